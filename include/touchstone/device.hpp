@@ -1,0 +1,58 @@
+// The interface that the software and Vulkan devices share.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "touchstone/export.hpp"
+#include "touchstone/frame.hpp"
+#include "touchstone/image.hpp"
+
+namespace touchstone {
+
+/// The software device's bytes change only when this does.
+inline constexpr int pixel_rules_version = 1;
+
+enum class DeviceKind : std::uint8_t { software, vulkan };
+
+/// Only the reference look follows the pixel rules; the others need the Vulkan device.
+enum class Look : std::uint8_t { reference, enhanced, classic };
+
+struct DeviceInfo {
+  DeviceKind kind = DeviceKind::software;
+  std::string name{};    ///< The GPU, or the SIMD target.
+  std::string driver{};  ///< Empty for the software device.
+};
+
+struct Rendering {
+  Image image{};
+  DepthImage depth{};         ///< Empty unless the device was made to keep it.
+  std::uint64_t dropped = 0;  ///< Primitives with a corner that is too far or not finite.
+  std::vector<std::string> warnings{};
+};
+
+/// Turns frames into images. Use each device from one thread at a time; separate devices may
+/// render at once.
+class TOUCHSTONE_API Device {
+ public:
+  Device() = default;
+  Device(const Device&) = delete;
+  Device& operator=(const Device&) = delete;
+  virtual ~Device() = default;
+
+  /// Draws `frame` from a cleared target; earlier frames never affect the result.
+  /// Throws Error, having drawn nothing, if the frame needs a look that this device lacks.
+  Rendering render(const Frame& frame) {
+    Rendering rendering;
+    render_into(frame, rendering);
+    return rendering;
+  }
+
+  /// The same, replacing all of `rendering` but reusing its memory where the size allows.
+  virtual void render_into(const Frame& frame, Rendering& rendering) = 0;
+
+  [[nodiscard]] virtual DeviceInfo info() const = 0;
+};
+
+}  // namespace touchstone

@@ -1,0 +1,52 @@
+// What the reference device did at one pixel.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "touchstone/export.hpp"
+#include "touchstone/frame.hpp"
+
+namespace touchstone {
+
+enum class Outcome : std::uint8_t {
+  written,
+  cleared,  ///< The step is a Clear, not a fragment.
+  failed_alpha_test,
+  failed_depth_test,
+};
+
+/// What one texture stage read.
+struct TexelRead {
+  double u = 0;
+  double v = 0;
+  int level = 0;  ///< For trilinear filtering, the finer of the two.
+  Rgba8 texel{};  ///< Filtered, and rounded to 8 bits.
+};
+
+/// A fragment that covers the pixel, or a clear that reaches it.
+struct PixelStep {
+  std::size_t command = 0;    ///< Its index in Frame::commands().
+  std::size_t primitive = 0;  ///< The triangle, line or point within the draw.
+  Outcome outcome = Outcome::written;
+  float depth = 0;
+  float stored_depth = 0;  ///< Before this step.
+  std::optional<TexelRead> texture{};
+  std::optional<TexelRead> stage2{};
+  Rgba8 color{};  ///< Shaded, before blending.
+  Rgba8 before{};
+  Rgba8 after{};
+};
+
+struct PixelHistory {
+  std::vector<PixelStep> steps{};
+  Rgba8 color = opaque_black;  ///< Always the pixel that the software device renders.
+  float depth = 0;
+};
+
+/// Runs the software device's own pipeline on one pixel. Throws Error if it is outside the frame.
+TOUCHSTONE_API PixelHistory pixel_history(const Frame& frame, int x, int y);
+
+}  // namespace touchstone

@@ -1,0 +1,21 @@
+// Shields arithmetic from the caller's rounding mode and flush-to-zero setting.
+#pragma once
+
+#include <cfenv>
+
+namespace touchstone {
+
+/// While one lives, its thread rounds to nearest, keeps denormals and traps nothing. Every public
+/// entry point that does float arithmetic or parses a number starts with one.
+class FloatEnvironment {
+ public:
+  FloatEnvironment();
+  FloatEnvironment(const FloatEnvironment&) = delete;
+  FloatEnvironment& operator=(const FloatEnvironment&) = delete;
+  ~FloatEnvironment();
+
+ private:
+  std::fenv_t callers_{};
+};
+
+}  // namespace touchstone

@@ -1,0 +1,57 @@
+// Which vertices make each primitive of a draw.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "touchstone/frame.hpp"
+
+namespace touchstone {
+
+/// Whether each primitive is drawn as a parallelogram of two triangles, and never culled.
+constexpr bool is_thin(Primitive primitive) {
+  return primitive == Primitive::lines || primitive == Primitive::points;
+}
+
+/// The whole triangles, lines or points in `draw`.
+inline std::size_t primitive_count(const Draw& draw) {
+  const std::size_t count = draw.indices ? draw.indices->size() : draw.vertices.size();
+  switch (draw.primitive) {
+    case Primitive::triangles:
+      return count / 3;
+    case Primitive::lines:
+      return count / 2;
+    case Primitive::points:
+      return count;
+    default:
+      return count < 3 ? 0 : count - 2;
+  }
+}
+
+inline std::size_t triangle_count(const Draw& draw) {
+  return primitive_count(draw) * (is_thin(draw.primitive) ? 2 : 1);
+}
+
+/// The vertices of one primitive, in the order that gives its winding. A line repeats its second
+/// vertex, and a point its only one.
+inline std::array<std::uint32_t, 3> primitive_vertices(const Draw& draw, std::size_t primitive) {
+  const auto vertex = [&](std::size_t position) {
+    return draw.indices ? (*draw.indices)[position] : static_cast<std::uint32_t>(position);
+  };
+  const std::size_t i = primitive;
+  switch (draw.primitive) {
+    case Primitive::triangles:
+      return {vertex(3 * i), vertex(3 * i + 1), vertex(3 * i + 2)};
+    case Primitive::strip:
+      return {vertex(i + i % 2), vertex(i + 1 - i % 2), vertex(i + 2)};
+    case Primitive::fan:
+      return {vertex(0), vertex(i + 1), vertex(i + 2)};
+    case Primitive::lines:
+      return {vertex(2 * i), vertex(2 * i + 1), vertex(2 * i + 1)};
+    default:
+      return {vertex(i), vertex(i), vertex(i)};
+  }
+}
+
+}  // namespace touchstone

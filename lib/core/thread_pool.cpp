@@ -1,0 +1,116 @@
+#include "core/thread_pool.hpp"
+
+#include <sched.h>
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <exception>
+#include <mutex>
+#include <thread>
+#include <utility>
+#include <vector>
+
+#include "core/float_environment.hpp"
+
+namespace touchstone {
+namespace {
+
+// Waking a sleeping thread costs as much as a small frame, and a frame's phases follow each other
+// closely, so a thread polls for this long before it sleeps.
+constexpr std::chrono::microseconds polling_time{200};
+
+void wait_for_change(const std::atomic<unsigned>& value, unsigned old) {
+  const auto deadline = std::chrono::steady_clock::now() + polling_time;
+  while (value == old && std::chrono::steady_clock::now() < deadline) std::this_thread::yield();
+  value.wait(old);
+}
+
+}  // namespace
+
+int available_cores() {
+#ifdef __linux__
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
+#endif
+  return std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
+}
+
+struct ThreadPool::Shared {
+  int threads = 1;
+  std::vector<std::thread> helpers;
+  std::atomic<unsigned> round{0};  // Raised to start the helpers.
+  std::atomic<unsigned> busy{0};   // Helpers that have not finished the round.
+  bool stopping = false;
+
+  const Task* task = nullptr;
+  std::size_t count = 0;
+  std::atomic<std::size_t> next{0};
+
+  std::mutex failure_mutex;
+  std::exception_ptr failure;
+  std::size_t failed_index = 0;
+
+  void work(int worker) {
+    for (std::size_t index = next++; index < count; index = next++) {
+      try {
+        (*task)(index, worker);
+      } catch (...) {
+        next = count;
+        const std::lock_guard lock(failure_mutex);
+        if (!failure || index < failed_index) {
+          failure = std::current_exception();
+          failed_index = index;
+        }
+      }
+    }
+  }
+
+  void serve(int worker, unsigned seen) {
+    const FloatEnvironment environment;
+    for (;; ++seen) {
+      wait_for_change(round, seen);
+      if (stopping) return;
+      work(worker);
+      if (--busy == 0) busy.notify_one();
+    }
+  }
+};
+
+ThreadPool::ThreadPool(int threads) : shared_(std::make_unique<Shared>()) {
+  shared_->threads = threads > 0 ? threads : available_cores();
+}
+
+ThreadPool::~ThreadPool() {
+  shared_->stopping = true;
+  ++shared_->round;
+  shared_->round.notify_all();
+  for (std::thread& helper : shared_->helpers) helper.join();
+}
+
+int ThreadPool::threads() const { return shared_->threads; }
+
+void ThreadPool::for_each(std::size_t count, const Task& task) {
+  const FloatEnvironment environment;
+  Shared& shared = *shared_;
+  const std::size_t wanted = std::min(count, static_cast<std::size_t>(shared.threads));
+  while (shared.helpers.size() + 1 < wanted) {
+    const int worker = static_cast<int>(shared.helpers.size()) + 1;
+    shared.helpers.emplace_back(&Shared::serve, &shared, worker, shared.round.load());
+  }
+  shared.task = &task;
+  shared.count = count;
+  shared.next = 0;
+  if (wanted > 1) {
+    shared.busy = static_cast<unsigned>(shared.helpers.size());
+    ++shared.round;
+    shared.round.notify_all();
+  }
+  shared.work(0);
+  for (unsigned busy = shared.busy; busy != 0; busy = shared.busy) {
+    wait_for_change(shared.busy, busy);
+  }
+  if (shared.failure) std::rethrow_exception(std::exchange(shared.failure, nullptr));
+}
+
+}  // namespace touchstone

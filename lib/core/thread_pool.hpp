@@ -1,0 +1,34 @@
+// Runs numbered tasks on several threads.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+
+namespace touchstone {
+
+/// The cores that this process may run on.
+int available_cores();
+
+/// Threads start when they are first needed, and work in the default float environment.
+class ThreadPool {
+ public:
+  /// `worker` is below threads(), and no two running tasks share it.
+  using Task = std::function<void(std::size_t index, int worker)>;
+
+  /// `threads` counts the caller's; 0 means available_cores().
+  explicit ThreadPool(int threads = 0);
+  ~ThreadPool();
+
+  [[nodiscard]] int threads() const;
+
+  /// Runs `task` for each index below `count`, starting them in order, and waits. If tasks throw,
+  /// no more are started and the lowest index's exception is rethrown. Not re-entrant.
+  void for_each(std::size_t count, const Task& task);
+
+ private:
+  struct Shared;
+  std::unique_ptr<Shared> shared_;
+};
+
+}  // namespace touchstone
