@@ -1,0 +1,47 @@
+// The freedoms that a correct GPU has, as data. docs/checking-gpu-output.md explains each.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "touchstone/export.hpp"
+
+namespace touchstone {
+
+/// The defaults suit an ordinary engine on a desktop GPU. A level is 1/255 of a channel's range.
+struct Profile {
+  std::string name = "default";
+
+  int subpixel_bits = 8;  ///< 4 to 12. At 4, corners are snapped as the reference snaps them.
+  /// How far, in sub-pixel steps, a corner may move before it is snapped, besides the rounding of
+  /// floats as large as the target. 0 means that it is snapped exactly.
+  double snap_error = 0.015625;
+  bool clips = true;         ///< Whether triangles may be cut at the target's border.
+  bool native_lines = true;  ///< Whether lines follow any legal rule, or only the reference's.
+
+  double lod_below = 0.25;  ///< How far log2(rho) may lie below the reference's.
+  double lod_above = 0.5;
+  double texel_error = 0.0078125;  ///< Of coordinates, in texels of the level read.
+  double shading_error = 1;        ///< In levels.
+  double blend_error = 0.5;        ///< In levels, at each blend that has to round.
+  double block_error = 8;          ///< In levels, of texels that BC1, BC2 and BC3 interpolate.
+
+  double depth_error = 2e-6;
+  int depth_bits = 24;  ///< 8 to 32, where 32 is floating point.
+
+  friend bool operator==(const Profile&, const Profile&) = default;
+};
+
+/// "default"; "spec", the least that Vulkan requires; or "vulkan", for this library's own device.
+TOUCHSTONE_API std::optional<Profile> builtin_profile(std::string_view name);
+
+/// The built-in profile of that name, or else the profile file at that path. Throws Error if it is
+/// neither, or the file is not valid.
+TOUCHSTONE_API Profile load_profile(const std::filesystem::path& name_or_file);
+
+/// Throws Error, naming the member, for a value outside its range.
+TOUCHSTONE_API void check_profile(const Profile& profile);
+
+}  // namespace touchstone
