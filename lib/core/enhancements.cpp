@@ -1,0 +1,94 @@
+// The presets of the looks, and what each feature needs.
+#include "touchstone/enhancements.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <memory>
+#include <utility>
+#include <variant>
+
+#include "core/float_environment.hpp"
+#include "touchstone/error.hpp"
+
+namespace touchstone {
+namespace {
+
+void check_ranges(const LookSettings& settings) {
+  const int samples = settings.samples;
+  if (samples != 1 && samples != 2 && samples != 4 && samples != 8) {
+    throw Error(fmt::format("samples: expected 1, 2, 4 or 8, found {}", samples));
+  }
+  const bool is_share = settings.frame_share > 0 && settings.frame_share <= 1;
+  if (!is_share) {
+    throw Error(fmt::format("frame_share: expected a number above 0 and at most 1, found {}",
+                            settings.frame_share));
+  }
+  if (!std::isfinite(settings.brightness)) {
+    throw Error(fmt::format("brightness: expected a finite number, found {}", settings.brightness));
+  }
+}
+
+}  // namespace
+
+LookSettings look_settings(Look look) {
+  switch (look) {
+    case Look::enhanced:
+      return {.samples = 4,
+              .filtering = Filtering::crisp,
+              .pixel_lighting = true,
+              .linear_light = true,
+              .materials = true,
+              .reflections = true,
+              .shadows = ShadowQuality::high,
+              .cockpit_shadows = true,
+              .bloom = true,
+              .dither = true};
+    case Look::classic:
+      return {.dither = true, .sixteen_bit = true};
+    default:
+      return {};
+  }
+}
+
+LookSettings effective(LookSettings settings) {
+  const FloatEnvironment environment;
+  check_ranges(settings);
+  settings.dither |= settings.sixteen_bit;
+  settings.linear_light &= !settings.sixteen_bit;
+  settings.half_float_frame &= settings.linear_light;
+  settings.materials &= settings.pixel_lighting;
+  settings.reflections &= settings.materials && settings.linear_light;
+  if (!settings.pixel_lighting) settings.shadows = ShadowQuality::off;
+  settings.cockpit_shadows &= settings.shadows != ShadowQuality::off;
+  return settings;
+}
+
+bool needs_other_look(const Frame& frame) {
+  if (!frame.enhancements()) return false;
+  LookSettings settings = effective(frame.enhancements()->settings);
+  settings.brightness = 1;  // Renderings are taken before the ramp.
+  return settings != LookSettings{};
+}
+
+Frame with_look(const Frame& frame, const LookSettings& settings) {
+  auto enhancements = frame.enhancements()
+                          ? std::make_shared<FrameEnhancements>(*frame.enhancements())
+                          : std::make_shared<FrameEnhancements>();
+  enhancements->settings = settings;
+  // The frame has already passed its maker's limits, which may be above the defaults.
+  constexpr std::uint64_t any = ~std::uint64_t{0};
+  FrameBuilder builder(frame.size(), {.draws = any, .triangles = any, .texel_bytes = any});
+  for (const Command& command : frame.commands()) {
+    if (const auto* draw = std::get_if<Draw>(&command)) {
+      builder.draw(*draw);
+    } else if (const auto* clear = std::get_if<Clear>(&command)) {
+      builder.clear(*clear);
+    } else {
+      builder.begin_overlay();
+    }
+  }
+  return builder.enhance(std::move(enhancements)).finish();
+}
+
+}  // namespace touchstone

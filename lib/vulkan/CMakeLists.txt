@@ -1,0 +1,5 @@
+add_library(touchstone_vulkan absent.cpp)
+add_library(touchstone::vulkan ALIAS touchstone_vulkan)
+set_target_properties(touchstone_vulkan PROPERTIES EXPORT_NAME vulkan)
+touchstone_configure_target(touchstone_vulkan)
+target_link_libraries(touchstone_vulkan PUBLIC touchstone PRIVATE fmt::fmt)
