@@ -1,0 +1,5 @@
+find_package(PNG REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(touchstone_codecs REQUIRED IMPORTED_TARGET libdeflate libzstd libxxhash)
+
+touchstone_add_layer(image PNG::PNG PkgConfig::touchstone_codecs)

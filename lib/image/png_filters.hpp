@@ -1,0 +1,58 @@
+// PNG's row filters, for the writer and for the reader's fast path.
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+#include <type_traits>
+
+namespace touchstone {
+
+enum class PngFilter : std::uint8_t { none, sub, up, average, paeth };
+inline constexpr int png_filter_count = 5;
+
+/// Eight samples, widened so that their differences fit.
+using Samples [[gnu::vector_size(16)]] = std::int16_t;
+using SampleBytes [[gnu::vector_size(8)]] = std::uint8_t;
+
+inline Samples load_samples(const void* bytes) {
+  SampleBytes narrow;
+  std::memcpy(&narrow, bytes, sizeof narrow);
+  return __builtin_convertvector(narrow, Samples);
+}
+
+/// Stores the low bytes of the first `count`.
+inline void store_samples(Samples samples, void* bytes, std::size_t count) {
+  const auto narrow = __builtin_convertvector(samples, SampleBytes);
+  std::memcpy(bytes, &narrow, count);
+}
+
+inline Samples magnitude(Samples value) {
+  const Samples negated = -value;
+  return value > negated ? value : negated;
+}
+
+template <PngFilter filter>
+Samples predict(Samples left, Samples up, Samples corner) {
+  if constexpr (filter == PngFilter::none) return Samples{};
+  if constexpr (filter == PngFilter::sub) return left;
+  if constexpr (filter == PngFilter::up) return up;
+  if constexpr (filter == PngFilter::average) return (left + up) >> 1;
+  const Samples from_left = magnitude(up - corner);
+  const Samples from_up = magnitude(left - corner);
+  const Samples from_corner = magnitude(left + (up - corner - corner));
+  const Samples least_other = from_up < from_corner ? from_up : from_corner;
+  return from_left > least_other ? (from_up > from_corner ? corner : up) : left;
+}
+
+/// Calls `action` with `filter` as a compile-time constant.
+template <typename Action>
+auto with_constant(PngFilter filter, Action action) {
+  using enum PngFilter;
+  if (filter == none) return action(std::integral_constant<PngFilter, none>());
+  if (filter == sub) return action(std::integral_constant<PngFilter, sub>());
+  if (filter == up) return action(std::integral_constant<PngFilter, up>());
+  if (filter == average) return action(std::integral_constant<PngFilter, average>());
+  return action(std::integral_constant<PngFilter, paeth>());
+}
+
+}  // namespace touchstone

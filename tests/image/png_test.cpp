@@ -1,0 +1,85 @@
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <cstring>
+#include <iterator>
+#include <sstream>
+
+#include "pictures.hpp"
+#include "support/files.hpp"
+#include "support/pixels.hpp"
+#include "touchstone/image_io.hpp"
+
+namespace touchstone {
+namespace {
+
+using testing::HasSubstr;
+using testing::StartsWith;
+
+std::vector<int> samples_of(const Picture& picture) {
+  std::vector<int> samples;
+  const auto append = [&](const auto& image) {
+    for (const auto p : image.pixels()) samples.insert(samples.end(), {p.r, p.g, p.b, p.a});
+  };
+  std::visit(append, picture.samples);
+  return samples;
+}
+
+TEST(Png, TheSuiteLoadsAsItsPublishedSamples) {
+  SKIP_WITHOUT_SHARED_DATA();
+  int files = 0;
+  for (const auto& entry : std::filesystem::directory_iterator(shared_path("data/png/expected"))) {
+    std::string list = contents_of(entry.path());
+    std::ranges::replace(list, ',', ' ');
+    std::istringstream numbers(list.substr(1));
+    const std::vector<int> expected(std::istream_iterator<int>(numbers), {});
+    const auto name = entry.path().filename().replace_extension(".png");
+    EXPECT_EQ(samples_of(load_picture(shared_path("data/png" / name))), expected) << name;
+    ++files;
+  }
+  EXPECT_EQ(files, 97);
+}
+
+TEST(Png, SavingKeepsEverySampleAndTheText) {
+  const PngText text{{"Rules", "1"}, {"Empty", ""}};
+  for (const PngEffort effort : {PngEffort::fast, PngEffort::small}) {
+    for (const Size size : {Size{1, 1}, {2, 3}, {37, 41}}) {
+      for (const Image& image : {noise(size), opaque(noise(size)), Image(size, {9, 8, 7, 0})}) {
+        const Picture picture = decode_picture(encode_png(image, {effort, text}), "a.png");
+        EXPECT_EQ(picture.text, text);
+        EXPECT_TRUE(same_pixels(image, to_8_bits(picture)));
+      }
+    }
+  }
+}
+
+TEST(Png, SixteenBitsRoundToTheNearestLevel) {
+  const Picture picture{Image16({1, 1}, {128, 129, 65406, 65407})};
+  EXPECT_EQ(to_8_bits(picture).at(0, 0), (Rgba8{0, 1, 254, 255}));
+  EXPECT_EQ(to_16_bits({Image({1, 1}, {0, 1, 128, 255})}).at(0, 0), (Rgba16{0, 257, 32896, 65535}));
+}
+
+TEST(Png, EveryTruncationAndEveryDamagedByteIsRefused) {
+  const std::vector<std::uint8_t> file = encode_png(noise({5, 4}));
+  for (std::size_t i = 0; i < file.size(); ++i) {
+    SCOPED_TRACE(i);
+    EXPECT_THAT(error_of([&] {
+                  decode_picture({file.data(), i}, "a.png");
+                }),
+                i < 8 ? StartsWith("a.png: ") : StartsWith("a.png: truncated PNG"));
+    std::vector<std::uint8_t> damaged = file;
+    damaged[i] ^= 1;
+    EXPECT_THAT(error_of([&] { decode_picture(damaged, "a.png"); }), StartsWith("a.png: "));
+  }
+}
+
+TEST(Png, ASizePastTheLimitOrTheFileIsRefused) {
+  std::vector<std::uint8_t> file = encode_png(noise({5, 4}));
+  EXPECT_THAT(error_of([&] { decode_picture(file, "a.png", {.side = 4}); }), HasSubstr("`side`"));
+  file[18] = file[22] = 0x3F;
+  EXPECT_THAT(error_of([&] { decode_picture(file, "a.png"); }),
+              HasSubstr("cannot hold 16133x16132 pixels"));
+}
+
+}  // namespace
+}  // namespace touchstone
