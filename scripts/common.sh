@@ -1,0 +1,43 @@
+# What the scripts share: the project's root, package installation and builds. Sourced by bash.
+set -euo pipefail
+
+root=$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")
+
+# With paths made relative, checkouts in different folders share compiled objects.
+export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
+
+# packages GROUP...: prints those groups of packages.txt, one name a line.
+packages() {
+  local group
+  for group; do sed -n "s/^$group: //p" "$root/scripts/packages.txt"; done | xargs -n 1 | sort -u
+}
+
+# install_packages GROUP...: installs those that are missing. Without apt, that is up to the user.
+install_packages() {
+  command -v apt-get >/dev/null || return 0
+  local missing apt=(env DEBIAN_FRONTEND=noninteractive apt-get -q)
+  mapfile -t missing < <(packages "$@" | grep -vxFf <(
+    dpkg-query -Wf '${db:Status-Status} ${Package}\n' | sed -n 's/^installed //p'))
+  ((${#missing[@]})) || return 0
+  ((EUID == 0)) || apt=(sudo "${apt[@]}")
+  echo "Installing ${missing[*]}"
+  "${apt[@]}" update
+  "${apt[@]}" install -y --no-install-recommends "${missing[@]}"
+} >&2
+
+# configure PRESET: makes build/PRESET, unless it is there.
+configure() {
+  [[ -f $root/build/$1/build.ninja ]] || cmake -S "$root" --preset "$1" --log-level=WARNING
+} >&2
+
+# build PRESET [TARGET...]: says nothing if there is nothing to do. Callers take turns.
+build() {
+  local folder=$root/build/$1
+  mkdir -p "$folder"
+  {
+    flock 9
+    configure "$1"
+    ninja -C "$folder" -j "$(nproc)" "${@:2}" |
+      sed -uE '/^ninja: (Entering directory|no work to do)|Re-checking globbed directories/d'
+  } 9>"$folder/.lock" >&2 </dev/null
+}
