@@ -1,0 +1,73 @@
+// The camera, and its projection onto a screen.
+#pragma once
+
+#include <optional>
+
+#include "touchstone/export.hpp"
+#include "touchstone/geometry.hpp"
+#include "touchstone/space.hpp"
+#include "touchstone/vertex.hpp"
+
+namespace touchstone {
+
+/// A rectangle by its sides; the default is the unit square.
+struct Sides {
+  float left = 0;
+  float top = 0;
+  float right = 1;
+  float bottom = 1;
+};
+
+struct Camera {
+  Vec3 position{};
+  Mat3 orientation{};
+  float fy = 0.8F;            ///< The focal length in screen heights; see focal_length().
+  std::optional<float> fx{};  ///< In screen widths. By default, pixels are square.
+  Sides viewport{};           ///< Fractions of the screen. It crops the view, and never moves it.
+  float near = 0.1F;          ///< There is no far plane.
+};
+
+/// The `fy` that sees `degrees` from top to bottom. Throws Error unless that is between 0 and 180.
+TOUCHSTONE_API float focal_length(float degrees);
+
+/// A camera on a screen. "View units" are (x/z, y/z) in the camera's frame.
+class TOUCHSTONE_API Projection {
+ public:
+  /// Throws Error for a number that is not finite, a `near`, `fx` or `fy` that is not above 0, or a
+  /// viewport that is empty or leaves the screen.
+  Projection(const Camera& camera, Size size);
+
+  [[nodiscard]] const Camera& camera() const { return camera_; }
+  [[nodiscard]] Size size() const { return size_; }
+  /// Pixels in one view unit.
+  [[nodiscard]] Vec2 scale() const { return scale_; }
+  /// Where the camera's axis meets the screen.
+  [[nodiscard]] Vec2 center() const { return center_; }
+  /// The viewport in view units.
+  [[nodiscard]] const Sides& bounds() const { return bounds_; }
+  /// The viewport in pixels.
+  [[nodiscard]] const Sides& edges() const { return edges_; }
+  /// Depth is this over the square root of z.
+  [[nodiscard]] float depth_scale() const { return depth_scale_; }
+
+  /// From the world to the camera's frame.
+  [[nodiscard]] Vec3 to_camera(Vec3 point) const;
+  /// From view units to pixels.
+  [[nodiscard]] Vec2 to_screen(Vec2 view) const;
+  /// The position, depth and rhw of a point in the camera's frame, which is first held to the near
+  /// plane and then to the viewport.
+  [[nodiscard]] Vertex project(Vec3 point) const;
+  /// The point in the camera's frame that lies `z` ahead and is seen at `pixel`.
+  [[nodiscard]] Vec3 unproject(Vec2 pixel, float z) const;
+
+ private:
+  Camera camera_;
+  Size size_;
+  Vec2 scale_;
+  Vec2 center_;
+  Sides bounds_;
+  Sides edges_;
+  float depth_scale_ = 0;
+};
+
+}  // namespace touchstone

@@ -1,0 +1,117 @@
+// A scene, and the pipeline that turns it into a frame. docs/scenes.md has the rules.
+#pragma once
+
+#include <array>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "touchstone/camera.hpp"
+#include "touchstone/enhancements.hpp"
+#include "touchstone/export.hpp"
+#include "touchstone/frame.hpp"
+#include "touchstone/scene_objects.hpp"
+
+namespace touchstone {
+
+class AlphaLists;  // alpha_lists.hpp
+
+/// Layers are drawn in this order. Only the world tests and writes depth.
+enum class Layer : std::uint8_t { background, world, overlay };
+
+using SceneObject =
+    std::variant<std::shared_ptr<MeshObject>, std::shared_ptr<SpriteSet>,
+                 std::shared_ptr<StarField>, std::shared_ptr<LineObject>, std::shared_ptr<Ball>>;
+
+template <typename Object>
+concept Drawable = std::constructible_from<SceneObject, std::shared_ptr<Object>>;
+
+/// The point whose visibility a frame measures.
+struct SunProbe {
+  Vec2 point{};      ///< In pixels.
+  float limit = 10;  ///< The greatest visibility, in pixels.
+};
+
+/// Three layers of objects, and all that they are drawn with. Copies share the objects.
+class Scene {
+ public:
+  Camera camera{};
+  /// If it is not opaque, the frame's alpha is coverage, and its colours are premultiplied.
+  Rgba8 background = opaque_black;
+  TextureRef background_picture{};  ///< As tall as the viewport, and centred in it.
+  std::vector<Light> lights{};
+  std::vector<std::shared_ptr<Portal>> portals{};  ///< Those that follow the camera.
+  std::optional<SunProbe> sun{};
+  float detail = 3;  ///< Multiplies the depth at which an object's last level ends.
+  float finer = 8;   ///< With `detail`, multiplies the depths at which levels change.
+  /// The most vertices, and the most polygons, of all meshes; objects past it are dropped.
+  std::optional<std::size_t> budget{};
+  /// Draws an opaque material's two passes as one, where a second stage has the same effect.
+  bool single_pass = false;
+  /// See look_settings(). Any but the default needs the Vulkan device.
+  LookSettings look{};
+
+  /// Adds an object, and returns it to be changed between frames. A layer is processed from the
+  /// last added to the first.
+  template <Drawable Object>
+  Object& add(Object object, Layer layer = Layer::world) {
+    return add(std::make_shared<Object>(std::move(object)), layer);
+  }
+  /// The same for an object that outlives the scene, with its level or its streaks. Throws Error if
+  /// it is null.
+  template <Drawable Object>
+  Object& add(std::shared_ptr<Object> object, Layer layer = Layer::world) {
+    if (!object) throw Error("expected an object to add to the scene, found null");
+    objects(layer).emplace_back(object);
+    return *object;
+  }
+
+  [[nodiscard]] std::vector<SceneObject>& objects(Layer layer) {
+    return layers_.at(static_cast<std::size_t>(layer));
+  }
+  [[nodiscard]] std::span<const SceneObject> objects(Layer layer) const {
+    return layers_.at(static_cast<std::size_t>(layer));
+  }
+
+ private:
+  std::array<std::vector<SceneObject>, 3> layers_{};
+};
+
+/// What drawing a scene found.
+struct SceneReport {
+  /// How far the sun is from the screen's sides and from any occluder, in pixels up to its limit.
+  float sun_visibility = 0;
+  std::size_t vertices = 0;      ///< Of the meshes that counted towards the budget.
+  std::size_t polygons = 0;      ///< Likewise.
+  std::size_t over_budget = 0;   ///< The objects that the budget dropped.
+  std::size_t lost_entries = 0;  ///< The subsets that a full alpha list dropped.
+};
+
+/// Turns scenes into frames, reusing its threads and memory. Use it from one thread at a time.
+class TOUCHSTONE_API ScenePipeline {
+ public:
+  /// `threads` never changes a frame; 0 means the cores that the process may use.
+  explicit ScenePipeline(int threads = 0);
+  ScenePipeline(ScenePipeline&& other) noexcept;
+  ScenePipeline& operator=(ScenePipeline&& other) noexcept;
+  ~ScenePipeline();
+
+  /// Adds the scene's draws to `frame`, and updates what its objects and portals remember. Throws
+  /// Error, naming the object, for a number that is not finite, a missing mesh or a bad index.
+  SceneReport draw(Scene& scene, FrameBuilder& frame);
+
+ private:
+  struct Resources;
+  std::unique_ptr<Resources> resources_;
+};
+
+/// Draws one scene into a frame of its own.
+TOUCHSTONE_API Frame to_frame(Scene& scene, Size size);
+
+}  // namespace touchstone

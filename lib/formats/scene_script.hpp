@@ -1,0 +1,48 @@
+// A scene as files and the command line give it: what to submit, and the camera's poses.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "touchstone/input.hpp"
+#include "touchstone/scene.hpp"
+
+namespace touchstone {
+
+struct CameraPose {
+  Camera camera{};
+  bool cut = false;  ///< The camera jumped here, so nothing streaks.
+};
+
+/// What a submission may depend on.
+struct PoseContext {
+  const Projection& projection;  ///< Onto the frame, which is `supersample` times the picture.
+  int supersample;
+  bool cut;
+  const SceneReport& previous;  ///< Of the pose before; all zero for the first.
+};
+
+/// Adds objects and lights to one pose's scene. What must last between poses lives in the closure.
+using Submit = std::function<void(Scene& scene, const PoseContext& context)>;
+
+struct SceneScript {
+  Size size{640, 480};  ///< Of the finished picture.
+  int supersample = 1;
+  Look look = Look::reference;
+  Scene stage{};  ///< Each pose starts from a copy of this, with its own camera.
+  std::vector<CameraPose> poses{CameraPose{}};  ///< The last is the picture.
+  std::vector<Submit> submissions{};            ///< Run in order, for each pose.
+  bool warm_up = false;  ///< Draws a lone pose twice, so that the first measures the sun.
+  Limits limits{};
+
+  /// Sets `look`, and the stage's settings to its preset.
+  void choose_look(Look chosen);
+  /// Takes the size, background, supersampling, look and limits from `options`, where it has them.
+  void apply(const InputOptions& options);
+};
+
+/// Draws each pose in turn, and returns the last one's frame, with its statistics and warnings.
+Input play(const SceneScript& script);
+
+}  // namespace touchstone
