@@ -1,1 +1,11 @@
 touchstone_add_layer(core Threads::Threads)
+
+# Highway's headers, set up for the targets that simd.hpp lists, whatever -march says.
+find_path(TOUCHSTONE_HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
+add_library(touchstone_highway INTERFACE)
+target_include_directories(touchstone_highway SYSTEM INTERFACE ${TOUCHSTONE_HIGHWAY_INCLUDE_DIR})
+target_compile_definitions(touchstone_highway INTERFACE
+  HWY_COMPILE_ALL_ATTAINABLE HWY_BROKEN_EMU128=0 HWY_IS_DEBUG_BUILD=0 HWY_DISABLE_PCLMUL_AES
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+# GCC before 12.3 miscompiles Highway's portable target through its type-based alias analysis.
+target_compile_options(touchstone_highway INTERFACE -fno-strict-aliasing)
