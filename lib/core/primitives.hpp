@@ -14,10 +14,9 @@ constexpr bool is_thin(Primitive primitive) {
   return primitive == Primitive::lines || primitive == Primitive::points;
 }
 
-/// The whole triangles, lines or points in `draw`.
-inline std::size_t primitive_count(const Draw& draw) {
-  const std::size_t count = draw.indices ? draw.indices->size() : draw.vertices.size();
-  switch (draw.primitive) {
+/// The whole triangles, lines or points that `count` vertices or indices make.
+constexpr std::size_t primitive_count(Primitive primitive, std::size_t count) {
+  switch (primitive) {
     case Primitive::triangles:
       return count / 3;
     case Primitive::lines:
@@ -29,8 +28,20 @@ inline std::size_t primitive_count(const Draw& draw) {
   }
 }
 
+constexpr std::size_t triangle_count(Primitive primitive, std::size_t count) {
+  return primitive_count(primitive, count) * (is_thin(primitive) ? 2 : 1);
+}
+
+inline std::size_t corner_count(const Draw& draw) {
+  return draw.indices ? draw.indices->size() : draw.vertices.size();
+}
+
+inline std::size_t primitive_count(const Draw& draw) {
+  return primitive_count(draw.primitive, corner_count(draw));
+}
+
 inline std::size_t triangle_count(const Draw& draw) {
-  return primitive_count(draw) * (is_thin(draw.primitive) ? 2 : 1);
+  return triangle_count(draw.primitive, corner_count(draw));
 }
 
 /// The vertices of one primitive, in the order that gives its winding. A line repeats its second

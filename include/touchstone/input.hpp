@@ -1,0 +1,73 @@
+// Anything that can be drawn: a frame file, a scene file or a model, made ready for a device.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "touchstone/device.hpp"
+#include "touchstone/diff.hpp"
+#include "touchstone/export.hpp"
+#include "touchstone/frame.hpp"
+#include "touchstone/limits.hpp"
+
+namespace touchstone {
+
+inline constexpr int max_supersample = 16;
+
+/// What is set here overrides the file. The first four are for scenes and models only.
+struct InputOptions {
+  std::optional<Size> size{};         ///< Of the finished picture.
+  std::optional<Rgba8> background{};  ///< It may be transparent.
+  std::optional<int> supersample{};   ///< 1 to max_supersample.
+  bool backdrop = false;              ///< Puts the subject against the nebula, stars and sun.
+  std::optional<Look> look{};
+  std::vector<std::filesystem::path> effects{};  ///< GLSL post effects, in order.
+  Limits limits{};
+};
+
+/// What turns a device's image into the finished picture. By default, nothing.
+struct Finish {
+  /// The frame is this many times the picture each way, and each square of pixels is averaged.
+  int supersample = 1;
+  /// The frame's colours are multiplied by its alpha; the picture's are not.
+  bool premultiplied = false;
+
+  friend bool operator==(const Finish&, const Finish&) = default;
+};
+
+/// Something that a loader measured, such as "polygons" or "sun_visibility".
+struct Statistic {
+  std::string name{};
+  double value = 0;
+};
+
+struct Input {
+  Frame frame;
+  Finish finish{};
+  /// How far a GPU's picture may stray from its golden, if needs_other_look(frame).
+  Tolerance tolerance{};
+  std::vector<std::string> warnings{};
+  std::vector<Statistic> statistics{};
+};
+
+/// Loads a model (.gltf, .glb, .obj), or a frame or scene file, which its version key tells apart.
+/// Throws Error, naming the file and the place, for bad input or an option that does not apply.
+TOUCHSTONE_API Input load_input(const std::filesystem::path& file,
+                                const InputOptions& options = {});
+
+/// Draws the frame and finishes the picture. The warnings are the input's and the device's.
+/// Throws Error if the device lacks the look.
+TOUCHSTONE_API Rendering render(Device& device, const Input& input);
+
+/// Finishes an image that any device drew from an input's frame.
+/// Throws Error if its sides are not multiples of `finish.supersample`.
+TOUCHSTONE_API Image finish_image(Image image, const Finish& finish);
+
+/// Saves the draws and the finish as a frame file that renders to the same bytes.
+/// Throws Error if needs_other_look(input.frame), which such a file cannot hold.
+TOUCHSTONE_API void capture(const Input& input, const std::filesystem::path& file);
+
+}  // namespace touchstone

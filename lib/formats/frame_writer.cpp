@@ -1,0 +1,247 @@
+// Writes frame files.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <unordered_map>
+#include <utility>
+
+#include "core/files.hpp"
+#include "core/float_environment.hpp"
+#include "core/mips.hpp"
+#include "core/thread_pool.hpp"
+#include "formats/content_hash.hpp"
+#include "formats/json.hpp"
+#include "formats/state_fields.hpp"
+#include "touchstone/enhancements.hpp"
+#include "touchstone/frame_file.hpp"
+#include "touchstone/image_io.hpp"
+#include "touchstone/input.hpp"
+
+namespace touchstone {
+namespace {
+
+namespace fs = std::filesystem;
+
+// A frame with no more vertices and indices than this keeps them where a person can read them.
+constexpr std::size_t most_inline = 256;
+
+// Writes the files that lie beside a frame file, each named after it and after its own contents.
+class SideFiles {
+ public:
+  explicit SideFiles(const fs::path& frame_file) : folder_(frame_file.parent_path()) {
+    const fs::path stem = frame_file.stem();
+    prefix_ = (lowercase_extension(stem) == ".frame" ? stem.stem() : stem).string();
+    // A reader would take a backslash for a folder, and JSON cannot hold other encodings.
+    if (Json(prefix_).text() != '"' + prefix_ + '"') prefix_ = "frame";
+  }
+
+  /// Returns the file's name.
+  [[nodiscard]] std::string write(std::span<const std::uint8_t> bytes,
+                                  std::string_view extension) const {
+    std::string name = fmt::format("{}.{}.{}", prefix_, content_hash(bytes), extension);
+    write_file(folder_ / name, bytes);
+    return name;
+  }
+
+ private:
+  fs::path folder_;
+  std::string prefix_;
+};
+
+// The rule that makes the texture's other levels from its first, if there is one.
+std::optional<Mips> find_mips(const Texture& texture) {
+  const std::span<const Image> levels = texture.levels();
+  if (levels.size() == 1) return Mips::none;
+  for (const Mips mips : {Mips::box, Mips::linear_light}) {
+    if (std::ranges::equal(mip_chain(levels[0], mips), levels)) return mips;
+  }
+  return std::nullopt;
+}
+
+Json write_texture(const Texture& texture, const SideFiles& side_files) {
+  const auto write = [&](const Image& level) { return side_files.write(encode_png(level), "png"); };
+  if (const std::optional<Mips> mips = find_mips(texture)) {
+    return Json::object({{"file", write(texture.levels()[0])},
+                         {"mips", *mips == Mips::none ? Json(false) : Json(*mips)}});
+  }
+  Json levels = Json::array();
+  for (const Image& level : texture.levels()) levels.push(write(level));
+  return Json::object({{"levels", levels}});
+}
+
+bool is_finite(const Vertex& vertex) {
+  return std::ranges::all_of(
+      std::array{vertex.x, vertex.y, vertex.z, vertex.rhw, vertex.u, vertex.v},
+      [](float value) { return std::isfinite(value); });
+}
+bool is_finite(Uv uv) { return std::isfinite(uv.u) && std::isfinite(uv.v); }
+
+Json write_item(const Vertex& vertex) {
+  Json parts = Json::array(
+      {vertex.x, vertex.y, vertex.z, vertex.rhw, format_color(from_argb(vertex.color))});
+  const bool has_specular = vertex.specular != Vertex().specular;
+  if (has_specular || vertex.u != 0 || vertex.v != 0) parts.push(vertex.u).push(vertex.v);
+  if (has_specular) parts.push(format_color(from_argb(vertex.specular)));
+  return parts;
+}
+Json write_item(Uv uv) { return Json::array({uv.u, uv.v}); }
+Json write_item(std::uint32_t index) { return index; }
+
+Json write_clear(const Clear& clear) {
+  Json object = Json::object();
+  if (clear.color) object.add("color", format_color(*clear.color));
+  if (clear.depth) object.add("depth", *clear.depth);
+  if (clear.rect) object.add("rect", write_rect(*clear.rect));
+  return Json::object({{"clear", object}});
+}
+
+class FrameWriter {
+ public:
+  FrameWriter(const Frame& frame, const fs::path& file) : frame_(frame), side_files_(file) {
+    std::vector<const Draw*> draws;
+    for (const Command& command : frame.commands()) {
+      if (const Draw* draw = std::get_if<Draw>(&command)) draws.push_back(draw);
+    }
+    for (const Draw* draw : draws) {
+      add_texture(draw->state.texture);
+      if (draw->state.stage2) add_texture(draw->state.stage2->texture);
+    }
+    if (!fits_inline(draws)) store_arrays(draws);
+  }
+
+  [[nodiscard]] std::string text(const Finish& finish) const {
+    std::string text = fmt::format("{{\n  \"frame\": {},\n  \"size\": {},\n", frame_file_version,
+                                   Json(frame_.size()).text());
+    if (finish != Finish()) {
+      const Json object = Json::object(
+          {{"supersample", finish.supersample}, {"premultiplied", finish.premultiplied}});
+      text += fmt::format("  \"finish\": {},\n", object.text());
+    }
+    if (!textures_.empty()) text += fmt::format("  \"textures\": {{{}\n  }},\n", texture_lines());
+    text += "  \"draws\": [";
+    for (const Command& command : frame_.commands()) {
+      text.append(text.back() == '[' ? "\n    " : ",\n    ").append(write_command(command).text());
+    }
+    return text += "\n  ]\n}\n";
+  }
+
+ private:
+  static bool fits_inline(std::span<const Draw* const> draws) {
+    std::size_t items = 0;
+    const auto finite = [](const auto& item) { return is_finite(item); };
+    return std::ranges::all_of(draws, [&](const Draw* draw) {
+      items += draw->vertices.size() + (draw->indices ? draw->indices->size() : 0);
+      return items <= most_inline && std::ranges::all_of(draw->vertices, finite) &&
+             std::ranges::all_of(draw->uv2, finite);
+    });
+  }
+
+  void add_texture(const TextureRef& texture) {
+    if (texture && texture_numbers_.emplace(texture.get(), textures_.size()).second) {
+      textures_.push_back(texture.get());
+    }
+  }
+
+  void store_arrays(std::span<const Draw* const> draws) {
+    std::vector<std::uint8_t> stored;
+    const auto store = [&](std::span<const std::uint8_t> bytes) {
+      if (offsets_.emplace(std::pair(bytes.data(), bytes.size()), stored.size()).second) {
+        stored.insert(stored.end(), bytes.begin(), bytes.end());
+      }
+    };
+    for (const Draw* draw : draws) {
+      store(bytes_of(draw->vertices));
+      if (draw->indices) store(bytes_of(*draw->indices));
+      store(bytes_of(draw->uv2));
+    }
+    array_file_ = side_files_.write(stored, "bin");
+  }
+
+  [[nodiscard]] std::string texture_name(const Texture* texture) const {
+    return fmt::format("texture{}", texture_numbers_.at(texture));
+  }
+
+  [[nodiscard]] std::string texture_lines() const {
+    std::vector<Json> entries(textures_.size());
+    ThreadPool().for_each(entries.size(), [&](std::size_t index, int /*worker*/) {
+      entries[index] = write_texture(*textures_[index], side_files_);
+    });
+    std::string lines;
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+      lines += fmt::format("{}\n    \"{}\": {}", i == 0 ? "" : ",", texture_name(textures_[i]),
+                           entries[i].text());
+    }
+    return lines;
+  }
+
+  template <typename T>
+  [[nodiscard]] Json write_array(const Buffer<T>& array) const {
+    if (array_file_.empty()) {
+      Json items = Json::array();
+      for (const T& item : array) items.push(write_item(item));
+      return items;
+    }
+    const std::span<const std::uint8_t> bytes = bytes_of(array);
+    return Json::object({{"file", array_file_},
+                         {"offset", offsets_.at({bytes.data(), bytes.size()})},
+                         {"count", array.size()}});
+  }
+
+  [[nodiscard]] Json write_stage2(const Stage2& stage, const Buffer<Uv>& uv) const {
+    Json object = Json::object({{"texture", texture_name(stage.texture.get())},
+                                {"filter", stage.filter},
+                                {"address", write_addressing(stage.address)},
+                                {"combine", stage.combine}});
+    if (stage.opacity != 1) object.add("opacity", stage.opacity);
+    return uv.empty() ? object.add("tiling", stage.tiling) : object.add("uv", write_array(uv));
+  }
+
+  [[nodiscard]] Json write_draw(const Draw& draw) const {
+    Json object = Json::object();
+    if (!draw.name.empty()) object.add("name", draw.name);
+    if (draw.primitive != Primitive::triangles) object.add("primitive", draw.primitive);
+    if (draw.state.texture) object.add("texture", texture_name(draw.state.texture.get()));
+    write_state(draw.state, object);
+    if (draw.state.stage2) object.add("stage2", write_stage2(*draw.state.stage2, draw.uv2));
+    object.add("vertices", write_array(draw.vertices));
+    if (draw.indices) object.add("indices", write_array(*draw.indices));
+    return object;
+  }
+
+  [[nodiscard]] Json write_command(const Command& command) const {
+    if (const auto* draw = std::get_if<Draw>(&command)) return write_draw(*draw);
+    if (const auto* clear = std::get_if<Clear>(&command)) return write_clear(*clear);
+    return Json::object({{"overlay", true}});
+  }
+
+  const Frame& frame_;
+  SideFiles side_files_;
+  std::vector<const Texture*> textures_;
+  std::unordered_map<const Texture*, std::size_t> texture_numbers_;
+  std::string array_file_;  // Empty if the arrays are inline.
+  std::map<std::pair<const std::uint8_t*, std::size_t>, std::size_t> offsets_;
+};
+
+// The frame file is written last, so it never names a file that is not there.
+void save(const Frame& frame, const Finish& finish, const fs::path& file) {
+  const FloatEnvironment environment;
+  write_file(file, FrameWriter(frame, file).text(finish));
+}
+
+}  // namespace
+
+void save_frame(const Frame& frame, const fs::path& file) { save(frame, {}, file); }
+
+void capture(const Input& input, const fs::path& file) {
+  if (needs_other_look(input.frame)) {
+    throw Error(fmt::format(
+        "{}: a frame file holds only the reference look, and the input has another; ask for the "
+        "reference look to capture it",
+        file.string()));
+  }
+  save(input.frame, input.finish, file);
+}
+
+}  // namespace touchstone

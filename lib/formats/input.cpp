@@ -1,0 +1,63 @@
+// Chooses the loader for an input, and renders what it gives.
+#include "touchstone/input.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "core/files.hpp"
+#include "core/float_environment.hpp"
+#include "core/size_check.hpp"
+#include "formats/finish.hpp"
+#include "formats/loaders.hpp"
+#include "touchstone/enhancements.hpp"
+
+namespace touchstone {
+namespace {
+
+void check_options(const InputOptions& options) {
+  if (options.size) check_size("size", *options.size, options.limits);
+  if (const int factor = options.supersample.value_or(1); factor < 1 || factor > max_supersample) {
+    throw Error(fmt::format("supersample: expected 1 to {}, found {}", max_supersample, factor));
+  }
+}
+
+Input load_frame_input(const Field& root, const InputOptions& options) {
+  for (const auto& [given, name] : {std::pair(options.size.has_value(), "size"),
+                                    {options.background.has_value(), "background"},
+                                    {options.supersample.has_value(), "supersample"},
+                                    {options.backdrop, "backdrop"}}) {
+    if (given) {
+      root.fail(fmt::format(
+          "the option `{}` is for scenes and models; a frame file's draws are already in pixels",
+          name));
+    }
+  }
+  if (!options.effects.empty()) root.fail("effects are not supported");
+  Input input = read_frame_file(root);
+  if (options.look.value_or(Look::reference) != Look::reference) {
+    input.frame = with_look(input.frame, look_settings(*options.look));
+  }
+  return input;
+}
+
+}  // namespace
+
+Input load_input(const std::filesystem::path& file, const InputOptions& options) {
+  const FloatEnvironment environment;
+  check_options(options);
+  const JsonDocument document = JsonDocument::load(file, options.limits);
+  const Field root = document.root();
+  return load_frame_input(root, options);
+}
+
+Rendering render(Device& device, const Input& input) {
+  Rendering rendering = device.render(input.frame);
+  rendering.image = finish_image(std::move(rendering.image), input.finish);
+  rendering.depth = finish_depth(std::move(rendering.depth), input.finish);
+  rendering.warnings.insert(rendering.warnings.begin(), input.warnings.begin(),
+                            input.warnings.end());
+  return rendering;
+}
+
+}  // namespace touchstone

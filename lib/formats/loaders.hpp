@@ -1,0 +1,13 @@
+// The loader of each kind of input. load_input has checked the options' ranges.
+#pragma once
+
+#include <filesystem>
+
+#include "formats/field.hpp"
+#include "touchstone/input.hpp"
+
+namespace touchstone {
+
+Input read_frame_file(const Field& root);
+
+}  // namespace touchstone

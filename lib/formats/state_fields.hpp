@@ -1,0 +1,51 @@
+// Reads and writes the values that frame and scene files share: colours, sizes and draw state.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+#include "formats/field.hpp"
+#include "formats/json.hpp"
+#include "touchstone/color.hpp"
+#include "touchstone/diff.hpp"
+#include "touchstone/geometry.hpp"
+#include "touchstone/state.hpp"
+
+namespace touchstone {
+
+/// Reads the member `key` of `root`, a format's version, and refuses one that is past `newest`.
+/// Call it before check_keys, since a newer file may have newer keys.
+int read_version(const Field& root, std::string_view key, int newest);
+
+/// "#rrggbb" or "#rrggbbaa".
+Rgba8 read_color(const Field& field);
+/// [width, height], each from 1 to the document's limit.
+Size read_size(const Field& field);
+/// [x, y, width, height].
+Rect read_rect(const Field& field);
+/// One mode, or a pair for u and v.
+Addressing read_addressing(const Field& field);
+/// A name, or {"source", "destination"}.
+Blend read_blend(const Field& field);
+/// {"compare", "reference"}.
+AlphaTest read_alpha_test(const Field& field);
+/// Any letters of "rgba".
+ColorMask read_color_mask(const Field& field);
+/// {"threshold", "max_pixels"}.
+Tolerance read_tolerance(const Field& field);
+
+/// The keys of a State that name no texture.
+inline constexpr Names<12> state_keys{"filter", "address",     "depth_test", "depth_write",
+                                      "blend",  "blend_alpha", "alpha_test", "color_mask",
+                                      "cull",   "scissor",     "specular",   "fog"};
+
+/// Sets what `object` says under `state_keys`, and ignores its other keys.
+void read_state(const Field& object, State& state);
+
+/// Adds to `object` those of `state_keys` that are not at their defaults.
+void write_state(const State& state, Json& object);
+Json write_addressing(Addressing addressing);
+Json write_rect(Rect rect);
+
+}  // namespace touchstone

@@ -1,0 +1,153 @@
+#include "formats/texture_fields.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "core/files.hpp"
+#include "core/mips.hpp"
+#include "core/thread_pool.hpp"
+#include "formats/state_fields.hpp"
+#include "touchstone/texture_io.hpp"
+
+namespace touchstone {
+namespace {
+
+// The most levels that a texture of max_side has.
+constexpr std::size_t most_levels = 15;
+
+struct RawTexels {
+  std::uint64_t offset;
+  Size size;
+  bool bgra;
+};
+
+// One file to read: a whole texture, or one of its supplied levels.
+struct Source {
+  Field field;
+  std::filesystem::path file;
+  std::optional<Mips> mips;
+  std::optional<RawTexels> raw{};
+  TextureRef texture{};
+};
+
+Source read_source(const Field& field, std::optional<Mips> mips) {
+  if (field.is_string()) return {field, field.file_path(), mips};
+  Source source{field, field["file"].file_path(), mips};
+  if (field.find("offset") || field.find("size") || field.find("format")) {
+    RawTexels raw{0, read_size(field["size"]), field["format"].one_of({"rgba8", "bgra8"}) == 1};
+    if (const auto offset = field.find("offset")) raw.offset = offset->integer<std::uint64_t>();
+    field.blame([&] { InputFile(source.file).check_range(raw.offset, raw.size.area(), 4); });
+    source.raw = raw;
+  }
+  return source;
+}
+
+void add_sources(const Field& entry, std::vector<Source>& sources) {
+  if (const auto levels = entry.find("levels")) {
+    entry.check_keys({"levels"});
+    for (const Field& level : levels->elements(1, most_levels)) {
+      if (level.is_object()) level.check_keys({"file", "offset", "size", "format"});
+      sources.push_back(read_source(level, Mips::none));
+    }
+    return;
+  }
+  entry.check_keys({"file", "mips", "levels", "offset", "size", "format"});
+  std::optional<Mips> mips;
+  entry.read("mips", mips, read_mips);
+  sources.push_back(read_source(entry, mips));
+}
+
+// What is left of `limits` once the raw texels have been counted.
+Limits after_raw_texels(std::span<const Source> sources, const Limits& limits) {
+  Limits left = limits;
+  for (const Source& source : sources) {
+    if (!source.raw) continue;
+    std::uint64_t bytes = source.raw->size.area() * sizeof(Rgba8);
+    for (Size size = source.raw->size; source.mips != Mips::none && size.area() > 1;) {
+      size = halved(size);
+      bytes += size.area() * sizeof(Rgba8);
+    }
+    if (bytes > left.texel_bytes) {
+      source.field.fail(fmt::format("the textures pass the limit `texel_bytes`, which is {}",
+                                    limits.texel_bytes));
+    }
+    left.texel_bytes -= bytes;
+  }
+  return left;
+}
+
+void load_picture_files(std::span<Source> sources, const Limits& limits) {
+  std::vector<TextureFiles> batch;
+  for (const Source& source : sources) {
+    if (!source.raw) batch.push_back({.color = PictureFile{source.file}, .mips = source.mips});
+  }
+  std::vector<TextureSet> loaded;
+  try {
+    loaded = load_textures(batch, {.limits = limits});
+  } catch (const Error& error) {
+    // Its message starts with the file at fault.
+    const std::string_view message = error.what();
+    const auto culprit = std::ranges::find_if(sources, [message](const Source& source) {
+      return message.starts_with(source.file.string() + ": ");
+    });
+    (culprit == sources.end() ? sources.front() : *culprit).field.fail(message);
+  }
+  auto next = loaded.begin();
+  for (Source& source : sources) {
+    if (!source.raw) source.texture = std::move((next++)->color);
+  }
+}
+
+TextureRef load_raw(const Source& source, const RawTexels& raw) {
+  Image image = Image::uninitialized(raw.size);
+  InputFile(source.file).read(raw.offset, std::as_writable_bytes(image.pixels()));
+  if (raw.bgra) {
+    for (Rgba8& texel : image.pixels()) std::swap(texel.r, texel.b);
+  }
+  return Texture::create(std::move(image), source.mips.value_or(Mips::box));
+}
+
+void load_raw_files(std::span<Source> sources) {
+  if (std::ranges::none_of(sources, [](const Source& source) { return source.raw.has_value(); })) {
+    return;
+  }
+  ThreadPool().for_each(sources.size(), [sources](std::size_t index, int /*worker*/) {
+    Source& source = sources[index];
+    if (source.raw) source.field.blame([&] { source.texture = load_raw(source, *source.raw); });
+  });
+}
+
+TextureRef join_levels(std::span<Source> sources) {
+  std::vector<Image> levels;
+  for (Source& source : sources) levels.push_back(std::exchange(source.texture, {})->levels()[0]);
+  return Texture::from_levels(std::move(levels));
+}
+
+}  // namespace
+
+std::optional<Mips> read_mips(const Field& field) {
+  if (!field.is_boolean()) return field.choice<Mips>();
+  return field.boolean() ? std::nullopt : std::optional(Mips::none);
+}
+
+std::vector<TextureRef> read_textures(std::span<const Field> entries) {
+  if (entries.empty()) return {};
+  std::vector<Source> sources;
+  for (const Field& entry : entries) add_sources(entry, sources);
+  load_picture_files(sources, after_raw_texels(sources, entries.front().limits()));
+  load_raw_files(sources);
+
+  std::vector<TextureRef> textures;
+  std::span<Source> rest = sources;
+  for (const Field& entry : entries) {
+    const std::optional<Field> levels = entry.find("levels");
+    const std::span<Source> own = rest.first(levels ? levels->elements().size() : 1);
+    textures.push_back(levels ? levels->blame([own] { return join_levels(own); }) : own[0].texture);
+    rest = rest.subspan(own.size());
+  }
+  return textures;
+}
+
+}  // namespace touchstone
