@@ -58,4 +58,8 @@ void Json::append(std::string_view prefix, const Json& value) {
   text_.append(text_.size() > 1 ? ", " : "").append(prefix).append(value.text_).push_back(closer);
 }
 
+std::string valid_utf8(std::string_view text) {
+  return nlohmann::json::parse(Json(text).text()).get<std::string>();
+}
+
 }  // namespace touchstone

@@ -64,4 +64,7 @@ class Json {
   std::string text_ = "null";
 };
 
+/// `text`, with U+FFFD for any bytes that are not UTF-8.
+std::string valid_utf8(std::string_view text);
+
 }  // namespace touchstone

@@ -1,0 +1,108 @@
+// Judges one picture, and leaves a result that can be reported and approved.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "touchstone/diff.hpp"
+#include "touchstone/export.hpp"
+#include "touchstone/frame.hpp"
+#include "touchstone/image.hpp"
+#include "touchstone/names.hpp"
+#include "touchstone/verify.hpp"
+
+namespace touchstone {
+
+/// The case NAME has the golden GOLDEN/NAME.png, and writes only
+/// OUT/DEVICE/NAME.{result.json,actual.png,diff.png}.
+struct GoldenFolders {
+  std::filesystem::path golden = "golden";
+  std::filesystem::path out = "touchstone-out";
+};
+
+/// One picture to be judged. Cases that differ in name or device may run at once.
+struct GoldenCase {
+  std::string name{};            ///< A relative path with no extension, such as "hud/radar".
+  std::string device = "image";  ///< What drew the picture, as the name of a folder.
+  GoldenFolders folders{};
+};
+
+enum class CaseStatus : std::uint8_t {
+  passed,
+  skipped,  ///< The device is not on this machine, or cannot draw the scene's look.
+  differs,
+  out_of_bounds,
+  missing,     ///< There is no golden, or no shot.
+  unreadable,  ///< The golden, or the shot, is not a picture.
+  wrong_size,
+  no_device,  ///< A device that was required is not on this machine.
+  error,      ///< The scene could not be loaded or drawn.
+};
+
+constexpr Names<9> enum_names(CaseStatus /*tag*/) {
+  return {"passed",     "skipped",    "differs",   "out_of_bounds", "missing",
+          "unreadable", "wrong_size", "no_device", "error"};
+}
+
+struct CaseResult {
+  std::string name{};
+  std::string device{};
+  CaseStatus status = CaseStatus::passed;
+  /// What is wrong, where the pictures are and how to approve them; or why it was skipped.
+  std::string message{};
+  std::vector<std::string> warnings{};
+  /// From the golden or, where bounds judge, from the reference's picture.
+  std::optional<Difference> difference{};
+  std::optional<double> unproven{};  ///< Where bounds judge, as in Verdict.
+  double seconds = 0;
+
+  [[nodiscard]] bool failed() const { return status > CaseStatus::skipped; }
+};
+
+/// Compares `actual` with the case's golden, which it never writes, and records the result. If
+/// `frame` is what `actual` was drawn from, a failure names the draw that made the worst pixel.
+/// Throws Error if the name is not a plain relative path, or the result cannot be written.
+TOUCHSTONE_API CaseResult check_golden(const GoldenCase& golden_case, const Image& actual,
+                                       const Tolerance& tolerance = {},
+                                       const Frame* frame = nullptr);
+
+/// Judges `shot` by the bounds of `frame`, and records the result, which cannot be approved.
+/// Throws Error as check_golden does, or if an option is out of range.
+TOUCHSTONE_API CaseResult check_bounds(const GoldenCase& golden_case, const Image& shot,
+                                       const Frame& frame, const VerifyOptions& options = {});
+
+struct Approval {
+  enum class Action : std::uint8_t {
+    written,
+    unchanged,  ///< The golden has these pixels already, or the case passed.
+    refused,
+  };
+
+  std::string name{};
+  Action action = Action::written;
+  std::filesystem::path golden{};
+  std::string reason{};  ///< For a refusal.
+};
+
+constexpr Names<3> enum_names(Approval::Action /*tag*/) {
+  return {"written", "unchanged", "refused"};
+}
+
+/// Makes the named results' pictures the goldens, each atomically. It refuses a picture that only
+/// bounds can judge, and one whose golden has changed since its run. Throws Error, having written
+/// nothing, if a name has no result.
+TOUCHSTONE_API std::vector<Approval> approve(std::span<const std::string> names,
+                                             const GoldenFolders& folders = {});
+
+/// The same, for every result that failed.
+TOUCHSTONE_API std::vector<Approval> approve_all(const GoldenFolders& folders = {});
+
+/// The result as one JSON object.
+TOUCHSTONE_API std::string to_json(const CaseResult& result);
+
+}  // namespace touchstone

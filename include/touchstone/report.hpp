@@ -1,0 +1,47 @@
+// Turns results into one self-contained HTML page and JUnit XML.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <span>
+#include <string>
+
+#include "touchstone/export.hpp"
+#include "touchstone/golden.hpp"
+
+namespace touchstone {
+
+struct Tally {
+  std::size_t passed = 0;
+  std::size_t failed = 0;  ///< Errors included.
+  std::size_t errors = 0;
+  std::size_t skipped = 0;
+};
+
+TOUCHSTONE_API Tally tally(std::span<const CaseResult> cases);
+/// As in "12 passed, 1 failed".
+TOUCHSTONE_API std::string describe(const Tally& counts);
+/// The counts as one JSON object.
+TOUCHSTONE_API std::string to_json(const Tally& counts);
+
+struct Report {
+  Tally tally{};
+  std::filesystem::path html{};
+  std::filesystem::path junit{};
+};
+
+/// Merges all results under the folders `results` into `folders.out`/report.html and junit.xml.
+/// The page's commands approve into `folders.golden` or, if that is empty, into each run's own.
+/// Throws Error if a folder is missing, there is no result, or one cannot be read.
+TOUCHSTONE_API Report merge_report(std::span<const std::filesystem::path> results,
+                                   const GoldenFolders& folders);
+
+/// The same for just `cases`, which were recorded in `folders.out`.
+TOUCHSTONE_API Report write_report(std::span<const CaseResult> cases, const GoldenFolders& folders);
+
+/// Judges `shot` by the bounds of `frame`, and writes a page on that one case to `html`.
+TOUCHSTONE_API void write_bounds_report(const std::filesystem::path& html, const std::string& name,
+                                        const Image& shot, const Frame& frame,
+                                        const VerifyOptions& options = {});
+
+}  // namespace touchstone

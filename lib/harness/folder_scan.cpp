@@ -1,0 +1,63 @@
+#include "harness/folder_scan.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "touchstone/error.hpp"
+
+namespace touchstone {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Scan {
+  Depth depth;
+  std::vector<fs::path> open_folders{};
+  std::vector<std::string> files{};
+
+  // NOLINTNEXTLINE(misc-no-recursion)
+  void visit(const fs::path& folder, const std::string& prefix) {
+    const auto is_this_folder = [&](const fs::path& open) { return fs::equivalent(open, folder); };
+    if (std::ranges::any_of(open_folders, is_this_folder)) return;  // A link has led in a circle.
+    open_folders.push_back(folder);
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+      const std::string name = entry.path().filename().string();
+      if (name.starts_with("._")) continue;
+      if (std::error_code ignored; !entry.is_directory(ignored)) {
+        files.push_back(prefix + name);
+      } else if (depth == Depth::recursive) {
+        visit(entry.path(), prefix + name + '/');
+      }
+    }
+    open_folders.pop_back();
+  }
+};
+
+}  // namespace
+
+std::optional<std::string> without_suffix(std::string_view name, std::string_view suffix) {
+  if (name.size() <= suffix.size()) return std::nullopt;
+  const std::string_view stem = name.substr(0, name.size() - suffix.size());
+  const auto same = [](char found, char lower) {
+    return found == lower || (lower >= 'a' && found == lower - 'a' + 'A');
+  };
+  if (stem.ends_with('/') || !std::ranges::equal(name.substr(stem.size()), suffix, same)) {
+    return std::nullopt;
+  }
+  return std::string(stem);
+}
+
+std::vector<std::string> list_files(const fs::path& folder, Depth depth) {
+  Scan scan{depth};
+  try {
+    scan.visit(folder, "");
+  } catch (const fs::filesystem_error& error) {
+    throw Error(fmt::format("{}: cannot read the folder: {}", error.path1().string(),
+                            error.code().message()));
+  }
+  std::ranges::sort(scan.files);
+  return std::move(scan.files);
+}
+
+}  // namespace touchstone

@@ -1,0 +1,22 @@
+// Finds files by the end of their names.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace touchstone {
+
+/// `name` without `suffix`, which is in lower case, if it has it in any case and something before.
+std::optional<std::string> without_suffix(std::string_view name, std::string_view suffix);
+
+enum class Depth : bool { shallow, recursive };
+
+/// All but folders, as sorted paths relative to `folder`. Links are followed, and names that start
+/// with "._", which macOS leaves in archives, are left out. Throws Error if it cannot be read.
+std::vector<std::string> list_files(const std::filesystem::path& folder,
+                                    Depth depth = Depth::recursive);
+
+}  // namespace touchstone

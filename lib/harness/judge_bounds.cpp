@@ -1,0 +1,66 @@
+// Judges a GPU's picture by the bounds of its frame.
+#include <fmt/core.h>
+
+#include "core/float_environment.hpp"
+#include "harness/comparison.hpp"
+#include "harness/judge.hpp"
+#include "touchstone/explain.hpp"
+#include "touchstone/software_device.hpp"
+
+namespace touchstone {
+namespace {
+
+void mark_strays(const Image& excess, Image& picture) {
+  for (std::size_t i = 0; i < excess.pixels().size(); ++i) {
+    if (excess.pixels()[i] != Rgba8{}) picture.pixels()[i] = failing_color;
+  }
+}
+
+void add_evidence(const Verdict& verdict, const Frame& frame, const VerifyOptions& options,
+                  Record& record) {
+  const Bounds bounds = compute_bounds(frame, options.profile, options.threads);
+  record.pictures["low"] = to_planes(bounds.low);
+  record.pictures["high"] = to_planes(bounds.high);
+  record.blame = verdict.blame;
+  if (const auto& worst = verdict.worst) {
+    record.worst = {worst->x, worst->y};
+    record.history = describe(explain(frame, worst->x, worst->y, options.profile));
+  }
+}
+
+}  // namespace
+
+Judgment judge_by_bounds(const GoldenCase& golden_case, const Image& shot, const Frame& frame,
+                         const Image& reference, const VerifyOptions& options, Evidence evidence) {
+  if (shot.empty()) throw Error(golden_case.name + ": expected a picture, found an empty image");
+  Judgment judgment{{golden_case}, diff(reference, shot)};
+  Record& record = judgment.record;
+  record.refusal = "only bounds can judge it, and goldens come from the software device";
+  Verdict verdict;
+  if (shot.size() == frame.size()) {
+    verdict = verify(frame, shot, options);
+    judgment.unproven = verdict.unproven;
+    record.status = verdict.passed ? CaseStatus::passed : CaseStatus::out_of_bounds;
+    record.summary =
+        fmt::format("{}from the reference, {}", describe(verdict), describe(*judgment.difference));
+    if (verdict.passed && evidence == Evidence::on_failure) return judgment;
+    add_evidence(verdict, frame, options, record);
+  } else {
+    record.status = CaseStatus::wrong_size;
+    record.summary = "the shot has the wrong size; " + describe(*judgment.difference);
+  }
+  record.pictures["expected"] = to_planes(reference);
+  judgment.actual = shot;
+  judgment.diff = diff_picture(reference, shot, 255);
+  mark_strays(verdict.excess, judgment.diff);
+  return judgment;
+}
+
+CaseResult check_bounds(const GoldenCase& golden_case, const Image& shot, const Frame& frame,
+                        const VerifyOptions& options) {
+  const FloatEnvironment environment;
+  const Image reference = make_software_device({.threads = options.threads})->render(frame).image;
+  return save_judgment(judge_by_bounds(golden_case, shot, frame, reference, options));
+}
+
+}  // namespace touchstone

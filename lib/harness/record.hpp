@@ -1,0 +1,86 @@
+// A case's files in the folder of results: how they are named, written and read.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "formats/json.hpp"
+#include "touchstone/golden.hpp"
+
+namespace touchstone {
+
+/// The keyword of the PNG text chunk in which a golden gives its version of the pixel rules.
+inline constexpr std::string_view pixel_rules_keyword = "Touchstone pixel rules";
+
+/// Throws Error unless the case's name and device keep all of these inside their folders.
+struct CaseFiles {
+  explicit CaseFiles(const GoldenCase& golden_case);
+
+  std::filesystem::path golden;
+  std::filesystem::path result;
+  std::filesystem::path actual;
+  std::filesystem::path diff;
+};
+
+/// A picture as the report shows it: opaque PNGs in base 64, of its colours and, unless it is
+/// opaque, of its alpha. A browser's canvas would round the colours of a transparent PNG.
+using Planes = std::vector<std::string>;
+Planes to_planes(const Image& image);
+
+/// What a result file holds. It has all that a report needs, so that the folder can be moved away
+/// from the scenes and goldens.
+struct Record {
+  GoldenCase golden_case{};
+  CaseStatus status = CaseStatus::passed;
+  double seconds = 0;
+  std::string summary{};  ///< What is wrong, without the paths of results.
+  std::vector<std::string> warnings{};
+
+  /// Why the picture cannot become the golden; empty if it can.
+  std::string refusal{};
+  std::string golden_hash{};  ///< Of the file as the run saw it; empty if there was none.
+  std::string actual_hash{};  ///< Empty if no picture was left.
+
+  std::vector<int> worst{};  ///< x and y of the pixel to look at first, if any.
+  std::string history{};     ///< Of that pixel, in lines.
+  std::vector<Blame> blame{};
+  std::map<std::string, Planes> pictures{};  ///< Any of "expected", "low" and "high".
+
+  [[nodiscard]] bool failed() const { return status > CaseStatus::skipped; }
+  [[nodiscard]] bool approvable() const {
+    return failed() && refusal.empty() && !actual_hash.empty();
+  }
+};
+
+/// A verdict that has not been written yet.
+struct Judgment {
+  Record record{};
+  std::optional<Difference> difference{};
+  std::optional<double> unproven{};
+  Image actual{};  ///< Both are empty for a pass.
+  Image diff{};
+};
+
+/// Replaces the case's files.
+CaseResult save_judgment(Judgment judgment);
+
+/// The record's folder of results is worked out from where `file` now lies.
+Record load_record(const std::filesystem::path& file);
+
+/// All result files under `folder`, in order. Throws Error if it cannot be read.
+std::vector<std::filesystem::path> find_records(const std::filesystem::path& folder);
+
+/// The record, without its pictures, as in its file.
+Json describe_record(const Record& record);
+
+/// For a POSIX shell.
+std::string approve_command(const GoldenCase& golden_case);
+
+/// The summary, the paths of the pictures and the command that approves them.
+std::string full_message(const Record& record);
+
+}  // namespace touchstone

@@ -1,0 +1,74 @@
+#include "harness/report/junit.hpp"
+
+#include <fmt/core.h>
+
+#include <map>
+#include <vector>
+
+#include "formats/json.hpp"
+#include "touchstone/report.hpp"
+
+namespace touchstone {
+namespace {
+
+// Fit for both attributes and content. What XML cannot hold at all becomes U+FFFD.
+std::string escaped(std::string_view raw) {
+  constexpr std::string_view replacement = "\xEF\xBF\xBD";
+  const std::string valid = valid_utf8(raw);
+  std::string text;
+  for (const char letter : valid) {
+    if (std::string_view("<>&\"'\t\n\r").find(letter) != std::string_view::npos) {
+      text += fmt::format("&#{};", int{letter});
+    } else if (static_cast<unsigned char>(letter) < ' ') {
+      text += replacement;
+    } else {
+      text += letter;
+    }
+    if (text.ends_with("\xEF\xBF\xBE") || text.ends_with("\xEF\xBF\xBF")) {
+      text.back() = replacement.back();
+    }
+  }
+  return text;
+}
+
+std::string totals(std::span<const CaseResult> cases) {
+  const Tally counts = tally(cases);
+  double seconds = 0;
+  for (const CaseResult& result : cases) seconds += result.seconds;
+  return fmt::format(R"(tests="{}" failures="{}" errors="{}" skipped="{}" time="{:.3f}")",
+                     cases.size(), counts.failed - counts.errors, counts.errors, counts.skipped,
+                     seconds);
+}
+
+std::string outcome(const CaseResult& result) {
+  if (result.status == CaseStatus::passed) return "";
+  const std::string headline = escaped(result.message.substr(0, result.message.find('\n')));
+  if (!result.failed()) return fmt::format(R"(<skipped message="{}"/>)", headline);
+  return fmt::format(R"(<{0} type="{1}" message="{2}">{3}</{0}>)",
+                     result.status == CaseStatus::error ? "error" : "failure",
+                     name_of(result.status), headline, escaped(result.message));
+}
+
+}  // namespace
+
+std::string junit_xml(std::span<const CaseResult> cases) {
+  std::map<std::string_view, std::vector<CaseResult>> suites;
+  for (const CaseResult& result : cases) suites[result.device].push_back(result);
+
+  std::string xml = fmt::format(
+      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"touchstone\" {}>\n",
+      totals(cases));
+  for (const auto& [device, results] : suites) {
+    const std::string suite = escaped(device);
+    xml += fmt::format("  <testsuite name=\"{}\" {}>\n", suite, totals(results));
+    for (const CaseResult& result : results) {
+      xml +=
+          fmt::format("    <testcase classname=\"{}\" name=\"{}\" time=\"{:.3f}\">{}</testcase>\n",
+                      suite, escaped(result.name), result.seconds, outcome(result));
+    }
+    xml += "  </testsuite>\n";
+  }
+  return xml + "</testsuites>\n";
+}
+
+}  // namespace touchstone

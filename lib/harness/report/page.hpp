@@ -1,0 +1,22 @@
+// Results as one HTML page that needs no other file.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "harness/record.hpp"
+
+namespace touchstone {
+
+/// One case's data, as elements of the page. All of its pictures must be in `record.pictures`.
+struct PageEntry {
+  explicit PageEntry(const Record& record);
+  PageEntry() = default;
+
+  std::string facts;     ///< JSON, which is read when the page opens.
+  std::string pictures;  ///< JSON, which is read only when the case is shown; or empty.
+};
+
+std::string report_page(std::span<const PageEntry> entries);
+
+}  // namespace touchstone
