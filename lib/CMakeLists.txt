@@ -1,13 +1,28 @@
 find_package(fmt REQUIRED)
 find_package(Threads REQUIRED)
 
+# The objects of every layer, and the libraries that they use.
+add_library(touchstone_layers INTERFACE)
+target_link_libraries(touchstone_layers INTERFACE fmt::fmt)
+
 add_library(touchstone)
 add_library(touchstone::touchstone ALIAS touchstone)
 touchstone_configure_target(touchstone)
+touchstone_export_only(touchstone ${CMAKE_CURRENT_SOURCE_DIR}/cmake/exports.map)
 target_include_directories(touchstone PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_link_libraries(touchstone PRIVATE fmt::fmt)
+target_link_libraries(touchstone PRIVATE $<BUILD_INTERFACE:touchstone_layers>)
+
+if(BUILD_SHARED_LIBS)
+  add_library(touchstone_internals STATIC)
+  target_link_libraries(touchstone_internals PRIVATE touchstone_layers)
+endif()
+
+add_library(touchstone_gtest INTERFACE)
+add_library(touchstone::gtest ALIAS touchstone_gtest)
+set_target_properties(touchstone_gtest PROPERTIES EXPORT_NAME gtest)
+target_link_libraries(touchstone_gtest INTERFACE touchstone $<TARGET_NAME_IF_EXISTS:GTest::gmock>)
 
 # Each layer may use only those before it.
 foreach(layer core image software scene model formats harness vulkan c cli)
@@ -15,3 +30,6 @@ foreach(layer core image software scene model formats harness vulkan c cli)
     add_subdirectory(${layer})
   endif()
 endforeach()
+
+touchstone_use_internals(touchstone_vulkan)
+touchstone_export_only(touchstone_vulkan ${CMAKE_CURRENT_SOURCE_DIR}/cmake/exports.map)

@@ -14,6 +14,7 @@ function(touchstone_add_unit_tests name)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   add_executable(${name}_tests ${sources})
   touchstone_configure_target(${name}_tests)
+  touchstone_use_internals(${name}_tests)
   target_compile_options(${name}_tests PRIVATE -O0)
   target_link_libraries(${name}_tests PRIVATE touchstone_test_support GTest::gmock_main ${ARGN})
   gtest_discover_tests(${name}_tests TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST

@@ -15,6 +15,33 @@ function(touchstone_configure_target target)
     -fno-fast-math -ffp-contract=off -fno-math-errno
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
     $<$<BOOL:${TOUCHSTONE_WARNINGS_AS_ERRORS}>:-Werror>)
+  # With -ffast-math, GCC links in code that sets flush-to-zero for the whole process.
+  target_link_options(${target} PRIVATE -fno-fast-math)
+  # In a parent's debug build, calls to inline functions such as std::isfinite could be linked to
+  # the parent's copies, with the parent's arithmetic. They would also be many times slower.
+  if(NOT touchstone_IS_TOP_LEVEL)
+    target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Release,RelWithDebInfo>>:-O2>)
+  endif()
+endfunction()
+
+# Lets TARGET call the library's internal functions. A shared library hides them, so TARGET then
+# gets private copies of those it uses; they hold no state that the two must share.
+function(touchstone_use_internals target)
+  target_link_libraries(${target} PRIVATE touchstone)
+  if(BUILD_SHARED_LIBS)
+    target_link_libraries(${target} PRIVATE touchstone_internals)
+    target_link_options(${target} PRIVATE LINKER:--exclude-libs,libtouchstone_internals.a)
+  endif()
+endfunction()
+
+# If TARGET is a shared library, it exports only the symbols that the version script MAP names.
+function(touchstone_export_only target map)
+  get_target_property(type ${target} TYPE)
+  if(type STREQUAL SHARED_LIBRARY)
+    set_target_properties(${target} PROPERTIES
+      VERSION ${touchstone_VERSION} SOVERSION ${touchstone_VERSION_MAJOR} LINK_DEPENDS ${map})
+    target_link_options(${target} PRIVATE -Xlinker --version-script=${map})
+  endif()
 endfunction()
 
 # Makes the sources under the current folder a layer of the library, named touchstone_NAME, that
@@ -24,6 +51,6 @@ function(touchstone_add_layer name)
   add_library(touchstone_${name} OBJECT ${sources})
   touchstone_configure_target(touchstone_${name})
   target_link_libraries(touchstone_${name} PRIVATE fmt::fmt ${ARGN})
-  target_sources(touchstone PRIVATE $<TARGET_OBJECTS:touchstone_${name}>)
-  target_link_libraries(touchstone PRIVATE ${ARGN})
+  target_sources(touchstone_layers INTERFACE $<TARGET_OBJECTS:touchstone_${name}>)
+  target_link_libraries(touchstone_layers INTERFACE ${ARGN})
 endfunction()
