@@ -5,7 +5,7 @@ project(touchstone VERSION 1.0.0 LANGUAGES C CXX
 option(TOUCHSTONE_VULKAN "Build the Vulkan device" ON)
 option(TOUCHSTONE_SHADER_COMPILER "Compile user shaders at run time" ON)
 option(TOUCHSTONE_OPENIMAGEIO "Build the module that reads JPEG, TGA, BMP, TIFF and EXR" ON)
-option(TOUCHSTONE_WARNINGS_AS_ERRORS "Fail the build on a warning" ${PROJECT_IS_TOP_LEVEL})
+option(TOUCHSTONE_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
   option(BUILD_TESTING "Build the tests, examples and benchmarks" ON)
@@ -16,10 +16,13 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 include(GNUInstallDirs)
+include(lib/cmake/golden_tests.cmake)
+include(lib/cmake/matchers.cmake)
 include(lib/cmake/targets.cmake)
 add_subdirectory(lib)
 
 if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
   enable_testing()
   add_subdirectory(tests)
+  add_subdirectory(bench)
 endif()

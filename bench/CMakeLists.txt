@@ -1,0 +1,27 @@
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
+
+file(GLOB peer_sources CONFIGURE_DEPENDS llvmpipe/*.cpp)
+file(GLOB workload_sources CONFIGURE_DEPENDS workloads/*.cpp)
+
+add_library(touchstone_llvmpipe STATIC ${peer_sources})
+target_include_directories(touchstone_llvmpipe PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(touchstone_llvmpipe PUBLIC touchstone fmt::fmt OpenGL::OpenGL OpenGL::EGL)
+touchstone_configure_target(touchstone_llvmpipe)
+
+add_executable(touchstone_bench main.cpp contest.cpp table.cpp ${workload_sources})
+target_link_libraries(touchstone_bench PRIVATE touchstone_llvmpipe CLI11::CLI11)
+touchstone_configure_target(touchstone_bench)
+touchstone_use_internals(touchstone_bench)
+# Nothing in it is timed, and CLI11 is slow to optimize.
+set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+add_executable(llvmpipe_render llvmpipe_render.cpp)
+target_link_libraries(llvmpipe_render PRIVATE touchstone_llvmpipe)
+touchstone_configure_target(llvmpipe_render)
+touchstone_use_internals(llvmpipe_render)
+
+# Fails if a picture of ours is far from llvmpipe's. The times mean nothing at this size.
+add_test(NAME bench.matches_llvmpipe
+  COMMAND touchstone_bench standard interface fog-stage2 points --size 320x180 --rounds 1)

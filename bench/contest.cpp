@@ -1,0 +1,96 @@
+#include "contest.hpp"
+
+#include <ctime>
+#include <functional>
+#include <vector>
+
+#include "core/primitives.hpp"
+#include "llvmpipe/drawing.hpp"
+#include "touchstone/diff.hpp"
+
+namespace touchstone::bench {
+namespace {
+
+constexpr int frames_per_round = 3;
+// llvmpipe filters with 8-bit weights and estimates mip levels, which moves texels this far.
+constexpr int close_levels = 16;
+
+class Contestant {
+ public:
+  Contestant(std::function<void()> draw, const Rules& rules)
+      : draw_(std::move(draw)),
+        clock_(rules.cpu_time ? CLOCK_PROCESS_CPUTIME_ID : CLOCK_MONOTONIC) {
+    draw_();
+  }
+
+  void run_round() {
+    for (int i = 0; i < frames_per_round; ++i) {
+      const double start = now();
+      draw_();
+      times_.push_back(now() - start);
+    }
+  }
+
+  [[nodiscard]] Timing timing() const { return summarize(times_); }
+
+ private:
+  [[nodiscard]] double now() const {
+    timespec time{};
+    clock_gettime(clock_, &time);
+    return static_cast<double>(time.tv_sec) * 1e3 + static_cast<double>(time.tv_nsec) / 1e6;
+  }
+
+  std::function<void()> draw_;
+  clockid_t clock_;
+  std::vector<double> times_;
+};
+
+// Counts fragments by drawing the frame again, with each of them adding one level.
+Result count_work(const Frame& frame, Device& device) {
+  Result result;
+  FrameBuilder counting(frame.size());
+  for (const Command& command : frame.commands()) {
+    const auto* draw = std::get_if<Draw>(&command);
+    if (draw == nullptr) continue;
+    result.primitives += primitive_count(*draw);
+    std::vector<Vertex> vertices(draw->vertices.begin(), draw->vertices.end());
+    for (Vertex& vertex : vertices) vertex.color = to_argb({1, 0, 0, 0});
+    counting.draw(
+        {.primitive = draw->primitive,
+         .state = {.blend = blend::add, .cull = draw->state.cull, .scissor = draw->state.scissor},
+         .vertices = std::move(vertices),
+         .indices = draw->indices});
+  }
+  const Image counts = device.render(counting.finish()).image;
+  for (const Rgba8 count : counts.pixels()) result.fragments += count.r;
+  return result;
+}
+
+double mismatch(const Image& ours, const Image& theirs) {
+  return static_cast<double>(diff(ours, theirs, {.threshold = close_levels}).differing) /
+         static_cast<double>(ours.size().area());
+}
+
+}  // namespace
+
+Result contest(const Frame& frame, const Rules& rules) {
+  const auto device = make_software_device(rules.device);
+  Result result = count_work(frame, *device);
+  Rendering rendering;
+  Contestant ours([&] { device->render_into(frame, rendering); }, rules);
+  if (rules.with_peer) {
+    LlvmpipeDrawing drawing(frame, rules.device.threads);
+    Contestant peer([&] { drawing.draw(); }, rules);
+    for (int round = 0; round < rules.rounds; ++round) {
+      ours.run_round();
+      peer.run_round();
+    }
+    result.peer = {peer.timing(), mismatch(rendering.image, drawing.read())};
+  } else {
+    for (int round = 0; round < rules.rounds; ++round) ours.run_round();
+  }
+  result.ours = ours.timing();
+  return result;
+}
+
+}  // namespace touchstone::bench
