@@ -47,7 +47,8 @@ struct BlockChain {
   std::vector<Buffer<std::uint8_t>> levels{};
 };
 
-/// Rounds exact arithmetic to the nearest level. Throws Error if `blocks` has the wrong length.
+/// BC7 is exact; the others mix 8-bit endpoints and round to the nearest level.
+/// Throws Error if `blocks` has the wrong length.
 TOUCHSTONE_API Image decode_blocks(BlockFormat format, Size size,
                                    std::span<const std::uint8_t> blocks);
 

@@ -28,6 +28,8 @@ struct Picture {
   /// Image16 if the file holds more than 8 bits a sample.
   std::variant<Image, Image16> samples{};
   PngText text{};
+  /// For a file of floats, its pixels as they were before `samples` clamped them to 0..1.
+  std::vector<Rgba<float>> floats{};
 
   [[nodiscard]] Size size() const {
     return std::visit([](const auto& image) { return image.size(); }, samples);

@@ -37,6 +37,10 @@ struct TextureFiles {
   std::optional<PictureFile> occlusion{};
   std::optional<PictureFile> roughness{};
   std::optional<PictureFile> metallic{};
+
+  /// Drops a map that is not of the picture's size, or has fewer levels: one that was found by its
+  /// name alone may have been made for another picture.
+  bool maps_must_fit = false;
 };
 
 struct TextureSet {

@@ -9,7 +9,6 @@
 #include <atomic>
 #include <cerrno>
 #include <charconv>
-#include <memory>
 #include <optional>
 #include <system_error>
 #include <utility>
@@ -152,11 +151,9 @@ Buffer<std::uint8_t> read_file(const fs::path& path, FileLimit limit) {
     throw Error(fmt::format("{}: expected at most {} bytes (the limit `{}`), found {}",
                             path.string(), limit.bytes, limit.name, file.size()));
   }
-  // NOLINTNEXTLINE(*-avoid-c-arrays): a vector would be filled twice.
-  auto storage = std::make_unique_for_overwrite<std::uint8_t[]>(file.size());
-  const std::span bytes(storage.get(), file.size());
-  file.read(0, std::as_writable_bytes(bytes));
-  return {std::move(storage), bytes};
+  const WritableBytes bytes(file.size());
+  file.read(0, std::as_writable_bytes(bytes.span()));
+  return bytes.share();
 }
 
 fs::path path_named_in(const fs::path& input, std::string_view name) {

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -30,6 +31,25 @@ class InputFile {
   std::filesystem::path path_;
   int descriptor_;
   std::uint64_t size_ = 0;
+};
+
+/// Memory that is about to be filled. Unlike a vector's, its pages are not touched before that.
+class WritableBytes {
+ public:
+  explicit WritableBytes(std::size_t size)
+      : data_(
+            std::allocator<std::uint8_t>().allocate(size),
+            [size](std::uint8_t* data) { std::allocator<std::uint8_t>().deallocate(data, size); }),
+        size_(size) {}
+
+  [[nodiscard]] std::uint8_t* data() const { return data_.get(); }
+  [[nodiscard]] std::span<std::uint8_t> span() const { return {data(), size_}; }
+  /// For when it has been filled.
+  [[nodiscard]] Buffer<std::uint8_t> share() const { return {data_, span()}; }
+
+ private:
+  std::shared_ptr<std::uint8_t> data_;
+  std::size_t size_;
 };
 
 /// The most that is read of a file, and the name by which a refusal calls that limit.

@@ -3,3 +3,5 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(touchstone_codecs REQUIRED IMPORTED_TARGET libdeflate libzstd libxxhash)
 
 touchstone_add_layer(image PNG::PNG PkgConfig::touchstone_codecs)
+set_property(SOURCE foreign_formats.cpp PROPERTY COMPILE_DEFINITIONS
+  TOUCHSTONE_OPENIMAGEIO=$<IF:$<BOOL:${TOUCHSTONE_OPENIMAGEIO}>,true,false>)

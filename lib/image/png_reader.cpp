@@ -121,15 +121,14 @@ std::optional<Image> try_fast_path(const Header& header, const Chunks& chunks) {
   }
   const std::size_t pitch = 1 + header.size.width * header.channels();
   const std::size_t total = pitch * header.size.height;
-  // NOLINTNEXTLINE(*-avoid-c-arrays): a vector would be filled twice.
-  const auto rows = std::make_unique_for_overwrite<std::uint8_t[]>(total + sizeof(SampleBytes));
-  std::fill_n(&rows[total], sizeof(SampleBytes), 0);
-  if (!inflate(chunks.data, {rows.get(), total})) return std::nullopt;
+  const WritableBytes rows(total + sizeof(SampleBytes));
+  std::ranges::fill(rows.span().subspan(total), 0);
+  if (!inflate(chunks.data, rows.span().first(total))) return std::nullopt;
 
   Image image = Image::uninitialized(header.size);
   const std::vector<Rgba8> zeros(image.width());
   for (int y = 0; y < image.height(); ++y) {
-    const std::uint8_t* filtered = &rows[y * pitch];
+    const std::uint8_t* filtered = rows.data() + y * pitch;
     if (filtered[0] >= png_filter_count) return std::nullopt;
     with_constant(static_cast<PngFilter>(filtered[0]), [&](auto filter) {
       unfilter_row<filter>(filtered + 1, header.channels(),

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
-#include <limits>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -14,6 +13,7 @@
 #include "core/size_check.hpp"
 #include "image/png.hpp"
 #include "image/png_filters.hpp"
+#include "image/samples.hpp"
 #include "touchstone/error.hpp"
 
 namespace touchstone {
@@ -82,16 +82,16 @@ Bytes deflate_rows(const Image& image, std::size_t channels, std::optional<PngFi
       libdeflate_alloc_compressor(level), libdeflate_free_compressor);
   if (!deflater) throw std::bad_alloc();
   const std::size_t bound = libdeflate_zlib_compress_bound(deflater.get(), total);
-  // NOLINTNEXTLINE(*-avoid-c-arrays): a vector would touch pages that are never used.
-  const auto memory = std::make_unique_for_overwrite<std::uint8_t[]>(total + margin + bound);
+  const WritableBytes rows(total + margin);
   for (int y = 0; y < image.height(); ++y) {
-    std::uint8_t* out = &memory[y * filterer.pitch()];
+    std::uint8_t* out = rows.data() + y * filterer.pitch();
     filterer.advance(image.row(y));
     filterer.apply(filter ? *filter : filterer.best(out), out);
   }
-  std::uint8_t* stream = &memory[total + margin];
-  return {stream,
-          stream + libdeflate_zlib_compress(deflater.get(), memory.get(), total, stream, bound)};
+  const WritableBytes stream(bound);
+  const std::size_t length =
+      libdeflate_zlib_compress(deflater.get(), rows.data(), total, stream.data(), bound);
+  return {stream.data(), stream.data() + length};
 }
 
 Bytes deflate_rows(const Image& image, std::size_t channels, PngEffort effort) {
@@ -129,7 +129,7 @@ void append_text(Bytes& file, const std::string& keyword, const std::string& tex
 
 Bytes encode_png(const Image& image, const PngOptions& options) {
   check_size("image size", image.size());
-  const bool opaque = std::ranges::all_of(image.pixels(), [](Rgba8 p) { return p.a == 255; });
+  const bool opaque = is_opaque(image);
   const Bytes data = deflate_rows(image, opaque ? 3 : 4, options.effort);
 
   Bytes header;

@@ -1,0 +1,53 @@
+// A picture's file, of any format, between reading its header and decoding it.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "image/container.hpp"
+#include "touchstone/image_io.hpp"
+
+namespace touchstone {
+
+struct ForeignFormat;
+
+/// Every Error starts with the file's name.
+class PictureSource {
+ public:
+  /// Checks the header, and takes no memory for pixels.
+  PictureSource(std::string name, Buffer<std::uint8_t> bytes, const Limits& limits);
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] std::span<const std::uint8_t> bytes() const { return bytes_.span(); }
+  [[nodiscard]] Size size() const { return size_; }
+  /// Set for blocks.
+  [[nodiscard]] std::optional<BlockFormat> block_format() const;
+  /// How many levels the file's own chain has. A lone uncompressed level is not a chain.
+  [[nodiscard]] std::optional<std::size_t> chain_length() const;
+
+  /// Level 0.
+  [[nodiscard]] Picture picture() const;
+  /// For a file with a chain of its own.
+  [[nodiscard]] StoredChain chain() const;
+
+ private:
+  Size measure();
+
+  std::string name_;
+  Buffer<std::uint8_t> bytes_;
+  std::optional<Container> container_;
+  const ForeignFormat* foreign_ = nullptr;  // A PNG has neither.
+  Size size_;
+};
+
+/// Runs `action`, putting `name` before the message of any Error that it throws.
+template <typename Action>
+auto naming_errors(const std::string& name, Action action) {
+  try {
+    return action();
+  } catch (const Error& error) {
+    throw Error(name + ": " + error.what());
+  }
+}
+
+}  // namespace touchstone

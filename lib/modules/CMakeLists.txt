@@ -1,0 +1,26 @@
+# Modules: shared objects that the library loads when it first needs them (core/module.hpp). They
+# are built, as they are installed, in the folder of libraries beside that of programs.
+
+file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+cmake_path(SET module_folder NORMALIZE ${PROJECT_BINARY_DIR}/bin/${bin_to_lib})
+set_property(SOURCE ../core/module.cpp TARGET_DIRECTORY touchstone_core PROPERTY COMPILE_DEFINITIONS
+  TOUCHSTONE_BIN_TO_LIB="${bin_to_lib}" TOUCHSTONE_BUILT_MODULES="${module_folder}")
+target_link_libraries(touchstone_layers INTERFACE ${CMAKE_DL_LIBS})
+
+# Makes the sources in the folder NAME a module that uses the libraries that follow.
+function(touchstone_add_module name)
+  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  add_library(touchstone_${name} MODULE ${sources})
+  touchstone_configure_target(touchstone_${name})
+  target_link_libraries(touchstone_${name} PRIVATE ${ARGN})
+  # The generator expression keeps multi-configuration generators from adding a folder.
+  set_target_properties(touchstone_${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY $<1:${module_folder}>)
+  add_dependencies(touchstone touchstone_${name})
+endfunction()
+
+if(TOUCHSTONE_OPENIMAGEIO)
+  # Debian's CMake file for it is broken.
+  find_package(PkgConfig REQUIRED)
+  pkg_check_modules(touchstone_oiio REQUIRED IMPORTED_TARGET OpenImageIO)
+  touchstone_add_module(openimageio PkgConfig::touchstone_oiio fmt::fmt)
+endif()

@@ -1,0 +1,244 @@
+// DDS, KTX2, and the formats of the OpenImageIO module.
+#include <gmock/gmock.h>
+
+#include <cmath>
+
+#include "containers.hpp"
+#include "core/files.hpp"
+#include "pictures.hpp"
+#include "support/files.hpp"
+#include "support/pixels.hpp"
+#include "touchstone/compressed.hpp"
+#include "touchstone/image_io.hpp"
+#include "touchstone/texture_io.hpp"
+
+namespace touchstone {
+namespace {
+
+using namespace std::string_view_literals;
+using testing::HasSubstr;
+using testing::StartsWith;
+
+Image decoded(const Bytes& file) { return to_8_bits(decode_picture(file, "a")); }
+std::string refusal(const Bytes& file) {
+  return error_of([&] { decoded(file); });
+}
+Image shared_image(const std::string& name) { return load_image(shared_path("data/" + name)); }
+
+TextureRef texture_of(const Bytes& file) {
+  const TextureFiles files{.color = PictureFile{"a", file}};
+  return load_textures({&files, 1}).front().color;
+}
+
+TEST(Containers, PublishedFilesEqualTheirPngs) {
+  SKIP_WITHOUT_SHARED_DATA();
+  const auto matches = [](const std::string& name, int levels) {
+    return same_pixels(shared_image("compressed/" + name + ".png"),
+                       shared_image("compressed/" + name + ".dds"), levels);
+  };
+  EXPECT_TRUE(matches("dxt1-rgb-4bbp-noalpha_MipMaps-1", 1));  // Their decoder truncates.
+  EXPECT_TRUE(matches("dxt5-argb-8bbp-interpolatedalpha_MipMaps-1", 1));
+  EXPECT_TRUE(matches("bc5_unorm", 1));
+  EXPECT_TRUE(matches("bc7-argb-8bpp_MipMaps-1", 0));
+  EXPECT_TRUE(shared_image("compressed/color_grid.png") ==
+              shared_image("compressed/color_grid_zstd.ktx2"));
+  EXPECT_THAT(error_of([] { shared_image("compressed/Ryfjallet_cubemap_bc7.ktx2"); }),
+              HasSubstr("bc7.ktx2: unsupported KTX2: expected a single 2D picture, found a cube"));
+}
+
+TEST(Containers, EveryFormatCodeNamesItsBlocks) {
+  using enum BlockFormat;
+  const Bytes block = random_bytes(16);
+  const auto format_of = [](const Bytes& file) { return texture_of(file)->blocks()->format; };
+  for (const auto& [code, format] :
+       {std::pair{"DXT1", bc1}, {"DXT3", bc2}, {"DXT5", bc3}, {"ATI2", bc5}, {"BC5U", bc5}}) {
+    EXPECT_EQ(format_of(dds_file(code, {4, 4}, 0, block)), format) << code;
+  }
+  for (const auto& [code, format] : {std::pair{71, bc1},
+                                     {72, bc1},
+                                     {74, bc2},
+                                     {75, bc2},
+                                     {77, bc3},
+                                     {78, bc3},
+                                     {83, bc5},
+                                     {98, bc7},
+                                     {99, bc7}}) {
+    EXPECT_EQ(format_of(dxgi_file(code, {4, 4}, 1, block)), format) << code;
+  }
+  for (const auto& [code, format] : {std::pair{131, bc1_opaque},
+                                     {132, bc1_opaque},
+                                     {133, bc1},
+                                     {134, bc1},
+                                     {135, bc2},
+                                     {136, bc2},
+                                     {137, bc3},
+                                     {138, bc3},
+                                     {141, bc5},
+                                     {145, bc7},
+                                     {146, bc7}}) {
+    EXPECT_EQ(format_of(ktx2_file(code, {4, 4}, {Bytes(block_bytes(format))})), format) << code;
+  }
+}
+
+TEST(Containers, MaskedTexelsAreWidened) {
+  const auto texel = [](unsigned flags, unsigned bits, std::array<unsigned, 4> masks, Bytes bytes) {
+    const Bytes file = with(dds_file("none", {1, 1}, 1, std::move(bytes)), 92, masks);
+    return decoded(with(file, 80, std::array{flags, 0U, bits})).at(0, 0);
+  };
+  EXPECT_EQ(texel(0x40, 16, {0xF800, 0x7E0, 0x1F, 0}, {0x03, 0xFC}), (Rgba8{255, 130, 25, 255}));
+  EXPECT_EQ(texel(0x41, 16, {0x7C00, 0x3E0, 0x1F, 0x8000}, {0x1F, 0x40}), (Rgba8{132, 0, 255, 0}));
+  EXPECT_EQ(texel(0x41, 16, {0xF00, 0xF0, 0xF, 0xF000}, {0x21, 0x43}), (Rgba8{51, 34, 17, 68}));
+  EXPECT_EQ(texel(0x40, 24, {0xFF0000, 0xFF00, 0xFF, 0}, {1, 2, 3}), (Rgba8{3, 2, 1, 255}));
+  EXPECT_EQ(texel(0x40, 32, {0xFF, 0xFF00, 0xFF0000, 0xFF000000}, {1, 2, 3, 4}),
+            (Rgba8{1, 2, 3, 255}));
+  EXPECT_EQ(texel(0x20000, 8, {0xFF, 0, 0, 0}, {7}), (Rgba8{7, 7, 7, 255}));
+  EXPECT_EQ(texel(0x20001, 16, {0xFF, 0, 0, 0xFF00}, {7, 9}), (Rgba8{7, 7, 7, 9}));
+  EXPECT_EQ(decoded(dxgi_file(29, {1, 1}, 1, {1, 2, 3, 4})).at(0, 0), (Rgba8{1, 2, 3, 4}));
+  EXPECT_EQ(decoded(dxgi_file(87, {1, 1}, 1, {1, 2, 3, 4})).at(0, 0), (Rgba8{3, 2, 1, 4}));
+}
+
+TEST(Containers, OddSizesAndPartialChainsAreKept) {
+  const std::vector<Bytes> levels{random_bytes(96, 1), random_bytes(32, 2), random_bytes(16, 3)};
+  for (const Bytes& file :
+       {dxgi_file(98, {10, 6}, 3, joined(joined(levels[0], levels[1]), levels[2])),
+        ktx2_file(145, {10, 6}, levels), ktx2_file(145, {10, 6}, levels, true)}) {
+    const TextureRef texture = texture_of(file);
+    ASSERT_EQ(texture->levels().size(), 3);
+    EXPECT_EQ(texture->levels()[1], decode_blocks(BlockFormat::bc7, {5, 3}, levels[1]));
+    EXPECT_THAT(levels[2], testing::ElementsAreArray(texture->blocks()->levels[2].data(), 16));
+    EXPECT_EQ(texture->levels()[0].at(9, 5),
+              decode_blocks(BlockFormat::bc7, {12, 8}, levels[0]).at(9, 5));
+  }
+  EXPECT_EQ(texture_of(ktx2_file(37, {4, 4}, {Bytes(64)}))->levels().size(), 3);
+  EXPECT_EQ(texture_of(ktx2_file(37, {4, 4}, {Bytes(64), Bytes(16)}))->levels().size(), 2);
+}
+
+TEST(Containers, OrientationAndSwizzleAreHonored) {
+  const Bytes level = random_bytes(32);
+  const Image stored = decode_blocks(BlockFormat::bc7, {5, 3}, level);
+  const auto load = [&](std::string_view key) {
+    return texture_of(ktx2_file(145, {5, 3}, {level}, false, key));
+  };
+  EXPECT_EQ(load("KTXorientation\0rd\0"sv)->levels()[0], stored);
+  EXPECT_EQ(load("KTXorientation\0ru\0"sv)->levels()[0].at(1, 0), stored.at(1, 2));
+  EXPECT_EQ(load("KTXorientation\0ld\0"sv)->levels()[0].at(1, 0), stored.at(3, 0));
+  EXPECT_EQ(load("KTXorientation\0ru\0"sv)->blocks(), nullptr);
+  const Rgba8 texel = stored.at(0, 0);
+  EXPECT_EQ(load("KTXswizzle\0ag01\0"sv)->levels()[0].at(0, 0), (Rgba8{texel.a, texel.g, 0, 255}));
+}
+
+TEST(Containers, RefusalsNameTheirCause) {
+  const Bytes dds = dxgi_file(98, {4, 4}, 1, Bytes(16));
+  const Bytes ktx2 = ktx2_file(145, {4, 4}, {Bytes(16)});
+  const std::vector<std::pair<Bytes, std::string>> cases{
+      {{}, "found an empty file"},
+      {Bytes(200, 'x'), "found a file of another type"},
+      {with(dds, 4, 100), "corrupt DDS"},
+      {with(dds, 28, 18), "corrupt DDS: expected at most 3 levels for 4x4, found 18"},
+      {with(dds, 12, std::array{16384, 16384}),
+       "truncated DDS: expected 268435456 bytes of level 0"},
+      {with(dds, 16, ~0U), "the limit `side`"},
+      {with(dds, 112, 0xFE00), "found a cube map"},
+      {with(dds, 112, 0x200000), "found a volume"},
+      {with(dds, 136, 4), "found a cube map"},
+      {with(dds, 140, 3), "found an array of 3"},
+      {with(dds, 128, 95), "found DXGI format 95"},
+      {dds_file("ATI1", {4, 4}, 1, Bytes(8)), "found the FourCC ATI1"},
+      {with(ktx2, 12, 0), "found Basis Universal"},
+      {with(ktx2, 12, 157), "found vkFormat 157"},
+      {with(ktx2, 32, 2), "found an array of 2"},
+      {with(ktx2, 44, 3), "found scheme 3"},
+      {with(ktx2, 20, 8), "corrupt KTX2: expected level 0 to hold 32 bytes, found 16"},
+      {with(ktx2, 80, ~0ULL), "truncated KTX2"},
+      {with(ktx2, 104, 99), "corrupt KTX2: a key overruns"}};
+  for (const auto& [file, cause] : cases) EXPECT_THAT(refusal(file), HasSubstr(cause));
+  for (const Bytes& file : {dds, ktx2}) {
+    for (auto end = file.begin() + 12; end != file.end(); ++end) {
+      EXPECT_THAT(refusal({file.begin(), end}), StartsWith("a: truncated"));
+    }
+  }
+}
+
+TEST(Containers, AZstdLevelMustInflateToExactlyItsSize) {
+  const auto claiming_64 = [](std::size_t real) {
+    return with(ktx2_file(37, {4, 4}, {Bytes(real)}, true), 96, std::uint64_t{64});
+  };
+  EXPECT_EQ(refusal(claiming_64(64)), "(no error)");
+  EXPECT_THAT(refusal(claiming_64(1 << 20)), HasSubstr("inflate to 64 bytes, found 1048576"));
+  EXPECT_THAT(refusal(claiming_64(60)), HasSubstr("does not inflate to its 64 bytes"));
+  const Bytes vast = with(with(claiming_64(64), 20, std::array{16384, 16384}), 96, 1 << 30);
+  EXPECT_THAT(refusal(vast), HasSubstr("not a zstd stream of 1073741824 bytes"));
+}
+
+TEST(OpenImageIO, OurOwnFormatsNeverLoadIt) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");  // A fresh process, whatever ran before.
+  const auto work = [] {
+    {
+      const TemporaryFolder folder;
+      save_image(folder / "a.png", noise({4, 4}));
+      load_texture(folder / "a.png");
+      decoded(dxgi_file(98, {4, 4}, 1, Bytes(16)));
+      refusal(Bytes(100, 'x'));
+    }
+    std::_Exit(contents_of("/proc/self/maps").find("OpenImageIO") == std::string::npos ? 0 : 1);
+  };
+  EXPECT_EXIT(work(), testing::ExitedWithCode(0), "");
+}
+
+#if TOUCHSTONE_OPENIMAGEIO
+
+TEST(OpenImageIO, PublishedFilesEqualTheirPngs) {
+  SKIP_WITHOUT_SHARED_DATA();
+  for (const auto& [file, png] :
+       {std::pair{"images/200x32_rgba_tl_raw.tga", "images/200x32_rgba.png"},
+        {"images/200x32_rgb_bl_rle.tga", "images/200x32_rgb.png"},
+        {"images/rgb24.bmp", "images/rgb24.png"}}) {
+    EXPECT_TRUE(same_pixels(shared_image(png), shared_image(file))) << file;
+  }
+  EXPECT_EQ(shared_image("images/hopper.jpg").size(), (Size{128, 128}));
+  const Picture tiff = load_picture(shared_path("data/images/flower-rgb-contig-16.tif"));
+  EXPECT_EQ(std::get<Image16>(tiff.samples).size(), (Size{73, 43}));
+  EXPECT_THAT(contents_of("/proc/self/maps"), HasSubstr("OpenImageIO"));
+}
+
+TEST(OpenImageIO, FloatsAreClampedAndNanIsZero) {
+  const TemporaryFolder folder;
+  const DepthImage depth = row_of<float>({0.1F, -2, 1000, NAN, INFINITY});
+  save_depth(folder / "z.EXR", depth);
+  const Picture picture = load_picture(folder / "z.EXR");
+  const std::array samples{6554, 0, 65535, 0, 65535};
+  for (int x = 0; x < depth.width(); ++x) {
+    EXPECT_THAT(picture.floats[x].r, testing::NanSensitiveFloatEq(depth.at(x, 0)));
+    EXPECT_EQ(std::get<Image16>(picture.samples).at(x, 0).b, samples[x]);
+  }
+  EXPECT_THAT(error_of([&] { save_depth(folder / "z.png", depth); }), HasSubstr("extension .exr"));
+}
+
+TEST(OpenImageIO, PicturesAreSavedByExtensionAndRefusedWhenCutShort) {
+  const TemporaryFolder folder;
+  for (const std::string name : {"a.tga", "a.BMP", "a.tif", "a.exr", "a.jpg"}) {
+    SCOPED_TRACE(name);
+    const bool lossy = name == "a.jpg";
+    for (const Image& image : {opaque(noise({31, 17})), noise({31, 17})}) {
+      save_image(folder / name, image);
+      EXPECT_TRUE(same_pixels(image, load_image(folder / name), lossy ? 255 : 0));
+    }
+    EXPECT_THAT(error_of([&] { load_image(folder / name, {.side = 30}); }), HasSubstr("`side`"));
+    const std::string file = contents_of(folder / name);
+    write_file(folder / name, file.substr(0, file.size() * 3 / 4));
+    EXPECT_THAT(error_of([&] { load_image(folder / name); }), HasSubstr(name + ": corrupt"));
+  }
+  save_image(folder / "b.jpg", Image({8, 8}, {200, 100, 50, 255}));
+  EXPECT_TRUE(same_pixels(Image({8, 8}, {200, 100, 50, 255}), load_image(folder / "b.jpg"), 2));
+}
+
+#else
+
+TEST(OpenImageIO, ABuildWithoutItNamesTheSwitch) {
+  EXPECT_THAT(refusal({0xFF, 0xD8, 0xFF}), HasSubstr("-DTOUCHSTONE_OPENIMAGEIO=ON"));
+}
+
+#endif
+
+}  // namespace
+}  // namespace touchstone
