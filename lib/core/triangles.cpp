@@ -72,6 +72,10 @@ void add_line(Assembled& assembled, const Corner& a, const Corner& b, std::int64
 }  // namespace
 
 Assembled assemble(const Draw& draw, std::size_t primitive, int subpixel_bits) {
+  return assemble(draw, primitive, subpixel_bits, draw.state.cull);
+}
+
+Assembled assemble(const Draw& draw, std::size_t primitive, int subpixel_bits, Cull cull) {
   const auto indices = primitive_vertices(draw, primitive);
   const auto all = [&](auto holds) {
     return std::ranges::all_of(indices, [&](std::uint32_t i) { return holds(draw.vertices[i]); });
@@ -91,7 +95,7 @@ Assembled assemble(const Draw& draw, std::size_t primitive, int subpixel_bits) {
   } else if (draw.primitive == Primitive::lines) {
     add_line(assembled, first, corner(1), half_pixel);
   } else {
-    add(assembled, first, corner(1), corner(2), draw.state.cull);
+    add(assembled, first, corner(1), corner(2), cull);
   }
   return assembled;
 }

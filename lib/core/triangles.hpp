@@ -48,5 +48,7 @@ struct Assembled {
 /// a FloatEnvironment.
 Assembled assemble(const Draw& draw, std::size_t primitive,
                    int subpixel_bits = reference_subpixel_bits);
+/// The same, with `cull` in place of the draw's own.
+Assembled assemble(const Draw& draw, std::size_t primitive, int subpixel_bits, Cull cull);
 
 }  // namespace touchstone
