@@ -7,10 +7,15 @@
 #include "touchstone/export.hpp"
 #include "touchstone/frame.hpp"
 #include "touchstone/history.hpp"
+#include "touchstone/names.hpp"
 #include "touchstone/profile.hpp"
 #include "touchstone/verify.hpp"
 
 namespace touchstone {
+
+constexpr Names<4> enum_names(Outcome /*tag*/) {
+  return {"written", "cleared", "failed_alpha_test", "failed_depth_test"};
+}
 
 struct ExplainedStep {
   PixelStep step{};

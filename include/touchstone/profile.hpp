@@ -18,15 +18,17 @@ struct Profile {
   /// How far, in sub-pixel steps, a corner may move before it is snapped, besides the rounding of
   /// floats as large as the target. 0 means that it is snapped exactly.
   double snap_error = 0.015625;
-  bool clips = true;         ///< Whether triangles may be cut at the target's border.
-  bool native_lines = true;  ///< Whether lines follow any legal rule, or only the reference's.
+  double guard_band = 0;  ///< How many pixels outside the target a corner escapes clipping.
+  /// How many pixels beyond the reference's parallelogram a line may light. 0 means that lines and
+  /// points follow the reference's own rule.
+  double line_error = 0.25;
 
-  double lod_below = 0.25;  ///< How far log2(rho) may lie below the reference's.
-  double lod_above = 0.5;
+  double lod_below = 0.25;         ///< How far log2(rho) may lie below the reference's.
+  double lod_above = 0.49;         ///< Under a half, so that a texture drawn 1:1 stays on level 0.
   double texel_error = 0.0078125;  ///< Of coordinates, in texels of the level read.
   double shading_error = 1;        ///< In levels.
-  double blend_error = 0.5;        ///< In levels, at each blend that has to round.
-  double block_error = 8;          ///< In levels, of texels that BC1, BC2 and BC3 interpolate.
+  double blend_error = 0.5;        ///< In levels, of each product in a blend.
+  double block_error = 0.03;       ///< Of a BC1 to BC5 decoder, as a share of a block's own range.
 
   double depth_error = 2e-6;
   int depth_bits = 24;  ///< 8 to 32, where 32 is floating point.

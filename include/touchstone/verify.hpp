@@ -5,12 +5,12 @@
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "touchstone/export.hpp"
 #include "touchstone/frame.hpp"
 #include "touchstone/image.hpp"
+#include "touchstone/names.hpp"
 #include "touchstone/profile.hpp"
 
 namespace touchstone {
@@ -68,6 +68,10 @@ enum class Cause : std::uint8_t {
   fill_rule,
 };
 
+constexpr Names<5> enum_names(Cause /*tag*/) {
+  return {"flipped_rows", "swapped_red_blue", "half_pixel_shift", "srgb_conversion", "fill_rule"};
+}
+
 struct Verdict {
   bool passed = false;
   std::uint64_t outside = 0;  ///< Pixels outside their bounds.
@@ -85,8 +89,6 @@ struct Verdict {
 TOUCHSTONE_API Verdict verify(const Frame& frame, const Image& shot,
                               const VerifyOptions& options = {});
 
-/// The enumerator's own name, such as "flipped_rows".
-TOUCHSTONE_API std::string_view name_of(Cause cause);
 /// A few lines for a person to read, each ending in a newline.
 TOUCHSTONE_API std::string describe(const Verdict& verdict);
 /// One JSON object, as `touchstone verify --json` prints it.

@@ -1,0 +1,2 @@
+touchstone_add_layer(software)
+target_link_libraries(touchstone_software PRIVATE touchstone_highway)

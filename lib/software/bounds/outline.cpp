@@ -1,0 +1,188 @@
+#include "software/bounds/outline.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+
+namespace touchstone::bounds {
+namespace {
+
+// std::floor is a library call on plain x86-64. `value` must fit an int.
+int floor_of(double value) {
+  const auto whole = static_cast<int>(value);
+  return whole - static_cast<int>(value < whole);
+}
+
+Box centers_within(double left, double top, double right, double bottom) {
+  return {-floor_of(-left), -floor_of(-top), floor_of(right) + 1, floor_of(bottom) + 1};
+}
+
+// Rounds up a value that is not negative.
+Wide whole(double value) {
+  return value < 0x1p62 ? Wide{static_cast<std::int64_t>(value) + 1} : static_cast<Wide>(value);
+}
+
+double length(std::int64_t step) { return static_cast<double>(std::abs(step)); }
+
+bool are_reversed(const Edge& a, const Edge& b) {
+  return a.per_x == -b.per_x && a.per_y == -b.per_y && a.at_origin == -b.at_origin;
+}
+
+}  // namespace
+
+Coverage Outline::at(int x, int y) const {
+  Coverage coverage = box.contains(x, y) ? Coverage::sure : Coverage::none;
+  for (std::size_t i = 0; i < side_count; ++i) {
+    const Wide value = sides[i].edge.at(x, y);
+    if (value < sides[i].possible) return Coverage::none;
+    if (value < sides[i].sure) coverage = std::min(coverage, Coverage::possible);
+  }
+  return coverage;
+}
+
+Outliner::Outliner(Size target, const Profile& profile, const Deviation& deviation)
+    : target_(target),
+      profile_(profile),
+      deviation_(deviation),
+      pixel_(1 << profile.subpixel_bits) {}
+
+Box Outliner::rough_box(const Draw& draw, std::size_t primitive) const {
+  const auto [i, j, k] = primitive_vertices(draw, primitive);
+  const Vertex& a = draw.vertices[i];
+  const Vertex& b = draw.vertices[j];
+  const Vertex& c = draw.vertices[k];
+  const auto [left, right] = std::minmax({a.x, b.x, c.x});
+  const auto [top, bottom] = std::minmax({a.y, b.y, c.y});
+  const double extent = std::max({-left, right, -top, bottom});
+  if (!(extent <= coordinate_limit) || std::isnan(left + right + top + bottom)) return {};
+  double margin = (2 + profile_.snap_error) / pixel_ + (extent + max_side) * float_error;
+  if (is_thin(draw.primitive)) margin += 0.5 + profile_.line_error;
+  return centers_within(left + deviation_.shift_x - margin, top + deviation_.shift_y - margin,
+                        right + deviation_.shift_x + margin, bottom + deviation_.shift_y + margin);
+}
+
+Outliner::Reach Outliner::reach(const Vertex& vertex) const {
+  const auto is_clipped = [&](double position, int side) {
+    return std::abs(position + 0.5 - 0.5 * side) > 0.5 * side + profile_.guard_band;
+  };
+  if (is_clipped(vertex.x + deviation_.shift_x, target_.width) ||
+      is_clipped(vertex.y + deviation_.shift_y, target_.height)) {
+    const double extent = std::max(std::abs(vertex.x), std::abs(vertex.y));
+    const double steps = 1 + profile_.snap_error + extent * float_error * pixel_;
+    return {steps, steps};
+  }
+  if (profile_.snap_error == 0) return {};
+  const auto along = [&](double position, int side) -> double {
+    const double steps = position * pixel_ + 0.5;
+    const double error = profile_.snap_error + side * float_error * pixel_;
+    const double into_step =
+        std::abs(steps - static_cast<double>(static_cast<std::int64_t>(steps)));
+    return floor_of(std::abs(into_step - 0.5) + error + 0.5);
+  };
+  return {along(vertex.x, target_.width), along(vertex.y, target_.height)};
+}
+
+// The most that moving the edge by `reach` changes its function.
+double Outliner::margin(const Edge& edge, Reach reach) const {
+  return (length(edge.per_x) * reach.x + length(edge.per_y) * reach.y) / pixel_;
+}
+
+Side Outliner::side(const Edge& edge, Reach reach) const {
+  if (const double most = margin(edge, reach); most > 0) return {edge, whole(most), -whole(most)};
+  const Edge mirrored{deviation_.fills_right ? -edge.per_x : edge.per_x,
+                      deviation_.fills_bottom ? -edge.per_y : edge.per_y, 0};
+  const int least = mirrored.is_top_or_left() ? 0 : 1;
+  return {edge, least, least};
+}
+
+double Outliner::position_error(Reach reach) const {
+  // Some GPUs interpolate between the corners as they were before snapping.
+  const double steps = std::max({reach.x, reach.y, profile_.snap_error > 0 ? 0.5 : 0.0});
+  const double viewport = std::max(target_.width, target_.height) + profile_.guard_band;
+  return steps / pixel_ + std::clamp<double>(viewport, 256, 2 * max_side) * float_error;
+}
+
+bool Outliner::outline_triangle(Outline& outline, const Draw& draw, bool culled) const {
+  const auto wider = [](Reach a, Reach b) { return Reach{std::max(a.x, b.x), std::max(a.y, b.y)}; };
+  std::array<Reach, 3> reaches;
+  for (int i = 0; i < 3; ++i) reaches[i] = reach(draw.vertices[outline.triangle[i].vertex]);
+  const Reach widest = wider(reaches[0], wider(reaches[1], reaches[2]));
+  double perimeter = 0;
+  double area_error = 0;
+  for (const Edge& edge : outline.edges.opposite) {
+    perimeter += length(edge.per_x) + length(edge.per_y);
+    area_error += margin(edge, widest);
+  }
+  const double area = to_double(outline.edges.area);
+  const bool may_turn_over = area <= area_error;
+  if (culled && !may_turn_over) return false;
+  outline.side_count = 3;
+  for (int i = 0; i < 3; ++i) {
+    const Reach ends = wider(reaches[(i + 1) % 3], reaches[(i + 2) % 3]);
+    outline.sides[i] = side(outline.edges.opposite[i], may_turn_over ? widest : ends);
+  }
+  outline.position_error = position_error(widest);
+  outline.gradient_error = outline.position_error * perimeter / area;
+  return true;
+}
+
+// The driver's own rule may light any pixel near the line, and need light no particular one.
+void Outliner::loosen_line(Outline& outline) const {
+  for (Side& side : outline.sides) {
+    const double per_pixel = std::max(length(side.edge.per_x), length(side.edge.per_y));
+    const bool is_end = per_pixel == pixel_ * pixel_;
+    side.possible -= whole((profile_.line_error + (is_end ? 0.5 : 0)) * per_pixel);
+    side.sure = outline.edges.area + 1;
+  }
+  // It may take attributes from the nearest point of the line, which halves a diagonal's gradients.
+  outline.position_error += 0.5 + 2 * profile_.line_error;
+  outline.gradient_error = 0.5;
+}
+
+void Outliner::outline_quad(Outline& outline, const Draw& draw, const Triangle& other_half) const {
+  Reach widest;
+  for (const Corner& corner : outline.triangle) {
+    const Reach own = reach(draw.vertices[corner.vertex]);
+    widest = {std::max(widest.x, own.x), std::max(widest.y, own.y)};
+  }
+  const Edges other(other_half, profile_.subpixel_bits);
+  const auto add_outer_sides = [&](const Edges& half, const Edges& rest) {
+    for (const Edge& edge : half.opposite) {
+      const auto is_diagonal = [&](const Edge& twin) { return are_reversed(edge, twin); };
+      if (std::ranges::any_of(rest.opposite, is_diagonal)) continue;
+      outline.sides[outline.side_count++] = side(edge, widest);
+    }
+  };
+  add_outer_sides(outline.edges, other);
+  add_outer_sides(other, outline.edges);
+  outline.position_error = position_error(widest);
+  if (profile_.line_error == 0) return;
+  if (draw.primitive == Primitive::lines) return loosen_line(outline);
+  // The driver's own points settle ties in their own way.
+  for (Side& side : outline.sides) {
+    side = {side.edge, std::max<Wide>(side.sure, 1), std::min<Wide>(side.possible, 0)};
+  }
+}
+
+std::optional<Outline> Outliner::outline(const Draw& draw, std::size_t primitive) const {
+  // Culling waits, since a GPU may find that a sliver faces the other way.
+  Assembled assembled = assemble(draw, primitive, profile_.subpixel_bits, Cull::none);
+  if (assembled.count == 0) return std::nullopt;
+  for (std::size_t i = 0; i < assembled.count; ++i) {
+    for (Corner& corner : assembled.triangles[i]) {
+      corner.x += static_cast<std::int64_t>(deviation_.shift_x * pixel_);
+      corner.y += static_cast<std::int64_t>(deviation_.shift_y * pixel_);
+    }
+  }
+  const Triangle& triangle = assembled.triangles[0];
+  Outline outline{triangle, Edges(triangle, profile_.subpixel_bits), rough_box(draw, primitive)};
+  if (is_thin(draw.primitive)) {
+    outline_quad(outline, draw, assembled.triangles[1]);
+    return outline;
+  }
+  const bool clockwise = triangle[1].vertex == primitive_vertices(draw, primitive)[1];
+  const bool culled = draw.state.cull == (clockwise ? Cull::clockwise : Cull::counter_clockwise);
+  return outline_triangle(outline, draw, culled) ? std::optional(outline) : std::nullopt;
+}
+
+}  // namespace touchstone::bounds

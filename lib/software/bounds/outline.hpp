@@ -1,0 +1,85 @@
+// Which pixels a primitive must cover on a correct GPU, and which it may.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+#include "core/box.hpp"
+#include "core/edges.hpp"
+#include "touchstone/profile.hpp"
+
+namespace touchstone::bounds {
+
+/// A mistake that a renderer may have made throughout, to be tried against its picture.
+struct Deviation {
+  double shift_x = 0;  ///< In pixels: a whole number of sixteenths.
+  double shift_y = 0;
+  bool fills_right = false;  ///< Right edges are inside, in place of left ones.
+  bool fills_bottom = false;
+};
+
+/// One side of a primitive, and the least values of its edge function that a pixel needs.
+struct Side {
+  Edge edge;
+  Wide sure;
+  Wide possible;
+};
+
+enum class Coverage : std::uint8_t { none, possible, sure };
+
+struct Outline {
+  Triangle triangle;  ///< Carries the attributes; for a point or line, it is half of it.
+  Edges edges;        ///< Of that triangle.
+  Box box;            ///< Holds every pixel that may be covered; it is not clipped.
+  std::array<Side, 4> sides{};
+  std::size_t side_count = 0;
+  double position_error = 0;  ///< How many pixels away a GPU may take a fragment's attributes from.
+  double gradient_error = 0;  ///< By what share their rates of change may be off.
+
+  [[nodiscard]] Coverage at(int x, int y) const;
+};
+
+/// Works out outlines for one target and profile.
+class Outliner {
+ public:
+  Outliner(Size target, const Profile& profile, const Deviation& deviation);
+
+  /// Holds the outline's box, and is much quicker to find. Empty if a position is not usable.
+  [[nodiscard]] Box rough_box(const Draw& draw, std::size_t primitive) const;
+
+  /// None if the primitive cannot cover a pixel.
+  [[nodiscard]] std::optional<Outline> outline(const Draw& draw, std::size_t primitive) const;
+
+ private:
+  /// How many sub-pixel steps from ours a GPU's corner may lie, along each axis.
+  struct Reach {
+    double x = 0;
+    double y = 0;
+  };
+
+  [[nodiscard]] Reach reach(const Vertex& vertex) const;
+  [[nodiscard]] Side side(const Edge& edge, Reach reach) const;
+  [[nodiscard]] double margin(const Edge& edge, Reach reach) const;
+  [[nodiscard]] double position_error(Reach reach) const;
+  [[nodiscard]] bool outline_triangle(Outline& outline, const Draw& draw, bool culled) const;
+  void outline_quad(Outline& outline, const Draw& draw, const Triangle& other_half) const;
+  void loosen_line(Outline& outline) const;
+
+  Size target_;
+  Profile profile_;
+  Deviation deviation_;
+  double pixel_;  ///< In sub-pixel steps.
+};
+
+/// The share of a value that a GPU may lose in a short chain of float operations.
+inline constexpr double float_error = 0x1p-22;
+
+/// Quicker than a cast, which calls a library routine.
+inline double to_double(Wide value) {
+  const auto narrow = static_cast<std::int64_t>(value);
+  return narrow == value ? static_cast<double>(narrow) : static_cast<double>(value);
+}
+
+}  // namespace touchstone::bounds

@@ -1,0 +1,189 @@
+#include "software/bounds/plan.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "software/bounds/block_errors.hpp"
+#include "software/bounds/shape.hpp"
+
+namespace touchstone::bounds {
+namespace {
+
+constexpr std::size_t run_length = 64;
+constexpr std::size_t runs_per_task = 64;
+constexpr std::size_t most_step_ranges = std::size_t{1} << 24;
+constexpr int most_threads = 1024;
+
+int tiles_along(int side) { return (side + tile_side - 1) / tile_side; }
+
+const Profile& checked(const Profile& profile) {
+  check_profile(profile);
+  return profile;
+}
+
+}  // namespace
+
+Plan::Plan(const Frame& frame, const Profile& profile, ThreadPool& pool, const Deviation& deviation,
+           SimdTarget simd)
+    : frame_(frame),
+      profile_(checked(profile)),
+      outliner_(frame.size(), profile, deviation),
+      kernel_(kernel_for(simd)),
+      tiles_{tiles_along(frame.size().width), tiles_along(frame.size().height)} {
+  const auto prepare = [&](const TextureRef& texture) {
+    if (!texture || !texture->blocks() || block_errors_.contains(texture.get())) return;
+    block_errors_[texture.get()] = block_errors(*texture, profile);
+  };
+  for (std::size_t i = 0; i < frame.commands().size(); ++i) {
+    if (const auto* draw = std::get_if<Draw>(&frame.commands()[i])) {
+      writes_alpha_ |= draw->state.color_mask.a;
+      prepare(draw->state.texture);
+      if (draw->state.stage2) prepare(draw->state.stage2->texture);
+      add_runs(i, primitive_count(*draw));
+    } else if (const auto* clear = std::get_if<Clear>(&frame.commands()[i])) {
+      writes_alpha_ |= clear->color && clear->color->a != 255;
+      add_runs(i, 1);
+    }
+  }
+  run_ranges_.resize(runs_.size());
+  step_ranges_.resize(std::min<std::size_t>(steps_, most_step_ranges));
+  pool.for_each((runs_.size() + runs_per_task - 1) / runs_per_task, [&](std::size_t task, int) {
+    const std::size_t end = std::min(runs_.size(), (task + 1) * runs_per_task);
+    for (std::size_t run = task * runs_per_task; run < end; ++run) measure(run);
+  });
+}
+
+void Plan::add_runs(std::size_t command, std::size_t steps) {
+  if (steps > std::numeric_limits<std::uint32_t>::max() - steps_) {
+    throw Error("bounds: expected fewer than 2^32 primitives in the frame");
+  }
+  for (std::size_t first = 0; first < steps; first += run_length) {
+    const auto count = static_cast<std::uint32_t>(std::min(run_length, steps - first));
+    runs_.push_back(
+        {static_cast<std::uint32_t>(command), static_cast<std::uint32_t>(first), steps_, count});
+    steps_ += count;
+  }
+}
+
+void Plan::measure(std::size_t run) {
+  const Run& steps = runs_[run];
+  const Command& command = frame_.commands()[steps.command];
+  const auto* draw = std::get_if<Draw>(&command);
+  const Box clip = clip_box(frame_.size(),
+                            draw != nullptr ? draw->state.scissor : std::get<Clear>(command).rect);
+  const auto tile = [](int pixel) { return static_cast<std::uint8_t>(pixel / tile_side); };
+  TileRange whole;
+  for (std::uint32_t i = 0; i < steps.count; ++i) {
+    const Box box =
+        draw != nullptr ? intersect(clip, outliner_.rough_box(*draw, steps.primitive + i)) : clip;
+    if (box.empty()) continue;
+    const TileRange own{tile(box.left), tile(box.top), tile(box.right - 1), tile(box.bottom - 1)};
+    if (steps.number + i < step_ranges_.size()) step_ranges_[steps.number + i] = own;
+    whole = {std::min(whole.left, own.left), std::min(whole.top, own.top),
+             std::max(whole.right, own.right), std::max(whole.bottom, own.bottom)};
+  }
+  run_ranges_[run] = whole;
+}
+
+std::string Plan::name_of(std::size_t command) const {
+  const auto* draw = std::get_if<Draw>(&frame_.commands()[command]);
+  return draw != nullptr ? draw->name : "";
+}
+
+std::size_t Plan::tile_at(int x, int y) const {
+  return Size{tiles_.width, y / tile_side}.area() + x / tile_side;
+}
+
+Box Plan::tile_box(std::size_t index) const {
+  const int x = static_cast<int>(index) % tiles_.width * tile_side;
+  const int y = static_cast<int>(index) / tiles_.width * tile_side;
+  return clip_box(frame_.size(), Rect{x, y, tile_side, tile_side});
+}
+
+std::span<const Image> Plan::errors_of(const TextureRef& texture) const {
+  return texture && texture->blocks() ? block_errors_.at(texture.get()) : std::span<const Image>();
+}
+
+void Plan::work_out(Tile& tile, const Visit& before) const {
+  tile.fill_color(tile.box, opaque_black);
+  tile.fill_depth(tile.box, cleared_depth(0, profile_));
+  const int column = tile.box.left / tile_side;
+  const int row = tile.box.top / tile_side;
+  for (std::size_t i = 0; i < runs_.size(); ++i) {
+    if (!run_ranges_[i].holds(column, row)) continue;
+    if (std::holds_alternative<Draw>(frame_.commands()[runs_[i].command])) {
+      draw(runs_[i], tile, before);
+    } else {
+      clear(runs_[i], tile, before);
+    }
+  }
+}
+
+void Plan::clear(const Run& run, Tile& tile, const Visit& before) const {
+  const auto& clear = std::get<Clear>(frame_.commands()[run.command]);
+  const Box box = intersect(tile.box, clip_box(frame_.size(), clear.rect));
+  if (before) before({run.command, 0, run.number});
+  if (clear.color) tile.fill_color(box, *clear.color);
+  if (clear.depth) tile.fill_depth(box, cleared_depth(*clear.depth, profile_));
+}
+
+void Plan::draw(const Run& run, Tile& tile, const Visit& before) const {
+  const auto& draw = std::get<Draw>(frame_.commands()[run.command]);
+  const State& state = draw.state;
+  const DrawSetup setup{state, profile_, errors_of(state.texture),
+                        state.stage2 ? errors_of(state.stage2->texture) : std::span<const Image>()};
+  const Box clip = intersect(tile.box, clip_box(frame_.size(), state.scissor));
+  const bool uses_depth = state.depth_write || state.depth_test != Compare::always;
+  for (std::uint32_t i = 0; i < run.count; ++i) {
+    const Step step{run.command, run.primitive + i, run.number + i};
+    if (step.number < step_ranges_.size() &&
+        !step_ranges_[step.number].holds(tile.box.left / tile_side, tile.box.top / tile_side)) {
+      continue;
+    }
+    const std::optional<Outline> outline = outliner_.outline(draw, step.primitive);
+    Shape shape;
+    if (!outline || !set_coverage(shape, *outline, clip, profile_) || !tile.wants_any(shape.box)) {
+      continue;
+    }
+    set_attributes(shape, *outline, state, frame_.size(), profile_);
+    shape.number = step.number;
+    shape.depth_key = uses_depth ? depth_key(draw, step.primitive) : no_depth_key;
+    if (before) before(step);
+    kernel_.draw(shape, setup, tile);
+  }
+}
+
+void Plan::for_each_thin(const Visit& visit) const {
+  for (const Run& run : runs_) {
+    const auto* draw = std::get_if<Draw>(&frame_.commands()[run.command]);
+    for (std::uint32_t i = 0; draw != nullptr && is_thin(draw->primitive) && i < run.count; ++i) {
+      visit({run.command, run.primitive + i, run.number + i});
+    }
+  }
+}
+
+PixelBounds Plan::reported(PixelBounds bounds) const {
+  if (!writes_alpha_) {
+    bounds.low.a = 0;
+    bounds.high.a = 255;
+  }
+  return bounds;
+}
+
+TileWorkers::TileWorkers(int threads) : pool_(threads) {
+  if (threads < 0 || threads > most_threads) {
+    throw Error(fmt::format("threads: expected 0 to {}, found {}", most_threads, threads));
+  }
+  tiles_.resize(pool_.threads());
+}
+
+void TileWorkers::for_each(std::size_t count, const Task& task) {
+  pool_.for_each(count, [&](std::size_t index, int worker) {
+    if (!tiles_[worker]) tiles_[worker] = std::make_unique<Tile>();
+    task(index, worker, *tiles_[worker]);
+  });
+}
+
+}  // namespace touchstone::bounds

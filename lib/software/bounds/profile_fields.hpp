@@ -1,0 +1,36 @@
+// The numbers in a profile, by name, for the code that checks them and the code that reads them.
+#pragma once
+
+#include <array>
+#include <string_view>
+#include <variant>
+
+#include "touchstone/profile.hpp"
+
+namespace touchstone::bounds {
+
+inline constexpr std::array<std::string_view, 3> builtin_profile_names{"default", "spec", "vulkan"};
+
+struct ProfileField {
+  std::string_view name;
+  std::variant<int Profile::*, double Profile::*> member;
+  double least;
+  double most;
+};
+
+inline constexpr std::array<ProfileField, 12> profile_fields{{
+    {"subpixel_bits", &Profile::subpixel_bits, 4, 12},
+    {"snap_error", &Profile::snap_error, 0, 4},
+    {"guard_band", &Profile::guard_band, 0, 0x1p24},
+    {"line_error", &Profile::line_error, 0, 1},
+    {"lod_below", &Profile::lod_below, 0, 16},
+    {"lod_above", &Profile::lod_above, 0, 16},
+    {"texel_error", &Profile::texel_error, 0, 0.25},
+    {"shading_error", &Profile::shading_error, 0, 255},
+    {"blend_error", &Profile::blend_error, 0.5, 255},
+    {"block_error", &Profile::block_error, 0, 1},
+    {"depth_error", &Profile::depth_error, 0, 1},
+    {"depth_bits", &Profile::depth_bits, 8, 32},
+}};
+
+}  // namespace touchstone::bounds

@@ -1,0 +1,198 @@
+#include "software/bounds/shape.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstdlib>
+
+namespace touchstone::bounds {
+namespace {
+
+// A side's rates must leave room in 32 bits for a tile's width and height.
+constexpr int rate_bits = 22;
+constexpr std::int32_t beyond_any_pixel = 1 << 30;
+
+ShapeSide make_side(const Side& side, int x, int y, int subpixel_bits) {
+  const auto rates =
+      static_cast<std::uint64_t>(std::abs(side.edge.per_x) | std::abs(side.edge.per_y));
+  // Rates are whole pixels, so dividing by a pixel is exact. An edge so long that it needs more
+  // loses under 2^-14 of a pixel, which joins the margin.
+  const int shift = std::max(subpixel_bits, static_cast<int>(std::bit_width(rates)) - rate_bits);
+  const int lost = shift > subpixel_bits ? 2 * tile_side : 0;
+  const Wide at_origin = side.edge.at(x, y);
+  const auto threshold = [&](Wide least, int margin) {
+    return static_cast<std::int32_t>(std::clamp<Wide>(((least - 1 - at_origin) >> shift) + margin,
+                                                      -beyond_any_pixel, beyond_any_pixel));
+  };
+  return {static_cast<std::int32_t>(side.edge.per_x >> shift),
+          static_cast<std::int32_t>(side.edge.per_y >> shift), threshold(side.sure, lost),
+          threshold(side.possible, -lost)};
+}
+
+// Makes planes from the values at a triangle's corners.
+class PlaneMaker {
+ public:
+  using Values = std::array<double, 3>;
+
+  PlaneMaker(const Edges& edges, int x, int y, Size target) : target_(target) {
+    const double scale = 1 / to_double(edges.area);
+    for (int i = 0; i < 3; ++i) {
+      const Edge& edge = edges.opposite[i];
+      at_origin_[i] = to_double(edge.at(x, y)) * scale;
+      per_x_[i] = static_cast<double>(edge.per_x) * scale;
+      per_y_[i] = static_cast<double>(edge.per_y) * scale;
+    }
+  }
+
+  [[nodiscard]] Plane plane(const Values& values) const {
+    const auto change = [&](const Values& weights) {
+      return weights[1] * (values[1] - values[0]) + weights[2] * (values[2] - values[0]);
+    };
+    const double at_origin = values[0] + change(at_origin_);
+    const double per_x = change(per_x_);
+    const double per_y = change(per_y_);
+    // A GPU works from the corners or, once it has clipped them, from values on the target.
+    const double magnitude = std::min(
+        std::max({std::abs(values[0]), std::abs(values[1]), std::abs(values[2])}),
+        std::abs(at_origin) + std::abs(per_x) * target_.width + std::abs(per_y) * target_.height);
+    return {static_cast<float>(at_origin), static_cast<float>(per_x), static_cast<float>(per_y),
+            static_cast<float>(magnitude * float_error)};
+  }
+
+ private:
+  Size target_;
+  Values at_origin_{};
+  Values per_x_{};
+  Values per_y_{};
+};
+
+// The same for attributes in perspective.
+class PerspectiveMaker {
+ public:
+  PerspectiveMaker(const PlaneMaker& maker, const Triangle& triangle)
+      : maker_(maker), triangle_(triangle) {
+    rhw_ = {triangle[0].rhw, triangle[1].rhw, triangle[2].rhw};
+    // Scaled so that the greatest rhw on the target is about 1.
+    const double scale = float_error / std::max<double>(maker.plane(rhw_).error, 1e-30);
+    for (double& rhw : rhw_) rhw *= scale;
+  }
+
+  [[nodiscard]] Plane rhw() const { return maker_.plane(rhw_); }
+
+  [[nodiscard]] UvPlanes uv(Uv Corner::*member) const {
+    return {weighted([&](const Corner& corner) { return (corner.*member).u; }),
+            weighted([&](const Corner& corner) { return (corner.*member).v; })};
+  }
+
+  [[nodiscard]] ColorPlanes color(std::uint32_t Corner::*member) const {
+    ColorPlanes color{};
+    constexpr std::array shifts{16, 8, 0, 24};
+    for (int c = 0; c < 4; ++c) {
+      const auto level = [&](const Corner& corner) {
+        return static_cast<int>(corner.*member >> shifts[c] & 255);
+      };
+      const int base = level(triangle_[0]);
+      color.base[c] = static_cast<float>(base);
+      if (level(triangle_[1]) == base && level(triangle_[2]) == base) continue;
+      color.planes[c] = weighted([&](const Corner& corner) { return level(corner) - base; });
+    }
+    return color;
+  }
+
+ private:
+  template <typename Attribute>
+  [[nodiscard]] Plane weighted(Attribute of) const {
+    return maker_.plane(
+        {of(triangle_[0]) * rhw_[0], of(triangle_[1]) * rhw_[1], of(triangle_[2]) * rhw_[2]});
+  }
+
+  const PlaneMaker& maker_;
+  const Triangle& triangle_;
+  PlaneMaker::Values rhw_{};
+};
+
+double depth_step(const Profile& profile) {
+  return profile.depth_bits == 32 ? 0 : 1.0 / (1U << profile.depth_bits);
+}
+
+Plane depth_plane(const PlaneMaker& maker, const Outline& outline, const Profile& profile) {
+  const Triangle& triangle = outline.triangle;
+  Plane plane = maker.plane({triangle[0].z, triangle[1].z, triangle[2].z});
+  const double slope = std::abs(plane.per_x) + std::abs(plane.per_y);
+  const double scale =
+      std::max({1.0F, std::abs(triangle[0].z), std::abs(triangle[1].z), std::abs(triangle[2].z)});
+  plane.error = static_cast<float>(profile.depth_error * scale + depth_step(profile) +
+                                   slope * outline.position_error);
+  return plane;
+}
+
+std::uint64_t mix(std::uint64_t hash, float first, float second) {
+  hash ^= std::uint64_t{std::bit_cast<std::uint32_t>(first)} << 32 |
+          std::bit_cast<std::uint32_t>(second);
+  hash *= 0x9E3779B97F4A7C15;
+  return hash ^ hash >> 32;
+}
+
+std::uint32_t to_key(std::uint64_t hash) {
+  return static_cast<std::uint32_t>(mix(hash + 1, 1, 1)) | 1;
+}
+
+// Dividing by w again is exact at 0; elsewhere it rounds in a way that depends on w.
+std::uint32_t flat_depth_key(float z, float rhw) { return to_key(z <= 0 ? 0 : mix(0, z, rhw)); }
+
+}  // namespace
+
+bool set_coverage(Shape& shape, const Outline& outline, const Box& clip, const Profile& profile) {
+  shape.box = intersect(outline.box, clip);
+  if (shape.box.empty()) return false;
+  const int x = shape.box.left & -block_side;
+  const int y = shape.box.top & -block_side;
+  shape.side_count = 0;
+  for (std::size_t i = 0; i < outline.side_count; ++i) {
+    const ShapeSide side = make_side(outline.sides[i], x, y, profile.subpixel_bits);
+    const auto [least_x, most_x] =
+        std::minmax({side.per_x * (shape.box.left - x), side.per_x * (shape.box.right - 1 - x)});
+    const auto [least_y, most_y] =
+        std::minmax({side.per_y * (shape.box.top - y), side.per_y * (shape.box.bottom - 1 - y)});
+    if (most_x + most_y <= side.possible) return false;
+    if (least_x + least_y <= side.sure) shape.sides[shape.side_count++] = side;
+  }
+  return true;
+}
+
+void set_attributes(Shape& shape, const Outline& outline, const State& state, Size target,
+                    const Profile& profile) {
+  shape.position_error = static_cast<float>(outline.position_error);
+  shape.gradient_error = static_cast<float>(outline.gradient_error);
+  const PlaneMaker maker(outline.edges, shape.box.left & -block_side, shape.box.top & -block_side,
+                         target);
+  shape.depth = depth_plane(maker, outline, profile);
+  const PerspectiveMaker perspective(maker, outline.triangle);
+  shape.rhw = perspective.rhw();
+  shape.color = perspective.color(&Corner::color);
+  if (state.specular || state.fog) shape.specular = perspective.color(&Corner::specular);
+  if (state.texture) shape.uv = perspective.uv(&Corner::uv);
+  if (state.stage2) shape.uv2 = perspective.uv(&Corner::uv2);
+}
+
+std::uint32_t depth_key(const Draw& draw, std::size_t primitive) {
+  const auto indices = primitive_vertices(draw, primitive);
+  const Vertex& first = draw.vertices[indices[0]];
+  std::uint64_t hash = 0;
+  bool flat = true;
+  for (const std::uint32_t index : indices) {
+    const Vertex& vertex = draw.vertices[index];
+    hash = mix(mix(hash, vertex.x, vertex.y), vertex.z, vertex.rhw);
+    flat = flat && vertex.z == first.z && (vertex.z == 0 || vertex.rhw == first.rhw);
+  }
+  return flat ? flat_depth_key(first.z, first.rhw) : to_key(hash);
+}
+
+StoredDepth cleared_depth(float depth, const Profile& profile) {
+  // A clear and a fragment may round the same depth to different whole steps.
+  const auto step = static_cast<float>(depth == 0 || depth == 1 ? 0 : depth_step(profile));
+  return {std::max(depth - step, 0.0F), std::min(depth + step, 1.0F),
+          step == 0 ? flat_depth_key(depth, 1) : no_depth_key};
+}
+
+}  // namespace touchstone::bounds

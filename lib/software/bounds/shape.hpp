@@ -1,0 +1,70 @@
+// One primitive within one tile, in the numbers that the kernel works with.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "software/bounds/outline.hpp"
+#include "software/bounds/tile.hpp"
+
+namespace touchstone::bounds {
+
+/// Planes and sides count pixels from the corner of the block that holds the box's first pixel.
+struct Plane {
+  float at_origin;
+  float per_x;
+  float per_y;
+  float error;  ///< What a GPU's floats may lose in evaluating it.
+};
+
+/// A pixel needs `per_x * x + per_y * y` to be above a threshold.
+struct ShapeSide {
+  std::int32_t per_x;
+  std::int32_t per_y;
+  std::int32_t sure;
+  std::int32_t possible;
+};
+
+/// Red, green, blue and alpha, in levels. Each is `base` plus its plane over the plane of rhw.
+struct ColorPlanes {
+  std::array<float, 4> base;
+  std::array<Plane, 4> planes;
+};
+
+/// Each is its plane over the plane of rhw.
+struct UvPlanes {
+  Plane u;
+  Plane v;
+};
+
+/// Members that the draw's state does not use are not set.
+struct Shape {
+  Box box;
+  std::array<ShapeSide, 4> sides;
+  std::size_t side_count;  ///< Those that cross the box.
+  std::uint32_t number;    ///< Of the primitive, within the frame.
+  float position_error;
+  float gradient_error;
+
+  Plane depth;  ///< Its error is all that the profile allows.
+  std::uint32_t depth_key;
+  Plane rhw;
+  ColorPlanes color;
+  ColorPlanes specular;
+  UvPlanes uv;
+  UvPlanes uv2;
+};
+
+/// Sets the box and the sides. False if no pixel of `clip`, which lies in one tile, can be covered.
+bool set_coverage(Shape& shape, const Outline& outline, const Box& clip, const Profile& profile);
+
+/// Sets the planes and the errors.
+void set_attributes(Shape& shape, const Outline& outline, const State& state, Size target,
+                    const Profile& profile);
+
+/// Equal for primitives whose depths tie wherever both cover a pixel.
+std::uint32_t depth_key(const Draw& draw, std::size_t primitive);
+
+StoredDepth cleared_depth(float depth, const Profile& profile);
+
+}  // namespace touchstone::bounds

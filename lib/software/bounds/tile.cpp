@@ -1,0 +1,72 @@
+#include "software/bounds/tile.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace touchstone::bounds {
+namespace {
+
+template <typename T>
+void fill(TilePlane<T>& plane, const Box& tile, const Box& pixels, T value) {
+  if (pixels == tile) return plane.fill(value);
+  for (int y = pixels.top; y < pixels.bottom; ++y) {
+    for (int x = pixels.left; x < pixels.right; ++x) plane[slot_of(x, y)] = value;
+  }
+}
+
+// Calls `copy(slot, x, y, bytes)` for each row of each block.
+template <typename Copy>
+void for_each_run(const Box& box, Copy copy) {
+  for (int y = box.top; y < box.bottom; ++y) {
+    int slot = slot_of(box.left, y);
+    int x = box.left;
+    for (; x + block_side <= box.right; x += block_side, slot += block_pixels) {
+      copy(slot, x, y, block_side * sizeof(Rgba8));
+    }
+    if (x < box.right) copy(slot, x, y, (box.right - x) * sizeof(Rgba8));
+  }
+}
+
+}  // namespace
+
+void Tile::place(const Box& pixels) {
+  box = pixels;
+  wanted.set();
+  has_witnesses = false;
+}
+
+bool Tile::wants_any(const Box& pixels) const {
+  const Box own = intersect(box, pixels);
+  if (own.empty()) return false;
+  for (int y = own.top & -block_side; y < own.bottom; y += block_side) {
+    for (int x = own.left & -block_side; x < own.right; x += block_side) {
+      if (wanted[slot_of(x, y) / block_pixels]) return true;
+    }
+  }
+  return false;
+}
+
+void Tile::fill_color(const Box& pixels, Rgba8 color) {
+  fill(low, box, pixels, color);
+  fill(high, box, pixels, color);
+}
+
+void Tile::fill_depth(const Box& pixels, const StoredDepth& depth) {
+  fill(depth_low, box, pixels, depth.low);
+  fill(depth_high, box, pixels, depth.high);
+  fill(depth_key, box, pixels, depth.key);
+}
+
+void copy_to_image(const TilePlane<Rgba8>& plane, const Box& box, Image& image) {
+  for_each_run(box, [&](int slot, int x, int y, std::size_t bytes) {
+    std::memcpy(&image.at(x, y), &plane[slot], bytes);
+  });
+}
+
+void copy_from_image(const Image& image, const Box& box, TilePlane<Rgba8>& plane) {
+  for_each_run(box, [&](int slot, int x, int y, std::size_t bytes) {
+    std::memcpy(&plane[slot], &image.at(x, y), bytes);
+  });
+}
+
+}  // namespace touchstone::bounds
