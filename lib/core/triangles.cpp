@@ -65,8 +65,12 @@ void add_line(Assembled& assembled, const Corner& a, const Corner& b, std::int64
   const bool shallow = std::abs(b.x - a.x) >= std::abs(b.y - a.y);
   const std::int64_t dx = shallow ? 0 : half_pixel;
   const std::int64_t dy = half_pixel - dx;
-  add(assembled, moved(a, -dx, -dy), moved(b, -dx, -dy), moved(b, dx, dy), Cull::none);
-  add(assembled, moved(a, -dx, -dy), moved(b, dx, dy), moved(a, dx, dy), Cull::none);
+  const auto corner = [&](ThinCorner at) {
+    return moved(at.end == 0 ? a : b, at.side * dx, at.side * dy);
+  };
+  for (const auto& half : thin_halves) {
+    add(assembled, corner(half[0]), corner(half[1]), corner(half[2]), Cull::none);
+  }
 }
 
 }  // namespace

@@ -17,6 +17,17 @@ inline constexpr float coordinate_limit = 0x1p24F;
 inline constexpr float least_rhw = 1e-13F;
 inline constexpr float greatest_rhw = 1e13F;
 
+/// A corner of a line's parallelogram: at its first (0) or second (1) end, half a pixel to one
+/// side (-1 or 1). A point is the line from half a pixel left of it to half a pixel right.
+struct ThinCorner {
+  int end;
+  int side;
+};
+
+/// The parallelogram as two triangles.
+inline constexpr std::array<std::array<ThinCorner, 3>, 2> thin_halves{
+    {{{{0, -1}, {1, -1}, {1, 1}}}, {{{0, -1}, {1, 1}, {0, 1}}}}};
+
 /// Every float is finite, within its limits, and not -0.
 struct Corner {
   std::int64_t x;  ///< In sub-pixel steps.

@@ -1,0 +1,101 @@
+#include "software/chunk.hpp"
+
+#include <algorithm>
+
+#include "core/primitives.hpp"
+#include "software/tile.hpp"
+
+namespace touchstone::software {
+namespace {
+
+// Entries for each primitive, and primitives. A clear is one of each.
+struct Extent {
+  std::size_t entries_each = 1;
+  std::size_t primitives = 1;
+};
+
+Extent extent_of(const Command& command) {
+  const Draw* draw = std::get_if<Draw>(&command);
+  return draw != nullptr ? Extent{is_thin(draw->primitive) ? 2U : 1U, primitive_count(*draw)}
+                         : Extent{};
+}
+
+}  // namespace
+
+std::vector<Stretch> split_into_stretches(const Frame& frame, int threads) {
+  // Stretches grow as the frame goes on, so that a small frame is still shared among threads.
+  const std::size_t growth = 4 * static_cast<std::size_t>(threads);
+  std::vector<Stretch> stretches;
+  const auto next_size = [&] {
+    return std::min(chunk_capacity, std::size_t{1024} * (1 + stretches.size() * 4 / growth));
+  };
+  const std::span<const Command> commands = frame.commands();
+  Cursor begin;
+  std::size_t room = next_size();
+  for (std::size_t command = 0; command < commands.size(); ++command) {
+    const Extent extent = extent_of(commands[command]);
+    std::size_t done = 0;
+    while ((extent.primitives - done) * extent.entries_each >= room) {
+      done += (room + extent.entries_each - 1) / extent.entries_each;
+      stretches.push_back({begin, {command, done}});
+      begin = stretches.back().end;
+      room = next_size();
+    }
+    room -= (extent.primitives - done) * extent.entries_each;
+  }
+  stretches.push_back({begin, {commands.size(), 0}});
+  return stretches;
+}
+
+void Chunk::resolve(const Frame& frame, Stretch stretch, TextureCache& textures) {
+  pipelines.clear();
+  jobs.clear();
+  dropped = 0;
+  bands.resize(tile_rows(frame.size()));
+  for (Band& band : bands) {
+    band.references.clear();
+    band.first_column = tile_columns(frame.size());
+    band.last_column = -1;
+  }
+
+  std::size_t entry_count = 0;
+  const std::size_t end = std::min(stretch.end.command + 1, frame.commands().size());
+  for (std::size_t index = stretch.begin.command; index < end; ++index) {
+    const Command& command = frame.commands()[index];
+    const Extent extent = extent_of(command);
+    const std::size_t first = index == stretch.begin.command ? stretch.begin.primitive : 0;
+    const std::size_t last =
+        index == stretch.end.command ? stretch.end.primitive : extent.primitives;
+    if (first == last || std::holds_alternative<OverlayMark>(command)) continue;
+
+    const Draw* draw = std::get_if<Draw>(&command);
+    if (draw == nullptr) {
+      pipelines.emplace_back(std::get<Clear>(command), frame.size());
+    } else if (pipelines.empty() ||
+               !pipelines.back().serves(&draw->state, is_thin(draw->primitive))) {
+      pipelines.emplace_back(*draw, frame.size(), textures);
+    }
+    jobs.push_back({.draw = draw,
+                    .vertices = draw != nullptr ? draw->vertices.data() : nullptr,
+                    .pipeline = static_cast<std::uint32_t>(pipelines.size() - 1),
+                    .first_primitive = static_cast<std::uint32_t>(first),
+                    .primitive_count = static_cast<std::uint32_t>(last - first)});
+    entry_count += (last - first) * extent.entries_each;
+  }
+
+  if (entry_capacity < entry_count + widest_vector) {
+    entry_capacity = entry_count + widest_vector;
+    entries = std::make_unique_for_overwrite<Entry[]>(entry_capacity);
+  }
+}
+
+std::size_t Chunk::bytes() const {
+  std::size_t total = pipelines.capacity() * sizeof(Pipeline) + jobs.capacity() * sizeof(Job) +
+                      entry_capacity * sizeof(Entry);
+  for (const Band& band : bands) {
+    total += sizeof band + band.references.capacity() * sizeof(std::uint32_t);
+  }
+  return total;
+}
+
+}  // namespace touchstone::software

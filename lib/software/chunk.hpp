@@ -1,0 +1,73 @@
+// A stretch of a frame's triangles, sorted by one thread into the tiles that they may touch.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "software/pipeline.hpp"
+#include "touchstone/frame.hpp"
+
+namespace touchstone::software {
+
+/// A place in a frame: before one primitive of one command.
+struct Cursor {
+  std::size_t command = 0;
+  std::size_t primitive = 0;
+};
+
+/// From `begin` up to `end`.
+struct Stretch {
+  Cursor begin;
+  Cursor end;
+};
+
+/// Triangles and clears in a chunk. It may hold one more, to keep a point or line whole.
+inline constexpr std::size_t chunk_capacity = 16384;
+
+/// Cuts `frame` into stretches that fit a chunk, and are enough to keep `threads` busy.
+std::vector<Stretch> split_into_stretches(const Frame& frame, int threads);
+
+/// The part of one command that lies in a chunk.
+struct Job {
+  const Draw* draw;  ///< Null for a clear.
+  const Vertex* vertices;
+  std::uint32_t pipeline;
+  std::uint32_t first_primitive;
+  std::uint32_t primitive_count;
+};
+
+/// A triangle. Its corners are in order of y, then x, so its arithmetic does not depend on the
+/// order in which they were given.
+struct Entry {
+  std::array<std::uint32_t, 3> vertices;
+  std::uint16_t job;
+  /// For a point or line, four bits a corner: its shift in x, then y, in half pixels plus 1.
+  std::uint16_t shifts;
+};
+
+/// The entries that touch one row of tiles, in order.
+struct Band {
+  /// The entry's index is in the low 16 bits, then its first and last columns of tiles, 8 each.
+  std::vector<std::uint32_t> references;
+  int first_column = 0;  ///< Of any reference.
+  int last_column = -1;
+};
+
+struct Chunk {
+  /// Replaces the contents with the jobs of `stretch`, ready for Kernels::bin.
+  void resolve(const Frame& frame, Stretch stretch, TextureCache& textures);
+  /// The memory that it holds.
+  [[nodiscard]] std::size_t bytes() const;
+
+  std::vector<Pipeline> pipelines;
+  std::vector<Job> jobs;
+  std::unique_ptr<Entry[]> entries;
+  std::size_t entry_capacity = 0;
+  std::vector<Band> bands;
+  std::uint64_t dropped = 0;
+};
+
+}  // namespace touchstone::software

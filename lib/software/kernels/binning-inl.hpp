@@ -1,0 +1,294 @@
+// Turns a chunk's jobs into entries, leaves out those that can draw nothing, and lists the rest
+// under the rows of tiles that they touch.
+#if defined(TOUCHSTONE_SOFTWARE_BINNING_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef TOUCHSTONE_SOFTWARE_BINNING_INL
+#undef TOUCHSTONE_SOFTWARE_BINNING_INL
+#else
+#define TOUCHSTONE_SOFTWARE_BINNING_INL
+#endif
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "core/primitives.hpp"
+#include "software/kernels/corners-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace touchstone::software::HWY_NAMESPACE {
+
+inline void refer(Band& band, std::uint32_t entry, int first_column, int last_column) {
+  band.references.push_back(entry | static_cast<std::uint32_t>(first_column | last_column << 8)
+                                        << 16);
+  band.first_column = std::min(band.first_column, first_column);
+  band.last_column = std::max(band.last_column, last_column);
+}
+
+/// Entry::shifts for each half of a point, or of a line that is not steep.
+constexpr std::array<std::int32_t, 2> thin_shifts(Primitive primitive) {
+  std::array<std::int32_t, 2> shifts{};
+  for (int half = 0; half < 2; ++half) {
+    for (int i = 0; i < 3; ++i) {
+      const ThinCorner corner = thin_halves[half][i];
+      const int along = primitive == Primitive::points ? 2 * corner.end - 1 : 0;
+      shifts[half] |= ((along + 1) | (corner.side + 1) << 2) << 4 * i;
+    }
+  }
+  return shifts;
+}
+
+/// A triangle with sorted corners, measured in tiles.
+struct Outline {
+  std::array<double, 3> x;
+  std::array<double, 3> y;
+
+  /// At least the tiles of `row` that it touches.
+  [[nodiscard]] Box crossing(int row) const {
+    double least = coordinate_limit;
+    double greatest = -coordinate_limit;
+    for (const auto& [from, to] : {std::pair(0, 1), std::pair(1, 2), std::pair(0, 2)}) {
+      if (y[from] == y[to] || y[to] < row || y[from] > row + 1) continue;
+      const double slope = (x[to] - x[from]) / (y[to] - y[from]);
+      for (const double level : {std::max<double>(y[from], row), std::min(y[to], row + 1.0)}) {
+        least = std::min(least, x[from] + (level - y[from]) * slope);
+        greatest = std::max(greatest, x[from] + (level - y[from]) * slope);
+      }
+    }
+    constexpr double slack = 1e-3;  // Far more than the rounding above.
+    return {static_cast<int>(std::floor(least - slack)), row,
+            static_cast<int>(std::floor(greatest + slack)) + 1, row + 1};
+  }
+};
+
+class Binner {
+ public:
+  explicit Binner(Chunk& chunk) : chunk_(chunk) {}
+
+  void run() {
+    for (std::size_t index = 0; index < chunk_.jobs.size(); ++index) {
+      const Job& job = chunk_.jobs[index];
+      if (pipeline_ != &chunk_.pipelines[job.pipeline]) flush();
+      pipeline_ = &chunk_.pipelines[job.pipeline];
+      if (job.draw == nullptr) {
+        add_clear(static_cast<std::uint16_t>(index));
+      } else {
+        add_draw(job, static_cast<std::int32_t>(index));
+      }
+    }
+    flush();
+    // Tiles read references a vector at a time; these ones hold no column.
+    for (Band& band : chunk_.bands) {
+      if (!band.references.empty()) band.references.insert(band.references.end(), lanes, 0xFF0000);
+    }
+  }
+
+ private:
+  static constexpr int capacity = 256;
+
+  void add_clear(std::uint16_t job) {
+    const Box& box = pipeline_->clip;
+    if (box.empty()) return;
+    chunk_.entries[entry_count_] = {.vertices = {}, .job = job, .shifts = 0};
+    for (int row = box.top / tile_height; row <= (box.bottom - 1) / tile_height; ++row) {
+      refer(chunk_.bands[row], entry_count_, box.left / tile_width, (box.right - 1) / tile_width);
+    }
+    ++entry_count_;
+  }
+
+  void add_draw(const Job& job, std::int32_t index) {
+    const int each = pipeline_->thin ? 2 : 1;
+    const std::uint32_t end = job.first_primitive + job.primitive_count;
+    for (std::uint32_t first = job.first_primitive; first < end;) {
+      const auto taken = std::min<std::uint32_t>(end - first, (capacity - count_) / each);
+      std::fill_n(&base_[count_], taken * each, job.vertices);
+      if (pipeline_->thin) {
+        stage_thin(*job.draw, index, first, taken);
+      } else {
+        stage_triangles(*job.draw, index, first, taken);
+      }
+      first += taken;
+      count_ += static_cast<int>(taken) * each;
+      if (count_ == capacity) flush();
+    }
+  }
+
+  void stage_triangles(const Draw& draw, std::int32_t job, std::size_t first, std::size_t count) {
+    std::fill_n(&tag_[count_], count, job);
+    std::uint32_t* corners = &corners_[std::size_t{3} * count_];
+    if (draw.primitive != Primitive::triangles) {
+      for (std::size_t i = 0; i < count; ++i) {
+        std::ranges::copy(primitive_vertices(draw, first + i), corners + 3 * i);
+      }
+    } else if (draw.indices) {
+      std::copy_n(draw.indices->data() + 3 * first, 3 * count, corners);
+    } else {
+      std::iota(corners, corners + 3 * count, static_cast<std::uint32_t>(3 * first));
+    }
+  }
+
+  void stage_thin(const Draw& draw, std::int32_t job, std::size_t first, std::size_t count) {
+    const auto shifts = draw.primitive == Primitive::points ? point_shifts : line_shifts;
+    for (std::size_t i = 0; i < count; ++i) {
+      const auto ends = primitive_vertices(draw, first + i);
+      for (std::size_t half = 0; half < 2; ++half) {
+        const std::size_t slot = count_ + 2 * i + half;
+        tag_[slot] = job | shifts[half] << 16;
+        for (std::size_t k = 0; k < 3; ++k) corners_[3 * slot + k] = ends[thin_halves[half][k].end];
+      }
+    }
+  }
+
+  void flush() {
+    // Lanes past the end repeat the first triangle, so that their loads are safe.
+    for (int i = count_; i % lanes != 0; ++i) {
+      base_[i] = base_[0];
+      tag_[i] = tag_[0];
+      std::copy_n(corners_.begin(), 3, &corners_[std::size_t{3} * i]);
+    }
+    for (int first = 0; first < count_; first += lanes) bin(first, std::min(lanes, count_ - first));
+    count_ = 0;
+  }
+
+  struct Triangles {
+    Corners corners;
+    std::array<Ints, 3> vertices;
+    std::array<Ints, 3> shifts;  // Four bits each.
+  };
+
+  template <int a, int b>
+  static HWY_INLINE void sort_pair(Triangles& t, bool thin) {
+    auto& [x, y] = t.corners;
+    const IntMask later = hn::Or(y[a] > y[b], hn::And(y[a] == y[b], x[a] > x[b]));
+    const auto exchange = [later](std::array<Ints, 3>& values) HWY_ATTR {
+      const Ints first = values[a];
+      values[a] = select(later, values[b], first);
+      values[b] = select(later, first, values[b]);
+    };
+    exchange(x);
+    exchange(y);
+    exchange(t.vertices);
+    if (thin) exchange(t.shifts);
+  }
+
+  // A steep line is widened in x, so its shifts change places.
+  static HWY_INLINE void widen(Triangles& t, Ints shifts) {
+    const auto& [x, y] = t.corners;
+    const Ints fields = splat(0x333);
+    shifts =
+        select(hn::Abs(x[1] - x[0]) < hn::Abs(y[1] - y[0]),
+               hn::ShiftLeft<2>(shifts & fields) | (hn::ShiftRight<2>(shifts) & fields), shifts);
+    shift_corners(t.corners, shifts);
+    t.shifts = {shifts & splat(15), hn::ShiftRight<4>(shifts) & splat(15),
+                hn::ShiftRight<8>(shifts)};
+  }
+
+  // Returns the lanes that are not dropped.
+  HWY_INLINE IntMask load_corners(int first, Corners& corners) const {
+    FloatMask drawable = hn::FirstN(df, lanes);
+#pragma GCC unroll 3
+    for (int k = 0; k < 3; ++k) {
+      const auto words = load_transposed([&](int lane) {
+        return base_[first + lane] + corners_[std::size_t{3} * (first + lane) + k];
+      });
+      const Floats x = as_float(words[0]);
+      const Floats y = as_float(words[1]);
+      const Floats limit = splat(coordinate_limit);
+      drawable = hn::And(hn::And(drawable, hn::IsFinite(as_float(words[2]))),
+                         hn::And(hn::Abs(x) <= limit, hn::Abs(y) <= limit));
+      corners.x[k] = snap(x);
+      corners.y[k] = snap(y);
+    }
+    return hn::RebindMask(di, drawable);
+  }
+
+  void bin(int first, int count) {
+    const bool thin = pipeline_->thin;
+    Triangles t{};
+    const IntMask present = hn::FirstN(di, count);
+    IntMask kept = hn::And(present, load_corners(first, t.corners));
+    chunk_.dropped += (count - hn::CountTrue(di, kept)) / (thin ? 2 : 1);
+
+    const Ints tag = load(tag_[first]);
+    if (thin) {
+      widen(t, hn::ShiftRight<16>(tag));
+    } else if (const Cull cull = pipeline_->state->cull; cull != Cull::none) {
+      const Floats area = areas_of(t.corners).rounded;
+      const Floats facing = cull == Cull::clockwise ? hn::Neg(area) : area;
+      kept = hn::And(kept, hn::RebindMask(di, facing > hn::Zero(df)));
+    }
+    hn::LoadInterleaved3(di,
+                         reinterpret_cast<const std::int32_t*>(&corners_[std::size_t{3} * first]),
+                         t.vertices[0], t.vertices[1], t.vertices[2]);
+    sort_pair<0, 1>(t, thin);
+    sort_pair<1, 2>(t, thin);
+    sort_pair<0, 1>(t, thin);
+
+    const Boxes boxes = pixel_boxes(t.corners, pipeline_->clip);
+    kept = hn::And(kept, hn::And(boxes.left < boxes.right, boxes.top < boxes.bottom));
+    if (hn::AllFalse(di, kept)) return;
+
+    const Ints shifts = hn::Or3(hn::ShiftLeft<16>(t.shifts[0]), hn::ShiftLeft<20>(t.shifts[1]),
+                                hn::ShiftLeft<24>(t.shifts[2]));
+    hn::StoreInterleaved4(t.vertices[0], t.vertices[1], t.vertices[2],
+                          (tag & splat(0xFFFF)) | shifts, di,
+                          reinterpret_cast<std::int32_t*>(&chunk_.entries[entry_count_]));
+    list(t.corners, boxes, mask_bits(kept));
+    entry_count_ += count;
+  }
+
+  HWY_INLINE void list(const Corners& corners, const Boxes& boxes, unsigned kept) {
+    constexpr int column_bits = std::countr_zero(unsigned{tile_width});
+    constexpr int row_bits = std::countr_zero(unsigned{tile_height});
+    std::array<std::int32_t, lanes> left;
+    std::array<std::int32_t, lanes> top;
+    std::array<std::int32_t, lanes> right;
+    std::array<std::int32_t, lanes> bottom;
+    store(hn::ShiftRight<column_bits>(boxes.left), left[0]);
+    store(hn::ShiftRight<row_bits>(boxes.top), top[0]);
+    store(hn::ShiftRight<column_bits>(boxes.right - splat(1)), right[0]);
+    store(hn::ShiftRight<row_bits>(boxes.bottom - splat(1)), bottom[0]);
+    for (; kept != 0; kept &= kept - 1) {
+      const int lane = std::countr_zero(kept);
+      const std::uint32_t entry = entry_count_ + lane;
+      if (top[lane] == bottom[lane]) {
+        refer(chunk_.bands[top[lane]], entry, left[lane], right[lane]);
+      } else {
+        list_tall(corners, lane, {left[lane], top[lane], right[lane] + 1, bottom[lane] + 1});
+      }
+    }
+  }
+
+  // A slanted triangle crosses few of the tiles in its box, so each row gets its own columns.
+  HWY_NOINLINE void list_tall(const Corners& corners, int lane, Box tiles) {
+    Outline outline{};
+    for (int k = 0; k < 3; ++k) {
+      outline.x[k] = hn::ExtractLane(corners.x[k], lane) / double{steps_per_pixel * tile_width};
+      outline.y[k] = hn::ExtractLane(corners.y[k], lane) / double{steps_per_pixel * tile_height};
+    }
+    for (int row = tiles.top; row < tiles.bottom; ++row) {
+      const Box crossed = tiles.width() > 2 ? intersect(tiles, outline.crossing(row)) : tiles;
+      if (crossed.empty()) continue;
+      refer(chunk_.bands[row], entry_count_ + lane, crossed.left, crossed.right - 1);
+    }
+  }
+
+  static constexpr auto point_shifts = thin_shifts(Primitive::points);
+  static constexpr auto line_shifts = thin_shifts(Primitive::lines);
+
+  Chunk& chunk_;
+  const Pipeline* pipeline_ = nullptr;
+  std::uint32_t entry_count_ = 0;
+
+  // The triangles of one pipeline that wait to fill vectors.
+  int count_ = 0;
+  std::array<const Vertex*, capacity> base_;
+  std::array<std::uint32_t, std::size_t{3} * capacity> corners_;
+  std::array<std::int32_t, capacity> tag_;  // Entry's job and shifts.
+};
+
+inline void bin_chunk(Chunk& chunk) { Binner(chunk).run(); }
+
+}  // namespace touchstone::software::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

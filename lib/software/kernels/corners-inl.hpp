@@ -1,0 +1,101 @@
+// Snapped corners and areas, a triangle to a lane: core/triangles.hpp's geometry in vector form.
+#if defined(TOUCHSTONE_SOFTWARE_CORNERS_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef TOUCHSTONE_SOFTWARE_CORNERS_INL
+#undef TOUCHSTONE_SOFTWARE_CORNERS_INL
+#else
+#define TOUCHSTONE_SOFTWARE_CORNERS_INL
+#endif
+
+#include "core/triangles.hpp"
+#include "software/kernels/lanes-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace touchstone::software::HWY_NAMESPACE {
+
+inline constexpr int steps_per_pixel = 1 << reference_subpixel_bits;
+
+/// In sub-pixel steps.
+struct Corners {
+  std::array<Ints, 3> x;
+  std::array<Ints, 3> y;
+};
+
+HWY_INLINE Ints snap(Floats position) {
+  return hn::NearestInt(position * splat(float{steps_per_pixel}));
+}
+
+/// Moves the corners of points and lines, as Entry::shifts says.
+HWY_INLINE void shift_corners(Corners& corners, Ints shifts) {
+  const auto half_pixels = [&](int bit) HWY_ATTR {
+    const Ints count = (hn::ShiftRightSame(shifts, bit) & splat(3)) - splat(1);
+    return hn::ShiftLeft<reference_subpixel_bits - 1>(count);
+  };
+  for (int i = 0; i < 3; ++i) {
+    corners.x[i] = corners.x[i] + half_pixels(4 * i);
+    corners.y[i] = corners.y[i] + half_pixels(4 * i + 2);
+  }
+}
+
+/// The first pixel centre at or after a position.
+HWY_INLINE Ints ceil_to_pixel(Ints steps) {
+  return hn::ShiftRight<reference_subpixel_bits>(steps + splat(steps_per_pixel - 1));
+}
+
+/// A Box in each lane.
+struct Boxes {
+  Ints left;
+  Ints top;
+  Ints right;
+  Ints bottom;
+};
+
+/// The pixels of `clip` that triangles with sorted corners may cover. A centre level with the
+/// lowest or rightmost corner is never one.
+HWY_INLINE Boxes pixel_boxes(const Corners& corners, const Box& clip) {
+  const auto& x = corners.x;
+  return {hn::Max(ceil_to_pixel(hn::Min(hn::Min(x[0], x[1]), x[2])), splat(clip.left)),
+          hn::Max(ceil_to_pixel(corners.y[0]), splat(clip.top)),
+          hn::Min(ceil_to_pixel(hn::Max(hn::Max(x[0], x[1]), x[2])), splat(clip.right)),
+          hn::Min(ceil_to_pixel(corners.y[2]), splat(clip.bottom))};
+}
+
+/// Doubled and signed, in square steps: positive if clockwise on the screen.
+struct Areas {
+  Ints modular;    ///< Exact unless the triangle is wide.
+  Floats rounded;  ///< Through a double.
+  IntMask wide;    ///< The area, or a corner's distance, is too great for 32-bit arithmetic.
+};
+
+HWY_NOINLINE inline Floats wide_areas(Ints x1, Ints y1, Ints x2, Ints y2) {
+  std::array<std::array<std::int32_t, lanes>, 4> sides{};
+  store(x1, sides[0][0]);
+  store(y1, sides[1][0]);
+  store(x2, sides[2][0]);
+  store(y2, sides[3][0]);
+  std::array<float, lanes> areas{};
+  for (int i = 0; i < lanes; ++i) {
+    const std::int64_t area =
+        std::int64_t{sides[0][i]} * sides[3][i] - std::int64_t{sides[1][i]} * sides[2][i];
+    areas[i] = static_cast<float>(static_cast<double>(area));
+  }
+  return load(areas[0]);
+}
+
+HWY_INLINE Areas areas_of(const Corners& corners) {
+  const Ints x1 = corners.x[1] - corners.x[0];
+  const Ints y1 = corners.y[1] - corners.y[0];
+  const Ints x2 = corners.x[2] - corners.x[0];
+  const Ints y2 = corners.y[2] - corners.y[0];
+  // With sides under 2^22 steps the estimate is within 2^22 of the area.
+  const Ints reach = hn::Or3(hn::Abs(x1), hn::Abs(y1), hn::Abs(x2)) | hn::Abs(y2);
+  const Floats estimate = to_float(x1) * to_float(y2) - to_float(y1) * to_float(x2);
+  const IntMask wide = hn::Or(reach > splat((1 << 22) - 1),
+                              hn::RebindMask(di, hn::Abs(estimate) > splat(0x1p31F - 0x1p23F)));
+  const Ints modular = x1 * y2 - y1 * x2;
+  return {modular, hn::AllFalse(di, wide) ? to_float(modular) : wide_areas(x1, y1, x2, y2), wide};
+}
+
+}  // namespace touchstone::software::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,176 @@
+// The texture stages: from each fragment's weights to its filtered texel.
+#if defined(TOUCHSTONE_SOFTWARE_SAMPLING_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef TOUCHSTONE_SOFTWARE_SAMPLING_INL
+#undef TOUCHSTONE_SOFTWARE_SAMPLING_INL
+#else
+#define TOUCHSTONE_SOFTWARE_SAMPLING_INL
+#endif
+
+#include "software/kernels/channels-inl.hpp"
+#include "software/kernels/mip_level-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace touchstone::software::HWY_NAMESPACE {
+
+/// A coordinate's place in a padded level, in 1/256 texel, in the low bits of texel_rounder.
+/// `size` is the level's, in the same unit.
+HWY_INLINE Ints place(Floats periods, Floats size, Address address, bool point) {
+  // A bilinear sample starts half a texel back, and the padding lies one texel back.
+  const Floats rounder = splat(texel_rounder + (point ? 256.0F : 128.0F));
+  if (HWY_LIKELY(address == Address::wrap)) {
+    return bits_of((periods - hn::Floor(periods)) * size + rounder);
+  }
+  Floats position = periods * size;
+  if (address == Address::mirror) {
+    const Floats period = size + size;
+    const Floats whole = splat(texel_rounder);
+    const Floats forward = ((periods - hn::Floor(periods)) * period + whole) - whole;
+    // A point sample on a boundary takes the texel after it, which the mirror puts before it.
+    position = hn::Min(forward, period - splat(point ? 1.0F : 0.0F) - forward);
+  }
+  const Floats half_texel = splat(128.0F);
+  return bits_of(hn::Min(hn::Max(position, half_texel), size - half_texel) + rounder);
+}
+
+/// Fills the index, across and down of `samples`. `shape_of(at, reader)` gives the levels.
+template <typename Layout, typename ShapeOf>
+HWY_INLINE void locate(Workspace& work, int stage, const Layout& layout, const ShapeOf& shape_of) {
+  const Sampler sampler = work.batch.pipeline->samplers[stage];
+  const StageColumns& columns = work.batch.stages[stage];
+  FragmentSamples& samples = work.fragments.samples[stage];
+  const bool point = sampler.filter == Filter::point;
+  const auto last =
+      splat(static_cast<std::uint32_t>(sampler.texture->last_index(columns.finest_level)));
+  layout.for_each([&](int at, const auto& read) HWY_ATTR {
+    const Floats weight1 = load(work.fragments.weight1[at]);
+    const Floats weight2 = load(work.fragments.weight2[at]);
+    const auto interpolate = [&](const Interpolant<float>& axis) HWY_ATTR {
+      return read(axis.first) + (read(axis.to_second) * weight1 + read(axis.to_third) * weight2);
+    };
+    const LevelShape shape = shape_of(at, read);
+    const Ints across = place(interpolate(columns.u), shape.width, sampler.address.u, point);
+    const Ints down = place(interpolate(columns.v), shape.height, sampler.address.v, point);
+    const Ints index =
+        hn::ShiftRight<8>(down) * shape.pitch + hn::ShiftRight<8>(across) + shape.origin;
+    // Lanes that hold no fragment may point anywhere.
+    store(hn::BitCast(di, hn::Min(hn::BitCast(du, index), last)), samples.index[at]);
+    store(across, samples.across[at]);
+    store(down, samples.down[at]);
+  });
+}
+
+/// Filters the footprints at `address(lane)`. `byte` is 0, or 0x80 to take the top-left texel
+/// alone.
+template <typename Address>
+HWY_INLINE Color filter(const Address& address, Ints across, Ints down, std::uint32_t byte) {
+  // A lane holds 256 * upper + lower, so modulo 2^16 these two products sum to
+  // upper * (256 - f) + lower * f.
+  const auto f = hn::BitCast(dus, pick_bytes(down, 0x80008000 + byte * 0x00010001));
+  const auto rest = hn::BitCast(dus, shorts(256) - pick_bytes(down, byte * 0x01010101));
+  const auto share = hn::BitCast(dus, pick_bytes(across, 0x00800080 + byte * 0x01000100));
+  const auto column = [&](Ints pair) HWY_ATTR {
+    const auto both = hn::BitCast(dus, pair);
+    return both * f + hn::ShiftRight<8>(both) * rest;
+  };
+  const auto row = [&](Ints first, Ints second) HWY_ATTR {
+    const auto left = column(first);
+    const auto sum = left - hn::MulHigh(left, share) + hn::MulHigh(column(second), share);
+    return hn::BitCast(ds, hn::ShiftRight<1>(sum));
+  };
+  const auto words = load_transposed(address);
+  return {row(words[0], words[2]), row(words[1], words[3])};
+}
+
+/// Filters the first `size` located samples into `texels`.
+HWY_NOINLINE inline void fetch(Workspace& work, int stage, int size, FragmentColors& texels) {
+  const Sampler& sampler = work.batch.pipeline->samplers[stage];
+  FragmentSamples& samples = work.fragments.samples[stage];
+  const std::uint32_t byte = sampler.filter == Filter::point ? 0x80 : 0;
+  const auto filter_all = [&](const auto& address) HWY_ATTR {
+    for (int at = 0; at < size; at += lanes) {
+      store_color(filter([&](int lane) { return address(at + lane); }, load(samples.across[at]),
+                         load(samples.down[at]), byte),
+                  texels, at);
+    }
+  };
+  // Packed fragments may stop short of a whole vector.
+  store(hn::Zero(di), samples.index[size]);
+  if (const TexelPair* pairs = sampler.texture->pairs(work.batch.stages[stage].finest_level)) {
+    filter_all([&](int i) { return pairs + static_cast<std::uint32_t>(samples.index[i]); });
+    return;
+  }
+  auto& footprints = work.fragments.footprints;
+  for (int i = 0; i < size; ++i) footprints[i] = sampler.texture->footprint(samples.index[i]);
+  filter_all([&](int i) { return footprints[i].data(); });
+}
+
+template <typename Layout>
+HWY_NOINLINE void choose_levels(Workspace& work, int stage, const Layout& layout) {
+  const Sampler sampler = work.batch.pipeline->samplers[stage];
+  const int last_level = sampler.texture->last_level();
+  const RhwPlane& plane = work.batch.rhw_plane;
+  const Ints left = splat(work.tile.box.left);
+  const Ints top = splat(work.tile.box.top);
+  layout.for_each([&](int at, const auto& read) HWY_ATTR {
+    const Ints records = layout.records(at);
+    const RhoTerms terms = rho_terms(plane, work.batch.stages[stage], read,
+                                     record_x(records) + left, record_y(records) + top);
+    const Ints rough_log = rough_log_rho(rho_squared(terms, plane, read), last_level);
+    store(sampler.filter == Filter::trilinear
+              ? trilinear_detail(rough_log)
+              : hn::ShiftLeft<detail_bits>(nearest_level(rough_log)),
+          work.fragments.detail[at]);
+  });
+}
+
+/// Locates each fragment in its chosen level, or in the `coarser` (1) one.
+template <typename Layout>
+HWY_NOINLINE void locate_in_chosen_levels(Workspace& work, int stage, const Layout& layout,
+                                          int coarser) {
+  const PreparedTexture& texture = *work.batch.pipeline->samplers[stage].texture;
+  const Ints last = splat(texture.last_level());
+  locate(work, stage, layout, [&](int at, const auto&) HWY_ATTR {
+    const Ints level = hn::ShiftRight<detail_bits>(load(work.fragments.detail[at]));
+    return level_shape(texture, hn::Min(level + splat(coarser), last));
+  });
+}
+
+template <typename Layout>
+HWY_NOINLINE void locate_in_triangles_levels(Workspace& work, int stage, const Layout& layout) {
+  const StageColumns& columns = work.batch.stages[stage];
+  locate(work, stage, layout, [&](int, const auto& read) HWY_ATTR {
+    return LevelShape{read(columns.width), read(columns.height), read(columns.pitch),
+                      read(columns.origin)};
+  });
+}
+
+/// Fills the texels of one stage.
+template <typename Layout>
+void sample(Workspace& work, int stage, const Layout& layout) {
+  Fragments& fragments = work.fragments;
+  FragmentColors& texels = fragments.samples[stage].texel;
+  if (!layout.touches(work.batch.stages[stage].varying)) {
+    locate_in_triangles_levels(work, stage, layout);
+    fetch(work, stage, layout.size(), texels);
+    return;
+  }
+  choose_levels(work, stage, layout);
+  const bool mixes = work.batch.pipeline->samplers[stage].filter == Filter::trilinear;
+  if (mixes) {
+    locate_in_chosen_levels(work, stage, layout, 1);
+    fetch(work, stage, layout.size(), fragments.other);
+  }
+  locate_in_chosen_levels(work, stage, layout, 0);
+  fetch(work, stage, layout.size(), texels);
+  for (int at = 0; mixes && at < layout.size(); at += lanes) {
+    const Ints fraction = load(fragments.detail[at]) & splat((1 << detail_bits) - 1);
+    store_color(
+        mix(load_color(texels, at), load_color(fragments.other, at), hn::Neg(both_low(fraction))),
+        texels, at);
+  }
+}
+
+}  // namespace touchstone::software::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,151 @@
+// Coverage: the span of pixels that a triangle covers in each of its rows.
+//
+// A span runs from the first centre at or after one edge's crossing to the first at or after the
+// other's. Rows are chosen likewise, and together that is the top-left rule.
+#if defined(TOUCHSTONE_SOFTWARE_SPANS_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef TOUCHSTONE_SOFTWARE_SPANS_INL
+#undef TOUCHSTONE_SOFTWARE_SPANS_INL
+#else
+#define TOUCHSTONE_SOFTWARE_SPANS_INL
+#endif
+
+#include <algorithm>
+
+#include "software/kernels/corners-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace touchstone::software::HWY_NAMESPACE {
+
+/// Follows the last record of a list, so that RecordedTriangles never serves a lane past the end.
+inline constexpr std::int32_t end_record = 0x7FFF0000;
+
+/// Writes `count` values from `out` on, `steps` apart, and may spoil a vector's worth after them.
+HWY_INLINE void write_series(std::int32_t first, int count, int step, std::int32_t* out) {
+  Ints values = splat(first) + lane_numbers() * splat(step);
+  store(values, *out);
+  for (int done = lanes; HWY_UNLIKELY(done < count); done += lanes) {
+    values = values + splat(lanes * step);
+    store(values, out[done]);
+  }
+}
+
+/// Lists the rows of triangles `first` to `end`, and returns how many there are.
+inline int list_rows(const Batch& batch, int first, int end, Spans& spans) {
+  int count = 0;
+  for (int triangle = first; triangle < end; ++triangle) {
+    const int rows = batch.row_count[triangle];
+    write_series(batch.first_row[triangle], rows, record_row, &spans.rows[count]);
+    count += rows;
+  }
+  store(splat(end_record), spans.rows[count]);
+  return count;
+}
+
+/// The first centre at or after where the edge from (x, y), going (dx, dy), crosses height `level`.
+/// A float estimate finds the nearest centre, and an exact remainder says which side it is on.
+HWY_INLINE Ints crossing(Ints x, Ints y, Ints dx, Ints dy, Ints level) {
+  const Ints descent = level - y;
+  const Floats offset = to_float(descent) * to_float(dx) / to_float(dy);
+  constexpr float rounder = 0x1.8p23F;
+  const Ints estimate = x + bits_of(offset + splat(rounder)) - bits_of(splat(rounder));
+  const Ints centre = (estimate + splat(steps_per_pixel / 2)) & splat(-steps_per_pixel);
+  const Ints remainder = (centre - x) * dy - descent * dx;
+  return hn::ShiftRight<reference_subpixel_bits>(centre) - hn::BroadcastSignBit(remainder);
+}
+
+/// How much work a list of spans holds.
+struct SpanTotals {
+  int fragments = 0;
+  int runs = 0;  ///< Vectors, if none is shared between spans.
+};
+
+/// Fills spans.start and spans.length for `count` rows of triangles that are not wide.
+inline SpanTotals find_spans(Workspace& work, const std::int32_t* rows, int count) {
+  const Batch& batch = work.batch;
+  const Box tile = work.tile.box;
+  const Ints clip_left = splat(batch.clip.left);
+  const Ints clip_right = splat(batch.clip.right);
+  Ints fragments = hn::Zero(di);
+  Ints runs = hn::Zero(di);
+  for (int at = 0; at < count; at += lanes) {
+    // Every triangle has a row, so the reader serves all lanes.
+    const RecordedTriangles read(rows[at]);
+    const Ints records = load(rows[at]);
+    const Ints level = hn::ShiftLeft<reference_subpixel_bits>(record_y(records) + splat(tile.top));
+    const Ints x0 = read(batch.x[0]);
+    const Ints y0 = read(batch.y[0]);
+    const Ints x1 = read(batch.x[1]);
+    const Ints y1 = read(batch.y[1]);
+    const Ints x2 = read(batch.x[2]);
+    const Ints y2 = read(batch.y[2]);
+    const IntMask upper = level < y1;
+    const Ints x = select(upper, x0, x1);
+    const Ints y = select(upper, y0, y1);
+    const Ints a = crossing(x, y, select(upper, x1, x2) - x, select(upper, y1, y2) - y, level);
+    const Ints b = crossing(x0, y0, x2 - x0, y2 - y0, level);
+    const Ints left = hn::Max(hn::Min(a, b), clip_left);
+    const Ints right = hn::Min(hn::Max(a, b), clip_right);
+    const Ints length =
+        hn::IfThenElseZero(hn::FirstN(di, count - at), hn::Max(right - left, hn::Zero(di)));
+    store(records + left - splat(tile.left), work.spans.start[at]);
+    store(length, work.spans.length[at]);
+    fragments = fragments + length;
+    runs = runs + ((length + splat(lanes - 1)) & splat(-lanes));
+  }
+  return {hn::GetLane(hn::SumOfLanes(di, fragments)),
+          hn::GetLane(hn::SumOfLanes(di, runs)) / lanes};
+}
+
+/// The same for the rows of one wide triangle.
+inline void find_wide_spans(Workspace& work, int triangle) {
+  const Batch& batch = work.batch;
+  for (int i = 0; i < batch.row_count[triangle]; ++i) {
+    const std::int32_t record = batch.first_row[triangle] + i * record_row;
+    const std::int64_t level =
+        (work.tile.box.top + (record >> 8 & 255)) * std::int64_t{steps_per_pixel};
+    const auto cross = [&](int from, int to) {
+      const std::int64_t x = batch.x[from][triangle];
+      const std::int64_t y = batch.y[from][triangle];
+      const std::int64_t dy = batch.y[to][triangle] - y;
+      const std::int64_t dividend = x * dy + (level - y) * (batch.x[to][triangle] - x);
+      const std::int64_t divisor = dy * steps_per_pixel;
+      const std::int64_t centre = dividend / divisor + (dividend % divisor > 0 ? 1 : 0);
+      return std::clamp(static_cast<int>(centre), batch.clip.left, batch.clip.right);
+    };
+    const int a = level < batch.y[1][triangle] ? cross(0, 1) : cross(1, 2);
+    const int b = cross(0, 2);
+    work.spans.start[i] = record + std::min(a, b) - work.tile.box.left;
+    work.spans.length[i] = std::abs(a - b);
+  }
+}
+
+/// Lists every fragment of `count` spans in spans.records, and returns how many there are.
+inline int list_fragments(Spans& spans, int count) {
+  std::size_t total = 0;
+  for (int i = 0; i < count; ++i) {
+    const int length = spans.length[i];
+    write_series(spans.start[i], length, 1, &spans.records[total]);
+    total += length;
+  }
+  store(splat(end_record), spans.records[total]);
+  return static_cast<int>(total);
+}
+
+/// Cuts `count` spans into runs of a vector's length, and returns how many there are.
+inline int list_runs(Spans& spans, int count) {
+  std::size_t total = 0;
+  for (int i = 0; i < count; ++i) {
+    const int length = spans.length[i];
+    const auto runs = static_cast<int>(static_cast<unsigned>(length + lanes - 1) / lanes);
+    write_series(spans.start[i], runs, lanes, &spans.records[total]);
+    write_series(length, runs, -lanes, &spans.remaining[total]);
+    total += runs;
+  }
+  store(splat(end_record), spans.records[total]);
+  return static_cast<int>(total);
+}
+
+}  // namespace touchstone::software::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,112 @@
+#include "software/prepared_texture.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace touchstone::software {
+namespace {
+
+static_assert(std::endian::native == std::endian::little);
+
+int pitch(const Image& level) { return level.width() + 2; }
+// With one pair to spare: a point sample of the last loads, and ignores, its right neighbour.
+std::int32_t pair_count(const Image& level) { return pitch(level) * (level.height() + 2) + 1; }
+
+// The texel at a row or column of the padded layout.
+int wrapped(int padded, int side) { return (padded + side - 1) % side; }
+
+TexelPair make_pair(Rgba8 upper_texel, Rgba8 lower_texel) {
+  constexpr std::uint32_t even = 0x00FF00FF;
+  const auto upper = std::bit_cast<std::uint32_t>(upper_texel);
+  const auto lower = std::bit_cast<std::uint32_t>(lower_texel);
+  const std::uint32_t red_blue = (upper & even) << 8 | (lower & even);
+  const std::uint32_t green_alpha = (upper & ~even) | (lower >> 8 & even);
+  return TexelPair{green_alpha} << 32 | red_blue;
+}
+
+}  // namespace
+
+PreparedTexture::PreparedTexture(const Texture& texture, std::uint64_t budget)
+    : texture_(texture), finest_kept_(last_level() + 1), finest_filled_(finest_kept_) {
+  std::int32_t end = 0;
+  for (int level = last_level(); level >= 0; --level) {
+    starts_[level] = end;
+    end += pair_count(texture.levels()[level]);
+    if (end * sizeof(TexelPair) <= budget) {
+      finest_kept_ = level;
+      bytes_ = end * sizeof(TexelPair);
+    }
+  }
+  pairs_ = std::make_unique_for_overwrite<TexelPair[]>(bytes_ / sizeof(TexelPair));
+}
+
+std::int32_t PreparedTexture::last_index(int level) const {
+  return starts_[level] + pair_count(texture_.levels()[level]) - 2;
+}
+
+int PreparedTexture::level_at(std::int32_t index) const {
+  int level = 0;
+  while (starts_[level] > index) ++level;
+  return level;
+}
+
+const TexelPair* PreparedTexture::pairs(int finest) {
+  if (finest < finest_kept_) return nullptr;
+  if (finest < finest_filled_) {
+    const std::lock_guard lock(filling_);
+    for (; finest < finest_filled_; --finest_filled_) fill(finest_filled_ - 1);
+  }
+  return pairs_.get();
+}
+
+void PreparedTexture::fill(int level) {
+  const Image& image = texture_.levels()[level];
+  const int width = image.width();
+  TexelPair* row = &pairs_[starts_[level]];
+  for (int y = 0; y < image.height() + 2; ++y, row += pitch(image)) {
+    const Rgba8* upper = image.row(wrapped(y, image.height())).data();
+    const Rgba8* lower = image.row(wrapped(y + 1, image.height())).data();
+    std::transform(upper, upper + width, lower, row + 1, make_pair);
+    row[0] = row[width];
+    row[width + 1] = row[1];
+  }
+  *row = 0;
+}
+
+std::array<TexelPair, 2> PreparedTexture::footprint(std::int32_t index) const {
+  const int level = level_at(index);
+  const Image& image = texture_.levels()[level];
+  const int x = (index - starts_[level]) % pitch(image);
+  const int y = (index - starts_[level]) / pitch(image);
+  const auto upper = image.row(wrapped(y, image.height()));
+  const auto lower = image.row(wrapped(y + 1, image.height()));
+  const int left = wrapped(x, image.width());
+  const int right = wrapped(x + 1, image.width());
+  return {make_pair(upper[left], lower[left]), make_pair(upper[right], lower[right])};
+}
+
+void TextureCache::begin_frame() {
+  const bool crowded = bytes_ > budget_ / 2;
+  std::erase_if(slots_, [&](const auto& item) {
+    const Slot& slot = item.second;
+    const bool stale = slot.texture.expired() || (crowded && slot.last_frame != frame_);
+    if (stale) bytes_ -= slot.prepared->bytes();
+    return stale;
+  });
+  ++frame_;
+}
+
+PreparedTexture& TextureCache::find(const TextureRef& texture) {
+  const std::lock_guard lock(mutex_);
+  auto found = slots_.find(texture.get());
+  if (found == slots_.end()) {
+    // No texture takes more than a quarter of the room, so late ones still get their small levels.
+    auto prepared = std::make_unique<PreparedTexture>(*texture, (budget_ - bytes_) / 4);
+    bytes_ += prepared->bytes();
+    found = slots_.emplace(texture.get(), Slot{texture, std::move(prepared)}).first;
+  }
+  found->second.last_frame = frame_;
+  return *found->second.prepared;
+}
+
+}  // namespace touchstone::software

@@ -1,0 +1,84 @@
+// Textures laid out so that one load gives the four texels of a bilinear sample.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <unordered_map>
+
+#include "touchstone/texture.hpp"
+
+namespace touchstone::software {
+
+/// A texel and the one below it: 16 bits, upper * 256 + lower, for each of R, B, G and A.
+using TexelPair = std::uint64_t;
+
+/// A level of w x h texels is (w + 2) x (h + 2) pairs, the first being that of texel (-1, -1) as
+/// wrapping has it. Clamped and mirrored samples give the border no weight, so one layout serves
+/// every address mode. Levels lie coarsest first, and each is filled when it is first needed.
+class PreparedTexture {
+ public:
+  static constexpr int most_levels = 16;
+
+  /// Keeps as many of the coarser levels as fit in `budget` bytes.
+  PreparedTexture(const Texture& texture, std::uint64_t budget);
+
+  [[nodiscard]] Size size() const { return texture_.size(); }
+  [[nodiscard]] int last_level() const { return static_cast<int>(texture_.levels().size()) - 1; }
+  /// The index of each level's first pair.
+  [[nodiscard]] const std::array<std::int32_t, most_levels>& starts() const { return starts_; }
+  /// The index of the last pair of `level`.
+  [[nodiscard]] std::int32_t last_index(int level) const;
+  [[nodiscard]] int level_at(std::int32_t index) const;
+  [[nodiscard]] std::uint64_t bytes() const { return bytes_; }
+
+  /// All pairs, of which those of `finest` and coarser levels are filled; null if it is not kept.
+  /// Threads may call this at once.
+  const TexelPair* pairs(int finest);
+
+  /// The pair at `index` and its right neighbour, read from the texture itself.
+  [[nodiscard]] std::array<TexelPair, 2> footprint(std::int32_t index) const;
+
+ private:
+  void fill(int level);
+
+  const Texture& texture_;
+  std::array<std::int32_t, most_levels> starts_{};
+  int finest_kept_;
+  std::uint64_t bytes_ = 0;
+  std::unique_ptr<TexelPair[]> pairs_;
+  std::atomic<int> finest_filled_;
+  std::mutex filling_;
+};
+
+/// Keeps textures prepared from one frame to the next, within a budget of memory.
+class TextureCache {
+ public:
+  static constexpr std::uint64_t default_budget = std::uint64_t{1} << 30;
+
+  explicit TextureCache(std::uint64_t budget = default_budget) : budget_(budget) {}
+
+  /// Forgets the textures that have been destroyed, and if room is short those that the last frame
+  /// did not use.
+  void begin_frame();
+
+  /// Valid until the next frame begins. Threads may call this at once.
+  PreparedTexture& find(const TextureRef& texture);
+
+ private:
+  struct Slot {
+    std::weak_ptr<const Texture> texture;
+    std::unique_ptr<PreparedTexture> prepared;
+    std::uint64_t last_frame = 0;
+  };
+
+  std::uint64_t budget_;
+  std::uint64_t bytes_ = 0;
+  std::uint64_t frame_ = 0;
+  std::unordered_map<const Texture*, Slot> slots_;
+  std::mutex mutex_;
+};
+
+}  // namespace touchstone::software

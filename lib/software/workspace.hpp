@@ -1,0 +1,188 @@
+// One thread's memory for drawing a tile: a batch of triangles, their spans, and the fragments in
+// flight. Each stage of the kernels reads some of these arrays and fills others.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+
+#include "software/chunk.hpp"
+#include "software/tile.hpp"
+
+namespace touchstone::software {
+
+/// `count` values, and room for a vector to hang over their end.
+template <typename T, int count>
+struct alignas(64) Padded : std::array<T, count + widest_vector> {};
+
+/// Consecutive triangles of one pipeline are set up together.
+inline constexpr int batch_capacity = 64;
+
+/// One value for each triangle of a batch.
+template <typename T>
+using Column = Padded<T, batch_capacity>;
+
+/// first + to_second * weight1 + to_third * weight2.
+template <typename T>
+struct Interpolant {
+  Column<T> first;
+  Column<T> to_second;
+  Column<T> to_third;
+};
+
+/// Each value is two factors (channels-inl.hpp).
+struct ColorInterpolant {
+  Interpolant<std::int32_t> red_blue;
+  Interpolant<std::int32_t> green_alpha;
+};
+
+/// An edge function, modulo 2^32, at pixels counted from the tile's corner.
+struct EdgeColumns {
+  Column<std::int32_t> at_corner;
+  Column<std::int32_t> per_x;
+  Column<std::int32_t> per_y;
+};
+
+/// Interpolated rhw across the screen, for choosing mip levels.
+struct RhwPlane {
+  Column<float> corner_x;  ///< The triangle's first corner, in pixels.
+  Column<float> corner_y;
+  Column<float> anchor_x;  ///< Where the plane has `at_anchor`.
+  Column<float> anchor_y;
+  Column<float> at_anchor;
+  Column<float> per_x;
+  Column<float> per_y;
+};
+
+/// A coordinate's change over one pixel, in texels, times the rhw at both ends of that step. For a
+/// step in x it is along_x + twist * dy, and in y along_y - twist * dx, from the first corner.
+struct Footprint {
+  Column<float> along_x;
+  Column<float> along_y;
+  Column<float> twist;
+};
+
+struct StageColumns {
+  Interpolant<float> u;  ///< In periods of the address mode, from the first corner's.
+  Interpolant<float> v;
+  Footprint u_footprint;
+  Footprint v_footprint;
+
+  /// Bit i is set if triangle i may need more than one level within the tile.
+  std::uint64_t varying;
+  /// No triangle of the batch needs a finer level.
+  int finest_level;
+  /// The shape of the level that each other triangle needs.
+  Column<float> width;  ///< In 1/256 texel.
+  Column<float> height;
+  Column<std::int32_t> pitch;
+  Column<std::int32_t> origin;
+};
+
+struct Batch {
+  const Pipeline* pipeline;
+  Box clip;  ///< The pipeline's, within the tile.
+  int count;
+  Column<const Job*> job;
+  std::array<Column<const Vertex*>, 3> vertex;
+  Column<std::int32_t> shifts;
+
+  std::array<Column<std::int32_t>, 3> x;  ///< Snapped.
+  std::array<Column<std::int32_t>, 3> y;
+  Column<std::int32_t> first_row;  ///< As a record.
+  Column<std::int32_t> row_count;
+  /// Bit i is set if triangle i is wide: its edge functions need more than 32 bits.
+  std::uint64_t wide;
+
+  Column<std::int32_t> area;         ///< Doubled and signed; the three edge functions' sum.
+  std::array<EdgeColumns, 2> edges;  ///< Opposite the second and third corners.
+  std::array<Column<float>, 3> rhw;  ///< The greatest is 1.
+  Interpolant<float> depth;          ///< Over the edge functions, not the weights.
+  ColorInterpolant color;
+  ColorInterpolant specular;
+  RhwPlane rhw_plane;
+  std::array<StageColumns, 2> stages;
+};
+
+/// A record names a pixel of a triangle: triangle << 16 | y << 8 | x, within the batch and tile.
+inline constexpr int record_row = 1 << 8;
+inline constexpr int record_triangle = 1 << 16;
+
+/// Rows are turned into fragments this many at a time.
+inline constexpr int span_capacity = 256;
+
+struct Spans {
+  Padded<std::int32_t, batch_capacity * tile_height> rows;  ///< Records, with x 0.
+  Padded<std::int32_t, span_capacity> start;                ///< Records.
+  Padded<std::int32_t, span_capacity> length;
+  /// The record of each fragment, or of the first in each run.
+  Padded<std::int32_t, span_capacity * tile_width> records;
+
+  using PerRun = Padded<std::int32_t, span_capacity * tile_width / 4>;
+  PerRun remaining;                   ///< The pixels from its first to the end of its span.
+  std::array<PerRun, 2> first_edges;  ///< The edge functions at its first pixel.
+};
+
+/// Fragments pass through the stages this many at a time, which keeps them in the first cache.
+inline constexpr int fragment_capacity = 256;
+
+template <typename T>
+using PerFragment = Padded<T, fragment_capacity>;
+
+/// Each value is two levels or two factors (channels-inl.hpp).
+struct FragmentColors {
+  PerFragment<std::int32_t> red_blue;
+  PerFragment<std::int32_t> green_alpha;
+};
+
+struct FragmentSamples {
+  PerFragment<std::int32_t> index;   ///< Of the left texel pair.
+  PerFragment<std::int32_t> across;  ///< The low byte is the right pair's share, in 256ths.
+  PerFragment<std::int32_t> down;
+  FragmentColors texel;
+};
+
+struct Fragments {
+  PerFragment<std::int32_t> pixel;  ///< In the tile: of each fragment, or of each run's first.
+  PerFragment<std::int32_t> live;   ///< In runs, all ones where no test has failed.
+  PerFragment<std::int32_t> depth;
+  PerFragment<float> weight1;  ///< Of the second and third corners, in perspective.
+  PerFragment<float> weight2;
+  PerFragment<std::int32_t> detail;  ///< The mip level, in 32768ths.
+  std::array<FragmentSamples, 2> samples;
+  FragmentColors other;  ///< The coarser texel of a trilinear sample, then the specular colour.
+  FragmentColors color;
+  PerFragment<std::int32_t> behind;   ///< RGBA8.
+  PerFragment<std::int32_t> blended;  ///< RGBA8.
+
+  /// For textures that are not kept prepared.
+  PerFragment<std::array<TexelPair, 2>> footprints;
+};
+
+/// What became of a thread's fragments. The rejections are sure only while nothing was written.
+struct Tally {
+  bool wrote = false;
+  bool rejected_by_depth = false;
+  bool rejected_by_alpha = false;
+  bool masked = false;  ///< Some passed, but their draw writes neither colour nor depth.
+};
+
+struct Workspace {
+  Tile tile;
+  Batch batch;
+  Spans spans;
+  Fragments fragments;
+  Tally tally;
+};
+
+/// Idle lanes read values that no stage has written, so all start as 0. Only the pages that a frame
+/// touches of the long lists of spans are paid for.
+inline std::unique_ptr<Workspace> make_workspace() {
+  auto workspace = std::make_unique_for_overwrite<Workspace>();
+  workspace->tile = {};
+  workspace->batch = {};
+  workspace->fragments = {};
+  return workspace;
+}
+
+}  // namespace touchstone::software
