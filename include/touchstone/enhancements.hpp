@@ -167,6 +167,9 @@ struct FrameEnhancements {
 /// Whether the frame asks for more than the pixel rules, which only the Vulkan device can draw.
 TOUCHSTONE_API bool needs_other_look(const Frame& frame);
 
+/// The same commands, with `enhancements` in place of the frame's own.
+TOUCHSTONE_API Frame with_enhancements(const Frame& frame, FrameEnhancements enhancements);
+
 /// The same commands and data under other settings. For a scene, set its look instead: that also
 /// brings its lights, casters and reflections.
 TOUCHSTONE_API Frame with_look(const Frame& frame, const LookSettings& settings);

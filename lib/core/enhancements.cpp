@@ -71,11 +71,7 @@ bool needs_other_look(const Frame& frame) {
   return settings != LookSettings{};
 }
 
-Frame with_look(const Frame& frame, const LookSettings& settings) {
-  auto enhancements = frame.enhancements()
-                          ? std::make_shared<FrameEnhancements>(*frame.enhancements())
-                          : std::make_shared<FrameEnhancements>();
-  enhancements->settings = settings;
+Frame with_enhancements(const Frame& frame, FrameEnhancements enhancements) {
   // The frame has already passed its maker's limits, which may be above the defaults.
   constexpr std::uint64_t any = ~std::uint64_t{0};
   FrameBuilder builder(frame.size(), {.draws = any, .triangles = any, .texel_bytes = any});
@@ -88,7 +84,14 @@ Frame with_look(const Frame& frame, const LookSettings& settings) {
       builder.begin_overlay();
     }
   }
-  return builder.enhance(std::move(enhancements)).finish();
+  return builder.enhance(std::make_shared<FrameEnhancements>(std::move(enhancements))).finish();
+}
+
+Frame with_look(const Frame& frame, const LookSettings& settings) {
+  FrameEnhancements enhancements;
+  if (frame.enhancements()) enhancements = *frame.enhancements();
+  enhancements.settings = settings;
+  return with_enhancements(frame, std::move(enhancements));
 }
 
 }  // namespace touchstone

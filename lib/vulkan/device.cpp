@@ -1,0 +1,131 @@
+#include "vulkan/device.hpp"
+
+#include <fmt/core.h>
+
+#include <cstdlib>
+#include <optional>
+#include <string_view>
+
+#include "core/float_environment.hpp"
+#include "touchstone/error.hpp"
+#include "vulkan/frame_check.hpp"
+#include "vulkan/renderer.hpp"
+
+namespace touchstone {
+namespace vulkan {
+namespace {
+
+constexpr int most_threads = 1024;
+
+std::string_view environment(const char* name) {
+  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing here sets it.
+  return value != nullptr ? value : "";
+}
+
+class GpuDevice final : public VulkanDevice {
+ public:
+  GpuDevice(const VulkanOptions& options, Loader loader)
+      : options_(options),
+        instance_(loader, options.validate || environment("TOUCHSTONE_VULKAN_VALIDATION") == "1",
+                  options.on_validation_message),
+        gpu_(instance_.api(),
+             instance_.adapter(options.gpu.empty() ? environment("TOUCHSTONE_GPU") : options.gpu)),
+        programs_(gpu_),
+        pipelines_(gpu_, {}),
+        threads_(options.threads) {
+    if (options.prebuild_pipelines) prebuild_pipelines();
+  }
+
+  void render_into(const Frame& frame, Rendering& rendering) override {
+    const FloatEnvironment float_environment;
+    has_picture_ = false;
+    const LookSettings settings = effective(enhancements_of(frame).settings);
+    check_enhancements(frame);
+    with_renderer([&](Renderer& renderer) {
+      statistics_ = renderer.render(frame, settings, options_.keep_depth, rendering);
+    });
+    statistics_.pipelines = pipelines_.count();
+    has_picture_ = true;
+  }
+
+  Image ramped_image() override {
+    const FloatEnvironment float_environment;
+    if (!has_picture_) throw Error("there is no frame to show: none has been drawn, or it failed");
+    Image image;
+    with_renderer([&](Renderer& renderer) { image = renderer.ramped_image(); });
+    return image;
+  }
+
+  [[nodiscard]] DeviceInfo info() const override { return gpu_.adapter().info; }
+  [[nodiscard]] VulkanStatistics statistics() const override { return statistics_; }
+
+ private:
+  // A failure may leave commands half recorded and textures half uploaded, so all of that goes.
+  template <typename Work>
+  void with_renderer(Work work) {
+    gpu_.check_alive();
+    try {
+      if (!renderer_) renderer_.emplace(gpu_, programs_, pipelines_, threads_);
+      work(*renderer_);
+      instance_.check_messages();
+    } catch (...) {
+      gpu_.wait_idle();
+      renderer_.reset();
+      has_picture_ = false;
+      throw;
+    }
+  }
+
+  // The states of the scene's three layers, in the reference look.
+  void prebuild_pipelines() {
+    const PassFormat format{output_format, VK_FORMAT_D32_SFLOAT};
+    for (const Blend blend :
+         {blend::off, blend::add, blend::premultiplied, blend::alpha, blend::add_alpha}) {
+      const State world{
+          .depth_test = Compare::greater_equal, .depth_write = blend == blend::off, .blend = blend};
+      for (const State& state : {world, State{.blend = blend}}) {
+        pipelines_.pipeline(format, pipeline_state(programs_.scene, 0, state));
+      }
+    }
+    statistics_.pipelines = pipelines_.count();
+  }
+
+  VulkanOptions options_;
+  Instance instance_;
+  Gpu gpu_;
+  Programs programs_;
+  Pipelines pipelines_;
+  ThreadPool threads_;
+  std::optional<Renderer> renderer_;
+  VulkanStatistics statistics_;
+  bool has_picture_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<VulkanDevice> make_device(const VulkanOptions& options, Loader loader) {
+  const FloatEnvironment float_environment;
+  if (options.threads < 0 || options.threads > most_threads) {
+    throw Error(fmt::format("threads: expected 0 to {}, found {}", most_threads, options.threads));
+  }
+  return std::make_unique<GpuDevice>(options, loader);
+}
+
+}  // namespace vulkan
+
+std::unique_ptr<VulkanDevice> make_vulkan_device(const VulkanOptions& options) {
+  return vulkan::make_device(options, vulkan::system_loader());
+}
+
+std::vector<DeviceInfo> vulkan_devices() {
+  std::vector<DeviceInfo> devices;
+  try {
+    const vulkan::Instance instance(vulkan::system_loader(), false);
+    for (const vulkan::Adapter& adapter : instance.adapters()) devices.push_back(adapter.info);
+  } catch (const DeviceUnavailable&) {
+    return {};
+  }
+  return devices;
+}
+
+}  // namespace touchstone

@@ -1,0 +1,52 @@
+#include "vulkan/frame_formats.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace touchstone::vulkan {
+namespace {
+
+constexpr VkFormatFeatureFlags drawable = VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BLEND_BIT |
+                                          VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT;
+
+bool writes_alpha(const Command& command) {
+  if (const auto* draw = std::get_if<Draw>(&command)) return draw->state.color_mask.a;
+  const auto* clear = std::get_if<Clear>(&command);
+  return clear != nullptr && clear->color && clear->color->a != opaque_black.a;
+}
+
+// The packed formats have no alpha.
+VkFormat color_format(const Gpu& gpu, const Frame& frame, const LookSettings& settings) {
+  if (!settings.linear_light && !settings.sixteen_bit) return output_format;
+  const VkFormat packed =
+      settings.sixteen_bit ? VK_FORMAT_R5G6B5_UNORM_PACK16 : VK_FORMAT_B10G11R11_UFLOAT_PACK32;
+  const VkFormat wide = settings.sixteen_bit ? output_format : VK_FORMAT_R16G16B16A16_SFLOAT;
+  if (settings.half_float_frame || std::ranges::any_of(frame.commands(), writes_alpha)) return wide;
+  return gpu.first_supported({packed, wide}, drawable);
+}
+
+int share_of(int side, float share) {
+  return std::max(static_cast<int>(std::lround(static_cast<float>(side) * share)), 1);
+}
+
+}  // namespace
+
+FrameFormats choose_formats(const Gpu& gpu, const Frame& frame, const LookSettings& settings) {
+  const Size size = frame.size();
+  FrameFormats formats{
+      .scene = {.color = color_format(gpu, frame, settings),
+                .depth = settings.sixteen_bit ? VK_FORMAT_D16_UNORM : VK_FORMAT_D32_SFLOAT,
+                .samples = gpu.sample_count(settings.samples)},
+      .scene_size = {share_of(size.width, settings.frame_share),
+                     share_of(size.height, settings.frame_share)},
+      .is_float = settings.linear_light,
+      .size = size};
+  if (settings.dither) formats.dither_levels = {255, 255, 255};
+  if (settings.sixteen_bit) {
+    formats.finished = formats.scene.color;
+    formats.dither_levels = {31, 63, 31};
+  }
+  return formats;
+}
+
+}  // namespace touchstone::vulkan

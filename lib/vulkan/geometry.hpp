@@ -1,0 +1,38 @@
+// Gathers the triangles of a run of commands, on several threads, into one set of buffers.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "core/thread_pool.hpp"
+#include "vulkan/recorder.hpp"
+#include "vulkan/texture_store.hpp"
+#include "vulkan/triangle_list.hpp"
+
+namespace touchstone::vulkan {
+
+/// The buffers are null if there are no triangles.
+struct Geometry {
+  VkDescriptorBufferInfo vertices{};
+  VkDescriptorBufferInfo surfaces{};  ///< One for each vertex; or one in all, if no draw has any.
+  VkDescriptorBufferInfo indices{};
+  std::vector<std::size_t> index_counts{};  ///< For each command, in the order of the indices.
+  std::uint64_t dropped = 0;
+};
+
+class GeometryGatherer {
+ public:
+  explicit GeometryGatherer(ThreadPool& threads) : threads_(threads) {}
+
+  Geometry gather(std::span<const Command> commands, const Box& viewport,
+                  const TextureStore& textures, Recorder& recorder);
+
+ private:
+  void stage(std::span<const TriangleList> lists, Recorder& recorder, Geometry& geometry);
+
+  ThreadPool& threads_;
+  std::vector<TriangleList> lists_;  ///< One for each task; kept for their memory.
+};
+
+}  // namespace touchstone::vulkan

@@ -1,0 +1,41 @@
+#include "vulkan/samplers.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace touchstone::vulkan {
+namespace {
+
+VkSamplerAddressMode address_mode(Address address) {
+  constexpr std::array modes{VK_SAMPLER_ADDRESS_MODE_REPEAT, VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
+                             VK_SAMPLER_ADDRESS_MODE_MIRRORED_REPEAT};
+  return modes.at(u32(address));
+}
+
+}  // namespace
+
+VkSampler Samplers::get(Sampling sampling, Addressing address) {
+  Owned<VkSampler>& sampler = samplers_[{sampling, address.u, address.v}];
+  if (sampler) return sampler.get();
+
+  const VkFilter filter = sampling == Sampling::point ? VK_FILTER_NEAREST : VK_FILTER_LINEAR;
+  const bool anisotropic = sampling == Sampling::anisotropic;
+  const bool blends_levels = anisotropic || sampling == Sampling::trilinear;
+  sampler = gpu_.create(
+      gpu_.vk().CreateSampler, gpu_.vk().DestroySampler,
+      {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+       .magFilter = filter,
+       .minFilter = filter,
+       .mipmapMode = blends_levels ? VK_SAMPLER_MIPMAP_MODE_LINEAR : VK_SAMPLER_MIPMAP_MODE_NEAREST,
+       .addressModeU = address_mode(address.u),
+       .addressModeV = address_mode(address.v),
+       .anisotropyEnable = anisotropic ? gpu_.adapter().features.samplerAnisotropy : VK_FALSE,
+       .maxAnisotropy = std::min(16.0F, gpu_.limits().maxSamplerAnisotropy),
+       .compareEnable = u32(sampling == Sampling::shadow),
+       .compareOp = VK_COMPARE_OP_LESS_OR_EQUAL,
+       .maxLod = VK_LOD_CLAMP_NONE},
+      "making a sampler");
+  return sampler.get();
+}
+
+}  // namespace touchstone::vulkan

@@ -1,0 +1,39 @@
+// Passes over a whole picture: bloom and the finish, mip levels, the gamma ramp and copies.
+#pragma once
+
+#include <span>
+
+#include "vulkan/frame_formats.hpp"
+#include "vulkan/recorder.hpp"
+
+namespace touchstone::vulkan {
+
+/// Runs `program` on every pixel of `target`, with `block` as its one uniform block.
+void cover(Recorder& recorder, const Target& target, const Program& program,
+           std::span<const VkDescriptorImageInfo> textures, const VkDescriptorBufferInfo& block);
+
+/// Each result is an image of the frame, and may be the one given.
+class ScreenPasses {
+ public:
+  ScreenPasses(Recorder& recorder, const Programs& programs)
+      : recorder_(recorder), programs_(programs) {}
+
+  /// Blooms, eases, dithers and enlarges the scene, as far as each is needed.
+  GpuImage& finish(GpuImage& scene, const FrameFormats& formats, bool bloom);
+  /// The same picture in output_format.
+  GpuImage& as_output(GpuImage& picture);
+  GpuImage& ramp(GpuImage& picture, float brightness);
+  /// A picture of floats.
+  GpuImage& copy_depth(GpuImage& depth, Size size);
+  /// Fills every level of every layer from the one above.
+  void make_mips(GpuImage& image);
+
+ private:
+  GpuImage& blurred_highlights(GpuImage& scene, bool eases);
+  void run(const Target& target, ScreenBlock block, VkImageView source, VkImageView blur = nullptr);
+
+  Recorder& recorder_;
+  const Programs& programs_;
+};
+
+}  // namespace touchstone::vulkan

@@ -1,0 +1,42 @@
+// Fits the boxes of the shadow maps: four cascades along the view, and one around the cockpit.
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "touchstone/enhancements.hpp"
+#include "vulkan/shader_interface.hpp"
+
+namespace touchstone::vulkan {
+
+struct ShadowDetail {
+  int side;
+  int taps;                                ///< Along each axis.
+  double spacing;                          ///< Between taps, in texels.
+  std::array<double, cascade_count> ends;  ///< As view depths, for a near plane at 100.
+};
+
+constexpr ShadowDetail shadow_detail(ShadowQuality quality) {
+  if (quality == ShadowQuality::low) return {1024, 2, 1, {1500, 6000, 20000, 60000}};
+  return {4096, 4, 1.4, {2500, 10000, 35000, 120000}};
+}
+
+/// A cube that faces the light.
+struct ShadowBox {
+  double radius = 0;  ///< Half its side.
+  double end = 0;     ///< The view depth at which a cascade ends.
+  /// The rows that take (x, y, z, 1) in camera space to u, v and depth, each 0 to 1 inside it.
+  std::array<std::array<double, 4>, 3> from_camera{};
+
+  /// Whether the caster's sphere is neither beside the box nor wholly behind it.
+  [[nodiscard]] bool reached_by(const ShadowCaster& caster) const;
+  /// `from_camera` after `to_camera`.
+  [[nodiscard]] Affine from(const Affine& to_camera) const;
+};
+
+using ShadowBoxes = std::array<std::optional<ShadowBox>, shadow_map_count>;
+
+/// There are none without a key light, and none for the cockpit without its setting and casters.
+ShadowBoxes fit_shadow_boxes(const FrameEnhancements& frame, const LookSettings& settings);
+
+}  // namespace touchstone::vulkan

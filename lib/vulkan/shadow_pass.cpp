@@ -1,0 +1,91 @@
+#include "vulkan/shadow_pass.hpp"
+
+#include <array>
+#include <map>
+#include <utility>
+#include <vector>
+
+#include "vulkan/shadow_boxes.hpp"
+
+namespace touchstone::vulkan {
+namespace {
+
+bool casts_into(const ShadowCaster& caster, std::size_t map) {
+  const CasterKind left_out = map == cockpit_map ? CasterKind::undrawn : CasterKind::cockpit;
+  return caster.kind != left_out && caster.strength > 0 && caster.indices.size() >= 3;
+}
+
+// Instances of a mesh, and the maps that it reaches, share one copy of it.
+class CasterRecorder {
+ public:
+  CasterRecorder(Recorder& recorder, const Program& program)
+      : recorder_(recorder), program_(program) {}
+
+  void draw(const Target& target, const ShadowBox& box,
+            std::span<const ShadowCaster* const> casters) {
+    recorder_.begin_pass(target, Start::near_is_less);
+    for (const ShadowCaster* caster : casters) {
+      recorder_.bind_pipeline({.program = &program_,
+                               .features = caster->strength < 1 ? feature::dither : 0,
+                               .depth_test = VK_COMPARE_OP_LESS,
+                               .depth_write = true});
+      const CasterBlock block{box.from(caster->to_camera), caster->strength};
+      recorder_.bind_blocks(block_set, std::array{recorder_.stage_block(block)});
+      recorder_.bind_vertices(0, staged(std::as_bytes(caster->positions.span())));
+      recorder_.bind_indices(staged(std::as_bytes(caster->indices.span())));
+      recorder_.draw_indexed(0, caster->indices.size());
+    }
+    recorder_.end_pass();
+  }
+
+ private:
+  VkDescriptorBufferInfo staged(std::span<const std::byte> bytes) {
+    VkDescriptorBufferInfo& place = staged_[{bytes.data(), bytes.size()}];
+    if (place.buffer == nullptr) place = recorder_.stage_array(bytes);
+    return place;
+  }
+
+  Recorder& recorder_;
+  const Program& program_;
+  std::map<std::pair<const std::byte*, std::size_t>, VkDescriptorBufferInfo> staged_;
+};
+
+}  // namespace
+
+VkFormat shadow_format(const Gpu& gpu) {
+  return gpu.first_supported({VK_FORMAT_D32_SFLOAT, VK_FORMAT_D16_UNORM},
+                             VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT);
+}
+
+std::optional<ShadowMaps> record_shadow_maps(Recorder& recorder, const Program& program,
+                                             const FrameEnhancements& frame,
+                                             const LookSettings& settings) {
+  const ShadowBoxes boxes = fit_shadow_boxes(frame, settings);
+  const ShadowDetail detail = shadow_detail(settings.shadows);
+  ShadowMaps maps{
+      .block = {.taps = detail.taps, .spacing = static_cast<float>(detail.spacing / detail.side)}};
+  CasterRecorder record(recorder, program);
+  for (std::size_t map = 0; map < boxes.size(); ++map) {
+    if (!boxes[map]) continue;
+    const ShadowBox& box = *boxes[map];
+    maps.block.maps[map].end = static_cast<float>(box.end);
+    std::vector<const ShadowCaster*> casters;
+    for (const ShadowCaster& caster : frame.casters) {
+      if (casts_into(caster, map) && box.reached_by(caster)) casters.push_back(&caster);
+    }
+    // An empty map is neither cleared nor read.
+    if (casters.empty()) continue;
+    if (maps.image == nullptr) {
+      maps.image = &recorder.take_image({.format = shadow_format(recorder.gpu()),
+                                         .size = {detail.side, detail.side},
+                                         .layers = shadow_map_count});
+    }
+    record.draw({.depth = maps.image, .layer = static_cast<int>(map)}, box, casters);
+    maps.block.maps[map].from_camera = box.from(ShadowCaster{}.to_camera);
+    maps.block.maps[map].texel = static_cast<float>(2 * box.radius / detail.side);
+  }
+  if (maps.image == nullptr) return std::nullopt;
+  return maps;
+}
+
+}  // namespace touchstone::vulkan

@@ -1,0 +1,118 @@
+// What happens when the driver fails. A loader of our own stands before it, and makes it.
+#include <gmock/gmock.h>
+
+#include <string_view>
+
+#include "on_gpu.hpp"
+#include "vulkan/device.hpp"
+
+namespace touchstone {
+namespace {
+
+using testing::HasSubstr;
+using VulkanFailure = OnGpu;
+
+struct Driver {
+  PFN_vkAllocateMemory allocate = nullptr;
+  PFN_vkQueueSubmit submit = nullptr;
+  int allocations_left = -1;  // Negative for any number.
+  bool lost = false;
+};
+
+Driver& driver() {
+  static Driver state;
+  return state;
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL allocate(VkDevice device, const VkMemoryAllocateInfo* info,
+                                        const VkAllocationCallbacks* host, VkDeviceMemory* memory) {
+  if (driver().allocations_left-- == 0) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+  return driver().allocate(device, info, host, memory);
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL submit(VkQueue queue, std::uint32_t count, const VkSubmitInfo* infos,
+                                      VkFence fence) {
+  return driver().lost ? VK_ERROR_DEVICE_LOST : driver().submit(queue, count, infos, fence);
+}
+
+template <typename Function>
+PFN_vkVoidFunction intercept(PFN_vkVoidFunction real, Function& keep, Function replacement) {
+  keep = reinterpret_cast<Function>(real);
+  return reinterpret_cast<PFN_vkVoidFunction>(replacement);
+}
+
+VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL failing_loader(VkInstance instance, const char* name) {
+  const PFN_vkVoidFunction real = vulkan::system_loader()(instance, name);
+  const std::string_view wanted = name;
+  if (wanted == "vkAllocateMemory") return intercept(real, driver().allocate, allocate);
+  if (wanted == "vkQueueSubmit") return intercept(real, driver().submit, submit);
+  return real;
+}
+
+VKAPI_ATTR void VKAPI_CALL skip_scissor(VkCommandBuffer /*commands*/, std::uint32_t /*first*/,
+                                        std::uint32_t /*count*/, const VkRect2D* /*scissors*/) {}
+
+VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL careless_loader(VkInstance instance, const char* name) {
+  const std::string_view wanted = name;
+  if (wanted == "vkCmdSetScissor") return reinterpret_cast<PFN_vkVoidFunction>(skip_scissor);
+  return vulkan::system_loader()(instance, name);
+}
+
+Frame textured_frame() {
+  return frame_of({4, 4}, {whole({4, 4}, opaque_white, {solid(gray(90))})});
+}
+
+TEST_F(VulkanFailure, RunningOutOfMemoryAnywhereIsAnErrorThatTheNextFrameSurvives) {
+  driver() = {};
+  gpu = vulkan::make_device(test_options(), failing_loader);
+  const Frame frame = textured_frame();
+  int failures = 0;
+  for (;; ++failures) {
+    driver().allocations_left = failures;
+    const std::string error = error_of([&] { gpu->render(frame); });
+    if (error == "(no error)") break;
+    ASSERT_THAT(error, HasSubstr("the GPU ran out of memory"));
+    EXPECT_THAT(error_of([&] { (void)gpu->ramped_image(); }), HasSubstr("no frame"));
+  }
+  EXPECT_GE(failures, 8);
+  driver().allocations_left = -1;
+  EXPECT_TRUE(same_pixels(Image({4, 4}, gray(90)), gpu->render(frame).image));
+}
+
+TEST_F(VulkanFailure, ALostGpuIsAnErrorFromThenOn) {
+  driver() = {};
+  gpu = vulkan::make_device(test_options(), failing_loader);
+  gpu->render(textured_frame());
+  driver().lost = true;
+  EXPECT_THAT(error_of([&] { gpu->render(textured_frame()); }), HasSubstr("the GPU was lost"));
+  driver().lost = false;
+  EXPECT_THAT(error_of([&] { gpu->render(textured_frame()); }), HasSubstr("make a new device"));
+}
+
+TEST_F(VulkanFailure, AValidationMessageFailsTheFrame) {
+  int heard = 0;
+  VulkanOptions options = test_options();
+  options.on_validation_message = [&](std::string_view /*message*/) { ++heard; };
+  const auto careless = vulkan::make_device(options, careless_loader);
+  EXPECT_THAT(error_of([&] { careless->render(textured_frame()); }),
+              HasSubstr("validation message"));
+  EXPECT_GT(heard, 0);
+}
+
+TEST_F(VulkanFailure, DataThatDoesNotFitIsRefusedByName) {
+  const auto refusal = [&](const FrameEnhancements& look, const std::vector<Command>& draws = {}) {
+    return error_of([&] { pixel(draws, look); });
+  };
+  EXPECT_THAT(refusal({.settings = {.samples = 3}}), HasSubstr("samples: expected 1, 2, 4 or 8"));
+  EXPECT_THAT(refusal({.settings = {.frame_share = 0}}), HasSubstr("frame_share"));
+  EXPECT_THAT(refusal({.lights = std::vector<PixelLight>(65)}), HasSubstr("at most 64, found 65"));
+  EXPECT_THAT(refusal({.casters = {{.positions = {{0, 0, 0}}, .indices = {0, 0, 1}}}}),
+              HasSubstr("casters[0]: expected indices below 1, found 1"));
+  EXPECT_THAT(refusal({.reflection = {frame_of({1, 1}, {})}}), HasSubstr("6 faces"));
+  EXPECT_THAT(refusal({.reflection = std::vector(6, frame_of({1, 1}, {}))}), HasSubstr("256x256"));
+  EXPECT_THAT(refusal({}, {enhanced(whole({4, 4}), {.surface = {SurfacePoint{}}})}),
+              HasSubstr("draw 0: expected a surface point for each of 4 vertices, found 1"));
+}
+
+}  // namespace
+}  // namespace touchstone

@@ -1,0 +1,52 @@
+#include "on_gpu.hpp"
+
+#include <cmath>
+#include <utility>
+
+namespace touchstone {
+
+VulkanOptions test_options() {
+  return {.keep_depth = true,
+          .validate = true,
+          .on_validation_message = [](std::string_view message) { ADD_FAILURE() << message; },
+          .keep_pipeline_cache = false};
+}
+
+void OnGpu::SetUp() {
+  try {
+    gpu = make_vulkan_device(test_options());
+  } catch (const DeviceUnavailable& error) {
+    GTEST_SKIP() << error.what();
+  }
+}
+
+Image OnGpu::draw(Size size, const std::vector<Command>& commands, FrameEnhancements look) {
+  return gpu->render(with_enhancements(frame_of(size, commands), std::move(look))).image;
+}
+
+Rgba8 OnGpu::pixel(const std::vector<Command>& commands, FrameEnhancements look) {
+  return draw({4, 4}, commands, std::move(look)).at(1, 1);
+}
+
+Draw whole(Size size, Rgba8 color, const State& state, float z) {
+  return quad(-0.5F, -0.5F, static_cast<float>(size.width) - 0.5F,
+              static_cast<float>(size.height) - 0.5F, to_argb(color), state, z);
+}
+
+TextureRef solid(Rgba8 color) { return Texture::create(Image({1, 1}, color)); }
+
+Draw enhanced(Draw draw, DrawEnhancements enhancements) {
+  draw.enhancements = std::make_shared<DrawEnhancements>(std::move(enhancements));
+  return draw;
+}
+
+testing::AssertionResult is_near(Rgba8 found, double expected, double levels) {
+  for (const int level : {found.r, found.g, found.b}) {
+    if (std::abs(level - 255 * expected) > levels) {
+      return testing::AssertionFailure() << "expected " << 255 * expected << ", found " << found;
+    }
+  }
+  return testing::AssertionSuccess();
+}
+
+}  // namespace touchstone

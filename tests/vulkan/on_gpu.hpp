@@ -1,0 +1,47 @@
+// The fixture of tests that draw on the best GPU, under the validation layer.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <memory>
+#include <vector>
+
+#include "support/pixels.hpp"
+#include "support/random_draws.hpp"
+#include "touchstone/enhancements.hpp"
+#include "touchstone/vulkan_device.hpp"
+
+namespace touchstone {
+
+/// Validated, keeping depth and no cache; every message fails the test.
+VulkanOptions test_options();
+
+/// Skips its tests on a machine without Vulkan.
+class OnGpu : public testing::Test {
+ protected:
+  void SetUp() override;
+
+  Image draw(Size size, const std::vector<Command>& commands, FrameEnhancements look = {});
+  /// A 4x4 frame's pixel (1, 1).
+  Rgba8 pixel(const std::vector<Command>& commands, FrameEnhancements look = {});
+
+  std::unique_ptr<VulkanDevice> gpu;
+};
+
+constexpr Rgba8 gray(int level) {
+  const auto sample = static_cast<std::uint8_t>(level);
+  return {sample, sample, sample, 255};
+}
+
+/// A quad whose edges are those of a target of `size`.
+Draw whole(Size size, Rgba8 color = opaque_white, const State& state = {}, float z = 0);
+
+TextureRef solid(Rgba8 color);
+
+/// The draw with its enhancements replaced.
+Draw enhanced(Draw draw, DrawEnhancements enhancements);
+
+/// Whether red, green and blue are within `levels` of `expected`, which runs from 0 to 1.
+testing::AssertionResult is_near(Rgba8 found, double expected, double levels = 1);
+
+}  // namespace touchstone
