@@ -12,6 +12,7 @@
 #include <variant>
 #include <vector>
 
+#include "touchstone/alpha_lists.hpp"
 #include "touchstone/camera.hpp"
 #include "touchstone/enhancements.hpp"
 #include "touchstone/export.hpp"
@@ -20,7 +21,9 @@
 
 namespace touchstone {
 
-class AlphaLists;  // alpha_lists.hpp
+namespace pipeline {
+struct Workshop;
+}
 
 /// Layers are drawn in this order. Only the world tests and writes depth.
 enum class Layer : std::uint8_t { background, world, overlay };
@@ -54,6 +57,7 @@ class Scene {
   std::optional<std::size_t> budget{};
   /// Draws an opaque material's two passes as one, where a second stage has the same effect.
   bool single_pass = false;
+  std::optional<AlphaPolicy> alpha_lists{};  ///< In place of sorting, for the world's meshes.
   /// See look_settings(). Any but the default needs the Vulkan device.
   LookSettings look{};
 
@@ -97,7 +101,7 @@ struct SceneReport {
 class TOUCHSTONE_API ScenePipeline {
  public:
   /// `threads` never changes a frame; 0 means the cores that the process may use.
-  explicit ScenePipeline(int threads = 0);
+  explicit ScenePipeline(int threads = 0, const Limits& limits = {});
   ScenePipeline(ScenePipeline&& other) noexcept;
   ScenePipeline& operator=(ScenePipeline&& other) noexcept;
   ~ScenePipeline();
@@ -107,8 +111,7 @@ class TOUCHSTONE_API ScenePipeline {
   SceneReport draw(Scene& scene, FrameBuilder& frame);
 
  private:
-  struct Resources;
-  std::unique_ptr<Resources> resources_;
+  std::unique_ptr<pipeline::Workshop> workshop_;
 };
 
 /// Draws one scene into a frame of its own.

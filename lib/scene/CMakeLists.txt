@@ -1,1 +1,2 @@
 touchstone_add_layer(scene)
+target_link_libraries(touchstone_scene PRIVATE touchstone_highway)

@@ -15,6 +15,10 @@ constexpr Vec2 operator*(Vec2 v, float s) { return {v.x * s, v.y * s}; }
 constexpr float dot(Vec2 a, Vec2 b) { return a.x * b.x + a.y * b.y; }
 constexpr float cross(Vec2 a, Vec2 b) { return a.x * b.y - a.y * b.x; }
 
+constexpr Uv operator+(Uv a, Uv b) { return {a.u + b.u, a.v + b.v}; }
+constexpr Uv operator-(Uv a, Uv b) { return {a.u - b.u, a.v - b.v}; }
+constexpr Uv operator*(Uv a, float s) { return {a.u * s, a.v * s}; }
+
 constexpr Vec3 operator+(Vec3 a, Vec3 b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
 constexpr Vec3 operator-(Vec3 a, Vec3 b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
 constexpr Vec3 operator-(Vec3 v) { return {-v.x, -v.y, -v.z}; }

@@ -1,0 +1,28 @@
+// What every pipeline makes: projected geometry that shares a material, not yet put in order.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "touchstone/frame.hpp"
+
+namespace touchstone::pipeline {
+
+/// Consecutive indices that make triangles, lines or points.
+struct Run {
+  std::uint32_t first;
+  std::uint32_t count;
+  Primitive primitive;
+  float key;  ///< Where the batch is sorted, each run is an item with this key.
+};
+
+struct Batch {
+  /// One or two, complete but for the primitive and the indices, which they share.
+  std::vector<Draw> passes{};
+  Buffer<std::uint32_t> indices{};
+  Buffer<Run> runs{};
+  bool sorted = false;     ///< Else it is drawn at once.
+  bool hides_sun = false;  ///< With its first pass.
+};
+
+}  // namespace touchstone::pipeline

@@ -1,0 +1,79 @@
+#include "touchstone/camera.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "core/float_environment.hpp"
+#include "core/portable_math.hpp"
+#include "core/size_check.hpp"
+#include "scene/checks.hpp"
+#include "scene/view.hpp"
+#include "touchstone/error.hpp"
+
+namespace touchstone {
+namespace {
+
+void check(const Camera& camera) {
+  pipeline::check_finite("camera.position", camera.position);
+  pipeline::check_finite("camera.orientation", camera.orientation);
+  pipeline::check_positive("camera.near", camera.near);
+  pipeline::check_positive("camera.fy", camera.fy);
+  if (camera.fx) pipeline::check_positive("camera.fx", *camera.fx);
+  const auto [left, top, right, bottom] = camera.viewport;
+  if (!(0 <= left && left < right && right <= 1 && 0 <= top && top < bottom && bottom <= 1)) {
+    throw Error(
+        fmt::format("camera.viewport: expected 0 <= left < right <= 1 and 0 <= top < bottom <= 1, "
+                    "found [{}, {}, {}, {}]",
+                    left, top, right, bottom));
+  }
+}
+
+}  // namespace
+
+float focal_length(float degrees) {
+  const FloatEnvironment environment;
+  if (!(degrees > 0 && degrees < 180)) {
+    throw Error(fmt::format("expected an angle between 0 and 180 degrees, found {}", degrees));
+  }
+  const portable::SinCos half = portable::sin_cos_degrees(double{degrees} / 2);
+  return static_cast<float>(0.5 * half.cos / half.sin);
+}
+
+Projection::Projection(const Camera& camera, Size size) : camera_(camera), size_(size) {
+  const FloatEnvironment environment;
+  check_size("screen size", size);
+  check(camera);
+  const auto width = static_cast<float>(size.width);
+  const auto height = static_cast<float>(size.height);
+  const float fy = camera.fy;
+  const float fx = camera.fx.value_or(fy * (height - 0.1F) / (width - 0.1F));
+  const auto [left, top, right, bottom] = camera.viewport;
+  scale_ = {(width - 0.1F) * fx, (height - 0.1F) * fy};
+  center_ = {width * 0.5F, height * 0.5F};
+  bounds_ = {(left - 0.5F) / fx, (top - 0.5F) / fy, (right - 0.5F) / fx, (bottom - 0.5F) / fy};
+  edges_ = {width * left, height * top, width * right, height * bottom};
+  depth_scale_ = std::sqrt(camera.near) * 0.99999F;
+}
+
+Vec3 Projection::to_camera(Vec3 point) const {
+  const FloatEnvironment environment;
+  return pipeline::to_camera(camera_, point);
+}
+
+Vec2 Projection::to_screen(Vec2 view) const {
+  const FloatEnvironment environment;
+  return pipeline::to_screen(*this, view);
+}
+
+Vertex Projection::project(Vec3 point) const {
+  const FloatEnvironment environment;
+  return pipeline::project(*this, point);
+}
+
+Vec3 Projection::unproject(Vec2 pixel, float z) const {
+  const FloatEnvironment environment;
+  return {(pixel.x - center_.x) / scale_.x * z, (pixel.y - center_.y) / scale_.y * z, z};
+}
+
+}  // namespace touchstone

@@ -1,0 +1,207 @@
+#include "scene/look_data.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <memory>
+#include <utility>
+
+#include "scene/clipper.hpp"
+#include "scene/geometry.hpp"
+#include "scene/lighting.hpp"
+#include "scene/selection.hpp"
+#include "scene/view.hpp"
+
+namespace touchstone::pipeline {
+namespace {
+
+using Floats = std::array<float, 3>;
+
+Floats floats(Vec3 v) { return std::bit_cast<Floats>(v); }
+
+Vec3 vector(const Floats& v) { return std::bit_cast<Vec3>(v); }
+
+bool is_key(const Light& light) {
+  return light.kind == LightKind::directional && light.casts_shadows && !light.hidden;
+}
+
+PixelLight pixel_light(const Light& light, const Camera& camera) {
+  PixelLight result{.kind = PixelLightKind::point,
+                    .vector = floats(to_camera(camera, light.position)),
+                    .color = std::bit_cast<Floats>(light.color),
+                    .intensity = light.intensity,
+                    .range = light.range,
+                    .mask = light.mask};
+  if (light.kind == LightKind::directional) {
+    result.kind = is_key(light) ? PixelLightKind::key : PixelLightKind::fill;
+    result.vector = floats(unit(transpose(camera.orientation) * light.toward));
+  }
+  return result;
+}
+
+// The indices of the lights that the device takes, in its order.
+std::vector<std::size_t> pixel_light_choice(const Scene& scene) {
+  std::vector<std::pair<float, std::size_t>> ranked;
+  for (std::size_t i = 0; i < scene.lights.size(); ++i) {
+    const Light& light = scene.lights[i];
+    if (light.hidden || light.kind == LightKind::ambient) continue;
+    const bool is_point = light.kind == LightKind::point;
+    ranked.emplace_back(is_point ? length(light.position - scene.camera.position) : -1, i);
+  }
+  std::ranges::sort(ranked);
+  std::vector<std::size_t> chosen(std::min(ranked.size(), max_pixel_lights));
+  for (std::size_t i = 0; i < chosen.size(); ++i) chosen[i] = ranked[i].second;
+  return chosen;
+}
+
+bool casts(const MeshObject& object, const Stage& stage) {
+  if (object.hidden || object.scale == 0 || !(object.flags.lit || object.flags.shadow_only)) {
+    return false;
+  }
+  if (stage.look.shadows == ShadowQuality::off || stage.layer == Layer::background) return false;
+  if (stage.layer == Layer::overlay && !stage.look.cockpit_shadows) return false;
+  return std::ranges::any_of(stage.scene.lights, [&](const Light& light) {
+    return is_key(light) && reaches(light, object.light_mask);
+  });
+}
+
+CasterKind caster_kind(const MeshObject& object, Layer layer) {
+  if (object.flags.shadow_only) return CasterKind::undrawn;
+  return layer == Layer::overlay ? CasterKind::cockpit : CasterKind::world;
+}
+
+// Leaves the caster's triangles in the camera's frame.
+void cut_by_portal(ShadowCaster& caster, const Transform& transform, const Portal& portal) {
+  Clipper clipper;
+  clipper.add(ClipPlane::of(portal.seen));
+  std::vector<Floats> positions;
+  std::vector<std::uint32_t> indices;
+  const auto corner = [&](std::size_t i) {
+    return transform(vector(caster.positions[caster.indices[i]]));
+  };
+  for (std::size_t i = 0; i < caster.indices.size(); i += 3) {
+    const auto outline = clipper.clip(std::array{corner(i), corner(i + 1), corner(i + 2)});
+    const auto hub = static_cast<std::uint32_t>(positions.size());
+    for (const ClipVertex& vertex : outline) positions.push_back(floats(vertex.point()));
+    for (std::uint32_t k = 2; k < outline.size(); ++k) {
+      indices.insert(indices.end(), {hub, hub + k - 1, hub + k});
+    }
+  }
+  caster.positions = std::move(positions);
+  caster.indices = std::move(indices);
+  caster.to_camera = ShadowCaster{}.to_camera;
+}
+
+std::array<std::array<float, 4>, 3> rows_of(const Transform& transform) {
+  const auto& [x, y, z] = transform.matrix;
+  const Vec3 offset = transform.offset;
+  return {{{x.x, y.x, z.x, offset.x}, {x.y, y.y, z.y, offset.y}, {x.z, y.z, z.z, offset.z}}};
+}
+
+template <typename Object>
+bool is_reflected(const Object& object) {
+  if constexpr (requires { object.reflected; }) return object.reflected;
+  if constexpr (requires { object.flags; }) return object.flags.reflected;
+  return false;
+}
+
+}  // namespace
+
+SplitLights split_lights(const Scene& scene, const LookSettings& look) {
+  SplitLights split{.per_pixel = {}, .per_vertex = scene.lights};
+  if (look.pixel_lighting) {
+    for (const std::size_t i : pixel_light_choice(scene)) {
+      split.per_pixel.push_back(pixel_light(scene.lights[i], scene.camera));
+      split.per_vertex[i].hidden = true;
+    }
+  }
+  std::erase_if(split.per_vertex, [](const Light& light) { return light.hidden; });
+  std::ranges::reverse(split.per_vertex);
+  return split;
+}
+
+ShadowView shadow_view(const Projection& view) {
+  const Camera& camera = view.camera();
+  const auto& [x, y, z] = camera.orientation;
+  return {.position = {camera.position.x, camera.position.y, camera.position.z},
+          .axes = {floats(x), floats(y), floats(z)},
+          .left = view.bounds().left,
+          .top = view.bounds().top,
+          .right = view.bounds().right,
+          .bottom = view.bounds().bottom,
+          .near = camera.near};
+}
+
+void add_casters(const MeshObject& object, const Stage& stage, std::vector<ShadowCaster>& casters) {
+  if (!casts(object, stage)) return;
+  const Mesh& mesh = *object.levels[object.level].mesh;
+  const Transform transform =
+      to_camera(stage.view.camera(), object.position, object.orientation, object.scale);
+  const float faint = object.flags.alpha_shadows ? std::clamp(object.color.a, 0.0F, 1.0F) : 0;
+  for (std::size_t i = 0; i < mesh.groups().size(); ++i) {
+    const float strength = is_opaque(mesh.groups()[i].material) ? 1 : faint;
+    if (strength == 0) continue;
+    const CasterGeometry& geometry = mesh.geometry().casters()[i];
+    ShadowCaster caster{.kind = caster_kind(object, stage.layer),
+                        .positions = geometry.positions,
+                        .indices = object.face_mask.cap
+                                       ? geometry.indices.slice(0, geometry.uncapped_indices)
+                                       : geometry.indices,
+                        .to_camera = rows_of(transform),
+                        .center = floats(transform.offset),
+                        .radius = scaled_radius(object),
+                        .strength = strength};
+    if (object.flags.portal_clipped && object.portal) {
+      cut_by_portal(caster, transform, *object.portal);
+    }
+    if (!caster.indices.empty()) casters.push_back(std::move(caster));
+  }
+}
+
+bool has_material_map(const Scene& scene) {
+  const auto is_mapped = [](const SceneObject& any) {
+    const MeshObject* object = as_mesh(any);
+    if (object == nullptr || object->hidden) return false;
+    return std::ranges::any_of(object->levels[object->level].mesh->groups(),
+                               [](const Group& g) { return g.material.maps.material != nullptr; });
+  };
+  return std::ranges::any_of(all_layers, [&](Layer layer) {
+    return std::ranges::any_of(scene.objects(layer), is_mapped);
+  });
+}
+
+Scene reflected_scene(const Scene& scene) {
+  Scene reflected;
+  reflected.detail = scene.detail;
+  reflected.finer = scene.finer;
+  // One layer without depth takes them all, and is processed from its last object.
+  for (auto layer = all_layers.rbegin(); layer != all_layers.rend(); ++layer) {
+    for (const SceneObject& any : scene.objects(*layer)) {
+      std::visit(
+          [&](const auto& object) {
+            if (is_reflected(*object)) reflected.add(*object, Layer::background);
+          },
+          any);
+    }
+  }
+  for (const SceneObject& any : reflected.objects(Layer::background)) {
+    MeshObject* mesh = as_mesh(any);
+    if (mesh == nullptr || !mesh->portal) continue;
+    // Each face sees a portal from its own side, so that needs a copy too.
+    mesh->portal = reflected.portals.emplace_back(std::make_shared<Portal>(*mesh->portal));
+  }
+  return reflected;
+}
+
+void face_cube_side(Scene& reflected, const Camera& camera, const CubeFace& face) {
+  const Mat3 turn{vector(face.right), vector(face.down), vector(face.forward)};
+  reflected.camera = {.position = camera.position,
+                      .orientation = camera.orientation * turn,
+                      .fy = 0.5F,
+                      .near = camera.near};
+  for (const SceneObject& any : reflected.objects(Layer::background)) {
+    if (const auto* field = std::get_if<std::shared_ptr<StarField>>(&any)) (*field)->seen.reset();
+  }
+}
+
+}  // namespace touchstone::pipeline

@@ -1,0 +1,214 @@
+#include "scene/mesh_pipeline.hpp"
+
+#include <array>
+#include <bit>
+#include <utility>
+
+namespace touchstone::pipeline {
+namespace {
+
+// An object's own array, for the vertices of a group. Those past its end get zero.
+template <typename Value>
+const Columns<Value>& gather(const std::vector<Value>& values, const GroupGeometry& group,
+                             Columns<Value>& out) {
+  return out.generate(group.sources.size(), [&](std::size_t i) {
+    return group.sources[i] < values.size() ? values[group.sources[i]] : Value{};
+  });
+}
+
+bool has_tints(const Pass& pass, const GroupGeometry& group) {
+  return pass.vertex_tints && !group.tints.empty();
+}
+
+SurfacePoint surface_point(Vec3 position, Vec3 normal, Color tint) {
+  using Floats = std::array<float, 3>;
+  return {std::bit_cast<Floats>(position), std::bit_cast<Floats>(normal), pack(tint)};
+}
+
+}  // namespace
+
+void MeshPipeline::begin(const Instance& instance, const Stage& stage, Arena& arena) {
+  instance_ = &instance;
+  stage_ = &stage;
+  arena_ = &arena;
+  lighting_.aim_at(object(), *instance.mesh, stage.vertex_lights);
+  clipper_.reset();
+  if (!instance.may_cross) return;
+  clipper_.emplace(stage.view);
+  if (instance.portal) clipper_->add(ClipPlane::of(*instance.portal));
+}
+
+std::optional<Batch> MeshPipeline::batch(std::size_t group, const Material& material, bool sorted) {
+  group_ = &instance_->mesh->geometry().groups[group];
+  if (!cull()) return std::nullopt;
+  place();
+  Batch batch{.sorted = sorted, .hides_sun = object().flags.sun_occluder && is_opaque(material)};
+  const PlacedGroup placed{.geometry = group_,
+                           .kept = kept_,
+                           .positions = &positions_,
+                           .outcodes = outcodes(),
+                           .portal_clipped = instance_->portal.has_value(),
+                           .clipper = clipper_ ? &*clipper_ : nullptr};
+  if (!assembly_.assemble(placed, *arena_, batch)) return std::nullopt;
+
+  lit_colors_.resize(0);
+  const std::size_t passes = maps_replace_second_pass(material) ? 1 : pass_count(material);
+  batch.passes.reserve(passes);
+  for (std::size_t i = 0; i < passes; ++i) batch.passes.push_back(draw(material, i));
+  return batch;
+}
+
+bool MeshPipeline::is_sphere_mapped(const Pass& pass, std::size_t index) const {
+  const MeshFlags& flags = object().flags;
+  return pass.uv == UvSource::generated && object().vertex_uv[index].empty() &&
+         (index == 0 ? flags.sphere_map_first : flags.sphere_map_second);
+}
+
+bool MeshPipeline::maps_replace_second_pass(const Material& material) const {
+  if (!stage_->look.materials || !material.second) return false;
+  const Pass& second = *material.second;
+  const MaterialMaps& maps = material.maps;
+  if (is_sphere_mapped(second, 1)) return maps.normal || maps.material;
+  return maps.emissive && second.texture == maps.emissive && !second.lit &&
+         second.blend == blend::add;
+}
+
+bool MeshPipeline::cull() {
+  const MeshObject& mesh = object();
+  const Vec3 eye =
+      transpose(mesh.orientation) * (stage_->view.camera().position - mesh.position) / mesh.scale;
+  kept_.resize(std::max(kept_.size(), padded(group_->faces.size())));
+  return kernels_.cull(*group_, {eye, face_bits(mesh.face_mask), mesh.flags.no_cull}, kept_);
+}
+
+void MeshPipeline::place() {
+  const Columns<Vec3>* positions = &group_->positions;
+  const float morph = instance_->morph;
+  if (morph > 0 && object().flags.morph_positions && !group_->morph_positions.empty()) {
+    positions = &morphed_.generate(vertex_count(), [&](std::size_t i) {
+      return mix(group_->positions[i], group_->morph_positions[i], morph);
+    });
+  }
+  kernels_.transform(*positions, instance_->transform, positions_);
+}
+
+std::span<const Outcode> MeshPipeline::outcodes() {
+  if (!instance_->may_cross) return {};
+  outcodes_.resize(std::max(outcodes_.size(), padded(vertex_count())));
+  kernels_.outcodes(positions_, stage_->view, outcodes_);
+  if (instance_->portal) {
+    const ClipPlane plane = ClipPlane::of(*instance_->portal);
+    for (std::size_t i = 0; i < vertex_count(); ++i) {
+      const Vec3 p = positions_[i];
+      if (plane.distance({p.x, p.y, p.z}) < 0) outcodes_[i] |= outside::portal;
+    }
+  }
+  return std::span(outcodes_).first(vertex_count());
+}
+
+const Columns<Vec3>& MeshPipeline::normals() {
+  const float morph = instance_->morph;
+  if (morph == 0 || !object().flags.morph_normals || group_->morph_normals.empty()) {
+    return group_->normals;
+  }
+  return morphed_.generate(vertex_count(), [&](std::size_t i) {
+    return group_->normals[i] * (1 - morph) + group_->morph_normals[i] * morph;
+  });
+}
+
+const Columns<Vec3>& MeshPipeline::camera_normals() {
+  const Transform turn{.matrix = to_camera(stage_->view.camera(), object().orientation)};
+  kernels_.transform(normals(), turn, camera_normals_);
+  return camera_normals_;
+}
+
+const Columns<Color>& MeshPipeline::lit_colors() {
+  if (!lit_colors_.empty()) return lit_colors_;
+  std::array<const Columns<Color>*, 2> added{};
+  std::size_t count = 0;
+  if (object().flags.own_colors && !object().vertex_colors.empty()) {
+    added[count++] = &gather(object().vertex_colors, *group_, own_colors_);
+  }
+  if (object().flags.baked_colors && !group_->baked_colors.empty()) {
+    added[count++] = &group_->baked_colors;
+  }
+  kernels_.light({group_->positions, normals(), std::span(added).first(count)}, lighting_,
+                 lit_colors_);
+  return lit_colors_;
+}
+
+const Columns<Color>& MeshPipeline::tints(const Pass& pass) {
+  if (!has_tints(pass, *group_)) return tints_.fill(vertex_count(), pass.tint);
+  if (is_white(pass.tint)) return group_->tints;
+  return tints_.generate(vertex_count(),
+                         [&](std::size_t i) { return group_->tints[i] * pass.tint; });
+}
+
+const Columns<Color>& MeshPipeline::colors(const Pass& pass, bool per_pixel) {
+  if (!pass.lit) return tints(pass);
+  const Columns<Color>& lit = lit_colors();
+  if (!has_tints(pass, *group_) && is_white(pass.tint)) return lit;
+  const Columns<Color>& tint = tints(pass);
+  // Under per-pixel light the device applies the tint's RGB, from the surface points.
+  return pass_colors_.generate(vertex_count(), [&](std::size_t i) {
+    return lit[i] * (per_pixel ? Color{1, 1, 1, tint[i].a} : tint[i]);
+  });
+}
+
+const Columns<Uv>& MeshPipeline::coordinates(const Pass& pass, std::size_t index) {
+  if (pass.uv == UvSource::mesh && !group_->uv[index].empty()) return group_->uv[index];
+  if (is_sphere_mapped(pass, index)) {
+    const Columns<Vec3>& turned = camera_normals();
+    return uv_.generate(vertex_count(), [&](std::size_t i) {
+      return Uv{0.5F + 0.5F * turned[i].x, 0.5F + 0.5F * turned[i].y};
+    });
+  }
+  if (pass.uv == UvSource::generated) return gather(object().vertex_uv[index], *group_, uv_);
+  return uv_.fill(vertex_count(), {});
+}
+
+Buffer<Vertex> MeshPipeline::vertices(const Columns<Color>& colors, const Columns<Uv>& uv) {
+  std::size_t count = vertex_count();
+  const auto out = arena_->allocate<Vertex>(padded(count + assembly_.cuts().size()));
+  kernels_.project({positions_, colors, uv}, stage_->view, out);
+  for (const Cut& cut : assembly_.cuts()) {
+    Vertex& vertex = out[count++] = project(stage_->view, cut.position);
+    const Uv at = cut.blend(uv);
+    vertex.color = pack(cut.blend(colors));
+    vertex.u = at.u;
+    vertex.v = at.v;
+  }
+  return arena_->share(out.first(count));
+}
+
+Buffer<SurfacePoint> MeshPipeline::surface(const Pass& pass) {
+  const Columns<Vec3>& normal = camera_normals();
+  const Columns<Color>& tint = tints(pass);
+  const auto out = arena_->allocate<SurfacePoint>(vertex_count() + assembly_.cuts().size());
+  std::size_t i = 0;
+  for (; i < vertex_count(); ++i) out[i] = surface_point(positions_[i], normal[i], tint[i]);
+  for (const Cut& cut : assembly_.cuts()) {
+    out[i++] = surface_point(cut.position, cut.blend(normal), cut.blend(tint));
+  }
+  return arena_->share(out);
+}
+
+Draw MeshPipeline::draw(const Material& material, std::size_t index) {
+  const Pass& pass = pass_at(material, index);
+  const MeshFlags& flags = object().flags;
+  const bool per_pixel = stage_->look.pixel_lighting && pass.lit && flags.lit;
+  DrawEnhancements enhancements{.surface = per_pixel ? surface(pass) : Buffer<SurfacePoint>{},
+                                .light_mask = object().light_mask,
+                                .soft_terminator = flags.soft_terminator,
+                                .cockpit = stage_->layer == Layer::overlay};
+  if (stage_->look.materials && index == 0) {
+    enhancements.maps = material.maps;
+    if (flags.no_emissive) enhancements.maps.emissive = nullptr;
+  }
+  Draw draw = stage_->start_draw(object().name, pass, std::move(enhancements));
+  const Columns<Color>& pass_colors = colors(pass, per_pixel);
+  draw.vertices = vertices(pass_colors, coordinates(pass, index));
+  return draw;
+}
+
+}  // namespace touchstone::pipeline

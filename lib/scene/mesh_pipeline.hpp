@@ -1,0 +1,67 @@
+// The mesh pipeline: culls, transforms, clips, lights and projects one group at a time.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "scene/arena.hpp"
+#include "scene/assembly.hpp"
+#include "scene/kernels.hpp"
+#include "scene/selection.hpp"
+#include "scene/stage.hpp"
+
+namespace touchstone::pipeline {
+
+/// For one thread at a time, which reuses it for its memory.
+class MeshPipeline {
+ public:
+  /// Turns to an object. The arguments must outlive the calls for its groups.
+  void begin(const Instance& instance, const Stage& stage, Arena& arena);
+
+  /// One of the object's groups in `material`, or nothing if none of it is seen. If `sorted`, each
+  /// polygon has its own run and key.
+  std::optional<Batch> batch(std::size_t group, const Material& material, bool sorted);
+
+ private:
+  [[nodiscard]] const MeshObject& object() const { return *instance_->object; }
+  [[nodiscard]] std::size_t vertex_count() const { return group_->positions.size(); }
+  [[nodiscard]] bool is_sphere_mapped(const Pass& pass, std::size_t index) const;
+  [[nodiscard]] bool maps_replace_second_pass(const Material& material) const;
+
+  bool cull();
+  void place();
+  std::span<const Outcode> outcodes();
+  const Columns<Vec3>& normals();
+  const Columns<Vec3>& camera_normals();
+  const Columns<Color>& lit_colors();
+  const Columns<Color>& tints(const Pass& pass);
+  const Columns<Color>& colors(const Pass& pass, bool per_pixel);
+  const Columns<Uv>& coordinates(const Pass& pass, std::size_t index);
+  Buffer<Vertex> vertices(const Columns<Color>& colors, const Columns<Uv>& uv);
+  Buffer<SurfacePoint> surface(const Pass& pass);
+  Draw draw(const Material& material, std::size_t index);
+
+  const Instance* instance_ = nullptr;
+  const Stage* stage_ = nullptr;
+  Arena* arena_ = nullptr;
+  Kernels kernels_ = kernels_for(supported_simd_targets().front());
+  Lighting lighting_;
+  std::optional<Clipper> clipper_;
+
+  const GroupGeometry* group_ = nullptr;
+  Assembly assembly_;
+  std::vector<std::uint8_t> kept_;
+  std::vector<Outcode> outcodes_;
+  Columns<Vec3> morphed_;
+  Columns<Vec3> positions_;  // In the camera's frame.
+  Columns<Vec3> camera_normals_;
+  Columns<Color> own_colors_;
+  Columns<Color> lit_colors_;  // Empty until a pass of this group needs them.
+  Columns<Color> tints_;
+  Columns<Color> pass_colors_;
+  Columns<Uv> uv_;
+};
+
+}  // namespace touchstone::pipeline

@@ -1,0 +1,51 @@
+// Puts batches into the frame, at once or sorted.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "scene/arena.hpp"
+#include "scene/batch.hpp"
+#include "scene/sun.hpp"
+
+namespace touchstone::pipeline {
+
+class Painter {
+ public:
+  Painter(FrameBuilder& frame, Arena& arena, SunGauge sun)
+      : frame_(&frame), arena_(&arena), sun_(sun) {}
+
+  /// Its first pass, and then its second.
+  void draw(Batch batch);
+
+  /// Sorts the runs of all `batches` by descending key, the later first on a tie, and draws every
+  /// first pass and then every second.
+  void draw_sorted(std::span<const Batch> batches);
+
+  void clear(const Clear& clear) { frame_->clear(clear); }
+
+  [[nodiscard]] float sun_visibility() const { return sun_.visibility(); }
+
+ private:
+  struct Item {
+    const Batch* batch;
+    std::uint32_t first;  // As in its run.
+    std::uint32_t count;
+    std::uint32_t rank;  // The least is drawn first.
+    Primitive primitive;
+  };
+
+  static std::vector<Item> sorted_items(std::span<const Batch> batches);
+  static bool can_join(const Item& a, const Item& b, std::size_t pass);
+  void draw_pass(std::span<const Item> items, std::size_t pass);
+  void draw_joined(std::span<const Item> items, std::size_t pass);
+  void send(Draw draw, bool hides_sun);
+
+  FrameBuilder* frame_;
+  Arena* arena_;
+  SunGauge sun_;
+};
+
+}  // namespace touchstone::pipeline

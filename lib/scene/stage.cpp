@@ -1,0 +1,51 @@
+#include "scene/stage.hpp"
+
+#include <cmath>
+#include <memory>
+#include <utility>
+
+namespace touchstone::pipeline {
+namespace {
+
+// Clipping alone would let the width of a line or point spill out of the viewport.
+std::optional<Rect> viewport_scissor(const Projection& view) {
+  // The first pixel centre at or past an edge, which may itself be a rounding error off.
+  const auto pixel = [](float edge) { return static_cast<int>(std::ceil(edge - 1.0F / 64)); };
+  const Sides& edges = view.edges();
+  const int left = pixel(edges.left);
+  const int top = pixel(edges.top);
+  const Rect rect{left, top, pixel(edges.right) - left, pixel(edges.bottom) - top};
+  if (rect == Rect{0, 0, view.size().width, view.size().height}) return std::nullopt;
+  return rect;
+}
+
+}  // namespace
+
+void Stage::set_blend(State& state, Blend blend) const {
+  state.blend = blend;
+  if (transparent()) {
+    state.blend_alpha = Blend{BlendFactor::zero, blend.destination};
+    state.color_mask.a = true;
+  }
+}
+
+Draw Stage::start_draw(const std::string& name, const Pass& pass,
+                       DrawEnhancements enhancements) const {
+  const bool world = layer == Layer::world;
+  Draw draw{.name = name,
+            .state = {.texture = pass.uv == UvSource::none ? nullptr : pass.texture,
+                      .filter = pass.filter,
+                      .address = pass.address,
+                      .depth_test = world ? Compare::greater_equal : Compare::always,
+                      .depth_write = world && pass.blend == blend::off,
+                      .alpha_test = pass.alpha_test,
+                      .scissor = viewport_scissor(view)}};
+  set_blend(draw.state, pass.blend);
+  if (look.pixel_lighting || look.filtering == Filtering::crisp) {
+    enhancements.magnifier = pass.magnifier;
+    draw.enhancements = std::make_shared<const DrawEnhancements>(std::move(enhancements));
+  }
+  return draw;
+}
+
+}  // namespace touchstone::pipeline
