@@ -8,6 +8,7 @@
 #include "core/files.hpp"
 #include "core/float_environment.hpp"
 #include "formats/field.hpp"
+#include "formats/json.hpp"
 #include "formats/json_tape.hpp"
 
 namespace touchstone {
@@ -62,16 +63,20 @@ class TapeWriter {
 
   [[noreturn]] bool parse_error(std::size_t position, const std::string& /*token*/,
                                 const nlohmann::json::exception& error) const {
-    const std::string_view before = text_.substr(0, std::max<std::size_t>(position, 1) - 1);
-    const std::size_t line_start = before.rfind('\n') + 1;  // 0 if there is none.
     std::string_view cause = error.what();
     for (const std::string_view lead_in : {"] ", " - "}) {
       const std::size_t at = cause.find(lead_in);
       if (at != std::string_view::npos) cause.remove_prefix(at + lead_in.size());
     }
+    fail_at(std::max<std::size_t>(position, 1) - 1, valid_utf8(cause.substr(0, 200)));
+  }
+
+  [[noreturn]] void fail_at(std::size_t offset, std::string_view cause) const {
+    const std::string_view before = text_.substr(0, offset);
+    const std::size_t line_start = before.rfind('\n') + 1;  // 0 if there is none.
     throw Error(fmt::format("{}: line {}, column {}: expected JSON in UTF-8: {}",
                             tape_.file.string(), std::ranges::count(before, '\n') + 1,
-                            before.size() - line_start + 1, cause.substr(0, 200)));
+                            before.size() - line_start + 1, cause));
   }
 
  private:
@@ -140,6 +145,10 @@ JsonDocument JsonDocument::parse(std::string_view text, const std::filesystem::p
   auto tape = std::make_shared<JsonTape>(JsonTape{file, limits});
   tape->nodes.reserve(text.size() / 5);
   TapeWriter writer(*tape, text);
+  // The parser would take a NUL for the end of the text.
+  if (const std::size_t nul = text.find('\0'); nul != std::string_view::npos) {
+    writer.fail_at(nul, "found a NUL byte, as in a binary or UTF-16 file");
+  }
   nlohmann::json::sax_parse(text, &writer, nlohmann::json::input_format_t::json, /*strict=*/true,
                             /*ignore_comments=*/true);
   JsonDocument document;

@@ -1,0 +1,48 @@
+#include "cli/arguments.hpp"
+
+namespace touchstone::cli {
+namespace {
+
+// Reads two whole numbers with one of `separators` between them.
+void parse_pair(std::string_view text, std::string_view separators, std::string_view form,
+                int& first, int& second) {
+  const std::size_t at = text.find_first_of(separators);
+  if (at == std::string_view::npos) {
+    throw Error(fmt::format("expected {}, found \"{}\"", form, text));
+  }
+  parse(text.substr(0, at), first);
+  parse(text.substr(at + 1), second);
+}
+
+}  // namespace
+
+void parse(std::string_view text, std::string& target) { target = text; }
+
+void parse(std::string_view text, std::filesystem::path& target) {
+  if (text.empty()) throw Error("expected a path, found nothing");
+  target = text;
+}
+
+void parse(std::string_view text, Size& target) {
+  parse_pair(text, "xX", "a size such as 640x480", target.width, target.height);
+}
+
+void parse(std::string_view text, Shard& target) {
+  parse_pair(text, "/", "a shard such as 1/4", target.index, target.count);
+}
+
+void parse(std::string_view text, Rgba8& target) {
+  std::optional<Rgba8> color = parse_color(text);
+  // A shell takes an unquoted # for a comment.
+  if (!color) color = parse_color("#" + std::string(text));
+  if (text == "transparent") color = Rgba8{};
+  if (text == "black") color = opaque_black;
+  if (text == "white") color = opaque_white;
+  if (!color) {
+    throw Error(fmt::format(
+        "expected #rrggbb, #rrggbbaa, black, white or transparent, found \"{}\"", text));
+  }
+  target = *color;
+}
+
+}  // namespace touchstone::cli

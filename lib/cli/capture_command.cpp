@@ -1,0 +1,48 @@
+// `touchstone capture`.
+#include "cli/command.hpp"
+#include "cli/options.hpp"
+
+namespace touchstone::cli {
+namespace {
+
+class CaptureCommand final : public Command {
+ public:
+  [[nodiscard]] Help help() const override {
+    return {"capture", "Record the draws of a scene or model as a frame file", R"(Example:
+  touchstone capture ship.glb -o captures/ship.frame.json
+
+The frame file renders to the same bytes as the input. Its vertices and textures go to files
+beside it, which are named after it and after their contents.)"};
+  }
+
+  void declare(Arguments& arguments) override {
+    arguments.add({"-o,--output", "OUT.frame.json", "The frame file to write", true}, output_);
+    input_.declare(arguments);
+  }
+
+  Exit run(const Console& console) override {
+    if (std::error_code ignored; equivalent(input_.file, output_, ignored)) {
+      throw Error(output_.string() + ": the capture would replace its own input");
+    }
+    const Input input = input_.load();
+    console.warn(input.warnings);
+    capture(input, output_);
+    const std::size_t draws = input.frame.commands().size();
+    console.say(fmt::format("{}: {} draws", output_.string(), draws));
+    console.say_json(Json::object({{"output", output_.string()},
+                                   {"size", input.frame.size()},
+                                   {"draws", draws},
+                                   {"warnings", input.warnings}}));
+    return Exit::passed;
+  }
+
+ private:
+  InputArguments input_;
+  std::filesystem::path output_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_capture_command() { return std::make_unique<CaptureCommand>(); }
+
+}  // namespace touchstone::cli

@@ -1,0 +1,61 @@
+// Printing.
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cstdio>
+
+#include "cli/command.hpp"
+
+namespace touchstone::cli {
+namespace {
+
+// Rises when a field of some command's JSON is removed or changes its meaning.
+constexpr int json_version = 1;
+
+}  // namespace
+
+void Console::say(std::string_view text) const {
+  if (json_) return;
+  clear_progress();
+  fmt::print("{}{}", text, text.ends_with('\n') ? "" : "\n");
+  std::fflush(stdout);
+}
+
+void Console::say_json(Json object) const {
+  if (json_) fmt::print("{}\n", object.add("version", json_version).text());
+}
+
+void Console::warn(std::span<const std::string> warnings) const {
+  for (const std::string& warning : warnings) {
+    clear_progress();
+    fmt::print(stderr, "touchstone: warning: {}\n", warning);
+  }
+}
+
+void Console::error(std::string_view message) const {
+  clear_progress();
+  fmt::print(stderr, "touchstone: {}\n", message);
+}
+
+void Console::progress(std::size_t done, std::size_t total, std::string_view unit) const {
+  static const bool terminal = isatty(STDERR_FILENO) == 1;
+  constexpr std::size_t steps = 200;
+  if (done == total) {
+    clear_progress();
+  } else if (terminal &&
+             (!showing_progress_ || done * steps / total != (done - 1) * steps / total)) {
+    fmt::print(stderr, "\r{} of {} {}", done, total, unit);
+    showing_progress_ = true;
+  }
+}
+
+void Console::clear_progress() const {
+  if (showing_progress_) fmt::print(stderr, "\r\x1b[K");
+  showing_progress_ = false;
+}
+
+Json describe_device(const DeviceInfo& device) {
+  return Json::object({{"kind", device.kind}, {"name", device.name}, {"driver", device.driver}});
+}
+
+}  // namespace touchstone::cli

@@ -1,0 +1,47 @@
+// `touchstone diff`.
+#include "cli/command.hpp"
+#include "touchstone/diff.hpp"
+
+namespace touchstone::cli {
+namespace {
+
+class DiffCommand final : public Command {
+ public:
+  [[nodiscard]] Help help() const override {
+    return {"diff", "Compare two images", R"(Examples:
+  touchstone diff old.png new.png -o diff.png
+  touchstone diff old.png new.jpg --threshold 8 --max-pixels 100
+
+Raw samples are compared, alpha included, and exactly unless you say otherwise. How a file was
+saved (palette, interlacing, gamma, color profile) never matters. Exits 1 if they differ.)"};
+  }
+
+  void declare(Arguments& arguments) override {
+    arguments.add({"A", "", "The expected image", true}, expected_);
+    arguments.add({"B", "", "The actual image", true}, actual_);
+    arguments.add({"-o,--output", "DIFF.png", "Write a picture with the differences in red"},
+                  output_);
+    arguments.add({"--threshold", "N", "Let each channel be off by N levels of 255"},
+                  tolerance_.threshold);
+    arguments.add({"--max-pixels", "N", "Let N pixels be off by more"}, tolerance_.max_pixels);
+  }
+
+  Exit run(const Console& console) override {
+    const Difference difference = diff_files(expected_, actual_, tolerance_, output_);
+    if (output_ != "/dev/stdout") console.say(describe(difference));
+    console.say_json(Json::raw(to_json(difference)));
+    return difference.passed() ? Exit::passed : Exit::failed;
+  }
+
+ private:
+  std::filesystem::path expected_;
+  std::filesystem::path actual_;
+  std::filesystem::path output_;
+  Tolerance tolerance_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_diff_command() { return std::make_unique<DiffCommand>(); }
+
+}  // namespace touchstone::cli

@@ -1,0 +1,74 @@
+#include "cli/options.hpp"
+
+#include "touchstone/enhancements.hpp"
+#include "touchstone/vulkan_device.hpp"
+
+namespace touchstone::cli {
+
+void InputArguments::declare(Arguments& arguments) {
+  arguments.add({"INPUT", "", "A frame file, a scene file, or a model (.gltf, .glb, .obj)", true},
+                file);
+  arguments.add({"--size", "WxH", "The picture's size, for a scene or model"}, options.size);
+  arguments.add({"--background", "COLOR", "#rrggbb, #rrggbbaa, black, white or transparent"},
+                options.background);
+  arguments.add({"--supersample", "N", "Draw N times as large each way, and average"},
+                options.supersample);
+  arguments.flag("--backdrop", "Draw against the nebula, stars and sun", options.backdrop);
+  arguments.add({"--look", "LOOK", "reference; or, on Vulkan, enhanced or classic"}, options.look);
+  arguments.add({"--effect", "FILE.frag", "A post effect, on Vulkan; may be repeated"},
+                options.effects);
+}
+
+void DeviceArguments::declare(Arguments& arguments) {
+  arguments.add({"--device", "DEVICE", "software (the default) or vulkan"}, kind);
+  arguments.add({"--gpu", "NAME", "Part of the name of the Vulkan device (default: the best)"},
+                gpu);
+  arguments.flag("--require-device", "Exit 1, not 77, if the device is missing", required);
+  declare_threads(arguments, software.threads);
+  arguments.add({"--simd", "NAME", "One that `touchstone devices` lists (default: the best)"},
+                software.simd);
+}
+
+std::unique_ptr<Device> DeviceArguments::make() const {
+  if (kind == DeviceKind::software) return make_software_device(software);
+  return make_vulkan_device(
+      {.gpu = gpu, .threads = software.threads, .keep_depth = software.keep_depth});
+}
+
+std::unique_ptr<Device> DeviceArguments::make_for(const Frame& frame) const {
+  if (kind == DeviceKind::software && needs_other_look(frame)) {
+    throw Error(
+        "the software device draws only the reference look, with no effects; add --device vulkan, "
+        "or --look reference");
+  }
+  return make();
+}
+
+void BoundsArguments::declare(Arguments& arguments) {
+  arguments.add({"--profile", "NAME|FILE", "A GPU's freedoms: default, spec, vulkan, or a file"},
+                profile);
+  arguments.add({"--subpixel-bits", "N", "The GPU's own, from 4 to 12 (default: the profile's)"},
+                subpixel_bits);
+  arguments.add({"--max-unproven", "SHARE", "Fail if more of the bounds are too wide, 0 to 1"},
+                max_unproven);
+}
+
+VerifyOptions BoundsArguments::over(VerifyOptions options) const {
+  if (!profile.empty()) options.profile = load_profile(profile);
+  options.profile.subpixel_bits = subpixel_bits.value_or(options.profile.subpixel_bits);
+  options.max_unproven = max_unproven.value_or(options.max_unproven);
+  check_profile(options.profile);
+  return options;
+}
+
+void declare_threads(Arguments& arguments, int& threads) {
+  arguments.add({"--threads", "N", "How many (default: the cores that the process may use)"},
+                threads);
+}
+
+void declare_folders(Arguments& arguments, GoldenFolders& folders) {
+  arguments.add({"--golden", "DIR", "The folder of goldens (default: golden)"}, folders.golden);
+  arguments.add({"--out", "DIR", "The folder of results (default: touchstone-out)"}, folders.out);
+}
+
+}  // namespace touchstone::cli

@@ -1,0 +1,49 @@
+// The options that several commands share.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "cli/arguments.hpp"
+#include "touchstone/input.hpp"
+#include "touchstone/software_device.hpp"
+#include "touchstone/verify.hpp"
+
+namespace touchstone::cli {
+
+/// INPUT, and the options that shape a scene or model.
+struct InputArguments {
+  std::filesystem::path file{};
+  InputOptions options{};
+
+  void declare(Arguments& arguments);
+  [[nodiscard]] Input load() const { return load_input(file, options); }
+};
+
+struct DeviceArguments {
+  DeviceKind kind = DeviceKind::software;
+  SoftwareOptions software{};
+  std::string gpu{};
+  bool required = false;
+
+  void declare(Arguments& arguments);
+  [[nodiscard]] std::unique_ptr<Device> make() const;
+  /// The same, but throws Error if it is the software device and `frame` has another look.
+  [[nodiscard]] std::unique_ptr<Device> make_for(const Frame& frame) const;
+};
+
+/// How bounds judge a GPU's picture.
+struct BoundsArguments {
+  std::filesystem::path profile{};
+  std::optional<int> subpixel_bits{};
+  std::optional<double> max_unproven{};
+
+  void declare(Arguments& arguments);
+  /// `options`, changed by those that were given.
+  [[nodiscard]] VerifyOptions over(VerifyOptions options) const;
+};
+
+void declare_threads(Arguments& arguments, int& threads);
+void declare_folders(Arguments& arguments, GoldenFolders& folders);
+
+}  // namespace touchstone::cli

@@ -1,0 +1,121 @@
+#include "cli/program.hpp"
+
+#include <fmt/core.h>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <algorithm>
+#include <cstdio>
+#include <new>
+
+#include "touchstone/device.hpp"
+
+namespace touchstone::cli {
+namespace {
+
+constexpr std::string_view overview = R"(Start with:
+  touchstone render ship.glb -o ship.png   draw a model, a scene file or a frame file
+  touchstone test                          compare all of scenes/ with golden/
+  touchstone approve --all                 accept the new pictures
+  touchstone COMMAND --help                options and examples
+
+Exit status: 0 passed; 1 pictures differ or a golden is missing; 2 bad input or usage;
+77 the device is not on this machine (1 with --require-device).)";
+
+class Subcommand final : public Arguments {
+ public:
+  explicit Subcommand(CLI::App& app) : app_(app) {}
+
+  void flag(const std::string& names, const std::string& help, bool& target) override {
+    app_.add_flag_callback(
+        names, [&target] { target = true; }, help);
+  }
+
+ private:
+  void add_reader(const Argument& argument, bool many,
+                  std::function<void(std::string_view)> read) override {
+    const auto read_all = [read = std::move(read), names = argument.names](const auto& values) {
+      try {
+        std::ranges::for_each(values, read);
+      } catch (const Error& error) {
+        throw CLI::ValidationError(names, error.what());
+      }
+      return true;
+    };
+    CLI::Option* option = app_.add_option(argument.names, read_all, argument.help);
+    option->required(argument.required)->type_name(argument.value);
+    if (many) option->expected(1, -1)->allow_extra_args(option->get_positional());
+  }
+
+  CLI::App& app_;
+};
+
+Exit fail(const Console& console, std::string_view message, Exit status) {
+  console.error(message);
+  console.say_json(Json::object({{"error", message}}));
+  return status;
+}
+
+Exit run(Command& command, const Console& console) {
+  try {
+    return command.run(console);
+  } catch (const DeviceUnavailable& error) {
+    return fail(console, error.what(), command.requires_device() ? Exit::failed : Exit::no_device);
+  } catch (const std::bad_alloc&) {
+    return fail(console, "out of memory", Exit::bad_input);
+  } catch (const std::exception& error) {
+    return fail(console, error.what(), Exit::bad_input);
+  }
+}
+
+// A word that nothing took explains a mistake better than what then seems to be missing.
+std::string usage_error(const CLI::App& app, const CLI::ParseError& error) {
+  const std::vector<CLI::App*> chosen = app.get_subcommands();
+  const std::vector<std::string> unused = app.remaining(/*recurse=*/true);
+  const std::string cause =
+      unused.empty() ? error.what()
+                     : fmt::format("unknown {} \"{}\"", chosen.empty() ? "command" : "argument",
+                                   unused.front());
+  return fmt::format("{}; see `touchstone {}--help`", cause,
+                     chosen.empty() ? "" : chosen.front()->get_name() + " ");
+}
+
+}  // namespace
+
+Exit run_program(std::span<const std::unique_ptr<Command>> commands, std::span<char* const> words) {
+  CLI::App app("Touchstone: a reference rasterizer, and a harness for golden images.\n",
+               "touchstone");
+  app.set_version_flag("--version", fmt::format("touchstone {} (pixel rules {})",
+                                                TOUCHSTONE_VERSION, pixel_rules_version));
+  app.require_subcommand(1)->footer(std::string(overview));
+  app.get_formatter()->column_width(32);
+  app.get_formatter()->label("SUBCOMMAND", "COMMAND");
+
+  bool json = false;
+  Command* chosen = nullptr;
+  for (const std::unique_ptr<Command>& command : commands) {
+    const Help help = command->help();
+    CLI::App* sub = app.add_subcommand(std::string(help.name), std::string(help.summary));
+    sub->group("Commands")->footer(std::string(help.details));
+    sub->callback([&chosen, &command] { chosen = command.get(); });
+    Subcommand arguments(*sub);
+    command->declare(arguments);
+    arguments.flag("--json", "Print one JSON object, and nothing else, on standard output", json);
+  }
+
+  try {
+    app.parse(static_cast<int>(words.size()), words.data());
+  } catch (const CLI::Success& request) {
+    return static_cast<Exit>(app.exit(request));
+  } catch (const CLI::ParseError& error) {
+    if (words.size() == 1) fmt::print(stderr, "{}\n", app.help());
+    json = std::ranges::find(words, std::string_view("--json")) != words.end();
+    return fail(Console(json), usage_error(app, error), Exit::bad_input);
+  }
+  const Exit status = run(*chosen, Console(json));
+  if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return status;
+  return fail(Console(false), "cannot write to standard output", Exit::bad_input);
+}
+
+}  // namespace touchstone::cli

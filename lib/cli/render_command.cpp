@@ -1,0 +1,65 @@
+// `touchstone render`.
+#include "cli/command.hpp"
+#include "cli/options.hpp"
+#include "touchstone/image_io.hpp"
+
+namespace touchstone::cli {
+namespace {
+
+class RenderCommand final : public Command {
+ public:
+  [[nodiscard]] Help help() const override {
+    return {"render", "Draw a frame, scene or model to an image", R"(Examples:
+  touchstone render hud.frame.json -o hud.png
+  touchstone render ship.glb -o ship.png --size 800x600 --supersample 2 --background transparent
+  touchstone render dusk.scene.json -o dusk.png --device vulkan --look enhanced
+
+A model is framed and lit for you. The software device gives the same bytes on every machine.)"};
+  }
+
+  void declare(Arguments& arguments) override {
+    arguments.add({"-o,--output", "OUT.png", "The image to write", true}, output_);
+    input_.declare(arguments);
+    arguments.add({"--depth", "OUT.exr", "Also write the depth buffer"}, depth_);
+    device_.declare(arguments);
+  }
+
+  Exit run(const Console& console) override {
+    const Input input = input_.load();
+    device_.software.keep_depth = !depth_.empty();
+    const std::unique_ptr<Device> device = device_.make_for(input.frame);
+    const Rendering rendering = render(*device, input);
+    console.warn(rendering.warnings);
+    if (!depth_.empty()) save_depth(depth_, rendering.depth);
+    save_image(output_, rendering.image);
+
+    const Size size = rendering.image.size();
+    std::string line = fmt::format("{}: {}x{}", output_.string(), size.width, size.height);
+    Json object = Json::object({{"output", output_.string()},
+                                {"size", size},
+                                {"device", describe_device(device->info())},
+                                {"dropped", rendering.dropped},
+                                {"warnings", rendering.warnings}});
+    for (const Statistic& statistic : input.statistics) {
+      line += fmt::format(", {} {:.9g}", statistic.name, statistic.value);
+      object.add(statistic.name, statistic.value);
+    }
+    if (output_ != "/dev/stdout") console.say(line);
+    console.say_json(object);
+    return Exit::passed;
+  }
+
+  [[nodiscard]] bool requires_device() const override { return device_.required; }
+
+ private:
+  InputArguments input_;
+  DeviceArguments device_;
+  std::filesystem::path output_;
+  std::filesystem::path depth_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_render_command() { return std::make_unique<RenderCommand>(); }
+
+}  // namespace touchstone::cli

@@ -1,0 +1,139 @@
+// `touchstone test`.
+#include <map>
+
+#include "cli/command.hpp"
+#include "cli/options.hpp"
+#include "touchstone/report.hpp"
+#include "touchstone/suite.hpp"
+
+namespace touchstone::cli {
+namespace {
+
+void print_case(const Console& console, const CaseResult& result, bool alone) {
+  std::vector<std::string> warnings = result.warnings;
+  for (std::string& warning : warnings) warning.insert(0, result.name + ": ");
+  console.warn(warnings);
+  if (result.status == CaseStatus::error) {
+    console.error(result.message);
+  } else if (result.failed()) {
+    std::string text = fmt::format("FAILED {} ({})\n  ", result.name, result.device);
+    for (const char letter : result.message)
+      text.append(1, letter).append(letter == '\n' ? 2 : 0, ' ');
+    console.say(text);
+  } else if (alone && result.status == CaseStatus::passed && !result.message.empty()) {
+    console.say(result.message);
+  }
+}
+
+void print_skips(const Console& console, std::span<const CaseResult> cases) {
+  std::map<std::string_view, std::size_t> reasons;
+  for (const CaseResult& result : cases) {
+    if (result.status == CaseStatus::skipped) ++reasons[result.message];
+  }
+  for (const auto& [reason, count] : reasons) {
+    console.say(fmt::format("skipped {}: {}", count, reason));
+  }
+}
+
+class TestCommand final : public Command {
+ public:
+  [[nodiscard]] Help help() const override {
+    return {"test", "Draw a folder of scenes and compare each with its golden", R"(Examples:
+  touchstone test                          scenes/a/b.frame.json against golden/a/b.png, exactly
+  touchstone test --filter 'hud/*' --shard 1/4
+  touchstone test --device vulkan          the GPU's pictures, judged by bounds
+  touchstone test --shots screenshots      your renderer's screenshots/a/b.png, judged by bounds
+
+A new scene fails until you approve its picture. Open report.html in the folder of results to
+review the failures, then fix them or run `touchstone approve`.)"};
+  }
+
+  void declare(Arguments& arguments) override {
+    SceneSelection& selection = options_.selection;
+    arguments.add({"SCENES", "", "The folder of frame and scene files (default: scenes)"},
+                  selection.folder);
+    declare_folders(arguments, options_.folders);
+    arguments.add({"--filter", "GLOB", "Only the names that match; may be repeated"},
+                  selection.filters);
+    arguments.add({"--name", "NAME", "Only this exact name; may be repeated"}, selection.names);
+    arguments.add({"--shard", "I/N", "Only the Ith of N parts, from 1"}, selection.shard);
+    arguments.flag("--list", "Print the names, and draw nothing", list_);
+    arguments.flag("--no-report", "Leave results, but no report.html or junit.xml", no_report_);
+    arguments.add({"--shots", "DIR", "Judge these pictures by bounds, in place of goldens"},
+                  options_.shots);
+    bounds_.declare(arguments);
+    device_.declare(arguments);
+  }
+
+  Exit run(const Console& console) override {
+    if (list_) return list(console);
+    const SuiteResult suite = run_cases(console);
+    const Tally counts = tally(suite.cases);
+    Json object = Json::object({{"counts", Json::raw(to_json(counts))}});
+    print_skips(console, suite.cases);
+    for (const std::string& orphan : suite.orphans) {
+      console.say("no scene for " + (options_.folders.golden / (orphan + ".png")).string());
+    }
+    console.say(describe(counts));
+    if (!no_report_ && suite.matched > 0) {
+      const Report report = write_report(suite.cases, options_.folders);
+      console.say("report: " + report.html.string());
+      object.add("report", report.html.string()).add("junit", report.junit.string());
+    }
+    const Exit status = suite.matched == 0 ? no_match(console) : status_of(counts);
+    if (console.json()) {
+      Json cases = Json::array();
+      for (const CaseResult& result : suite.cases) cases.push(Json::raw(to_json(result)));
+      object.add("passed", status == Exit::passed).add("orphans", suite.orphans);
+      console.say_json(object.add("cases", cases));
+    }
+    return status;
+  }
+
+ private:
+  SuiteResult run_cases(const Console& console) {
+    options_.software = device_.software;
+    options_.require_device = device_.required;
+    const bool on_gpu = device_.kind != DeviceKind::software;
+    if (on_gpu) options_.make_gpu = [this] { return device_.make(); };
+    options_.verify = bounds_.over(on_gpu ? gpu_verify_options() : VerifyOptions());
+    options_.on_result = [&](const CaseResult& result, std::size_t done, std::size_t total) {
+      print_case(console, result, total == 1);
+      console.progress(done, total, "scenes");
+    };
+    return run_suite(options_);
+  }
+
+  [[nodiscard]] Exit list(const Console& console) const {
+    const SceneList found = find_scenes(options_.selection);
+    std::vector<std::string> names;
+    for (const SceneFile& scene : found.scenes) console.say(names.emplace_back(scene.name));
+    console.say_json(Json::object({{"scenes", names}}));
+    return found.matched == 0 ? no_match(console) : Exit::passed;
+  }
+
+  [[nodiscard]] Exit no_match(const Console& console) const {
+    console.error(fmt::format("{}: no scene matched; scenes are named *.frame.json or *.scene.json",
+                              options_.selection.folder.string()));
+    return Exit::failed;
+  }
+
+  [[nodiscard]] Exit status_of(const Tally& counts) const {
+    if (counts.errors > 0) return Exit::bad_input;
+    if (counts.failed > 0) return Exit::failed;
+    if (counts.passed > 0 || counts.skipped == 0) return Exit::passed;
+    return device_.required ? Exit::failed : Exit::no_device;
+  }
+
+  SuiteOptions options_;
+  BoundsArguments bounds_;
+  DeviceArguments device_;
+  bool list_ = false;
+  bool no_report_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_test_command() { return std::make_unique<TestCommand>(); }
+
+}  // namespace touchstone::cli
