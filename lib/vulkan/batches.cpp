@@ -42,7 +42,9 @@ std::uint32_t look_features(const Draw& draw, const PassLook& look) {
   std::uint32_t features = 0;
   if (look.dither_levels[0] > 0) features |= feature::dither;
   if (settings.linear_light) features |= feature::linear_light;
-  if (settings.filtering != Filtering::as_drawn) features |= feature::gpu_filtering;
+  if (settings.filtering != Filtering::as_drawn) {
+    features |= feature::gpu_filtering | (look.has_anisotropy ? 0 : feature::own_anisotropy);
+  }
   if (settings.filtering == Filtering::crisp && draw.state.texture &&
       draw.state.filter != Filter::point) {
     features |= feature::first_magnifier << u32(enhancements_of(draw).magnifier);

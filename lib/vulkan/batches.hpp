@@ -18,9 +18,10 @@ namespace touchstone::vulkan {
 /// What all the draws of one pass share.
 struct PassLook {
   const Program* program = nullptr;
-  Size size{};              ///< The frame's, in which its commands are given.
-  LookSettings settings{};  ///< Effective, and less what this pass has no data for.
-  Float3 dither_levels{};   ///< Zero if fragments are not dithered.
+  Size size{};                  ///< The frame's, in which its commands are given.
+  LookSettings settings{};      ///< Effective, and less what this pass has no data for.
+  Float3 dither_levels{};       ///< Zero if fragments are not dithered.
+  bool has_anisotropy = false;  ///< Whether the samplers have it; if not, the shader does it.
 };
 
 /// The textures that `draw` reads: color, second stage, and the normal, material and emissive maps.

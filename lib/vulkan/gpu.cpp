@@ -98,6 +98,12 @@ VkFormat Gpu::first_supported(std::initializer_list<VkFormat> formats,
                        [&](VkFormat format) { return supports(format, features); });
 }
 
+// Lavapipe offers it, but then reads a single level, and blurs what it magnifies.
+bool Gpu::has_anisotropy() const {
+  return adapter_.features.samplerAnisotropy == VK_TRUE && limits().maxSamplerAnisotropy >= 16 &&
+         adapter_.properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU;
+}
+
 int Gpu::sample_count(int wanted) const {
   const VkSampleCountFlags counts = limits().framebufferColorSampleCounts &
                                     limits().framebufferDepthSampleCounts &

@@ -68,6 +68,8 @@ class Gpu {
   /// The first of `formats` that has `features`, or else the last.
   [[nodiscard]] VkFormat first_supported(std::initializer_list<VkFormat> formats,
                                          VkFormatFeatureFlags features) const;
+  /// Whether samplers filter anisotropically between blended levels.
+  [[nodiscard]] bool has_anisotropy() const;
   /// The most samples, up to `wanted`, that color and depth both support.
   [[nodiscard]] int sample_count(int wanted) const;
   /// The side of the square viewport: a power of two, so that positions scale exactly.

@@ -124,7 +124,8 @@ ScenePass Renderer::scene_pass(const FrameEnhancements& frame, const LookSetting
                  .look = {.program = &programs_.scene,
                           .size = formats.size,
                           .settings = settings,
-                          .dither_levels = formats.is_float ? Float3{} : formats.dither_levels},
+                          .dither_levels = formats.is_float ? Float3{} : formats.dither_levels,
+                          .has_anisotropy = gpu_.has_anisotropy()},
                  .surroundings = blank_surroundings(recorder_)};
 
   Surroundings& around = pass.surroundings;

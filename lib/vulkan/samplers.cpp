@@ -1,6 +1,5 @@
 #include "vulkan/samplers.hpp"
 
-#include <algorithm>
 #include <array>
 
 namespace touchstone::vulkan {
@@ -29,8 +28,8 @@ VkSampler Samplers::get(Sampling sampling, Addressing address) {
        .mipmapMode = blends_levels ? VK_SAMPLER_MIPMAP_MODE_LINEAR : VK_SAMPLER_MIPMAP_MODE_NEAREST,
        .addressModeU = address_mode(address.u),
        .addressModeV = address_mode(address.v),
-       .anisotropyEnable = anisotropic ? gpu_.adapter().features.samplerAnisotropy : VK_FALSE,
-       .maxAnisotropy = std::min(16.0F, gpu_.limits().maxSamplerAnisotropy),
+       .anisotropyEnable = u32(anisotropic && gpu_.has_anisotropy()),
+       .maxAnisotropy = 16,
        .compareEnable = u32(sampling == Sampling::shadow),
        .compareOp = VK_COMPARE_OP_LESS_OR_EQUAL,
        .maxLod = VK_LOD_CLAMP_NONE},

@@ -36,6 +36,7 @@ inline constexpr std::uint32_t normal_map = 0x1000;
 inline constexpr std::uint32_t material_map = 0x2000;
 inline constexpr std::uint32_t emissive_map = 0x4000;
 inline constexpr std::uint32_t reflections = 0x8000;
+inline constexpr std::uint32_t own_anisotropy = 0x10000;
 }  // namespace feature
 
 /// The first vertex stream. The second holds a SurfacePoint for each.

@@ -136,9 +136,7 @@ TEST_F(VulkanDeviceTest, AWhiteQuadReproducesItsTextureEvenFarFromTheOrigin) {
       Draw quad =
           whole(size, opaque_white,
                 {.texture = Texture::create(picture), .filter = filter, .color_mask = {.a = true}});
-      std::vector<Vertex> corners(quad.vertices.begin(), quad.vertices.end());
-      for (Vertex& corner : corners) corner.u += offset;
-      quad.vertices = corners;
+      quad = changed(quad, [&](Vertex& corner) { corner.u += offset; });
       EXPECT_TRUE(same_pixels(picture, draw(size, {quad})));
     }
   }

@@ -35,6 +35,13 @@ Draw whole(Size size, Rgba8 color, const State& state, float z) {
 
 TextureRef solid(Rgba8 color) { return Texture::create(Image({1, 1}, color)); }
 
+Draw changed(Draw draw, const std::function<void(Vertex&)>& change) {
+  std::vector<Vertex> vertices(draw.vertices.begin(), draw.vertices.end());
+  for (Vertex& vertex : vertices) change(vertex);
+  draw.vertices = std::move(vertices);
+  return draw;
+}
+
 Draw enhanced(Draw draw, DrawEnhancements enhancements) {
   draw.enhancements = std::make_shared<DrawEnhancements>(std::move(enhancements));
   return draw;

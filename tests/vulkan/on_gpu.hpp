@@ -3,6 +3,7 @@
 
 #include <gtest/gtest.h>
 
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -37,6 +38,9 @@ constexpr Rgba8 gray(int level) {
 Draw whole(Size size, Rgba8 color = opaque_white, const State& state = {}, float z = 0);
 
 TextureRef solid(Rgba8 color);
+
+/// The draw after `change` has had each of its vertices.
+Draw changed(Draw draw, const std::function<void(Vertex&)>& change);
 
 /// The draw with its enhancements replaced.
 Draw enhanced(Draw draw, DrawEnhancements enhancements);

@@ -14,10 +14,28 @@ float block_lod(vec3 scaled, vec2 size) {
   return in_front ? 0.5 * log2(clamp(max(dot(dx, dx), dot(dy, dy)), 1.0, 1e12)) : 20.0;
 }
 
+// For GPUs whose samplers cannot: up to 16 trilinear taps along the pixel's longer side.
+vec4 anisotropic(sampler2DArray from, vec2 uv, float layer, vec2 size) {
+  vec2 dx = dFdx(uv), dy = dFdy(uv);
+  float across = length(dx * size), down = length(dy * size);
+  float longer = max(max(across, down), 1.0);
+  float shorter = max(max(min(across, down), longer / 16.0), 1.0);
+  vec2 span = (across > down ? dx : dy) * (1.0 - shorter / longer);
+  int taps = clamp(int(ceil(longer / shorter)), 2, 16);
+  vec4 sum = vec4(0.0);
+  for (int i = 0; i < taps; ++i) {
+    sum += textureLod(from, vec3(uv + (float(i) / float(taps - 1) - 0.5) * span, layer),
+                      log2(shorter));
+  }
+  return sum / float(taps);
+}
+
 vec4 filtered(sampler2DArray from, vec2 scaled_uv, float layer, uint mode) {
   vec2 uv = scaled_uv / v_rhw;
-  if (has(GPU_FILTERING) && mode != POINT) return texture(from, vec3(uv, layer));
   vec2 size = vec2(textureSize(from, 0).xy);
+  if (has(GPU_FILTERING) && mode != POINT) {
+    return has(OWN_ANISOTROPY) ? anisotropic(from, uv, layer, size) : texture(from, vec3(uv, layer));
+  }
   float lod = block_lod(vec3(scaled_uv, v_rhw), size);
   if (mode == BILINEAR) lod = floor(lod + 0.5);
   if (mode == POINT) {
