@@ -58,7 +58,8 @@ struct Input {
 TOUCHSTONE_API Input load_input(const std::filesystem::path& file,
                                 const InputOptions& options = {});
 
-/// Draws the frame and finishes the picture. The warnings are the input's and the device's.
+/// Draws the frame and finishes the picture. The warnings are the input's, the device's, and one
+/// for any dropped primitives.
 /// Throws Error if the device lacks the look.
 TOUCHSTONE_API Rendering render(Device& device, const Input& input);
 

@@ -75,4 +75,15 @@ DepthImage finish_depth(DepthImage depth, const Finish& finish) {
       [](float nearest) { return nearest; });
 }
 
+std::vector<std::string> gather_warnings(const Input& input, const Rendering& rendering) {
+  std::vector<std::string> warnings = input.warnings;
+  warnings.insert(warnings.end(), rendering.warnings.begin(), rendering.warnings.end());
+  if (rendering.dropped > 0) {
+    warnings.push_back(fmt::format(
+        "primitives dropped for a corner that is not finite or is over 2^24 pixels away: {}",
+        rendering.dropped));
+  }
+  return warnings;
+}
+
 }  // namespace touchstone

@@ -1,4 +1,4 @@
-// What is done to a device's images after it has drawn them. finish_image is public.
+// What is done to a rendering after the device has drawn it. finish_image is public.
 #pragma once
 
 #include "touchstone/input.hpp"
@@ -7,5 +7,8 @@ namespace touchstone {
 
 /// Keeps the greatest, and so nearest, depth of each supersampled square. `depth` may be empty.
 DepthImage finish_depth(DepthImage depth, const Finish& finish);
+
+/// All that a user should hear of `input` and a device's `rendering` of it.
+std::vector<std::string> gather_warnings(const Input& input, const Rendering& rendering);
 
 }  // namespace touchstone

@@ -55,8 +55,7 @@ Rendering render(Device& device, const Input& input) {
   Rendering rendering = device.render(input.frame);
   rendering.image = finish_image(std::move(rendering.image), input.finish);
   rendering.depth = finish_depth(std::move(rendering.depth), input.finish);
-  rendering.warnings.insert(rendering.warnings.begin(), input.warnings.begin(),
-                            input.warnings.end());
+  rendering.warnings = gather_warnings(input, rendering);
   return rendering;
 }
 

@@ -10,6 +10,7 @@
 
 #include "core/float_environment.hpp"
 #include "core/thread_pool.hpp"
+#include "formats/finish.hpp"
 #include "harness/judge.hpp"
 #include "harness/suite_files.hpp"
 #include "touchstone/enhancements.hpp"
@@ -94,8 +95,7 @@ class Runner {
     } else {
       judgment = judge_reference(golden_case, input, std::move(drawn.image));
     }
-    std::vector<std::string>& warnings = judgment.record.warnings = input.warnings;
-    warnings.insert(warnings.end(), drawn.warnings.begin(), drawn.warnings.end());
+    judgment.record.warnings = gather_warnings(input, drawn);
     return judgment;
   }
 
