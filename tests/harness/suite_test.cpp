@@ -1,0 +1,165 @@
+#include "touchstone/suite.hpp"
+
+#include <gmock/gmock.h>
+
+#include "core/files.hpp"
+#include "support/files.hpp"
+#include "support/pixels.hpp"
+#include "support/random_draws.hpp"
+#include "touchstone/enhancements.hpp"
+#include "touchstone/frame_file.hpp"
+#include "touchstone/image_io.hpp"
+#include "touchstone/input.hpp"
+
+namespace touchstone {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+// Draws as the software device does, but for one pixel.
+class FaultyDevice final : public Device {
+ public:
+  explicit FaultyDevice(int error) : error_(error) {}
+
+  void render_into(const Frame& frame, Rendering& rendering) override {
+    make_software_device()->render_into(frame, rendering);
+    std::uint8_t& red = rendering.image.at(5, 3).r;
+    red = static_cast<std::uint8_t>(red + error_);
+  }
+  [[nodiscard]] DeviceInfo info() const override { return {DeviceKind::vulkan}; }
+
+ private:
+  int error_;
+};
+
+class Suite : public testing::Test {
+ protected:
+  Suite() {
+    for (const char* name : {"a/x", "b/x", "c"}) add_scene(name);
+  }
+
+  void add_scene(const std::string& name, std::uint32_t color = 0xFF808080) const {
+    save_frame(frame_of({12, 12}, {quad(0.5, 0.5, 10.5, 10.5, color)}),
+               options.selection.folder / (name + ".frame.json"));
+  }
+
+  void make_goldens() const {
+    run_suite(options);
+    approve_all(options.folders);
+  }
+
+  [[nodiscard]] std::vector<std::string> names() const {
+    std::vector<std::string> found;
+    for (const SceneFile& scene : find_scenes(options.selection).scenes)
+      found.push_back(scene.name);
+    return found;
+  }
+
+  [[nodiscard]] std::vector<CaseStatus> statuses() const {
+    std::vector<CaseStatus> found;
+    for (const CaseResult& result : run_suite(options).cases) found.push_back(result.status);
+    return found;
+  }
+
+  TemporaryFolder folder;
+  SuiteOptions options{{folder / "scenes"}, {folder / "golden", folder / "out"}};
+};
+
+using enum CaseStatus;
+
+TEST_F(Suite, ScenesAreFoundInOrderWhateverTheCaseOfTheirExtension) {
+  write_file(options.selection.folder / "B.SCENE.JSON", "");
+  write_file(options.selection.folder / "notes.json", "");
+  std::filesystem::create_directory_symlink("..", options.selection.folder / "a/circle");
+  EXPECT_THAT(names(), ElementsAre("B", "a/x", "b/x", "c"));
+}
+
+TEST_F(Suite, FiltersNamesAndShardsSelect) {
+  options.selection.shard = {2, 2};
+  EXPECT_THAT(names(), ElementsAre("b/x"));
+  options.selection.shard = {};
+  options.selection.filters = {"*x"};
+  EXPECT_THAT(names(), ElementsAre("a/x", "b/x"));
+  add_scene("b/xx");
+  options.selection.names = {"b/x"};
+  EXPECT_THAT(names(), ElementsAre("b/x"));
+}
+
+TEST_F(Suite, TwoFilesMayNotShareAGolden) {
+  write_file(options.selection.folder / "c.scene.json", "");
+  EXPECT_THAT(error_of([&] { (void)names(); }), HasSubstr("c.frame.json and c.scene.json"));
+  options.selection.names = {"c"};
+  EXPECT_THAT(error_of([&] { (void)names(); }), HasSubstr("c.frame.json and c.scene.json"));
+}
+
+TEST_F(Suite, ACaseFailsAlone) {
+  make_goldens();
+  add_scene("a/x", 0xFF808081);
+  write_file(options.selection.folder / "c.frame.json", "{");
+  EXPECT_THAT(statuses(), ElementsAre(differs, passed, error));
+}
+
+TEST_F(Suite, OnlyGoldensWithNoSceneAtAllAreOrphans) {
+  make_goldens();
+  std::filesystem::remove(options.selection.folder / "b/x.frame.json");
+  options.selection.filters = {"c"};
+  EXPECT_THAT(run_suite(options).orphans, ElementsAre("b/x"));
+}
+
+TEST_F(Suite, AGpuNeedsTheSoftwareToPassAndIsThenJudgedByBounds) {
+  make_goldens();
+  add_scene("c", 0xFF808081);
+  options.make_gpu = [] { return std::make_unique<FaultyDevice>(0); };
+  EXPECT_THAT(statuses(), ElementsAre(passed, passed, differs));
+  options.make_gpu = [] { return std::make_unique<FaultyDevice>(9); };
+  EXPECT_THAT(statuses(), ElementsAre(out_of_bounds, out_of_bounds, differs));
+
+  std::filesystem::remove_all(options.folders.out / "software");
+  EXPECT_THAT(
+      approve_all(options.folders),
+      testing::AllOf(testing::SizeIs(3),
+                     testing::Each(testing::Field(&Approval::action, Approval::Action::refused))));
+}
+
+TEST_F(Suite, AMissingGpuSkipsUnlessItIsRequired) {
+  options.make_gpu = []() -> std::unique_ptr<Device> { throw DeviceUnavailable("none"); };
+  EXPECT_THAT(statuses(), ElementsAre(skipped, skipped, skipped));
+  options.require_device = true;
+  EXPECT_THAT(statuses(), ElementsAre(no_device, no_device, no_device));
+}
+
+TEST_F(Suite, ShotsStandInForGoldens) {
+  make_goldens();
+  options.shots = folder / "shots";
+  std::filesystem::rename(options.folders.golden, options.shots);
+  std::filesystem::remove(options.shots / "b/x.png");
+  save_png(options.shots / "c.png", Image({12, 12}, opaque_black));
+  EXPECT_THAT(statuses(), ElementsAre(passed, missing, out_of_bounds));
+}
+
+// The project's own scenes, in parts that ctest can run side by side.
+class EveryGolden : public testing::TestWithParam<int> {};
+constexpr int parts = 8;
+
+TEST_P(EveryGolden, HasTheSameBytesOnEverySimdTargetAndThreadCount) {
+  const SceneList list = find_scenes({.shard = {GetParam(), parts}});
+  ASSERT_FALSE(list.scenes.empty());
+  for (const SceneFile& scene : list.scenes) {
+    const Input input = load_input(scene.file);
+    if (needs_other_look(input.frame)) continue;
+    const Image golden = load_image("golden/" + scene.name + ".png");
+    for (const std::string& simd : simd_targets()) {
+      for (const int threads : {1, 2, 7}) {
+        const auto device = make_software_device({.threads = threads, .simd = simd});
+        EXPECT_TRUE(same_pixels(golden, render(*device, input).image))
+            << scene.name << " on " << simd << " with " << threads << " threads";
+      }
+    }
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Part, EveryGolden, testing::Range(1, parts + 1));
+
+}  // namespace
+}  // namespace touchstone
