@@ -1,0 +1,122 @@
+// Models: trees of parts, with glows, lights, muzzles and other models attached.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "touchstone/export.hpp"
+#include "touchstone/scene_objects.hpp"
+
+namespace touchstone {
+
+class Model;
+using ModelRef = std::shared_ptr<const Model>;
+
+inline constexpr std::size_t max_part_levels = 9;
+inline constexpr int max_mount_depth = 8;
+inline constexpr int glow_count = 7;
+
+/// A position and an orientation within some other frame.
+struct Place {
+  Vec3 position{};
+  Mat3 orientation{};
+};
+
+/// In tenths of a tick. A light that has neither `on` nor `off` is steady.
+struct Blink {
+  std::uint32_t on = 0;
+  std::uint32_t off = 0;
+  std::int32_t phase = 0;
+};
+
+enum class AttachmentKind : std::uint8_t { glow, light, muzzle, mount };
+
+struct Attachment {
+  AttachmentKind kind = AttachmentKind::glow;
+  /// A glow's pair of textures, held to 1..7, of which exactly 7 ignores the throttle. A light's
+  /// color: 0 blue, 1 green, 2 yellow, 3 red, 4 cyan, 5 white, and black otherwise.
+  int id = 0;
+  /// A glow's half width, half height and length. A light has sprites if x is above 0, sized by y.
+  Vec3 size{1, 1, 1};
+  Place place{};         ///< In its part's frame.
+  float brightness = 1;  ///< Of a light, which reaches `brightness` times `range`.
+  float range = 0;
+  Blink blink{};
+  ModelRef model{};  ///< Of a mount.
+};
+
+struct Part {
+  std::string name{};
+  std::optional<std::size_t> parent{};  ///< Its pose carries this part.
+  Vec3 origin{};                        ///< In the model's frame, not its parent's.
+  std::vector<Level> levels{};          ///< From finest to coarsest. A lone level never ends.
+  std::vector<Attachment> attachments{};
+  bool damaged = false;  ///< It starts hidden, and is baked apart from the intact parts.
+  bool morph_positions = false;
+  bool morph_normals = false;
+  /// These turn and scale its meshes alone, so that parts can share them.
+  Mat3 mesh_orientation{};
+  float mesh_scale = 1;
+};
+
+/// The disc across a nozzle, and the blades along the jet, which starts at the bottom row.
+struct PlumeTextures {
+  TextureRef nozzle{};
+  TextureRef blade{};
+};
+
+/// Each that is null has a built-in default.
+struct EffectTextures {
+  std::array<PlumeTextures, glow_count> glows{};  ///< For ids 1 to 7.
+  PlumeTextures flash{};
+  TextureRef flare{};
+  TextureRef lamp{};
+  TextureRef shimmer{};
+};
+
+/// What a model is made from.
+struct ModelData {
+  std::vector<Part> parts{};
+  /// The point that becomes its origin; by default, the middle of its bounding box.
+  std::optional<Vec3> center{};
+  bool compound = false;     ///< Gives its parts the light mask 0x18 in place of 0x03.
+  bool bake_lights = false;  ///< Steady lights become vertex colors instead of point lights.
+  EffectTextures textures{};
+};
+
+/// An immutable model, which any number of instances may share.
+class TOUCHSTONE_API Model {
+ public:
+  /// Throws Error, naming the part, for a bad or cyclic parent, too many levels, a missing mesh, a
+  /// number that is not finite, or mounts that are empty, nested too deep or too many.
+  static ModelRef create(ModelData data);
+
+  /// What it was made from, with the center filled in and any lights baked.
+  [[nodiscard]] const ModelData& data() const { return data_; }
+  [[nodiscard]] std::span<const Part> parts() const { return data_.parts; }
+  /// The indices of the parts, each after its parent's.
+  [[nodiscard]] std::span<const std::size_t> parents_first() const { return order_; }
+  /// From the center to the farthest vertex of any part's finest level.
+  [[nodiscard]] float radius() const { return radius_; }
+  /// Of all parts' finest levels.
+  [[nodiscard]] std::size_t polygon_count() const;
+
+ private:
+  explicit Model(ModelData data);
+
+  void count_mounts();
+
+  ModelData data_;
+  std::vector<std::size_t> order_;
+  float radius_ = 0;
+  int mount_depth_ = 0;
+  std::size_t mounted_pieces_ = 0;
+};
+
+}  // namespace touchstone

@@ -1,0 +1,39 @@
+// Ready-made scenes that show one model.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "touchstone/backdrop.hpp"
+#include "touchstone/device.hpp"
+#include "touchstone/export.hpp"
+#include "touchstone/model.hpp"
+#include "touchstone/scene.hpp"
+
+namespace touchstone {
+
+inline constexpr Size default_view_size{1280, 720};
+
+/// The model upright and whole, from the front three-quarters, on a plain background and lit from
+/// every side that shows. A model that turns its back on that view is seen from another. `look`
+/// only balances the lights.
+TOUCHSTONE_API Scene studio_view(const ModelRef& model, Size size = default_view_size,
+                                 Look look = Look::reference);
+
+struct BackdropView {
+  Size size = default_view_size;   ///< Of the frame.
+  int supersample = 1;             ///< As in Moment.
+  Vec3 toward{-1, 0, 0};           ///< The way that the camera looks.
+  Vec3 heading{1, -0.25F, 0.75F};  ///< The way that the model's nose points.
+  /// Of the model; by default, where its radius spans 0.35 of the picture's height.
+  std::optional<float> distance{};
+  std::int64_t tick = 0;
+  BackdropSettings backdrop{};
+};
+
+/// The model, which may be null, with its lights against the backdrop. A first frame has measured
+/// the sun's visibility. Throws Error for a bad size or distance, or a direction that is zero or
+/// not finite.
+TOUCHSTONE_API Scene backdrop_view(const ModelRef& model, const BackdropView& view = {});
+
+}  // namespace touchstone

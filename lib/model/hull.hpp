@@ -1,0 +1,24 @@
+// The mesh objects of a model's parts, posed, and cloaked or not.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "touchstone/model_instance.hpp"
+
+namespace touchstone {
+
+/// Where each part is, for a model at `place`.
+std::vector<Place> place_parts(const Model& model, std::span<const PartState> states,
+                               const Place& place, float scale);
+
+/// Lit, hiding the sun, and at the level that `state` was last drawn at.
+MeshObject part_object(const Part& part, const PartState& state, const Place& place, float scale);
+
+/// Blends every first pass of `hull`, at an alpha of 1 less `strength`.
+void make_see_through(MeshObject& hull, float strength);
+
+/// The sheen that is added over a cloaked `hull`.
+MeshObject shimmer_over(const MeshObject& hull, Rgb color, const TextureRef& texture);
+
+}  // namespace touchstone
