@@ -1,0 +1,151 @@
+// Loads a file's pictures, each once and all in parallel, and finishes its materials.
+#include <algorithm>
+#include <map>
+#include <tuple>
+#include <utility>
+
+#include "core/files.hpp"
+#include "formats/models/asset.hpp"
+#include "touchstone/enhancements.hpp"
+
+namespace touchstone {
+namespace {
+
+constexpr float roughest_highlighted = 0.8F;
+
+bool uses_alpha(const Pass& pass) { return pass.blend != blend::off || pass.alpha_test; }
+
+TextureFiles request_for(const AssetPass& source, TextureFiles files = {}) {
+  files.color = source.picture;
+  if (!source.picture) return files;
+  const std::string extension = lowercase_extension(source.picture->path);
+  const bool may_hold_mips = extension == ".dds" || extension == ".ktx2";
+  if (!source.mipmapped) {
+    files.mips = Mips::none;
+  } else if (uses_alpha(source.pass) && !may_hold_mips) {
+    files.mips = Mips::linear_light;  // It keeps the color of clear texels from bleeding.
+  }
+  return files;
+}
+
+const TextureRef& white_texture() {
+  static const TextureRef white = Texture::create(Image({1, 1}, opaque_white));
+  return white;
+}
+
+// Pictures that take their color from one texture and their alpha from a channel of another.
+class Composites {
+ public:
+  TextureRef get(const TextureRef& color, const TextureRef& mask, std::uint8_t Rgba8::*channel) {
+    TextureRef& made = made_[{color.get(), mask.get(), channel == &Rgba8::a}];
+    if (!made)
+      made = compose((color ? color : white_texture())->levels()[0], mask->levels()[0], channel);
+    return made;
+  }
+
+ private:
+  static TextureRef compose(const Image& color, const Image& mask, std::uint8_t Rgba8::*channel) {
+    const Size size = color.size().area() > mask.size().area() ? color.size() : mask.size();
+    Image image = Image::uninitialized(size);
+    for (int y = 0; y < size.height; ++y) {
+      for (int x = 0; x < size.width; ++x) {
+        const auto nearest = [&](const Image& source) {
+          return source.at(x * source.width() / size.width, y * source.height() / size.height);
+        };
+        image.at(x, y) = nearest(color);
+        image.at(x, y).a = nearest(mask).*channel;
+      }
+    }
+    return Texture::create(std::move(image), Mips::linear_light);
+  }
+
+  std::map<std::tuple<const Texture*, const Texture*, bool>, TextureRef> made_;
+};
+
+// The added pass, which is cut out and faded wherever the surface is.
+Pass emission_pass(const AssetMaterial& source, const Pass& surface, const TextureRef& texture,
+                   Composites& composites) {
+  Pass pass = source.emission->pass;
+  pass.texture = texture;
+  pass.lit = false;
+  pass.vertex_tints = false;
+  pass.blend = surface.blend == blend::off ? blend::add : blend::add_alpha;
+  if (!uses_alpha(surface)) return pass;
+
+  pass.tint.a = surface.tint.a;
+  pass.alpha_test = surface.alpha_test;
+  if (surface.texture && source.emission_aligned) {
+    pass.texture = composites.get(texture, surface.texture, &Rgba8::a);
+    pass.address = surface.address;
+  }
+  return pass;
+}
+
+Pass highlight_pass(float roughness) {
+  const int tightness = std::clamp(static_cast<int>((roughest_highlighted - roughness) * 5), 0, 3);
+  return {.texture = highlight_texture(4 + tightness),
+          .uv = UvSource::generated,
+          .blend = blend::add,
+          .vertex_tints = false};
+}
+
+MaterialMaps maps_of(const AssetMaterial& source, const TextureSet& loaded,
+                     const std::optional<Pass>& emission) {
+  MaterialMaps maps{.normal = loaded.normal,
+                    .material = loaded.material ? loaded.material : white_texture(),
+                    .emissive = loaded.emissive,
+                    .roughness = source.roughness,
+                    .metalness = source.metalness};
+  if (emission && emission->texture && source.emission_aligned) {
+    maps.emissive = emission->texture;
+    maps.glow = {emission->tint.r, emission->tint.g, emission->tint.b};
+  }
+  return maps;
+}
+
+// A material's place in the batch: its surface with its maps, its opacity, and its emission.
+constexpr std::size_t sets_per_material = 3;
+
+Material finish(const AssetMaterial& source, std::span<const TextureSet> loaded,
+                const ImportOptions& options, Composites& composites) {
+  Material material{.first = source.surface.pass};
+  Pass& surface = material.first;
+  surface.texture = loaded[0].color;
+  if (source.opacity) surface.texture = composites.get(surface.texture, loaded[1].color, &Rgba8::r);
+  if (source.emission)
+    material.second = emission_pass(source, surface, loaded[2].color, composites);
+  if (!surface.lit) return material;
+
+  if (options.material_maps) material.maps = maps_of(source, loaded[0], material.second);
+  if (options.highlights && !material.second && !surface.alpha_test &&
+      source.roughness < roughest_highlighted) {
+    material.second = highlight_pass(source.roughness);
+  }
+  return material;
+}
+
+}  // namespace
+
+std::vector<Material> load_materials(Asset& asset, const ImportOptions& options) {
+  std::vector<TextureFiles> batch;
+  for (const AssetMaterial& source : asset.materials) {
+    batch.push_back(request_for(source.surface, source.maps));
+    batch.push_back({.color = source.opacity, .mips = Mips::none});
+    batch.push_back(request_for(source.emission.value_or(AssetPass{})));
+  }
+  const std::vector<TextureSet> loaded = load_textures(batch, options.textures);
+  for (const TextureSet& set : loaded) {
+    asset.warnings.insert(asset.warnings.end(), set.warnings.begin(), set.warnings.end());
+  }
+
+  std::vector<Material> materials;
+  Composites composites;
+  for (const AssetMaterial& source : asset.materials) {
+    const std::span sets =
+        std::span(loaded).subspan(materials.size() * sets_per_material, sets_per_material);
+    materials.push_back(finish(source, sets, options, composites));
+  }
+  return materials;
+}
+
+}  // namespace touchstone

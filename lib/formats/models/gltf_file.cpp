@@ -1,0 +1,219 @@
+#include "formats/models/gltf_file.hpp"
+
+#include <fmt/core.h>
+
+#include <cstring>
+#include <limits>
+#include <utility>
+
+#include "core/files.hpp"
+#include "formats/models/gltf_json.hpp"
+
+namespace touchstone {
+namespace {
+
+namespace fs = std::filesystem;
+using Bytes = Buffer<std::uint8_t>;
+
+constexpr std::size_t glb_header_bytes = 12;
+constexpr std::size_t chunk_header_bytes = 8;
+
+struct Chunks {
+  std::string_view json{};
+  std::optional<Bytes> binary{};
+};
+
+std::uint32_t word_at(const Bytes& bytes, std::size_t offset) {
+  std::uint32_t word = 0;
+  std::memcpy(&word, &bytes[offset], sizeof word);
+  return word;
+}
+
+void check_length(std::string_view what, std::uint64_t needed, std::uint64_t present) {
+  if (needed <= present) return;
+  throw Error(fmt::format("truncated: {} needs {} bytes, found {}", what, needed, present));
+}
+
+Chunks split_glb(const Bytes& file) {
+  check_length("the GLB header", glb_header_bytes, file.size());
+  if (word_at(file, 4) != 2) {
+    throw Error(fmt::format("expected GLB version 2, found {}", word_at(file, 4)));
+  }
+  const std::size_t length = word_at(file, 8);
+  check_length("the GLB", length, file.size());
+
+  Chunks chunks;
+  for (std::size_t at = glb_header_bytes; at + chunk_header_bytes <= length;) {
+    const std::size_t size = word_at(file, at);
+    const std::string_view type = as_text(file.span().subspan(at + 4, 4));
+    at += chunk_header_bytes;
+    check_length("a GLB chunk", size, length - at);
+    if (type == "JSON" && chunks.json.empty()) chunks.json = as_text(file.span().subspan(at, size));
+    if (type.starts_with("BIN") && !chunks.binary) chunks.binary = file.slice(at, size);
+    at += size;
+  }
+  // Some writers pad the text with zeros instead of spaces.
+  chunks.json = chunks.json.substr(0, chunks.json.find_last_not_of('\0') + 1);
+  if (chunks.json.empty()) throw Error("the GLB has no JSON chunk");
+  return chunks;
+}
+
+bool is_glb(const fs::path& path) {
+  constexpr std::string_view magic = "glTF";
+  const InputFile file(path);
+  std::string start(std::min<std::uint64_t>(file.size(), magic.size()), '\0');
+  file.read(0, std::as_writable_bytes(std::span(start)));
+  return start == magic;
+}
+
+tinygltf::Model parse_document(const Field& root) {
+  check_gltf_support(root);
+  const std::string text = tidy_gltf(root);
+  if (text.size() > std::numeric_limits<unsigned>::max()) root.fail("the document is over 4 GiB");
+  tinygltf::Model document;
+  std::string errors;
+  std::string warnings;
+  // It may report an entry as bad, drop it and still succeed.
+  const bool parsed = tinygltf::TinyGLTF().LoadASCIIFromString(
+      &document, &errors, &warnings, text.data(), static_cast<unsigned>(text.size()), "");
+  if (!parsed || !errors.empty()) root.fail(errors.substr(0, errors.find('\n')));
+  return document;
+}
+
+std::optional<Bytes> embedded_bytes(const Field& uri) {
+  const std::string_view text = uri.text();
+  if (!text.starts_with("data:")) return std::nullopt;
+  constexpr std::string_view encoding = ";base64,";
+  const std::size_t at = text.find(encoding);
+  if (at == std::string_view::npos) uri.fail("expected a data URI in base64");
+  const auto decoded = std::make_shared<const std::string>(
+      decode_base64(std::string(text.substr(at + encoding.size()))));
+  return Bytes(decoded, bytes_of(*decoded));
+}
+
+// Some writers leave a percent sign in a name as it is.
+fs::path linked_file(const Field& uri) {
+  return uri.blame([&] {
+    const fs::path as_written = path_named_in(uri.file(), uri.text());
+    const std::string decoded = decode_percent_escapes(uri.text());
+    std::error_code ignored;
+    const bool literal =
+        !fs::exists(uri.file().parent_path() / decoded, ignored) && fs::exists(as_written, ignored);
+    return literal ? as_written : path_named_in(uri.file(), decoded);
+  });
+}
+
+std::vector<Field> entries_of(const Field& root, std::string_view section) {
+  const std::optional<Field> list = root.find(section);
+  return list ? list->elements() : std::vector<Field>{};
+}
+
+const tinygltf::Value null_value;
+
+}  // namespace
+
+void check_gltf_index(std::string_view section, int index, std::size_t count) {
+  if (index >= 0 && static_cast<std::size_t>(index) < count) return;
+  throw Error(fmt::format("{}[{}] does not exist; the file has {}", section, index, count));
+}
+
+void rethrow_from(const Error& error, std::string_view section, std::size_t index) {
+  throw Error(fmt::format("{}[{}]: {}", section, index, error.what()));
+}
+
+const tinygltf::Value& gltf_member(const tinygltf::Value& object, const std::string& key) {
+  return object.Has(key) ? object.Get(key) : null_value;
+}
+
+const tinygltf::Value& gltf_extension(const tinygltf::ExtensionMap& extensions,
+                                      const std::string& name) {
+  const auto found = extensions.find(name);
+  return found == extensions.end() ? null_value : found->second;
+}
+
+double gltf_number(const tinygltf::Value& object, const std::string& key, double absent) {
+  const tinygltf::Value& value = gltf_member(object, key);
+  return value.IsNumber() ? value.GetNumberAsDouble() : absent;
+}
+
+std::vector<double> gltf_numbers(const tinygltf::Value& object, const std::string& key,
+                                 std::vector<double> absent) {
+  const tinygltf::Value& list = gltf_member(object, key);
+  for (std::size_t i = 0; i < std::min(list.ArrayLen(), absent.size()); ++i) {
+    absent[i] = list.Get(static_cast<int>(i)).GetNumberAsDouble();
+  }
+  return absent;
+}
+
+GltfFile::GltfFile(const fs::path& path, const Limits& limits) {
+  std::optional<Bytes> binary;
+  if (is_glb(path)) {
+    const Bytes file = read_file(path);
+    const Chunks chunks = split_glb(file);
+    json_ = JsonDocument::parse(chunks.json, path, limits);
+    binary = chunks.binary;
+  } else {
+    json_ = JsonDocument::load(path, limits);
+  }
+  const Field root = json_.root();
+  document_ = parse_document(root);
+  for (const Field& buffer : entries_of(root, "buffers")) {
+    buffers_.push_back(read_buffer(buffer, binary));
+  }
+  image_fields_ = entries_of(root, "images");
+}
+
+Bytes GltfFile::read_buffer(const Field& buffer, const std::optional<Bytes>& binary) {
+  const auto length = buffer["byteLength"].integer<std::int64_t>(0, std::int64_t{1} << 48);
+  std::optional<Bytes> bytes = binary;
+  std::string source = "the binary chunk";
+  if (!binary || buffer.find("uri")) {
+    const Field uri = buffer["uri"];
+    bytes = embedded_bytes(uri);
+    source = "the data URI";
+    if (!bytes) {
+      const fs::path path = linked_file(uri).lexically_normal();
+      if (!files_.contains(path)) files_[path] = uri.blame([&] { return read_file(path); });
+      bytes = files_[path];
+      source = path.string();
+    }
+  }
+  buffer.blame([&] { check_length(source, length, bytes->size()); });
+  return bytes->slice(0, length);
+}
+
+std::uint64_t GltfFile::buffer_bytes() const {
+  std::uint64_t total = 0;
+  for (const Bytes& buffer : buffers_) total += buffer.size();
+  return total;
+}
+
+Bytes GltfFile::view(int index) const {
+  const tinygltf::BufferView& view = gltf_entry(document_.bufferViews, "bufferViews", index);
+  return at_entry("bufferViews", index, [&] {
+    const Bytes& buffer = gltf_entry(buffers_, "buffers", view.buffer);
+    if (view.byteOffset + view.byteLength > buffer.size()) {
+      throw Error(fmt::format("reaches past its buffer: to byte {} of {}",
+                              view.byteOffset + view.byteLength, buffer.size()));
+    }
+    return buffer.slice(view.byteOffset, view.byteLength);
+  });
+}
+
+const PictureFile& GltfFile::image(int index) {
+  if (!images_.contains(index)) {
+    PictureFile picture = read_image(gltf_entry(image_fields_, "images", index));
+    if (picture.bytes) picture.path = fmt::format("images[{}]", index);
+    images_[index] = std::move(picture);
+  }
+  return images_[index];
+}
+
+PictureFile GltfFile::read_image(const Field& image) const {
+  if (const auto index = image.find("bufferView")) return {.bytes = view(index->integer<int>(0))};
+  const Field uri = image["uri"];
+  if (std::optional<Bytes> bytes = embedded_bytes(uri)) return {.bytes = std::move(bytes)};
+  return {.path = linked_file(uri)};
+}
+
+}  // namespace touchstone

@@ -1,0 +1,147 @@
+// Walks a glTF file's default scene, and reads the meshes and materials that it uses.
+#include <fmt/core.h>
+
+#include <map>
+#include <tuple>
+#include <utility>
+
+#include "formats/models/asset.hpp"
+#include "formats/models/gltf_nodes.hpp"
+#include "formats/models/gltf_primitives.hpp"
+#include "model/placing.hpp"
+
+namespace touchstone {
+namespace {
+
+class GltfReader {
+ public:
+  GltfReader(const std::filesystem::path& path, const ImportOptions& options)
+      : options_(options),
+        file_(path, options.textures.limits),
+        document_(file_.document()),
+        accessors_(file_),
+        tree_(read_node_tree(document_)) {}
+
+  Asset read() && {
+    check_limits();
+    std::vector<std::optional<std::size_t>> added(document_.nodes.size());
+    for (const std::size_t i : tree_.shown) {
+      added[i] = asset_.nodes.size();
+      const std::optional<std::size_t> parent = tree_.parents[i];
+      at_entry("nodes", i, [&] { add_node(i, parent ? added[*parent] : std::nullopt); });
+    }
+    return std::move(asset_);
+  }
+
+ private:
+  template <typename Visit>
+  void for_each_primitive(int mesh, Visit visit) {
+    const auto& primitives = gltf_entry(document_.meshes, "meshes", mesh).primitives;
+    for (std::size_t i = 0; i < primitives.size(); ++i) {
+      try {
+        visit(primitives[i]);
+      } catch (const Error& error) {
+        rethrow_from(error, fmt::format("meshes[{}].primitives", mesh), i);
+      }
+    }
+  }
+
+  // Instances multiply, so a small file can ask for any amount.
+  void check_limits() {
+    const Limits& limits = options_.textures.limits;
+    TriangleCounter triangles(limits);
+    std::uint64_t draws = 0;
+    for (const std::size_t i : tree_.shown) {
+      const tinygltf::Node& node = document_.nodes[i];
+      if (node.mesh < 0) continue;
+      at_entry("nodes", i, [&] {
+        const std::size_t copies = Instances(accessors_, node).size();
+        const std::size_t primitives =
+            gltf_entry(document_.meshes, "meshes", node.mesh).primitives.size();
+        draws += std::max<std::size_t>(copies, 1) * std::max<std::size_t>(primitives, 1);
+        if (draws > limits.draws) {
+          throw Error(fmt::format("the model has more than the limit of {} draws", limits.draws));
+        }
+        for_each_primitive(node.mesh, [&](const tinygltf::Primitive& primitive) {
+          const auto [topology, count] = count_primitives(accessors_, primitive);
+          triangles.add(topology, std::uint64_t{count} * std::max<std::size_t>(copies, 1));
+        });
+      });
+    }
+  }
+
+  void add_node(std::size_t index, std::optional<std::size_t> parent) {
+    const tinygltf::Node& node = document_.nodes[index];
+    AssetNode added{.name = node.name.empty() ? fmt::format("nodes[{}]", index) : node.name,
+                    .parent = parent,
+                    .transform = tree_.transforms[index],
+                    .leaf = node.children.empty()};
+    const Instances instances(accessors_, node);
+    if (node.mesh < 0 || instances.size() == 0) return asset_.nodes.push_back(std::move(added));
+
+    added.mesh = mesh_of(node);
+    // A skinned mesh is placed by its joints alone.
+    const Place place = node.skin >= 0 ? Place{} : added.transform;
+    for (std::size_t i = 0; i < instances.size(); ++i) {
+      added.transform = within(place, instances.at(i));
+      asset_.nodes.push_back(added);
+    }
+  }
+
+  std::size_t mesh_of(const tinygltf::Node& node) {
+    const auto [entry, is_new] =
+        meshes_.try_emplace({node.mesh, node.skin, node.weights}, asset_.meshes.size());
+    if (!is_new) return entry->second;
+
+    std::vector<Place> joints;
+    if (node.skin >= 0) {
+      joints = joint_transforms(accessors_, gltf_entry(document_.skins, "skins", node.skin), tree_);
+    }
+    const Deformation deformation{
+        node.weights.empty() ? document_.meshes[node.mesh].weights : node.weights, joints};
+    AssetMesh& mesh = asset_.meshes.emplace_back();
+    for_each_primitive(node.mesh, [&](const tinygltf::Primitive& source) {
+      const UsedMaterial& used = material(source.material);
+      AssetPrimitive primitive =
+          read_gltf_primitive(accessors_, source, used.read, deformation, asset_.warnings);
+      primitive.material = used.index;
+      if (!primitive.indices.empty()) mesh.push_back(std::move(primitive));
+    });
+    return entry->second;
+  }
+
+  struct UsedMaterial {
+    std::size_t index;  // Among the asset's.
+    GltfMaterial read;
+  };
+
+  const UsedMaterial& material(int index) {
+    if (const auto found = materials_.find(index); found != materials_.end()) return found->second;
+    GltfMaterial read;
+    if (index >= 0) {
+      const tinygltf::Material& source = gltf_entry(document_.materials, "materials", index);
+      read = at_entry("materials", index, [&] {
+        return read_gltf_material(file_, source, options_.material_maps, asset_.warnings);
+      });
+    }
+    asset_.materials.push_back(read.material);
+    return materials_[index] = {asset_.materials.size() - 1, std::move(read)};
+  }
+
+  const ImportOptions& options_;
+  GltfFile file_;
+  const tinygltf::Model& document_;
+  Accessors accessors_;
+  NodeTree tree_;
+  Asset asset_;
+  std::map<std::tuple<int, int, std::vector<double>>, std::size_t> meshes_;  // Mesh, skin, weights.
+  std::map<int, UsedMaterial> materials_;
+};
+
+}  // namespace
+
+Asset read_gltf(const std::filesystem::path& file, const ImportOptions& options) {
+  return GltfReader(file, options).read();
+}
+
+}  // namespace touchstone

@@ -1,0 +1,150 @@
+// Chooses a file's reader, and turns its nodes into parts and attachments.
+#include "touchstone/model_file.hpp"
+
+#include <fmt/core.h>
+
+#include <bit>
+#include <cmath>
+#include <map>
+#include <utility>
+
+#include "core/files.hpp"
+#include "core/float_environment.hpp"
+#include "formats/models/asset.hpp"
+#include "formats/models/markers.hpp"
+#include "formats/models/naming_file.hpp"
+#include "model/placing.hpp"
+
+namespace touchstone {
+namespace {
+
+// From the file's frame to ours, and back.
+constexpr Mat3 half_turn{{-1, 0, 0}, {0, -1, 0}, {0, 0, 1}};
+
+// The scale of a matrix that does no more than turn and scale evenly.
+std::optional<float> even_scale(const Mat3& matrix) {
+  const float scale = length(matrix.x);
+  if (!std::isnormal(scale) || mirrors(matrix)) return std::nullopt;
+  const Mat3 axes = matrix * (1 / scale);
+  const Mat3 products = transpose(axes) * axes;
+  const Mat3 identity;
+  const float error = length(products.x - identity.x) + length(products.y - identity.y) +
+                      length(products.z - identity.z);
+  return error < 1e-4F ? std::optional(scale) : std::nullopt;
+}
+
+class Assembler {
+ public:
+  Assembler(const Asset& asset, std::vector<Material> materials, bool markers)
+      : asset_(asset), materials_(std::move(materials)), markers_(markers) {}
+
+  ModelData assemble() && {
+    for (const AssetNode& node : asset_.nodes) {
+      try {
+        add(node);
+      } catch (const Error& error) {
+        throw Error(fmt::format("\"{}\": {}", node.name, error.what()));
+      }
+    }
+    if (data_.parts.empty()) throw Error("the file holds nothing to draw");
+    for (auto& [owner, attachment] : attachments_) {
+      Part& part = data_.parts[owner.value_or(0)];
+      attachment.place.position = attachment.place.position - part.origin;
+      part.attachments.push_back(std::move(attachment));
+    }
+    return std::move(data_);
+  }
+
+ private:
+  using PartIndex = std::optional<std::size_t>;
+
+  void add(const AssetNode& node) {
+    const PartIndex above = node.parent ? nearest_part_[*node.parent] : std::nullopt;
+    nearest_part_.push_back(above);
+    if (!is_finite(node.transform.position) || !is_finite(node.transform.orientation)) {
+      throw Error("its transform is past the range of a float");
+    }
+    const bool has_geometry = node.mesh && !asset_.meshes[*node.mesh].empty();
+    const bool may_mark = markers_ && (has_geometry || node.leaf);
+    if (const auto marker = may_mark ? parse_marker(node.name) : std::nullopt) {
+      if (marker->kind) attachments_.emplace_back(above, attachment_for(*marker, node));
+    } else if (has_geometry) {
+      nearest_part_.back() = data_.parts.size();
+      data_.parts.push_back(part_for(node, above));
+    }
+  }
+
+  // Nodes that only turn and scale a mesh evenly share it; any other transform is baked in.
+  Part part_for(const AssetNode& node, PartIndex parent) {
+    Part part{.name = node.name, .parent = parent, .origin = half_turn * node.transform.position};
+    Mat3 baked = half_turn * node.transform.orientation;
+    if (const std::optional<float> scale = even_scale(baked)) {
+      part.mesh_orientation = baked * half_turn * (1 / *scale);
+      part.mesh_scale = *scale;
+      baked = half_turn;
+    }
+    MeshRef& mesh = meshes_[{*node.mesh, std::bit_cast<MatrixBits>(baked)}];
+    if (!mesh) mesh = build_mesh(asset_.meshes[*node.mesh], baked, materials_);
+    part.levels = {{mesh}};
+    return part;
+  }
+
+  // Its position is still in the model's frame.
+  [[nodiscard]] Attachment attachment_for(const Marker& marker, const AssetNode& node) const {
+    BoxBuilder box;
+    const auto add_point = [&](Vec3 point) {
+      box.add(half_turn * within(node.transform, {point}).position);
+    };
+    if (node.mesh && !asset_.meshes[*node.mesh].empty()) {
+      for (const AssetPrimitive& primitive : asset_.meshes[*node.mesh]) {
+        for (const Vec3 position : primitive.positions) add_point(position);
+      }
+    } else {
+      for (int corner = 0; corner < 8; ++corner) {
+        const auto side = [&](int axis) { return (corner >> axis & 1) != 0 ? 1.0F : -1.0F; };
+        add_point({side(0), side(1), side(2)});
+      }
+    }
+    Attachment attachment{
+        .kind = *marker.kind, .id = marker.id, .size = box.half_extents(), .place = {box.middle()}};
+    if (attachment.kind == AttachmentKind::glow) attachment.size.z = -attachment.size.z;
+    return attachment;
+  }
+
+  using MatrixBits = std::array<std::uint32_t, 9>;
+
+  const Asset& asset_;
+  std::vector<Material> materials_;
+  bool markers_;
+  ModelData data_;
+  std::vector<PartIndex> nearest_part_;  // For each node so far: itself, or an ancestor.
+  std::vector<std::pair<PartIndex, Attachment>> attachments_;
+  std::map<std::pair<std::size_t, MatrixBits>, MeshRef> meshes_;
+};
+
+Asset read_asset(const std::filesystem::path& file, const ImportOptions& options) {
+  const std::string extension = lowercase_extension(file);
+  if (extension == ".obj") return read_obj(file, options);
+  if (extension == ".gltf" || extension == ".glb") return read_gltf(file, options);
+  throw Error(fmt::format("{}: expected a .gltf, .glb or .obj file", file.string()));
+}
+
+}  // namespace
+
+ImportedModel import_model(const std::filesystem::path& file, const ImportOptions& options) {
+  const FloatEnvironment environment;
+  return naming_file(file, [&] {
+    Asset asset = read_asset(file, options);
+    ModelData data = Assembler(asset, load_materials(asset, options), options.markers).assemble();
+    for (std::string& warning : asset.warnings) {
+      warning = fmt::format("{}: {}", file.string(), warning);
+    }
+    return ImportedModel{std::move(data), std::move(asset.warnings)};
+  });
+}
+
+ModelRef load_model(const std::filesystem::path& file, const ImportOptions& options) {
+  return naming_file(file, [&] { return Model::create(import_model(file, options).data); });
+}
+
+}  // namespace touchstone

@@ -1,0 +1,203 @@
+#include "formats/models/obj_file.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <map>
+#include <set>
+#include <sstream>
+#include <utility>
+
+#include "formats/models/obj_statements.hpp"
+#include "scene/vector_math.hpp"
+
+namespace touchstone {
+namespace {
+
+// Numbers names in the order in which they first appear.
+class NameTable {
+ public:
+  std::uint32_t number(std::string_view name) {
+    const auto [entry, is_new] = numbers_.try_emplace(std::string(name), names_.size());
+    if (is_new) names_.emplace_back(name);
+    return static_cast<std::uint32_t>(entry->second);
+  }
+  std::vector<std::string> take() { return std::move(names_); }
+
+ private:
+  std::map<std::string, std::size_t> numbers_;
+  std::vector<std::string> names_;
+};
+
+// Checks each statement, keeps the structure, and copies the geometry for tinyobjloader.
+class Scanner {
+ public:
+  Scanner(ObjFile& result, const Limits& limits) : result_(result), triangles_(limits) {
+    objects_.number("");
+    materials_.number("");
+  }
+
+  void scan(const Statement& statement) {
+    const auto [keyword, arguments, line] = statement;
+    if (keyword == "v") return add_values(0, statement, 3);
+    if (keyword == "vt") return add_values(1, statement, 1);
+    if (keyword == "vn") return add_values(2, statement, 3);
+    if (keyword == "f") return add_element(Topology::triangles, statement);
+    if (keyword == "l") return add_element(Topology::lines, statement);
+    if (keyword == "p") return add_element(Topology::points, statement);
+    if (keyword == "o" || (keyword == "g" && !has_objects_)) {
+      has_objects_ = keyword == "o";
+      current_.object = objects_.number(arguments);
+    } else if (keyword == "usemtl") {
+      current_.material = materials_.number(arguments);
+    } else if (keyword == "s") {
+      current_.smoothing_group =
+          arguments == "off" || arguments == "0" ? 0 : 1 + groups_.number(arguments);
+    } else if (keyword == "mtllib") {
+      result_.libraries.emplace_back(arguments);
+    } else {
+      pass_over(statement);
+    }
+  }
+
+  // The text for tinyobjloader.
+  std::string finish() && {
+    result_.objects = objects_.take();
+    result_.materials = materials_.take();
+    // A file of bare vertices is a cloud of points.
+    if (result_.elements.empty() && counts_[0] > 0) {
+      triangles_.add(Topology::points, counts_[0]);
+      current_.topology = Topology::points;
+      current_.count = static_cast<std::uint32_t>(counts_[0]);
+      result_.elements.push_back(current_);
+      for (std::int64_t i = 1; i <= counts_[0]; ++i) copy("l", std::to_string(i));
+    }
+    return std::move(geometry_);
+  }
+
+  [[nodiscard]] bool has_colors() const { return has_colors_; }
+
+ private:
+  void copy(std::string_view keyword, std::string_view arguments) {
+    geometry_.append(keyword).append(1, ' ').append(arguments).append(1, '\n');
+  }
+
+  void add_values(std::size_t kind, const Statement& statement, std::size_t least) {
+    const std::size_t count = check_numbers(statement.arguments, least);
+    has_colors_ = has_colors_ || (kind == 0 && count >= 6);
+    ++counts_.at(kind);
+    copy(statement.keyword, statement.arguments);
+  }
+
+  // "v", "v/vt", "v//vn" or "v/vt/vn". An index that counts forward is checked once all are known.
+  void check_corner(std::string_view word) const {
+    const char* at = word.begin();
+    for (std::size_t kind = 0; kind < counts_.size(); ++kind) {
+      int index = 0;
+      const auto [end, error] = std::from_chars(at, word.end(), index);
+      const bool skipped = kind == 1 && at != word.end() && *at == '/';
+      if (!skipped && (error != std::errc{} || index == 0 || index < -counts_.at(kind))) break;
+      if (end == word.end()) return;
+      if (*end != '/') break;
+      at = end + 1;
+    }
+    throw Error(fmt::format("expected the indices of a corner, found \"{:.40}\"", word));
+  }
+
+  void add_element(Topology topology, const Statement& statement) {
+    ObjElement element = current_;
+    element.line = static_cast<std::uint32_t>(statement.line);
+    element.topology = topology;
+    for (std::string_view rest = statement.arguments; !rest.empty(); ++element.count) {
+      check_corner(take_word(rest));
+    }
+    const std::uint32_t least = 3 - static_cast<std::uint32_t>(topology);
+    if (element.count < least) {
+      throw Error(fmt::format("expected at least {} corners, found {}", least, element.count));
+    }
+    triangles_.add(topology, element.count - least + 1);
+    result_.elements.push_back(element);
+    // To tinyobjloader all are polylines: those it takes at any length, and keeps in order.
+    copy("l", statement.arguments);
+  }
+
+  void pass_over(const Statement& statement) {
+    constexpr std::array<std::string_view, 9> harmless{
+        "g", "vp", "mg", "lod", "bevel", "usemap", "maplib", "shadow_obj", "trace_obj"};
+    if (std::ranges::find(harmless, statement.keyword) != harmless.end()) return;
+    constexpr std::size_t most_warnings = 8;
+    if (ignored_.size() < most_warnings && ignored_.emplace(statement.keyword).second) {
+      result_.warnings.push_back(fmt::format("line {}: statements like \"{:.40}\" are left out",
+                                             statement.line, statement.keyword));
+    }
+  }
+
+  ObjFile& result_;
+  TriangleCounter triangles_;
+  std::string geometry_;
+  std::array<std::int64_t, 3> counts_{};  // Of positions, coordinates and normals so far.
+  ObjElement current_;
+  NameTable objects_;
+  NameTable materials_;
+  NameTable groups_;
+  std::set<std::string> ignored_;
+  bool has_objects_ = false;
+  bool has_colors_ = false;
+};
+
+std::vector<Vec3> triples(const std::vector<float>& numbers) {
+  std::vector<Vec3> values(numbers.size() / 3);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    values[i] = {numbers[3 * i], numbers[3 * i + 1], numbers[3 * i + 2]};
+  }
+  return values;
+}
+
+void place_corners(ObjFile& result) {
+  std::uint32_t first = 0;
+  for (ObjElement& element : result.elements) {
+    element.first = std::exchange(first, first + element.count);
+    const auto check = [&](std::string_view what, int index, std::size_t count) {
+      if (index < 0 || static_cast<std::size_t>(index) < count) return;
+      throw Error(fmt::format("line {}: {} {} does not exist; the file has {}", element.line, what,
+                              index + 1, count));
+    };
+    for (const auto corner : std::span(result.corners).subspan(element.first, element.count)) {
+      check("vertex", corner.vertex_index, result.positions.size());
+      check("texture coordinate", corner.texcoord_index, result.uv.size());
+      check("normal", corner.normal_index, result.normals.size());
+    }
+  }
+}
+
+}  // namespace
+
+ObjFile read_obj_file(const std::filesystem::path& file, const Limits& limits) {
+  ObjFile result;
+  Scanner scanner(result, limits);
+  for_each_statement(file, [&](const Statement& statement) { scanner.scan(statement); });
+  const bool has_colors = scanner.has_colors();
+  std::istringstream geometry(std::move(scanner).finish());
+
+  tinyobj::attrib_t values;
+  std::vector<tinyobj::shape_t> shapes;
+  std::vector<tinyobj::material_t> no_materials;
+  std::string errors;
+  if (!tinyobj::LoadObj(&values, &shapes, &no_materials, nullptr, &errors, &geometry, nullptr,
+                        /*triangulate=*/false, /*default_vcols_fallback=*/has_colors)) {
+    throw Error(errors);
+  }
+  result.positions = triples(values.vertices);
+  result.normals = triples(values.normals);
+  if (has_colors) result.colors = triples(values.colors);
+  for (std::size_t i = 0; i + 1 < values.texcoords.size(); i += 2) {
+    result.uv.push_back({values.texcoords[i], values.texcoords[i + 1]});
+  }
+  if (!shapes.empty()) result.corners = std::move(shapes.front().lines.indices);
+  place_corners(result);
+  return result;
+}
+
+}  // namespace touchstone

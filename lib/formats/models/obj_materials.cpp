@@ -1,0 +1,212 @@
+#include "formats/models/obj_materials.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+#include <sstream>
+#include <utility>
+
+#include "core/files.hpp"
+#include "formats/models/obj_statements.hpp"
+
+namespace touchstone {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr float default_gray = 0.8F;
+
+// What tinyobjloader is told at the start of each material, so that we can see what is left unsaid.
+constexpr std::string_view unsaid = "Kd -1 -1 -1\nPr -1\n";
+
+bool is_file(const fs::path& path) {
+  std::error_code ignored;
+  return fs::exists(path, ignored);
+}
+
+// Exporters often write the path that a file had on their own machine, and then ship it alongside.
+fs::path locate(const fs::path& from, std::string_view name) {
+  if (name.size() > 2 && name.starts_with('"') && name.ends_with('"')) {
+    name = name.substr(1, name.size() - 2);
+  }
+  const fs::path named = path_named_in(from, name);
+  const fs::path beside = from.parent_path() / named.filename();
+  return !is_file(named) && is_file(beside) ? beside : named;
+}
+
+// The checked statements of a library, for tinyobjloader.
+std::string tidy_library(const fs::path& file) {
+  std::string text;
+  for_each_statement(file, [&](const Statement& statement) {
+    const auto [keyword, arguments, line] = statement;
+    std::string tidy = fmt::format("{} {}\n", keyword, arguments);
+    if (keyword == "newmtl") {
+      tidy += unsaid;
+    } else if (keyword == "Kd" || keyword == "Ke") {
+      const bool gray = arguments.find_first_of(" \t") == std::string_view::npos;
+      check_numbers(arguments, gray ? 1 : 3);
+      if (gray) tidy = fmt::format("{0} {1} {1} {1}\n", keyword, arguments);
+    } else if (keyword == "d" || keyword == "Tr" || keyword == "Ns" || keyword == "Pr" ||
+               keyword == "Pm") {
+      check_numbers(arguments, 1);
+    } else if (keyword == "map_kd") {
+      tidy = fmt::format("map_Kd {}\n", arguments);
+    } else if (!keyword.starts_with("map_") && keyword != "norm") {
+      return;
+    }
+    text += tidy;
+  });
+  return text;
+}
+
+struct LibraryMaterial {
+  tinyobj::material_t values;
+  fs::path library;
+};
+
+using Catalog = std::map<std::string, LibraryMaterial>;
+
+void read_library(const fs::path& file, Catalog& catalog) {
+  std::istringstream text(tidy_library(file));
+  std::map<std::string, int> numbers;
+  std::vector<tinyobj::material_t> materials;
+  tinyobj::LoadMtl(&numbers, &materials, &text, nullptr, nullptr);
+  for (const tinyobj::material_t& material : materials) {
+    if (!material.name.empty()) catalog.try_emplace(material.name, LibraryMaterial{material, file});
+  }
+}
+
+// `mtllib` takes a list of names, but writers also put one name with spaces in it there.
+std::vector<fs::path> libraries_named(const fs::path& file, std::string_view arguments) {
+  if (arguments.empty()) return {};
+  const fs::path whole = locate(file, arguments);
+  if (is_file(whole)) return {whole};
+  std::vector<fs::path> files;
+  while (!arguments.empty()) files.push_back(locate(file, take_word(arguments)));
+  return std::ranges::any_of(files, is_file) ? files : std::vector{whole};
+}
+
+float fraction(float value) { return value > 0 ? std::min(value, 1.0F) : 0; }
+
+Color to_color(std::span<const float, 3> values) {
+  return {fraction(values[0]), fraction(values[1]), fraction(values[2]), 1};
+}
+
+constexpr Color black{0, 0, 0, 1};
+constexpr Color white{1, 1, 1, 1};
+
+class MaterialConverter {
+ public:
+  explicit MaterialConverter(const LibraryMaterial& source)
+      : values_(source.values), library_(source.library) {}
+
+  [[nodiscard]] ObjMaterial convert(bool with_maps) const {
+    const tinyobj::texture_option_t& placing = values_.diffuse_texopt;
+    ObjMaterial result{.uv_scale = {placing.scale[0], placing.scale[1]},
+                       .uv_offset = {placing.origin_offset[0], placing.origin_offset[1]}};
+    AssetMaterial& material = result.material;
+    add_surface(material);
+    add_emission(material);
+    // Exporters write the exponent as 1000 * (1 - roughness)^2.
+    material.roughness = values_.roughness >= 0 ? fraction(values_.roughness)
+                                                : 1 - std::sqrt(fraction(values_.shininess / 1000));
+    material.metalness = fraction(values_.metallic);
+    if (with_maps) add_maps(material);
+    return result;
+  }
+
+ private:
+  [[nodiscard]] std::optional<PictureFile> picture(const std::string& name) const {
+    if (name.empty()) return std::nullopt;
+    return PictureFile{locate(library_, name)};
+  }
+
+  [[nodiscard]] AssetPass textured(const std::string& name) const {
+    return {.pass = {.filter = Filter::trilinear,
+                     .address = {values_.diffuse_texopt.clamp ? Address::clamp : Address::wrap}},
+            .picture = picture(name)};
+  }
+
+  void add_surface(AssetMaterial& material) const {
+    material.surface = textured(values_.diffuse_texname);
+    Pass& pass = material.surface.pass;
+    pass.tint = to_color(values_.diffuse);
+    // Some exporters write black where a picture takes the color's place.
+    if (material.surface.picture && pass.tint == black) {
+      pass.tint = white;
+    } else if (values_.diffuse[0] < 0) {
+      pass.tint = {default_gray, default_gray, default_gray, 1};
+    }
+    pass.tint.a = fraction(values_.dissolve);
+    if (pass.tint.a < 1 || !values_.alpha_texname.empty()) pass.blend = blend::alpha;
+    if (values_.alpha_texname != values_.diffuse_texname)
+      material.opacity = picture(values_.alpha_texname);
+  }
+
+  void add_emission(AssetMaterial& material) const {
+    AssetPass emission = textured(values_.emissive_texname);
+    emission.pass.tint = to_color(values_.emission);
+    if (emission.picture && emission.pass.tint == black) emission.pass.tint = white;
+    if (emission.pass.tint != black) material.emission = std::move(emission);
+  }
+
+  void add_maps(AssetMaterial& material) const {
+    TextureFiles& maps = material.maps;
+    if (material.surface.picture) maps = find_texture_files(material.surface.picture->path);
+
+    const auto prefer = [&](const std::string& name, std::optional<PictureFile>& map) {
+      if (name.empty()) return;
+      map = picture(name);
+      maps.maps_must_fit = false;
+    };
+    prefer(values_.normal_texname, maps.normal);
+    prefer(values_.roughness_texname, maps.roughness);
+    prefer(values_.metallic_texname, maps.metallic);
+    if (maps.orm || maps.roughness) material.roughness = 1;
+    if (maps.orm || maps.metallic) material.metalness = 1;
+  }
+
+  const tinyobj::material_t& values_;
+  const fs::path& library_;
+};
+
+}  // namespace
+
+std::vector<ObjMaterial> read_obj_materials(const fs::path& file, const ObjFile& obj,
+                                            bool with_maps, std::vector<std::string>& warnings) {
+  Catalog catalog;
+  std::set<fs::path> seen;
+  bool all_found = true;
+  for (const std::string& arguments : obj.libraries) {
+    for (const fs::path& library : libraries_named(file, arguments)) {
+      if (!seen.insert(library.lexically_normal()).second) continue;
+      if (is_file(library)) {
+        read_library(library, catalog);
+      } else {
+        all_found = false;
+        warnings.push_back(
+            fmt::format("{} is missing, so its materials are gray", library.string()));
+      }
+    }
+  }
+
+  std::vector<ObjMaterial> materials;
+  for (const std::string& name : obj.materials) {
+    if (const auto found = catalog.find(name); found != catalog.end()) {
+      materials.push_back(MaterialConverter(found->second).convert(with_maps));
+      continue;
+    }
+    if (all_found && !name.empty()) {
+      warnings.push_back(fmt::format("no library has the material \"{}\", so it is gray", name));
+    }
+    // Vertex colors are meant to show as they are.
+    const float gray = obj.colors.empty() ? default_gray : 1;
+    materials.emplace_back().material.surface.pass.tint = {gray, gray, gray, 1};
+  }
+  return materials;
+}
+
+}  // namespace touchstone
