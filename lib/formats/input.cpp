@@ -33,7 +33,6 @@ Input load_frame_input(const Field& root, const InputOptions& options) {
           name));
     }
   }
-  if (!options.effects.empty()) root.fail("effects are not supported");
   Input input = read_frame_file(root);
   if (options.look.value_or(Look::reference) != Look::reference) {
     input.frame = with_look(input.frame, look_settings(*options.look));
@@ -48,6 +47,10 @@ Input load_input(const std::filesystem::path& file, const InputOptions& options)
   check_options(options);
   const JsonDocument document = JsonDocument::load(file, options.limits);
   const Field root = document.root();
+  if (!options.effects.empty()) root.fail("effects are not supported");
+  if (root.find("scene")) return read_scene_file(root, options);
+  if (!root.find("frame"))
+    root.fail(R"(expected the version key "frame" or "scene", found neither)");
   return load_frame_input(root, options);
 }
 

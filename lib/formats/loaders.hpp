@@ -9,5 +9,6 @@
 namespace touchstone {
 
 Input read_frame_file(const Field& root);
+Input read_scene_file(const Field& root, const InputOptions& options);
 
 }  // namespace touchstone

@@ -13,7 +13,26 @@
 
 namespace touchstone {
 
+/// A list of what `read_item` reads.
+template <typename Reader>
+auto read_list(const Field& field, Reader read_item) {
+  const std::vector<Field> items = field.elements();
+  std::vector<std::invoke_result_t<Reader, const Field&>> values;
+  values.reserve(items.size());
+  for (const Field& item : items) values.push_back(read_item(item));
+  return values;
+}
+
+float read_not_negative(const Field& field);
+/// 0 to 1.
+float read_share(const Field& field);
+std::uint32_t read_vertex_index(const Field& field, std::size_t vertex_count);
 Vec2 read_vec2(const Field& field);
+Uv read_uv_pair(const Field& field);
+/// Two numbers above 0, or one for both.
+Vec2 read_extent(const Field& field);
+/// [left, top, right, bottom].
+Sides read_sides(const Field& field);
 Vec3 read_vec3(const Field& field);
 /// A vector that is not zero, at any length.
 Vec3 read_direction(const Field& field);
@@ -24,6 +43,9 @@ Color read_float_color(const Field& field);
 /// 32 bits, as a number or as "0x..." text.
 std::uint32_t read_mask(const Field& field);
 
+/// The keys that read_placement reads, but for "scale".
+inline constexpr Names<7> pose_keys{"position", "yaw",     "pitch",      "roll",
+                                    "look_at",  "heading", "orientation"};
 /// The keys that read_placement reads, and that every object has.
 inline constexpr Names<11> object_keys{"type",  "name", "hidden",  "position", "scale",      "yaw",
                                        "pitch", "roll", "look_at", "heading",  "orientation"};
@@ -34,9 +56,9 @@ struct Placement {
   float scale = 1;
 };
 
-/// Reads "position", "scale" and one of: "yaw", "pitch" and "roll"; "look_at"; "heading";
+/// Reads "position", "scale", "roll" and one of: "yaw" and "pitch"; "look_at"; "heading";
 /// "orientation". It ignores other keys.
-Placement read_placement(const Field& object);
+Placement read_placement(const Field& object, const Placement& defaults = {});
 
 /// An object's "name", or else its place in the file.
 std::string read_name(const Field& object);
@@ -59,16 +81,43 @@ class SceneReader {
   /// By name only.
   [[nodiscard]] std::shared_ptr<const Portal> portal(const Field& field) const;
 
+  /// An object's "name", or else the place last entered. Unlike read_name, it takes constant time.
+  [[nodiscard]] std::string name(const Field& object) const;
+  /// Says that entry `index` of the list at `list_path` is read next.
+  void enter(std::string_view list_path, std::size_t index);
+
+  /// Those in files beside a picture's, if the look uses material maps.
+  MaterialMaps maps_beside(const TextureRef& texture);
+
+  /// Each adds to a total for the file, before memory is taken, and throws past its limit.
+  void count_triangles(const Field& field, std::uint64_t triangles);
+  void count_texels(const Field& field, std::uint64_t bytes);
+  void count_objects(const Field& field, std::uint64_t objects);
+
  private:
   template <typename Value>
   using Table = std::map<std::string, Value, std::less<>>;
 
+  struct Picture {
+    Field file;
+    std::optional<MaterialMaps> maps{};
+  };
+
+  void load_texture_table(std::span<const Member> members);
+  std::vector<TextureRef> load_stored(std::span<const Field> entries);
+
   SceneScript* script_;
   std::vector<std::string> warnings_;
+  std::string place_;
   Table<TextureRef> textures_;
+  Table<TextureRef> stored_in_place_;
+  std::map<TextureRef, Picture> pictures_;
   Table<Field> materials_;
   Table<MeshRef> meshes_;
   Table<std::shared_ptr<Portal>> portals_;
+  std::uint64_t triangles_ = 0;
+  std::uint64_t texel_bytes_ = 0;
+  std::uint64_t objects_ = 0;
 };
 
 /// Reads an object of one "type", checking its keys, and returns what submits it to `layer`.

@@ -21,7 +21,7 @@ void check(const Camera& camera) {
   pipeline::check_positive("camera.fy", camera.fy);
   if (camera.fx) pipeline::check_positive("camera.fx", *camera.fx);
   const auto [left, top, right, bottom] = camera.viewport;
-  if (!(0 <= left && left < right && right <= 1 && 0 <= top && top < bottom && bottom <= 1)) {
+  if (!pipeline::is_viewport(camera.viewport)) {
     throw Error(
         fmt::format("camera.viewport: expected 0 <= left < right <= 1 and 0 <= top < bottom <= 1, "
                     "found [{}, {}, {}, {}]",

@@ -28,6 +28,12 @@ void check_each_finite(std::string_view what, const std::vector<Value>& values) 
   }
 }
 
+/// Whether fractions of the screen enclose some of it, and nothing else.
+constexpr bool is_viewport(const Sides& s) {
+  return 0 <= s.left && s.left < s.right && s.right <= 1 && 0 <= s.top && s.top < s.bottom &&
+         s.bottom <= 1;
+}
+
 /// Finite, and above 0.
 void check_positive(std::string_view what, float value);
 /// An optional array has `expected` entries, one for each `unit`, or none.

@@ -1,0 +1,134 @@
+// Reads scene files: the top level, and the table of object types.
+#include <algorithm>
+#include <utility>
+
+#include "core/float_environment.hpp"
+#include "formats/loaders.hpp"
+#include "formats/scene_parts.hpp"
+#include "formats/state_fields.hpp"
+#include "scene/vector_math.hpp"
+
+namespace touchstone {
+namespace {
+
+constexpr int scene_file_version = 1;
+
+struct ObjectType {
+  std::string_view name;
+  ObjectReader read;
+};
+
+// The first is the default.
+constexpr std::array object_types{
+    ObjectType{"mesh", read_mesh_object},  ObjectType{"sprites", read_sprite_set},
+    ObjectType{"stars", read_sky},         ObjectType{"dust", read_dust},
+    ObjectType{"lines", read_line_object}, ObjectType{"ball", read_ball},
+};
+
+SceneScript read_settings(const Field& root, const InputOptions& options) {
+  SceneScript script;
+  Scene& stage = script.stage;
+  root.read("size", script.size, read_size);
+  root.read("supersample", script.supersample,
+            [](const Field& factor) { return factor.integer(1, max_supersample); });
+  root.read("background_color", stage.background, read_color);
+  if (const auto look = root.find("look")) read_look(*look, script);
+  script.apply(options);
+  root.read("camera", script.poses, read_poses);
+  root.read("lights", stage.lights, [](const Field& list) { return read_list(list, read_light); });
+  root.read("detail", stage.detail, &Field::positive_float);
+  root.read("finer", stage.finer, &Field::positive_float);
+  root.read("budget", stage.budget, [](const Field& f) { return f.integer<std::uint32_t>(); });
+  root.read("single_pass", stage.single_pass, &Field::boolean);
+  if (const auto sun = root.find("sun")) {
+    sun->check_keys({"point", "limit"});
+    SunProbe probe{read_vec2((*sun)["point"])};
+    sun->read("limit", probe.limit, read_not_negative);
+    const auto factor = static_cast<float>(script.supersample);
+    stage.sun = SunProbe{probe.point * factor, probe.limit * factor};
+  }
+  return script;
+}
+
+// For a file that says nothing of lights: from over the camera's left shoulder.
+void light_by_default(Scene& scene, const PoseContext& /*context*/) {
+  const auto is_point = [](const Light& light) { return light.kind == LightKind::point; };
+  if (!std::ranges::all_of(scene.lights, is_point)) return;
+  scene.lights.push_back({.intensity = 0.25F});
+  scene.lights.push_back({.kind = LightKind::directional,
+                          .toward = scene.camera.orientation * Vec3{-2, -3, -4},
+                          .intensity = 0.75F});
+}
+
+void read_contents(const Field& root, SceneReader& reader) {
+  SceneScript& script = reader.script();
+  root.read("background_picture", script.stage.background_picture,
+            [&](const Field& picture) { return reader.texture(picture); });
+  for (const auto& [key, layer] : {std::pair("background", Layer::background),
+                                   {"world", Layer::world},
+                                   {"overlay", Layer::overlay}}) {
+    const auto objects = root.find(key);
+    if (!objects) continue;
+    if (layer == Layer::background && objects->is_string()) {
+      objects->expected(R"(a list of objects; a color goes in "background_color")");
+    }
+    std::size_t index = 0;
+    for (const Field& object : objects->elements()) {
+      reader.enter(key, index++);
+      script.submissions.push_back(read_object(object, layer, reader));
+    }
+  }
+  if (const auto lists = root.find("alpha_lists")) {
+    script.submissions.push_back(read_alpha_lists(*lists, reader));
+  }
+  if (!root.find("lights")) script.submissions.emplace_back(light_by_default);
+}
+
+}  // namespace
+
+Submit read_object(const Field& object, Layer layer, SceneReader& reader, Field::Keys other_types) {
+  std::size_t index = 0;
+  if (const auto type = object.find("type")) {
+    std::vector<std::string_view> names(object_types.size());
+    std::ranges::transform(object_types, names.begin(), &ObjectType::name);
+    names.insert(names.end(), other_types.begin(), other_types.end());
+    index = type->one_of(names);
+  }
+  return object.blame([&] { return object_types.at(index).read(object, layer, reader); });
+}
+
+Input read_scene_file(const Field& root, const InputOptions& options) {
+  const FloatEnvironment environment;
+  read_version(root, "scene", scene_file_version);
+  root.check_keys({"scene",
+                   "size",
+                   "supersample",
+                   "background_color",
+                   "background_picture",
+                   "look",
+                   "tolerance",
+                   "camera",
+                   "lights",
+                   "detail",
+                   "finer",
+                   "budget",
+                   "single_pass",
+                   "sun",
+                   "textures",
+                   "materials",
+                   "meshes",
+                   "portals",
+                   "background",
+                   "world",
+                   "overlay",
+                   "alpha_lists"});
+  SceneScript script = read_settings(root, options);
+  SceneReader reader(root, script);
+  read_contents(root, reader);
+  Input input = root.blame([&] { return play(script); });
+  root.read("tolerance", input.tolerance, read_tolerance);
+  input.warnings.insert(input.warnings.begin(), reader.warnings().begin(), reader.warnings().end());
+  return input;
+}
+
+}  // namespace touchstone

@@ -1,0 +1,151 @@
+// SceneReader: a scene file's named things, and the count of what it has asked for.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "formats/scene_fields.hpp"
+#include "formats/scene_parts.hpp"
+#include "formats/texture_fields.hpp"
+#include "touchstone/texture_io.hpp"
+
+namespace touchstone {
+namespace {
+
+std::vector<Member> members_of(const Field& root, std::string_view table) {
+  const auto field = root.find(table);
+  return field ? field->members() : std::vector<Member>();
+}
+
+// Null for one of `built_in` that the table does not replace.
+template <typename Table>
+const typename Table::mapped_type* find_named(const Table& table, std::string_view table_name,
+                                              const Field& field, Field::Keys built_in = {}) {
+  const std::string_view name = field.text();
+  if (const auto found = table.find(name); found != table.end()) return &found->second;
+  if (std::ranges::find(built_in, name) != built_in.end()) return nullptr;
+  std::vector<std::string_view> names(built_in.begin(), built_in.end());
+  for (const auto& entry : table) names.emplace_back(entry.first);
+  field.fail(fmt::format(R"("{}" is not a name in "{}": {})", name, table_name,
+                         suggest_name(name, names)));
+}
+
+std::shared_ptr<Portal> read_portal(const Field& field) {
+  field.check_keys({"normal"}, pose_keys);
+  const Placement place = read_placement(field);
+  auto portal = std::make_shared<Portal>(Portal{place.position, place.orientation});
+  field.read("normal", portal->normal, read_vec3);
+  return portal;
+}
+
+void spend(const Field& field, std::uint64_t& total, std::uint64_t more, std::uint64_t limit,
+           std::string_view limit_name) {
+  total += more;
+  if (total > limit) {
+    field.fail(fmt::format("the scene passes the limit `{}`: expected at most {}, found {}",
+                           limit_name, limit, total));
+  }
+}
+
+}  // namespace
+
+SceneReader::SceneReader(const Field& root, SceneScript& script) : script_(&script) {
+  load_texture_table(members_of(root, "textures"));
+  for (const Member& member : members_of(root, "materials")) {
+    read_material(member.value, {}, *this);  // So that a mistake shows even if it is unused.
+    materials_.emplace(member.key, member.value);
+  }
+  for (const Member& member : members_of(root, "meshes")) {
+    meshes_.emplace(member.key, mesh(member.value));
+  }
+  for (const Member& member : members_of(root, "portals")) {
+    portals_.emplace(member.key, script.stage.portals.emplace_back(read_portal(member.value)));
+  }
+}
+
+void SceneReader::load_texture_table(std::span<const Member> members) {
+  std::vector<Field> stored;
+  for (const Member& member : members) {
+    if (is_stored_texture(member.value)) stored.push_back(member.value);
+  }
+  const std::vector<TextureRef> loaded = load_stored(stored);
+  auto next = loaded.begin();
+  for (const Member& member : members) {
+    textures_.emplace(member.key,
+                      is_stored_texture(member.value) ? *next++ : texture(member.value));
+  }
+}
+
+std::vector<TextureRef> SceneReader::load_stored(std::span<const Field> entries) {
+  std::vector<TextureRef> textures = read_textures(entries);
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    count_texels(entries[i], textures[i]->texel_bytes());
+    const auto file = entries[i].find("file");
+    if (file && !entries[i].find("format")) pictures_.emplace(textures[i], Picture{*file});
+  }
+  return textures;
+}
+
+TextureRef SceneReader::texture(const Field& field) {
+  if (field.is_string()) {
+    if (const TextureRef* named = find_named(textures_, "textures", field, pattern_names)) {
+      return *named;
+    }
+    return textures_[std::string(field.text())] = read_generated_texture(field, *this);
+  }
+  if (!is_stored_texture(field)) return read_generated_texture(field, *this);
+  // A named material is read again for each use, and its files should not be.
+  TextureRef& stored = stored_in_place_[field.path()];
+  if (!stored) stored = load_stored({&field, 1}).front();
+  return stored;
+}
+
+MaterialMaps SceneReader::maps_beside(const TextureRef& texture) {
+  const auto found = pictures_.find(texture);
+  if (found == pictures_.end() || !effective(script_->stage.look).materials) return {};
+  Picture& picture = found->second;
+  if (picture.maps) return *picture.maps;
+  const std::array files{
+      picture.file.blame([&] { return find_texture_files(picture.file.file_path()); })};
+  const TextureSet set =
+      picture.file.blame([&] { return load_textures(files, {.limits = script_->limits}).front(); });
+  warnings_.insert(warnings_.end(), set.warnings.begin(), set.warnings.end());
+  return picture.maps.emplace(MaterialMaps{set.normal, set.material, set.emissive});
+}
+
+Material SceneReader::material(const Field& field, const Material& defaults) {
+  const Field* definition = field.is_string() ? find_named(materials_, "materials", field) : &field;
+  return read_material(*definition, defaults, *this);
+}
+
+MeshRef SceneReader::mesh(const Field& field) {
+  if (!field.is_string()) return read_mesh(field, *this);
+  if (const MeshRef* named = find_named(meshes_, "meshes", field, shape_names)) return *named;
+  return meshes_[std::string(field.text())] = read_mesh(field, *this);
+}
+
+std::shared_ptr<const Portal> SceneReader::portal(const Field& field) const {
+  return *find_named(portals_, "portals", field);
+}
+
+std::string SceneReader::name(const Field& object) const {
+  return object.find("name") ? read_name(object) : place_;
+}
+
+void SceneReader::enter(std::string_view list_path, std::size_t index) {
+  place_ = fmt::format("{}[{}]", list_path, index);
+}
+
+void SceneReader::count_triangles(const Field& field, std::uint64_t triangles) {
+  spend(field, triangles_, triangles, script_->limits.triangles, "triangles");
+}
+
+void SceneReader::count_texels(const Field& field, std::uint64_t bytes) {
+  spend(field, texel_bytes_, bytes, script_->limits.texel_bytes, "texel_bytes");
+}
+
+void SceneReader::count_objects(const Field& field, std::uint64_t objects) {
+  spend(field, objects_, objects, script_->limits.draws, "draws");
+}
+
+}  // namespace touchstone
