@@ -2,8 +2,10 @@
 #pragma once
 
 #include <cstddef>
+#include <filesystem>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -26,8 +28,9 @@ struct VulkanOptions {
   std::function<void(std::string_view)> on_validation_message{};
   /// Builds the pipelines of the scene's layers and blends at once, and not on their first use.
   bool prebuild_pipelines = false;
-  /// Keeps compiled pipelines in the user's cache folder for later runs.
-  bool keep_pipeline_cache = true;
+  /// Where compiled pipelines are kept between runs. By default `touchstone` in the user's cache
+  /// folder; an empty path keeps nothing.
+  std::optional<std::filesystem::path> cache_folder{};
 };
 
 /// What one frame cost.

@@ -5,10 +5,12 @@
 #include <cstdlib>
 #include <optional>
 #include <string_view>
+#include <utility>
 
 #include "core/float_environment.hpp"
 #include "touchstone/error.hpp"
 #include "vulkan/frame_check.hpp"
+#include "vulkan/pipeline_cache.hpp"
 #include "vulkan/renderer.hpp"
 
 namespace touchstone {
@@ -31,7 +33,8 @@ class GpuDevice final : public VulkanDevice {
         gpu_(instance_.api(),
              instance_.adapter(options.gpu.empty() ? environment("TOUCHSTONE_GPU") : options.gpu)),
         programs_(gpu_),
-        pipelines_(gpu_, {}),
+        cache_(gpu_, options.cache_folder),
+        pipelines_(gpu_, cache_.handle()),
         threads_(options.threads) {
     if (options.prebuild_pipelines) prebuild_pipelines();
   }
@@ -44,7 +47,7 @@ class GpuDevice final : public VulkanDevice {
     with_renderer([&](Renderer& renderer) {
       statistics_ = renderer.render(frame, settings, options_.keep_depth, rendering);
     });
-    statistics_.pipelines = pipelines_.count();
+    note_pipelines();
     has_picture_ = true;
   }
 
@@ -76,6 +79,11 @@ class GpuDevice final : public VulkanDevice {
     }
   }
 
+  void note_pipelines() {
+    statistics_.pipelines = pipelines_.count();
+    if (std::exchange(pipelines_saved_, pipelines_.count()) != pipelines_.count()) cache_.save();
+  }
+
   // The states of the scene's three layers, in the reference look.
   void prebuild_pipelines() {
     const PassFormat format{output_format, VK_FORMAT_D32_SFLOAT};
@@ -87,17 +95,19 @@ class GpuDevice final : public VulkanDevice {
         pipelines_.pipeline(format, pipeline_state(programs_.scene, 0, state));
       }
     }
-    statistics_.pipelines = pipelines_.count();
+    note_pipelines();
   }
 
   VulkanOptions options_;
   Instance instance_;
   Gpu gpu_;
   Programs programs_;
+  PipelineCache cache_;
   Pipelines pipelines_;
   ThreadPool threads_;
   std::optional<Renderer> renderer_;
   VulkanStatistics statistics_;
+  std::size_t pipelines_saved_ = 0;
   bool has_picture_ = false;
 };
 

@@ -154,7 +154,7 @@ PipelineState pipeline_state(const Program& program, std::uint32_t features, con
           .channels = u32(mask.r) | u32(mask.g) << 1 | u32(mask.b) << 2 | u32(mask.a) << 3};
 }
 
-Pipelines::Pipelines(const Gpu& gpu, std::span<const std::uint8_t> cached) : gpu_(gpu) {
+Pipelines::Pipelines(const Gpu& gpu, VkPipelineCache cache) : gpu_(gpu), cache_(cache) {
   const Api& vk = gpu.vk();
   std::vector<VkDescriptorSetLayout> sets;
   for (std::uint32_t set = 0; set < binding_counts.size(); ++set) {
@@ -165,11 +165,6 @@ Pipelines::Pipelines(const Gpu& gpu, std::span<const std::uint8_t> cached) : gpu
                         .setLayoutCount = u32(sets.size()),
                         .pSetLayouts = sets.data()},
                        "making the pipeline layout");
-  cache_ = gpu.create(vk.CreatePipelineCache, vk.DestroyPipelineCache,
-                      {.sType = VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO,
-                       .initialDataSize = cached.size(),
-                       .pInitialData = cached.data()},
-                      "loading the pipeline cache");
 }
 
 VkRenderPass Pipelines::render_pass(const PassFormat& format, VkAttachmentLoadOp load) {
@@ -184,16 +179,6 @@ VkPipeline Pipelines::pipeline(const PassFormat& format, const PipelineState& st
     found = pipelines_.emplace(std::pair(format, state), build(format, state)).first;
   }
   return found->second.get();
-}
-
-std::vector<std::uint8_t> Pipelines::cache_data() const {
-  const auto get = gpu_.vk().GetPipelineCacheData;
-  std::size_t size = 0;
-  if (get(gpu_.handle(), cache_.get(), &size, nullptr) != VK_SUCCESS) return {};
-  std::vector<std::uint8_t> data(size);
-  if (get(gpu_.handle(), cache_.get(), &size, data.data()) != VK_SUCCESS) return {};
-  data.resize(size);
-  return data;
 }
 
 Owned<VkPipeline> Pipelines::build(const PassFormat& format, const PipelineState& state) {
@@ -238,7 +223,7 @@ Owned<VkPipeline> Pipelines::build(const PassFormat& format, const PipelineState
       .renderPass = render_pass(format, VK_ATTACHMENT_LOAD_OP_CLEAR)};
   VkPipeline pipeline = nullptr;
   const Api& vk = gpu_.vk();
-  check(vk.CreateGraphicsPipelines(gpu_.handle(), cache_.get(), 1, &info, nullptr, &pipeline),
+  check(vk.CreateGraphicsPipelines(gpu_.handle(), cache_, 1, &info, nullptr, &pipeline),
         "building a pipeline");
   return {pipeline, {gpu_.handle(), vk.DestroyPipeline}};
 }

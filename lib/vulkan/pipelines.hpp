@@ -5,7 +5,6 @@
 #include <compare>
 #include <cstdint>
 #include <map>
-#include <span>
 #include <utility>
 #include <vector>
 
@@ -43,8 +42,7 @@ PipelineState pipeline_state(const Program& program, std::uint32_t features, con
 
 class Pipelines {
  public:
-  /// `cached` is empty, or what cache_data() gave on the same driver.
-  Pipelines(const Gpu& gpu, std::span<const std::uint8_t> cached);
+  Pipelines(const Gpu& gpu, VkPipelineCache cache);
 
   [[nodiscard]] VkPipelineLayout layout() const { return layout_.get(); }
   [[nodiscard]] VkDescriptorSetLayout set_layout(std::uint32_t set) const {
@@ -54,8 +52,6 @@ class Pipelines {
   VkPipeline pipeline(const PassFormat& format, const PipelineState& state);
 
   [[nodiscard]] std::size_t count() const { return pipelines_.size(); }
-  /// Empty if the driver gives none.
-  [[nodiscard]] std::vector<std::uint8_t> cache_data() const;
 
  private:
   Owned<VkPipeline> build(const PassFormat& format, const PipelineState& state);
@@ -63,7 +59,7 @@ class Pipelines {
   const Gpu& gpu_;
   std::vector<Owned<VkDescriptorSetLayout>> set_layouts_;
   Owned<VkPipelineLayout> layout_;
-  Owned<VkPipelineCache> cache_;
+  VkPipelineCache cache_;
   std::map<std::pair<PassFormat, VkAttachmentLoadOp>, Owned<VkRenderPass>> render_passes_;
   std::map<std::pair<PassFormat, PipelineState>, Owned<VkPipeline>> pipelines_;
 };

@@ -226,6 +226,26 @@ TEST_F(VulkanDeviceTest, PrebuiltPipelinesServeTheScenesLayers) {
   EXPECT_EQ(gpu->statistics().pipelines, 10);
 }
 
+TEST_F(VulkanDeviceTest, KeepsItsPipelineCacheAndReplacesADamagedOne) {
+  const TemporaryFolder folder;
+  VulkanOptions options = test_options();
+  options.cache_folder = folder.path();
+  const auto run = [&] {
+    gpu = make_vulkan_device(options);
+    EXPECT_EQ(pixel({whole({4, 4}, gray(9))}), gray(9));
+  };
+  run();
+  ASSERT_FALSE(std::filesystem::is_empty(folder.path()));
+  const std::filesystem::path file = *std::filesystem::directory_iterator(folder.path());
+  const auto long_ago = std::filesystem::last_write_time(file) - std::chrono::hours(1);
+  std::filesystem::last_write_time(file, long_ago);
+  run();
+  EXPECT_EQ(std::filesystem::last_write_time(file), long_ago);
+  std::filesystem::resize_file(file, 50);
+  run();
+  EXPECT_GT(std::filesystem::file_size(file), 50);
+}
+
 TEST_F(VulkanDeviceTest, SeparateDevicesRenderAtOnce) {
   const Frame frame = RandomDraws(5, {48, 48}).frame(4);
   auto other = std::async(std::launch::async,

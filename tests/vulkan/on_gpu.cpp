@@ -9,7 +9,7 @@ VulkanOptions test_options() {
   return {.keep_depth = true,
           .validate = true,
           .on_validation_message = [](std::string_view message) { ADD_FAILURE() << message; },
-          .keep_pipeline_cache = false};
+          .cache_folder = ""};
 }
 
 void OnGpu::SetUp() {

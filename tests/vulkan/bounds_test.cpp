@@ -1,0 +1,60 @@
+// The GPU's pictures lie within the bounds that the reference derives.
+#include "on_gpu.hpp"
+#include "support/files.hpp"
+#include "touchstone/input.hpp"
+#include "touchstone/verify.hpp"
+
+namespace touchstone {
+namespace {
+
+class WithinBounds : public OnGpu {
+ protected:
+  testing::AssertionResult passes(const Frame& frame) {
+    const Verdict verdict = verify(frame, gpu->render(frame).image, {load_profile("vulkan")});
+    if (verdict.passed) return testing::AssertionSuccess();
+    return testing::AssertionFailure() << describe(verdict);
+  }
+};
+
+class RandomStates : public WithinBounds, public testing::WithParamInterface<int> {};
+
+// Each new state costs a pipeline, so the seeds are spread over several tests.
+TEST_P(RandomStates, LieWithinBounds) {
+  for (int seed = 3 * GetParam(); seed < 3 * GetParam() + 3; ++seed) {
+    EXPECT_TRUE(passes(RandomDraws(seed, {64, 48}).frame(6))) << "seed " << seed;
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Seeds, RandomStates, testing::Range(0, 8));
+
+TEST_F(WithinBounds, EveryShapeUnderEveryFilter) {
+  const Size size{96, 64};
+  RandomDraws random(7, size);
+  for (const Shape shape : {Shape::tiny, Shape::small, Shape::large, Shape::sliver, Shape::far}) {
+    for (const Filter filter : {Filter::bilinear, Filter::point, Filter::trilinear}) {
+      const Draw draw{.state = {.texture = random.texture(), .filter = filter},
+                      .vertices = random.triangles({.shape = shape, .count = 20})};
+      EXPECT_TRUE(passes(frame_of(size, {draw}))) << static_cast<int>(shape);
+    }
+  }
+}
+
+TEST_F(WithinBounds, VerticesThatAreNotFiniteOrAreHuge) {
+  const Size size{64, 48};
+  RandomDraws random(8, size);
+  const Draw draw{.state = {.texture = random.texture()}, .vertices = random.wild_triangles(40)};
+  const Frame frame = frame_of(size, {draw});
+  const Verdict verdict = verify(frame, gpu->render(frame).image, {load_profile("vulkan"), 1});
+  EXPECT_TRUE(verdict.passed) << describe(verdict);
+}
+
+TEST_F(WithinBounds, ThePublicFrames) {
+  SKIP_WITHOUT_SHARED_DATA();
+  for (const auto& file : std::filesystem::directory_iterator(shared_path("gpu-shots/frames"))) {
+    if (file.path().extension() != ".json") continue;
+    EXPECT_TRUE(passes(load_input(file.path()).frame)) << file.path();
+  }
+}
+
+}  // namespace
+}  // namespace touchstone
