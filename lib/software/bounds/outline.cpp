@@ -56,7 +56,7 @@ Box Outliner::rough_box(const Draw& draw, std::size_t primitive) const {
   const double extent = std::max({-left, right, -top, bottom});
   if (!(extent <= coordinate_limit) || std::isnan(left + right + top + bottom)) return {};
   double margin = (2 + profile_.snap_error) / pixel_ + (extent + max_side) * float_error;
-  if (is_thin(draw.primitive)) margin += 0.5 + profile_.line_error;
+  if (is_thin(draw.primitive)) margin += end_error() + profile_.line_error;
   return centers_within(left + deviation_.shift_x - margin, top + deviation_.shift_y - margin,
                         right + deviation_.shift_x + margin, bottom + deviation_.shift_y + margin);
 }
@@ -131,11 +131,11 @@ void Outliner::loosen_line(Outline& outline) const {
   for (Side& side : outline.sides) {
     const double per_pixel = std::max(length(side.edge.per_x), length(side.edge.per_y));
     const bool is_end = per_pixel == pixel_ * pixel_;
-    side.possible -= whole((profile_.line_error + (is_end ? 0.5 : 0)) * per_pixel);
+    side.possible -= whole((is_end ? end_error() : profile_.line_error) * per_pixel);
     side.sure = outline.edges.area + 1;
   }
   // It may take attributes from the nearest point of the line, which halves a diagonal's gradients.
-  outline.position_error += 0.5 + 2 * profile_.line_error;
+  outline.position_error += end_error();
   outline.gradient_error = 0.5;
 }
 

@@ -59,6 +59,8 @@ class Outliner {
     double y = 0;
   };
 
+  /// How many pixels past its ends a line may reach.
+  [[nodiscard]] double end_error() const { return 0.5 + 2 * profile_.line_error; }
   [[nodiscard]] Reach reach(const Vertex& vertex) const;
   [[nodiscard]] Side side(const Edge& edge, Reach reach) const;
   [[nodiscard]] double margin(const Edge& edge, Reach reach) const;
