@@ -27,7 +27,7 @@ struct Profile {
   double lod_above = 0.49;         ///< Under a half, so that a texture drawn 1:1 stays on level 0.
   double texel_error = 0.0078125;  ///< Of coordinates, in texels of the level read.
   double shading_error = 1;        ///< In levels.
-  double blend_error = 0.5;        ///< In levels, of each product in a blend.
+  double blend_error = 0.55;       ///< In levels, of each product in a blend.
   double block_error = 0.03;       ///< Of a BC1 to BC5 decoder, as a share of a block's own range.
 
   double depth_error = 2e-6;

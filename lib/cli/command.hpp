@@ -65,6 +65,8 @@ std::unique_ptr<Command> make_test_command();
 std::unique_ptr<Command> make_report_command();
 std::unique_ptr<Command> make_approve_command();
 std::unique_ptr<Command> make_diff_command();
+std::unique_ptr<Command> make_verify_command();
+std::unique_ptr<Command> make_explain_command();
 std::unique_ptr<Command> make_capture_command();
 std::unique_ptr<Command> make_bench_command();
 std::unique_ptr<Command> make_devices_command();

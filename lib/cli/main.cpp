@@ -12,6 +12,8 @@ int main(int count, char** words) {
       make_report_command(),   //
       make_approve_command(),  //
       make_diff_command(),     //
+      make_verify_command(),   //
+      make_explain_command(),  //
       make_capture_command(),  //
       make_bench_command(),    //
       make_devices_command(),  //

@@ -19,6 +19,15 @@ void InputArguments::declare(Arguments& arguments) {
                 options.effects);
 }
 
+Input InputArguments::load_reference() const {
+  Input input = load();
+  if (needs_other_look(input.frame)) {
+    throw Error(file.string() +
+                ": expected the reference look, with no effects; add --look reference");
+  }
+  return input;
+}
+
 void DeviceArguments::declare(Arguments& arguments) {
   arguments.add({"--device", "DEVICE", "software (the default) or vulkan"}, kind);
   arguments.add({"--gpu", "NAME", "Part of the name of the Vulkan device (default: the best)"},
@@ -44,11 +53,15 @@ std::unique_ptr<Device> DeviceArguments::make_for(const Frame& frame) const {
   return make();
 }
 
-void BoundsArguments::declare(Arguments& arguments) {
+void BoundsArguments::declare_profile(Arguments& arguments) {
   arguments.add({"--profile", "NAME|FILE", "A GPU's freedoms: default, spec, vulkan, or a file"},
                 profile);
   arguments.add({"--subpixel-bits", "N", "The GPU's own, from 4 to 12 (default: the profile's)"},
                 subpixel_bits);
+}
+
+void BoundsArguments::declare(Arguments& arguments) {
+  declare_profile(arguments);
   arguments.add({"--max-unproven", "SHARE", "Fail if more of the bounds are too wide, 0 to 1"},
                 max_unproven);
 }

@@ -18,6 +18,8 @@ struct InputArguments {
 
   void declare(Arguments& arguments);
   [[nodiscard]] Input load() const { return load_input(file, options); }
+  /// The same, but throws Error unless it is in the reference look, which alone has bounds.
+  [[nodiscard]] Input load_reference() const;
 };
 
 struct DeviceArguments {
@@ -39,6 +41,8 @@ struct BoundsArguments {
   std::optional<double> max_unproven{};
 
   void declare(Arguments& arguments);
+  /// All but --max-unproven.
+  void declare_profile(Arguments& arguments);
   /// `options`, changed by those that were given.
   [[nodiscard]] VerifyOptions over(VerifyOptions options) const;
 };

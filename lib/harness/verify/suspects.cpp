@@ -132,16 +132,21 @@ std::optional<Cause> find_cause(const Plan& plan, const Image& shot, TileWorkers
   const Trial trial(plan, shot, workers, outside);
   if (trial.fits_picture(flipped(shot))) return Cause::flipped_rows;
   if (trial.fits_picture(with_red_and_blue_swapped(shot))) return Cause::swapped_red_blue;
-  // A renderer whose y runs up shifts the other way along that axis.
-  if (trial.fits_any({{-0.5, -0.5}, {0.5, 0.5}, {-0.5, 0.5}, {0.5, -0.5}})) {
+  // Flat shapes on whole pixels can fit several of these, so the commonest come first.
+  if (trial.fits_any({{.fills_bottom = true}})) return Cause::fill_rule;
+  if (trial.fits_any({{-0.5, -0.5},
+                      {0.5, 0.5},
+                      {-0.5, 0.5},
+                      {0.5, -0.5},
+                      {-0.5, 0},
+                      {0.5, 0},
+                      {0, -0.5},
+                      {0, 0.5}})) {
     return Cause::half_pixel_shift;
   }
-  if (trial.fits_any({{.fills_bottom = true},
-                      {.fills_right = true},
-                      {.fills_right = true, .fills_bottom = true}})) {
+  if (trial.fits_any({{.fills_right = true}, {.fills_right = true, .fills_bottom = true}})) {
     return Cause::fill_rule;
   }
-  if (trial.fits_any({{-0.5, 0}, {0.5, 0}, {0, -0.5}, {0, 0.5}})) return Cause::half_pixel_shift;
   if (trial.fits_srgb()) return Cause::srgb_conversion;
   return std::nullopt;
 }

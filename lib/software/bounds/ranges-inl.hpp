@@ -176,11 +176,12 @@ class Interpolator {
     gradient_error_ = all(3 * slope) * most_w_ + all(shape.gradient_error);
   }
 
-  [[nodiscard]] HWY_INLINE Attribute attribute(const Plane& plane) const {
+  [[nodiscard]] HWY_INLINE Attribute attribute(const Plane& plane, float span_error = 0) const {
     const Floats value = position_.on(plane) * w_;
     const Floats per_x = all(plane.per_x) - value * all(shape_.rhw.per_x);
     const Floats per_y = all(plane.per_y) - value * all(shape_.rhw.per_y);
-    const Floats rounding = (all(plane.error) + hn::Abs(value) * all(shape_.rhw.error)) * most_w_;
+    const Floats rounding =
+        (all(plane.error) + hn::Abs(value) * all(shape_.rhw.error)) * most_w_ + all(span_error);
     const Floats slope = (hn::Abs(per_x) + hn::Abs(per_y)) * most_w_;
     return {value, per_x * w_, per_y * w_, rounding, rounding + slope * all(shape_.position_error)};
   }

@@ -233,8 +233,8 @@ HWY_INLINE Range lod_range(const Sampler& sampler, const Attribute& u, const Att
 
 HWY_INLINE ColorRange sample(const Sampler& sampler, const Interpolator& interpolator,
                              const UvPlanes& planes, Mask live) {
-  const Attribute u = interpolator.attribute(planes.u);
-  const Attribute v = interpolator.attribute(planes.v);
+  const Attribute u = interpolator.attribute(planes.u, planes.span_error.u);
+  const Attribute v = interpolator.attribute(planes.v, planes.span_error.v);
   Range lod = exactly(all(0));
   if (sampler.filter != Filter::point && sampler.texture.levels().size() > 1) {
     lod = lod_range(sampler, u, v, interpolator.gradient_error());

@@ -34,7 +34,8 @@ class PlaneMaker {
  public:
   using Values = std::array<double, 3>;
 
-  PlaneMaker(const Edges& edges, int x, int y, Size target) : target_(target) {
+  PlaneMaker(const Edges& edges, int x, int y, Size target)
+      : target_(target), reach_x_(x + tile_side), reach_y_(y + tile_side) {
     const double scale = 1 / to_double(edges.area);
     for (int i = 0; i < 3; ++i) {
       const Edge& edge = edges.opposite[i];
@@ -55,12 +56,16 @@ class PlaneMaker {
     const double magnitude = std::min(
         std::max({std::abs(values[0]), std::abs(values[1]), std::abs(values[2])}),
         std::abs(at_origin) + std::abs(per_x) * target_.width + std::abs(per_y) * target_.height);
+    // It may also count from the target's corner, through terms that cancel.
+    const double terms = std::abs(per_x) * reach_x_ + std::abs(per_y) * reach_y_;
     return {static_cast<float>(at_origin), static_cast<float>(per_x), static_cast<float>(per_y),
-            static_cast<float>(magnitude * float_error)};
+            static_cast<float>((magnitude + terms / 2) * float_error)};
   }
 
  private:
   Size target_;
+  int reach_x_;
+  int reach_y_;
   Values at_origin_{};
   Values per_x_{};
   Values per_y_{};
@@ -80,8 +85,14 @@ class PerspectiveMaker {
   [[nodiscard]] Plane rhw() const { return maker_.plane(rhw_); }
 
   [[nodiscard]] UvPlanes uv(Uv Corner::*member) const {
-    return {weighted([&](const Corner& corner) { return (corner.*member).u; }),
-            weighted([&](const Corner& corner) { return (corner.*member).v; })};
+    const auto u = [&](const Corner& corner) { return (corner.*member).u; };
+    const auto v = [&](const Corner& corner) { return (corner.*member).v; };
+    const auto span_error = [&](auto of) {
+      const auto [least, most] =
+          std::minmax({of(triangle_[0]), of(triangle_[1]), of(triangle_[2])});
+      return (most - least) * static_cast<float>(float_error);
+    };
+    return {weighted(u), weighted(v), {span_error(u), span_error(v)}};
   }
 
   [[nodiscard]] ColorPlanes color(std::uint32_t Corner::*member) const {

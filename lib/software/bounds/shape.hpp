@@ -35,6 +35,7 @@ struct ColorPlanes {
 struct UvPlanes {
   Plane u;
   Plane v;
+  Uv span_error;  ///< What is lost by a GPU that weights the differences between corners instead.
 };
 
 /// Members that the draw's state does not use are not set.

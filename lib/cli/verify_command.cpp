@@ -1,0 +1,56 @@
+// `touchstone verify`.
+#include "cli/command.hpp"
+#include "cli/options.hpp"
+#include "touchstone/image_io.hpp"
+#include "touchstone/report.hpp"
+#include "touchstone/verify.hpp"
+
+namespace touchstone::cli {
+namespace {
+
+class VerifyCommand final : public Command {
+ public:
+  [[nodiscard]] Help help() const override {
+    return {"verify", "Say whether a correct GPU could have drawn a picture", R"(Examples:
+  touchstone verify hud.frame.json screenshot.png
+  touchstone verify hud.frame.json screenshot.png --profile spec --report hud.html
+
+Each pixel must lie within the bounds that the reference derives for it, so there is no tolerance
+to set. SHOT is the whole target, top row first, drawn with no multisampling, anisotropic filtering
+or dither. Exits 1 if a pixel is outside, or too many bounds are too wide to prove anything.)"};
+  }
+
+  void declare(Arguments& arguments) override {
+    input_.declare(arguments);
+    arguments.add({"SHOT", "", "The GPU's picture", true}, shot_);
+    bounds_.declare(arguments);
+    arguments.add({"--report", "FILE.html", "Write a page that shows the shot and its bounds"},
+                  report_);
+    declare_threads(arguments, threads_);
+  }
+
+  Exit run(const Console& console) override {
+    const VerifyOptions options = bounds_.over({.threads = threads_});
+    const Input input = input_.load_reference();
+    console.warn(input.warnings);
+    const Image shot = load_image(shot_);
+    const Verdict verdict = verify(input.frame, shot, options);
+    if (!report_.empty()) write_bounds_report(report_, shot_.string(), shot, input.frame, options);
+    console.say(describe(verdict));
+    console.say_json(Json::raw(to_json(verdict)));
+    return verdict.passed ? Exit::passed : Exit::failed;
+  }
+
+ private:
+  InputArguments input_;
+  std::filesystem::path shot_;
+  BoundsArguments bounds_;
+  std::filesystem::path report_;
+  int threads_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_verify_command() { return std::make_unique<VerifyCommand>(); }
+
+}  // namespace touchstone::cli

@@ -1,0 +1,184 @@
+// What the bounds allow, and what they do not.
+#include <array>
+
+#include "bounds/shots.hpp"
+#include "software/bounds/plan.hpp"
+#include "touchstone/compressed.hpp"
+
+namespace touchstone {
+namespace {
+
+constexpr Size size{32, 32};
+constexpr std::uint32_t red = 0xFFC80000;
+constexpr std::uint32_t dark = 0xFF140000;
+
+using Reds = std::pair<int, int>;
+
+Reds reds(const std::vector<Command>& commands, int x, int y, const Profile& profile = {}) {
+  const Bounds bounds = compute_bounds(frame_of(size, commands), profile, 1);
+  return {bounds.low.at(x, y).r, bounds.high.at(x, y).r};
+}
+
+class OwnPicture : public testing::TestWithParam<int> {};
+
+TEST_P(OwnPicture, IsAlwaysWithinBoundsAtFourBits) {
+  const Profile profile = std::array{snapped_profile(), Profile{.subpixel_bits = 4},
+                                     *builtin_profile("spec")}[GetParam()];
+  double unproven = 0;
+  for (int seed = 0; seed < 300; ++seed) {
+    const Frame frame = RandomDraws(seed, {21 + seed % 120, 17 + seed % 59}).frame(1 + seed % 9);
+    const Verdict verdict = judged(frame, rendered(frame).image, profile);
+    ASSERT_TRUE(verdict.passed) << "seed " << seed << ": " << describe(verdict);
+    unproven += verdict.unproven / 300;
+  }
+  EXPECT_LT(unproven, GetParam() == 0 ? 0.02 : 0.2);
+}
+
+TEST_P(OwnPicture, IsWithinBoundsPastTheStatedAccuracy) {
+  const Profile profile = GetParam() == 0 ? snapped_profile() : Profile{.subpixel_bits = 4};
+  for (int seed = GetParam() * 150; seed < (GetParam() + 1) * 150; ++seed) {
+    RandomDraws random(seed, {70, 45});
+    const TriangleRecipe extreme{static_cast<Shape>(seed / 2 % 6), 20, random.scale(1, 1e12),
+                                 random.scale(1, 1e6), random.scale(1, 1e7)};
+    const Draw draw{
+        .primitive = static_cast<Primitive>(seed % 5),
+        .state = random.state(),
+        .vertices = seed % 2 == 0 ? random.wild_triangles(9) : random.triangles(extreme)};
+    const Frame frame = frame_of({70, 45}, {draw});
+    ASSERT_TRUE(within_bounds(frame, rendered(frame).image, profile)) << "seed " << seed;
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Profiles, OwnPicture, testing::Range(0, 3));
+
+// What a GPU with 8 sub-pixel bits draws: every 16th pixel of a frame 16 times as large.
+Image drawn_at_eight_bits(const Frame& frame) {
+  const Image large = rendered(changed(frame, {size.width * 16, size.height * 16}, [](Draw& draw) {
+                        draw = with_vertices(draw, [](Vertex& vertex) {
+                          vertex.x *= 16;
+                          vertex.y *= 16;
+                        });
+                      })).image;
+  Image image(size);
+  for (int y = 0; y < size.height; ++y) {
+    for (int x = 0; x < size.width; ++x) image.at(x, y) = large.at(x * 16, y * 16);
+  }
+  return image;
+}
+
+TEST(Bounds, FollowTheGpusOwnSubpixelPrecision) {
+  for (const Shape shape : {Shape::tiny, Shape::small, Shape::sliver}) {
+    const Frame frame =
+        frame_of(size, {Draw{.state = {.depth_test = Compare::greater, .depth_write = true},
+                             .vertices = RandomDraws(1, size).triangles({shape, 200})}});
+    const Image shot = drawn_at_eight_bits(frame);
+    EXPECT_TRUE(within_bounds(frame, shot));
+    EXPECT_TRUE(within_bounds(frame, shot, *builtin_profile("spec")));
+    EXPECT_FALSE(within_bounds(frame, shot, snapped_profile()));
+    EXPECT_FALSE(within_bounds(frame, rendered(frame).image));
+  }
+}
+
+TEST(Bounds, ACornerOnASnapBoundaryMayGoEitherWay) {
+  EXPECT_EQ(reds({quad(4, 2, 9, 9, red)}, 4, 7), Reds(199, 201));
+  EXPECT_EQ(reds({quad(4 + 0.5F / 256, 2, 9, 9, red)}, 4, 7), Reds(0, 201));
+  EXPECT_EQ(reds({quad(4 + 1.0F / 256, 2, 9, 9, red)}, 4, 7), Reds(0, 0));
+}
+
+TEST(Bounds, ClippingMayMoveAnEdge) {
+  const Draw tall = quad(4, -50, 9, 9, red);
+  EXPECT_EQ(reds({tall}, 4, 7), Reds(0, 201));
+  EXPECT_EQ(reds({tall}, 5, 7), Reds(199, 201));
+  EXPECT_EQ(reds({tall}, 4, 7, {.guard_band = 100}), Reds(199, 201));
+}
+
+// Level 0 is black, and each further level 50 redder.
+Reds reds_at_rho(float rho, Filter filter, const Profile& profile = {}) {
+  std::vector<Image> levels;
+  levels.reserve(4);
+  for (int n = 0; n < 4; ++n) levels.emplace_back(Size{32 >> n, 32 >> n}, from_argb(50 * n << 16));
+  const State state{.texture = Texture::from_levels(levels), .filter = filter};
+  return reds({with_vertices(sheet(size, 0xFFFFFFFF, state), [&](Vertex& v) { v.u *= rho; })}, 9, 3,
+              profile);
+}
+
+TEST(Bounds, AllowEveryMipLevelInTheProfilesWindow) {
+  EXPECT_EQ(reds_at_rho(1, Filter::bilinear), Reds(0, 1));
+  EXPECT_EQ(reds_at_rho(1.1F, Filter::bilinear), Reds(0, 51));
+  EXPECT_EQ(reds_at_rho(1.65F, Filter::bilinear), Reds(0, 51));
+  EXPECT_EQ(reds_at_rho(1.75F, Filter::bilinear), Reds(49, 51));
+  EXPECT_EQ(reds_at_rho(1.45F, Filter::bilinear, snapped_profile()), Reds(49, 51));
+  EXPECT_EQ(reds_at_rho(4, Filter::point), Reds(0, 1));
+  EXPECT_EQ(reds_at_rho(2, Filter::trilinear), Reds(36, 76));
+}
+
+TEST(Bounds, DepthsWithinRoundingGoEitherWay) {
+  const State state{.depth_test = Compare::greater, .depth_write = true};
+  const auto over_half = [&](float z, const Profile& profile = {}) {
+    return reds({sheet(size, dark, state, 0.5F), sheet(size, red, state, z)}, 9, 3, profile);
+  };
+  EXPECT_EQ(over_half(0.50001F), Reds(199, 201));
+  EXPECT_EQ(over_half(0.500001F), Reds(19, 201));
+  EXPECT_EQ(over_half(0.5F), Reds(19, 21));
+  EXPECT_EQ(over_half(0.50001F, {.depth_bits = 16}), Reds(19, 201));
+  EXPECT_EQ(reds({sheet(size, red, state, 0)}, 9, 3), Reds(0, 0));
+}
+
+TEST(Bounds, ATriangleDrawnTwiceTiesExactly) {
+  const auto sloping = [](std::uint32_t color, Compare test) {
+    return with_vertices(sheet(size, color, {.depth_test = test, .depth_write = true}),
+                         [](Vertex& vertex) { vertex.z = 0.3F + vertex.u / 3; });
+  };
+  const Draw first = sloping(dark, Compare::always);
+  EXPECT_EQ(reds({first, sloping(red, Compare::greater_equal)}, 9, 3), Reds(199, 201));
+  EXPECT_EQ(reds({first, sloping(red, Compare::greater)}, 9, 3), Reds(19, 21));
+}
+
+TEST(Bounds, OnlyAnAlphaThatVariesIsInDoubtAtTheThreshold) {
+  const Draw constant = sheet(size, 0x80C80000, {.alpha_test = AlphaTest{Compare::equal, 128}});
+  EXPECT_EQ(reds({constant}, 9, 3), Reds(199, 201));
+  const Draw ramp = with_vertices(constant, [](Vertex& v) { v.color += v.u > 0 ? 1 << 24 : 0; });
+  EXPECT_EQ(reds({ramp}, 9, 3), Reds(0, 201));
+}
+
+TEST(Bounds, LaterBlendsScaleEarlierErrors) {
+  std::vector<Command> commands(10, sheet(size, dark, {.blend = blend::add}));
+  EXPECT_EQ(reds(commands, 9, 3), Reds(190, 210));
+  commands.insert(commands.end(), 50, sheet(size, 0x00FFFFFF, {.blend = blend::alpha}));
+  EXPECT_EQ(reds(commands, 9, 3), Reds(190, 210));
+  commands.emplace_back(sheet(size, 0xCC000000, {.blend = blend::alpha}));
+  EXPECT_EQ(reds(commands, 9, 3), Reds(38, 42));
+}
+
+TEST(Bounds, ABlockDecoderMayStrayByAShareOfTheBlocksRange) {
+  // Red and black end points, with every texel a third of the way between.
+  const TextureRef blocks = decode_texture(
+      {BlockFormat::bc1, {4, 4}, {Buffer<std::uint8_t>{0, 0xF8, 0, 0, 0xAA, 0xAA, 0xAA, 0xAA}}});
+  for (const Filter filter : {Filter::bilinear, Filter::point}) {
+    EXPECT_EQ(reds({sheet(size, 0xFFFFFFFF, {blocks, filter})}, 9, 3), Reds(160, 180));
+    const TextureRef plain = Texture::create(blocks->levels()[0]);
+    EXPECT_EQ(reds({sheet(size, 0xFFFFFFFF, {plain, filter})}, 9, 3), Reds(169, 171));
+  }
+}
+
+TEST(Bounds, AreTheSameOnEverySimdTargetAndThreadCount) {
+  for (int seed = 0; seed < 40; ++seed) {
+    const Frame frame = RandomDraws(seed, {64, 50}).frame(8);
+    const Bounds expected = compute_bounds(frame, {}, 3);
+    for (const SimdTarget target : supported_simd_targets()) {
+      ThreadPool pool(1);
+      const bounds::Plan plan(frame, {}, pool, {}, target);
+      const auto tile = std::make_unique<bounds::Tile>();
+      tile->place(plan.tile_box(0));
+      plan.work_out(*tile);
+      for (int i = 0; i < 64 * 50; ++i) {
+        ASSERT_EQ(plan.reported(tile->at(i % 64, i / 64)),
+                  (PixelBounds{expected.low.pixels()[i], expected.high.pixels()[i]}))
+            << "seed " << seed << ", " << name(target) << ", pixel " << i;
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace touchstone
