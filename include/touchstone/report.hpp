@@ -16,6 +16,11 @@ struct Tally {
   std::size_t failed = 0;  ///< Errors included.
   std::size_t errors = 0;
   std::size_t skipped = 0;
+
+  void add(const CaseResult& result) {
+    ++(result.failed() ? failed : result.status == CaseStatus::passed ? passed : skipped);
+    if (result.status == CaseStatus::error) ++errors;
+  }
 };
 
 TOUCHSTONE_API Tally tally(std::span<const CaseResult> cases);

@@ -34,7 +34,7 @@ struct SceneSelection {
 
 struct SceneFile {
   std::string name{};  ///< "a/b" for a/b.frame.json or a/b.scene.json.
-  std::filesystem::path file{};
+  std::string file{};  ///< Its path, starting with the folder of scenes.
 };
 
 struct SceneList {

@@ -82,7 +82,7 @@ SceneList find_scenes(const SceneSelection& selection) {
   for (const Entry& entry : sorted_entries(selection)) {
     if (!matches(entry, selection.filters)) continue;
     if (list.matched++ % count + 1 == static_cast<std::size_t>(index)) {
-      list.scenes.push_back({entry.first, selection.folder / entry.second});
+      list.scenes.push_back({entry.first, (selection.folder / entry.second).string()});
     }
   }
   return list;

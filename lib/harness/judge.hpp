@@ -22,6 +22,9 @@ Judgment judge_by_bounds(const GoldenCase& golden_case, const Image& shot, const
                          const Image& reference, const VerifyOptions& options,
                          Evidence evidence = Evidence::on_failure);
 
+/// `what` is the golden or the shot, and `drawn` is the size that the scene gives.
+std::string describe_wrong_size(std::string_view what, Size size, Size drawn);
+
 /// The hash of the file's bytes: empty if there is no file, and "unreadable" if it cannot be read.
 std::string file_state(const std::filesystem::path& file);
 

@@ -47,7 +47,7 @@ Judgment judge_by_bounds(const GoldenCase& golden_case, const Image& shot, const
     add_evidence(verdict, frame, options, record);
   } else {
     record.status = CaseStatus::wrong_size;
-    record.summary = "the shot has the wrong size; " + describe(*judgment.difference);
+    record.summary = describe_wrong_size("shot", shot.size(), frame.size());
   }
   record.pictures["expected"] = to_planes(reference);
   judgment.actual = shot;

@@ -20,9 +20,9 @@ std::string describe_maker(const Frame& frame, const Explanation& pixel) {
   if (last == pixel.steps.rend()) return "no draw writes that pixel";
   const std::size_t command = last->step.command;
   if (std::holds_alternative<Clear>(frame.commands()[command])) {
-    return fmt::format("that pixel was last written by the clear at draws[{}]", command);
+    return fmt::format("that pixel was last written by command {}, a clear", command);
   }
-  return fmt::format("that pixel was last written by draws[{}]{}", command,
+  return fmt::format("that pixel was last written by draw {}{}", command,
                      last->name.empty() ? "" : fmt::format(" \"{}\"", last->name));
 }
 
@@ -65,7 +65,7 @@ void compare(const Picture& golden, const Image& actual, const Tolerance& tolera
     record.worst = {difference.worst->x, difference.worst->y};
     add_blame(origin, actual.size(), *difference.worst, record);
   } else {
-    record.summary.insert(0, "the golden has the wrong size; ");
+    record.summary = describe_wrong_size("golden", golden.size(), actual.size());
   }
   add_rules_version(golden, record);
 }
@@ -76,6 +76,11 @@ bool is_absent(const std::filesystem::path& file) {
 }
 
 }  // namespace
+
+std::string describe_wrong_size(std::string_view what, Size size, Size drawn) {
+  return fmt::format("the {} has the wrong size: it is {}x{}, and the picture drawn is {}x{}", what,
+                     size.width, size.height, drawn.width, drawn.height);
+}
 
 std::string file_state(const std::filesystem::path& file) {
   if (is_absent(file)) return "";

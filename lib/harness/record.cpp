@@ -52,11 +52,15 @@ std::string shell_word(const std::string& text) {
   return word + '\'';
 }
 
+void remove_if_there(const fs::path& file) {
+  std::error_code ignored;
+  fs::remove(file, ignored);
+}
+
 // Writes `image`, or for an empty one removes the file. Returns the hash of what is there.
 std::string replace_picture(const fs::path& file, const Image& image) {
   if (image.empty()) {
-    std::error_code ignored;
-    fs::remove(file, ignored);
+    remove_if_there(file);
     return "";
   }
   const std::vector<std::uint8_t> bytes = encode_png(image);
@@ -92,6 +96,19 @@ GoldenCase locate(const fs::path& file, const Field& root) {
   return found;
 }
 
+std::string full_message(const Record& record) {
+  std::string message = record.summary;
+  if (record.actual_hash.empty()) return message;
+  const CaseFiles files(record.golden_case);
+  if (record.refusal.empty() && !record.golden_hash.empty()) {
+    message += "\ngolden:  " + files.golden.string();
+  }
+  message += "\nactual:  " + files.actual.string();
+  if (record.pictures.contains("expected")) message += "\ndiff:    " + files.diff.string();
+  if (record.approvable()) message += "\napprove: " + approve_command(record.golden_case);
+  return message;
+}
+
 }  // namespace
 
 CaseFiles::CaseFiles(const GoldenCase& golden_case) {
@@ -117,14 +134,12 @@ Planes to_planes(const Image& image) {
 }
 
 Json describe_record(const Record& record) {
-  Json object = Json::object({{"version", record_version},
-                              {"name", record.golden_case.name},
+  Json object = Json::object({{"name", record.golden_case.name},
                               {"device", record.golden_case.device},
                               {"status", record.status},
-                              {"seconds", record.seconds},
-                              {"summary", record.summary},
-                              {"warnings", record.warnings},
-                              {"golden_folder", record.golden_case.folders.golden.string()}});
+                              {"seconds", record.seconds}});
+  if (!record.summary.empty()) object.add("summary", record.summary);
+  if (!record.warnings.empty()) object.add("warnings", record.warnings);
   if (!record.failed()) return object;
   Json blame = Json::array();
   for (const Blame& draw : record.blame) {
@@ -142,19 +157,24 @@ Json describe_record(const Record& record) {
 CaseResult save_judgment(Judgment judgment) {
   Record& record = judgment.record;
   const CaseFiles files(record.golden_case);
+  // So that the old result is never found beside new pictures.
+  remove_if_there(files.result);
   record.actual_hash = replace_picture(files.actual, judgment.actual);
   replace_picture(files.diff, judgment.diff);
 
   Json object = describe_record(record);
+  object.add("version", record_version);
+  object.add("golden_folder", record.golden_case.folders.golden.string());
   if (judgment.difference) object.add("difference", Json::raw(to_json(*judgment.difference)));
   if (judgment.unproven) object.add("unproven", judgment.unproven);
   Json pictures = Json::object();
   for (const auto& [role, planes] : record.pictures) pictures.add(role, planes);
   write_file(files.result, object.add("pictures", pictures).text() + '\n');
 
-  return {
-      record.golden_case.name, record.golden_case.device, record.status,     full_message(record),
-      record.warnings,         judgment.difference,       judgment.unproven, record.seconds};
+  CaseResult result = to_result(record);
+  result.difference = judgment.difference;
+  result.unproven = judgment.unproven;
+  return result;
 }
 
 Record load_record(const fs::path& file) {
@@ -162,8 +182,9 @@ Record load_record(const fs::path& file) {
       JsonDocument::load(file, {.json_bytes = std::numeric_limits<std::uint32_t>::max()});
   const Field root = document.root();
   read_version(root, "version", record_version);
-  Record record{locate(file, root), root["status"].choice<CaseStatus>(), root["seconds"].number(),
-                std::string(root["summary"].text()), read_texts(root["warnings"])};
+  Record record{locate(file, root), root["status"].choice<CaseStatus>(), root["seconds"].number()};
+  root.read("summary", record.summary, &Field::text);
+  root.read("warnings", record.warnings, read_texts);
   if (!record.failed()) return record;
 
   record.refusal = root["refusal"].text();
@@ -199,17 +220,13 @@ std::string approve_command(const GoldenCase& golden_case) {
   return command + (name.starts_with('-') ? " -- " : " ") + shell_word(name);
 }
 
-std::string full_message(const Record& record) {
-  std::string message = record.summary;
-  if (record.actual_hash.empty()) return message;
-  const CaseFiles files(record.golden_case);
-  if (record.refusal.empty() && !record.golden_hash.empty()) {
-    message += "\ngolden:  " + files.golden.string();
-  }
-  message += "\nactual:  " + files.actual.string();
-  if (record.pictures.contains("expected")) message += "\ndiff:    " + files.diff.string();
-  if (record.approvable()) message += "\napprove: " + approve_command(record.golden_case);
-  return message;
+CaseResult to_result(const Record& record) {
+  return {.name = record.golden_case.name,
+          .device = record.golden_case.device,
+          .status = record.status,
+          .message = full_message(record),
+          .warnings = record.warnings,
+          .seconds = record.seconds};
 }
 
 std::string to_json(const CaseResult& result) {

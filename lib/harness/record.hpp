@@ -74,13 +74,13 @@ Record load_record(const std::filesystem::path& file);
 /// All result files under `folder`, in order. Throws Error if it cannot be read.
 std::vector<std::filesystem::path> find_records(const std::filesystem::path& folder);
 
-/// The record, without its pictures, as in its file.
+/// What the result file and the report's page both say of the record.
 Json describe_record(const Record& record);
 
 /// For a POSIX shell.
 std::string approve_command(const GoldenCase& golden_case);
 
-/// The summary, the paths of the pictures and the command that approves them.
-std::string full_message(const Record& record);
+/// Its message adds the paths of the pictures, and the command that approves them, to the summary.
+CaseResult to_result(const Record& record);
 
 }  // namespace touchstone

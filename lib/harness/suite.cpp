@@ -154,8 +154,13 @@ SuiteResult run_suite(const SuiteOptions& options) {
   if (options.make_gpu && !options.shots.empty()) {
     throw Error("expected either shots to judge or a GPU device to test, found both");
   }
+  SuiteResult suite;
+  if (options.shots.empty() && options.selection.names.empty()) {
+    suite.orphans = find_orphans(options.selection.folder, options.folders.golden);
+  }
   const SceneList list = find_scenes(options.selection);
-  SuiteResult suite{std::vector<CaseResult>(list.scenes.size()), list.matched};
+  suite.matched = list.matched;
+  suite.cases.resize(list.scenes.size());
   Runner runner(options, list.scenes.size());
   std::mutex reporting;
   std::size_t done = 0;
@@ -164,9 +169,6 @@ SuiteResult run_suite(const SuiteOptions& options) {
     const std::scoped_lock lock(reporting);
     if (options.on_result) options.on_result(suite.cases[index], ++done, list.scenes.size());
   });
-  if (options.shots.empty() && options.selection.names.empty()) {
-    suite.orphans = find_orphans(options.selection.folder, options.folders.golden);
-  }
   return suite;
 }
 

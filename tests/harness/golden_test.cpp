@@ -121,7 +121,7 @@ TEST_F(Golden, AFailureNamesTheDrawThatMadeTheWorstPixel) {
       frame_of({5, 4}, {Clear{}, maker, quad(-1, -1, 9, 9, 0, {.depth_test = Compare::never})});
   save_png(files.golden, image);
   EXPECT_THAT(check_golden(golden_case, Image({5, 4}, opaque_white), {}, &frame).message,
-              HasSubstr("last written by draws[1] \"hull\""));
+              HasSubstr("last written by draw 1 \"hull\""));
 }
 
 TEST_F(Golden, ANameCannotLeaveItsFolder) {

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <map>
-#include <vector>
+#include <optional>
+#include <set>
 
 #include "formats/json.hpp"
 #include "touchstone/report.hpp"
@@ -31,13 +31,18 @@ std::string escaped(std::string_view raw) {
   return text;
 }
 
-std::string totals(std::span<const CaseResult> cases) {
-  const Tally counts = tally(cases);
+// The attributes that count the cases of one device, or of all.
+std::string totals(std::span<const CaseResult> cases, std::optional<std::string_view> device = {}) {
+  Tally counts;
   double seconds = 0;
-  for (const CaseResult& result : cases) seconds += result.seconds;
+  for (const CaseResult& result : cases) {
+    if (device && result.device != device) continue;
+    counts.add(result);
+    seconds += result.seconds;
+  }
   return fmt::format(R"(tests="{}" failures="{}" errors="{}" skipped="{}" time="{:.3f}")",
-                     cases.size(), counts.failed - counts.errors, counts.errors, counts.skipped,
-                     seconds);
+                     counts.passed + counts.failed + counts.skipped, counts.failed - counts.errors,
+                     counts.errors, counts.skipped, seconds);
 }
 
 std::string outcome(const CaseResult& result) {
@@ -52,23 +57,25 @@ std::string outcome(const CaseResult& result) {
 }  // namespace
 
 std::string junit_xml(std::span<const CaseResult> cases) {
-  std::map<std::string_view, std::vector<CaseResult>> suites;
-  for (const CaseResult& result : cases) suites[result.device].push_back(result);
+  std::set<std::string_view> devices;
+  for (const CaseResult& result : cases) devices.insert(result.device);
 
   std::string xml = fmt::format(
       "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"touchstone\" {}>\n",
       totals(cases));
-  for (const auto& [device, results] : suites) {
+  for (const std::string_view device : devices) {
     const std::string suite = escaped(device);
-    xml += fmt::format("  <testsuite name=\"{}\" {}>\n", suite, totals(results));
-    for (const CaseResult& result : results) {
+    xml += fmt::format("  <testsuite name=\"{}\" {}>\n", suite, totals(cases, device));
+    for (const CaseResult& result : cases) {
+      if (result.device != device) continue;
       xml +=
           fmt::format("    <testcase classname=\"{}\" name=\"{}\" time=\"{:.3f}\">{}</testcase>\n",
                       suite, escaped(result.name), result.seconds, outcome(result));
     }
     xml += "  </testsuite>\n";
   }
-  return xml + "</testsuites>\n";
+  xml += "</testsuites>\n";
+  return xml;
 }
 
 }  // namespace touchstone

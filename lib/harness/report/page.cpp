@@ -25,9 +25,8 @@ std::string inert(std::string_view json) {
   return text.append(json);
 }
 
-void add_data(std::string& page, std::string_view id, std::string_view json) {
-  page += fmt::format(R"(<script type="application/json" id="{}">)", id);
-  page.append(json).append("</script>\n");
+std::string open_data(std::string_view id) {
+  return fmt::format(R"(<script type="application/json" id="{}">)", id);
 }
 
 }  // namespace
@@ -42,20 +41,22 @@ PageEntry::PageEntry(const Record& record) {
   pictures = inert(planes.text());
 }
 
-std::string report_page(std::span<const PageEntry> entries) {
-  Json cases = Json::array();
-  std::size_t picture_bytes = 0;
-  for (const PageEntry& entry : entries) {
-    cases.push(Json::raw(entry.facts));
-    picture_bytes += entry.pictures.size() + (entry.pictures.empty() ? 0 : 100);
-  }
+std::string report_page(std::vector<PageEntry> entries) {
   std::string page = fmt::format("{}<style>\n{}</style>\n", page_html, page_css);
-  page.reserve(page.size() + cases.text().size() + picture_bytes + page_js.size() + 200);
-  add_data(page, "cases", cases.text());
+  constexpr std::size_t tags = 100;
+  std::size_t size = page.size() + page_js.size() + tags;
+  for (const PageEntry& entry : entries) size += entry.facts.size() + entry.pictures.size() + tags;
+  page.reserve(size);
+
+  page += open_data("cases") + '[';
+  for (const PageEntry& entry : entries) {
+    page.append(page.back() == '[' ? "\n" : ",\n").append(entry.facts);
+  }
+  page += "]</script>\n";
   for (std::size_t i = 0; i < entries.size(); ++i) {
-    if (!entries[i].pictures.empty()) {
-      add_data(page, fmt::format("pictures-{}", i), entries[i].pictures);
-    }
+    const std::string pictures = std::move(entries[i].pictures);  // Freed as the page grows.
+    if (pictures.empty()) continue;
+    page.append(open_data(fmt::format("pictures-{}", i))).append(pictures).append("</script>\n");
   }
   page.append("<script>\n").append(page_js).append("</script>\n");
   return page;

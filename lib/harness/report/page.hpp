@@ -1,8 +1,8 @@
 // Results as one HTML page that needs no other file.
 #pragma once
 
-#include <span>
 #include <string>
+#include <vector>
 
 #include "harness/record.hpp"
 
@@ -17,6 +17,6 @@ struct PageEntry {
   std::string pictures;  ///< JSON, which is read only when the case is shown; or empty.
 };
 
-std::string report_page(std::span<const PageEntry> entries);
+std::string report_page(std::vector<PageEntry> entries);
 
 }  // namespace touchstone

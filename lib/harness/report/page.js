@@ -95,8 +95,18 @@ const shownMode = () => available(view.mode) ? view.mode : modes.find(available)
 
 function scale() {
   const {clientWidth, clientHeight} = view.panes[0].canvas;
-  const fit = Math.min(clientWidth / view.width, clientHeight / view.height);
-  return view.zoom ?? (fit > 1 ? Math.floor(fit) : fit);
+  return view.zoom ?? Math.min(clientWidth / view.width, clientHeight / view.height);
+}
+
+// Lays the panes out in as many columns as show the picture largest.
+function arrange() {
+  const {clientWidth, clientHeight, style} = $("stage");
+  const fitIn = (columns) => Math.min(
+    clientWidth / columns / view.width,
+    clientHeight / Math.ceil(view.panes.length / columns) / view.height);
+  const [best] = view.panes.map((_, index) => index + 1).sort((a, b) => fitIn(b) - fitIn(a));
+  style.gridTemplateColumns = `repeat(${best}, 1fr)`;
+  redraw();
 }
 
 const checkers = element("canvas", {width: 16, height: 16});
@@ -230,7 +240,7 @@ function setMode(mode) {
   $("stage").replaceChildren(...view.panes.map((pane) => element("figure", {}, pane.canvas, pane.caption)));
   modes.forEach((each, index) => $("modes").children[index].hidden = !available(each));
   markPressed($("modes"), shown?.name);
-  redraw();
+  arrange();
 }
 
 function showPictures(pictures, worst) {
@@ -250,7 +260,7 @@ function showPictures(pictures, worst) {
 const groups = ["failed", "skipped", "passed"];
 const byName = new Intl.Collator(undefined, {numeric: true}).compare;
 const cases = JSON.parse($("cases").textContent)
-  .map((item, index) => ({...item, index, group: groups.includes(item.status) ? item.status : "failed"}))
+  .map((item, index) => ({summary: "", warnings: [], ...item, index, group: groups.includes(item.status) ? item.status : "failed"}))
   .sort((a, b) => groups.indexOf(a.group) - groups.indexOf(b.group) || byName(a.name, b.name));
 const linkTo = (item) => "#" + encodeURIComponent(`${item.device}/${item.name}`);
 const accepted = new Set();
@@ -263,7 +273,8 @@ function showFacts(item) {
   $("status").textContent = item.status.replaceAll("_", " ");
   $("name").textContent = item.name;
   $("about").textContent = item.device + (item.seconds ? ` · ${(item.seconds * 1000).toFixed(1)} ms` : "");
-  $("summary").textContent = item.summary || "Every pixel equals the golden's.";
+  const summary = item.summary.replace(/^blame: .*\n/gm, "");  // The table has these lines.
+  $("summary").textContent = summary || "Every pixel equals the golden's.";
   $("warnings").replaceChildren(...item.warnings.map((warning) => element("li", {}, warning)));
   $("approval").hidden = !item.approve;
   $("command").textContent = item.approve ?? "";
@@ -379,7 +390,7 @@ function start() {
   $("slider").addEventListener("input", redraw);
   const followLink = () => applyFilter(cases.find((item) => linkTo(item) === location.hash));
   addEventListener("hashchange", followLink);
-  addEventListener("resize", redraw);
+  addEventListener("resize", arrange);
   addEventListener("keydown", onKey);
   setInterval(() => {
     if (view.panes[0]?.role === "flicker") update({flicker: view.flicker === "actual" ? "expected" : "actual"});

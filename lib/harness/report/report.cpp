@@ -34,37 +34,34 @@ void add_picture_files(Record& record) {
   }
 }
 
-Report write_files(std::size_t count, const std::function<Record(std::size_t)>& record_at,
-                   const fs::path& out) {
+// `record_at` is called for each index, from several threads. It may fill in that one of `cases`.
+Report write_files(std::span<const CaseResult> cases,
+                   const std::function<Record(std::size_t)>& record_at, const fs::path& out) {
   const FloatEnvironment environment;
-  std::vector<CaseResult> cases(count);
-  std::vector<PageEntry> entries(count);
-  ThreadPool().for_each(count, [&](std::size_t index, int /*worker*/) {
+  std::vector<PageEntry> entries(cases.size());
+  ThreadPool().for_each(cases.size(), [&](std::size_t index, int /*worker*/) {
     Record record = record_at(index);
-    cases[index] = {.name = record.golden_case.name,
-                    .device = record.golden_case.device,
-                    .status = record.status,
-                    .message = full_message(record),
-                    .seconds = record.seconds};
     add_picture_files(record);
     entries[index] = PageEntry(record);
   });
   Report report{tally(cases), out / "report.html", out / "junit.xml"};
-  write_file(report.html, report_page(entries));
+  write_file(report.html, report_page(std::move(entries)));
   write_file(report.junit, junit_xml(cases));
   return report;
+}
+
+// A run on another machine names a folder that is of no use here.
+fs::path local_golden_folder(const fs::path& used) {
+  std::error_code ignored;
+  const bool foreign = used.is_absolute() && !fs::exists(used.parent_path(), ignored);
+  return foreign ? GoldenFolders().golden : used;
 }
 
 }  // namespace
 
 Tally tally(std::span<const CaseResult> cases) {
   Tally counts;
-  for (const CaseResult& result : cases) {
-    counts.passed += result.status == CaseStatus::passed ? 1 : 0;
-    counts.skipped += result.status == CaseStatus::skipped ? 1 : 0;
-    counts.errors += result.status == CaseStatus::error ? 1 : 0;
-    counts.failed += result.failed() ? 1 : 0;
-  }
+  for (const CaseResult& result : cases) counts.add(result);
   return counts;
 }
 
@@ -97,18 +94,15 @@ Report merge_report(std::span<const fs::path> results, const GoldenFolders& fold
     throw Error(fmt::format("{}: expected files named *.result.json, found none",
                             results.empty() ? "results" : results.front().string()));
   }
+  std::vector<CaseResult> cases(files.size());
   const auto record_at = [&](std::size_t index) {
     Record record = load_record(files[index]);
     fs::path& golden = record.golden_case.folders.golden;
-    if (!folders.golden.empty()) {
-      golden = folders.golden;
-    } else if (std::error_code ignored;
-               golden.is_absolute() && !fs::exists(golden.parent_path(), ignored)) {
-      golden = GoldenFolders().golden;  // The run was on another machine.
-    }
+    golden = folders.golden.empty() ? local_golden_folder(golden) : folders.golden;
+    cases[index] = to_result(record);
     return record;
   };
-  return write_files(files.size(), record_at, folders.out);
+  return write_files(cases, record_at, folders.out);
 }
 
 Report write_report(std::span<const CaseResult> cases, const GoldenFolders& folders) {
@@ -120,7 +114,7 @@ Report write_report(std::span<const CaseResult> cases, const GoldenFolders& fold
     }
     return load_record(CaseFiles(golden_case).result);
   };
-  return write_files(cases.size(), record_at, folders.out);
+  return write_files(cases, record_at, folders.out);
 }
 
 void write_bounds_report(const fs::path& html, const std::string& name, const Image& shot,
@@ -131,8 +125,7 @@ void write_bounds_report(const fs::path& html, const std::string& name, const Im
       judge_by_bounds({name, "shot"}, shot, frame, reference, options, Evidence::always);
   judgment.record.pictures["actual"] = to_planes(judgment.actual);
   judgment.record.pictures["diff"] = to_planes(judgment.diff);
-  const PageEntry entry(judgment.record);
-  write_file(html, report_page({&entry, 1}));
+  write_file(html, report_page({PageEntry(judgment.record)}));
 }
 
 }  // namespace touchstone
