@@ -30,3 +30,8 @@ add_executable(image_bench images.cpp)
 target_link_libraries(image_bench PRIVATE fmt::fmt)
 touchstone_configure_target(image_bench)
 touchstone_use_internals(image_bench)
+
+find_package(benchmark REQUIRED)
+add_executable(pipeline_bench pipelines.cpp)
+target_link_libraries(pipeline_bench PRIVATE touchstone benchmark::benchmark)
+touchstone_configure_target(pipeline_bench)

@@ -23,9 +23,14 @@ const typename Table::mapped_type* find_named(const Table& table, std::string_vi
                                               const Field& field, Field::Keys built_in = {}) {
   const std::string_view name = field.text();
   if (const auto found = table.find(name); found != table.end()) return &found->second;
-  if (std::ranges::find(built_in, name) != built_in.end()) return nullptr;
+  const auto is_built_in = [&](std::string_view other) {
+    return std::ranges::count(built_in, other) != 0;
+  };
+  if (is_built_in(name)) return nullptr;
   std::vector<std::string_view> names(built_in.begin(), built_in.end());
-  for (const auto& entry : table) names.emplace_back(entry.first);
+  for (const auto& entry : table) {
+    if (!is_built_in(entry.first)) names.emplace_back(entry.first);
+  }
   field.fail(fmt::format(R"("{}" is not a name in "{}": {})", name, table_name,
                          suggest_name(name, names)));
 }
@@ -56,7 +61,7 @@ SceneReader::SceneReader(const Field& root, SceneScript& script) : script_(&scri
     materials_.emplace(member.key, member.value);
   }
   for (const Member& member : members_of(root, "meshes")) {
-    meshes_.emplace(member.key, mesh(member.value));
+    meshes_.insert_or_assign(std::string(member.key), mesh(member.value));
   }
   for (const Member& member : members_of(root, "portals")) {
     portals_.emplace(member.key, script.stage.portals.emplace_back(read_portal(member.value)));
@@ -71,8 +76,8 @@ void SceneReader::load_texture_table(std::span<const Member> members) {
   const std::vector<TextureRef> loaded = load_stored(stored);
   auto next = loaded.begin();
   for (const Member& member : members) {
-    textures_.emplace(member.key,
-                      is_stored_texture(member.value) ? *next++ : texture(member.value));
+    textures_.insert_or_assign(std::string(member.key),
+                               is_stored_texture(member.value) ? *next++ : texture(member.value));
   }
 }
 

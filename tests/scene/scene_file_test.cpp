@@ -1,0 +1,147 @@
+// Scene files: captures, options and mistakes. The goldens cover what they draw.
+#include <gtest/gtest.h>
+
+#include <filesystem>
+#include <fstream>
+#include <string>
+
+#include "support/files.hpp"
+#include "support/pixels.hpp"
+#include "touchstone/enhancements.hpp"
+#include "touchstone/input.hpp"
+#include "touchstone/software_device.hpp"
+
+namespace touchstone {
+namespace {
+
+Image picture_of(const Input& input) { return render(*make_software_device(), input).image; }
+
+class SceneFile : public testing::Test {
+ protected:
+  // `members` follow the version.
+  Input load(const std::string& members, const InputOptions& options = {}) {
+    std::ofstream(path) << R"({"scene": 1, )" << members << "}";
+    return load_input(path, options);
+  }
+
+  // Without the file's name, which it must start with.
+  std::string error_in(const std::string& members, const InputOptions& options = {}) {
+    const std::string message = error_of([&] { load(members, options); });
+    const std::string start = path.string() + ": ";
+    return message.starts_with(start) ? message.substr(start.size()) : "no file in: " + message;
+  }
+
+  static double statistic(const Input& input, const std::string& name) {
+    for (const Statistic& each : input.statistics) {
+      if (each.name == name) return each.value;
+    }
+    return -1;
+  }
+
+  TemporaryFolder folder;
+  std::filesystem::path path = folder / "a.scene.json";
+};
+
+TEST_F(SceneFile, EveryCaptureRendersToTheSameBytes) {
+  int count = 0;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator("scenes")) {
+    if (!entry.path().string().ends_with(".scene.json") ||
+        entry.path().parent_path() == "scenes/looks" ||
+        entry.path().parent_path() == "scenes/shaders") {
+      continue;
+    }
+    const Input scene = load_input(entry.path());
+    if (needs_other_look(scene.frame)) continue;
+    capture(scene, folder / "a.frame.json");
+    EXPECT_TRUE(same_pixels(picture_of(scene), picture_of(load_input(folder / "a.frame.json"))))
+        << entry.path();
+    ++count;
+  }
+  EXPECT_GE(count, 25);
+}
+
+TEST_F(SceneFile, HasADefaultForEverything) {
+  EXPECT_TRUE(same_pixels(Image({640, 480}, opaque_black), picture_of(load(R"("world": [])"))));
+  const Input box = load(R"("world": [{"mesh": "box", "position": [0, 0, 3]}])");
+  EXPECT_GT(picture_of(box).at(320, 240).r, 150);
+  EXPECT_EQ(std::get<Draw>(box.frame.commands()[1]).name, "world[0]");
+}
+
+TEST_F(SceneFile, ATableMayReplaceABuiltInName) {
+  const Input input = load(R"("size": [2, 2], "background_picture": "noise",
+      "textures": {"first": "noise", "noise": {"texels": [["#123456"]]}})");
+  EXPECT_EQ(picture_of(input).at(1, 1), (Rgba8{0x12, 0x34, 0x56, 255}));
+}
+
+TEST_F(SceneFile, OptionsOverrideIt) {
+  const Input input = load(R"("size": [9, 9], "background_color": "#ffffff", "look": "classic")",
+                           {.size = Size{4, 3},
+                            .background = Rgba8{255, 0, 0, 128},
+                            .supersample = 2,
+                            .look = Look::reference});
+  EXPECT_EQ(input.frame.size(), (Size{8, 6}));
+  EXPECT_TRUE(same_pixels(Image({4, 3}, {255, 0, 0, 128}), picture_of(input)));
+}
+
+TEST_F(SceneFile, ALookIsAPresetAndSingleSettings) {
+  LookSettings expected = look_settings(Look::enhanced);
+  expected.bloom = false;
+  expected.shadows = ShadowQuality::low;
+  const Input input = load(R"("look": {"preset": "enhanced", "bloom": false, "shadows": "low"},
+                              "tolerance": {"threshold": 3})");
+  EXPECT_EQ(input.frame.enhancements()->settings, expected);
+  EXPECT_EQ(input.tolerance.threshold, 3);
+}
+
+TEST_F(SceneFile, ReportsTheSunTheBudgetAndLostEntries) {
+  const std::string wall = R"({"mesh": "quad", "position": [-0.5, 0, 2], "sun_occluder": true})";
+  EXPECT_NEAR(
+      statistic(load(R"("sun": {"point": [324, 200]}, "world": [)" + wall + "]"), "sun_visibility"),
+      4, 1e-3);
+  EXPECT_EQ(load(R"("budget": 3, "world": [)" + wall + "]").warnings,
+            std::vector<std::string>{"objects dropped by the budget: 1"});
+  const Input full = load(R"("alpha_lists": {"steps": [{"position": [0, 0, 3],
+      "mesh": {"shape": "quad", "surface": {"type": ["alpha"]}},
+      "copies": {"count": [1, 1, 3002], "step": [0, 0, 0.01]}}]})");
+  EXPECT_EQ(full.warnings, std::vector<std::string>{"subsets lost to a full alpha list: 2"});
+}
+
+TEST_F(SceneFile, AMistakeIsNamedByItsPlace) {
+  EXPECT_EQ(error_in(R"("meshes": {"m": {"positions": [[0, 0, 0]], "indices": [0, 0, 7]}})"),
+            "meshes.m.indices[2]: expected an index below the vertex count, 1, found 7");
+  EXPECT_EQ(error_in(R"("textures": {"hull": "noise"}, "materials": {"m": {"texture": "hul"}})"),
+            R"(materials.m.texture: "hul" is not a name in "textures": the nearest is "hull"; )"
+            "valid are checker, noise, glow, hull");
+  EXPECT_EQ(error_in(R"("world": [{"mesh": {"shape": "quad", "normals": [[0, 0, 1]]}}])"),
+            "world[0].mesh.normals: expected a list of 4, found a list of 1");
+  EXPECT_EQ(error_in(R"("camera": {"look_at": [0, 0, 0]})"),
+            "camera.look_at: expected a point other than the position, found a list of 3");
+  for (const auto& [members, start] :
+       {std::pair(R"("world": [{"type": "ball", "position": [0, 1e39, 0]}])",
+                  "world[0].position[1]: "),
+        {R"("textures": {"t": {"file": "absent.png"}})", "textures.t: "},
+        {R"("world": [{"mesh": "box", "yaw": 1, "heading": [1, 0, 0]}])",
+         "world[0]: expected one of"},
+        {R"("world": [{"mesh": "box", "portal": "door"}])", "world[0].portal: "},
+        {R"("look": {"samples": 3})", "look: "},
+        {R"("alpha_lists": {"steps": [{"type": "flsh"}]})", "alpha_lists.steps[0].type: "}}) {
+    EXPECT_EQ(error_in(members).substr(0, std::string_view(start).size()), start);
+  }
+}
+
+TEST_F(SceneFile, RefusesWhatPassesALimit) {
+  for (const auto& [members, limit] :
+       {std::pair(R"("world": [{"mesh": {"shape": "grid", "cells": [60000, 60000]}}])",
+                  "`triangles`"),
+        {R"("world": [{"type": "stars", "count": 4000000000}])", "`triangles`"},
+        {R"("world": [{"mesh": "quad", "copies": {"count": [999, 999, 999], "step": [0, 0, 0]}}])",
+         "`draws`"},
+        {R"("background_picture": {"pattern": "noise", "size": [4096, 4096]})", "`texel_bytes`"},
+        {R"("size": [2000, 8], "supersample": 16)", "size times supersample"}}) {
+    const std::string message = error_in(members, {.limits = {.texel_bytes = 1 << 20}});
+    EXPECT_NE(message.find(limit), std::string::npos) << message;
+  }
+}
+
+}  // namespace
+}  // namespace touchstone
