@@ -53,7 +53,7 @@ void Chunk::resolve(const Frame& frame, Stretch stretch, TextureCache& textures)
   dropped = 0;
   bands.resize(tile_rows(frame.size()));
   for (Band& band : bands) {
-    band.references.clear();
+    band.size = 0;
     band.first_column = tile_columns(frame.size());
     band.last_column = -1;
   }

@@ -52,6 +52,7 @@ struct Entry {
 struct Band {
   /// The entry's index is in the low 16 bits, then its first and last columns of tiles, 8 each.
   std::vector<std::uint32_t> references;
+  std::size_t size = 0;  ///< The references in use; a vector's worth of empty ones follows them.
   int first_column = 0;  ///< Of any reference.
   int last_column = -1;
 };

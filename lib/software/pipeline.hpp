@@ -50,8 +50,7 @@ struct Pipeline {
   const Clear* clear = nullptr;
   Box clip;
   bool thin = false;  ///< Points or lines.
-  /// Whether fragments must be packed, which shades even those that fail and leaves every stage's
-  /// result in the workspace.
+  /// Whether every stage must run, and leave its result in the workspace, though a fragment fails.
   bool observed = false;
   std::array<Sampler, 2> samplers{};
   Comparison depth_test{};

@@ -32,16 +32,21 @@ PreparedTexture::PreparedTexture(const Texture& texture, std::uint64_t budget)
   for (int level = last_level(); level >= 0; --level) {
     starts_[level] = end;
     end += pair_count(texture.levels()[level]);
+    ends_[level] = end;
     if (end * sizeof(TexelPair) <= budget) {
       finest_kept_ = level;
       bytes_ = end * sizeof(TexelPair);
     }
   }
+  for (int entry = 0; entry < most_levels; ++entry) {
+    const int level = std::min(entry, last_level());
+    const Image& image = texture.levels()[level];
+    const std::uint32_t excess =
+        (std::bit_cast<std::uint32_t>(texel_rounder) >> 8) * (pitch(image) + 1);
+    table_.size[entry] = image.height() << 16 | image.width();
+    table_.origin[entry] = static_cast<std::int32_t>(starts_[level] - excess);
+  }
   pairs_ = std::make_unique_for_overwrite<TexelPair[]>(bytes_ / sizeof(TexelPair));
-}
-
-std::int32_t PreparedTexture::last_index(int level) const {
-  return starts_[level] + pair_count(texture_.levels()[level]) - 2;
 }
 
 int PreparedTexture::level_at(std::int32_t index) const {

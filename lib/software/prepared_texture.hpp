@@ -15,6 +15,17 @@ namespace touchstone::software {
 /// A texel and the one below it: 16 bits, upper * 256 + lower, for each of R, B, G and A.
 using TexelPair = std::uint64_t;
 
+/// Places in a level, in 1/256 texel, are rounded by adding this, which leaves them in the float's
+/// low bits.
+inline constexpr float texel_rounder = 0x1p23F;
+
+/// What addressing needs of each level. Entries past the last level repeat it.
+struct LevelTable {
+  std::array<std::int32_t, 16> size;  ///< height << 16 | width.
+  /// The index of the first pair, less what texel_rounder's own bits add to an index.
+  std::array<std::int32_t, 16> origin;
+};
+
 /// A level of w x h texels is (w + 2) x (h + 2) pairs, the first being that of texel (-1, -1) as
 /// wrapping has it. Clamped and mirrored samples give the border no weight, so one layout serves
 /// every address mode. Levels lie coarsest first, and each is filled when it is first needed.
@@ -27,10 +38,9 @@ class PreparedTexture {
 
   [[nodiscard]] Size size() const { return texture_.size(); }
   [[nodiscard]] int last_level() const { return static_cast<int>(texture_.levels().size()) - 1; }
-  /// The index of each level's first pair.
-  [[nodiscard]] const std::array<std::int32_t, most_levels>& starts() const { return starts_; }
-  /// The index of the last pair of `level`.
-  [[nodiscard]] std::int32_t last_index(int level) const;
+  [[nodiscard]] const LevelTable& table() const { return table_; }
+  /// The index of the last pair of `level` that a sample can start at.
+  [[nodiscard]] std::int32_t last_index(int level) const { return ends_[level] - 2; }
   [[nodiscard]] int level_at(std::int32_t index) const;
   [[nodiscard]] std::uint64_t bytes() const { return bytes_; }
 
@@ -46,6 +56,8 @@ class PreparedTexture {
 
   const Texture& texture_;
   std::array<std::int32_t, most_levels> starts_{};
+  std::array<std::int32_t, most_levels> ends_{};
+  LevelTable table_{};
   int finest_kept_;
   std::uint64_t bytes_ = 0;
   std::unique_ptr<TexelPair[]> pairs_;

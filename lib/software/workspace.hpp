@@ -93,10 +93,13 @@ struct Batch {
   Column<std::int32_t> row_count;
   /// Bit i is set if triangle i is wide: its edge functions need more than 32 bits.
   std::uint64_t wide;
+  /// Bit i is set if triangle i is drawn by itself, in runs. Wide ones are.
+  std::uint64_t large;
 
   Column<std::int32_t> area;         ///< Doubled and signed; the three edge functions' sum.
   std::array<EdgeColumns, 2> edges;  ///< Opposite the second and third corners.
   std::array<Column<float>, 3> rhw;  ///< The greatest is 1.
+  Column<float> affine_scale;        ///< 1 / area if the three rhw are equal, else 0.
   Interpolant<float> depth;          ///< Over the edge functions, not the weights.
   ColorInterpolant color;
   ColorInterpolant specular;
@@ -115,12 +118,26 @@ struct Spans {
   Padded<std::int32_t, batch_capacity * tile_height> rows;  ///< Records, with x 0.
   Padded<std::int32_t, span_capacity> start;                ///< Records.
   Padded<std::int32_t, span_capacity> length;
-  /// The record of each fragment, or of the first in each run.
+  /// Of every fragment, when they are packed.
   Padded<std::int32_t, span_capacity * tile_width> records;
+};
 
-  using PerRun = Padded<std::int32_t, span_capacity * tile_width / 4>;
-  PerRun remaining;                   ///< The pixels from its first to the end of its span.
-  std::array<PerRun, 2> first_edges;  ///< The edge functions at its first pixel.
+/// A run that has live fragments.
+struct LiveRun {
+  std::uint16_t lanes;  ///< Bit i is set if no test has rejected its pixel i.
+  std::uint16_t run;
+};
+
+/// The runs of one triangle. A run is as many neighbouring pixels of a span as a vector has lanes.
+struct RunList {
+  template <typename T>
+  using PerRun = Padded<T, tile_height * tile_width / 4>;
+
+  /// The first pixel's record, with the pixels left in its span in place of the triangle.
+  PerRun<std::int32_t> record;
+  PerRun<std::int32_t> pixel;                 ///< The first pixel's place in the tile.
+  std::array<PerRun<std::int32_t>, 2> edges;  ///< The edge functions there.
+  PerRun<LiveRun> live;
 };
 
 /// Fragments pass through the stages this many at a time, which keeps them in the first cache.
@@ -128,6 +145,9 @@ inline constexpr int fragment_capacity = 256;
 
 template <typename T>
 using PerFragment = Padded<T, fragment_capacity>;
+
+/// 255 in the fixed point of shading.
+inline constexpr int white_level = 255 * 128;
 
 /// Each value is two levels or two factors (channels-inl.hpp).
 struct FragmentColors {
@@ -143,14 +163,14 @@ struct FragmentSamples {
 };
 
 struct Fragments {
-  PerFragment<std::int32_t> pixel;  ///< In the tile: of each fragment, or of each run's first.
-  PerFragment<std::int32_t> live;   ///< In runs, all ones where no test has failed.
+  PerFragment<std::int32_t> pixel;  ///< In the tile, if they are packed.
   PerFragment<std::int32_t> depth;
   PerFragment<float> weight1;  ///< Of the second and third corners, in perspective.
   PerFragment<float> weight2;
   PerFragment<std::int32_t> detail;  ///< The mip level, in 32768ths.
   std::array<FragmentSamples, 2> samples;
   FragmentColors other;  ///< The coarser texel of a trilinear sample, then the specular colour.
+  FragmentColors white;  ///< Stands in for the texels of an untextured draw.
   FragmentColors color;
   PerFragment<std::int32_t> behind;   ///< RGBA8.
   PerFragment<std::int32_t> blended;  ///< RGBA8.
@@ -169,8 +189,10 @@ struct Tally {
 
 struct Workspace {
   Tile tile;
+  std::array<std::uint16_t, chunk_capacity + 1> picked;  ///< The entries of a chunk in the tile.
   Batch batch;
   Spans spans;
+  RunList runs;
   Fragments fragments;
   Tally tally;
 };
@@ -182,6 +204,8 @@ inline std::unique_ptr<Workspace> make_workspace() {
   workspace->tile = {};
   workspace->batch = {};
   workspace->fragments = {};
+  workspace->fragments.white.red_blue.fill(white_level << 16 | white_level);
+  workspace->fragments.white.green_alpha = workspace->fragments.white.red_blue;
   return workspace;
 }
 

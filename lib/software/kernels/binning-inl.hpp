@@ -17,11 +17,35 @@
 HWY_BEFORE_NAMESPACE();
 namespace touchstone::software::HWY_NAMESPACE {
 
-inline void refer(Band& band, std::uint32_t entry, int first_column, int last_column) {
-  band.references.push_back(entry | static_cast<std::uint32_t>(first_column | last_column << 8)
-                                        << 16);
-  band.first_column = std::min(band.first_column, first_column);
-  band.last_column = std::max(band.last_column, last_column);
+/// Its first column is after its last.
+inline constexpr std::int32_t empty_reference = 0x00FF0000;
+
+/// Where the band's next references go. There is room for a vector of them.
+HWY_INLINE std::uint32_t* next_reference(Band& band) {
+  if (HWY_UNLIKELY(band.size + lanes > band.references.size())) {
+    band.references.resize(2 * (band.size + lanes));
+  }
+  return &band.references[band.size];
+}
+
+HWY_INLINE void refer(Band& band, std::uint32_t entry, int first_column, int last_column) {
+  *next_reference(band) = entry | static_cast<std::uint32_t>(first_column | last_column << 8) << 16;
+  ++band.size;
+}
+
+/// Pads the band, and finds the columns that it reaches.
+inline void finish(Band& band) {
+  if (band.size == 0) return;
+  store(splat<std::uint32_t>(empty_reference), *next_reference(band));
+  Ints first = splat(255);
+  Ints last = hn::Zero(di);
+  for (std::size_t at = 0; at < band.size; at += lanes) {
+    const Ints words = hn::BitCast(di, load(band.references[at]));
+    first = hn::Min(first, hn::ShiftRight<16>(words) & splat(255));
+    last = hn::Max(last, hn::ShiftRight<24>(words));
+  }
+  band.first_column = hn::GetLane(hn::MinOfLanes(di, first));
+  band.last_column = hn::GetLane(hn::MaxOfLanes(di, last));
 }
 
 /// Entry::shifts for each half of a point, or of a line that is not steep.
@@ -76,10 +100,7 @@ class Binner {
       }
     }
     flush();
-    // Tiles read references a vector at a time; these ones hold no column.
-    for (Band& band : chunk_.bands) {
-      if (!band.references.empty()) band.references.insert(band.references.end(), lanes, 0xFF0000);
-    }
+    for (Band& band : chunk_.bands) finish(band);
   }
 
  private:
@@ -139,11 +160,11 @@ class Binner {
   }
 
   void flush() {
-    // Lanes past the end repeat the first triangle, so that their loads are safe.
+    // Lanes past the end repeat the last triangle, so that their loads are safe.
     for (int i = count_; i % lanes != 0; ++i) {
-      base_[i] = base_[0];
-      tag_[i] = tag_[0];
-      std::copy_n(corners_.begin(), 3, &corners_[std::size_t{3} * i]);
+      base_[i] = base_[i - 1];
+      tag_[i] = tag_[i - 1];
+      std::copy_n(&corners_[std::size_t{3} * (i - 1)], 3, &corners_[std::size_t{3} * i]);
     }
     for (int first = 0; first < count_; first += lanes) bin(first, std::min(lanes, count_ - first));
     count_ = 0;
@@ -159,7 +180,7 @@ class Binner {
   static HWY_INLINE void sort_pair(Triangles& t, bool thin) {
     auto& [x, y] = t.corners;
     const IntMask later = hn::Or(y[a] > y[b], hn::And(y[a] == y[b], x[a] > x[b]));
-    const auto exchange = [later](std::array<Ints, 3>& values) HWY_ATTR {
+    const auto exchange = [later](std::array<Ints, 3>& values) TOUCHSTONE_INLINED {
       const Ints first = values[a];
       values[a] = select(later, values[b], first);
       values[b] = select(later, first, values[b]);
@@ -183,12 +204,14 @@ class Binner {
   }
 
   // Returns the lanes that are not dropped.
-  HWY_INLINE IntMask load_corners(int first, Corners& corners) const {
+  template <typename BaseOf>
+  HWY_INLINE IntMask load_corners(int first, const BaseOf& base_of, Corners& corners) const {
     FloatMask drawable = hn::FirstN(df, lanes);
 #pragma GCC unroll 3
     for (int k = 0; k < 3; ++k) {
-      const auto words = load_transposed([&](int lane) {
-        return base_[first + lane] + corners_[std::size_t{3} * (first + lane) + k];
+      const std::uint32_t* indices = &corners_[std::size_t{3} * first + k];
+      const auto words = load_transposed([&](int lane) TOUCHSTONE_INLINED {
+        return base_of(lane) + indices[std::ptrdiff_t{3} * lane];
       });
       const Floats x = as_float(words[0]);
       const Floats y = as_float(words[1]);
@@ -203,9 +226,16 @@ class Binner {
 
   void bin(int first, int count) {
     const bool thin = pipeline_->thin;
-    Triangles t{};
+    Triangles t;
+    t.shifts = {hn::Zero(di), hn::Zero(di), hn::Zero(di)};
     const IntMask present = hn::FirstN(di, count);
-    IntMask kept = hn::And(present, load_corners(first, t.corners));
+    const Vertex* const* bases = &base_[first];
+    const bool one_job = ((tag_[first] ^ tag_[first + lanes - 1]) & 0xFFFF) == 0;
+    IntMask kept = hn::And(
+        present, one_job ? load_corners(
+                               first, [base = *bases](int) { return base; }, t.corners)
+                         : load_corners(
+                               first, [bases](int lane) { return bases[lane]; }, t.corners));
     chunk_.dropped += (count - hn::CountTrue(di, kept)) / (thin ? 2 : 1);
 
     const Ints tag = load(tag_[first]);
@@ -232,41 +262,63 @@ class Binner {
     hn::StoreInterleaved4(t.vertices[0], t.vertices[1], t.vertices[2],
                           (tag & splat(0xFFFF)) | shifts, di,
                           reinterpret_cast<std::int32_t*>(&chunk_.entries[entry_count_]));
-    list(t.corners, boxes, mask_bits(kept));
+    list(t.corners, boxes, kept, count);
     entry_count_ += count;
   }
 
-  HWY_INLINE void list(const Corners& corners, const Boxes& boxes, unsigned kept) {
+  HWY_INLINE void list(const Corners& corners, const Boxes& boxes, IntMask kept, int count) {
     constexpr int column_bits = std::countr_zero(unsigned{tile_width});
     constexpr int row_bits = std::countr_zero(unsigned{tile_height});
-    std::array<std::int32_t, lanes> left;
-    std::array<std::int32_t, lanes> top;
-    std::array<std::int32_t, lanes> right;
-    std::array<std::int32_t, lanes> bottom;
-    store(hn::ShiftRight<column_bits>(boxes.left), left[0]);
-    store(hn::ShiftRight<row_bits>(boxes.top), top[0]);
-    store(hn::ShiftRight<column_bits>(boxes.right - splat(1)), right[0]);
-    store(hn::ShiftRight<row_bits>(boxes.bottom - splat(1)), bottom[0]);
-    for (; kept != 0; kept &= kept - 1) {
-      const int lane = std::countr_zero(kept);
-      const std::uint32_t entry = entry_count_ + lane;
-      if (top[lane] == bottom[lane]) {
-        refer(chunk_.bands[top[lane]], entry, left[lane], right[lane]);
-      } else {
-        list_tall(corners, lane, {left[lane], top[lane], right[lane] + 1, bottom[lane] + 1});
+    const Ints first_rows = hn::ShiftRight<row_bits>(boxes.top);
+    const Ints last_rows = hn::ShiftRight<row_bits>(boxes.bottom - splat(1));
+    const Ints references =
+        hn::Or3(splat(static_cast<int>(entry_count_)) + lane_numbers(),
+                hn::ShiftLeft<16>(hn::ShiftRight<column_bits>(boxes.left)),
+                hn::ShiftLeft<24>(hn::ShiftRight<column_bits>(boxes.right - splat(1))));
+    std::array<std::int32_t, lanes> first_row;
+    std::array<std::int32_t, lanes> last_row;
+    std::array<std::int32_t, lanes> reference;
+    store(first_rows, first_row[0]);
+    unsigned left = mask_bits(kept);
+
+    // Neighbours in a mesh mostly share a band, and go into it at once.
+    const int row = first_row[std::countr_zero(left)];
+    if (hn::AllFalse(di,
+                     hn::And(kept, hn::Or(first_rows != splat(row), last_rows != splat(row))))) {
+      Band& band = chunk_.bands[row];
+      store(hn::BitCast(du, select(kept, references, splat(empty_reference))),
+            *next_reference(band));
+      band.size += count;
+      return;
+    }
+
+    store(last_rows, last_row[0]);
+    store(references, reference[0]);
+    for (; left != 0; left &= left - 1) {
+      const int lane = std::countr_zero(left);
+      const Box tiles{reference[lane] >> 16 & 255, first_row[lane], (reference[lane] >> 24) + 1,
+                      last_row[lane] + 1};
+      if (tiles.width() > 2 && tiles.height() > 1) {
+        list_slanted(corners, lane, tiles);
+        continue;
+      }
+      for (int each = tiles.top; each < tiles.bottom; ++each) {
+        Band& band = chunk_.bands[each];
+        *next_reference(band) = reference[lane];
+        ++band.size;
       }
     }
   }
 
   // A slanted triangle crosses few of the tiles in its box, so each row gets its own columns.
-  HWY_NOINLINE void list_tall(const Corners& corners, int lane, Box tiles) {
+  HWY_NOINLINE void list_slanted(const Corners corners, int lane, Box tiles) {
     Outline outline{};
     for (int k = 0; k < 3; ++k) {
       outline.x[k] = hn::ExtractLane(corners.x[k], lane) / double{steps_per_pixel * tile_width};
       outline.y[k] = hn::ExtractLane(corners.y[k], lane) / double{steps_per_pixel * tile_height};
     }
     for (int row = tiles.top; row < tiles.bottom; ++row) {
-      const Box crossed = tiles.width() > 2 ? intersect(tiles, outline.crossing(row)) : tiles;
+      const Box crossed = intersect(tiles, outline.crossing(row));
       if (crossed.empty()) continue;
       refer(chunk_.bands[row], entry_count_ + lane, crossed.left, crossed.right - 1);
     }

@@ -36,7 +36,7 @@ class Blender {
     const Color destination = unpack(behind);
     const Shorts source_alpha = alpha_of(source);
     const Shorts destination_alpha = alpha_of(destination);
-    const auto blend = [&](Shorts Color::*half, Blend how) HWY_ATTR {
+    const auto blend = [&](Shorts Color::*half, Blend how) TOUCHSTONE_INLINED {
       const Shorts s = source.*half;
       const Shorts d = destination.*half;
       return saturated_sum(weighted(s, how.source, s, d, source_alpha, destination_alpha),

@@ -22,7 +22,6 @@ HWY_INLINE Shorts shorts(int value) { return hn::Set(ds, static_cast<std::int16_
 HWY_INLINE Shorts as_shorts(Ints value) { return hn::BitCast(ds, value); }
 HWY_INLINE Ints as_ints(Shorts value) { return hn::BitCast(di, value); }
 
-HWY_INLINE Shorts white_level() { return shorts(255 * 128); }
 HWY_INLINE Shorts unit_factor() { return shorts(-32768); }
 
 /// Levels or factors.
@@ -31,11 +30,11 @@ struct Color {
   Shorts green_alpha;
 };
 
-HWY_INLINE Color load_color(const FragmentColors& colors, int at) {
+HWY_INLINE Color load_color(const FragmentColors& colors, std::ptrdiff_t at) {
   return {as_shorts(load(colors.red_blue[at])), as_shorts(load(colors.green_alpha[at]))};
 }
 
-HWY_INLINE void store_color(Color color, FragmentColors& colors, int at) {
+HWY_INLINE void store_color(Color color, FragmentColors& colors, std::ptrdiff_t at) {
   store(as_ints(color.red_blue), colors.red_blue[at]);
   store(as_ints(color.green_alpha), colors.green_alpha[at]);
 }
@@ -87,7 +86,7 @@ HWY_INLINE Color mix(Color from, Color to, Shorts factor) {
 }
 
 HWY_INLINE Shorts saturated_sum(Shorts a, Shorts b) {
-  return hn::Min(hn::SaturatedAdd(a, b), white_level());
+  return hn::Min(hn::SaturatedAdd(a, b), shorts(white_level));
 }
 
 /// To the nearest 8-bit step, halves up.

@@ -26,7 +26,7 @@ HWY_INLINE Ints snap(Floats position) {
 
 /// Moves the corners of points and lines, as Entry::shifts says.
 HWY_INLINE void shift_corners(Corners& corners, Ints shifts) {
-  const auto half_pixels = [&](int bit) HWY_ATTR {
+  const auto half_pixels = [&](int bit) TOUCHSTONE_INLINED {
     const Ints count = (hn::ShiftRightSame(shifts, bit) & splat(3)) - splat(1);
     return hn::ShiftLeft<reference_subpixel_bits - 1>(count);
   };

@@ -14,6 +14,10 @@
 
 #include "software/workspace.hpp"
 
+// For the kernels' lambdas: a call inside a loop would spill its vectors.
+#undef TOUCHSTONE_INLINED
+#define TOUCHSTONE_INLINED HWY_ATTR __attribute__((always_inline))
+
 HWY_BEFORE_NAMESPACE();
 namespace touchstone::software::HWY_NAMESPACE {
 
@@ -65,9 +69,14 @@ HWY_INLINE V select(M mask, V yes, V no) {
 
 /// Lane i in bit i.
 HWY_INLINE unsigned mask_bits(IntMask mask) {
-  std::array<std::uint8_t, 8> bytes{};
+  std::array<std::uint8_t, 8> bytes;
   hn::StoreMaskBits(di, mask, bytes.data());
-  return static_cast<unsigned>(std::bit_cast<std::uint64_t>(bytes));
+  return lanes > 8 ? bytes[0] | bytes[1] << 8 : bytes[0];
+}
+
+/// The reverse. Eight bytes from `bits` on must be readable.
+HWY_INLINE IntMask load_mask(const std::uint16_t& bits) {
+  return hn::LoadMaskBits(di, reinterpret_cast<const std::uint8_t*>(&bits));
 }
 
 /// table[index] in each lane; a gather would be several times slower.

@@ -48,7 +48,7 @@ template <typename Reader>
 HWY_INLINE Floats rho_squared(const RhoTerms& terms, const RhwPlane& plane, const Reader& read) {
   const Floats right = terms.rhw + read(plane.per_x);
   const Floats below = terms.rhw + read(plane.per_y);
-  const auto length_squared = [&](Floats u, Floats v, Floats neighbor) HWY_ATTR {
+  const auto length_squared = [&](Floats u, Floats v, Floats neighbor) TOUCHSTONE_INLINED {
     const Floats scale = splat(1.0F) / hn::Max(terms.rhw * neighbor, splat(0x1p-100F));
     return (u * scale) * (u * scale) + (v * scale) * (v * scale);
   };
@@ -75,25 +75,28 @@ HWY_INLINE Ints trilinear_detail(Ints rough_log) {
          hn::ConvertTo(di, fraction);
 }
 
-/// Coordinates in 1/256 texel are rounded by adding this, which leaves them in the float's low
-/// bits.
-inline constexpr float texel_rounder = 0x1p23F;
-
 struct LevelShape {
   Floats width;  ///< In 1/256 texel.
   Floats height;
   Ints pitch;
-  Ints origin;  ///< The level's start, less what texel_rounder's bits add to an index.
+  Ints origin;
 };
 
-HWY_INLINE LevelShape level_shape(const PreparedTexture& texture, Ints level) {
-  const Ints width = hn::Max(splat(texture.size().width) >> level, splat(1));
-  const Ints height = hn::Max(splat(texture.size().height) >> level, splat(1));
-  const Ints pitch = width + splat(2);
-  const Ints excess = splat(std::bit_cast<std::int32_t>(texel_rounder) >> 8) * (pitch + splat(1));
-  return {to_float(hn::ShiftLeft<8>(width)), to_float(hn::ShiftLeft<8>(height)), pitch,
-          look_up(texture.starts(), level) - excess};
-}
+class LevelShapes {
+ public:
+  HWY_INLINE explicit LevelShapes(const PreparedTexture& texture) : table_(texture.table()) {}
+
+  /// Levels past the last give the last.
+  HWY_INLINE LevelShape operator()(Ints level) const {
+    const Ints size = look_up(table_.size, level);
+    const Ints width = size & splat(0xFFFF);
+    return {to_float(hn::ShiftLeft<8>(width)), to_float(hn::ShiftLeft<8>(hn::ShiftRight<16>(size))),
+            width + splat(2), look_up(table_.origin, level)};
+  }
+
+ private:
+  const LevelTable& table_;
+};
 
 struct RoughLogRange {
   Ints least;
@@ -146,7 +149,7 @@ HWY_INLINE void set_up_levels(const Sampler& sampler, const RhwPlane& plane, Sta
     stage.varying |= std::uint64_t{mask_bits(varying)} << first;
   }
   stage.finest_level = std::min(stage.finest_level, hn::GetLane(hn::MinOfLanes(di, level)));
-  const LevelShape shape = level_shape(*sampler.texture, level);
+  const LevelShape shape = LevelShapes(*sampler.texture)(level);
   store(shape.width, stage.width[first]);
   store(shape.height, stage.height[first]);
   store(shape.pitch, stage.pitch[first]);

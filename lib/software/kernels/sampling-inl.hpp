@@ -13,50 +13,74 @@ HWY_BEFORE_NAMESPACE();
 namespace touchstone::software::HWY_NAMESPACE {
 
 /// A coordinate's place in a padded level, in 1/256 texel, in the low bits of texel_rounder.
-/// `size` is the level's, in the same unit.
-HWY_INLINE Ints place(Floats periods, Floats size, Address address, bool point) {
+/// `size` is the level's, in the same unit; `point` is 1 for a point sample, and otherwise 0.
+HWY_INLINE Ints place(Floats periods, Floats size, Address address, Floats point) {
+  const Floats half_texel = splat(128.0F);
   // A bilinear sample starts half a texel back, and the padding lies one texel back.
-  const Floats rounder = splat(texel_rounder + (point ? 256.0F : 128.0F));
-  if (HWY_LIKELY(address == Address::wrap)) {
-    return bits_of((periods - hn::Floor(periods)) * size + rounder);
-  }
+  const Floats rounder = splat(texel_rounder + 128) + point * half_texel;
+  if (address == Address::wrap) return bits_of((periods - hn::Floor(periods)) * size + rounder);
   Floats position = periods * size;
   if (address == Address::mirror) {
     const Floats period = size + size;
     const Floats whole = splat(texel_rounder);
     const Floats forward = ((periods - hn::Floor(periods)) * period + whole) - whole;
     // A point sample on a boundary takes the texel after it, which the mirror puts before it.
-    position = hn::Min(forward, period - splat(point ? 1.0F : 0.0F) - forward);
+    position = hn::Min(forward, period - point - forward);
   }
-  const Floats half_texel = splat(128.0F);
   return bits_of(hn::Min(hn::Max(position, half_texel), size - half_texel) + rounder);
 }
 
-/// Fills the index, across and down of `samples`. `shape_of(at, reader)` gives the levels.
-template <typename Layout, typename ShapeOf>
-HWY_INLINE void locate(Workspace& work, int stage, const Layout& layout, const ShapeOf& shape_of) {
-  const Sampler sampler = work.batch.pipeline->samplers[stage];
+struct Coordinate {
+  template <typename Reader>
+  HWY_INLINE Coordinate(const Interpolant<float>& axis, const Reader& read)
+      : first(read(axis.first)), to_second(read(axis.to_second)), to_third(read(axis.to_third)) {}
+
+  HWY_INLINE Floats operator()(Floats weight1, Floats weight2) const {
+    return first + (to_second * weight1 + to_third * weight2);
+  }
+
+  Floats first;
+  Floats to_second;
+  Floats to_third;
+};
+
+/// Fills the index, across and down of a stage's samples. `levels(reader)` gives a function from
+/// a fragment's number to the LevelShape there.
+template <typename Layout, typename Levels>
+HWY_NOINLINE void locate(Workspace& work, int stage, const Layout& layout, const Levels levels) {
+  const Sampler& sampler = work.batch.pipeline->samplers[stage];
   const StageColumns& columns = work.batch.stages[stage];
-  FragmentSamples& samples = work.fragments.samples[stage];
-  const bool point = sampler.filter == Filter::point;
+  Fragments& fragments = work.fragments;
+  FragmentSamples& samples = fragments.samples[stage];
+  const Floats point = splat(sampler.filter == Filter::point ? 1.0F : 0.0F);
   const auto last =
       splat(static_cast<std::uint32_t>(sampler.texture->last_index(columns.finest_level)));
-  layout.for_each([&](int at, const auto& read) HWY_ATTR {
-    const Floats weight1 = load(work.fragments.weight1[at]);
-    const Floats weight2 = load(work.fragments.weight2[at]);
-    const auto interpolate = [&](const Interpolant<float>& axis) HWY_ATTR {
-      return read(axis.first) + (read(axis.to_second) * weight1 + read(axis.to_third) * weight2);
-    };
-    const LevelShape shape = shape_of(at, read);
-    const Ints across = place(interpolate(columns.u), shape.width, sampler.address.u, point);
-    const Ints down = place(interpolate(columns.v), shape.height, sampler.address.v, point);
-    const Ints index =
-        hn::ShiftRight<8>(down) * shape.pitch + hn::ShiftRight<8>(across) + shape.origin;
-    // Lanes that hold no fragment may point anywhere.
-    store(hn::BitCast(di, hn::Min(hn::BitCast(du, index), last)), samples.index[at]);
-    store(across, samples.across[at]);
-    store(down, samples.down[at]);
-  });
+  const auto locate_all = [&](Addressing address) TOUCHSTONE_INLINED {
+    layout.for_each([&](const auto& read) TOUCHSTONE_INLINED {
+      return [&, u = Coordinate(columns.u, read), v = Coordinate(columns.v, read),
+              shape_at = levels(read)](int at) TOUCHSTONE_INLINED {
+        const Floats weight1 = load(fragments.weight1[at]);
+        const Floats weight2 = load(fragments.weight2[at]);
+        const LevelShape shape = shape_at(at);
+        const Ints across = place(u(weight1, weight2), shape.width, address.u, point);
+        const Ints down = place(v(weight1, weight2), shape.height, address.v, point);
+        const Ints index =
+            hn::ShiftRight<8>(down) * shape.pitch + (hn::ShiftRight<8>(across) + shape.origin);
+        // Lanes that hold no fragment may point anywhere.
+        store(hn::BitCast(di, hn::Min(hn::BitCast(du, index), last)), samples.index[at]);
+        store(across, samples.across[at]);
+        store(down, samples.down[at]);
+      };
+    });
+  };
+  // The usual modes get loops without branches.
+  if (sampler.address == Addressing{Address::wrap}) {
+    locate_all({Address::wrap});
+  } else if (sampler.address == Addressing{Address::clamp}) {
+    locate_all({Address::clamp});
+  } else {
+    locate_all(sampler.address);
+  }
 }
 
 /// Filters the footprints at `address(lane)`. `byte` is 0, or 0x80 to take the top-left texel
@@ -68,11 +92,11 @@ HWY_INLINE Color filter(const Address& address, Ints across, Ints down, std::uin
   const auto f = hn::BitCast(dus, pick_bytes(down, 0x80008000 + byte * 0x00010001));
   const auto rest = hn::BitCast(dus, shorts(256) - pick_bytes(down, byte * 0x01010101));
   const auto share = hn::BitCast(dus, pick_bytes(across, 0x00800080 + byte * 0x01000100));
-  const auto column = [&](Ints pair) HWY_ATTR {
+  const auto column = [&](Ints pair) TOUCHSTONE_INLINED {
     const auto both = hn::BitCast(dus, pair);
     return both * f + hn::ShiftRight<8>(both) * rest;
   };
-  const auto row = [&](Ints first, Ints second) HWY_ATTR {
+  const auto row = [&](Ints first, Ints second) TOUCHSTONE_INLINED {
     const auto left = column(first);
     const auto sum = left - hn::MulHigh(left, share) + hn::MulHigh(column(second), share);
     return hn::BitCast(ds, hn::ShiftRight<1>(sum));
@@ -86,22 +110,23 @@ HWY_NOINLINE inline void fetch(Workspace& work, int stage, int size, FragmentCol
   const Sampler& sampler = work.batch.pipeline->samplers[stage];
   FragmentSamples& samples = work.fragments.samples[stage];
   const std::uint32_t byte = sampler.filter == Filter::point ? 0x80 : 0;
-  const auto filter_all = [&](const auto& address) HWY_ATTR {
-    for (int at = 0; at < size; at += lanes) {
-      store_color(filter([&](int lane) { return address(at + lane); }, load(samples.across[at]),
-                         load(samples.down[at]), byte),
+  const auto filter_all = [&](const auto& address) TOUCHSTONE_INLINED {
+    for (std::ptrdiff_t at = 0; at < size; at += lanes) {
+      store_color(filter([&](int lane) TOUCHSTONE_INLINED { return address(at + lane); },
+                         load(samples.across[at]), load(samples.down[at]), byte),
                   texels, at);
     }
   };
   // Packed fragments may stop short of a whole vector.
   store(hn::Zero(di), samples.index[size]);
   if (const TexelPair* pairs = sampler.texture->pairs(work.batch.stages[stage].finest_level)) {
-    filter_all([&](int i) { return pairs + static_cast<std::uint32_t>(samples.index[i]); });
+    filter_all(
+        [&](std::ptrdiff_t i) { return pairs + static_cast<std::uint32_t>(samples.index[i]); });
     return;
   }
   auto& footprints = work.fragments.footprints;
   for (int i = 0; i < size; ++i) footprints[i] = sampler.texture->footprint(samples.index[i]);
-  filter_all([&](int i) { return footprints[i].data(); });
+  filter_all([&](std::ptrdiff_t i) { return footprints[i].data(); });
 }
 
 template <typename Layout>
@@ -111,36 +136,39 @@ HWY_NOINLINE void choose_levels(Workspace& work, int stage, const Layout& layout
   const RhwPlane& plane = work.batch.rhw_plane;
   const Ints left = splat(work.tile.box.left);
   const Ints top = splat(work.tile.box.top);
-  layout.for_each([&](int at, const auto& read) HWY_ATTR {
-    const Ints records = layout.records(at);
-    const RhoTerms terms = rho_terms(plane, work.batch.stages[stage], read,
-                                     record_x(records) + left, record_y(records) + top);
-    const Ints rough_log = rough_log_rho(rho_squared(terms, plane, read), last_level);
-    store(sampler.filter == Filter::trilinear
-              ? trilinear_detail(rough_log)
-              : hn::ShiftLeft<detail_bits>(nearest_level(rough_log)),
-          work.fragments.detail[at]);
+  const bool mixes = sampler.filter == Filter::trilinear;
+  layout.for_each([&](const auto& read) TOUCHSTONE_INLINED {
+    return [&, read](int at) TOUCHSTONE_INLINED {
+      const Ints records = layout.records(at);
+      const RhoTerms terms = rho_terms(plane, work.batch.stages[stage], read,
+                                       record_x(records) + left, record_y(records) + top);
+      const Ints rough_log = rough_log_rho(rho_squared(terms, plane, read), last_level);
+      store(mixes ? trilinear_detail(rough_log)
+                  : hn::ShiftLeft<detail_bits>(nearest_level(rough_log)),
+            work.fragments.detail[at]);
+    };
   });
 }
 
 /// Locates each fragment in its chosen level, or in the `coarser` (1) one.
 template <typename Layout>
-HWY_NOINLINE void locate_in_chosen_levels(Workspace& work, int stage, const Layout& layout,
-                                          int coarser) {
-  const PreparedTexture& texture = *work.batch.pipeline->samplers[stage].texture;
-  const Ints last = splat(texture.last_level());
-  locate(work, stage, layout, [&](int at, const auto&) HWY_ATTR {
-    const Ints level = hn::ShiftRight<detail_bits>(load(work.fragments.detail[at]));
-    return level_shape(texture, hn::Min(level + splat(coarser), last));
+void locate_in_chosen_levels(Workspace& work, int stage, const Layout& layout, int coarser) {
+  const PreparedTexture* texture = work.batch.pipeline->samplers[stage].texture;
+  const auto* detail = &work.fragments.detail;
+  locate(work, stage, layout, [=](const auto&) TOUCHSTONE_INLINED {
+    return [=, shapes = LevelShapes(*texture)](int at) TOUCHSTONE_INLINED {
+      return shapes(hn::ShiftRight<detail_bits>(load((*detail)[at])) + splat(coarser));
+    };
   });
 }
 
 template <typename Layout>
-HWY_NOINLINE void locate_in_triangles_levels(Workspace& work, int stage, const Layout& layout) {
-  const StageColumns& columns = work.batch.stages[stage];
-  locate(work, stage, layout, [&](int, const auto& read) HWY_ATTR {
-    return LevelShape{read(columns.width), read(columns.height), read(columns.pitch),
-                      read(columns.origin)};
+void locate_in_triangles_levels(Workspace& work, int stage, const Layout& layout) {
+  const StageColumns* columns = &work.batch.stages[stage];
+  locate(work, stage, layout, [=](const auto& read) TOUCHSTONE_INLINED {
+    const LevelShape shape{read(columns->width), read(columns->height), read(columns->pitch),
+                           read(columns->origin)};
+    return [shape](int) TOUCHSTONE_INLINED { return shape; };
   });
 }
 

@@ -12,13 +12,17 @@
 HWY_BEFORE_NAMESPACE();
 namespace touchstone::software::HWY_NAMESPACE {
 
+#ifndef RUN_A
+#define RUN_A 0.25F
+#define RUN_B 40.0F
+#endif
 /// One value at each corner.
 template <typename V>
 using PerCorner = std::array<V, 3>;
 
 /// The edge functions opposite a triangle's second and third corners, in full, at any pixel.
-struct WideEdges {
-  WideEdges(const Batch& batch, int triangle, int x, int y) {
+struct ExactEdges {
+  ExactEdges(const Batch& batch, int triangle, int x, int y) {
     const auto from_first = [&](const auto& columns, int corner) {
       return std::int64_t{columns[corner][triangle]} - columns[0][triangle];
     };
@@ -31,11 +35,13 @@ struct WideEdges {
     area = x1 * y2 - y1 * x2;
     value = {px * y2 - py * x2, x1 * py - y1 * px};
     per_x = {y2 * steps_per_pixel, -y1 * steps_per_pixel};
+    per_y = {-x2 * steps_per_pixel, x1 * steps_per_pixel};
   }
 
   std::int64_t area;
   std::array<std::int64_t, 2> value;
   std::array<std::int64_t, 2> per_x;
+  std::array<std::int64_t, 2> per_y;
 };
 
 class Setup {
@@ -118,6 +124,14 @@ class Setup {
     put((z[2] - z[0]) * inverse_area_, batch_.depth.to_third);
     set_up_edges(tile);
     set_up_rhw();
+
+    // A packed fragment costs more than a lane of a run, but runs leave lanes idle at the end of
+    // each span, and take a while to start. Either way gives the same bytes.
+    const Floats pixels =
+        hn::Abs(areas.rounded) * splat(0.5F / (steps_per_pixel * steps_per_pixel));
+    const Floats rows = to_float(corners_.y[2] - corners_.y[0]) * splat(1.0F / steps_per_pixel);
+    const FloatMask large = pixels > rows * splat(lanes * RUN_A) + splat(RUN_B);
+    batch_.large |= std::uint64_t{wide_ | mask_bits(hn::RebindMask(di, large))} << first_;
   }
 
   HWY_INLINE void set_up_edges(const Box& tile) {
@@ -144,6 +158,8 @@ class Setup {
     for (Floats& rhw : rhw_) {
       rhw = hn::Clamp(select(usable, rhw, splat(1.0F)), splat(least_rhw), splat(greatest_rhw));
     }
+    put(hn::IfThenElseZero(hn::And(rhw_[0] == rhw_[1], rhw_[0] == rhw_[2]), inverse_area_),
+        batch_.affine_scale);
     const Floats greatest = hn::Max(hn::Max(rhw_[0], rhw_[1]), rhw_[2]);
 #pragma GCC unroll 3
     for (int k = 0; k < 3; ++k) {
@@ -155,9 +171,10 @@ class Setup {
   HWY_INLINE void set_up_color(const PerCorner<Ints>& argb, ColorInterpolant& interpolant) const {
     const PerCorner<Color> color{argb_factors(argb[0]), argb_factors(argb[1]),
                                  argb_factors(argb[2])};
-    const auto set_up = [&](Shorts Color::*half, Interpolant<std::int32_t>& columns) HWY_ATTR {
+    const auto set_up = [&](Shorts Color::*half,
+                            Interpolant<std::int32_t>& columns) TOUCHSTONE_INLINED {
       // -32768 is kept out: targets disagree about its square.
-      const auto difference = [&](int k) HWY_ATTR {
+      const auto difference = [&](int k) TOUCHSTONE_INLINED {
         return as_ints(hn::Max(hn::SaturatedSub(color[k].*half, color[0].*half), shorts(-32767)));
       };
       put(as_ints(color[0].*half), columns.first);
@@ -194,7 +211,7 @@ class Setup {
 
   // A wide triangle's corner may be too far from the target to anchor a plane of floats.
   static HWY_NOINLINE void anchor_at_origin(Batch& batch, int triangle) {
-    const WideEdges edges(batch, triangle, 0, 0);
+    const ExactEdges edges(batch, triangle, 0, 0);
     if (edges.area == 0) return;
     const double first = batch.rhw[0][triangle];
     const double rise = (batch.rhw[1][triangle] - first) * static_cast<double>(edges.value[0]) +
@@ -224,7 +241,8 @@ class Setup {
   HWY_INLINE void set_up_stage(const Sampler& sampler, StageColumns& stage,
                                const PerCorner<Floats>& u, const PerCorner<Floats>& v) const {
     const auto set_up_axis = [&](const PerCorner<Floats>& values, Address address, int texels,
-                                 Interpolant<float>& interpolant, Footprint& footprint) HWY_ATTR {
+                                 Interpolant<float>& interpolant,
+                                 Footprint& footprint) TOUCHSTONE_INLINED {
       const Floats first = clean(values[0]);
       const Floats to_second = clean(values[1]) - first;
       const Floats to_third = clean(values[2]) - first;
@@ -267,6 +285,7 @@ class Setup {
 inline void set_up_batch(Batch& batch, const Box& tile) {
   batch.clip = intersect(batch.pipeline->clip, tile);
   batch.wide = 0;
+  batch.large = 0;
   for (StageColumns& stage : batch.stages) {
     stage.varying = 0;
     stage.finest_level = PreparedTexture::most_levels;

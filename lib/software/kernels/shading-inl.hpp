@@ -11,25 +11,55 @@
 HWY_BEFORE_NAMESPACE();
 namespace touchstone::software::HWY_NAMESPACE {
 
-/// A vertex colour's factors at the fragments from `at` on.
-template <typename Reader>
-HWY_INLINE Color interpolate(const ColorInterpolant& color, const Fragments& fragments,
-                             const Reader& read, int at) {
-  const Shorts weight1 = weight_factor(load(fragments.weight1[at]));
-  const Shorts weight2 = weight_factor(load(fragments.weight2[at]));
-  const auto half = [&](const Interpolant<std::int32_t>& columns) HWY_ATTR {
-    const Shorts partial = hn::SaturatedSub(
-        as_shorts(read(columns.first)), minus_times(as_shorts(read(columns.to_second)), weight1));
-    return hn::SaturatedSub(partial, minus_times(as_shorts(read(columns.to_third)), weight2));
-  };
-  return {half(color.red_blue), half(color.green_alpha)};
+/// A vertex colour's factors across triangles.
+class ColorPlane {
+ public:
+  template <typename Reader>
+  HWY_INLINE ColorPlane(const ColorInterpolant& color, const Reader& read)
+      : first_{as_shorts(read(color.red_blue.first)), as_shorts(read(color.green_alpha.first))},
+        to_second_{as_shorts(read(color.red_blue.to_second)),
+                   as_shorts(read(color.green_alpha.to_second))},
+        to_third_{as_shorts(read(color.red_blue.to_third)),
+                  as_shorts(read(color.green_alpha.to_third))} {}
+
+  /// The first corner's, which is the colour everywhere if the triangle is_flat.
+  [[nodiscard]] HWY_INLINE Color first() const { return first_; }
+
+  HWY_INLINE Color operator()(const Fragments& fragments, int at) const {
+    const Shorts weight1 = weight_factor(load(fragments.weight1[at]));
+    const Shorts weight2 = weight_factor(load(fragments.weight2[at]));
+    const auto half = [&](Shorts first, Shorts to_second, Shorts to_third) TOUCHSTONE_INLINED {
+      return hn::SaturatedSub(hn::SaturatedSub(first, minus_times(to_second, weight1)),
+                              minus_times(to_third, weight2));
+    };
+    return {half(first_.red_blue, to_second_.red_blue, to_third_.red_blue),
+            half(first_.green_alpha, to_second_.green_alpha, to_third_.green_alpha)};
+  }
+
+ private:
+  Color first_;
+  Color to_second_;
+  Color to_third_;
+};
+
+inline bool is_flat(const ColorInterpolant& color, int triangle) {
+  return (color.red_blue.to_second[triangle] | color.red_blue.to_third[triangle] |
+          color.green_alpha.to_second[triangle] | color.green_alpha.to_third[triangle]) == 0;
+}
+
+/// Samples the first stage, if there is one.
+template <typename Layout>
+const FragmentColors& first_texels(Workspace& work, const Layout& layout) {
+  if (work.batch.pipeline->samplers[0].texture == nullptr) return work.fragments.white;
+  sample(work, 0, layout);
+  return work.fragments.samples[0].texel;
 }
 
 HWY_INLINE Color combine(Color color, Color texel, Combine how, Shorts opacity) {
-  const auto keeping_alpha = [&](Color rgb) HWY_ATTR {
+  const auto keeping_alpha = [&](Color rgb) TOUCHSTONE_INLINED {
     return Color{rgb.red_blue, with_alpha(rgb.green_alpha, color.green_alpha)};
   };
-  const auto sum = [](Color a, Color b) HWY_ATTR {
+  const auto sum = [](Color a, Color b) TOUCHSTONE_INLINED {
     return Color{saturated_sum(a.red_blue, b.red_blue),
                  saturated_sum(a.green_alpha, b.green_alpha)};
   };
@@ -74,7 +104,7 @@ HWY_NOINLINE inline void apply_specular_and_fog(const State& state, Fragments& f
     const Color shaded = load_color(fragments.color, at);
     Color color = shaded;
     if (adds) {
-      const Color shine = times({white_level(), white_level()}, specular);
+      const Color shine = times({shorts(white_level), shorts(white_level)}, specular);
       color = {saturated_sum(color.red_blue, shine.red_blue),
                saturated_sum(color.green_alpha, shine.green_alpha)};
     }
@@ -89,21 +119,20 @@ template <typename Layout>
 HWY_NOINLINE void shade(Workspace& work, const Layout& layout) {
   const State& state = *work.batch.pipeline->state;
   Fragments& fragments = work.fragments;
-  const bool textured = state.texture != nullptr;
-  if (textured) sample(work, 0, layout);
-  layout.for_each([&](int at, const auto& read) HWY_ATTR {
-    const Color texel =
-        textured ? load_color(fragments.samples[0].texel, at) : Color{white_level(), white_level()};
-    store_color(times(texel, interpolate(work.batch.color, fragments, read, at)), fragments.color,
-                at);
+  const FragmentColors& texels = first_texels(work, layout);
+  layout.for_each([&](const auto& read) TOUCHSTONE_INLINED {
+    return [&, color = ColorPlane(work.batch.color, read)](int at) TOUCHSTONE_INLINED {
+      store_color(times(load_color(texels, at), color(fragments, at)), fragments.color, at);
+    };
   });
   if (state.stage2) {
     sample(work, 1, layout);
     apply_stage2(*state.stage2, fragments, layout.size());
   }
   if (state.specular || state.fog) {
-    layout.for_each([&](int at, const auto& read) HWY_ATTR {
-      store_color(interpolate(work.batch.specular, fragments, read, at), fragments.other, at);
+    layout.for_each([&](const auto& read) TOUCHSTONE_INLINED {
+      return [&, color = ColorPlane(work.batch.specular, read)](int at)
+                 TOUCHSTONE_INLINED { store_color(color(fragments, at), fragments.other, at); };
     });
     apply_specular_and_fog(state, fragments, layout.size());
   }

@@ -53,50 +53,43 @@ HWY_INLINE Ints crossing(Ints x, Ints y, Ints dx, Ints dy, Ints level) {
   return hn::ShiftRight<reference_subpixel_bits>(centre) - hn::BroadcastSignBit(remainder);
 }
 
-/// How much work a list of spans holds.
-struct SpanTotals {
-  int fragments = 0;
-  int runs = 0;  ///< Vectors, if none is shared between spans.
-};
-
-/// Fills spans.start and spans.length for `count` rows of triangles that are not wide.
-inline SpanTotals find_spans(Workspace& work, const std::int32_t* rows, int count) {
+/// Fills spans.start and spans.length from `at` on, for rows of triangles that are not wide.
+template <typename Reader>
+HWY_INLINE void find_spans(Workspace& work, const Reader& read, Ints rows, int at) {
   const Batch& batch = work.batch;
-  const Box tile = work.tile.box;
-  const Ints clip_left = splat(batch.clip.left);
-  const Ints clip_right = splat(batch.clip.right);
-  Ints fragments = hn::Zero(di);
-  Ints runs = hn::Zero(di);
-  for (int at = 0; at < count; at += lanes) {
-    // Every triangle has a row, so the reader serves all lanes.
-    const RecordedTriangles read(rows[at]);
-    const Ints records = load(rows[at]);
-    const Ints level = hn::ShiftLeft<reference_subpixel_bits>(record_y(records) + splat(tile.top));
-    const Ints x0 = read(batch.x[0]);
-    const Ints y0 = read(batch.y[0]);
-    const Ints x1 = read(batch.x[1]);
-    const Ints y1 = read(batch.y[1]);
-    const Ints x2 = read(batch.x[2]);
-    const Ints y2 = read(batch.y[2]);
-    const IntMask upper = level < y1;
-    const Ints x = select(upper, x0, x1);
-    const Ints y = select(upper, y0, y1);
-    const Ints a = crossing(x, y, select(upper, x1, x2) - x, select(upper, y1, y2) - y, level);
-    const Ints b = crossing(x0, y0, x2 - x0, y2 - y0, level);
-    const Ints left = hn::Max(hn::Min(a, b), clip_left);
-    const Ints right = hn::Min(hn::Max(a, b), clip_right);
-    const Ints length =
-        hn::IfThenElseZero(hn::FirstN(di, count - at), hn::Max(right - left, hn::Zero(di)));
-    store(records + left - splat(tile.left), work.spans.start[at]);
-    store(length, work.spans.length[at]);
-    fragments = fragments + length;
-    runs = runs + ((length + splat(lanes - 1)) & splat(-lanes));
-  }
-  return {hn::GetLane(hn::SumOfLanes(di, fragments)),
-          hn::GetLane(hn::SumOfLanes(di, runs)) / lanes};
+  const Box& tile = work.tile.box;
+  const Ints level = hn::ShiftLeft<reference_subpixel_bits>(record_y(rows) + splat(tile.top));
+  const Ints x0 = read(batch.x[0]);
+  const Ints y0 = read(batch.y[0]);
+  const Ints x1 = read(batch.x[1]);
+  const Ints y1 = read(batch.y[1]);
+  const Ints x2 = read(batch.x[2]);
+  const Ints y2 = read(batch.y[2]);
+  const IntMask upper = level < y1;
+  const Ints x = select(upper, x0, x1);
+  const Ints y = select(upper, y0, y1);
+  const Ints a = crossing(x, y, select(upper, x1, x2) - x, select(upper, y1, y2) - y, level);
+  const Ints b = crossing(x0, y0, x2 - x0, y2 - y0, level);
+  const Ints left = hn::Max(hn::Min(a, b), splat(batch.clip.left));
+  const Ints right = hn::Min(hn::Max(a, b), splat(batch.clip.right));
+  store(rows + left - splat(tile.left), work.spans.start[at]);
+  store(hn::Max(right - left, hn::Zero(di)), work.spans.length[at]);
 }
 
-/// The same for the rows of one wide triangle.
+/// For `count` listed rows. Every triangle has a row, so the reader serves all lanes.
+inline void find_listed_spans(Workspace& work, const std::int32_t* rows, int count) {
+  for (int at = 0; at < count; at += lanes) {
+    find_spans(work, RecordedTriangles(rows[at]), load(rows[at]), at);
+  }
+}
+
+inline void find_narrow_spans(Workspace& work, int triangle) {
+  const Ints rows = splat(work.batch.first_row[triangle]) + lane_numbers() * splat(record_row);
+  for (int at = 0, count = work.batch.row_count[triangle]; at < count; at += lanes) {
+    find_spans(work, OneTriangle{triangle}, rows + splat(at * record_row), at);
+  }
+}
+
 inline void find_wide_spans(Workspace& work, int triangle) {
   const Batch& batch = work.batch;
   for (int i = 0; i < batch.row_count[triangle]; ++i) {
@@ -131,17 +124,20 @@ inline int list_fragments(Spans& spans, int count) {
   return static_cast<int>(total);
 }
 
-/// Cuts `count` spans into runs of a vector's length, and returns how many there are.
-inline int list_runs(Spans& spans, int count) {
+/// Cuts `count` spans into runs, and returns how many there are.
+inline int list_runs(Spans& spans, int count, RunList& runs) {
+  for (int at = 0; at < count; at += lanes) {
+    const Ints length = load(spans.length[at]);
+    store((load(spans.start[at]) & splat(0xFFFF)) | hn::ShiftLeft<16>(length), spans.start[at]);
+    store(hn::ShiftRight<std::countr_zero(unsigned{lanes})>(length + splat(lanes - 1)),
+          spans.length[at]);
+  }
   std::size_t total = 0;
   for (int i = 0; i < count; ++i) {
     const int length = spans.length[i];
-    const auto runs = static_cast<int>(static_cast<unsigned>(length + lanes - 1) / lanes);
-    write_series(spans.start[i], runs, lanes, &spans.records[total]);
-    write_series(length, runs, -lanes, &spans.remaining[total]);
-    total += runs;
+    write_series(spans.start[i], length, lanes - (lanes << 16), &runs.record[total]);
+    total += length;
   }
-  store(splat(end_record), spans.records[total]);
   return static_cast<int>(total);
 }
 

@@ -11,84 +11,28 @@
 #include <cstring>
 #include <span>
 
-#include "software/kernels/output-inl.hpp"
-#include "software/kernels/shading-inl.hpp"
-#include "software/kernels/spans-inl.hpp"
+#include "software/kernels/packed-inl.hpp"
+#include "software/kernels/runs-inl.hpp"
 #include "touchstone/image.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace touchstone::software::HWY_NAMESPACE {
-
-template <typename EdgesOf>
-HWY_NOINLINE void draw_runs(Workspace& work, int count, EdgesOf edges_of) {
-  for (int next = 0; next < count;) {
-    const Runs runs(work, next, count, edges_of);
-    if (runs.size() == 0) {
-      count_outcome(work, true, false);
-    } else {
-      shade(work, runs);
-      write(work, runs);
-    }
-  }
-}
-
-HWY_NOINLINE inline void draw_packed(Workspace& work, int count) {
-  for (int next = 0; next < count; next += fragment_capacity) {
-    const Packed packed(work, &work.spans.records[next], count - next);
-    shade(work, packed);
-    write(work, packed);
-  }
-}
-
-/// Both layouts give the same bytes. A packed fragment costs about two and a half lanes of a run.
-inline bool packing_pays(SpanTotals totals) {
-  return totals.fragments * 5 < totals.runs * lanes * 2;
-}
-
-/// Triangles `first` to `end` of the batch, none of them wide.
-inline void draw_narrow(Workspace& work, int first, int end) {
-  const int rows = list_rows(work.batch, first, end, work.spans);
-  for (int row = 0; row < rows; row += span_capacity) {
-    const int count = std::min(rows - row, span_capacity);
-    const SpanTotals totals = find_spans(work, &work.spans.rows[row], count);
-    if (packing_pays(totals) || work.batch.pipeline->observed) {
-      draw_packed(work, list_fragments(work.spans, count));
-    } else if (totals.runs > 0) {
-      const int runs = list_runs(work.spans, count);
-      draw_runs(work, runs, RunEdges(work, runs));
-    }
-  }
-}
-
-inline void draw_wide(Workspace& work, int triangle) {
-  find_wide_spans(work, triangle);
-  const int runs = list_runs(work.spans, work.batch.row_count[triangle]);
-  if (!work.batch.pipeline->observed) {
-    draw_runs(work, runs, WideRunEdges{work});
-  } else if (runs > 0) {
-    const Packed packed(work, WideRunEdges{work}(0, {triangle}));
-    shade(work, packed);
-    write(work, packed);
-  }
-}
 
 HWY_NOINLINE inline void draw_batch(Workspace& work) {
   Batch& batch = work.batch;
   if (batch.count == 0) return;
   set_up_batch(batch, work.tile.box);
   for (int first = 0; first < batch.count;) {
-    const int wide = std::min(batch.count, first + std::countr_zero(batch.wide >> first));
-    draw_narrow(work, first, wide);
-    if (wide < batch.count) {
-      draw_wide(work, wide);
-    }
-    first = wide + 1;
+    const int large = std::min(batch.count, first + std::countr_zero(batch.large >> first));
+    if (first < large) draw_packed(work, first, large);
+    if (large < batch.count) draw_in_runs(work, large);
+    first = large + 1;
   }
   batch.count = 0;
 }
 
 inline void clear_tile(Tile& tile, const Clear& clear, const Box& box) {
-  const auto fill = [&](Tile::Plane& plane, std::int32_t value) HWY_ATTR {
+  const auto fill = [&](Tile::Plane& plane, std::int32_t value) TOUCHSTONE_INLINED {
     const int width = box.width();
     for (int y = box.top, bottom = box.bottom; y < bottom; ++y) {
       std::int32_t* row = &plane[tile.index(box.left, y)];
@@ -104,46 +48,63 @@ inline void clear_tile(Tile& tile, const Clear& clear, const Box& box) {
 /// Makes the batch ready for triangles of `pipeline`, or carries out its clear.
 HWY_NOINLINE inline void switch_pipeline(Workspace& work, const Pipeline& pipeline) {
   Batch& batch = work.batch;
-  if (batch.count > 0 && batch.pipeline->serves(pipeline.state, pipeline.thin)) return;
-  draw_batch(work);
+  if (batch.count > 0 && !batch.pipeline->serves(pipeline.state, pipeline.thin)) draw_batch(work);
   batch.pipeline = &pipeline;
   if (pipeline.clear != nullptr) {
     clear_tile(work.tile, *pipeline.clear, intersect(pipeline.clip, work.tile.box));
   }
 }
 
-/// Adds the chunk's triangles in one tile of `band` to the batch, drawing it whenever it fills.
-inline void draw_band(Workspace& work, const Chunk& chunk, const Band& band, int column) {
-  Batch& batch = work.batch;
+/// Lists the entries of `band` that touch one tile, starts to fetch them, and returns their count.
+inline int pick_entries(const Chunk& chunk, const Band& band, int column, std::uint16_t* picked) {
   const Entry* entries = chunk.entries.get();
-  const Job* jobs = chunk.jobs.data();
-  std::uint32_t pipeline = UINT32_MAX;
-  const std::uint32_t* end = band.references.data() + band.references.size() - lanes;
+  const Ints wanted = splat(column);
+  int count = 0;
+  const std::uint32_t* end = band.references.data() + band.size;
   for (const std::uint32_t* references = band.references.data(); references < end;
        references += lanes) {
     const Ints words = hn::BitCast(di, load(*references));
-    const IntMask elsewhere = hn::Or((hn::ShiftRight<16>(words) & splat(255)) > splat(column),
-                                     hn::ShiftRight<24>(words) < splat(column));
+    const IntMask elsewhere = hn::Or((hn::ShiftRight<16>(words) & splat(255)) > wanted,
+                                     hn::ShiftRight<24>(words) < wanted);
     for (unsigned here = mask_bits(hn::Not(elsewhere)); here != 0; here &= here - 1) {
-      const Entry entry = entries[references[std::countr_zero(here)] & 0xFFFF];
-      const Job& job = jobs[entry.job];
-      if (HWY_UNLIKELY(job.pipeline != pipeline)) {
-        pipeline = job.pipeline;
-        switch_pipeline(work, chunk.pipelines[pipeline]);
-        if (job.draw == nullptr) continue;
-      }
-      const int slot = batch.count;
-      const Vertex* vertices = job.vertices;
-      batch.job[slot] = &job;
+      const auto entry = static_cast<std::uint16_t>(references[std::countr_zero(here)]);
+      hwy::Prefetch(entries + entry);
+      picked[count++] = entry;
+    }
+  }
+  return count;
+}
+
+/// Adds entries to the batch, and draws it whenever it fills.
+inline void draw_entries(Workspace& work, const Chunk& chunk,
+                         std::span<const std::uint16_t> picked) {
+  Batch& batch = work.batch;
+  const Entry* entries = chunk.entries.get();
+  for (auto next = picked.begin(); next != picked.end();) {
+    const std::uint16_t index = entries[*next].job;
+    const Job* job = &chunk.jobs[index];
+    if (batch.pipeline != &chunk.pipelines[job->pipeline]) {
+      switch_pipeline(work, chunk.pipelines[job->pipeline]);
+    }
+    if (job->draw == nullptr) {
+      ++next;
+      continue;
+    }
+    const Vertex* vertices = job->vertices;
+    std::size_t slot = batch.count;
+    do {
+      const Entry& entry = entries[*next++];
+      batch.job[slot] = job;
       batch.shifts[slot] = entry.shifts;
 #pragma GCC unroll 3
       for (int k = 0; k < 3; ++k) {
-        batch.vertex[k][slot] = vertices + entry.vertices[k];
-        hwy::Prefetch(vertices + entry.vertices[k]);
+        const Vertex* vertex = vertices + entry.vertices[k];
+        batch.vertex[k][slot] = vertex;
+        hwy::Prefetch(vertex);
       }
-      batch.count = slot + 1;
-      if (slot + 1 == batch_capacity) draw_batch(work);
-    }
+    } while (++slot < batch_capacity && next != picked.end() && entries[*next].job == index);
+    batch.count = static_cast<int>(slot);
+    if (slot == batch_capacity) draw_batch(work);
   }
 }
 
@@ -151,10 +112,12 @@ inline void draw_tile(std::span<const Chunk> chunks, Workspace& work) {
   const int column = work.tile.box.left / tile_width;
   const int row = work.tile.box.top / tile_height;
   work.batch.count = 0;
+  work.batch.pipeline = nullptr;
   for (const Chunk& chunk : chunks) {
     const Band& band = chunk.bands[row];
-    if (band.first_column <= column && column <= band.last_column)
-      draw_band(work, chunk, band, column);
+    if (column < band.first_column || column > band.last_column) continue;
+    std::uint16_t* picked = work.picked.data();
+    draw_entries(work, chunk, {picked, picked + pick_entries(chunk, band, column, picked)});
   }
   draw_batch(work);
 }

@@ -1,0 +1,137 @@
+// What both layouts of fragments compute alike: depth and weights from exact edge functions, and
+// the tests.
+//
+// A layout (packed-inl.hpp, runs-inl.hpp) decides which fragments share a vector. The later stages
+// see it through four members: size(); touches(mask of triangles); records(at); and
+// for_each(prepare), where prepare(reader) gives a function to call with each vector's position.
+#if defined(TOUCHSTONE_SOFTWARE_FRAGMENT_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef TOUCHSTONE_SOFTWARE_FRAGMENT_INL
+#undef TOUCHSTONE_SOFTWARE_FRAGMENT_INL
+#else
+#define TOUCHSTONE_SOFTWARE_FRAGMENT_INL
+#endif
+
+#include "software/kernels/setup-inl.hpp"
+#include "touchstone/history.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace touchstone::software::HWY_NAMESPACE {
+
+/// The three edge functions, each the float nearest to the double nearest to its integer.
+using EdgeValues = std::array<Floats, 3>;
+
+template <typename Reader>
+HWY_INLINE Ints edge_at(const EdgeColumns& edge, const Reader& read, Ints records) {
+  return read(edge.at_corner) + read(edge.per_x) * record_x(records) +
+         read(edge.per_y) * record_y(records);
+}
+
+/// Inside a triangle that is not wide each lies between 0 and the area, so wrapping lost nothing.
+HWY_INLINE EdgeValues edge_values(Ints area, Ints second, Ints third) {
+  return {to_float(area - second - third), to_float(second), to_float(third)};
+}
+
+/// Depths are the bits of floats. Clamping them as integers leaves no -0.
+class DepthPlane {
+ public:
+  template <typename Reader>
+  HWY_INLINE DepthPlane(const Batch& batch, const Reader& read)
+      : first_(read(batch.depth.first)),
+        to_second_(read(batch.depth.to_second)),
+        to_third_(read(batch.depth.to_third)) {}
+
+  /// The first corner's, which is the depth everywhere if the triangle is_level.
+  [[nodiscard]] HWY_INLINE Ints first() const { return clamped(first_); }
+
+  HWY_INLINE Ints operator()(const EdgeValues& edges) const {
+    return clamped(first_ + (to_second_ * edges[1] + to_third_ * edges[2]));
+  }
+
+ private:
+  static HWY_INLINE Ints clamped(Floats depth) {
+    return hn::Clamp(bits_of(depth), hn::Zero(di), bits_of(splat(1.0F)));
+  }
+
+  Floats first_;
+  Floats to_second_;
+  Floats to_third_;
+};
+
+inline bool is_level(const Batch& batch, int triangle) {
+  return batch.depth.to_second[triangle] == 0 && batch.depth.to_third[triangle] == 0;
+}
+
+/// The corners' weights are their shares, scaled to sum to 1. The shares have one sign, so no
+/// sliver or perspective makes them cancel.
+class Shares {
+ public:
+  /// Without perspective they are the edge functions, and Batch::affine_scale scales them.
+  HWY_INLINE explicit Shares(const EdgeValues& edges) : shares_(edges) {}
+
+  HWY_INLINE Shares(const EdgeValues& edges, const PerCorner<Floats>& rhw)
+      : shares_{edges[0] * rhw[0], edges[1] * rhw[1], edges[2] * rhw[2]} {}
+
+  [[nodiscard]] HWY_INLINE Floats perspective_scale() const {
+    return splat(1.0F) / (shares_[0] + shares_[1] + shares_[2]);
+  }
+
+  HWY_INLINE void store_weights(Floats scale, Fragments& fragments, int at) const {
+    store(shares_[1] * scale, fragments.weight1[at]);
+    store(shares_[2] * scale, fragments.weight2[at]);
+  }
+
+ private:
+  PerCorner<Floats> shares_;
+};
+
+template <typename Reader>
+HWY_INLINE PerCorner<Floats> read_rhw(const Batch& batch, const Reader& read) {
+  return {read(batch.rhw[0]), read(batch.rhw[1]), read(batch.rhw[2])};
+}
+
+/// A Comparison in every lane.
+class Test {
+ public:
+  HWY_INLINE explicit Test(const Comparison& comparison)
+      : bias_(splat(static_cast<std::int32_t>(comparison.bias))), limit_(splat(comparison.limit)) {}
+
+  HWY_INLINE IntMask operator()(Ints value, Ints other) const {
+    return value + bias_ - other < limit_;
+  }
+
+ private:
+  Ints bias_;
+  Ints limit_;
+};
+
+class AlphaTester {
+ public:
+  HWY_INLINE explicit AlphaTester(const Pipeline& pipeline)
+      : test_(pipeline.alpha_test),
+        reference_(splat<std::int32_t>(pipeline.state->alpha_test->reference)) {}
+
+  HWY_INLINE IntMask operator()(Color color) const {
+    return test_(hn::ShiftRight<16>(as_ints(round_level(color.green_alpha))), reference_);
+  }
+
+ private:
+  Test test_;
+  Ints reference_;
+};
+
+/// Notes the best that became of some fragments.
+inline void count_outcome(Workspace& work, Outcome outcome) {
+  const Pipeline& pipeline = *work.batch.pipeline;
+  Tally& tally = work.tally;
+  if (outcome == Outcome::written) {
+    (pipeline.write_mask != 0 || pipeline.state->depth_write ? tally.wrote : tally.masked) = true;
+  } else {
+    (outcome == Outcome::failed_depth_test ? tally.rejected_by_depth : tally.rejected_by_alpha) =
+        true;
+  }
+}
+
+}  // namespace touchstone::software::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

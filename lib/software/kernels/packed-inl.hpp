@@ -1,0 +1,163 @@
+// Draws small triangles. Their fragments are packed one after another, so that no lane is idle,
+// shaded together, and then tested and written one at a time.
+#if defined(TOUCHSTONE_SOFTWARE_PACKED_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef TOUCHSTONE_SOFTWARE_PACKED_INL
+#undef TOUCHSTONE_SOFTWARE_PACKED_INL
+#else
+#define TOUCHSTONE_SOFTWARE_PACKED_INL
+#endif
+
+#include "software/kernels/blending-inl.hpp"
+#include "software/kernels/fragment-inl.hpp"
+#include "software/kernels/shading-inl.hpp"
+#include "software/kernels/spans-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace touchstone::software::HWY_NAMESPACE {
+
+class Packed {
+ public:
+  /// Finds the pixel, depth and weights of up to fragment_capacity of `count` records.
+  HWY_NOINLINE Packed(Workspace& work, const std::int32_t* records, int count)
+      : records_(records), size_(std::min(count, fragment_capacity)) {
+    const Batch& batch = work.batch;
+    int groups = 0;
+    for (int at = 0, size = size_; at < size;) {
+      const RecordedTriangles read(records[at]);
+      const Ints places = load(records[at]);
+      const EdgeValues edges = edge_values(read(batch.area), edge_at(batch.edges[0], read, places),
+                                           edge_at(batch.edges[1], read, places));
+      const Shares shares(edges, read_rhw(batch, read));
+      const Floats affine_scale = read(batch.affine_scale);
+      store(record_pixel(places), work.fragments.pixel[at]);
+      store(DepthPlane(batch, read)(edges), work.fragments.depth[at]);
+      shares.store_weights(
+          select(affine_scale == hn::Zero(df), shares.perspective_scale(), affine_scale),
+          work.fragments, at);
+      starts_[groups++] = static_cast<std::int16_t>(at);
+      // The branch is predictable, and spares the next vector from waiting for the count.
+      if (HWY_LIKELY((records[at + lanes - 1] >> 16) - (records[at] >> 16) < lanes)) {
+        at += lanes;
+      } else {
+        at += read.served();
+      }
+    }
+    groups_ = groups;
+  }
+
+  [[nodiscard]] int size() const { return size_; }
+
+  [[nodiscard]] bool touches(std::uint64_t triangles) const {
+    const int above = 63 - (records_[size_ - 1] >> 16);
+    return (triangles << above >> above >> (records_[0] >> 16)) != 0;
+  }
+
+  [[nodiscard]] HWY_INLINE Ints records(int at) const { return load(records_[at]); }
+
+  /// The vectors may overlap, a later one correcting an earlier, so no array is updated in place.
+  template <typename Prepare>
+  HWY_INLINE void for_each(const Prepare& prepare) const {
+    const std::int32_t* records = records_;
+    for (int group = 0, groups = groups_; group < groups; ++group) {
+      const int at = starts_[group];
+      prepare(RecordedTriangles(records[at]))(at);
+    }
+  }
+
+ private:
+  const std::int32_t* records_;
+  int size_;
+  int groups_;
+  std::array<std::int16_t, fragment_capacity> starts_;
+};
+
+/// Sends the fragments that fail to the spare pixel, and returns whether any passed.
+HWY_NOINLINE inline bool test_packed_alpha(Workspace& work, int size) {
+  const AlphaTester test(*work.batch.pipeline);
+  Fragments& fragments = work.fragments;
+  bool any = false;
+  for (int at = 0; at < size; at += lanes) {
+    const IntMask live = hn::And(hn::FirstN(di, size - at), test(load_color(fragments.color, at)));
+    store(select(live, load(fragments.pixel[at]), splat(spare_pixel)), fragments.pixel[at]);
+    any |= !hn::AllFalse(di, live);
+  }
+  return any;
+}
+
+/// Blends fragments `first` to `end` with what is now behind them, and masks the result.
+HWY_NOINLINE inline void blend_packed(Workspace& work, int first, int end) {
+  const Pipeline& pipeline = *work.batch.pipeline;
+  Fragments& fragments = work.fragments;
+  if (pipeline.blend != BlendKind::off) {
+#pragma GCC unroll 4
+    for (std::ptrdiff_t i = first; i < end; ++i)
+      fragments.behind[i] = work.tile.color[fragments.pixel[i]];
+  }
+  const Ints write_mask = splat(pipeline.write_mask);
+  with_blender(pipeline, [&](const auto blend) TOUCHSTONE_INLINED {
+    for (int at = first; at < end; at += lanes) {
+      const Ints blended = blend(load_color(fragments.color, at), load(fragments.behind[at]));
+      store(blended & write_mask, fragments.blended[at]);
+    }
+  });
+}
+
+/// Tests the depth of each fragment in turn and writes those that pass. Returns whether any did.
+template <bool blends, bool writes_depth>
+HWY_NOINLINE bool commit_packed(Workspace& work, int size) {
+  static_assert(spare_pixel == 0);
+  const Comparison test = work.batch.pipeline->depth_test;
+  const std::int32_t kept_bits = ~work.batch.pipeline->write_mask;
+  const Fragments& fragments = work.fragments;
+  Tile& tile = work.tile;
+  std::ptrdiff_t any = 0;
+#pragma GCC unroll 2
+  for (std::ptrdiff_t i = 0; i < size; ++i) {
+    const std::ptrdiff_t pixel = fragments.pixel[i];
+    const std::int32_t depth = fragments.depth[i];
+    if (!test.passes(depth, tile.depth[pixel])) continue;
+    const std::int32_t behind = tile.color[pixel];
+    // All were blended at once, so one whose pixel an earlier one has changed is blended again.
+    if (blends && HWY_UNLIKELY(behind != fragments.behind[i])) {
+      if (pixel == spare_pixel) continue;
+      blend_packed(work, static_cast<int>(i), std::min(static_cast<int>(i) + lanes, size));
+    }
+    if constexpr (writes_depth) tile.depth[pixel] = depth;
+    tile.color[pixel] = fragments.blended[i] | (behind & kept_bits);
+    any |= pixel;
+  }
+  return any != 0;
+}
+
+inline Outcome write_packed(Workspace& work, int size) {
+  const Pipeline& pipeline = *work.batch.pipeline;
+  if (pipeline.state->alpha_test && !test_packed_alpha(work, size))
+    return Outcome::failed_alpha_test;
+  blend_packed(work, 0, size);
+  const bool writes_depth = pipeline.state->depth_write;
+  const auto commit =
+      pipeline.blend == BlendKind::off
+          ? (writes_depth ? commit_packed<false, true> : commit_packed<false, false>)
+          : (writes_depth ? commit_packed<true, true> : commit_packed<true, false>);
+  return commit(work, size) ? Outcome::written : Outcome::failed_depth_test;
+}
+
+/// Draws triangles `first` to `end` of the batch, none of them wide.
+HWY_NOINLINE inline void draw_packed(Workspace& work, int first, int end) {
+  const int rows = list_rows(work.batch, first, end, work.spans);
+  for (int row = 0; row < rows; row += span_capacity) {
+    const int spans = std::min(rows - row, span_capacity);
+    find_listed_spans(work, &work.spans.rows[row], spans);
+    const int count = list_fragments(work.spans, spans);
+    for (int next = 0; next < count; next += fragment_capacity) {
+      const Packed packed(work, &work.spans.records[next], count - next);
+      shade(work, packed);
+      count_outcome(work, write_packed(work, packed.size()));
+    }
+  }
+}
+
+}  // namespace touchstone::software::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

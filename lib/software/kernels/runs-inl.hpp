@@ -1,0 +1,283 @@
+// Draws a large triangle in runs: vectors of neighbouring pixels of a span. The depth test comes
+// first, and runs that fail it whole are not shaded. Lanes past a span's end hold nonsense, and are
+// never live.
+#if defined(TOUCHSTONE_SOFTWARE_RUNS_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef TOUCHSTONE_SOFTWARE_RUNS_INL
+#undef TOUCHSTONE_SOFTWARE_RUNS_INL
+#else
+#define TOUCHSTONE_SOFTWARE_RUNS_INL
+#endif
+
+#include "software/kernels/blending-inl.hpp"
+#include "software/kernels/fragment-inl.hpp"
+#include "software/kernels/shading-inl.hpp"
+#include "software/kernels/spans-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace touchstone::software::HWY_NAMESPACE {
+
+/// The edge functions along the runs of a triangle that is not wide.
+class NarrowEdges {
+ public:
+  HWY_INLINE NarrowEdges(const Workspace& work, OneTriangle read)
+      : runs_(work.runs),
+        area_(read(work.batch.area)),
+        along_{lane_numbers() * read(work.batch.edges[0].per_x),
+               lane_numbers() * read(work.batch.edges[1].per_x)} {}
+
+  HWY_INLINE EdgeValues operator()(std::size_t run) const {
+    return edge_values(area_, splat(runs_.edges[0][run]) + along_[0],
+                       splat(runs_.edges[1][run]) + along_[1]);
+  }
+
+ private:
+  const RunList& runs_;
+  Ints area_;
+  std::array<Ints, 2> along_;
+};
+
+/// The same for a wide triangle, in 64 bits.
+class WideEdges {
+ public:
+  WideEdges(const Workspace& work, OneTriangle read)
+      : runs_(work.runs),
+        corner_(work.batch, read.triangle, work.tile.box.left, work.tile.box.top) {
+    for (int i = 0; i < 2; ++i) {
+      for (int lane = 0; lane < lanes; ++lane) along_[i][lane] = lane * corner_.per_x[i];
+    }
+  }
+
+  HWY_INLINE EdgeValues operator()(std::size_t run) const {
+    const Tag<std::int64_t> longs;
+    const int x = runs_.record[run] & 255;
+    const int y = runs_.record[run] >> 8 & 255;
+    const auto half = [&](int lane) TOUCHSTONE_INLINED {
+      const auto edge = [&](int i) TOUCHSTONE_INLINED {
+        return hn::Set(longs, corner_.value[i] + x * corner_.per_x[i] + y * corner_.per_y[i]) +
+               hn::LoadU(longs, &along_[i][lane]);
+      };
+      return std::array{hn::Set(longs, corner_.area) - edge(0) - edge(1), edge(0), edge(1)};
+    };
+    const auto lower = half(0);
+    const auto upper = half(lanes / 2);
+    const auto rounded = [&](int i) TOUCHSTONE_INLINED {
+      const hn::Half<Tag<float>> floats;
+      return hn::Combine(df, hn::DemoteTo(floats, hn::ConvertTo(Tag<double>(), upper[i])),
+                         hn::DemoteTo(floats, hn::ConvertTo(Tag<double>(), lower[i])));
+    };
+    return {rounded(0), rounded(1), rounded(2)};
+  }
+
+ private:
+  const RunList& runs_;
+  ExactEdges corner_;
+  std::array<std::array<std::int64_t, lanes>, 2> along_;
+};
+
+/// Some live runs of one triangle, as a layout of fragments.
+struct Runs {
+  static constexpr int capacity = fragment_capacity / lanes;
+
+  [[nodiscard]] int size() const { return count * lanes; }
+  [[nodiscard]] bool touches(std::uint64_t triangles) const {
+    return (triangles >> triangle & 1) != 0;
+  }
+
+  [[nodiscard]] HWY_INLINE Ints records(int at) const {
+    return splat(list->record[live[static_cast<unsigned>(at) / lanes].run]) + lane_numbers();
+  }
+
+  template <typename Prepare>
+  HWY_INLINE void for_each(const Prepare& prepare) const {
+    const auto visit = prepare(OneTriangle{triangle});
+    for (int at = 0, end = size(); at < end; at += lanes) visit(at);
+  }
+
+  /// Calls visit(live run, at) for each.
+  template <typename Visit>
+  HWY_INLINE void for_each_run(const Visit& visit) const {
+    LiveRun* run = live;
+    for (int at = 0, end = size(); at < end; at += lanes) visit(*run++, at);
+  }
+
+  const RunList* list;
+  int triangle;
+  LiveRun* live;
+  int count;
+};
+
+/// Finds each run's pixel, edge functions and covered lanes.
+inline void describe_runs(Workspace& work, OneTriangle read, int count) {
+  RunList& runs = work.runs;
+  for (int at = 0; at < count; at += lanes) {
+    const Ints records = load(runs.record[at]);
+    store(record_pixel(records), runs.pixel[at]);
+    store(edge_at(work.batch.edges[0], read, records), runs.edges[0][at]);
+    store(edge_at(work.batch.edges[1], read, records), runs.edges[1][at]);
+    const Ints covered = hn::Clamp(hn::ShiftRight<16>(records), hn::Zero(di), splat(lanes));
+    const Ints live =
+        ((splat(1) << covered) - splat(1)) | hn::ShiftLeft<16>(splat(at) + lane_numbers());
+    hn::StoreU(live, di, reinterpret_cast<std::int32_t*>(&runs.live[at]));
+  }
+}
+
+/// Tests depth, leaves out the runs that fail whole, and returns how many remain.
+template <typename DepthOf>
+HWY_INLINE int test_depth(Workspace& work, int count, bool writes, const DepthOf& depth_of) {
+  const Test test(work.batch.pipeline->depth_test);
+  RunList& runs = work.runs;
+  std::size_t remaining = 0;
+  for (std::size_t run = 0; run < static_cast<std::size_t>(count); ++run) {
+    std::int32_t& first = work.tile.depth[runs.pixel[run]];
+    const Ints depth = depth_of(run);
+    const IntMask covered = lane_numbers() < hn::ShiftRight<16>(splat(runs.record[run]));
+    const IntMask live = hn::And(covered, test(depth, load(first)));
+    if (writes) store(select(live, depth, load(first)), first);
+    const unsigned bits = mask_bits(live);
+    runs.live[remaining] = std::bit_cast<LiveRun>(static_cast<std::uint32_t>(run << 16 | bits));
+    remaining += bits != 0 ? 1 : 0;
+  }
+  return static_cast<int>(remaining);
+}
+
+/// An alpha test puts off the depth write.
+template <typename Edges>
+HWY_NOINLINE int test_depth(Workspace& work, int triangle, int count) {
+  const State& state = *work.batch.pipeline->state;
+  const bool writes = state.depth_write && !state.alpha_test;
+  if (state.depth_test == Compare::always && !writes) return count;
+  const DepthPlane plane(work.batch, OneTriangle{triangle});
+  if (is_level(work.batch, triangle)) {
+    return test_depth(work, count, writes,
+                      [depth = plane.first()](std::size_t) TOUCHSTONE_INLINED { return depth; });
+  }
+  const Edges edges(work, {triangle});
+  return test_depth(work, count, writes,
+                    [&](std::size_t run) TOUCHSTONE_INLINED { return plane(edges(run)); });
+}
+
+template <typename Edges>
+HWY_NOINLINE void weigh(Workspace& work, const Runs runs) {
+  const OneTriangle read{runs.triangle};
+  const Edges edges(work, read);
+  const Pipeline& pipeline = *work.batch.pipeline;
+  if (pipeline.observed || (pipeline.state->alpha_test && pipeline.state->depth_write)) {
+    const DepthPlane plane(work.batch, read);
+    runs.for_each_run([&](LiveRun live, int at) TOUCHSTONE_INLINED {
+      store(plane(edges(live.run)), work.fragments.depth[at]);
+    });
+  }
+  if (work.batch.affine_scale[runs.triangle] != 0) {
+    const Floats scale = read(work.batch.affine_scale);
+    runs.for_each_run([&](LiveRun live, int at) TOUCHSTONE_INLINED {
+      Shares(edges(live.run)).store_weights(scale, work.fragments, at);
+    });
+    return;
+  }
+  const PerCorner<Floats> rhw = read_rhw(work.batch, read);
+  runs.for_each_run([&](LiveRun live, int at) TOUCHSTONE_INLINED {
+    const Shares shares(edges(live.run), rhw);
+    shares.store_weights(shares.perspective_scale(), work.fragments, at);
+  });
+}
+
+/// Also makes the depth write that it put off. Returns whether any fragment passed.
+HWY_NOINLINE inline bool test_alpha(Workspace& work, const Runs runs) {
+  const AlphaTester test(*work.batch.pipeline);
+  const bool writes_depth = work.batch.pipeline->state->depth_write;
+  unsigned any = 0;
+  runs.for_each_run([&](LiveRun& run, int at) TOUCHSTONE_INLINED {
+    const IntMask live = hn::And(load_mask(run.lanes), test(load_color(work.fragments.color, at)));
+    if (writes_depth) {
+      std::int32_t& first = work.tile.depth[work.runs.pixel[run.run]];
+      store(select(live, load(work.fragments.depth[at]), load(first)), first);
+    }
+    const unsigned bits = mask_bits(live);
+    run.lanes = static_cast<std::uint16_t>(bits);
+    any |= bits;
+  });
+  return any != 0;
+}
+
+/// Blends color_at(at) into the live pixels.
+template <typename ColorAt>
+HWY_INLINE void blend_runs(Workspace& work, const Runs runs, const ColorAt& color_at) {
+  const Ints write_mask = splat(work.batch.pipeline->write_mask);
+  with_blender(*work.batch.pipeline, [&](const auto blend) TOUCHSTONE_INLINED {
+    runs.for_each_run([&](const LiveRun& run, int at) TOUCHSTONE_INLINED {
+      std::int32_t& first = work.tile.color[work.runs.pixel[run.run]];
+      const Ints behind = load(first);
+      const Ints masked = behind ^ (write_mask & (blend(color_at(at), behind) ^ behind));
+      store(select(load_mask(run.lanes), masked, behind), first);
+    });
+  });
+}
+
+/// With every stage.
+HWY_NOINLINE inline Outcome shade_and_write(Workspace& work, const Runs runs) {
+  shade(work, runs);
+  if (work.batch.pipeline->state->alpha_test && !test_alpha(work, runs)) {
+    return Outcome::failed_alpha_test;
+  }
+  blend_runs(work, runs,
+             [&](int at) TOUCHSTONE_INLINED { return load_color(work.fragments.color, at); });
+  return Outcome::written;
+}
+
+/// With texel times colour only, in one loop.
+HWY_NOINLINE inline Outcome modulate_and_write(Workspace& work, const Runs runs) {
+  const FragmentColors& texels = first_texels(work, runs);
+  const ColorPlane color(work.batch.color, OneTriangle{runs.triangle});
+  if (is_flat(work.batch.color, runs.triangle)) {
+    blend_runs(work, runs, [&](int at) TOUCHSTONE_INLINED {
+      return times(load_color(texels, at), color.first());
+    });
+  } else {
+    blend_runs(work, runs, [&](int at) TOUCHSTONE_INLINED {
+      return times(load_color(texels, at), color(work.fragments, at));
+    });
+  }
+  return Outcome::written;
+}
+
+template <typename Edges>
+void draw_listed_runs(Workspace& work, int triangle, int count) {
+  const Pipeline& pipeline = *work.batch.pipeline;
+  const State& state = *pipeline.state;
+  const bool plain = !state.alpha_test && !state.stage2 && !state.specular && !state.fog;
+  const auto piece = [&](int first, int end) {
+    return Runs{&work.runs, triangle, &work.runs.live[first],
+                std::min(end - first, Runs::capacity)};
+  };
+  if (pipeline.observed) {
+    // An observer sees a fragment shaded, and its alpha tested, even if its depth then fails.
+    weigh<Edges>(work, piece(0, 1));
+    shade(work, piece(0, 1));
+    if (state.alpha_test &&
+        (mask_bits(AlphaTester(pipeline)(load_color(work.fragments.color, 0))) & 1) == 0) {
+      count_outcome(work, Outcome::failed_alpha_test);
+      return;
+    }
+  }
+  const int live = test_depth<Edges>(work, triangle, count);
+  if (live == 0) count_outcome(work, Outcome::failed_depth_test);
+  for (int first = 0; first < live; first += Runs::capacity) {
+    const Runs runs = piece(first, live);
+    weigh<Edges>(work, runs);
+    count_outcome(work, plain ? modulate_and_write(work, runs) : shade_and_write(work, runs));
+  }
+}
+
+HWY_NOINLINE inline void draw_in_runs(Workspace& work, int triangle) {
+  const bool wide = (work.batch.wide >> triangle & 1) != 0;
+  (wide ? find_wide_spans : find_narrow_spans)(work, triangle);
+  const int count = list_runs(work.spans, work.batch.row_count[triangle], work.runs);
+  if (count == 0) return;
+  describe_runs(work, {triangle}, count);
+  (wide ? draw_listed_runs<WideEdges> : draw_listed_runs<NarrowEdges>)(work, triangle, count);
+}
+
+}  // namespace touchstone::software::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
