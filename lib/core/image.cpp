@@ -2,29 +2,23 @@
 
 #include <algorithm>
 #include <cstring>
-#include <new>
 #include <utility>
 
+#include "core/large_memory.hpp"
 #include "core/size_check.hpp"
 
 namespace touchstone {
-namespace {
-
-// A cache line, so that threads which fill neighbouring tiles share none.
-constexpr std::align_val_t alignment{64};
-
-}  // namespace
 
 template <typename Pixel>
 void BasicImage<Pixel>::Release::operator()(Pixel* pixels) const {
-  ::operator delete(pixels, alignment);
+  free_large(pixels);
 }
 
 template <typename Pixel>
 BasicImage<Pixel> BasicImage<Pixel>::uninitialized(Size size) {
   check_size("image size", size);
   BasicImage image;
-  image.pixels_.reset(static_cast<Pixel*>(::operator new(size.area() * sizeof(Pixel), alignment)));
+  image.pixels_.reset(make_large_array<Pixel>(size.area()).release());
   image.size_ = size;
   return image;
 }

@@ -20,6 +20,15 @@ Extent extent_of(const Command& command) {
                          : Extent{};
 }
 
+// One of the last few that serves `draw`, or else their count.
+std::size_t recent_pipeline(const std::vector<Pipeline>& pipelines, const Draw& draw) {
+  for (std::size_t age = 1; age <= std::min<std::size_t>(pipelines.size(), 8); ++age) {
+    const std::size_t index = pipelines.size() - age;
+    if (pipelines[index].serves(&draw.state, is_thin(draw.primitive))) return index;
+  }
+  return pipelines.size();
+}
+
 }  // namespace
 
 std::vector<Stretch> split_into_stretches(const Frame& frame, int threads) {
@@ -69,15 +78,16 @@ void Chunk::resolve(const Frame& frame, Stretch stretch, TextureCache& textures)
     if (first == last || std::holds_alternative<OverlayMark>(command)) continue;
 
     const Draw* draw = std::get_if<Draw>(&command);
+    const std::size_t pipeline =
+        draw != nullptr ? recent_pipeline(pipelines, *draw) : pipelines.size();
     if (draw == nullptr) {
       pipelines.emplace_back(std::get<Clear>(command), frame.size());
-    } else if (pipelines.empty() ||
-               !pipelines.back().serves(&draw->state, is_thin(draw->primitive))) {
+    } else if (pipeline == pipelines.size()) {
       pipelines.emplace_back(*draw, frame.size(), textures);
     }
     jobs.push_back({.draw = draw,
                     .vertices = draw != nullptr ? draw->vertices.data() : nullptr,
-                    .pipeline = static_cast<std::uint32_t>(pipelines.size() - 1),
+                    .pipeline = static_cast<std::uint32_t>(pipeline),
                     .first_primitive = static_cast<std::uint32_t>(first),
                     .primitive_count = static_cast<std::uint32_t>(last - first)});
     entry_count += (last - first) * extent.entries_each;

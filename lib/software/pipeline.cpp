@@ -15,6 +15,12 @@ BlendKind blend_kind(const State& state) {
                                 specialized_blends.begin());
 }
 
+int winner(const State& state) {
+  if (blend_kind(state) != BlendKind::off || !state.depth_write) return 0;
+  const Orderings pass = passing(state.depth_test);
+  return static_cast<int>(pass.greater) - static_cast<int>(pass.less);
+}
+
 std::int32_t mask_bits(ColorMask mask) {
   const auto byte = [](bool written) -> std::uint8_t { return written ? 255 : 0; };
   return std::bit_cast<std::int32_t>(Rgba8{byte(mask.r), byte(mask.g), byte(mask.b), byte(mask.a)});
@@ -41,6 +47,7 @@ Pipeline::Pipeline(const Draw& draw, Size target, TextureCache& textures)
       thin(is_thin(draw.primitive)),
       depth_test(state->depth_test),
       alpha_test(state->alpha_test ? state->alpha_test->compare : Compare::always),
+      winning_depth(winner(*state)),
       blend(blend_kind(*state)),
       write_mask(mask_bits(state->color_mask)) {
   if (state->texture) samplers[0] = {&textures.find(state->texture), state->filter, state->address};

@@ -55,6 +55,8 @@ struct Pipeline {
   std::array<Sampler, 2> samplers{};
   Comparison depth_test{};
   Comparison alpha_test{};
+  /// 1 if a pixel keeps only the fragment of greatest depth, -1 if only that of least, else 0.
+  int winning_depth = 0;
   BlendKind blend = BlendKind::off;
   std::int32_t write_mask = 0;  ///< The bits of an RGBA8 pixel that change.
 };

@@ -12,18 +12,6 @@ int pitch(const Image& level) { return level.width() + 2; }
 // With one pair to spare: a point sample of the last loads, and ignores, its right neighbour.
 std::int32_t pair_count(const Image& level) { return pitch(level) * (level.height() + 2) + 1; }
 
-// The texel at a row or column of the padded layout.
-int wrapped(int padded, int side) { return (padded + side - 1) % side; }
-
-TexelPair make_pair(Rgba8 upper_texel, Rgba8 lower_texel) {
-  constexpr std::uint32_t even = 0x00FF00FF;
-  const auto upper = std::bit_cast<std::uint32_t>(upper_texel);
-  const auto lower = std::bit_cast<std::uint32_t>(lower_texel);
-  const std::uint32_t red_blue = (upper & even) << 8 | (lower & even);
-  const std::uint32_t green_alpha = (upper & ~even) | (lower >> 8 & even);
-  return TexelPair{green_alpha} << 32 | red_blue;
-}
-
 }  // namespace
 
 PreparedTexture::PreparedTexture(const Texture& texture, std::uint64_t budget)
@@ -46,13 +34,7 @@ PreparedTexture::PreparedTexture(const Texture& texture, std::uint64_t budget)
     table_.size[entry] = image.height() << 16 | image.width();
     table_.origin[entry] = static_cast<std::int32_t>(starts_[level] - excess);
   }
-  pairs_ = std::make_unique_for_overwrite<TexelPair[]>(bytes_ / sizeof(TexelPair));
-}
-
-int PreparedTexture::level_at(std::int32_t index) const {
-  int level = 0;
-  while (starts_[level] > index) ++level;
-  return level;
+  pairs_ = make_large_array<TexelPair>(bytes_ / sizeof(TexelPair));
 }
 
 const TexelPair* PreparedTexture::pairs(int finest) {
@@ -78,18 +60,6 @@ void PreparedTexture::fill(int level) {
   *row = 0;
 }
 
-std::array<TexelPair, 2> PreparedTexture::footprint(std::int32_t index) const {
-  const int level = level_at(index);
-  const Image& image = texture_.levels()[level];
-  const int x = (index - starts_[level]) % pitch(image);
-  const int y = (index - starts_[level]) / pitch(image);
-  const auto upper = image.row(wrapped(y, image.height()));
-  const auto lower = image.row(wrapped(y + 1, image.height()));
-  const int left = wrapped(x, image.width());
-  const int right = wrapped(x + 1, image.width());
-  return {make_pair(upper[left], lower[left]), make_pair(upper[right], lower[right])};
-}
-
 void TextureCache::begin_frame() {
   const bool crowded = bytes_ > budget_ / 2;
   std::erase_if(slots_, [&](const auto& item) {
@@ -105,8 +75,8 @@ PreparedTexture& TextureCache::find(const TextureRef& texture) {
   const std::lock_guard lock(mutex_);
   auto found = slots_.find(texture.get());
   if (found == slots_.end()) {
-    // No texture takes more than a quarter of the room, so late ones still get their small levels.
-    auto prepared = std::make_unique<PreparedTexture>(*texture, (budget_ - bytes_) / 4);
+    // No texture takes more than half of the room, so late ones still get their small levels.
+    auto prepared = std::make_unique<PreparedTexture>(*texture, (budget_ - bytes_) / 2);
     bytes_ += prepared->bytes();
     found = slots_.emplace(texture.get(), Slot{texture, std::move(prepared)}).first;
   }

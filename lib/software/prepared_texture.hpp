@@ -3,17 +3,28 @@
 
 #include <array>
 #include <atomic>
+#include <bit>
 #include <cstdint>
 #include <memory>
 #include <mutex>
 #include <unordered_map>
 
+#include "core/large_memory.hpp"
 #include "touchstone/texture.hpp"
 
 namespace touchstone::software {
 
 /// A texel and the one below it: 16 bits, upper * 256 + lower, for each of R, B, G and A.
 using TexelPair = std::uint64_t;
+
+inline TexelPair make_pair(Rgba8 upper_texel, Rgba8 lower_texel) {
+  constexpr std::uint32_t even = 0x00FF00FF;
+  const auto upper = std::bit_cast<std::uint32_t>(upper_texel);
+  const auto lower = std::bit_cast<std::uint32_t>(lower_texel);
+  const std::uint32_t red_blue = (upper & even) << 8 | (lower & even);
+  const std::uint32_t green_alpha = (upper & ~even) | (lower >> 8 & even);
+  return TexelPair{green_alpha} << 32 | red_blue;
+}
 
 /// Places in a level, in 1/256 texel, are rounded by adding this, which leaves them in the float's
 /// low bits.
@@ -41,17 +52,33 @@ class PreparedTexture {
   [[nodiscard]] const LevelTable& table() const { return table_; }
   /// The index of the last pair of `level` that a sample can start at.
   [[nodiscard]] std::int32_t last_index(int level) const { return ends_[level] - 2; }
-  [[nodiscard]] int level_at(std::int32_t index) const;
+  [[nodiscard]] int level_at(std::int32_t index) const {
+    int level = 0;
+    while (starts_[level] > index) ++level;
+    return level;
+  }
   [[nodiscard]] std::uint64_t bytes() const { return bytes_; }
 
   /// All pairs, of which those of `finest` and coarser levels are filled; null if it is not kept.
   /// Threads may call this at once.
   const TexelPair* pairs(int finest);
 
-  /// The pair at `index` and its right neighbour, read from the texture itself.
-  [[nodiscard]] std::array<TexelPair, 2> footprint(std::int32_t index) const;
+  /// The pair at (x, y) of a padded level and its right neighbour, read from the texture itself.
+  [[nodiscard]] std::array<TexelPair, 2> footprint(int level, int x, int y) const {
+    const Image& image = texture_.levels()[level];
+    const Rgba8* upper = &image.at(0, wrapped(y, image.height()));
+    const Rgba8* lower = &image.at(0, wrapped(y + 1, image.height()));
+    const int left = wrapped(x, image.width());
+    const int right = wrapped(x + 1, image.width());
+    return {make_pair(upper[left], lower[left]), make_pair(upper[right], lower[right])};
+  }
 
  private:
+  // The texel at a row or column of the padded layout. One that is further out has no weight.
+  static int wrapped(int padded, int side) {
+    return padded == 0 ? side - 1 : (padded > side ? 0 : padded - 1);
+  }
+
   void fill(int level);
 
   const Texture& texture_;
@@ -60,7 +87,7 @@ class PreparedTexture {
   LevelTable table_{};
   int finest_kept_;
   std::uint64_t bytes_ = 0;
-  std::unique_ptr<TexelPair[]> pairs_;
+  LargeArray<TexelPair> pairs_;
   std::atomic<int> finest_filled_;
   std::mutex filling_;
 };

@@ -101,6 +101,8 @@ struct Batch {
   std::array<Column<float>, 3> rhw;  ///< The greatest is 1.
   Column<float> affine_scale;        ///< 1 / area if the three rhw are equal, else 0.
   Interpolant<float> depth;          ///< Over the edge functions, not the weights.
+  Column<float> least_depth;         ///< Bounds on it before clamping, with room for its rounding.
+  Column<float> greatest_depth;
   ColorInterpolant color;
   ColorInterpolant specular;
   RhwPlane rhw_plane;
@@ -141,7 +143,7 @@ struct RunList {
 };
 
 /// Fragments pass through the stages this many at a time, which keeps them in the first cache.
-inline constexpr int fragment_capacity = 256;
+inline constexpr int fragment_capacity = 512;
 
 template <typename T>
 using PerFragment = Padded<T, fragment_capacity>;
@@ -189,7 +191,8 @@ struct Tally {
 
 struct Workspace {
   Tile tile;
-  std::array<std::uint16_t, chunk_capacity + 1> picked;  ///< The entries of a chunk in the tile.
+  /// The entries in the tile of one chunk, and of the next.
+  std::array<std::array<std::uint16_t, chunk_capacity + 1>, 2> picked;
   Batch batch;
   Spans spans;
   RunList runs;

@@ -84,6 +84,16 @@ struct Outline {
   }
 };
 
+HWY_INLINE Outline outline_of(const Corners& corners, int lane) {
+  Outline outline{};
+#pragma GCC unroll 3
+  for (int k = 0; k < 3; ++k) {
+    outline.x[k] = hn::ExtractLane(corners.x[k], lane) / double{steps_per_pixel * tile_width};
+    outline.y[k] = hn::ExtractLane(corners.y[k], lane) / double{steps_per_pixel * tile_height};
+  }
+  return outline;
+}
+
 class Binner {
  public:
   explicit Binner(Chunk& chunk) : chunk_(chunk) {}
@@ -199,8 +209,9 @@ class Binner {
         select(hn::Abs(x[1] - x[0]) < hn::Abs(y[1] - y[0]),
                hn::ShiftLeft<2>(shifts & fields) | (hn::ShiftRight<2>(shifts) & fields), shifts);
     shift_corners(t.corners, shifts);
-    t.shifts = {shifts & splat(15), hn::ShiftRight<4>(shifts) & splat(15),
-                hn::ShiftRight<8>(shifts)};
+    t.shifts[0] = shifts & splat(15);
+    t.shifts[1] = hn::ShiftRight<4>(shifts) & splat(15);
+    t.shifts[2] = hn::ShiftRight<8>(shifts);
   }
 
   // Returns the lanes that are not dropped.
@@ -210,7 +221,7 @@ class Binner {
 #pragma GCC unroll 3
     for (int k = 0; k < 3; ++k) {
       const std::uint32_t* indices = &corners_[std::size_t{3} * first + k];
-      const auto words = load_transposed([&](int lane) TOUCHSTONE_INLINED {
+      auto words = load_transposed([&](int lane) TOUCHSTONE_INLINED {
         return base_of(lane) + indices[std::ptrdiff_t{3} * lane];
       });
       const Floats x = as_float(words[0]);
@@ -227,7 +238,7 @@ class Binner {
   void bin(int first, int count) {
     const bool thin = pipeline_->thin;
     Triangles t;
-    t.shifts = {hn::Zero(di), hn::Zero(di), hn::Zero(di)};
+    t.shifts[0] = t.shifts[1] = t.shifts[2] = hn::Zero(di);
     const IntMask present = hn::FirstN(di, count);
     const Vertex* const* bases = &base_[first];
     const bool one_job = ((tag_[first] ^ tag_[first + lanes - 1]) & 0xFFFF) == 0;
@@ -253,7 +264,7 @@ class Binner {
     sort_pair<1, 2>(t, thin);
     sort_pair<0, 1>(t, thin);
 
-    const Boxes boxes = pixel_boxes(t.corners, pipeline_->clip);
+    Boxes boxes = pixel_boxes(t.corners, pipeline_->clip);
     kept = hn::And(kept, hn::And(boxes.left < boxes.right, boxes.top < boxes.bottom));
     if (hn::AllFalse(di, kept)) return;
 
@@ -299,7 +310,7 @@ class Binner {
       const Box tiles{reference[lane] >> 16 & 255, first_row[lane], (reference[lane] >> 24) + 1,
                       last_row[lane] + 1};
       if (tiles.width() > 2 && tiles.height() > 1) {
-        list_slanted(corners, lane, tiles);
+        list_slanted(outline_of(corners, lane), entry_count_ + lane, tiles);
         continue;
       }
       for (int each = tiles.top; each < tiles.bottom; ++each) {
@@ -311,16 +322,11 @@ class Binner {
   }
 
   // A slanted triangle crosses few of the tiles in its box, so each row gets its own columns.
-  HWY_NOINLINE void list_slanted(const Corners corners, int lane, Box tiles) {
-    Outline outline{};
-    for (int k = 0; k < 3; ++k) {
-      outline.x[k] = hn::ExtractLane(corners.x[k], lane) / double{steps_per_pixel * tile_width};
-      outline.y[k] = hn::ExtractLane(corners.y[k], lane) / double{steps_per_pixel * tile_height};
-    }
+  HWY_NOINLINE void list_slanted(const Outline& outline, std::uint32_t entry, Box tiles) {
     for (int row = tiles.top; row < tiles.bottom; ++row) {
       const Box crossed = intersect(tiles, outline.crossing(row));
       if (crossed.empty()) continue;
-      refer(chunk_.bands[row], entry_count_ + lane, crossed.left, crossed.right - 1);
+      refer(chunk_.bands[row], entry, crossed.left, crossed.right - 1);
     }
   }
 

@@ -12,16 +12,34 @@
 HWY_BEFORE_NAMESPACE();
 namespace touchstone::software::HWY_NAMESPACE {
 
-/// `level` times a blend factor. `source` and `destination` are the same two channels of each.
-HWY_INLINE Shorts weighted(Shorts level, BlendFactor factor, Shorts source, Shorts destination,
-                           Shorts source_alpha, Shorts destination_alpha) {
+/// Two channels of the source and destination, and the alpha of each.
+struct BlendInputs {
+  Shorts source;
+  Shorts destination;
+  Shorts source_alpha;
+  Shorts destination_alpha;
+};
+
+/// `sum` plus `level` times a blend factor, saturating the lane.
+HWY_INLINE Shorts add_term(Shorts sum, Shorts level, BlendFactor factor,
+                           const BlendInputs& inputs) {
   const auto [operand, inverted] = term(factor);
-  if (operand == BlendOperand::zero) return inverted ? level : hn::Zero(ds);
-  const Shorts share = to_factor(operand == BlendOperand::source_alpha        ? source_alpha
-                                 : operand == BlendOperand::source_color      ? source
-                                 : operand == BlendOperand::destination_color ? destination
-                                                                              : destination_alpha);
-  return times(level, inverted ? one_minus(share) : share);
+  if (operand == BlendOperand::zero) return inverted ? hn::SaturatedAdd(sum, level) : sum;
+  const Shorts share =
+      to_factor(operand == BlendOperand::source_alpha        ? inputs.source_alpha
+                : operand == BlendOperand::source_color      ? inputs.source
+                : operand == BlendOperand::destination_color ? inputs.destination
+                                                             : inputs.destination_alpha);
+  return hn::SaturatedSub(sum, minus_times(level, inverted ? one_minus(share) : share));
+}
+
+HWY_INLINE Shorts blend_levels(const BlendInputs& inputs, Blend how) {
+  const Shorts behind = how.destination == BlendFactor::one
+                            ? inputs.destination
+                            : add_term(hn::Zero(ds), inputs.destination, how.destination, inputs);
+  const Shorts sum = add_term(behind, inputs.source, how.source, inputs);
+  // A mixture cannot pass white by enough to round up.
+  return how == blend::alpha ? sum : hn::Min(sum, shorts(white_level));
 }
 
 /// One formula serves every blend; for a specialised kind, the compiler folds its factors away.
@@ -33,22 +51,17 @@ class Blender {
   /// RGBA8, before the colour mask.
   HWY_INLINE Ints operator()(Color source, Ints behind) const {
     if constexpr (kind == BlendKind::off) return pack(source);
-    const Color destination = unpack(behind);
-    const Shorts source_alpha = alpha_of(source);
-    const Shorts destination_alpha = alpha_of(destination);
-    const auto blend = [&](Shorts Color::*half, Blend how) TOUCHSTONE_INLINED {
-      const Shorts s = source.*half;
-      const Shorts d = destination.*half;
-      return saturated_sum(weighted(s, how.source, s, d, source_alpha, destination_alpha),
-                           weighted(d, how.destination, s, d, source_alpha, destination_alpha));
-    };
+    Color destination = unpack(behind);
+    BlendInputs red_blue{source.red_blue, destination.red_blue, alpha_of(source),
+                         alpha_of(destination)};
+    BlendInputs green_alpha{source.green_alpha, destination.green_alpha, red_blue.source_alpha,
+                            red_blue.destination_alpha};
     if constexpr (kind == BlendKind::general) {
-      return pack(
-          {blend(&Color::red_blue, color_),
-           with_alpha(blend(&Color::green_alpha, color_), blend(&Color::green_alpha, alpha_))});
+      return pack({blend_levels(red_blue, color_), with_alpha(blend_levels(green_alpha, color_),
+                                                              blend_levels(green_alpha, alpha_))});
     } else {
       constexpr Blend how = specialized_blends[static_cast<std::size_t>(kind)];
-      return pack({blend(&Color::red_blue, how), blend(&Color::green_alpha, how)});
+      return pack({blend_levels(red_blue, how), blend_levels(green_alpha, how)});
     }
   }
 

@@ -6,6 +6,8 @@
 #define TOUCHSTONE_SOFTWARE_CORNERS_INL
 #endif
 
+#include <utility>
+
 #include "core/triangles.hpp"
 #include "software/kernels/lanes-inl.hpp"
 
@@ -57,6 +59,35 @@ HWY_INLINE Boxes pixel_boxes(const Corners& corners, const Box& clip) {
           hn::Max(ceil_to_pixel(corners.y[0]), splat(clip.top)),
           hn::Min(ceil_to_pixel(hn::Max(hn::Max(x[0], x[1]), x[2])), splat(clip.right)),
           hn::Min(ceil_to_pixel(corners.y[2]), splat(clip.bottom))};
+}
+
+/// Leaves out of `boxes` rows in which the triangles, none wide, lie wholly to one side of them.
+/// At least one row stays.
+HWY_INLINE void trim_rows(const Corners& corners, Boxes& boxes) {
+  const auto in_steps = [](Ints pixels) TOUCHSTONE_INLINED {
+    return hn::ShiftLeft<reference_subpixel_bits>(pixels);
+  };
+  const Ints left = in_steps(boxes.left);
+  const Ints right = in_steps(boxes.right);
+  Ints top = corners.y[2];
+  Ints bottom = corners.y[0];
+#pragma GCC unroll 3
+  for (const auto& [from, to] : {std::pair(0, 1), std::pair(1, 2), std::pair(0, 2)}) {
+    const Ints x = corners.x[from];
+    const Ints y = corners.y[from];
+    const Ints end_x = corners.x[to];
+    const IntMask upright = x == end_x;
+    const IntMask aside = hn::Or(hn::Max(x, end_x) < left, hn::Min(x, end_x) > right);
+    const Floats slope =
+        to_float(corners.y[to] - y) / to_float(select(upright, splat(1), end_x - x));
+    const Ints enters = y + hn::ConvertTo(di, to_float(hn::Clamp(x, left, right) - x) * slope);
+    const Ints leaves = y + hn::ConvertTo(di, to_float(hn::Clamp(end_x, left, right) - x) * slope);
+    top = select(aside, top, hn::Min(top, enters));
+    bottom = select(aside, bottom, hn::Max(bottom, select(upright, corners.y[to], leaves)));
+  }
+  const Ints slack = splat(4);  // Steps; more than the rounding above.
+  boxes.top = hn::Clamp(ceil_to_pixel(top - slack), boxes.top, boxes.bottom - splat(1));
+  boxes.bottom = hn::Clamp(ceil_to_pixel(bottom + slack), boxes.top + splat(1), boxes.bottom);
 }
 
 /// Doubled and signed, in square steps: positive if clockwise on the screen.

@@ -1,4 +1,6 @@
 // The vector types of the kernels, and the ways of moving values into their lanes.
+//
+// Local structs of vectors are not declared const in the kernels: GCC would keep them in memory.
 #if defined(TOUCHSTONE_SOFTWARE_LANES_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TOUCHSTONE_SOFTWARE_LANES_INL
 #undef TOUCHSTONE_SOFTWARE_LANES_INL
@@ -11,6 +13,8 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <cstring>
+#include <type_traits>
 
 #include "software/workspace.hpp"
 
@@ -71,7 +75,9 @@ HWY_INLINE V select(M mask, V yes, V no) {
 HWY_INLINE unsigned mask_bits(IntMask mask) {
   std::array<std::uint8_t, 8> bytes;
   hn::StoreMaskBits(di, mask, bytes.data());
-  return lanes > 8 ? bytes[0] | bytes[1] << 8 : bytes[0];
+  std::conditional_t<(lanes > 8), std::uint16_t, std::uint8_t> bits = 0;
+  std::memcpy(&bits, bytes.data(), sizeof bits);
+  return bits;
 }
 
 /// The reverse. Eight bytes from `bits` on must be readable.

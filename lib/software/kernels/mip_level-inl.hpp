@@ -112,10 +112,10 @@ HWY_INLINE RoughLogRange rough_log_range(const RhwPlane& plane, const StageColum
   const FloatMask rises_down = read(plane.per_y) > hn::Zero(df);
   const Ints right = boxes.right - splat(1);
   const Ints bottom = boxes.bottom - splat(1);
-  const RhoTerms far = rho_terms(plane, stage, read, select(rises_right, boxes.left, right),
-                                 select(rises_down, boxes.top, bottom));
-  const RhoTerms near = rho_terms(plane, stage, read, select(rises_right, right, boxes.left),
-                                  select(rises_down, bottom, boxes.top));
+  RhoTerms far = rho_terms(plane, stage, read, select(rises_right, boxes.left, right),
+                           select(rises_down, boxes.top, bottom));
+  RhoTerms near = rho_terms(plane, stage, read, select(rises_right, right, boxes.left),
+                            select(rises_down, bottom, boxes.top));
   RhoTerms least = near;
   RhoTerms greatest = far;
 #pragma GCC unroll 4
@@ -141,7 +141,7 @@ HWY_INLINE void set_up_levels(const Sampler& sampler, const RhwPlane& plane, Sta
   Ints level = hn::Zero(di);
   if (chooses_levels(sampler)) {
     const int last = sampler.texture->last_level();
-    const RoughLogRange range = rough_log_range(plane, stage, {first}, boxes, last);
+    RoughLogRange range = rough_log_range(plane, stage, {first}, boxes, last);
     const bool mixes = sampler.filter == Filter::trilinear;
     level = mixes ? hn::ShiftRight<24>(range.least) : nearest_level(range.least);
     const IntMask varying =
@@ -149,7 +149,7 @@ HWY_INLINE void set_up_levels(const Sampler& sampler, const RhwPlane& plane, Sta
     stage.varying |= std::uint64_t{mask_bits(varying)} << first;
   }
   stage.finest_level = std::min(stage.finest_level, hn::GetLane(hn::MinOfLanes(di, level)));
-  const LevelShape shape = LevelShapes(*sampler.texture)(level);
+  LevelShape shape = LevelShapes(*sampler.texture)(level);
   store(shape.width, stage.width[first]);
   store(shape.height, stage.height[first]);
   store(shape.pitch, stage.pitch[first]);

@@ -23,11 +23,11 @@ class Packed {
     const Batch& batch = work.batch;
     int groups = 0;
     for (int at = 0, size = size_; at < size;) {
-      const RecordedTriangles read(records[at]);
+      RecordedTriangles read(records[at]);
       const Ints places = load(records[at]);
-      const EdgeValues edges = edge_values(read(batch.area), edge_at(batch.edges[0], read, places),
-                                           edge_at(batch.edges[1], read, places));
-      const Shares shares(edges, read_rhw(batch, read));
+      EdgeValues edges = edge_values(read(batch.area), edge_at(batch.edges[0], read, places),
+                                     edge_at(batch.edges[1], read, places));
+      Shares shares(edges, read_rhw(batch, read));
       const Floats affine_scale = read(batch.affine_scale);
       store(record_pixel(places), work.fragments.pixel[at]);
       store(DepthPlane(batch, read)(edges), work.fragments.depth[at]);
@@ -73,7 +73,7 @@ class Packed {
 
 /// Sends the fragments that fail to the spare pixel, and returns whether any passed.
 HWY_NOINLINE inline bool test_packed_alpha(Workspace& work, int size) {
-  const AlphaTester test(*work.batch.pipeline);
+  AlphaTester test(*work.batch.pipeline);
   Fragments& fragments = work.fragments;
   bool any = false;
   for (int at = 0; at < size; at += lanes) {

@@ -89,7 +89,7 @@ struct Runs {
 
   template <typename Prepare>
   HWY_INLINE void for_each(const Prepare& prepare) const {
-    const auto visit = prepare(OneTriangle{triangle});
+    auto visit = prepare(OneTriangle{triangle});
     for (int at = 0, end = size(); at < end; at += lanes) visit(at);
   }
 
@@ -124,13 +124,15 @@ inline void describe_runs(Workspace& work, OneTriangle read, int count) {
 /// Tests depth, leaves out the runs that fail whole, and returns how many remain.
 template <typename DepthOf>
 HWY_INLINE int test_depth(Workspace& work, int count, bool writes, const DepthOf& depth_of) {
-  const Test test(work.batch.pipeline->depth_test);
+  Test test(work.batch.pipeline->depth_test);
   RunList& runs = work.runs;
+  // A record is above these if its span has more pixels left than the lane's number.
+  const Ints thresholds = hn::ShiftLeft<16>(lane_numbers()) | splat(0xFFFF);
   std::size_t remaining = 0;
   for (std::size_t run = 0; run < static_cast<std::size_t>(count); ++run) {
     std::int32_t& first = work.tile.depth[runs.pixel[run]];
     const Ints depth = depth_of(run);
-    const IntMask covered = lane_numbers() < hn::ShiftRight<16>(splat(runs.record[run]));
+    const IntMask covered = thresholds < splat(runs.record[run]);
     const IntMask live = hn::And(covered, test(depth, load(first)));
     if (writes) store(select(live, depth, load(first)), first);
     const unsigned bits = mask_bits(live);
@@ -146,12 +148,12 @@ HWY_NOINLINE int test_depth(Workspace& work, int triangle, int count) {
   const State& state = *work.batch.pipeline->state;
   const bool writes = state.depth_write && !state.alpha_test;
   if (state.depth_test == Compare::always && !writes) return count;
-  const DepthPlane plane(work.batch, OneTriangle{triangle});
+  DepthPlane plane(work.batch, OneTriangle{triangle});
   if (is_level(work.batch, triangle)) {
     return test_depth(work, count, writes,
                       [depth = plane.first()](std::size_t) TOUCHSTONE_INLINED { return depth; });
   }
-  const Edges edges(work, {triangle});
+  Edges edges(work, {triangle});
   return test_depth(work, count, writes,
                     [&](std::size_t run) TOUCHSTONE_INLINED { return plane(edges(run)); });
 }
@@ -159,10 +161,10 @@ HWY_NOINLINE int test_depth(Workspace& work, int triangle, int count) {
 template <typename Edges>
 HWY_NOINLINE void weigh(Workspace& work, const Runs runs) {
   const OneTriangle read{runs.triangle};
-  const Edges edges(work, read);
+  Edges edges(work, read);
   const Pipeline& pipeline = *work.batch.pipeline;
   if (pipeline.observed || (pipeline.state->alpha_test && pipeline.state->depth_write)) {
-    const DepthPlane plane(work.batch, read);
+    DepthPlane plane(work.batch, read);
     runs.for_each_run([&](LiveRun live, int at) TOUCHSTONE_INLINED {
       store(plane(edges(live.run)), work.fragments.depth[at]);
     });
@@ -174,16 +176,16 @@ HWY_NOINLINE void weigh(Workspace& work, const Runs runs) {
     });
     return;
   }
-  const PerCorner<Floats> rhw = read_rhw(work.batch, read);
+  PerCorner<Floats> rhw = read_rhw(work.batch, read);
   runs.for_each_run([&](LiveRun live, int at) TOUCHSTONE_INLINED {
-    const Shares shares(edges(live.run), rhw);
+    Shares shares(edges(live.run), rhw);
     shares.store_weights(shares.perspective_scale(), work.fragments, at);
   });
 }
 
 /// Also makes the depth write that it put off. Returns whether any fragment passed.
 HWY_NOINLINE inline bool test_alpha(Workspace& work, const Runs runs) {
-  const AlphaTester test(*work.batch.pipeline);
+  AlphaTester test(*work.batch.pipeline);
   const bool writes_depth = work.batch.pipeline->state->depth_write;
   unsigned any = 0;
   runs.for_each_run([&](LiveRun& run, int at) TOUCHSTONE_INLINED {
@@ -207,8 +209,8 @@ HWY_INLINE void blend_runs(Workspace& work, const Runs runs, const ColorAt& colo
     runs.for_each_run([&](const LiveRun& run, int at) TOUCHSTONE_INLINED {
       std::int32_t& first = work.tile.color[work.runs.pixel[run.run]];
       const Ints behind = load(first);
-      const Ints masked = behind ^ (write_mask & (blend(color_at(at), behind) ^ behind));
-      store(select(load_mask(run.lanes), masked, behind), first);
+      const Ints written = hn::IfThenElseZero(load_mask(run.lanes), write_mask);
+      store(behind ^ (written & (blend(color_at(at), behind) ^ behind)), first);
     });
   });
 }
@@ -227,7 +229,7 @@ HWY_NOINLINE inline Outcome shade_and_write(Workspace& work, const Runs runs) {
 /// With texel times colour only, in one loop.
 HWY_NOINLINE inline Outcome modulate_and_write(Workspace& work, const Runs runs) {
   const FragmentColors& texels = first_texels(work, runs);
-  const ColorPlane color(work.batch.color, OneTriangle{runs.triangle});
+  ColorPlane color(work.batch.color, OneTriangle{runs.triangle});
   if (is_flat(work.batch.color, runs.triangle)) {
     blend_runs(work, runs, [&](int at) TOUCHSTONE_INLINED {
       return times(load_color(texels, at), color.first());

@@ -61,7 +61,7 @@ HWY_NOINLINE void locate(Workspace& work, int stage, const Layout& layout, const
               shape_at = levels(read)](int at) TOUCHSTONE_INLINED {
         const Floats weight1 = load(fragments.weight1[at]);
         const Floats weight2 = load(fragments.weight2[at]);
-        const LevelShape shape = shape_at(at);
+        LevelShape shape = shape_at(at);
         const Ints across = place(u(weight1, weight2), shape.width, address.u, point);
         const Ints down = place(v(weight1, weight2), shape.height, address.v, point);
         const Ints index =
@@ -101,7 +101,7 @@ HWY_INLINE Color filter(const Address& address, Ints across, Ints down, std::uin
     const auto sum = left - hn::MulHigh(left, share) + hn::MulHigh(column(second), share);
     return hn::BitCast(ds, hn::ShiftRight<1>(sum));
   };
-  const auto words = load_transposed(address);
+  auto words = load_transposed(address);
   return {row(words[0], words[2]), row(words[1], words[3])};
 }
 
@@ -125,7 +125,11 @@ HWY_NOINLINE inline void fetch(Workspace& work, int stage, int size, FragmentCol
     return;
   }
   auto& footprints = work.fragments.footprints;
-  for (int i = 0; i < size; ++i) footprints[i] = sampler.texture->footprint(samples.index[i]);
+  for (int i = 0; i < size; ++i) {
+    footprints[i] =
+        sampler.texture->footprint(sampler.texture->level_at(samples.index[i]),
+                                   samples.across[i] >> 8 & 0x7FFF, samples.down[i] >> 8 & 0x7FFF);
+  }
   filter_all([&](std::ptrdiff_t i) { return footprints[i].data(); });
 }
 
@@ -140,8 +144,8 @@ HWY_NOINLINE void choose_levels(Workspace& work, int stage, const Layout& layout
   layout.for_each([&](const auto& read) TOUCHSTONE_INLINED {
     return [&, read](int at) TOUCHSTONE_INLINED {
       const Ints records = layout.records(at);
-      const RhoTerms terms = rho_terms(plane, work.batch.stages[stage], read,
-                                       record_x(records) + left, record_y(records) + top);
+      RhoTerms terms = rho_terms(plane, work.batch.stages[stage], read, record_x(records) + left,
+                                 record_y(records) + top);
       const Ints rough_log = rough_log_rho(rho_squared(terms, plane, read), last_level);
       store(mixes ? trilinear_detail(rough_log)
                   : hn::ShiftLeft<detail_bits>(nearest_level(rough_log)),
@@ -166,8 +170,8 @@ template <typename Layout>
 void locate_in_triangles_levels(Workspace& work, int stage, const Layout& layout) {
   const StageColumns* columns = &work.batch.stages[stage];
   locate(work, stage, layout, [=](const auto& read) TOUCHSTONE_INLINED {
-    const LevelShape shape{read(columns->width), read(columns->height), read(columns->pitch),
-                           read(columns->origin)};
+    LevelShape shape{read(columns->width), read(columns->height), read(columns->pitch),
+                     read(columns->origin)};
     return [shape](int) TOUCHSTONE_INLINED { return shape; };
   });
 }

@@ -12,10 +12,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace touchstone::software::HWY_NAMESPACE {
 
-#ifndef RUN_A
-#define RUN_A 0.25F
-#define RUN_B 40.0F
-#endif
 /// One value at each corner.
 template <typename V>
 using PerCorner = std::array<V, 3>;
@@ -57,7 +53,7 @@ class Setup {
     PerCorner<Floats> v;
 #pragma GCC unroll 3
     for (int k = 0; k < 3; ++k) {
-      const auto words =
+      auto words =
           load_transposed([&](int lane) { return &batch_.vertex[k][first_ + lane]->color; });
       color[k] = words[0];
       specular[k] = words[1];
@@ -72,8 +68,11 @@ class Setup {
     for (int stage = 0; stage < 2; ++stage) {
       if (pipeline.samplers[stage].texture == nullptr) continue;
       if (stage == 1) {
-        u = second_coordinates(u, &Uv::u);
-        v = second_coordinates(v, &Uv::v);
+#pragma GCC unroll 3
+        for (int k = 0; k < 3; ++k) {
+          u[k] = second_coordinate(batch_, first_, k, u[k], &Uv::u);
+          v[k] = second_coordinate(batch_, first_, k, v[k], &Uv::v);
+        }
       }
       set_up_stage(pipeline.samplers[stage], batch_.stages[stage], u, v);
     }
@@ -94,7 +93,7 @@ class Setup {
     PerCorner<Floats> z;
 #pragma GCC unroll 3
     for (int k = 0; k < 3; ++k) {
-      const auto words = load_transposed([&](int lane) { return batch_.vertex[k][first_ + lane]; });
+      auto words = load_transposed([&](int lane) { return batch_.vertex[k][first_ + lane]; });
       corners_.x[k] = snap(as_float(words[0]));
       corners_.y[k] = snap(as_float(words[1]));
       z[k] = hn::Clamp(as_float(words[2]), splat(-coordinate_limit), splat(coordinate_limit));
@@ -107,19 +106,26 @@ class Setup {
       put(corners_.y[k], batch_.y[k]);
     }
 
+    Areas areas = areas_of(corners_);
+    wide_ = mask_bits(areas.wide);
     boxes_ = pixel_boxes(corners_, batch_.clip);
+    const IntMask sizable =
+        hn::Min(boxes_.right - boxes_.left, boxes_.bottom - boxes_.top) > splat(12);
+    if (wide_ == 0 && !hn::AllFalse(di, sizable)) trim_rows(corners_, boxes_);
     put((splat(first_) + lane_numbers()) * splat(record_triangle) +
             (boxes_.top - splat(tile.top)) * splat(record_row),
         batch_.first_row);
     put(boxes_.bottom - boxes_.top, batch_.row_count);
 
-    const Areas areas = areas_of(corners_);
-    wide_ = mask_bits(areas.wide);
     batch_.wide |= std::uint64_t{wide_} << first_;
     put(areas.modular, batch_.area);
     // A triangle of no area covers nothing; any finite figure will do for it.
     inverse_area_ = splat(1.0F) / select(areas.rounded == hn::Zero(df), splat(1.0F), areas.rounded);
     put(z[0], batch_.depth.first);
+    const Floats slack =
+        hn::Max(hn::Max(hn::Abs(z[0]), hn::Abs(z[1])), hn::Abs(z[2])) * splat(0x1p-19F);
+    put(hn::Min(hn::Min(z[0], z[1]), z[2]) - slack, batch_.least_depth);
+    put(hn::Max(hn::Max(z[0], z[1]), z[2]) + slack, batch_.greatest_depth);
     put((z[1] - z[0]) * inverse_area_, batch_.depth.to_second);
     put((z[2] - z[0]) * inverse_area_, batch_.depth.to_third);
     set_up_edges(tile);
@@ -130,7 +136,7 @@ class Setup {
     const Floats pixels =
         hn::Abs(areas.rounded) * splat(0.5F / (steps_per_pixel * steps_per_pixel));
     const Floats rows = to_float(corners_.y[2] - corners_.y[0]) * splat(1.0F / steps_per_pixel);
-    const FloatMask large = pixels > rows * splat(lanes * RUN_A) + splat(RUN_B);
+    const FloatMask large = pixels > rows * splat(lanes / 4.0F) + splat(80.0F);
     batch_.large |= std::uint64_t{wide_ | mask_bits(hn::RebindMask(di, large))} << first_;
   }
 
@@ -138,8 +144,10 @@ class Setup {
     const auto& [x, y] = corners_;
     const Ints px = splat(tile.left * steps_per_pixel) - x[0];
     const Ints py = splat(tile.top * steps_per_pixel) - y[0];
-    per_x_ = {y[2] - y[0], y[0] - y[1]};
-    per_y_ = {x[0] - x[2], x[1] - x[0]};
+    per_x_[0] = y[2] - y[0];
+    per_y_[0] = x[0] - x[2];
+    per_x_[1] = y[0] - y[1];
+    per_y_[1] = x[1] - x[0];
 #pragma GCC unroll 2
     for (int i = 0; i < 2; ++i) {
       put(px * per_x_[i] + py * per_y_[i], batch_.edges[i].at_corner);
@@ -169,8 +177,7 @@ class Setup {
   }
 
   HWY_INLINE void set_up_color(const PerCorner<Ints>& argb, ColorInterpolant& interpolant) const {
-    const PerCorner<Color> color{argb_factors(argb[0]), argb_factors(argb[1]),
-                                 argb_factors(argb[2])};
+    PerCorner<Color> color{argb_factors(argb[0]), argb_factors(argb[1]), argb_factors(argb[2])};
     const auto set_up = [&](Shorts Color::*half,
                             Interpolant<std::int32_t>& columns) TOUCHSTONE_INLINED {
       // -32768 is kept out: targets disagree about its square.
@@ -222,20 +229,17 @@ class Setup {
         static_cast<float>(first + rise / static_cast<double>(edges.area));
   }
 
-  [[nodiscard]] HWY_NOINLINE PerCorner<Floats> second_coordinates(PerCorner<Floats> first_stage,
-                                                                  float Uv::*axis) const {
-    PerCorner<Floats> second;
-    for (int k = 0; k < 3; ++k) {
-      std::array<float, lanes> values;
-      store(clean(first_stage[k]) * splat(batch_.pipeline->state->stage2->tiling), values[0]);
-      for (int lane = 0; lane < lanes; ++lane) {
-        const Job& job = *batch_.job[first_ + lane];
-        if (job.draw->uv2.empty()) continue;
-        values[lane] = job.draw->uv2[batch_.vertex[k][first_ + lane] - job.vertices].*axis;
-      }
-      second[k] = load(values[0]);
+  // The second stage's coordinate at one corner: the draw's own, or else the first stage's, tiled.
+  static HWY_NOINLINE Floats second_coordinate(const Batch& batch, int first, int corner,
+                                               Floats first_stage, float Uv::*axis) {
+    std::array<float, lanes> values;
+    store(clean(first_stage) * splat(batch.pipeline->state->stage2->tiling), values[0]);
+    for (int lane = 0; lane < lanes; ++lane) {
+      const Job& job = *batch.job[first + lane];
+      if (job.draw->uv2.empty()) continue;
+      values[lane] = job.draw->uv2[batch.vertex[corner][first + lane] - job.vertices].*axis;
     }
-    return second;
+    return load(values[0]);
   }
 
   HWY_INLINE void set_up_stage(const Sampler& sampler, StageColumns& stage,

@@ -67,7 +67,7 @@ HWY_INLINE Color combine(Color color, Color texel, Combine how, Shorts opacity) 
     case Combine::modulate:
       return times(color, to_factors(texel));
     case Combine::modulate2x: {
-      const Color product = times(color, to_factors(texel));
+      Color product = times(color, to_factors(texel));
       return keeping_alpha(sum(product, product));
     }
     case Combine::add:
@@ -76,7 +76,7 @@ HWY_INLINE Color combine(Color color, Color texel, Combine how, Shorts opacity) 
       return keeping_alpha(mix(color, texel, to_factor(alpha_of(texel))));
     default: {
       const Shorts weight = times(alpha_of(texel), opacity);
-      const Color mixed = mix(color, texel, to_factor(weight));
+      Color mixed = mix(color, texel, to_factor(weight));
       const Shorts alpha = times(weight, to_factor(alpha_of(texel)));
       return {mixed.red_blue, with_alpha(mixed.green_alpha, alpha)};
     }
@@ -98,13 +98,13 @@ HWY_NOINLINE inline void apply_specular_and_fog(const State& state, Fragments& f
                                                 int size) {
   const bool adds = state.specular;
   const bool fogs = state.fog.has_value();
-  const Color fog = unpack(splat(std::bit_cast<std::int32_t>(state.fog.value_or(Rgba8{}))));
+  Color fog = unpack(splat(std::bit_cast<std::int32_t>(state.fog.value_or(Rgba8{}))));
   for (int at = 0; at < size; at += lanes) {
-    const Color specular = load_color(fragments.other, at);
-    const Color shaded = load_color(fragments.color, at);
+    Color specular = load_color(fragments.other, at);
+    Color shaded = load_color(fragments.color, at);
     Color color = shaded;
     if (adds) {
-      const Color shine = times({shorts(white_level), shorts(white_level)}, specular);
+      Color shine = times({shorts(white_level), shorts(white_level)}, specular);
       color = {saturated_sum(color.red_blue, shine.red_blue),
                saturated_sum(color.green_alpha, shine.green_alpha)};
     }

@@ -18,15 +18,39 @@
 HWY_BEFORE_NAMESPACE();
 namespace touchstone::software::HWY_NAMESPACE {
 
+/// Whether triangle `a` wins the depth test against `b` wherever they meet, and so hides it
+/// whichever is drawn first.
+inline bool hides(const Batch& batch, int a, int b) {
+  if (batch.pipeline->winning_depth == 0) return false;
+  if (batch.pipeline->winning_depth < 0) std::swap(a, b);
+  // The margin covers denormal depths, whose rounding is not relative.
+  return std::min(batch.least_depth[a], 1.0F) > std::max(batch.greatest_depth[b], 0.0F) + 0x1p-80F;
+}
+
+/// Draws large triangles `first` to `end`, nearer ones first where that changes no pixel, so that
+/// less is shaded.
+inline void draw_large(Workspace& work, int first, int end) {
+  std::array<int, batch_capacity> order;
+  for (int triangle = first; triangle < end; ++triangle) {
+    int place = triangle;
+    for (; place > first && hides(work.batch, triangle, order[place - 1]); --place) {
+      order[place] = order[place - 1];
+    }
+    order[place] = triangle;
+  }
+  for (int place = first; place < end; ++place) draw_in_runs(work, order[place]);
+}
+
 HWY_NOINLINE inline void draw_batch(Workspace& work) {
   Batch& batch = work.batch;
   if (batch.count == 0) return;
   set_up_batch(batch, work.tile.box);
   for (int first = 0; first < batch.count;) {
-    const int large = std::min(batch.count, first + std::countr_zero(batch.large >> first));
-    if (first < large) draw_packed(work, first, large);
-    if (large < batch.count) draw_in_runs(work, large);
-    first = large + 1;
+    const std::uint64_t large = batch.large >> first;
+    const bool is_large = (large & 1) != 0;
+    const int end = std::min(batch.count, first + std::countr_zero(is_large ? ~large : large));
+    (is_large ? draw_large : draw_packed)(work, first, end);
+    first = end;
   }
   batch.count = 0;
 }
@@ -80,6 +104,9 @@ inline void draw_entries(Workspace& work, const Chunk& chunk,
                          std::span<const std::uint16_t> picked) {
   Batch& batch = work.batch;
   const Entry* entries = chunk.entries.get();
+  if (chunk.jobs.size() > 256) {
+    for (const std::uint16_t entry : picked) hwy::Prefetch(&chunk.jobs[entries[entry].job]);
+  }
   for (auto next = picked.begin(); next != picked.end();) {
     const std::uint16_t index = entries[*next].job;
     const Job* job = &chunk.jobs[index];
@@ -113,12 +140,21 @@ inline void draw_tile(std::span<const Chunk> chunks, Workspace& work) {
   const int row = work.tile.box.top / tile_height;
   work.batch.count = 0;
   work.batch.pipeline = nullptr;
+  // Entries are picked one chunk ahead, so that they have arrived by the time they are drawn.
+  std::span<const std::uint16_t> waiting;
+  const Chunk* waiting_chunk = nullptr;
+  std::size_t turn = 0;
   for (const Chunk& chunk : chunks) {
+    if (&chunk != &chunks.back()) hwy::Prefetch(&(&chunk)[1].bands[row]);
     const Band& band = chunk.bands[row];
     if (column < band.first_column || column > band.last_column) continue;
-    std::uint16_t* picked = work.picked.data();
-    draw_entries(work, chunk, {picked, picked + pick_entries(chunk, band, column, picked)});
+    std::uint16_t* picked = work.picked[turn++ % 2].data();
+    const std::span<const std::uint16_t> next(picked, pick_entries(chunk, band, column, picked));
+    if (!waiting.empty()) draw_entries(work, *waiting_chunk, waiting);
+    waiting = next;
+    waiting_chunk = &chunk;
   }
+  if (!waiting.empty()) draw_entries(work, *waiting_chunk, waiting);
   draw_batch(work);
 }
 
