@@ -1,8 +1,8 @@
 // Loading models from glTF 2.0 and OBJ files. docs/model-files.md says what is read.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -23,8 +23,13 @@ struct ImportOptions {
 
 struct ImportedModel {
   ModelData data{};  ///< For Model::create, after any changes.
+  /// As the file has them, instances included. The meshes also hold the backs of double-sided ones.
+  std::uint64_t triangles = 0;
   std::vector<std::string> warnings{};
 };
+
+/// Whether it ends in `.gltf`, `.glb` or `.obj`, in any case.
+TOUCHSTONE_API bool is_model_file(const std::filesystem::path& file);
 
 /// Reads a `.gltf`, `.glb` or `.obj` file, turned half round its z axis so that y runs down.
 /// Throws Error, naming the file and the place, for one that is damaged, has nothing to draw, lacks

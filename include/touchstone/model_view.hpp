@@ -16,7 +16,7 @@ inline constexpr Size default_view_size{1280, 720};
 
 /// The model upright and whole, from the front three-quarters, on a plain background and lit from
 /// every side that shows. A model that turns its back on that view is seen from another. `look`
-/// only balances the lights.
+/// balances the lights and gives metal something to reflect; the scene's own look is left unset.
 TOUCHSTONE_API Scene studio_view(const ModelRef& model, Size size = default_view_size,
                                  Look look = Look::reference);
 

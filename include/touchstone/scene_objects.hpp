@@ -72,7 +72,7 @@ struct MeshFlags {
   bool soft_terminator = false;  ///< Key lights reach a little way round it.
   bool reflected = false;        ///< Is drawn into the reflection cube.
   bool alpha_shadows = false;    ///< Its blended polygons cast, as strongly as its alpha.
-  bool shadow_only = false;      ///< Casts, but is never drawn.
+  bool shadow_only = false;      ///< Casts, but is drawn only into the reflection cube.
   bool no_emissive = false;      ///< Leaves out its materials' emissive maps.
 };
 

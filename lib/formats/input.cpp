@@ -11,6 +11,7 @@
 #include "formats/finish.hpp"
 #include "formats/loaders.hpp"
 #include "touchstone/enhancements.hpp"
+#include "touchstone/model_file.hpp"
 
 namespace touchstone {
 namespace {
@@ -45,9 +46,10 @@ Input load_frame_input(const Field& root, const InputOptions& options) {
 Input load_input(const std::filesystem::path& file, const InputOptions& options) {
   const FloatEnvironment environment;
   check_options(options);
+  if (!options.effects.empty()) throw Error(file.string() + ": effects are not supported");
+  if (is_model_file(file)) return read_model_file(file, options);
   const JsonDocument document = JsonDocument::load(file, options.limits);
   const Field root = document.root();
-  if (!options.effects.empty()) root.fail("effects are not supported");
   if (root.find("scene")) return read_scene_file(root, options);
   if (!root.find("frame"))
     root.fail(R"(expected the version key "frame" or "scene", found neither)");

@@ -10,5 +10,6 @@ namespace touchstone {
 
 Input read_frame_file(const Field& root);
 Input read_scene_file(const Field& root, const InputOptions& options);
+Input read_model_file(const std::filesystem::path& file, const InputOptions& options);
 
 }  // namespace touchstone

@@ -13,6 +13,8 @@
 
 namespace touchstone {
 
+struct ModelData;  // model.hpp
+
 /// A list of what `read_item` reads.
 template <typename Reader>
 auto read_list(const Field& field, Reader read_item) {
@@ -89,6 +91,9 @@ class SceneReader {
   /// Those in files beside a picture's, if the look uses material maps.
   MaterialMaps maps_beside(const TextureRef& texture);
 
+  /// Where what was imported under `key` is kept; null until the caller sets it.
+  std::shared_ptr<const ModelData>& imported_model(const std::string& key) { return models_[key]; }
+
   /// Each adds to a total for the file, before memory is taken, and throws past its limit.
   void count_triangles(const Field& field, std::uint64_t triangles);
   void count_texels(const Field& field, std::uint64_t bytes);
@@ -114,6 +119,7 @@ class SceneReader {
   std::map<TextureRef, Picture> pictures_;
   Table<Field> materials_;
   Table<MeshRef> meshes_;
+  Table<std::shared_ptr<const ModelData>> models_;
   Table<std::shared_ptr<Portal>> portals_;
   std::uint64_t triangles_ = 0;
   std::uint64_t texel_bytes_ = 0;

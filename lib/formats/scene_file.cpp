@@ -4,6 +4,7 @@
 
 #include "core/float_environment.hpp"
 #include "formats/loaders.hpp"
+#include "formats/models/model_objects.hpp"
 #include "formats/scene_parts.hpp"
 #include "formats/state_fields.hpp"
 #include "scene/vector_math.hpp"
@@ -20,9 +21,10 @@ struct ObjectType {
 
 // The first is the default.
 constexpr std::array object_types{
-    ObjectType{"mesh", read_mesh_object},  ObjectType{"sprites", read_sprite_set},
-    ObjectType{"stars", read_sky},         ObjectType{"dust", read_dust},
-    ObjectType{"lines", read_line_object}, ObjectType{"ball", read_ball},
+    ObjectType{"mesh", read_mesh_object},   ObjectType{"sprites", read_sprite_set},
+    ObjectType{"stars", read_sky},          ObjectType{"dust", read_dust},
+    ObjectType{"lines", read_line_object},  ObjectType{"ball", read_ball},
+    ObjectType{"model", read_model_object}, ObjectType{"cockpit", read_cockpit_object},
 };
 
 SceneScript read_settings(const Field& root, const InputOptions& options) {
@@ -60,7 +62,7 @@ void light_by_default(Scene& scene, const PoseContext& /*context*/) {
                           .intensity = 0.75F});
 }
 
-void read_contents(const Field& root, SceneReader& reader) {
+void read_contents(const Field& root, const InputOptions& options, SceneReader& reader) {
   SceneScript& script = reader.script();
   root.read("background_picture", script.stage.background_picture,
             [&](const Field& picture) { return reader.texture(picture); });
@@ -81,6 +83,7 @@ void read_contents(const Field& root, SceneReader& reader) {
   if (const auto lists = root.find("alpha_lists")) {
     script.submissions.push_back(read_alpha_lists(*lists, reader));
   }
+  add_backdrop(root, options.backdrop, reader);
   if (!root.find("lights")) script.submissions.emplace_back(light_by_default);
 }
 
@@ -121,10 +124,11 @@ Input read_scene_file(const Field& root, const InputOptions& options) {
                    "background",
                    "world",
                    "overlay",
-                   "alpha_lists"});
+                   "alpha_lists",
+                   "backdrop"});
   SceneScript script = read_settings(root, options);
   SceneReader reader(root, script);
-  read_contents(root, reader);
+  read_contents(root, options, reader);
   Input input = root.blame([&] { return play(script); });
   root.read("tolerance", input.tolerance, read_tolerance);
   input.warnings.insert(input.warnings.begin(), reader.warnings().begin(), reader.warnings().end());

@@ -11,12 +11,6 @@
 namespace touchstone {
 namespace {
 
-Size frame_size(const SceneScript& script) {
-  const Size size{script.size.width * script.supersample, script.size.height * script.supersample};
-  check_size(script.supersample == 1 ? "size" : "size times supersample", size, script.limits);
-  return size;
-}
-
 std::vector<std::string> warnings_of(const SceneReport& report) {
   std::vector<std::string> warnings;
   if (report.over_budget != 0) {
@@ -55,6 +49,12 @@ void SceneScript::apply(const InputOptions& options) {
   stage.background = options.background.value_or(stage.background);
   if (options.look) choose_look(*options.look);
   limits = options.limits;
+}
+
+Size frame_size(const SceneScript& script) {
+  const Size size{script.size.width * script.supersample, script.size.height * script.supersample};
+  check_size(script.supersample == 1 ? "size" : "size times supersample", size, script.limits);
+  return size;
 }
 
 Input play(const SceneScript& script) {

@@ -42,6 +42,9 @@ struct SceneScript {
   void apply(const InputOptions& options);
 };
 
+/// The picture's size times the supersampling. Throws Error if that is past the limit.
+Size frame_size(const SceneScript& script);
+
 /// Draws each pose in turn, and returns the last one's frame, with its statistics and warnings.
 Input play(const SceneScript& script);
 

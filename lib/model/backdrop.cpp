@@ -97,13 +97,24 @@ MeshObject make_nebula(const BackdropSettings& settings) {
 
 struct Backdrop::Contents {
   std::vector<Light> lights;
-  std::vector<std::shared_ptr<StarField>>
-      fields;  // Shared with scenes, which update their streaks.
+  std::vector<StarField> fields;  // The sky's, then the dust.
   std::optional<Sun> sun;
   std::vector<MeshObject> shells;  // The dome, then the nebula.
   float sun_visibility = 0;
+  // The fields as last submitted: drawing them noted where their next streaks start.
+  std::vector<std::shared_ptr<const StarField>> submitted;
 
-  void add(StarField field) { fields.push_back(std::make_shared<StarField>(std::move(field))); }
+  void submit_fields(Scene& scene, Size size, int supersample) {
+    const float pixel = 1 / Projection(scene.camera, size).scale().y;
+    submitted.resize(fields.size());
+    for (std::size_t i = 0; i < fields.size(); ++i) {
+      const auto field = std::make_shared<StarField>(fields[i]);
+      if (field->kind == StarKind::sky) field->stars = widened(field->stars, supersample, pixel);
+      if (submitted[i]) field->seen = submitted[i]->seen;
+      scene.add(field, Layer::background);
+      submitted[i] = field;
+    }
+  }
 };
 
 Backdrop::Backdrop(const BackdropSettings& settings) : contents_(std::make_unique<Contents>()) {
@@ -112,11 +123,9 @@ Backdrop::Backdrop(const BackdropSettings& settings) : contents_(std::make_uniqu
   if (settings.lights) contents_->lights = default_lights(settings);
   if (settings.stars) {
     const Image& given = settings.images.stars;
-    for (StarField& field : star_fields(given.empty() ? star_map(settings.seed) : given)) {
-      contents_->add(std::move(field));
-    }
+    contents_->fields = star_fields(given.empty() ? star_map(settings.seed) : given);
   }
-  if (settings.dust) contents_->add(dust_field(Random(settings.seed)));
+  if (settings.dust) contents_->fields.push_back(dust_field(Random(settings.seed)));
   if (settings.sun) {
     contents_->sun.emplace(sun_direction(settings),
                            with_sun_textures(settings.images, settings.seed), settings.flares);
@@ -131,8 +140,10 @@ Backdrop::~Backdrop() = default;
 
 void Backdrop::submit(Scene& scene, Size size, int supersample) {
   const FloatEnvironment environment;
+  if (supersample < 1)
+    throw Error(fmt::format("supersample: expected at least 1, found {}", supersample));
   scene.lights.insert(scene.lights.end(), contents_->lights.begin(), contents_->lights.end());
-  for (const auto& field : contents_->fields) scene.add(field, Layer::background);
+  contents_->submit_fields(scene, size, supersample);
   if (contents_->sun) contents_->sun->submit(scene, size, supersample, contents_->sun_visibility);
   for (const MeshObject& shell : contents_->shells) {
     MeshObject& object = scene.add(shell, Layer::background);
@@ -143,9 +154,7 @@ void Backdrop::submit(Scene& scene, Size size, int supersample) {
 
 void Backdrop::set_sun_visibility(float frame_pixels) { contents_->sun_visibility = frame_pixels; }
 
-void Backdrop::cut() {
-  for (const auto& field : contents_->fields) field->seen.reset();
-}
+void Backdrop::cut() { contents_->submitted.clear(); }
 
 float Backdrop::glare() const { return contents_->sun ? contents_->sun->glare() : 0; }
 

@@ -22,14 +22,14 @@ TextureRef painted(Size size, const std::function<Color(Vec2)>& shade) {
 PlumeTextures paint_plume(Rgb hue, float diamonds) {
   const auto nozzle = [&](Vec2 point) {
     const float r = radius_of(point);
-    return with_alpha(expose(hue * (7 * bell(r, 0.3F) * ramp(0.9F, 0.45F, r))), 1);
+    return with_alpha(expose(hue * (5 * bell(r, 0.3F) * ramp(0.9F, 0.45F, r))), 1);
   };
   const auto blade = [&](Vec2 point) {
     const float along = (1 - point.y) / 2;
     const float pulse = 1 + diamonds * static_cast<float>(portable::cos(44.0 * along));
     const float taper = 1 - 0.7F * along;
-    const float core = 4.5F * pulse * bell(point.x, 0.2F * taper) * bell(along, 0.27F);
-    const float sheath = 0.55F * bell(point.x, 0.42F * taper) * (1 - along);
+    const float core = 2.7F * pulse * bell(point.x, 0.17F * taper) * bell(along, 0.22F);
+    const float sheath = 0.42F * bell(point.x, 0.45F) * square(1 - along);
     const float border = ramp(0.9F, 0.5F, std::abs(point.x)) * ramp(0.96F, 0.6F, along);
     return with_alpha(expose(hue * ((core + sheath) * border)), 1);
   };
@@ -54,7 +54,7 @@ PlumeTextures glow_textures(const EffectTextures& given, int id) {
   static std::array<std::once_flag, glow_count> once;
   static std::array<PlumeTextures, glow_count> built_in;
   const std::size_t index = std::clamp(id, 1, glow_count) - 1;
-  std::call_once(once.at(index), [&] { built_in.at(index) = paint_plume(hues.at(index), 0.22F); });
+  std::call_once(once.at(index), [&] { built_in.at(index) = paint_plume(hues.at(index), 0.3F); });
   return prefer(given.glows.at(index), built_in.at(index));
 }
 

@@ -7,11 +7,14 @@
 #include <array>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include "core/float_environment.hpp"
 #include "core/size_check.hpp"
+#include "model/painting.hpp"
 #include "model/placing.hpp"
 #include "touchstone/model_instance.hpp"
+#include "touchstone/shapes.hpp"
 
 namespace touchstone {
 namespace {
@@ -21,10 +24,10 @@ constexpr float studio_field_of_view = 30;
 constexpr float studio_fill = 0.9F;  // The share of the picture's width or height that it spans.
 
 // From the front and above; then from behind, and both from below.
-constexpr std::array<Vec3, 4> view_directions{{{0.52F, 0.36F, -0.77F},
-                                               {-0.52F, 0.36F, 0.77F},
-                                               {-0.52F, -0.36F, -0.77F},
-                                               {0.52F, -0.36F, 0.77F}}};
+constexpr std::array<Vec3, 4> view_directions{{{0.47F, 0.36F, -0.81F},
+                                               {-0.47F, 0.36F, 0.81F},
+                                               {-0.47F, -0.36F, -0.81F},
+                                               {0.47F, -0.36F, 0.81F}}};
 using FacingAreas = std::array<double, view_directions.size()>;
 
 // The scale at which a model has radius 1.
@@ -145,7 +148,7 @@ Camera framing_camera(const Model& model, Size size) {
   return camera;
 }
 
-// Linear light adds the ambient light after encoding the rest, so it needs less of it.
+// The enhanced look encodes the lights' sum and then blooms it, so it needs less of them.
 std::vector<Light> studio_lights(const Mat3& view, Look look) {
   const bool linear = look == Look::enhanced;
   const auto from = [&](Vec3 toward, Rgb color, float intensity) {
@@ -154,11 +157,36 @@ std::vector<Light> studio_lights(const Mat3& view, Look look) {
                  .color = color,
                  .intensity = intensity};
   };
-  Light key = from({-0.45F, -0.65F, -0.62F}, {1, 0.98F, 0.94F}, linear ? 0.62F : 0.6F);
+  Light key = from({-0.45F, -0.65F, -0.62F}, {1, 0.98F, 0.94F}, linear ? 0.3F : 0.62F);
   key.casts_shadows = true;
-  const Light fill = from({0.8F, 0.1F, -0.6F}, {0.92F, 0.96F, 1}, linear ? 0.4F : 0.22F);
-  const Light rim = from({0.4F, -0.6F, 0.7F}, {1, 1, 1}, linear ? 0.4F : 0.18F);
-  return {key, fill, rim, Light{.intensity = linear ? 0.2F : 0.38F}};
+  const Light fill = from({0.6F, 0.15F, -0.8F}, {0.92F, 0.96F, 1}, linear ? 0.33F : 0.24F);
+  const Light rim = from({0.4F, -0.6F, 0.7F}, {1, 1, 1}, linear ? 0.25F : 0.18F);
+  return {key, fill, rim, Light{.intensity = linear ? 0.14F : 0.4F}};
+}
+
+// A bright ceiling, a dark floor and a softbox at each light, which only reflections show. Without
+// it, metal would be almost black.
+MeshObject studio_surroundings(const Scene& scene) {
+  MeshData sphere = shapes::sphere(1, {48, 24});
+  std::vector<Color> colors;
+  for (const Vec3 direction : sphere.positions) {
+    float gray = mix(0.22F, 0.6F, painting::ramp(0.15F, -0.25F, direction.y));
+    for (const Light& light : scene.lights) {
+      if (light.kind != LightKind::directional) continue;
+      gray += 0.4F * painting::ramp(0.8F, 0.92F, dot(direction, light.toward));
+    }
+    colors.push_back({gray, gray, gray, 1});
+  }
+  return {.name = "studio",
+          .levels = {{Mesh::create(std::move(sphere))}},
+          .position = scene.camera.position,
+          .scale = 50 * scene.camera.near,
+          .flags = {.own_colors = true,
+                    .no_cull = true,
+                    .always_drawn = true,
+                    .reflected = true,
+                    .shadow_only = true},
+          .vertex_colors = std::move(colors)};
 }
 
 void check_direction(std::string_view name, Vec3 direction) {
@@ -203,6 +231,7 @@ Scene studio_view(const ModelRef& model, Size size, Look look) {
   scene.background = studio_background;
   scene.camera = framing_camera(*model, size);
   scene.lights = studio_lights(scene.camera.orientation, look);
+  if (look == Look::enhanced) scene.add(studio_surroundings(scene), Layer::background);
   instance.submit(scene, {.size = size});
   return scene;
 }

@@ -13,7 +13,7 @@ namespace {
 
 using namespace painting;
 
-constexpr Size nebula_size{768, 768};
+constexpr Size nebula_size{1024, 1024};
 
 // `point` scaled, turned and moved, so that one tile of noise serves as many.
 Vec2 layer(Vec2 point, float frequency, float shift) {
@@ -38,30 +38,33 @@ constexpr std::array<NebulaPalette, nebula_count> nebula_palettes{
 
 Rgb nebula_light(Vec2 point, const Clouds& clouds, const NebulaPalette& palette) {
   const Vec2 drift{clouds.at(layer(point, 0.21F, 0.13F)), clouds.at(layer(point, 0.21F, 0.57F))};
-  const Vec2 warped = point + drift * 0.11F;
+  const Vec2 warped = point + drift * 0.09F;
   const float billows = clouds.at(warped * 0.33F);
   const float wisps = clouds.at(layer(warped, 0.9F, 0.31F));
-  const float grain = clouds.at(point * 1.9F + drift * 0.08F);
+  const float grain = clouds.at(point * 2.3F + drift * 0.05F);
+  const float filaments = square(saturate(1 - 1.6F * std::abs(wisps + 0.35F * grain)));
 
   // The cloud lies along a slanting band, and thins out from the middle.
   const float off_band = 0.9F * warped.x - 0.42F * warped.y;
   const float r = radius_of(point);
-  const float body = bell(off_band + 0.2F * billows, 0.3F) * bell(r, 0.62F);
-  const float texture = square(saturate(0.6F + 0.36F * billows + 0.24F * wisps + 0.09F * grain));
-  const float gas = body * texture;
-  const float fringe = bell(off_band + 0.3F + 0.3F * drift.x, 0.26F) * bell(r, 0.75F) *
-                       square(saturate(0.55F + 0.3F * wisps - 0.25F * billows + 0.1F * grain));
+  const float body = bell(off_band + 0.2F * billows, 0.26F) * bell(r, 0.6F);
+  const float gas =
+      body *
+      square(saturate(0.52F + 0.34F * billows + 0.15F * wisps + 0.12F * grain + 0.14F * filaments));
+  const float fringe =
+      bell(off_band + 0.3F + 0.3F * drift.x, 0.22F) * bell(r, 0.75F) *
+      square(saturate(0.45F + 0.2F * wisps - 0.25F * billows + 0.1F * grain + 0.16F * filaments));
 
   // Dust lies in front, and the gas lights its edges.
-  const float lane = clouds.at(layer(warped, 0.4F, 0.83F)) + 0.3F * wisps + 0.13F * grain +
+  const float lane = clouds.at(layer(warped, 0.4F, 0.83F)) + 0.33F * wisps + 0.17F * grain +
                      0.5F * bell(off_band - 0.08F, 0.12F);
-  const float dust = ramp(0.15F, 0.8F, lane);
-  const float rim = bell(lane - 0.2F, 0.13F) * gas;
+  const float dust = 0.35F * ramp(0.15F, 0.45F, lane) + 0.65F * ramp(-0.1F, 0.95F, lane);
+  const float rim = bell(lane - 0.2F, 0.09F) * gas;
 
-  const Rgb light = palette.gas * (1.5F * gas + 0.12F * bell(r, 0.6F)) +
-                    palette.fringe * (1.25F * fringe) +
-                    palette.heart * (2.2F * square(gas) + 0.45F * rim);
-  const Rgb veil{1 - 0.8F * dust, 1 - 0.9F * dust, 1 - 0.88F * dust};
+  const Rgb light = palette.gas * (1.5F * gas + 0.07F * bell(r, 0.6F)) +
+                    palette.fringe * (1.3F * fringe) +
+                    palette.heart * (2.6F * square(gas) + 0.6F * rim);
+  const Rgb veil{1 - 0.78F * dust, 1 - 0.9F * dust, 1 - 0.87F * dust};
   const float border = ramp(1, 0.6F, std::abs(point.x)) * ramp(1, 0.6F, std::abs(point.y));
   return Rgb{light.r * veil.r, light.g * veil.g, light.b * veil.b} * border;
 }
@@ -81,8 +84,9 @@ TextureRef sun_rays(std::uint32_t seed) {
     const float streaks = square(saturate(0.5F + 0.55F * clouds.at(point * (0.42F / r))));
     const Vec2 turned = layer(point, 1, 0);
     const float spikes = bell(turned.x, 0.006F) + bell(turned.y, 0.006F);
-    const float corona = 2.2F * bell(r, 0.045F) + 0.5F * bell(r, 0.13F);
-    return Rgb{1, 0.74F, 0.45F} * (corona + (0.75F * streaks + 0.7F * spikes) * bell(r, 0.2F));
+    const float corona = 1.4F * bell(r, 0.05F) + 0.3F * bell(r, 0.12F);
+    return Rgb{1, 0.62F, 0.34F} *
+           (corona + (0.6F * streaks + 0.55F * spikes) * bell(r, 0.17F) * ramp(0.02F, 0.13F, r));
   });
 }
 
@@ -97,12 +101,10 @@ TextureRef lens_flare(std::size_t index) {
     case 0:
       return round_sprite(24, [](Vec2, float r) { return Rgb{0.4F, 0.3F, 0.12F} * bell(r, 0.3F); });
     case 1:
-      return round_sprite(48, [&](Vec2 p, float) {
-        return Rgb{0.12F, 0.08F, 0.03F} * aperture(p);
-      });
+      return round_sprite(48, [&](Vec2 p, float) { return Rgb{0.2F, 0.13F, 0.05F} * aperture(p); });
     case 2:
       return round_sprite(80, [&](Vec2 p, float) {
-        return Rgb{0.02F, 0.07F, 0.08F} * aperture(p);
+        return Rgb{0.04F, 0.11F, 0.13F} * aperture(p);
       });
     default:
       return round_sprite(160, [](Vec2, float r) {
@@ -121,7 +123,7 @@ Image dome_image(Vec3 sun, Rgb tint, std::uint32_t seed) {
   const auto shade = [&](Vec2 point) {
     const Vec3 direction = dome_direction((point.x + 1) / 2, (point.y + 1) / 2);
     const Rgb light = wash * (0.05F + 0.04F * ramp(0, 1, dot(direction, bright_side))) +
-                      Rgb{0.07F, 0.04F, 0.02F} * ramp(0.4F, 1, dot(direction, sun));
+                      Rgb{0.04F, 0.01F, 0.02F} * ramp(0.4F, 1, dot(direction, sun));
     return with_alpha(light * ramp(0.98F, 0.1F, std::abs(point.y)), 1);
   };
   return paint(dome_image_size, shade);
@@ -130,7 +132,7 @@ Image dome_image(Vec3 sun, Rgb tint, std::uint32_t seed) {
 Image star_map(std::uint32_t seed) {
   Image map(star_map_size, opaque_black);
   Random random(seed);
-  for (int i = 0; i < 7000; ++i) {
+  for (int i = 0; i < 14000; ++i) {
     const int x = random.next() % map.width();
     const int y = random.next() % map.height();
     const float magnitude = square(square(random.fraction()));
@@ -157,12 +159,13 @@ TextureRef nebula_texture(int preset, std::uint32_t seed) {
 BackdropImages with_sun_textures(BackdropImages images, std::uint32_t seed) {
   if (!images.core) {
     images.core = round_sprite(128, [](Vec2, float r) {
-      return Rgb{1, 0.85F, 0.6F} * (16 * bell(r, 0.13F) + 0.6F * bell(r, 0.4F));
+      return Rgb{1, 0.72F, 0.36F} * (14 * bell(r, 0.13F) + 0.7F * bell(r, 0.4F));
     });
   }
   if (!images.halo) {
     images.halo = round_sprite(256, [](Vec2, float r) {
-      return Rgb{1, 0.62F, 0.36F} * (2.6F * bell(r, 0.28F) + 0.1F * bell(r - 0.5F, 0.03F));
+      return Rgb{1, 0.5F, 0.2F} * (4 * bell(r, 0.16F)) +
+             Rgb{1, 0.3F, 0.45F} * (0.7F * bell(r, 0.4F));
     });
   }
   if (!images.rays) images.rays = sun_rays(seed);

@@ -186,7 +186,9 @@ Scene reflected_scene(const Scene& scene) {
   }
   for (const SceneObject& any : reflected.objects(Layer::background)) {
     MeshObject* mesh = as_mesh(any);
-    if (mesh == nullptr || !mesh->portal) continue;
+    if (mesh == nullptr) continue;
+    mesh->flags.shadow_only = false;
+    if (!mesh->portal) continue;
     // Each face sees a portal from its own side, so that needs a copy too.
     mesh->portal = reflected.portals.emplace_back(std::make_shared<Portal>(*mesh->portal));
   }

@@ -10,6 +10,7 @@
 #include "support/pixels.hpp"
 #include "touchstone/model_view.hpp"
 #include "touchstone/shapes.hpp"
+#include "touchstone/software_device.hpp"
 
 namespace touchstone {
 namespace {
@@ -99,6 +100,22 @@ TEST(Backdrop, EachLitPixelOfTheMapIsAStarAndDustComesFromTheSeed) {
   const auto& dust = named<StarField>(scene, "dust");
   EXPECT_EQ(dust.stars.size(), 200);
   EXPECT_TRUE(near(dust.stars[0].position, {10.249F, 4616.327F, 1583.355F}, 1e-3F));
+}
+
+TEST(Backdrop, AStarKeepsItsBrightnessWhenSupersampled) {
+  BackdropSettings settings = plain();
+  settings.dust = false;
+  settings.images.stars.at(4 * 36 + 18, 4 * 36 + 18) = {200, 0, 0, 255};
+  for (const int factor : {1, 3}) {
+    const Size size{64 * factor, 64 * factor};
+    Scene scene;
+    scene.camera.orientation = look({0.1F, 0.2F, 1});
+    Backdrop(settings).submit(scene, size, factor);
+    const Image image = make_software_device()->render(to_frame(scene, size)).image;
+    int red = 0;
+    for (const Rgba8 pixel : image.pixels()) red += pixel.r;
+    EXPECT_EQ(red, 200 * factor * factor);
+  }
 }
 
 TEST(Backdrop, ACutForgetsWhereTheStarsWere) {

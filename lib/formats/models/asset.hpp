@@ -44,6 +44,7 @@ struct AssetMaterial {
   std::optional<AssetPass> emission{};
   bool emission_aligned = true;  ///< Whether its coordinates are the surface's.
   TextureFiles maps{};           ///< For the enhanced look. Its `color` is not read.
+  std::optional<Color> sheen{};  ///< Added where light falls, unless there is emission.
   float roughness = 1;
   float metalness = 0;
 };

@@ -117,6 +117,9 @@ Material finish(const AssetMaterial& source, std::span<const TextureSet> loaded,
   if (!surface.lit) return material;
 
   if (options.material_maps) material.maps = maps_of(source, loaded[0], material.second);
+  if (source.sheen && !material.second && !uses_alpha(surface)) {
+    material.second = {.uv = UvSource::none, .blend = blend::add, .tint = *source.sheen};
+  }
   if (options.highlights && !material.second && !surface.alpha_test &&
       source.roughness < roughest_highlighted) {
     material.second = highlight_pass(source.roughness);

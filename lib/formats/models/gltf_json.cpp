@@ -10,9 +10,10 @@
 namespace touchstone {
 namespace {
 
-constexpr Names<8> known_extensions{"EXT_mesh_gpu_instancing",
+constexpr Names<9> known_extensions{"EXT_mesh_gpu_instancing",
                                     "KHR_materials_emissive_strength",
                                     "KHR_materials_pbrSpecularGlossiness",
+                                    "KHR_materials_sheen",
                                     "KHR_materials_transmission",
                                     "KHR_materials_unlit",
                                     "KHR_mesh_quantization",
@@ -78,6 +79,7 @@ constexpr auto rules = std::to_array<Rule>({
     {"roughnessFactor", Shape::number},
     {"sampler", Shape::index},
     {"scale", Shape::numbers, 3},
+    {"sheenColorFactor", Shape::numbers, 3},
     {"skin", Shape::index},
     {"source", Shape::index},
     {"targets", Shape::objects},

@@ -16,6 +16,9 @@ using tinygltf::Value;
 // How much of a fully transmissive surface's color still shows.
 constexpr float glass_opacity = 0.35F;
 
+// How much of a sheen's color shows, over all angles, in linear light.
+constexpr float sheen_share = 0.04F;
+
 Color to_color(const std::vector<double>& factor) {
   const auto channel = [&](std::size_t i) {
     return i < factor.size() ? static_cast<float>(factor[i]) : 1.0F;
@@ -180,6 +183,12 @@ void read_emission(GltfFile& file, const tinygltf::Material& source, GltfMateria
   material.emission_aligned = result.mappings[0] == result.mappings[1];
 }
 
+std::optional<Color> sheen_of(const tinygltf::Material& source) {
+  const Value& sheen = gltf_extension(source.extensions, "KHR_materials_sheen");
+  if (!sheen.Has("sheenColorFactor") || sheen.Has("sheenColorTexture")) return std::nullopt;
+  return encode_color(to_color(gltf_numbers(sheen, "sheenColorFactor", {0, 0, 0})) * sheen_share);
+}
+
 }  // namespace
 
 Color encode_color(Color linear) {
@@ -197,6 +206,7 @@ GltfMaterial read_gltf_material(GltfFile& file, const tinygltf::Material& source
   if (!result.material.surface.pass.lit) return result;
   if (with_maps) read_maps(file, source, result, warnings);
   read_emission(file, source, result);
+  result.material.sheen = sheen_of(source);
   return result;
 }
 

@@ -38,7 +38,7 @@ class Assembler {
   Assembler(const Asset& asset, std::vector<Material> materials, bool markers)
       : asset_(asset), materials_(std::move(materials)), markers_(markers) {}
 
-  ModelData assemble() && {
+  ImportedModel assemble() && {
     for (const AssetNode& node : asset_.nodes) {
       try {
         add(node);
@@ -52,7 +52,7 @@ class Assembler {
       attachment.place.position = attachment.place.position - part.origin;
       part.attachments.push_back(std::move(attachment));
     }
-    return std::move(data_);
+    return {std::move(data_), triangles_};
   }
 
  private:
@@ -71,6 +71,9 @@ class Assembler {
     } else if (has_geometry) {
       nearest_part_.back() = data_.parts.size();
       data_.parts.push_back(part_for(node, above));
+      for (const AssetPrimitive& primitive : asset_.meshes[*node.mesh]) {
+        if (primitive.topology == Topology::triangles) triangles_ += primitive.indices.size() / 3;
+      }
     }
   }
 
@@ -117,29 +120,34 @@ class Assembler {
   std::vector<Material> materials_;
   bool markers_;
   ModelData data_;
+  std::uint64_t triangles_ = 0;
   std::vector<PartIndex> nearest_part_;  // For each node so far: itself, or an ancestor.
   std::vector<std::pair<PartIndex, Attachment>> attachments_;
   std::map<std::pair<std::size_t, MatrixBits>, MeshRef> meshes_;
 };
 
 Asset read_asset(const std::filesystem::path& file, const ImportOptions& options) {
-  const std::string extension = lowercase_extension(file);
-  if (extension == ".obj") return read_obj(file, options);
-  if (extension == ".gltf" || extension == ".glb") return read_gltf(file, options);
-  throw Error(fmt::format("{}: expected a .gltf, .glb or .obj file", file.string()));
+  if (!is_model_file(file)) throw Error("expected a .gltf, .glb or .obj file");
+  return lowercase_extension(file) == ".obj" ? read_obj(file, options) : read_gltf(file, options);
 }
 
 }  // namespace
+
+bool is_model_file(const std::filesystem::path& file) {
+  const std::string extension = lowercase_extension(file);
+  return extension == ".gltf" || extension == ".glb" || extension == ".obj";
+}
 
 ImportedModel import_model(const std::filesystem::path& file, const ImportOptions& options) {
   const FloatEnvironment environment;
   return naming_file(file, [&] {
     Asset asset = read_asset(file, options);
-    ModelData data = Assembler(asset, load_materials(asset, options), options.markers).assemble();
-    for (std::string& warning : asset.warnings) {
-      warning = fmt::format("{}: {}", file.string(), warning);
+    ImportedModel model =
+        Assembler(asset, load_materials(asset, options), options.markers).assemble();
+    for (const std::string& warning : asset.warnings) {
+      model.warnings.push_back(fmt::format("{}: {}", file.string(), warning));
     }
-    return ImportedModel{std::move(data), std::move(asset.warnings)};
+    return model;
   });
 }
 

@@ -1,0 +1,47 @@
+// A bare model file as an input: framed and lit by default, or against the backdrop.
+#include <utility>
+
+#include "formats/loaders.hpp"
+#include "formats/models/model_fields.hpp"
+#include "formats/models/naming_file.hpp"
+#include "touchstone/model_view.hpp"
+
+namespace touchstone {
+namespace {
+
+// Takes the camera, lights and objects of `view`, and keeps the script's look.
+void stage(Scene view, const InputOptions& options, SceneScript& script) {
+  view.look = script.stage.look;
+  view.finer = script.stage.finer;
+  view.background = options.background.value_or(view.background);
+  script.poses = {{view.camera}};
+  script.stage = std::move(view);
+}
+
+}  // namespace
+
+ImportOptions import_options(const SceneScript& script) {
+  return {.material_maps = effective(script.stage.look).materials,
+          .textures = {.limits = script.limits}};
+}
+
+Input read_model_file(const std::filesystem::path& file, const InputOptions& options) {
+  SceneScript script{.size = default_view_size};
+  script.apply(options);
+  const Size size = frame_size(script);
+  ImportedModel imported = import_model(file, import_options(script));
+  return naming_file(file, [&] {
+    const ModelRef model = Model::create(std::move(imported.data));
+    stage(options.backdrop ? backdrop_view(model, {size, script.supersample})
+                           : studio_view(model, size, script.look),
+          options, script);
+    Input input = play(script);
+    input.warnings.insert(input.warnings.begin(), imported.warnings.begin(),
+                          imported.warnings.end());
+    input.statistics.push_back({"polygons", static_cast<double>(imported.triangles)});
+    if (options.backdrop && !script.stage.sun) input.statistics.push_back({"sun_visibility", 0});
+    return input;
+  });
+}
+
+}  // namespace touchstone
