@@ -110,12 +110,15 @@ class SceneReader {
 
   void load_texture_table(std::span<const Member> members);
   std::vector<TextureRef> load_stored(std::span<const Field> entries);
+  Material named_material(const Field& definition, const Material& defaults);
 
   SceneScript* script_;
   std::vector<std::string> warnings_;
   std::string place_;
   Table<TextureRef> textures_;
-  Table<TextureRef> stored_in_place_;
+  Table<TextureRef> plain_files_;         // By the name that the scene gives.
+  Table<TextureRef> of_named_materials_;  // By their place.
+  bool in_named_material_ = false;
   std::map<TextureRef, Picture> pictures_;
   Table<Field> materials_;
   Table<MeshRef> meshes_;

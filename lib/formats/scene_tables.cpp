@@ -57,7 +57,7 @@ void spend(const Field& field, std::uint64_t& total, std::uint64_t more, std::ui
 SceneReader::SceneReader(const Field& root, SceneScript& script) : script_(&script) {
   load_texture_table(members_of(root, "textures"));
   for (const Member& member : members_of(root, "materials")) {
-    read_material(member.value, {}, *this);  // So that a mistake shows even if it is unused.
+    named_material(member.value, {});  // So that a mistake shows even if it is unused.
     materials_.emplace(member.key, member.value);
   }
   for (const Member& member : members_of(root, "meshes")) {
@@ -98,11 +98,15 @@ TextureRef SceneReader::texture(const Field& field) {
     }
     return textures_[std::string(field.text())] = read_generated_texture(field, *this);
   }
-  if (!is_stored_texture(field)) return read_generated_texture(field, *this);
-  // A named material is read again for each use, and its files should not be.
-  TextureRef& stored = stored_in_place_[field.path()];
-  if (!stored) stored = load_stored({&field, 1}).front();
-  return stored;
+  const auto define = [&] {
+    return is_stored_texture(field) ? load_stored({&field, 1}).front()
+                                    : read_generated_texture(field, *this);
+  };
+  const auto once = [&](TextureRef& kept) { return kept ? kept : kept = define(); };
+  if (const auto file = field.find("file"); file && field.members().size() == 1) {
+    return once(plain_files_[std::string(file->text())]);
+  }
+  return in_named_material_ ? once(of_named_materials_[field.path()]) : define();
 }
 
 MaterialMaps SceneReader::maps_beside(const TextureRef& texture) {
@@ -119,8 +123,16 @@ MaterialMaps SceneReader::maps_beside(const TextureRef& texture) {
 }
 
 Material SceneReader::material(const Field& field, const Material& defaults) {
-  const Field* definition = field.is_string() ? find_named(materials_, "materials", field) : &field;
-  return read_material(*definition, defaults, *this);
+  if (!field.is_string()) return read_material(field, defaults, *this);
+  return named_material(*find_named(materials_, "materials", field), defaults);
+}
+
+// It is read for each use, since each has its own defaults; its textures are made only once.
+Material SceneReader::named_material(const Field& definition, const Material& defaults) {
+  in_named_material_ = true;
+  Material result = read_material(definition, defaults, *this);
+  in_named_material_ = false;
+  return result;
 }
 
 MeshRef SceneReader::mesh(const Field& field) {

@@ -107,30 +107,39 @@ std::vector<std::span<Job>> share_out(std::span<Job> jobs, const Limits& limits)
   return shares;
 }
 
+void paint(Job& job, Painter& painter, std::vector<Batch>& deferred) {
+  std::vector<Batch> batches = std::move(job.batches);
+  if (job.sorts_alone) {
+    painter.draw_sorted(batches);
+    return;
+  }
+  for (Batch& batch : batches) {
+    if (batch.sorted) {
+      deferred.push_back(std::move(batch));
+    } else {
+      painter.draw(std::move(batch));
+    }
+  }
+}
+
 }  // namespace
 
 void draw_layer(std::span<const SceneObject> objects, const Stage& stage, Workshop& workshop,
                 Painter& painter, SceneReport& report) {
   std::vector<Job> jobs = make_jobs(objects, {stage, report});
   const std::vector<std::span<Job>> shares = share_out(jobs, workshop.limits);
-  workshop.pool.for_each(shares.size(), [&](std::size_t share, int worker) {
-    for (Job& job : shares[share]) {
-      std::visit(BatchMaker{stage, workshop.workers[worker], job}, job.subject);
-    }
-  });
-
   std::vector<Batch> deferred;
-  for (Job& job : jobs) {
-    if (job.sorts_alone) {
-      painter.draw_sorted(job.batches);
-      continue;
-    }
-    for (Batch& batch : job.batches) {
-      if (batch.sorted) {
-        deferred.push_back(std::move(batch));
-      } else {
-        painter.draw(std::move(batch));
+  // A few shares at a time, so that batches are painted while they are still in the cache.
+  const std::size_t wave_size = 8 * workshop.workers.size();
+  for (std::size_t first = 0; first < shares.size(); first += wave_size) {
+    const auto wave = std::span(shares).subspan(first, std::min(wave_size, shares.size() - first));
+    workshop.pool.for_each(wave.size(), [&](std::size_t share, int worker) {
+      for (Job& job : wave[share]) {
+        std::visit(BatchMaker{stage, workshop.workers[worker], job}, job.subject);
       }
+    });
+    for (const std::span<Job> share : wave) {
+      for (Job& job : share) paint(job, painter, deferred);
     }
   }
   painter.draw_sorted(deferred);

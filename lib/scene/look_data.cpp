@@ -158,18 +158,6 @@ void add_casters(const MeshObject& object, const Stage& stage, std::vector<Shado
   }
 }
 
-bool has_material_map(const Scene& scene) {
-  const auto is_mapped = [](const SceneObject& any) {
-    const MeshObject* object = as_mesh(any);
-    if (object == nullptr || object->hidden) return false;
-    return std::ranges::any_of(object->levels[object->level].mesh->groups(),
-                               [](const Group& g) { return g.material.maps.material != nullptr; });
-  };
-  return std::ranges::any_of(all_layers, [&](Layer layer) {
-    return std::ranges::any_of(scene.objects(layer), is_mapped);
-  });
-}
-
 Scene reflected_scene(const Scene& scene) {
   Scene reflected;
   reflected.detail = scene.detail;

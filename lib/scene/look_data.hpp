@@ -21,10 +21,7 @@ ShadowView shadow_view(const Projection& view);
 /// Adds what an object of the stage's layer casts, at its current level, in view or not.
 void add_casters(const MeshObject& object, const Stage& stage, std::vector<ShadowCaster>& casters);
 
-/// Whether any unhidden mesh has a material map, without which nothing reflects.
-bool has_material_map(const Scene& scene);
-
-/// Copies of the objects marked reflected, without lights or depth, under the scene's camera.
+/// Copies of the objects marked reflected, without lights or depth.
 Scene reflected_scene(const Scene& scene);
 
 /// Turns a reflected scene's camera from `camera` to a face of the cube, with no streaks.

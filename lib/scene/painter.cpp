@@ -120,6 +120,7 @@ void Painter::draw_joined(std::span<const Item> items, std::size_t pass) {
 
 void Painter::send(Draw draw, bool hides_sun) {
   if (hides_sun) sun_.cover(draw);
+  if (draw.enhancements && draw.enhancements->maps.material) drew_material_map_ = true;
   frame_->draw(std::move(draw));
 }
 

@@ -27,6 +27,7 @@ class Painter {
   void clear(const Clear& clear) { frame_->clear(clear); }
 
   [[nodiscard]] float sun_visibility() const { return sun_.visibility(); }
+  [[nodiscard]] bool drew_material_map() const { return drew_material_map_; }
 
  private:
   struct Item {
@@ -46,6 +47,7 @@ class Painter {
   FrameBuilder* frame_;
   Arena* arena_;
   SunGauge sun_;
+  bool drew_material_map_ = false;
 };
 
 }  // namespace touchstone::pipeline

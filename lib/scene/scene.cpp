@@ -60,7 +60,7 @@ SceneReport draw_scene(Scene& scene, FrameBuilder& frame, Workshop& workshop) {
 
   if (look != LookSettings{}) {
     enhancements.lights = std::move(lights.per_pixel);
-    if (look.reflections && has_material_map(scene)) {
+    if (look.reflections && painter.drew_material_map()) {
       enhancements.reflection = reflection_cube(scene, workshop);
     }
     frame.enhance(std::make_shared<const FrameEnhancements>(std::move(enhancements)));

@@ -141,6 +141,7 @@ TEST(Looks, EachCubeFaceSeesWhatIsReflectedOnItsSide) {
   MeshObject& shiny = scene.add(lit_card(500));
   EXPECT_TRUE(data_of(scene).reflection.empty());
   shiny = lit_card(500, {.maps = {.material = highlight_texture(0)}});
+  shiny.orientation = scene.camera.orientation;
   const std::vector<Frame> faces = data_of(scene).reflection;
   ASSERT_EQ(faces.size(), 6);
   for (std::size_t i = 0; i < faces.size(); ++i) {

@@ -8,6 +8,7 @@
 #include "support/files.hpp"
 #include "support/pixels.hpp"
 #include "touchstone/enhancements.hpp"
+#include "touchstone/image_io.hpp"
 #include "touchstone/input.hpp"
 #include "touchstone/software_device.hpp"
 
@@ -71,6 +72,20 @@ TEST_F(SceneFile, ATableMayReplaceABuiltInName) {
   const Input input = load(R"("size": [2, 2], "background_picture": "noise",
       "textures": {"first": "noise", "noise": {"texels": [["#123456"]]}})");
   EXPECT_EQ(picture_of(input).at(1, 1), (Rgba8{0x12, 0x34, 0x56, 255}));
+}
+
+TEST_F(SceneFile, ObjectsShareANamedMaterialsTextureAndAFile) {
+  save_png(folder / "a.png", Image({2, 2}));
+  const Input input = load(R"("camera": {"position": [0, 0, -3]},
+      "materials": {"m": {"texture": {"pattern": "noise"}}}, "world": [
+      {"mesh": "box", "material": "m"}, {"mesh": "box", "material": {"texture": {"file": "a.png"}}},
+      {"mesh": "box", "material": "m"}, {"mesh": "box", "material": {"texture": {"file": "a.png"}}}])");
+  const auto texture = [&](int i) {
+    return std::get<Draw>(input.frame.commands()[i]).state.texture;
+  };
+  EXPECT_EQ(texture(1), texture(3));
+  EXPECT_EQ(texture(2), texture(4));
+  EXPECT_NE(texture(1), texture(2));
 }
 
 TEST_F(SceneFile, OptionsOverrideIt) {
