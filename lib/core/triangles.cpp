@@ -79,16 +79,17 @@ Assembled assemble(const Draw& draw, std::size_t primitive, int subpixel_bits) {
   return assemble(draw, primitive, subpixel_bits, draw.state.cull);
 }
 
-Assembled assemble(const Draw& draw, std::size_t primitive, int subpixel_bits, Cull cull) {
+[[gnu::flatten]] Assembled assemble(const Draw& draw, std::size_t primitive, int subpixel_bits,
+                                    Cull cull) {
   const auto indices = primitive_vertices(draw, primitive);
   const auto all = [&](auto holds) {
     return std::ranges::all_of(indices, [&](std::uint32_t i) { return holds(draw.vertices[i]); });
   };
   Assembled assembled;
-  assembled.dropped = !all(is_drawable);
+  assembled.dropped = !all([](const Vertex& vertex) { return is_drawable(vertex); });
   if (assembled.dropped) return assembled;
 
-  const bool perspective = all(has_perspective);
+  const bool perspective = all([](const Vertex& vertex) { return has_perspective(vertex); });
   const auto corner = [&](int i) {
     return make_corner(draw, indices[i], perspective, subpixel_bits);
   };

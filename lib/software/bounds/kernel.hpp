@@ -11,19 +11,63 @@
 
 namespace touchstone::bounds {
 
+/// One 8-bit step, in the device's levels.
+inline constexpr int one_step = 128;
+
+/// A profile's numbers, in the kernel's units.
+struct Tolerances {
+  explicit Tolerances(const Profile& profile);
+
+  int shading;  ///< In the device's levels.
+  int blend;
+  float texel;
+  float least_rho_squared;  ///< As a share of the reference's.
+  float most_rho_squared;
+};
+
+/// One texture stage. It has no levels if the draw does not use it.
+struct Sampler {
+  Tolerances tolerances;
+  std::span<const Image> levels{};
+  std::span<const Image> block_errors{};
+  Filter filter{};
+  Addressing address{};
+};
+
 /// What stays the same throughout a draw.
 struct DrawSetup {
   const State& state;
-  const Profile& profile;
-  std::span<const Image> block_errors;   ///< Of the first stage's texture.
-  std::span<const Image> block_errors2;  ///< Of the second's.
+  Tolerances tolerances;
+  Sampler texture;
+  Sampler stage2;
+  std::int32_t channels;  ///< The bytes of a pixel that are written.
 };
 
 /// How many pixels have bounds of each width, in their widest channel.
 using WidthCounts = std::array<std::uint64_t, 256>;
 
+/// The columns and rows of tiles that something reaches. Each side is a number that grows as the
+/// side moves inward, so that one comparison serves all four. By default it is empty.
+struct TileRange {
+  std::uint8_t left = 255;
+  std::uint8_t top = 255;
+  std::uint8_t from_right = 255;
+  std::uint8_t from_bottom = 255;
+};
+
+/// `pixels` is not empty, and lies within a target.
+constexpr TileRange tiles_of(const Box& pixels) {
+  const auto tile = [](int pixel) { return static_cast<std::uint8_t>(pixel / tile_side); };
+  return {tile(pixels.left), tile(pixels.top), tile(max_side - pixels.right),
+          tile(max_side - pixels.bottom)};
+}
+
+inline constexpr std::size_t ranges_at_once = 64;
+
 /// The results are the same on every SIMD target.
 struct Kernel {
+  /// Bit i says whether range i reaches the tile whose own range is `tile`.
+  std::uint64_t (*reaching)(std::span<const TileRange, ranges_at_once> ranges, TileRange tile);
   void (*draw)(const Shape& shape, const DrawSetup& setup, Tile& tile);
   /// Replaces each sample of `shot` by how far it lies outside its bounds, adds to `widths`, and
   /// returns how many pixels are outside. Alpha is left out unless `with_alpha`.

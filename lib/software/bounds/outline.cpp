@@ -44,19 +44,27 @@ Outliner::Outliner(Size target, const Profile& profile, const Deviation& deviati
     : target_(target),
       profile_(profile),
       deviation_(deviation),
-      pixel_(1 << profile.subpixel_bits) {}
+      pixel_(1 << profile.subpixel_bits),
+      step_(1 / pixel_),
+      box_margin_((2 + profile.snap_error) * step_ + max_side * float_error),
+      least_position_error_(
+          std::clamp<double>(std::max(target.width, target.height) + profile.guard_band, 256,
+                             2 * max_side) *
+          float_error) {}
 
-Box Outliner::rough_box(const Draw& draw, std::size_t primitive) const {
+[[gnu::flatten]] Box Outliner::rough_box(const Draw& draw, std::size_t primitive) const {
   const auto [i, j, k] = primitive_vertices(draw, primitive);
   const Vertex& a = draw.vertices[i];
   const Vertex& b = draw.vertices[j];
   const Vertex& c = draw.vertices[k];
-  const auto [left, right] = std::minmax({a.x, b.x, c.x});
-  const auto [top, bottom] = std::minmax({a.y, b.y, c.y});
-  const double extent = std::max({-left, right, -top, bottom});
-  if (!(extent <= coordinate_limit) || std::isnan(left + right + top + bottom)) return {};
-  double margin = (2 + profile_.snap_error) / pixel_ + (extent + max_side) * float_error;
-  if (is_thin(draw.primitive)) margin += end_error() + profile_.line_error;
+  const double left = least(a.x, b.x, c.x);
+  const double top = least(a.y, b.y, c.y);
+  const double right = most(a.x, b.x, c.x);
+  const double bottom = most(a.y, b.y, c.y);
+  const double extent = std::max(std::max(-left, right), std::max(-top, bottom));
+  if (extent > coordinate_limit || std::isnan(a.x + a.y + b.x + b.y + c.x + c.y)) return {};
+  const double margin = box_margin_ + extent * float_error +
+                        (is_thin(draw.primitive) ? end_error() + profile_.line_error : 0);
   return centers_within(left + deviation_.shift_x - margin, top + deviation_.shift_y - margin,
                         right + deviation_.shift_x + margin, bottom + deviation_.shift_y + margin);
 }
@@ -84,22 +92,21 @@ Outliner::Reach Outliner::reach(const Vertex& vertex) const {
 
 // The most that moving the edge by `reach` changes its function.
 double Outliner::margin(const Edge& edge, Reach reach) const {
-  return (length(edge.per_x) * reach.x + length(edge.per_y) * reach.y) / pixel_;
+  return (length(edge.per_x) * reach.x + length(edge.per_y) * reach.y) * step_;
 }
 
 Side Outliner::side(const Edge& edge, Reach reach) const {
-  if (const double most = margin(edge, reach); most > 0) return {edge, whole(most), -whole(most)};
+  const double change = margin(edge, reach);
   const Edge mirrored{deviation_.fills_right ? -edge.per_x : edge.per_x,
                       deviation_.fills_bottom ? -edge.per_y : edge.per_y, 0};
-  const int least = mirrored.is_top_or_left() ? 0 : 1;
-  return {edge, least, least};
+  const int exact = mirrored.is_top_or_left() ? 0 : 1;
+  return change > 0 ? Side{edge, whole(change), -whole(change)} : Side{edge, exact, exact};
 }
 
 double Outliner::position_error(Reach reach) const {
   // Some GPUs interpolate between the corners as they were before snapping.
-  const double steps = std::max({reach.x, reach.y, profile_.snap_error > 0 ? 0.5 : 0.0});
-  const double viewport = std::max(target_.width, target_.height) + profile_.guard_band;
-  return steps / pixel_ + std::clamp<double>(viewport, 256, 2 * max_side) * float_error;
+  return most(reach.x, reach.y, profile_.snap_error > 0 ? 0.5 : 0.0) * step_ +
+         least_position_error_;
 }
 
 bool Outliner::outline_triangle(Outline& outline, const Draw& draw, bool culled) const {
@@ -164,25 +171,32 @@ void Outliner::outline_quad(Outline& outline, const Draw& draw, const Triangle& 
   }
 }
 
-std::optional<Outline> Outliner::outline(const Draw& draw, std::size_t primitive) const {
+[[gnu::flatten]] std::optional<Outline> Outliner::outline(const Draw& draw,
+                                                          std::size_t primitive) const {
   // Culling waits, since a GPU may find that a sliver faces the other way.
   Assembled assembled = assemble(draw, primitive, profile_.subpixel_bits, Cull::none);
-  if (assembled.count == 0) return std::nullopt;
+  std::optional<Outline> outline;
+  if (assembled.count == 0) return outline;
+  if (deviation_.shift_x != 0 || deviation_.shift_y != 0) shift(assembled);
+  const Triangle& triangle = assembled.triangles[0];
+  outline.emplace(triangle, profile_.subpixel_bits, rough_box(draw, primitive));
+  if (is_thin(draw.primitive)) {
+    outline_quad(*outline, draw, assembled.triangles[1]);
+    return outline;
+  }
+  const bool clockwise = triangle[1].vertex == primitive_vertices(draw, primitive)[1];
+  const bool culled = draw.state.cull == (clockwise ? Cull::clockwise : Cull::counter_clockwise);
+  if (!outline_triangle(*outline, draw, culled)) outline.reset();
+  return outline;
+}
+
+void Outliner::shift(Assembled& assembled) const {
   for (std::size_t i = 0; i < assembled.count; ++i) {
     for (Corner& corner : assembled.triangles[i]) {
       corner.x += static_cast<std::int64_t>(deviation_.shift_x * pixel_);
       corner.y += static_cast<std::int64_t>(deviation_.shift_y * pixel_);
     }
   }
-  const Triangle& triangle = assembled.triangles[0];
-  Outline outline{triangle, Edges(triangle, profile_.subpixel_bits), rough_box(draw, primitive)};
-  if (is_thin(draw.primitive)) {
-    outline_quad(outline, draw, assembled.triangles[1]);
-    return outline;
-  }
-  const bool clockwise = triangle[1].vertex == primitive_vertices(draw, primitive)[1];
-  const bool culled = draw.state.cull == (clockwise ? Cull::clockwise : Cull::counter_clockwise);
-  return outline_triangle(outline, draw, culled) ? std::optional(outline) : std::nullopt;
 }
 
 }  // namespace touchstone::bounds

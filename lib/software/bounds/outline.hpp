@@ -1,6 +1,7 @@
 // Which pixels a primitive must cover on a correct GPU, and which it may.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -30,10 +31,13 @@ struct Side {
 enum class Coverage : std::uint8_t { none, possible, sure };
 
 struct Outline {
+  Outline(const Triangle& corners, int subpixel_bits, const Box& pixels)
+      : triangle(corners), edges(corners, subpixel_bits), box(pixels) {}
+
   Triangle triangle;  ///< Carries the attributes; for a point or line, it is half of it.
   Edges edges;        ///< Of that triangle.
   Box box;            ///< Holds every pixel that may be covered; it is not clipped.
-  std::array<Side, 4> sides{};
+  std::array<Side, 4> sides;
   std::size_t side_count = 0;
   double position_error = 0;  ///< How many pixels away a GPU may take a fragment's attributes from.
   double gradient_error = 0;  ///< By what share their rates of change may be off.
@@ -67,16 +71,24 @@ class Outliner {
   [[nodiscard]] double position_error(Reach reach) const;
   [[nodiscard]] bool outline_triangle(Outline& outline, const Draw& draw, bool culled) const;
   void outline_quad(Outline& outline, const Draw& draw, const Triangle& other_half) const;
+  void shift(Assembled& assembled) const;
   void loosen_line(Outline& outline) const;
 
   Size target_;
   Profile profile_;
   Deviation deviation_;
   double pixel_;  ///< In sub-pixel steps.
+  double step_;   ///< In pixels, like the rest.
+  double box_margin_;
+  double least_position_error_;
 };
 
 /// The share of a value that a GPU may lose in a short chain of float operations.
 inline constexpr double float_error = 0x1p-22;
+
+/// Unlike the standard library's forms for lists, these do not branch.
+inline double least(double a, double b, double c) { return std::min(a, std::min(b, c)); }
+inline double most(double a, double b, double c) { return std::max(a, std::max(b, c)); }
 
 /// Quicker than a cast, which calls a library routine.
 inline double to_double(Wide value) {

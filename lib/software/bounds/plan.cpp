@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <limits>
 
 #include "software/bounds/block_errors.hpp"
@@ -11,12 +12,22 @@
 namespace touchstone::bounds {
 namespace {
 
-constexpr std::size_t run_length = 64;
+constexpr std::size_t run_length = ranges_at_once;
 constexpr std::size_t runs_per_task = 64;
 constexpr std::size_t most_step_ranges = std::size_t{1} << 24;
 constexpr int most_threads = 1024;
 
 int tiles_along(int side) { return (side + tile_side - 1) / tile_side; }
+
+std::int32_t written_bytes(ColorMask mask) {
+  const auto byte = [](bool written) { return static_cast<std::uint8_t>(written ? 255 : 0); };
+  return std::bit_cast<std::int32_t>(Rgba8{byte(mask.r), byte(mask.g), byte(mask.b), byte(mask.a)});
+}
+
+template <typename Visit>
+void for_each_bit(std::uint64_t bits, Visit visit) {
+  for (; bits != 0; bits &= bits - 1) visit(static_cast<std::uint32_t>(std::countr_zero(bits)));
+}
 
 const Profile& checked(const Profile& profile) {
   check_profile(profile);
@@ -29,6 +40,7 @@ Plan::Plan(const Frame& frame, const Profile& profile, ThreadPool& pool, const D
            SimdTarget simd)
     : frame_(frame),
       profile_(checked(profile)),
+      tolerances_(profile),
       outliner_(frame.size(), profile, deviation),
       kernel_(kernel_for(simd)),
       tiles_{tiles_along(frame.size().width), tiles_along(frame.size().height)} {
@@ -47,8 +59,9 @@ Plan::Plan(const Frame& frame, const Profile& profile, ThreadPool& pool, const D
       add_runs(i, 1);
     }
   }
-  run_ranges_.resize(runs_.size());
-  step_ranges_.resize(std::min<std::size_t>(steps_, most_step_ranges));
+  // Both are padded, so that they can be read in whole groups.
+  run_ranges_.resize(runs_.size() + ranges_at_once);
+  step_ranges_.resize(std::min<std::size_t>(steps_, most_step_ranges) + ranges_at_once);
   pool.for_each((runs_.size() + runs_per_task - 1) / runs_per_task, [&](std::size_t task, int) {
     const std::size_t end = std::min(runs_.size(), (task + 1) * runs_per_task);
     for (std::size_t run = task * runs_per_task; run < end; ++run) measure(run);
@@ -73,16 +86,16 @@ void Plan::measure(std::size_t run) {
   const auto* draw = std::get_if<Draw>(&command);
   const Box clip = clip_box(frame_.size(),
                             draw != nullptr ? draw->state.scissor : std::get<Clear>(command).rect);
-  const auto tile = [](int pixel) { return static_cast<std::uint8_t>(pixel / tile_side); };
   TileRange whole;
   for (std::uint32_t i = 0; i < steps.count; ++i) {
     const Box box =
         draw != nullptr ? intersect(clip, outliner_.rough_box(*draw, steps.primitive + i)) : clip;
     if (box.empty()) continue;
-    const TileRange own{tile(box.left), tile(box.top), tile(box.right - 1), tile(box.bottom - 1)};
-    if (steps.number + i < step_ranges_.size()) step_ranges_[steps.number + i] = own;
+    const TileRange own = tiles_of(box);
+    if (steps.number < most_step_ranges) step_ranges_[steps.number + i] = own;
     whole = {std::min(whole.left, own.left), std::min(whole.top, own.top),
-             std::max(whole.right, own.right), std::max(whole.bottom, own.bottom)};
+             std::min(whole.from_right, own.from_right),
+             std::min(whole.from_bottom, own.from_bottom)};
   }
   run_ranges_[run] = whole;
 }
@@ -102,23 +115,33 @@ Box Plan::tile_box(std::size_t index) const {
   return clip_box(frame_.size(), Rect{x, y, tile_side, tile_side});
 }
 
-std::span<const Image> Plan::errors_of(const TextureRef& texture) const {
-  return texture && texture->blocks() ? block_errors_.at(texture.get()) : std::span<const Image>();
+template <typename Stage>
+Sampler Plan::sampler_for(const Stage* stage) const {
+  if (stage == nullptr || !stage->texture) return {tolerances_};
+  const Texture& texture = *stage->texture;
+  return {tolerances_, texture.levels(),
+          texture.blocks() ? block_errors_.at(&texture) : std::span<const Image>(), stage->filter,
+          stage->address};
 }
 
 void Plan::work_out(Tile& tile, const Visit& before) const {
   tile.fill_color(tile.box, opaque_black);
   tile.fill_depth(tile.box, cleared_depth(0, profile_));
-  const int column = tile.box.left / tile_side;
-  const int row = tile.box.top / tile_side;
-  for (std::size_t i = 0; i < runs_.size(); ++i) {
-    if (!run_ranges_[i].holds(column, row)) continue;
-    if (std::holds_alternative<Draw>(frame_.commands()[runs_[i].command])) {
-      draw(runs_[i], tile, before);
-    } else {
-      clear(runs_[i], tile, before);
-    }
+  for (std::size_t first = 0; first < runs_.size(); first += ranges_at_once) {
+    for_each_bit(reaching(run_ranges_, first, tile), [&](std::uint32_t i) {
+      const Run& run = runs_[first + i];
+      if (std::holds_alternative<Draw>(frame_.commands()[run.command])) {
+        draw(run, tile, before);
+      } else {
+        clear(run, tile, before);
+      }
+    });
   }
+}
+
+std::uint64_t Plan::reaching(std::span<const TileRange> ranges, std::size_t first,
+                             const Tile& tile) const {
+  return kernel_.reaching(ranges.subspan(first).first<ranges_at_once>(), tiles_of(tile.box));
 }
 
 void Plan::clear(const Run& run, Tile& tile, const Visit& before) const {
@@ -132,27 +155,26 @@ void Plan::clear(const Run& run, Tile& tile, const Visit& before) const {
 void Plan::draw(const Run& run, Tile& tile, const Visit& before) const {
   const auto& draw = std::get<Draw>(frame_.commands()[run.command]);
   const State& state = draw.state;
-  const DrawSetup setup{state, profile_, errors_of(state.texture),
-                        state.stage2 ? errors_of(state.stage2->texture) : std::span<const Image>()};
+  const DrawSetup setup{state, tolerances_, sampler_for(&state),
+                        sampler_for(state.stage2 ? &*state.stage2 : nullptr),
+                        written_bytes(state.color_mask)};
   const Box clip = intersect(tile.box, clip_box(frame_.size(), state.scissor));
   const bool uses_depth = state.depth_write || state.depth_test != Compare::always;
-  for (std::uint32_t i = 0; i < run.count; ++i) {
+  std::uint64_t steps = ~std::uint64_t{0} >> (run_length - run.count);
+  if (run.number < most_step_ranges) steps &= reaching(step_ranges_, run.number, tile);
+  for_each_bit(steps, [&](std::uint32_t i) {
     const Step step{run.command, run.primitive + i, run.number + i};
-    if (step.number < step_ranges_.size() &&
-        !step_ranges_[step.number].holds(tile.box.left / tile_side, tile.box.top / tile_side)) {
-      continue;
-    }
     const std::optional<Outline> outline = outliner_.outline(draw, step.primitive);
     Shape shape;
     if (!outline || !set_coverage(shape, *outline, clip, profile_) || !tile.wants_any(shape.box)) {
-      continue;
+      return;
     }
     set_attributes(shape, *outline, state, frame_.size(), profile_);
     shape.number = step.number;
     shape.depth_key = uses_depth ? depth_key(draw, step.primitive) : no_depth_key;
     if (before) before(step);
     kernel_.draw(shape, setup, tile);
-  }
+  });
 }
 
 void Plan::for_each_thin(const Visit& visit) const {

@@ -54,18 +54,6 @@ class Plan {
   [[nodiscard]] PixelBounds reported(PixelBounds bounds) const;
 
  private:
-  /// The columns and rows of tiles that something reaches, both ends included.
-  struct TileRange {
-    std::uint8_t left = 255;
-    std::uint8_t top = 255;
-    std::uint8_t right = 0;
-    std::uint8_t bottom = 0;
-
-    [[nodiscard]] bool holds(int column, int row) const {
-      return column >= left && column <= right && row >= top && row <= bottom;
-    }
-  };
-
   /// Consecutive steps of one command. They mostly lie close together, so that a tile can pass over
   /// most runs whole, and no bins are needed.
   struct Run {
@@ -77,12 +65,16 @@ class Plan {
 
   void add_runs(std::size_t command, std::size_t steps);
   void measure(std::size_t run);
-  [[nodiscard]] std::span<const Image> errors_of(const TextureRef& texture) const;
+  template <typename Stage>
+  [[nodiscard]] Sampler sampler_for(const Stage* stage) const;
+  [[nodiscard]] std::uint64_t reaching(std::span<const TileRange> ranges, std::size_t first,
+                                       const Tile& tile) const;
   void clear(const Run& run, Tile& tile, const Visit& before) const;
   void draw(const Run& run, Tile& tile, const Visit& before) const;
 
   const Frame& frame_;
   Profile profile_;
+  Tolerances tolerances_;
   Outliner outliner_;
   Kernel kernel_;
   Size tiles_;

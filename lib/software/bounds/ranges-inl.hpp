@@ -1,4 +1,4 @@
-// Interval arithmetic across pixels. It is compiled once for each SIMD target.
+// Interval arithmetic across pixels, on the device's own vector types and color formats.
 #if defined(TOUCHSTONE_BOUNDS_RANGES_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TOUCHSTONE_BOUNDS_RANGES_INL
 #undef TOUCHSTONE_BOUNDS_RANGES_INL
@@ -6,111 +6,135 @@
 #define TOUCHSTONE_BOUNDS_RANGES_INL
 #endif
 
-#include <hwy/highway.h>
-
 #include "core/state_tables.hpp"
 #include "software/bounds/kernel.hpp"
+#include "software/kernels/channels-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace touchstone::bounds::HWY_NAMESPACE {
 
-namespace hn = hwy::HWY_NAMESPACE;
+using namespace software::HWY_NAMESPACE;  // NOLINT(google-build-using-namespace)
 
-using FloatTag = hn::CappedTag<float, block_pixels>;
-using IntTag = hn::RebindToSigned<FloatTag>;
-using ByteTag = hn::Repartition<std::uint8_t, FloatTag>;
-using Floats = hn::Vec<FloatTag>;
-using Ints = hn::Vec<IntTag>;
-using Bytes = hn::Vec<ByteTag>;  // Four to a pixel.
-using Mask = hn::Mask<FloatTag>;
+using Mask = FloatMask;
+using Bytes = hn::Vec<Tag<std::uint8_t>>;  ///< Four to a pixel.
 
-inline constexpr int lanes = hn::MaxLanes(FloatTag());
-
-HWY_INLINE Floats all(float value) { return hn::Set(FloatTag(), value); }
-HWY_INLINE Ints all_ints(std::int32_t value) { return hn::Set(IntTag(), value); }
-HWY_INLINE Mask everywhere_if(bool condition) { return all(condition ? 0 : 1) == all(0); }
-HWY_INLINE bool any(Mask mask) { return !hn::AllFalse(FloatTag(), mask); }
-HWY_INLINE Mask to_mask(hn::Mask<IntTag> mask) { return hn::RebindMask(FloatTag(), mask); }
-HWY_INLINE Ints to_ints(Floats whole) { return hn::ConvertTo(IntTag(), whole); }
-HWY_INLINE Ints as_ints(Bytes bytes) { return hn::BitCast(IntTag(), bytes); }
-HWY_INLINE Bytes as_bytes(Ints ints) { return hn::BitCast(ByteTag(), ints); }
-
-HWY_INLINE Ints choose(Mask mask, Ints yes, Ints no) {
-  return hn::IfThenElse(hn::RebindMask(IntTag(), mask), yes, no);
-}
+HWY_INLINE Mask nowhere() { return hn::Zero(df) != hn::Zero(df); }
+HWY_INLINE bool any(Mask mask) { return !hn::AllFalse(df, mask); }
+HWY_INLINE Mask to_mask(IntMask mask) { return hn::RebindMask(df, mask); }
+HWY_INLINE Ints words(Bytes bytes) { return hn::BitCast(di, bytes); }
+HWY_INLINE Bytes bytes(Ints words) { return hn::BitCast(Tag<std::uint8_t>(), words); }
 
 /// Both turn NaN into the limit.
 HWY_INLINE Floats at_least(Floats value, float limit) {
-  return hn::IfThenElse(value > all(limit), value, all(limit));
+  return hn::IfThenElse(value > splat(limit), value, splat(limit));
 }
 HWY_INLINE Floats at_most(Floats value, float limit) {
-  return hn::IfThenElse(value < all(limit), value, all(limit));
+  return hn::IfThenElse(value < splat(limit), value, splat(limit));
 }
 
-template <typename T>
-HWY_INLINE Ints load(const TilePlane<T>& plane, int slot) {
-  return hn::Load(IntTag(), reinterpret_cast<const std::int32_t*>(&plane[slot]));
+HWY_INLINE Ints load_pixels(const TilePlane<Rgba8>& plane, int slot) {
+  return load(*reinterpret_cast<const std::int32_t*>(&plane[slot]));
 }
 
-template <typename T>
-HWY_INLINE void store(Ints values, TilePlane<T>& plane, int slot) {
-  hn::Store(values, IntTag(), reinterpret_cast<std::int32_t*>(&plane[slot]));
+HWY_INLINE void store_pixels(Ints pixels, TilePlane<Rgba8>& plane, int slot) {
+  store(pixels, *reinterpret_cast<std::int32_t*>(&plane[slot]));
 }
 
-/// One channel of RGBA8 pixels, in levels.
-HWY_INLINE Floats channel(Bytes pixels, int index) {
-  return hn::ConvertTo(FloatTag(), hn::ShiftRightSame(as_ints(pixels), 8 * index) & all_ints(255));
-}
-
-struct Range {
+struct FloatRange {
   Floats low;
   Floats high;
 };
 
-/// Red, green, blue and alpha, in levels.
-using ColorRange = std::array<Range, 4>;
-inline constexpr int alpha_channel = 3;
+/// Of two channels, as levels.
+struct Range {
+  Shorts low;
+  Shorts high;
+};
 
-HWY_INLINE Range exactly(Floats value) { return {value, value}; }
+struct ColorRange {
+  Range red_blue;
+  Range green_alpha;
+};
 
-/// `value`, give or take `error`, held to 0..`most`. It is all of that if either is NaN.
-HWY_INLINE Range around(Floats value, Floats error, float most) {
-  return {hn::Min(at_least(value - error, 0), all(most)),
-          hn::Max(at_most(value + error, most), all(0))};
+HWY_INLINE Range exactly(Shorts level) { return {level, level}; }
+
+HWY_INLINE ColorRange between(const Color& low, const Color& high) {
+  return {{low.red_blue, high.red_blue}, {low.green_alpha, high.green_alpha}};
 }
 
-HWY_INLINE Range widened(const Range& range, Floats error) {
-  return {hn::Max(range.low - error, all(0)), hn::Min(range.high + error, all(255))};
+HWY_INLINE Range alpha_of(const ColorRange& color) {
+  return {both_high(color.green_alpha.low), both_high(color.green_alpha.high)};
+}
+
+/// `color`, with the alpha of `other`.
+HWY_INLINE ColorRange with_alpha_of(const ColorRange& color, const Range& other) {
+  return {color.red_blue,
+          {with_alpha(color.green_alpha.low, other.low),
+           with_alpha(color.green_alpha.high, other.high)}};
+}
+
+HWY_INLINE Range widened(const Range& range, Shorts error) {
+  return {hn::Clamp(hn::SaturatedSub(range.low, error), shorts(0), shorts(255 * one_step)),
+          hn::Max(saturated_sum(range.high, error), shorts(0))};
 }
 
 HWY_INLINE Range hull(const Range& a, const Range& b) {
   return {hn::Min(a.low, b.low), hn::Max(a.high, b.high)};
 }
 
+HWY_INLINE ColorRange hull(const ColorRange& a, const ColorRange& b) {
+  return {hull(a.red_blue, b.red_blue), hull(a.green_alpha, b.green_alpha)};
+}
+
 HWY_INLINE Range choose(Mask mask, const Range& yes, const Range& no) {
-  return {hn::IfThenElse(mask, yes.low, no.low), hn::IfThenElse(mask, yes.high, no.high)};
+  return {as_shorts(select(mask, as_ints(yes.low), as_ints(no.low))),
+          as_shorts(select(mask, as_ints(yes.high), as_ints(no.high)))};
 }
 
-/// The sum of two levels, saturated.
+HWY_INLINE ColorRange choose(Mask mask, const ColorRange& yes, const ColorRange& no) {
+  return {choose(mask, yes.red_blue, no.red_blue), choose(mask, yes.green_alpha, no.green_alpha)};
+}
+
 HWY_INLINE Range sum(const Range& a, const Range& b) {
-  return {hn::Min(a.low + b.low, all(255)), hn::Min(a.high + b.high, all(255))};
+  return {saturated_sum(a.low, b.low), saturated_sum(a.high, b.high)};
 }
 
-/// The product of two levels, of which 255 stands for one.
+HWY_INLINE ColorRange sum(const ColorRange& a, const ColorRange& b) {
+  return {sum(a.red_blue, b.red_blue), sum(a.green_alpha, b.green_alpha)};
+}
+
 HWY_INLINE Range product(const Range& a, const Range& b) {
-  return {a.low * b.low * all(1.0F / 255), a.high * b.high * all(1.0F / 255)};
+  return {times(a.low, to_factor(b.low)), times(a.high, to_factor(b.high))};
 }
 
-HWY_INLINE Range inverse(const Range& a) { return {all(255) - a.high, all(255) - a.low}; }
+HWY_INLINE ColorRange product(const ColorRange& a, const ColorRange& b) {
+  return {product(a.red_blue, b.red_blue), product(a.green_alpha, b.green_alpha)};
+}
 
-HWY_INLINE Floats lerp(Floats from, Floats to, Floats share) { return from + (to - from) * share; }
+HWY_INLINE Range inverse(const Range& a) {
+  return {shorts(255 * one_step) - a.high, shorts(255 * one_step) - a.low};
+}
 
-/// `weight` is in levels too.
-HWY_INLINE Range mix(const Range& from, const Range& to, const Range& weight) {
-  const Floats least = weight.low * all(1.0F / 255);
-  const Floats most = weight.high * all(1.0F / 255);
-  return {hn::Min(lerp(from.low, to.low, least), lerp(from.low, to.low, most)),
-          hn::Max(lerp(from.high, to.high, least), lerp(from.high, to.high, most))};
+/// By any factor between the two.
+HWY_INLINE Range mixed(const Range& from, const Range& to, Shorts one, Shorts other) {
+  return {hn::Min(mix(from.low, to.low, one), mix(from.low, to.low, other)),
+          hn::Max(mix(from.high, to.high, one), mix(from.high, to.high, other))};
+}
+
+HWY_INLINE ColorRange mixed(const ColorRange& from, const ColorRange& to, Shorts one,
+                            Shorts other) {
+  return {mixed(from.red_blue, to.red_blue, one, other),
+          mixed(from.green_alpha, to.green_alpha, one, other)};
+}
+
+HWY_INLINE ColorRange mixed(const ColorRange& from, const ColorRange& to, const Range& weight) {
+  return mixed(from, to, to_factor(weight.low), to_factor(weight.high));
+}
+
+/// The whole 8-bit steps within `error` of a range.
+HWY_INLINE Range whole_steps(const Range& range, Shorts error) {
+  const Range wide = widened(range, error);
+  return {(wide.low + shorts(one_step - 1)) & shorts(-one_step), wide.high & shorts(-one_step)};
 }
 
 /// Where something is sure to happen, and where it may. The first lies within the second.
@@ -123,86 +147,18 @@ HWY_INLINE Chance both(const Chance& a, const Chance& b) {
   return {hn::And(a.sure, b.sure), hn::And(a.possible, b.possible)};
 }
 
-/// Whether `a` passes the comparison with `b`. Where `tied`, they are known to be equal.
-HWY_INLINE Chance compare(Compare test, const Range& a, const Range& b, Mask tied) {
-  const Orderings passes = passing(test);
+/// Whether `a` passes a comparison with `b`. Where `tied`, they are known to be equal.
+HWY_INLINE Chance compare(Orderings passes, const FloatRange& a, const FloatRange& b, Mask tied) {
   const Mask less = hn::AndNot(tied, a.low < b.high);
   const Mask greater = hn::AndNot(tied, a.high > b.low);
   const Mask equal = hn::Or(tied, hn::And(a.low <= b.high, a.high >= b.low));
-  Mask may_pass = everywhere_if(false);
-  Mask may_fail = may_pass;
-  const auto allow = [&](bool passing_order, Mask where) HWY_ATTR {
-    if (passing_order) {
-      may_pass = hn::Or(may_pass, where);
-    } else {
-      may_fail = hn::Or(may_fail, where);
-    }
-  };
-  allow(passes.less, less);
-  allow(passes.equal, equal);
-  allow(passes.greater, greater);
+  const Mask none = nowhere();
+  const Mask may_pass = hn::Or(hn::Or(passes.less ? less : none, passes.equal ? equal : none),
+                               passes.greater ? greater : none);
+  const Mask may_fail = hn::Or(hn::Or(passes.less ? none : less, passes.equal ? none : equal),
+                               passes.greater ? none : greater);
   return {hn::AndNot(may_fail, may_pass), may_pass};
 }
-
-/// Pixels, counted from the origin of a shape's planes.
-struct Position {
-  Floats x;
-  Floats y;
-
-  [[nodiscard]] HWY_INLINE Floats on(const Plane& plane) const {
-    return all(plane.at_origin) + all(plane.per_y) * y + all(plane.per_x) * x;
-  }
-};
-
-/// An attribute at a pixel, and how it changes from one pixel to the next.
-struct Attribute {
-  Floats value;
-  Floats per_x;
-  Floats per_y;
-  Floats rounding;  ///< The part of `error` that is due to floats.
-  Floats error;
-};
-
-/// Interpolates a shape's attributes in perspective.
-class Interpolator {
- public:
-  HWY_INLINE Interpolator(const Shape& shape, const Position& position)
-      : shape_(shape), position_(position) {
-    const float slope = std::abs(shape.rhw.per_x) + std::abs(shape.rhw.per_y);
-    constexpr float tiny = 1e-12F;
-    const Floats rhw = position.on(shape.rhw);
-    w_ = all(1) / at_least(rhw, tiny);
-    most_w_ = all(1) / at_least(rhw - all(slope * shape.position_error + shape.rhw.error), tiny);
-    gradient_error_ = all(3 * slope) * most_w_ + all(shape.gradient_error);
-  }
-
-  [[nodiscard]] HWY_INLINE Attribute attribute(const Plane& plane, float span_error = 0) const {
-    const Floats value = position_.on(plane) * w_;
-    const Floats per_x = all(plane.per_x) - value * all(shape_.rhw.per_x);
-    const Floats per_y = all(plane.per_y) - value * all(shape_.rhw.per_y);
-    const Floats rounding =
-        (all(plane.error) + hn::Abs(value) * all(shape_.rhw.error)) * most_w_ + all(span_error);
-    const Floats slope = (hn::Abs(per_x) + hn::Abs(per_y)) * most_w_;
-    return {value, per_x * w_, per_y * w_, rounding, rounding + slope * all(shape_.position_error)};
-  }
-
-  [[nodiscard]] HWY_INLINE Range color(const ColorPlanes& color, int index) const {
-    if (color.planes[index].error == 0) return exactly(all(color.base[index]));
-    const Attribute change = attribute(color.planes[index]);
-    return around(all(color.base[index]) + change.value, change.error, 255);
-  }
-
-  /// By what share a difference taken anywhere in the pixel's 2x2 block may differ from the rates
-  /// at the pixel. From 1 up, it may be anything.
-  [[nodiscard]] HWY_INLINE Floats gradient_error() const { return gradient_error_; }
-
- private:
-  const Shape& shape_;
-  Position position_;
-  Floats w_;
-  Floats most_w_;
-  Floats gradient_error_;
-};
 
 }  // namespace touchstone::bounds::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -54,7 +54,7 @@ class PlaneMaker {
     const double per_y = change(per_y_);
     // A GPU works from the corners or, once it has clipped them, from values on the target.
     const double magnitude = std::min(
-        std::max({std::abs(values[0]), std::abs(values[1]), std::abs(values[2])}),
+        most(std::abs(values[0]), std::abs(values[1]), std::abs(values[2])),
         std::abs(at_origin) + std::abs(per_x) * target_.width + std::abs(per_y) * target_.height);
     // It may also count from the target's corner, through terms that cancel.
     const double terms = std::abs(per_x) * reach_x_ + std::abs(per_y) * reach_y_;
@@ -88,26 +88,16 @@ class PerspectiveMaker {
     const auto u = [&](const Corner& corner) { return (corner.*member).u; };
     const auto v = [&](const Corner& corner) { return (corner.*member).v; };
     const auto span_error = [&](auto of) {
-      const auto [least, most] =
-          std::minmax({of(triangle_[0]), of(triangle_[1]), of(triangle_[2])});
-      return (most - least) * static_cast<float>(float_error);
+      const double a = of(triangle_[0]);
+      const double b = of(triangle_[1]);
+      const double c = of(triangle_[2]);
+      return static_cast<float>((most(a, b, c) - least(a, b, c)) * float_error);
     };
     return {weighted(u), weighted(v), {span_error(u), span_error(v)}};
   }
 
-  [[nodiscard]] ColorPlanes color(std::uint32_t Corner::*member) const {
-    ColorPlanes color{};
-    constexpr std::array shifts{16, 8, 0, 24};
-    for (int c = 0; c < 4; ++c) {
-      const auto level = [&](const Corner& corner) {
-        return static_cast<int>(corner.*member >> shifts[c] & 255);
-      };
-      const int base = level(triangle_[0]);
-      color.base[c] = static_cast<float>(base);
-      if (level(triangle_[1]) == base && level(triangle_[2]) == base) continue;
-      color.planes[c] = weighted([&](const Corner& corner) { return level(corner) - base; });
-    }
-    return color;
+  [[nodiscard]] std::array<Plane, 2> weights() const {
+    return {maker_.plane({0, rhw_[1], 0}), maker_.plane({0, 0, rhw_[2]})};
   }
 
  private:
@@ -130,8 +120,8 @@ Plane depth_plane(const PlaneMaker& maker, const Outline& outline, const Profile
   const Triangle& triangle = outline.triangle;
   Plane plane = maker.plane({triangle[0].z, triangle[1].z, triangle[2].z});
   const double slope = std::abs(plane.per_x) + std::abs(plane.per_y);
-  const double scale =
-      std::max({1.0F, std::abs(triangle[0].z), std::abs(triangle[1].z), std::abs(triangle[2].z)});
+  const double scale = std::max(
+      1.0, most(std::abs(triangle[0].z), std::abs(triangle[1].z), std::abs(triangle[2].z)));
   plane.error = static_cast<float>(profile.depth_error * scale + depth_step(profile) +
                                    slope * outline.position_error);
   return plane;
@@ -153,7 +143,8 @@ std::uint32_t flat_depth_key(float z, float rhw) { return to_key(z <= 0 ? 0 : mi
 
 }  // namespace
 
-bool set_coverage(Shape& shape, const Outline& outline, const Box& clip, const Profile& profile) {
+[[gnu::flatten]] bool set_coverage(Shape& shape, const Outline& outline, const Box& clip,
+                                   const Profile& profile) {
   shape.box = intersect(outline.box, clip);
   if (shape.box.empty()) return false;
   const int x = shape.box.left & -block_side;
@@ -161,18 +152,19 @@ bool set_coverage(Shape& shape, const Outline& outline, const Box& clip, const P
   shape.side_count = 0;
   for (std::size_t i = 0; i < outline.side_count; ++i) {
     const ShapeSide side = make_side(outline.sides[i], x, y, profile.subpixel_bits);
-    const auto [least_x, most_x] =
-        std::minmax({side.per_x * (shape.box.left - x), side.per_x * (shape.box.right - 1 - x)});
-    const auto [least_y, most_y] =
-        std::minmax({side.per_y * (shape.box.top - y), side.per_y * (shape.box.bottom - 1 - y)});
-    if (most_x + most_y <= side.possible) return false;
-    if (least_x + least_y <= side.sure) shape.sides[shape.side_count++] = side;
+    const int left = side.per_x * (shape.box.left - x);
+    const int right = side.per_x * (shape.box.right - 1 - x);
+    const int top = side.per_y * (shape.box.top - y);
+    const int bottom = side.per_y * (shape.box.bottom - 1 - y);
+    if (std::max(left, right) + std::max(top, bottom) <= side.possible) return false;
+    shape.sides[shape.side_count] = side;
+    shape.side_count += std::min(left, right) + std::min(top, bottom) <= side.sure ? 1 : 0;
   }
   return true;
 }
 
-void set_attributes(Shape& shape, const Outline& outline, const State& state, Size target,
-                    const Profile& profile) {
+[[gnu::flatten]] void set_attributes(Shape& shape, const Outline& outline, const State& state,
+                                     Size target, const Profile& profile) {
   shape.position_error = static_cast<float>(outline.position_error);
   shape.gradient_error = static_cast<float>(outline.gradient_error);
   const PlaneMaker maker(outline.edges, shape.box.left & -block_side, shape.box.top & -block_side,
@@ -180,8 +172,10 @@ void set_attributes(Shape& shape, const Outline& outline, const State& state, Si
   shape.depth = depth_plane(maker, outline, profile);
   const PerspectiveMaker perspective(maker, outline.triangle);
   shape.rhw = perspective.rhw();
-  shape.color = perspective.color(&Corner::color);
-  if (state.specular || state.fog) shape.specular = perspective.color(&Corner::specular);
+  shape.weights = perspective.weights();
+  const auto& [a, b, c] = outline.triangle;
+  shape.color = {a.color, b.color, c.color};
+  shape.specular = {a.specular, b.specular, c.specular};
   if (state.texture) shape.uv = perspective.uv(&Corner::uv);
   if (state.stage2) shape.uv2 = perspective.uv(&Corner::uv2);
 }

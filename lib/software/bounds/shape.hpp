@@ -25,12 +25,6 @@ struct ShapeSide {
   std::int32_t possible;
 };
 
-/// Red, green, blue and alpha, in levels. Each is `base` plus its plane over the plane of rhw.
-struct ColorPlanes {
-  std::array<float, 4> base;
-  std::array<Plane, 4> planes;
-};
-
 /// Each is its plane over the plane of rhw.
 struct UvPlanes {
   Plane u;
@@ -50,8 +44,9 @@ struct Shape {
   Plane depth;  ///< Its error is all that the profile allows.
   std::uint32_t depth_key;
   Plane rhw;
-  ColorPlanes color;
-  ColorPlanes specular;
+  std::array<Plane, 2> weights;        ///< Of the second and third corners, over the plane of rhw.
+  std::array<std::uint32_t, 3> color;  ///< At the corners.
+  std::array<std::uint32_t, 3> specular;
   UvPlanes uv;
   UvPlanes uv2;
 };

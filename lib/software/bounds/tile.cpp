@@ -8,7 +8,15 @@ namespace {
 
 template <typename T>
 void fill(TilePlane<T>& plane, const Box& tile, const Box& pixels, T value) {
-  if (pixels == tile) return plane.fill(value);
+  if (pixels == tile) {
+    // Copying a block at a time is much quicker than a loop that the compiler leaves scalar.
+    std::array<T, block_pixels> block;
+    block.fill(value);
+    for (int slot = 0; slot < tile_pixels; slot += block_pixels) {
+      std::memcpy(&plane[slot], block.data(), sizeof block);
+    }
+    return;
+  }
   for (int y = pixels.top; y < pixels.bottom; ++y) {
     for (int x = pixels.left; x < pixels.right; ++x) plane[slot_of(x, y)] = value;
   }
