@@ -1,0 +1,83 @@
+// What every C function does first: check its arguments, and turn exceptions into a status.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "touchstone/error.hpp"
+#include "touchstone/geometry.hpp"
+#include "touchstone/names.hpp"
+#include "touchstone/touchstone.h"
+
+namespace touchstone::c {
+
+/// An error with a status other than TOUCHSTONE_BAD_INPUT.
+class Failure : public Error {
+ public:
+  Failure(TouchstoneStatus code, const std::string& message) : Error(message), status(code) {}
+
+  TouchstoneStatus status;
+};
+
+/// Both set the thread's message. The second is called while an exception is handled.
+TouchstoneStatus succeed() noexcept;
+TouchstoneStatus fail(const char* function) noexcept;
+
+/// Runs the body of the C function named `function`.
+template <typename Body>
+TouchstoneStatus call(const char* function, const Body& body) noexcept {
+  try {
+    body();
+    return succeed();
+  } catch (...) {
+    return fail(function);
+  }
+}
+
+/// In these, `name` is the argument's or the member's.
+template <typename T>
+T* required(std::string_view name, T* pointer) {
+  if (pointer == nullptr) throw Error(fmt::format("{}: expected a pointer, found null", name));
+  return pointer;
+}
+
+template <typename Struct>
+Struct& sized(std::string_view name, Struct* pointer) {
+  if (required(name, pointer)->struct_size != sizeof(Struct)) {
+    throw Error(fmt::format("{}.struct_size: expected {}, found {}", name, sizeof(Struct),
+                            pointer->struct_size));
+  }
+  return *pointer;
+}
+
+/// Null stands for a struct of defaults.
+template <typename Struct>
+Struct sized_or_default(std::string_view name, const Struct* pointer) {
+  return pointer != nullptr ? sized(name, pointer) : Struct{};
+}
+
+inline void check_at_most(std::string_view name, std::uint64_t value, std::uint64_t most) {
+  if (value > most) throw Error(fmt::format("{}: expected 0 to {}, found {}", name, most, value));
+}
+
+/// The C constants count as the C++ enumerators do.
+template <typename Enum>
+Enum to_enum(std::string_view name, std::uint32_t value) {
+  check_at_most(name, value, enum_names(Enum{}).size() - 1);
+  return static_cast<Enum>(value);
+}
+
+inline void give_size(Size size, std::int32_t* width, std::int32_t* height) {
+  required("height", height);
+  *required("width", width) = size.width;
+  *height = size.height;
+}
+
+inline const char* text_or(const char* text, const char* fallback) {
+  return text != nullptr ? text : fallback;
+}
+
+}  // namespace touchstone::c

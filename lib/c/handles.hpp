@@ -1,0 +1,56 @@
+// The objects behind handles. A handle is a number that is never reused and never followed, so a
+// stale or made-up one is always caught.
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <string_view>
+#include <utility>
+
+#include "c/call.hpp"
+#include "touchstone/device.hpp"
+#include "touchstone/input.hpp"
+
+struct TouchstoneTexture {
+  static constexpr std::string_view kind = "texture";
+  touchstone::TextureRef texture;
+};
+
+struct TouchstoneBuilder {
+  static constexpr std::string_view kind = "builder";
+  touchstone::FrameBuilder builder;
+  std::mutex turn{};
+};
+
+struct TouchstoneFrame {
+  static constexpr std::string_view kind = "frame";
+  touchstone::Input input;
+};
+
+struct TouchstoneDevice {
+  static constexpr std::string_view kind = "device";
+  std::unique_ptr<touchstone::Device> device;
+  touchstone::Rendering rendering{};
+  std::mutex turn{};
+};
+
+namespace touchstone::c {
+
+void* add_handle(std::string_view kind, std::shared_ptr<void> object);
+std::shared_ptr<void> find_handle(std::string_view kind, const void* handle);
+
+/// Sets `*out` to the handle of a new object that holds what `make` returns, or else to null.
+template <typename Object, typename Make>
+void create(Object** out, const Make& make) {
+  *required(Object::kind, out) = nullptr;
+  *out =
+      static_cast<Object*>(add_handle(Object::kind, std::shared_ptr<Object>(new Object{make()})));
+}
+
+/// The object lives as long as the result, even if another thread releases its handle.
+template <typename Object>
+std::shared_ptr<Object> find(const Object* handle) {
+  return std::static_pointer_cast<Object>(find_handle(Object::kind, handle));
+}
+
+}  // namespace touchstone::c

@@ -1,0 +1,73 @@
+// The C functions for pictures and textures.
+#include <bit>
+#include <optional>
+#include <vector>
+
+#include "c/handles.hpp"
+#include "c/pixels.hpp"
+#include "touchstone/image_io.hpp"
+#include "touchstone/texture_io.hpp"
+
+using namespace touchstone;
+using namespace touchstone::c;
+
+namespace {
+
+std::optional<Mips> to_mips(uint32_t mips) {
+  check_at_most("mips", mips, TOUCHSTONE_MIPS_LINEAR_LIGHT);
+  if (mips == TOUCHSTONE_MIPS_DEFAULT) return std::nullopt;
+  return static_cast<Mips>(mips - TOUCHSTONE_MIPS_NONE);
+}
+
+TextureRef from_levels(const TouchstonePixels* levels, size_t count) {
+  check_at_most("count", count, std::bit_width(unsigned{max_side}));
+  std::vector<Image> chain;
+  for (size_t i = 0; i < count; ++i) {
+    chain.push_back(CallerPixels(fmt::format("levels[{}]", i), levels + i).read());
+  }
+  return Texture::from_levels(std::move(chain));
+}
+
+}  // namespace
+
+TouchstoneStatus touchstone_save_png(const TouchstonePixels* pixels, const char* path) {
+  return call(__func__,
+              [&] { save_png(required("path", path), CallerPixels("pixels", pixels).read()); });
+}
+
+TouchstoneStatus touchstone_texture_create(const TouchstonePixels* pixels, uint32_t mips,
+                                           TouchstoneTexture** texture) {
+  return call(__func__, [&] {
+    create(texture, [&] {
+      return Texture::create(CallerPixels("pixels", pixels).read(),
+                             to_mips(mips).value_or(Mips::box));
+    });
+  });
+}
+
+TouchstoneStatus touchstone_texture_from_levels(const TouchstonePixels* levels, size_t count,
+                                                TouchstoneTexture** texture) {
+  return call(__func__, [&] { create(texture, [&] { return from_levels(levels, count); }); });
+}
+
+TouchstoneStatus touchstone_texture_load(const char* path, uint32_t mips,
+                                         TouchstoneTexture** texture) {
+  return call(__func__, [&] {
+    create(texture, [&] { return load_texture(required("path", path), to_mips(mips)); });
+  });
+}
+
+TouchstoneStatus touchstone_texture_size(const TouchstoneTexture* texture, int32_t* width,
+                                         int32_t* height) {
+  return call(__func__, [&] { give_size(find(texture)->texture->size(), width, height); });
+}
+
+TouchstoneStatus touchstone_texture_read(const TouchstoneTexture* texture,
+                                         const TouchstonePixels* target) {
+  return call(__func__, [&] {
+    const TextureRef source = find(texture)->texture;
+    const CallerPixels pixels("target", target);
+    pixels.expect(source->size());
+    pixels.write(source->levels().front());
+  });
+}
