@@ -24,7 +24,8 @@ touchstone_use_internals(llvmpipe_render)
 
 # Fails if a picture of ours is far from llvmpipe's. The times mean nothing at this size.
 add_test(NAME bench.matches_llvmpipe
-  COMMAND touchstone_bench standard interface fog-stage2 points --size 320x180 --rounds 1)
+  COMMAND touchstone_bench standard interface fog-stage2 points short-lines
+          --size 320x180 --rounds 1)
 
 add_executable(image_bench images.cpp)
 target_link_libraries(image_bench PRIVATE fmt::fmt)

@@ -66,9 +66,17 @@ Result count_work(const Frame& frame, Device& device) {
   return result;
 }
 
-double mismatch(const Image& ours, const Image& theirs) {
-  return static_cast<double>(diff(ours, theirs, {.threshold = close_levels}).differing) /
-         static_cast<double>(ours.size().area());
+// One pixel in 200 may differ, and one more for each line, since OpenGL ends lines by another rule.
+Peer judge(Timing timing, const Frame& frame, const Image& ours, const Image& theirs) {
+  Tolerance tolerance{.threshold = close_levels, .max_pixels = frame.size().area() / 200};
+  for (const Command& command : frame.commands()) {
+    const auto* draw = std::get_if<Draw>(&command);
+    if (draw && draw->primitive == Primitive::lines) tolerance.max_pixels += primitive_count(*draw);
+  }
+  const Difference difference = diff(ours, theirs, tolerance);
+  return {timing,
+          static_cast<double>(difference.differing) / static_cast<double>(frame.size().area()),
+          difference.passed()};
 }
 
 }  // namespace
@@ -85,7 +93,7 @@ Result contest(const Frame& frame, const Rules& rules) {
       ours.run_round();
       peer.run_round();
     }
-    result.peer = {peer.timing(), mismatch(rendering.image, drawing.read())};
+    result.peer = judge(peer.timing(), frame, rendering.image, drawing.read());
   } else {
     for (int round = 0; round < rules.rounds; ++round) ours.run_round();
   }

@@ -20,6 +20,7 @@ struct Rules {
 struct Peer {
   Timing timing;
   double mismatch;  ///< The share of pixels where the two pictures are not close.
+  bool matches;     ///< Whether so few are that both did the same work.
 };
 
 struct Result {
@@ -28,9 +29,6 @@ struct Result {
   Timing ours{};
   std::optional<Peer> peer{};
 };
-
-/// Above this share, the two cannot be said to have done the same work.
-inline constexpr double most_mismatch = 0.02;
 
 /// Each side draws once untimed, then three times in each round.
 Result contest(const Frame& frame, const Rules& rules);

@@ -23,7 +23,7 @@ void Table::add(const std::string& name, const Result& result) {
   if (result.peer) {
     const Timing timing = result.peer->timing;
     ratios_.push_back({timing.median_ms / result.ours.median_ms, name});
-    matched_ = matched_ && result.peer->mismatch <= most_mismatch;
+    if (!result.peer->matches) mismatched_.push_back(name);
     peer = fmt::format("{:9.2f} {:9.2f} {:6.2f}x {:7.2f}%", timing.median_ms, timing.min_ms,
                        ratios_.back().value, 100 * result.peer->mismatch);
   }
@@ -44,10 +44,8 @@ bool Table::finish() const {
     std::ranges::partial_sort_copy(ratios_, lowest, {}, &Ratio::value, &Ratio::value);
     for (const Ratio& ratio : lowest) fmt::print("lowest: {:.2f}x {}\n", ratio.value, ratio.name);
   }
-  if (!matched_) {
-    fmt::print(stderr, "expected a mismatch of at most {}% in every case\n", 100 * most_mismatch);
-  }
-  return matched_;
+  for (const std::string& name : mismatched_) fmt::print("the pictures do not match: {}\n", name);
+  return mismatched_.empty();
 }
 
 }  // namespace touchstone::bench

@@ -24,7 +24,7 @@ class Table {
   };
 
   std::vector<Ratio> ratios_;
-  bool matched_ = true;
+  std::vector<std::string> mismatched_;
 };
 
 }  // namespace touchstone::bench
