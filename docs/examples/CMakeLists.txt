@@ -1,0 +1,16 @@
+# All the examples, as the project's tests build them. Each folder is a project of its own, to copy.
+
+# Within Touchstone's build, an empty package lets their find_package() use the targets that exist.
+if(touchstone_IS_TOP_LEVEL)
+  set(package ${CMAKE_FIND_PACKAGE_REDIRECTS_DIR}/touchstone-config)
+  file(CONFIGURE OUTPUT ${package}.cmake CONTENT "")
+  file(CONFIGURE OUTPUT ${package}-version.cmake CONTENT "set(PACKAGE_VERSION_COMPATIBLE TRUE)")
+endif()
+
+add_subdirectory(draw)
+add_subdirectory(golden-tests)
+add_subdirectory(opengl)
+# Python cannot load a library that needs a sanitizer's run time.
+if(NOT "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_RELEASE}" MATCHES sanitize)
+  add_subdirectory(python)
+endif()

@@ -1,0 +1,73 @@
+# Installation: a relocatable CMake package, pkg-config files, and a .deb from CPack.
+include(CMakePackageConfigHelpers)
+
+# What a static library needs at link time, as pkg-config and Debian name it.
+set(static_modules "")
+set(static_packages "")
+if(NOT BUILD_SHARED_LIBS)
+  set(static_modules fmt libdeflate libpng libxxhash libzstd)
+  set(static_packages libdeflate-dev libfmt-dev libpng-dev libxxhash-dev libzstd-dev pkg-config)
+  target_link_libraries(touchstone INTERFACE
+    $<INSTALL_INTERFACE:$<LINK_ONLY:PkgConfig::touchstone_dependencies>>
+    "$<INSTALL_INTERFACE:-pthread;${CMAKE_DL_LIBS}>")
+endif()
+
+# Targets
+
+set(libraries touchstone touchstone_vulkan touchstone_c)
+get_property(modules DIRECTORY lib/modules PROPERTY BUILDSYSTEM_TARGETS)
+
+file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set_target_properties(${libraries} PROPERTIES INSTALL_RPATH $ORIGIN)
+set_target_properties(touchstone_cli PROPERTIES INSTALL_RPATH $ORIGIN/${bin_to_lib})
+# CMake puts a link directory on a program's run path, where dlopen finds the modules.
+target_link_directories(touchstone INTERFACE $<INSTALL_INTERFACE:${CMAKE_INSTALL_LIBDIR}>)
+
+install(TARGETS ${libraries} touchstone_gtest touchstone_cli EXPORT touchstone-targets)
+if(modules)
+  install(TARGETS ${modules} DESTINATION ${CMAKE_INSTALL_LIBDIR})
+endif()
+install(DIRECTORY include/touchstone TYPE INCLUDE)
+install(FILES README.md CHANGELOG.md LICENSE TYPE DOC OPTIONAL)
+install(DIRECTORY docs TYPE DOC)
+
+# The CMake package
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/touchstone)
+configure_file(lib/cmake/touchstone-config.cmake.in package/touchstone-config.cmake @ONLY)
+write_basic_package_version_file(package/touchstone-config-version.cmake
+  COMPATIBILITY SameMajorVersion)
+file(GLOB helpers CONFIGURE_DEPENDS lib/cmake/golden_* lib/cmake/matchers.cmake)
+install(EXPORT touchstone-targets NAMESPACE touchstone:: DESTINATION ${package_folder})
+install(FILES ${helpers}
+  ${PROJECT_BINARY_DIR}/package/touchstone-config.cmake
+  ${PROJECT_BINARY_DIR}/package/touchstone-config-version.cmake
+  DESTINATION ${package_folder})
+
+# pkg-config
+
+function(touchstone_install_pc name system_libraries)
+  list(JOIN ARGN " " requires)
+  file(RELATIVE_PATH lib_to_include ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+  configure_file(lib/cmake/touchstone.pc.in package/${name}.pc @ONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/package/${name}.pc
+    DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endfunction()
+
+touchstone_install_pc(touchstone "-pthread -ldl" ${static_modules})
+touchstone_install_pc(touchstone_vulkan "" touchstone)
+touchstone_install_pc(touchstone_c "")
+
+# The .deb
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR DEB)
+  set(CPACK_PACKAGE_CONTACT "The Touchstone project")
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  list(JOIN static_packages ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libgmock-dev, mesa-vulkan-drivers")
+  include(CPack)
+endif()
