@@ -9,3 +9,8 @@ target_compile_definitions(touchstone_highway INTERFACE
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 # GCC before 12.3 miscompiles Highway's portable target through its type-based alias analysis.
 target_compile_options(touchstone_highway INTERFACE -fno-strict-aliasing)
+# Highway compiles for NEON with +crypto, and GCC will not inline its vectors' constructors into an
+# implicit one without that. The compiler emits no such instruction by itself.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+  target_compile_options(touchstone_highway INTERFACE -march=armv8-a+crypto)
+endif()
