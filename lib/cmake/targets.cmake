@@ -39,7 +39,8 @@ function(touchstone_export_only target map)
   get_target_property(type ${target} TYPE)
   if(type STREQUAL SHARED_LIBRARY)
     set_target_properties(${target} PROPERTIES
-      VERSION ${touchstone_VERSION} SOVERSION ${touchstone_VERSION_MAJOR} LINK_DEPENDS ${map})
+      VERSION ${touchstone_VERSION} SOVERSION ${touchstone_VERSION_MAJOR} LINK_DEPENDS ${map}
+      DEFINE_SYMBOL "")
     target_link_options(${target} PRIVATE -Xlinker --version-script=${map})
   endif()
 endfunction()
