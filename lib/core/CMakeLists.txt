@@ -1,4 +1,6 @@
 touchstone_add_layer(core Threads::Threads)
+# Its instances of BasicImage are public, but would take the hidden visibility of their pixel types.
+set_source_files_properties(image.cpp PROPERTIES COMPILE_OPTIONS -fvisibility=default)
 
 # Highway's headers, set up for the targets that simd.hpp lists, whatever -march says.
 find_path(TOUCHSTONE_HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
