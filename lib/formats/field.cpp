@@ -112,8 +112,8 @@ std::string Field::describe() const {
   }
 }
 
-void Field::require(Kind wanted) const {
-  if (kind() != wanted) expected(kind_names.at(static_cast<std::size_t>(wanted)));
+void Field::require(Kind kind) const {
+  if (this->kind() != kind) expected(kind_names.at(static_cast<std::size_t>(kind)));
 }
 
 bool Field::boolean() const {

@@ -14,15 +14,18 @@ namespace touchstone {
 /// Values stand in the file's order. A container is followed by what it holds; in an object, that
 /// is a string for each key and then the key's value.
 struct JsonTape {
+  /// A part of `strings`.
+  struct TextRange {
+    std::uint32_t offset;
+    std::uint32_t length;
+  };
+
   struct Node {
     Field::Kind kind;
     std::uint32_t next;  ///< The index after this value and all that it holds.
     union {
       double number;  ///< Also 0 or 1 for a boolean.
-      struct {
-        std::uint32_t offset;
-        std::uint32_t length;
-      } text;
+      TextRange text;
       std::uint32_t count;  ///< Of elements or members.
     };
   };

@@ -52,7 +52,7 @@ Rgba8 read_color(const Field& field) {
 Size read_size(const Field& field) {
   const std::vector<Field> sides = field.elements(2);
   const Size size{sides[0].integer(), sides[1].integer()};
-  field.blame([&] { check_size("size", size, field.limits()); });
+  field.blame([&] { check_size("width and height", size, field.limits()); });
   return size;
 }
 

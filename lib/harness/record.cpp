@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <utility>
 
@@ -52,20 +53,33 @@ std::string shell_word(const std::string& text) {
   return word + '\'';
 }
 
-void remove_if_there(const fs::path& file) {
-  std::error_code ignored;
-  fs::remove(file, ignored);
-}
-
 // Writes `image`, or for an empty one removes the file. Returns the hash of what is there.
 std::string replace_picture(const fs::path& file, const Image& image) {
   if (image.empty()) {
-    remove_if_there(file);
+    std::error_code ignored;
+    fs::remove(file, ignored);
     return "";
   }
   const std::vector<std::uint8_t> bytes = encode_png(image);
   write_file(file, bytes);
   return content_hash(bytes);
+}
+
+bool holds(const fs::path& file, std::string_view text) {
+  std::error_code ignored;
+  return fs::file_size(file, ignored) == text.size() && as_text(read_file(file).span()) == text;
+}
+
+std::string result_text(const Judgment& judgment) {
+  const Record& record = judgment.record;
+  Json object = describe_record(record);
+  object.add("version", record_version);
+  object.add("golden_folder", record.golden_case.folders.golden.string());
+  if (judgment.difference) object.add("difference", Json::raw(to_json(*judgment.difference)));
+  if (judgment.unproven) object.add("unproven", judgment.unproven);
+  Json pictures = Json::object();
+  for (const auto& [role, planes] : record.pictures) pictures.add(role, planes);
+  return object.add("pictures", pictures).text() + '\n';
 }
 
 std::vector<std::string> read_texts(const Field& list) {
@@ -157,23 +171,17 @@ Json describe_record(const Record& record) {
 CaseResult save_judgment(Judgment judgment) {
   Record& record = judgment.record;
   const CaseFiles files(record.golden_case);
-  // So that the old result is never found beside new pictures.
-  remove_if_there(files.result);
   record.actual_hash = replace_picture(files.actual, judgment.actual);
   replace_picture(files.diff, judgment.diff);
-
-  Json object = describe_record(record);
-  object.add("version", record_version);
-  object.add("golden_folder", record.golden_case.folders.golden.string());
-  if (judgment.difference) object.add("difference", Json::raw(to_json(*judgment.difference)));
-  if (judgment.unproven) object.add("unproven", judgment.unproven);
-  Json pictures = Json::object();
-  for (const auto& [role, planes] : record.pictures) pictures.add(role, planes);
-  write_file(files.result, object.add("pictures", pictures).text() + '\n');
-
   CaseResult result = to_result(record);
   result.difference = judgment.difference;
   result.unproven = judgment.unproven;
+
+  // Replacing a file can cost many times what a small scene does. With its time in hundredths,
+  // such a scene's result is the same from run to run, and need not be written again.
+  record.seconds = std::floor(record.seconds * 100) / 100;
+  const std::string text = result_text(judgment);
+  if (!holds(files.result, text)) write_file(files.result, text);
   return result;
 }
 
