@@ -85,6 +85,17 @@ TEST(Bounds, ACornerOnASnapBoundaryMayGoEitherWay) {
   EXPECT_EQ(reds({quad(4 + 1.0F / 256, 2, 9, 9, red)}, 4, 7), Reds(0, 0));
 }
 
+TEST(Bounds, ALinesColorMayComeFromAPixelAway) {
+  const auto line = [](float length) {
+    return Draw{
+        .primitive = Primitive::lines,
+        .vertices = {{.x = 2, .y = 7, .color = dark}, {.x = 2 + length, .y = 7, .color = red}}};
+  };
+  EXPECT_EQ(reds({line(18)}, 5, 7, snapped_profile()), Reds(49, 51));
+  EXPECT_EQ(reds({line(18)}, 5, 7), Reds(0, 61));
+  EXPECT_EQ(reds({line(0.25F)}, 2, 7), Reds(0, 255));
+}
+
 TEST(Bounds, ClippingMayMoveAnEdge) {
   const Draw tall = quad(4, -50, 9, 9, red);
   EXPECT_EQ(reds({tall}, 4, 7), Reds(0, 201));

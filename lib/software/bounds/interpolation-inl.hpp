@@ -102,21 +102,30 @@ class Interpolator {
   struct Weight {
     Shorts value;
     Shorts error;
+    Shorts unbounded;  ///< White where the error is too great for a factor, and 0 elsewhere.
+
+    /// The error that it brings to a channel.
+    [[nodiscard]] HWY_INLINE Shorts error_in(Shorts change) const {
+      return hn::Max(times(hn::Abs(change), error),
+                     hn::IfThenZeroElse(change == shorts(0), unbounded));
+    }
   };
 
   [[nodiscard]] HWY_INLINE Weight weight(const Plane& plane) const {
     const Attribute share = attribute(plane);
     const Floats inside = at_most(at_least(share.value, 0), 1);
     const Floats error = share.error + hn::Abs(share.value - inside);
-    return {weight_factor(inside), weight_factor(at_most(error, 1))};
+    const Mask small = error < splat(1.0F);
+    return {weight_factor(inside), weight_factor(hn::IfThenElseZero(small, error)),
+            as_shorts(select(small, splat(0), as_ints(shorts(255 * one_step))))};
   }
 
   static HWY_INLINE Range weighted(Shorts first, Shorts to_second, const Weight& second,
                                    Shorts to_third, const Weight& third) {
     const Shorts value = hn::SaturatedSub(first - minus_times(to_second, second.value),
                                           minus_times(to_third, third.value));
-    return widened(exactly(value), hn::SaturatedAdd(times(hn::Abs(to_second), second.error),
-                                                    times(hn::Abs(to_third), third.error)));
+    return widened(exactly(value),
+                   hn::SaturatedAdd(second.error_in(to_second), third.error_in(to_third)));
   }
 
   const Shape& shape_;

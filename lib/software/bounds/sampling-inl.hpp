@@ -54,6 +54,14 @@ HWY_INLINE ColorRange no_color() {
   return {empty, empty};
 }
 
+/// Widens each channel, unless its texels are all alike and so filter exactly.
+HWY_INLINE ColorRange with_filter_error(const ColorRange& texel, int error) {
+  const auto half = [&](const Range& range) HWY_ATTR {
+    return widened(range, hn::IfThenElseZero(range.low < range.high, shorts(error)));
+  };
+  return {half(texel.red_blue), half(texel.green_alpha)};
+}
+
 HWY_INLINE ColorRange sample_bilinear(const Sampler& sampler, const Attribute& u,
                                       const Attribute& v, const FloatRange& squared, Mask live) {
   const Ints finest = nearest_level(sampler, squared.low);
@@ -88,7 +96,9 @@ HWY_NOINLINE inline ColorRange sample_trilinear(const Sampler& sampler, Attribut
     finer = texel;
     live = hn::And(live, levels.high > level);
   }
-  return color;
+  // An 8-bit filter rounds a third time, after the two that the shading error allows for.
+  return choose(levels.low < levels.high, with_filter_error(color, sampler.tolerances.shading / 2),
+                color);
 }
 
 HWY_INLINE ColorRange sample(const Sampler& sampler, const Interpolator& interpolator,

@@ -13,11 +13,9 @@ namespace touchstone::bounds::HWY_NAMESPACE {
 
 HWY_INLINE ColorRange combine(const DrawSetup& setup, const Stage2& stage, ColorRange color,
                               ColorRange second) {
-  // The second filter has errors of its own, unless its texels are all alike.
+  // The shading error allows for one filter only.
+  second = with_filter_error(second, setup.tolerances.shading);
   const Shorts error = shorts(setup.tolerances.shading);
-  for (Range* half : {&second.red_blue, &second.green_alpha}) {
-    *half = widened(*half, hn::IfThenElseZero(half->low < half->high, error));
-  }
   const Range own_alpha = color.green_alpha;
   switch (stage.combine) {
     case Combine::modulate:

@@ -97,6 +97,9 @@ class PerspectiveMaker {
   }
 
   [[nodiscard]] std::array<Plane, 2> weights() const {
+    // Both corners at the end of a line count as one, or their errors would add and not cancel.
+    if (triangle_[1].vertex == triangle_[2].vertex)
+      return {maker_.plane({0, rhw_[1], rhw_[2]}), Plane{}};
     return {maker_.plane({0, rhw_[1], 0}), maker_.plane({0, 0, rhw_[2]})};
   }
 
