@@ -16,7 +16,7 @@ LightBlock::Light packed(const PixelLight& light, bool linear_light) {
                         .kind = u32(light.kind),
                         .color = light.color,
                         .intensity = light.intensity,
-                        .reach = light.intensity * light.range,
+                        .reach = std::max(light.intensity * light.range, 0.F),
                         .mask = light.mask};
   const float length = std::hypot(light.vector[0], light.vector[1], light.vector[2]);
   for (std::size_t i = 0; i < 3; ++i) {
@@ -130,9 +130,11 @@ Surroundings blank_surroundings(Recorder& recorder) {
 
 void add_lights(Recorder& recorder, const FrameEnhancements& frame, bool linear_light,
                 Surroundings& surroundings) {
-  LightBlock block{.count = u32(frame.lights.size())};
-  std::ranges::transform(frame.lights, block.lights.begin(),
-                         [&](const PixelLight& light) { return packed(light, linear_light); });
+  LightBlock block;
+  for (const PixelLight& light : frame.lights) {
+    block.lights.at(block.count++) = packed(light, linear_light);
+    if (light.kind == PixelLightKind::key) block.keys_end = block.count;
+  }
   surroundings.lights = recorder.stage_block(block);
 }
 

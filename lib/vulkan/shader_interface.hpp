@@ -92,6 +92,7 @@ struct LightBlock {
   };
 
   std::uint32_t count = 0;
+  std::uint32_t keys_end = 0;  ///< One past the last key.
   std::array<Light, max_pixel_lights> lights{};
 };
 

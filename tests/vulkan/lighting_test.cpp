@@ -1,8 +1,12 @@
 // Per-pixel lights, materials and reflections.
 #include <cmath>
+#include <fstream>
+#include <string>
 
 #include "on_gpu.hpp"
+#include "support/files.hpp"
 #include "touchstone/compressed.hpp"
+#include "touchstone/input.hpp"
 
 namespace touchstone {
 namespace {
@@ -132,6 +136,24 @@ TEST_F(Lighting, MasksAndZeroNormalsKeepLightOut) {
 
 TEST_F(Lighting, EachOf64LightsCounts) {
   EXPECT_EQ(lit({.normal = {0, 0, -7}}, std::vector(64, key({0, 0, -3}, 2.F / 255))), gray(128));
+}
+
+// Black lights at the camera crowd the lamp out of the 64 places, and so onto the vertices.
+TEST_F(Lighting, TheSixtyFifthLightOfASceneStillLights) {
+  const auto center_of = [&](int dark_lights) {
+    std::string lights = R"({"type": "point", "position": [0, 0, 3], "range": 10})";
+    for (int i = 0; i < dark_lights; ++i) lights += R"(, {"type": "point", "color": 0})";
+    const TemporaryFolder folder;
+    std::ofstream(folder / "lamps.scene.json")
+        << R"({"scene": 1, "size": [8, 8], "look": {"pixel_lighting": true}, "lights": [)" << lights
+        << R"(], "world": [{"mesh": "quad", "position": [0, 0, 5], "scale": 2}]})";
+    const Input input = load_input(folder / "lamps.scene.json");
+    EXPECT_EQ(input.frame.enhancements()->lights.size(), 64);
+    return gpu->render(input.frame).image.at(4, 4);
+  };
+  EXPECT_TRUE(is_near(center_of(63), 0.64));
+  // At the corners, the cosine is 2 / sqrt(6), and the light sqrt(6) away.
+  EXPECT_TRUE(is_near(center_of(64), 0.81650 * 0.57010));
 }
 
 // A black texel has no diffuse light, so the pixel is the highlight times the intensity.

@@ -13,9 +13,8 @@ vec3 decoded(vec3 c) { return vec3(decoded(c.r), decoded(c.g), decoded(c.b)); }
 
 // A 4x4 Bayer matrix, in the middles of sixteen steps from 0 to 1.
 float dither_threshold(vec2 pixel) {
-  const int bayer[16] = int[](0, 8, 2, 10, 12, 4, 14, 6, 3, 11, 1, 9, 15, 7, 13, 5);
-  ivec2 cell = ivec2(pixel) & 3;
-  return (float(bayer[4 * cell.y + cell.x]) + 0.5) / 16.0;
+  int y = int(pixel.y), mixed = int(pixel.x) ^ y;
+  return (float((mixed & 1) << 3 | (y & 1) << 2 | (mixed & 2) | (y & 2) >> 1) + 0.5) / 16.0;
 }
 
 vec3 dithered(vec3 c, vec3 levels, vec2 pixel) {

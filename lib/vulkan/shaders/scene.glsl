@@ -90,6 +90,7 @@ struct Light {
 };
 layout(set = 3, binding = 1, std140) uniform Lights {
   uint count;
+  uint keys_end;  // One past the last key.
   Light at[64];
 } lights;
 
@@ -132,11 +133,7 @@ struct Surface {
 float square(float x) { return x * x; }
 float saturated(float x) { return clamp(x, 0.0, 1.0); }
 
-// Scaling first keeps the squares of tiny and huge vectors in range.
-vec3 unit(vec3 v) {
-  float largest = max(abs(v.x), max(abs(v.y), abs(v.z)));
-  return largest > 1e-30 ? normalize(v / largest) : vec3(0.0);
-}
+vec3 unit(vec3 v) { return dot(v, v) > 1e-36 ? normalize(v) : vec3(0.0); }
 
 #include "scene_sampling.glsl"
 #include "scene_lighting.glsl"
@@ -149,7 +146,7 @@ vec4 shaded(vec4 vertex_color, vec2 uv) {
   if (has(SURFACE)) s.position = v_position / v_rhw;
   s.toEye = unit(-s.position);
   if (has(LIGHTING)) s.color *= clamp(v_tint / v_rhw, 0.0, 1.0);
-  vec3 n = has(LIGHTING) && draw.light_mask != ~0u ? unit(v_normal) : vec3(0.0);
+  vec3 n = has(LIGHTING) && draw.light_mask != ~0u ? unit(v_normal / v_rhw) : vec3(0.0);
   bool takes_light = n != vec3(0.0);
   s.normal = has(NORMAL_MAP) ? mapped_normal(n, s.position, uv) : n;
   float ambient = has(NORMAL_MAP) && takes_light ? max(dot(s.normal, n), 0.0) : 1.0;
@@ -184,7 +181,8 @@ vec4 shaded(vec4 vertex_color, vec2 uv) {
   if (has(LIGHTING) && takes_light) {
     vec3 linear = decoded(s.color), f0 = mix(vec3(0.04), linear, s.metallic);
     vec3 diffuse = vec3(0.0), gloss = vec3(0.0);
-    add_lights(s, material, f0, has(SHADOWS) ? key_share(s.position, n) : 1.0, diffuse, gloss);
+    float key = has(SHADOWS) && faces_a_key(s.normal) ? key_share(s.position, n) : 1.0;
+    add_lights(s, material, f0, key, diffuse, gloss);
     if (has(REFLECTIONS) && material) gloss += occlusion * reflection(s, f0);
     if (has(LINEAR_LIGHT)) {
       rgb += encoded(linear * (1.0 - s.metallic) * min(diffuse, 1.0) + gloss);

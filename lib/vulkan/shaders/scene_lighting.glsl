@@ -4,8 +4,8 @@ vec3 mapped_normal(vec3 n, vec3 position, vec2 uv) {
   vec2 xy = 2.0 * filtered(normal_map, v_uvs.xy, draw.map_layers.x, draw.filters.x).rg - 1.0;
   vec2 uv_x = dFdx(uv), uv_y = dFdy(uv);
   float det = uv_x.x * uv_y.y - uv_y.x * uv_x.y;
-  vec3 along_u = (dFdx(position) * uv_y.y - dFdy(position) * uv_x.y) * sign(det);
-  vec3 along_v = (dFdy(position) * uv_x.x - dFdx(position) * uv_y.x) * sign(det);
+  vec3 along_u = (dFdx(position) * uv_y.y - dFdy(position) * uv_x.y) / det;
+  vec3 along_v = (dFdy(position) * uv_x.x - dFdx(position) * uv_y.x) / det;
   vec3 t = unit(along_u - n * dot(n, along_u));
   vec3 b = unit(along_v - n * dot(n, along_v));
   if (abs(det) < 1e-12 || t == vec3(0.0) || b == vec3(0.0) || n == vec3(0.0)) return n;
@@ -29,7 +29,8 @@ vec3 highlight(Surface s, vec3 f0, vec3 l) {
   vec3 off_peak = cross(s.normal, h);
   float spread = r4 / square(mix(r4, 1.0, saturated(dot(off_peak, off_peak))));
   float seen = nl / mix(nl, 1.0, k) * nv / mix(nv, 1.0, k);
-  return spread * seen / (4.0 * nv) * mix(f0, vec3(1.0), pow(1.0 - saturated(dot(s.toEye, h)), 5.0));
+  float grazing = 1.0 - saturated(dot(s.toEye, h));
+  return spread * seen / (4.0 * nv) * mix(f0, vec3(1.0), grazing * square(square(grazing)));
 }
 
 // With Karis's fit to the mean of GGX over the sky.
@@ -52,23 +53,31 @@ float key_share(vec3 position, vec3 n) {
 
   float spacing = shadows.spacing * (draw.cockpit ? 3.0 : 1.0);
   float lit = 0.0;
-  for (int i = 0; i < shadows.taps * shadows.taps; ++i) {
-    vec2 place = vec2(i % shadows.taps, i / shadows.taps) - 0.5 * float(shadows.taps - 1);
-    vec4 lookup = vec4(in_map.xy + spacing * place, index, in_map.z);
-    lit += textureGrad(shadow_maps, lookup, vec2(0.0), vec2(0.0));
+  vec2 first = in_map.xy - 0.5 * float(shadows.taps - 1) * spacing;
+  // Two by two at a time, so that the reads overlap. A map has one level: no derivative matters.
+  for (int y = 0; y < shadows.taps; y += 2) {
+    for (int x = 0; x < shadows.taps; x += 2) {
+      for (int i = 0; i < 4; ++i) {
+        vec2 place = first + spacing * vec2(x + (i & 1), y + (i >> 1));
+        lit += texture(shadow_maps, vec4(place, index, in_map.z));
+      }
+    }
   }
   lit /= float(shadows.taps * shadows.taps);
   if (draw.cockpit) return 0.3 + 0.7 * lit;
   return index < 3 ? lit : mix(lit, 1.0, smoothstep(0.8 * map.end, map.end, position.z));
 }
 
-float diffuse_cosine(float cosine) {
-  if (cosine <= 0.0) return 0.0;
-#ifdef USER_LIGHTING
-  return lighting(min(cosine, 1.0), functions.lighting_parameters);
-#else
-  return cosine;
-#endif
+// The cosine of a light's diffuse term, before any user's function.
+float cosine_to(vec3 l, vec3 n, uint kind) {
+  return kind == KEY && draw.soft_terminator ? (dot(n, l) + 0.25) / 1.25 : dot(n, l);
+}
+
+bool faces_a_key(vec3 n) {
+  for (uint i = 0u; i < lights.keys_end; ++i) {
+    if (lights.at[i].kind == KEY && cosine_to(lights.at[i].vector, n, KEY) > 0.0) return true;
+  }
+  return false;
 }
 
 void add_lights(Surface s, bool material, vec3 f0, float key, inout vec3 diffuse, inout vec3 gloss) {
@@ -80,14 +89,17 @@ void add_lights(Surface s, bool material, vec3 f0, float key, inout vec3 diffuse
     if (light.kind == KEY) {
       strength *= key;
     } else if (light.kind != FILL) {
-      float away = distance(light.vector, s.position);
-      if (away >= light.reach) continue;
-      l = unit(light.vector - s.position);
-      strength *= square(1.0 - away / light.reach);
+      l -= s.position;
+      if (dot(l, l) >= square(light.reach)) continue;
+      strength *= square(1.0 - length(l) / light.reach);
+      l /= max(length(l), 1e-30);
     }
-    float cosine = dot(s.normal, l);
-    if (light.kind == KEY && draw.soft_terminator) cosine = (cosine + 0.25) / 1.25;
-    float amount = diffuse_cosine(cosine) * strength;
+    float cosine = cosine_to(l, s.normal, light.kind);
+    if (cosine <= 0.0 || strength == 0.0) continue;
+#ifdef USER_LIGHTING
+    cosine = lighting(min(cosine, 1.0), functions.lighting_parameters);
+#endif
+    float amount = cosine * strength;
     if (light.kind == FILL && has(LINEAR_LIGHT)) amount = decoded(amount);
     diffuse += amount * light.color;
     if (!material) continue;

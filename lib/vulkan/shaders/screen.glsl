@@ -47,13 +47,14 @@ vec4 source_here() {
   return textureLod(source, uv, 0.0);
 }
 
+// Nine texels, the outer eight read in pairs by bilinear taps.
 vec3 blur() {
   const float weights[5] = float[](0.227027, 0.1945946, 0.1216216, 0.054054, 0.016216);
-  ivec2 last = ivec2(screen.size) - 1;
-  vec3 sum = vec3(0.0);
-  for (int i = -4; i <= 4; ++i) {
-    ivec2 tap = clamp(ivec2(gl_FragCoord.xy) + i * ivec2(screen.blur_step), ivec2(0), last);
-    sum += weights[abs(i)] * texelFetch(source, tap, 0).rgb;
+  vec3 sum = weights[0] * textureLod(source, uv, 0.0).rgb;
+  for (int i = 1; i <= 3; i += 2) {
+    float pair = weights[i] + weights[i + 1];
+    vec2 offset = (float(i) + weights[i + 1] / pair) * screen.blur_step / screen.size;
+    sum += pair * (textureLod(source, uv - offset, 0.0) + textureLod(source, uv + offset, 0.0)).rgb;
   }
   return sum;
 }
@@ -70,10 +71,9 @@ vec3 ramped(vec3 c) {
 }
 
 void main() {
-  result = source_here();
+  result = screen.job == BLUR ? vec4(blur(), 1.0) : source_here();
   switch (screen.job) {
     case BRIGHT: result.rgb = max(eased(result.rgb) - 0.35, 0.0); break;
-    case BLUR: result.rgb = blur(); break;
     case FINISH: result.rgb = finished(result.rgb); break;
     case RAMP: result.rgb = ramped(result.rgb); break;
   }
