@@ -25,7 +25,8 @@ function(touchstone_configure_target target)
 endfunction()
 
 # Lets TARGET call the library's internal functions. A shared library hides them, so TARGET then
-# gets private copies of those it uses; they hold no state that the two must share.
+# gets private copies of those it uses; they hold no state that the two must share. Call this after
+# linking its other libraries, so that public functions still come from the shared one.
 function(touchstone_use_internals target)
   target_link_libraries(${target} PRIVATE touchstone)
   if(BUILD_SHARED_LIBS)

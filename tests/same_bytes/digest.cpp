@@ -96,4 +96,6 @@ bool print_digests(std::span<char*> files) {
 }  // namespace
 }  // namespace touchstone
 
-int main(int argc, char** argv) { return touchstone::print_digests({argv + 1, argv + argc}) ? 0 : 1; }
+int main(int argc, char** argv) {
+  return touchstone::print_digests({argv + 1, argv + argc}) ? 0 : 1;
+}

@@ -11,7 +11,7 @@ int main(int argc, char** argv) {
   if (argc != 2) return 2;
   constexpr Size size{150, 90};
   const auto save = [folder = std::filesystem::path(argv[1])](const Frame& frame,
-                                                             const std::string& kind, int seed) {
+                                                              const std::string& kind, int seed) {
     save_frame(frame, folder / (kind + std::to_string(seed) + ".frame.json"));
   };
   for (int seed = 0; seed < 100; ++seed) {
@@ -19,9 +19,8 @@ int main(int argc, char** argv) {
     save(random.frame(12), "states-", seed);
     FrameBuilder wild(size);
     for (const Primitive primitive : {Primitive::triangles, Primitive::lines, Primitive::points}) {
-      wild.draw({.primitive = primitive,
-                 .state = random.state(),
-                 .vertices = random.wild_triangles(40)});
+      wild.draw(
+          {.primitive = primitive, .state = random.state(), .vertices = random.wild_triangles(40)});
     }
     save(wild.finish(), "wild-", seed);
   }
