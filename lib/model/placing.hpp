@@ -9,6 +9,10 @@
 
 namespace touchstone {
 
+inline Vec3 narrow(double x, double y, double z) {
+  return {static_cast<float>(x), static_cast<float>(y), static_cast<float>(z)};
+}
+
 /// `inner`, which is given in the frame of `outer` scaled by `scale`, in the frame around that.
 inline Place within(const Place& outer, const Place& inner, float scale = 1) {
   return {outer.position + outer.orientation * (inner.position * scale),

@@ -18,10 +18,6 @@ using portable::SinCos;
 
 constexpr float sky_radius = 5000;
 
-Vec3 narrow(double x, double y, double z) {
-  return {static_cast<float>(x), static_cast<float>(y), static_cast<float>(z)};
-}
-
 Rgb scaled(Rgba8 pixel, float full) {
   return {static_cast<float>(pixel.r) / full, static_cast<float>(pixel.g) / full,
           static_cast<float>(pixel.b) / full};

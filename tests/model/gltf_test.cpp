@@ -231,6 +231,22 @@ TEST_F(Gltf, AHundredMaterialsKeepTheirGroupsAndShareTheirPicture) {
   EXPECT_EQ(material_of(model, 99).first.texture, material_of(model, 0).first.texture);
 }
 
+TEST_F(Gltf, AMillionTrianglesAreAllKept) {
+  std::vector<Vec3> strip(1'000'002);
+  for (std::size_t i = 0; i < strip.size(); ++i) {
+    strip[i] = {static_cast<float>(i >> 1), static_cast<float>(i & 1), 1};
+  }
+  write_file(folder_ / "strip.bin", bytes_of(strip));
+  const ImportedModel model =
+      import({{"quad.bin", "strip.bin"},
+              {"84", "12000024"},
+              {"84", "12000024"},
+              {R"("count": 4)", R"("count": 1000002)"},
+              {R"("TEXCOORD_0": 1}, "indices": 2)", R"("NORMAL": 0}, "mode": 5)"}});
+  EXPECT_EQ(model.triangles, 1'000'000);
+  EXPECT_EQ(corner(model, 2'999'997), (Vec3{-499'999, -1, 1}));
+}
+
 TEST_F(Gltf, FilesAreFoundHoweverTheirNamesAreWritten) {
   for (const auto& [name, uri] : Edits{{"a b.bin", "a b.bin"},
                                        {"c d+.bin", "c%20d+.bin"},

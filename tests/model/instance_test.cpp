@@ -60,6 +60,7 @@ TEST(Model, IsCenteredOnItsBoxAndMeasuredWithItsHiddenParts) {
   const ModelRef model = Model::create({.parts = {{.levels = wreck.levels}, wreck}});
   EXPECT_EQ(model->data().center, (Vec3{5, 0, 0}));
   EXPECT_FLOAT_EQ(model->radius(), std::sqrt(38.0F));
+  EXPECT_EQ(model->polygon_count(), 2 * wreck.levels[0].mesh->polygon_count());
   EXPECT_TRUE(std::isinf(model->parts()[0].levels[0].until));
 
   ModelInstance instance(model);

@@ -44,6 +44,15 @@ TEST_F(Obj, NegatesXAndYAndTurnsVOver) {
   EXPECT_EQ(material_of(model).first.tint, (Color{1, 1, 1, 1}));
 }
 
+TEST_F(Obj, APicturesOptionsMayLeaveNumbersOut) {
+  write_picture("1 a.png", opaque_white);
+  const ImportedModel model = with_material("map_Kd -o 0.5 -s 2 4 -bm 1 -clamp on 1 a.png");
+  EXPECT_EQ(first_texel(material_of(model).first.texture), opaque_white);
+  EXPECT_EQ(material_of(model).first.address.v, Address::clamp);
+  EXPECT_EQ(mesh_of(model).data().vertex_uv[0][0].u, 1);
+  EXPECT_EQ(mesh_of(model).data().vertex_uv[0][0].v, 0.5F);
+}
+
 TEST_F(Obj, OnlyASurfaceThatIsNotClosedAndOutwardGetsBacks) {
   EXPECT_EQ(mesh_of(import(tetrahedron)).polygon_count(), 4);
   EXPECT_EQ(mesh_of(import(replaced(tetrahedron, "f 2 3 4\n", ""))).polygon_count(), 6);

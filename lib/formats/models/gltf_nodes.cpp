@@ -12,10 +12,6 @@ namespace {
 
 using Quaternion = std::array<double, 4>;
 
-Vec3 narrow(double x, double y, double z) {
-  return {static_cast<float>(x), static_cast<float>(y), static_cast<float>(z)};
-}
-
 // The quaternion may be of any length.
 Place compose(Vec3 translation, const Quaternion& rotation, Vec3 scale) {
   const auto [x, y, z, w] = rotation;

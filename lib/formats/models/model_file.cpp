@@ -6,6 +6,7 @@
 #include <bit>
 #include <cmath>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "core/files.hpp"
@@ -144,7 +145,9 @@ ImportedModel import_model(const std::filesystem::path& file, const ImportOption
     Asset asset = read_asset(file, options);
     ImportedModel model =
         Assembler(asset, load_materials(asset, options), options.markers).assemble();
+    std::set<std::string_view> said;
     for (const std::string& warning : asset.warnings) {
+      if (!said.insert(warning).second) continue;
       model.warnings.push_back(fmt::format("{}: {}", file.string(), warning));
     }
     return model;

@@ -37,6 +37,28 @@ fs::path locate(const fs::path& from, std::string_view name) {
   return !is_file(named) && is_file(beside) ? beside : named;
 }
 
+// A picture's options and name, with only the options that we use, and those in full: tinyobjloader
+// would take the name for a third number that was left out.
+std::string tidy_picture(std::string_view rest) {
+  std::string tidy;
+  while (rest.starts_with('-') && rest.find_first_of(" \t") != std::string_view::npos) {
+    const std::string_view option = take_word(rest);
+    std::vector<std::string_view> values{take_word(rest)};
+    for (std::string_view after = rest; is_number(take_word(after)) && !after.empty();) {
+      const bool takes_more = option == "-s" || option == "-o" || option == "-t" || option == "-mm";
+      if (!takes_more || values.size() == 3) break;
+      values.push_back(take_word(rest));
+    }
+    if (option == "-clamp") tidy += values[0] == "on" ? "-clamp on " : "";
+    if (option != "-s" && option != "-o") continue;
+    check_numbers(values[0], 1);
+    values.resize(2, option == "-s" ? "1" : "0");
+    tidy += fmt::format("{} {} {} 0 ", option, values[0], values[1]);
+  }
+  if (rest.empty() && !tidy.empty()) throw Error("expected a file name after the options");
+  return tidy.append(rest);
+}
+
 // The checked statements of a library, for tinyobjloader.
 std::string tidy_library(const fs::path& file) {
   std::string text;
@@ -52,9 +74,10 @@ std::string tidy_library(const fs::path& file) {
     } else if (keyword == "d" || keyword == "Tr" || keyword == "Ns" || keyword == "Pr" ||
                keyword == "Pm") {
       check_numbers(arguments, 1);
-    } else if (keyword == "map_kd") {
-      tidy = fmt::format("map_Kd {}\n", arguments);
-    } else if (!keyword.starts_with("map_") && keyword != "norm") {
+    } else if (keyword.starts_with("map_") || keyword == "norm") {
+      tidy =
+          fmt::format("{} {}\n", keyword == "map_kd" ? "map_Kd" : keyword, tidy_picture(arguments));
+    } else {
       return;
     }
     text += tidy;

@@ -41,6 +41,8 @@ std::string_view without_comment(std::string_view keyword, std::string_view argu
   return trimmed(arguments.substr(0, arguments.find(named || file ? " # " : "#")));
 }
 
+}  // namespace
+
 bool is_number(std::string_view word) {
   if (word.size() > longest_number) return false;
   if (word.starts_with('+') && !word.starts_with("+-")) word.remove_prefix(1);
@@ -53,8 +55,6 @@ bool is_number(std::string_view word) {
   }
   return std::abs(value) <= std::numeric_limits<float>::max();
 }
-
-}  // namespace
 
 std::string_view take_word(std::string_view& text) {
   const std::string_view word(text.begin(), std::ranges::find_if(text, is_blank));

@@ -11,6 +11,9 @@ namespace touchstone {
 /// Removes the first word of `text`, and the blanks after it, and returns the word.
 std::string_view take_word(std::string_view& text);
 
+/// Whether `word` is a decimal number that a float can hold.
+bool is_number(std::string_view word);
+
 /// How many numbers `text` holds. Throws Error for a word that is not one, or for fewer than
 /// `least`.
 std::size_t check_numbers(std::string_view text, std::size_t least);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "model/placing.hpp"
 #include "touchstone/error.hpp"
 
 namespace touchstone {
@@ -105,8 +106,7 @@ Vec3 polygon_normal(std::span<const Vec3> positions, std::span<const std::uint32
   }
   const double size = std::sqrt(sum.x * sum.x + sum.y * sum.y + sum.z * sum.z);
   if (size == 0) return {};
-  return {static_cast<float>(sum.x / size), static_cast<float>(sum.y / size),
-          static_cast<float>(sum.z / size)};
+  return narrow(sum.x / size, sum.y / size, sum.z / size);
 }
 
 void triangulate(std::span<const Vec3> positions, std::span<const std::uint32_t> corners,
