@@ -79,9 +79,10 @@ struct BatchMaker {
 std::vector<Job> make_jobs(std::span<const SceneObject> objects, const JobMaker& maker) {
   std::vector<Job> jobs;
   jobs.reserve(objects.size());
-  for (auto any = objects.rbegin(); any != objects.rend(); ++any) {
+  for (std::size_t i = objects.size(); i-- > 0;) {
     std::optional<Job> job = std::visit(
-        [&](const auto& object) { return object->hidden ? std::nullopt : maker(*object); }, *any);
+        [&](const auto& object) { return object->hidden ? std::nullopt : maker(*object); },
+        objects[i]);
     if (job) jobs.push_back(std::move(*job));
   }
   return jobs;

@@ -163,8 +163,8 @@ Scene reflected_scene(const Scene& scene) {
   reflected.detail = scene.detail;
   reflected.finer = scene.finer;
   // One layer without depth takes them all, and is processed from its last object.
-  for (auto layer = all_layers.rbegin(); layer != all_layers.rend(); ++layer) {
-    for (const SceneObject& any : scene.objects(*layer)) {
+  for (const Layer layer : {Layer::overlay, Layer::world, Layer::background}) {
+    for (const SceneObject& any : scene.objects(layer)) {
       std::visit(
           [&](const auto& object) {
             if (is_reflected(*object)) reflected.add(*object, Layer::background);

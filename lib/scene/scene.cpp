@@ -41,7 +41,7 @@ SceneReport draw_scene(Scene& scene, FrameBuilder& frame, Workshop& workshop) {
   Painter painter(frame, workshop.workers.front().arena, SunGauge(scene.sun, frame.size()));
   Stage stage{scene, view, look, lights.per_vertex, Layer::background};
   start_canvas(stage, frame);
-  for (const Layer layer : all_layers) {
+  for (const Layer layer : {Layer::background, Layer::world, Layer::overlay}) {
     stage.layer = layer;
     std::span<const SceneObject> objects = scene.objects(layer);
     std::vector<SceneObject> not_meshes;

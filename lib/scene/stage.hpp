@@ -1,7 +1,6 @@
 // What all objects of one layer are drawn with, and the device state that a pass gets from it.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <memory>
 #include <span>
@@ -25,8 +24,6 @@ inline MeshObject* as_mesh(const SceneObject& any) {
   const auto* mesh = std::get_if<std::shared_ptr<MeshObject>>(&any);
   return mesh != nullptr ? mesh->get() : nullptr;
 }
-
-inline constexpr std::array all_layers{Layer::background, Layer::world, Layer::overlay};
 
 struct Stage {
   const Scene& scene;

@@ -173,7 +173,7 @@ TEST(Portals, KeepTheirPlaneWhileUnlisted) {
 TEST(Sun, OnlyAnOccludersOpaqueFirstPassHidesIt) {
   const auto visibility = [](const Material& material, bool occludes, Layer layer) {
     Scene scene = classic_scene();
-    scene.sun = {{320, 240}};
+    scene.sun = SunProbe{.point = {320, 240}};
     scene.add(object_of(card(500, material)), layer).flags.sun_occluder = occludes;
     return draw(scene).report.sun_visibility;
   };
