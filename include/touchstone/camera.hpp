@@ -50,6 +50,9 @@ class TOUCHSTONE_API Projection {
   /// Depth is this over the square root of z.
   [[nodiscard]] float depth_scale() const { return depth_scale_; }
 
+  /// The same projection, with the viewport grown by `pixels` on each side.
+  [[nodiscard]] Projection widened(float pixels) const;
+
   /// From the world to the camera's frame.
   [[nodiscard]] Vec3 to_camera(Vec3 point) const;
   /// From view units to pixels.

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "formats/json.hpp"
 #include "formats/scene_fields.hpp"
 #include "formats/scene_parts.hpp"
 #include "formats/texture_fields.hpp"
@@ -31,7 +32,7 @@ const typename Table::mapped_type* find_named(const Table& table, std::string_vi
   for (const auto& entry : table) {
     if (!is_built_in(entry.first)) names.emplace_back(entry.first);
   }
-  field.fail(fmt::format(R"("{}" is not a name in "{}": {})", name, table_name,
+  field.fail(fmt::format(R"({} is not a name in "{}": {})", Json(name).text(), table_name,
                          suggest_name(name, names)));
 }
 

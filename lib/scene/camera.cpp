@@ -56,6 +56,17 @@ Projection::Projection(const Camera& camera, Size size) : camera_(camera), size_
   depth_scale_ = std::sqrt(camera.near) * 0.99999F;
 }
 
+Projection Projection::widened(float pixels) const {
+  const FloatEnvironment environment;
+  const auto grow = [](const Sides& sides, float x, float y) {
+    return Sides{sides.left - x, sides.top - y, sides.right + x, sides.bottom + y};
+  };
+  Projection wider = *this;
+  wider.bounds_ = grow(bounds_, pixels / scale_.x, pixels / scale_.y);
+  wider.edges_ = grow(edges_, pixels, pixels);
+  return wider;
+}
+
 Vec3 Projection::to_camera(Vec3 point) const {
   const FloatEnvironment environment;
   return pipeline::to_camera(camera_, point);

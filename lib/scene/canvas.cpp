@@ -16,13 +16,16 @@ Draw rectangle(std::string name, const Sides& sides) {
                        corner(sides.left, sides.bottom, 0, 1)}};
 }
 
-Draw background_picture(const Stage& stage) {
+Draw background_picture(const Stage& stage, const Sides& viewport) {
   const TextureRef& picture = stage.scene.background_picture;
-  const auto [left, top, right, bottom] = stage.view.edges();
-  const float middle = (left + right) / 2;
+  // With several samples a pixel, it starts at a pixel's corner so as to cover them all.
+  const float shift = stage.look.samples > 1 ? -0.5F : 0;
+  const auto [left, top, right, bottom] = viewport;
+  const float middle = (left + right) / 2 + shift;
   const float width = (bottom - top) * static_cast<float>(picture->size().width) /
                       static_cast<float>(picture->size().height);
-  Draw draw = rectangle("background", {middle - width / 2, top, middle + width / 2, bottom});
+  Draw draw = rectangle("background",
+                        {middle - width / 2, top + shift, middle + width / 2, bottom + shift});
   draw.state = {.texture = picture, .filter = Filter::point, .address = {Address::clamp}};
   stage.set_blend(draw.state, blend::off);
   return draw;
@@ -40,9 +43,9 @@ Rgba8 clear_color(const Stage& stage) {
 
 }  // namespace
 
-void start_canvas(const Stage& stage, FrameBuilder& frame) {
+void start_canvas(const Stage& stage, const Sides& viewport, FrameBuilder& frame) {
   frame.clear({.color = clear_color(stage), .depth = 0});
-  if (stage.scene.background_picture) frame.draw(background_picture(stage));
+  if (stage.scene.background_picture) frame.draw(background_picture(stage, viewport));
 }
 
 void finish_canvas(const Stage& stage, FrameBuilder& frame) {

@@ -5,8 +5,8 @@
 
 namespace touchstone::pipeline {
 
-/// Clears colour and depth, and draws the background picture.
-void start_canvas(const Stage& stage, FrameBuilder& frame);
+/// Clears colour and depth, and draws the background picture in `viewport`, which is in pixels.
+void start_canvas(const Stage& stage, const Sides& viewport, FrameBuilder& frame);
 
 /// Turns a transparent frame's alpha from the share that is uncovered into coverage.
 void finish_canvas(const Stage& stage, FrameBuilder& frame);

@@ -39,8 +39,10 @@ SceneReport draw_scene(Scene& scene, FrameBuilder& frame, Workshop& workshop) {
 
   SceneReport report;
   Painter painter(frame, workshop.workers.front().arena, SunGauge(scene.sun, frame.size()));
-  Stage stage{scene, view, look, lights.per_vertex, Layer::background};
-  start_canvas(stage, frame);
+  // With several samples a pixel, some lie beyond the center at which clipping would stop.
+  const Projection clip_view = view.widened(look.samples > 1 ? 1 : 0);
+  Stage stage{scene, clip_view, look, lights.per_vertex, Layer::background, viewport_scissor(view)};
+  start_canvas(stage, view.edges(), frame);
   for (const Layer layer : {Layer::background, Layer::world, Layer::overlay}) {
     stage.layer = layer;
     std::span<const SceneObject> objects = scene.objects(layer);

@@ -5,9 +5,7 @@
 #include <utility>
 
 namespace touchstone::pipeline {
-namespace {
 
-// Clipping alone would let the width of a line or point spill out of the viewport.
 std::optional<Rect> viewport_scissor(const Projection& view) {
   // The first pixel centre at or past an edge, which may itself be a rounding error off.
   const auto pixel = [](float edge) { return static_cast<int>(std::ceil(edge - 1.0F / 64)); };
@@ -18,8 +16,6 @@ std::optional<Rect> viewport_scissor(const Projection& view) {
   if (rect == Rect{0, 0, view.size().width, view.size().height}) return std::nullopt;
   return rect;
 }
-
-}  // namespace
 
 void Stage::set_blend(State& state, Blend blend) const {
   state.blend = blend;
@@ -39,7 +35,7 @@ Draw Stage::start_draw(const std::string& name, const Pass& pass,
                       .depth_test = world ? Compare::greater_equal : Compare::always,
                       .depth_write = world && pass.blend == blend::off,
                       .alpha_test = pass.alpha_test,
-                      .scissor = viewport_scissor(view)}};
+                      .scissor = scissor}};
   set_blend(draw.state, pass.blend);
   if (look.pixel_lighting || look.filtering == Filtering::crisp) {
     enhancements.magnifier = pass.magnifier;

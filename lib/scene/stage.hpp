@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -25,12 +26,17 @@ inline MeshObject* as_mesh(const SceneObject& any) {
   return mesh != nullptr ? mesh->get() : nullptr;
 }
 
+/// The viewport's pixels, or nothing if they are all. Clipping alone would let the width of a line
+/// or point spill out of them.
+std::optional<Rect> viewport_scissor(const Projection& view);
+
 struct Stage {
   const Scene& scene;
-  const Projection& view;
+  const Projection& view;                ///< What geometry is clipped to.
   const LookSettings& look;              ///< The scene's, made effective.
   std::span<const Light> vertex_lights;  ///< Unhidden, and in the order in which they add.
   Layer layer;
+  std::optional<Rect> scissor{};
 
   /// Whether the frame's alpha is kept. Until the frame ends it holds the share of each pixel that
   /// is uncovered: no blend can turn any fragment's alpha into 1, but one can turn it into 0.

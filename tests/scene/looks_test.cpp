@@ -1,6 +1,7 @@
 // The data that a scene adds to its frame for the enhanced look.
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <memory>
 
 #include "scene/staging.hpp"
@@ -72,12 +73,25 @@ TEST(Looks, SurfacePointsMatchTheirVerticesWhenClippedAndSorted) {
     ASSERT_EQ(surface.size(), drawn.vertices.size());
     for (std::size_t i = 0; i < surface.size(); ++i) {
       const auto [x, y, z] = surface[i].position;
-      EXPECT_EQ(Projection(scene.camera, classic_size).project({x, y, z}).x, drawn.vertices[i].x);
+      EXPECT_EQ(Projection(scene.camera, classic_size).widened(1).project({x, y, z}).x,
+                drawn.vertices[i].x);
       EXPECT_EQ(surface[i].normal, (Floats{0, -1, 0}));
       EXPECT_EQ(surface[i].tint & 0xFFFFFF, 0xFF3300);
       EXPECT_EQ(drawn.vertices[i].color, 0x66FFFFFF);
     }
   }
+}
+
+TEST(Looks, WithMultisamplingGeometryCoversWholeBorderPixels) {
+  Scene scene = enhanced_scene();
+  scene.camera.viewport = {0, 0, 0.5F, 1};
+  scene.add(
+      MeshObject{.levels = {{Mesh::create(shapes::quad({9000, 9000}))}}, .position = {0, 0, 500}});
+  const Drawn drawn = draw(scene);
+  const std::vector<Vertex> corners = drawn.corners();
+  EXPECT_LE(std::ranges::min(corners, {}, &Vertex::x).x, -0.5);
+  EXPECT_LE(std::ranges::min(corners, {}, &Vertex::y).y, -0.5);
+  EXPECT_EQ(drawn.draws.at(0).state.scissor, (Rect{0, 0, 320, 480}));
 }
 
 TEST(Looks, MapsReplaceTheirSecondPasses) {

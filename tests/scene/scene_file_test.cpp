@@ -45,18 +45,15 @@ class SceneFile : public testing::Test {
 
 TEST_F(SceneFile, EveryCaptureRendersToTheSameBytes) {
   int count = 0;
-  for (const auto& entry : std::filesystem::recursive_directory_iterator("scenes")) {
-    if (!entry.path().string().ends_with(".scene.json") ||
-        entry.path().parent_path() == "scenes/looks" ||
-        entry.path().parent_path() == "scenes/shaders") {
-      continue;
+  for (const char* scenes : {"scenes/pipeline", "scenes/alpha-lists", "scenes/models"}) {
+    for (const auto& entry : std::filesystem::directory_iterator(scenes)) {
+      if (!entry.path().string().ends_with(".scene.json")) continue;
+      const Input scene = load_input(entry.path());
+      capture(scene, folder / "a.frame.json");
+      EXPECT_TRUE(same_pixels(picture_of(scene), picture_of(load_input(folder / "a.frame.json"))))
+          << entry.path();
+      ++count;
     }
-    const Input scene = load_input(entry.path());
-    if (needs_other_look(scene.frame)) continue;
-    capture(scene, folder / "a.frame.json");
-    EXPECT_TRUE(same_pixels(picture_of(scene), picture_of(load_input(folder / "a.frame.json"))))
-        << entry.path();
-    ++count;
   }
   EXPECT_GE(count, 25);
 }
