@@ -36,3 +36,7 @@ find_package(benchmark REQUIRED)
 add_executable(pipeline_bench pipelines.cpp)
 target_link_libraries(pipeline_bench PRIVATE touchstone benchmark::benchmark)
 touchstone_configure_target(pipeline_bench)
+
+add_executable(verify_bench verify.cpp)
+target_link_libraries(verify_bench PRIVATE touchstone fmt::fmt)
+touchstone_configure_target(verify_bench)

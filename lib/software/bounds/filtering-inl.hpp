@@ -27,7 +27,7 @@ struct Axis {
   }
 };
 
-/// A coordinate in texels, counted from the first one's center.
+/// A coordinate: u or v, or within a level a number of texels from the first one's center.
 struct Spot {
   Floats at;
   Floats error;
@@ -132,13 +132,11 @@ class LevelReader {
         // A point sampler first rounds to 1/256 of a texel.
         texel_error_(sampler.tolerances.texel + (sampler.filter == Filter::point ? 0x1p-9F : 0)) {}
 
-  [[nodiscard]] HWY_INLINE ColorRange point(const Attribute& u, const Attribute& v,
-                                            Mask live) const {
+  [[nodiscard]] HWY_INLINE ColorRange point(const Spot& u, const Spot& v, Mask live) const {
     return texel_hull(*this, spot(u, across_), spot(v, down_), 0.5F, live);
   }
 
-  [[nodiscard]] HWY_INLINE ColorRange bilinear(const Attribute& u, const Attribute& v,
-                                               Mask live) const {
+  [[nodiscard]] HWY_INLINE ColorRange bilinear(const Spot& u, const Spot& v, Mask live) const {
     const Spot x = spot(u, across_);
     const Spot y = spot(v, down_);
     const Mask narrow = hn::And(live, hn::And(x.error < splat(0.5F), y.error < splat(0.5F)));
@@ -148,8 +146,8 @@ class LevelReader {
   }
 
  private:
-  [[nodiscard]] HWY_INLINE Spot spot(const Attribute& uv, const Axis& axis) const {
-    const Spot spot{uv.value * splat(axis.side) - splat(0.5F),
+  [[nodiscard]] HWY_INLINE Spot spot(const Spot& uv, const Axis& axis) const {
+    const Spot spot{uv.at * splat(axis.side) - splat(0.5F),
                     uv.error * splat(axis.side) + splat(texel_error_)};
     if (axis.address != Address::clamp) return spot;
     // Beyond a clamped border, it matters not how far.

@@ -67,8 +67,11 @@ HWY_INLINE FloatRange stored_depth(const Tile& tile, int slot) {
 // One vector of a shape's fragments, of which some may pass the depth test.
 struct Fragments {
   Position position;
+  ColorRange color;
+  Lookup lookup;
   Chance passed;
   int slot;
+  const Shape* shape;
 };
 
 constexpr std::size_t row_vectors = tile_side * block_side / lanes;
@@ -97,7 +100,10 @@ HWY_INLINE Fragments* find_fragments(const Shape& shape, Compare test, const Til
             both(passed, compare(passing(test), depth_at(shape, position), stored_depth(tile, slot),
                                  holds(tile.depth_key, slot, shape.depth_key)));
       }
-      *end = {position, passed, slot};
+      end->position = position;
+      end->passed = passed;
+      end->slot = slot;
+      end->shape = &shape;
       end += any(passed.possible) ? 1 : 0;
     }
   }
@@ -128,8 +134,11 @@ HWY_INLINE void write_color(const DrawSetup& setup, const ColorRange& source, co
                slot);
 }
 
-HWY_INLINE void write_depth(const FloatRange& depth, std::uint32_t key, const Chance& written,
-                            Tile& tile, int slot) {
+HWY_INLINE void write_depth(const Fragments& fragments, Tile& tile) {
+  const FloatRange depth = depth_at(*fragments.shape, fragments.position);
+  const std::uint32_t key = fragments.shape->depth_key;
+  const Chance& written = fragments.passed;
+  const int slot = fragments.slot;
   const auto [low, high] = stored_depth(tile, slot);
   store(select(written.sure, depth.low, select(written.possible, hn::Min(low, depth.low), low)),
         tile.depth_low[slot]);
@@ -141,29 +150,77 @@ HWY_INLINE void write_depth(const FloatRange& depth, std::uint32_t key, const Ch
         tile.depth_key[slot]);
 }
 
-void draw(const Shape& shape, const DrawSetup& setup, Tile& tile) {
-  const State& state = setup.state;
-  const CornerColors corners(shape.color);
-  const int height = shape.box.bottom - (shape.box.top & -block_side);
-  std::array<Fragments, 2 * row_vectors> found;
-  for (int block_y = 0; block_y < height;) {
-    Fragments* end = found.data();
-    for (; block_y < height && end <= found.data() + row_vectors; block_y += block_side) {
-      // The commonest test is a constant here, so that its choices fold away.
-      end = state.depth_test == Compare::greater_equal
-                ? find_fragments(shape, Compare::greater_equal, tile, block_y, end)
-                : find_fragments(shape, state.depth_test, tile, block_y, end);
+// Draws shapes in short passes over many vectors. Each vector's work is one long chain of
+// dependent steps, and only in this way can the processor overlap several.
+class Painter {
+ public:
+  Painter(const DrawSetup& setup, Tile& tile) : setup_(setup), state_(setup.state), tile_(tile) {}
+
+  HWY_INLINE void add(const Shape& shape) {
+    const int height = shape.box.bottom - (shape.box.top & -block_side);
+    for (int block_y = 0; block_y < height;) {
+      Fragments* const first = end_;
+      for (; block_y < height && has_room(); block_y += block_side) {
+        // The commonest test is a constant here, so that its choices fold away.
+        end_ = state_.depth_test == Compare::greater_equal
+                   ? find_fragments(shape, Compare::greater_equal, tile_, block_y, end_)
+                   : find_fragments(shape, state_.depth_test, tile_, block_y, end_);
+      }
+      interpolate(shape, {first, end_});
+      if (!has_room()) flush();
     }
-    for (const Fragments* next = found.data(); next != end; ++next) {
-      Chance written = next->passed;
-      const ColorRange color = shade(shape, setup, corners, next->position, written.possible);
-      if (state.alpha_test) written = both(written, alpha_test(*state.alpha_test, color));
-      write_color(setup, color, written, tile, next->slot);
-      if (state.depth_write) {
-        write_depth(depth_at(shape, next->position), shape.depth_key, written, tile, next->slot);
+    // The next shape's depth test needs what the alpha test leaves of this one.
+    if (state_.depth_write && state_.alpha_test) flush();
+  }
+
+  HWY_NOINLINE void flush() {
+    const std::span<Fragments> all(waiting_.data(), end_);
+    end_ = waiting_.data();
+    if (state_.texture) {
+      for (Fragments& f : all) {
+        f.color = product(sample(setup_.texture, f.lookup, f.passed.possible), f.color);
       }
     }
+    if (state_.stage2 || state_.specular || state_.fog) {
+      for (Fragments& f : all) {
+        f.color = with_effects(*f.shape, setup_, f.position, f.passed.possible, f.color);
+      }
+    }
+    for (Fragments& f : all) {
+      const ColorRange color = rounded(setup_, f.color);
+      if (state_.alpha_test) {
+        f.passed = both(f.passed, alpha_test(*state_.alpha_test, color));
+        if (state_.depth_write) write_depth(f, tile_);
+      }
+      write_color(setup_, color, f.passed, tile_, f.slot);
+    }
   }
+
+ private:
+  [[nodiscard]] bool has_room() const { return end_ <= waiting_.data() + row_vectors; }
+
+  HWY_INLINE void interpolate(const Shape& shape, std::span<Fragments> fragments) {
+    if (fragments.empty()) return;
+    const CornerColors corners(shape.color);
+    for (Fragments& f : fragments) {
+      const Interpolator interpolator(shape, f.position);
+      f.color = interpolator.color(corners);
+      if (state_.texture) f.lookup = look_up_at(setup_.texture, interpolator, shape.uv);
+      if (state_.depth_write && !state_.alpha_test) write_depth(f, tile_);
+    }
+  }
+
+  const DrawSetup& setup_;
+  const State& state_;
+  Tile& tile_;
+  std::array<Fragments, 2 * row_vectors> waiting_;
+  Fragments* end_ = waiting_.data();
+};
+
+void draw(std::span<const Shape> shapes, const DrawSetup& setup, Tile& tile) {
+  Painter painter(setup, tile);
+  for (const Shape& shape : shapes) painter.add(shape);
+  painter.flush();
 }
 
 HWY_INLINE Ints widest_channel(Ints pixels) {

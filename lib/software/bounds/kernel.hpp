@@ -68,7 +68,7 @@ inline constexpr std::size_t ranges_at_once = 64;
 struct Kernel {
   /// Bit i says whether range i reaches the tile whose own range is `tile`.
   std::uint64_t (*reaching)(std::span<const TileRange, ranges_at_once> ranges, TileRange tile);
-  void (*draw)(const Shape& shape, const DrawSetup& setup, Tile& tile);
+  void (*draw)(std::span<const Shape> shapes, const DrawSetup& setup, Tile& tile);
   /// Replaces each sample of `shot` by how far it lies outside its bounds, adds to `widths`, and
   /// returns how many pixels are outside. Alpha is left out unless `with_alpha`.
   int (*compare)(const Tile& tile, bool with_alpha, TilePlane<Rgba8>& shot, WidthCounts& widths);

@@ -160,21 +160,28 @@ void Plan::draw(const Run& run, Tile& tile, const Visit& before) const {
                         written_bytes(state.color_mask)};
   const Box clip = intersect(tile.box, clip_box(frame_.size(), state.scissor));
   const bool uses_depth = state.depth_write || state.depth_test != Compare::always;
+  std::array<Shape, run_length> shapes;
+  std::size_t count = 0;
   std::uint64_t steps = ~std::uint64_t{0} >> (run_length - run.count);
   if (run.number < most_step_ranges) steps &= reaching(step_ranges_, run.number, tile);
   for_each_bit(steps, [&](std::uint32_t i) {
     const Step step{run.command, run.primitive + i, run.number + i};
     const std::optional<Outline> outline = outliner_.outline(draw, step.primitive);
-    Shape shape;
+    Shape& shape = shapes[count];
     if (!outline || !set_coverage(shape, *outline, clip, profile_) || !tile.wants_any(shape.box)) {
       return;
     }
     set_attributes(shape, *outline, state, frame_.size(), profile_);
     shape.number = step.number;
     shape.depth_key = uses_depth ? depth_key(draw, step.primitive) : no_depth_key;
-    if (before) before(step);
-    kernel_.draw(shape, setup, tile);
+    if (before) {
+      before(step);
+      kernel_.draw({&shape, 1}, setup, tile);
+    } else {
+      ++count;
+    }
   });
+  kernel_.draw({shapes.data(), count}, setup, tile);
 }
 
 void Plan::for_each_thin(const Visit& visit) const {

@@ -11,6 +11,13 @@
 HWY_BEFORE_NAMESPACE();
 namespace touchstone::bounds::HWY_NAMESPACE {
 
+/// Where a GPU may read a texture.
+struct Lookup {
+  Spot u;
+  Spot v;
+  FloatRange rho_squared;
+};
+
 /// The squares of the values of rho that a GPU may find. They are positive and finite.
 HWY_INLINE FloatRange rho_squared(const Sampler& sampler, const Attribute& u, const Attribute& v,
                                   Floats gradient_error) {
@@ -62,8 +69,8 @@ HWY_INLINE ColorRange with_filter_error(const ColorRange& texel, int error) {
   return {half(texel.red_blue), half(texel.green_alpha)};
 }
 
-HWY_INLINE ColorRange sample_bilinear(const Sampler& sampler, const Attribute& u,
-                                      const Attribute& v, const FloatRange& squared, Mask live) {
+HWY_INLINE ColorRange sample_bilinear(const Sampler& sampler, const Lookup& lookup, Mask live) {
+  const auto& [u, v, squared] = lookup;
   const Ints finest = nearest_level(sampler, squared.low);
   const Ints coarsest = nearest_level(sampler, squared.high);
   ColorRange color = no_color();
@@ -76,8 +83,9 @@ HWY_INLINE ColorRange sample_bilinear(const Sampler& sampler, const Attribute& u
   return color;
 }
 
-HWY_NOINLINE inline ColorRange sample_trilinear(const Sampler& sampler, Attribute u, Attribute v,
-                                                FloatRange squared, Mask live) {
+HWY_NOINLINE inline ColorRange sample_trilinear(const Sampler& sampler, const Lookup& lookup,
+                                                Mask live) {
+  const auto& [u, v, squared] = lookup;
   const FloatRange lods{lod(sampler, squared.low, -0.001F), lod(sampler, squared.high, 0.001F)};
   const FloatRange levels{hn::Floor(lods.low), hn::Ceil(lods.high)};
   ColorRange color = no_color();
@@ -101,14 +109,20 @@ HWY_NOINLINE inline ColorRange sample_trilinear(const Sampler& sampler, Attribut
                 color);
 }
 
-HWY_INLINE ColorRange sample(const Sampler& sampler, const Interpolator& interpolator,
-                             const UvPlanes& planes, Mask live) {
+HWY_INLINE Lookup look_up_at(const Sampler& sampler, const Interpolator& interpolator,
+                             const UvPlanes& planes) {
   const Attribute u = interpolator.attribute(planes.u, planes.span_error.u);
   const Attribute v = interpolator.attribute(planes.v, planes.span_error.v);
-  if (sampler.filter == Filter::point) return LevelReader(sampler, 0).point(u, v, live);
-  const FloatRange squared = rho_squared(sampler, u, v, interpolator.gradient_error());
-  if (sampler.filter == Filter::trilinear) return sample_trilinear(sampler, u, v, squared, live);
-  return sample_bilinear(sampler, u, v, squared, live);
+  return {{u.value, u.error},
+          {v.value, v.error},
+          rho_squared(sampler, u, v, interpolator.gradient_error())};
+}
+
+HWY_INLINE ColorRange sample(const Sampler& sampler, const Lookup& lookup, Mask live) {
+  if (sampler.filter == Filter::point)
+    return LevelReader(sampler, 0).point(lookup.u, lookup.v, live);
+  if (sampler.filter == Filter::trilinear) return sample_trilinear(sampler, lookup, live);
+  return sample_bilinear(sampler, lookup, live);
 }
 
 }  // namespace touchstone::bounds::HWY_NAMESPACE

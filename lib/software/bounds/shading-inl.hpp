@@ -36,14 +36,14 @@ HWY_INLINE ColorRange combine(const DrawSetup& setup, const Stage2& stage, Color
   }
 }
 
-/// The second stage, specular and fog. Out of line, so that the common states stay compact.
+/// The second stage, specular and fog.
 HWY_NOINLINE inline ColorRange with_effects(const Shape& shape, const DrawSetup& setup,
                                             Position position, Mask live, ColorRange color) {
   const State& state = setup.state;
   const Interpolator interpolator(shape, position);
   if (state.stage2) {
-    color =
-        combine(setup, *state.stage2, color, sample(setup.stage2, interpolator, shape.uv2, live));
+    const Lookup lookup = look_up_at(setup.stage2, interpolator, shape.uv2);
+    color = combine(setup, *state.stage2, color, sample(setup.stage2, lookup, live));
   }
   if (!state.specular && !state.fog) return color;
   const Range own_alpha = color.green_alpha;
@@ -68,19 +68,6 @@ HWY_INLINE ColorRange rounded(const DrawSetup& setup, const ColorRange& color) {
   return {whole_steps(color.red_blue, hn::IfThenElseZero(color.red_blue.high > black, error)),
           whole_steps(last, with_alpha(hn::IfThenElseZero(last.high > black, error),
                                        hn::IfThenElse(is_whole, shorts(1), error)))};
-}
-
-/// In whole steps.
-HWY_INLINE ColorRange shade(const Shape& shape, const DrawSetup& setup, const CornerColors& corners,
-                            const Position& position, Mask live) {
-  const State& state = setup.state;
-  const Interpolator interpolator(shape, position);
-  ColorRange color = interpolator.color(corners);
-  if (state.texture) color = product(sample(setup.texture, interpolator, shape.uv, live), color);
-  if (state.stage2 || state.specular || state.fog) {
-    color = with_effects(shape, setup, position, live, color);
-  }
-  return rounded(setup, color);
 }
 
 struct BlendOperands {
