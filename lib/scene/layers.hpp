@@ -25,6 +25,7 @@ struct Workshop {
 
   ThreadPool pool;
   std::vector<Worker> workers;  ///< The first is the calling thread's.
+  SortSpace sort_space;
   Limits limits;
 };
 

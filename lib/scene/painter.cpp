@@ -13,14 +13,14 @@
 namespace touchstone::pipeline {
 namespace {
 
-// A radix sort, which takes a tenth of the time of comparing once there are thousands.
-template <typename Item>
-void stable_sort_by_rank(std::vector<Item>& items) {
+// A radix sort, but for a few items.
+void stable_sort_by_rank(std::vector<SortItem>& items, std::vector<SortItem>& spare) {
+  using Item = SortItem;
   if (items.size() < 64) {
     std::ranges::stable_sort(items, {}, &Item::rank);
     return;
   }
-  std::vector<Item> spare(items.size());
+  spare.resize(items.size());
   for (int shift = 0; shift < 32; shift += 8) {
     const auto digit = [shift](const Item& item) { return item.rank >> shift & 0xFF; };
     std::array<std::size_t, 256> places{};
@@ -47,16 +47,19 @@ void Painter::draw(Batch batch) {
 }
 
 void Painter::draw_sorted(std::span<const Batch> batches) {
-  std::vector<Item> items = sorted_items(batches);
+  if (batches.empty()) return;
+  sort(batches);
+  std::vector<Item>& items = space_->items;
   draw_pass(items, 0);
   std::erase_if(items, [](const Item& item) { return item.batch->passes.size() < 2; });
   draw_pass(items, 1);
 }
 
-std::vector<Painter::Item> Painter::sorted_items(std::span<const Batch> batches) {
+void Painter::sort(std::span<const Batch> batches) {
   std::size_t count = 0;
   for (const Batch& batch : batches) count += batch.runs.size();
-  std::vector<Item> items(count);
+  std::vector<Item>& items = space_->items;
+  items.resize(count);
   for (const Batch& batch : batches) {
     for (const Run& run : batch.runs) {
       // Keys are never negative, so their bits order as they do.
@@ -64,8 +67,7 @@ std::vector<Painter::Item> Painter::sorted_items(std::span<const Batch> batches)
       items[--count] = {&batch, run.first, run.count, rank, run.primitive};
     }
   }
-  stable_sort_by_rank(items);
-  return items;
+  stable_sort_by_rank(items, space_->spare);
 }
 
 bool Painter::can_join(const Item& a, const Item& b, std::size_t pass) {

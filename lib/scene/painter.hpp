@@ -12,10 +12,25 @@
 
 namespace touchstone::pipeline {
 
+/// A run of a batch.
+struct SortItem {
+  const Batch* batch;
+  std::uint32_t first;
+  std::uint32_t count;
+  std::uint32_t rank;  ///< The least is drawn first.
+  Primitive primitive;
+};
+
+/// Kept from frame to frame, for its memory.
+struct SortSpace {
+  std::vector<SortItem> items;
+  std::vector<SortItem> spare;
+};
+
 class Painter {
  public:
-  Painter(FrameBuilder& frame, Arena& arena, SunGauge sun)
-      : frame_(&frame), arena_(&arena), sun_(sun) {}
+  Painter(FrameBuilder& frame, Arena& arena, SortSpace& space, SunGauge sun)
+      : frame_(&frame), arena_(&arena), space_(&space), sun_(sun) {}
 
   /// Its first pass, and then its second.
   void draw(Batch batch);
@@ -30,15 +45,9 @@ class Painter {
   [[nodiscard]] bool drew_material_map() const { return drew_material_map_; }
 
  private:
-  struct Item {
-    const Batch* batch;
-    std::uint32_t first;  // As in its run.
-    std::uint32_t count;
-    std::uint32_t rank;  // The least is drawn first.
-    Primitive primitive;
-  };
+  using Item = SortItem;
 
-  static std::vector<Item> sorted_items(std::span<const Batch> batches);
+  void sort(std::span<const Batch> batches);
   static bool can_join(const Item& a, const Item& b, std::size_t pass);
   void draw_pass(std::span<const Item> items, std::size_t pass);
   void draw_joined(std::span<const Item> items, std::size_t pass);
@@ -46,6 +55,7 @@ class Painter {
 
   FrameBuilder* frame_;
   Arena* arena_;
+  SortSpace* space_;
   SunGauge sun_;
   bool drew_material_map_ = false;
 };

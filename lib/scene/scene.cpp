@@ -38,7 +38,8 @@ SceneReport draw_scene(Scene& scene, FrameBuilder& frame, Workshop& workshop) {
   for (const auto& portal : scene.portals) portal->seen = to_camera(scene.camera, *portal);
 
   SceneReport report;
-  Painter painter(frame, workshop.workers.front().arena, SunGauge(scene.sun, frame.size()));
+  Painter painter(frame, workshop.workers.front().arena, workshop.sort_space,
+                  SunGauge(scene.sun, frame.size()));
   // With several samples a pixel, some lie beyond the center at which clipping would stop.
   const Projection clip_view = view.widened(look.samples > 1 ? 1 : 0);
   Stage stage{scene, clip_view, look, lights.per_vertex, Layer::background, viewport_scissor(view)};
