@@ -13,8 +13,10 @@
 #include <vector>
 
 #include "core/files.hpp"
+#include "core/large_memory.hpp"
 #include "image/png.hpp"
 #include "image/png_filters.hpp"
+#include "image/png_row_pairs.hpp"
 #include "touchstone/error.hpp"
 
 namespace touchstone {
@@ -121,18 +123,23 @@ std::optional<Image> try_fast_path(const Header& header, const Chunks& chunks) {
   }
   const std::size_t pitch = 1 + header.size.width * header.channels();
   const std::size_t total = pitch * header.size.height;
-  const WritableBytes rows(total + sizeof(SampleBytes));
-  std::ranges::fill(rows.span().subspan(total), 0);
-  if (!inflate(chunks.data, rows.span().first(total))) return std::nullopt;
+  const auto rows = make_large_array<std::uint8_t>(total + sizeof(SampleBytes));
+  std::fill_n(rows.get() + total, sizeof(SampleBytes), 0);
+  if (!inflate(chunks.data, {rows.get(), total})) return std::nullopt;
 
   Image image = Image::uninitialized(header.size);
   const std::vector<Rgba8> zeros(image.width());
   for (int y = 0; y < image.height(); ++y) {
-    const std::uint8_t* filtered = rows.data() + y * pitch;
+    const std::uint8_t* filtered = rows.get() + y * pitch;
     if (filtered[0] >= png_filter_count) return std::nullopt;
     with_constant(static_cast<PngFilter>(filtered[0]), [&](auto filter) {
-      unfilter_row<filter>(filtered + 1, header.channels(),
-                           y == 0 ? zeros.data() : image.row(y - 1).data(), image.row(y));
+      const Rgba8* above = y == 0 ? zeros.data() : image.row(y - 1).data();
+      if (y + 1 < image.height() && filtered[pitch] == filtered[0]) {
+        unfilter_row_pair<filter>(filtered + 1, pitch, header.channels(), above,
+                                  image.row(y++).data(), image.width());
+      } else {
+        unfilter_row<filter>(filtered + 1, header.channels(), above, image.row(y));
+      }
     });
   }
   return image;
