@@ -7,14 +7,13 @@
 namespace touchstone::bounds {
 namespace {
 
-// std::floor is a library call on plain x86-64. `value` must fit an int.
-int floor_of(double value) {
-  const auto whole = static_cast<int>(value);
-  return whole - static_cast<int>(value < whole);
-}
+// Quicker than the library's rounding on plain x86-64: the sum has no bits left for a fraction.
+double nearest_whole(double value) { return (value + 0x1.8p52) - 0x1.8p52; }
 
+// A center exactly on the border may be left out.
 Box centers_within(double left, double top, double right, double bottom) {
-  return {-floor_of(-left), -floor_of(-top), floor_of(right) + 1, floor_of(bottom) + 1};
+  const auto after = [](double place) { return static_cast<int>(nearest_whole(place + 0.5)); };
+  return {after(left), after(top), after(right), after(bottom)};
 }
 
 // Rounds up a value that is not negative.
@@ -80,12 +79,10 @@ Outliner::Reach Outliner::reach(const Vertex& vertex) const {
     return {steps, steps};
   }
   if (profile_.snap_error == 0) return {};
-  const auto along = [&](double position, int side) -> double {
-    const double steps = position * pixel_ + 0.5;
+  const auto along = [&](double position, int side) {
+    const double steps = position * pixel_;
     const double error = profile_.snap_error + side * float_error * pixel_;
-    const double into_step =
-        std::abs(steps - static_cast<double>(static_cast<std::int64_t>(steps)));
-    return floor_of(std::abs(into_step - 0.5) + error + 0.5);
+    return nearest_whole(std::abs(steps - nearest_whole(steps)) + error);
   };
   return {along(vertex.x, target_.width), along(vertex.y, target_.height)};
 }
