@@ -7,6 +7,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "touchstone/buffer.hpp"
@@ -16,6 +17,8 @@
 #include "touchstone/texture.hpp"
 
 namespace touchstone {
+
+struct UserShaders;  // shaders.hpp
 
 /// What becomes of the bilinear and trilinear filters. Point filtering is always kept.
 enum class Filtering : std::uint8_t {
@@ -162,6 +165,7 @@ struct FrameEnhancements {
   /// What materials reflect: none, or a frame of reflection_side pixels a side for each of
   /// cube_faces. They are drawn without depth or per-pixel light.
   std::vector<Frame> reflection{};
+  std::shared_ptr<const UserShaders> shaders{};  ///< They apply in every look.
 };
 
 /// Whether the frame asks for more than the pixel rules, which only the Vulkan device can draw.

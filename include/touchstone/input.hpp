@@ -24,7 +24,10 @@ struct InputOptions {
   std::optional<int> supersample{};   ///< 1 to max_supersample.
   bool backdrop = false;              ///< Puts the subject against the nebula, stars and sun.
   std::optional<Look> look{};
-  std::vector<std::filesystem::path> effects{};  ///< GLSL post effects, in order.
+  std::vector<std::filesystem::path> effects{};  ///< GLSL post effects, after the file's own.
+  bool no_shaders = false;                       ///< Leaves out those, and all the file's shaders.
+  bool compress_textures = false;                ///< As in TextureOptions, like the next.
+  int texture_size_limit = max_side;
   Limits limits{};
 };
 
@@ -47,7 +50,7 @@ struct Statistic {
 struct Input {
   Frame frame;
   Finish finish{};
-  /// How far a GPU's picture may stray from its golden, if needs_other_look(frame).
+  /// How far a GPU's picture may stray from its golden, if needs_gpu(frame).
   Tolerance tolerance{};
   std::vector<std::string> warnings{};
   std::vector<Statistic> statistics{};
@@ -68,7 +71,7 @@ TOUCHSTONE_API Rendering render(Device& device, const Input& input);
 TOUCHSTONE_API Image finish_image(Image image, const Finish& finish);
 
 /// Saves the draws and the finish as a frame file that renders to the same bytes.
-/// Throws Error if needs_other_look(input.frame), which such a file cannot hold.
+/// Throws Error if needs_gpu(input.frame), which such a file cannot hold.
 TOUCHSTONE_API void capture(const Input& input, const std::filesystem::path& file);
 
 }  // namespace touchstone

@@ -60,6 +60,7 @@ class Scene {
   std::optional<AlphaPolicy> alpha_lists{};  ///< In place of sorting, for the world's meshes.
   /// See look_settings(). Any but the default needs the Vulkan device.
   LookSettings look{};
+  std::shared_ptr<const UserShaders> shaders{};  ///< See shaders.hpp. Only that device runs them.
 
   /// Adds an object, and returns it to be changed between frames. A layer is processed from the
   /// last added to the first.

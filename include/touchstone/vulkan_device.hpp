@@ -28,9 +28,10 @@ struct VulkanOptions {
   std::function<void(std::string_view)> on_validation_message{};
   /// Builds the pipelines of the scene's layers and blends at once, and not on their first use.
   bool prebuild_pipelines = false;
-  /// Where compiled pipelines are kept between runs. By default `touchstone` in the user's cache
-  /// folder; an empty path keeps nothing.
+  /// Where compiled pipelines and shaders are kept between runs. By default `touchstone` in the
+  /// user's cache folder; an empty path keeps nothing.
   std::optional<std::filesystem::path> cache_folder{};
+  bool user_shaders = true;  ///< Off, every frame is drawn as if it had none.
 };
 
 /// What one frame cost.

@@ -3,9 +3,9 @@
 
 #include "c/handles.hpp"
 #include "c/pixels.hpp"
-#include "touchstone/enhancements.hpp"
 #include "touchstone/explain.hpp"
 #include "touchstone/golden.hpp"
+#include "touchstone/shaders.hpp"
 #include "touchstone/verify.hpp"
 
 using namespace touchstone;
@@ -24,7 +24,7 @@ VerifyOptions to_verify_options(const TouchstoneVerifyOptions* pointer) {
 
 Frame judged_frame(const TouchstoneFrame* handle) {
   const auto found = find(handle);
-  if (needs_other_look(found->input.frame) || found->input.finish != Finish{}) {
+  if (needs_gpu(found->input.frame) || found->input.finish != Finish{}) {
     throw Error("expected a frame in the reference look, with no supersampling or transparency");
   }
   return found->input.frame;

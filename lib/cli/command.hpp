@@ -70,5 +70,6 @@ std::unique_ptr<Command> make_explain_command();
 std::unique_ptr<Command> make_capture_command();
 std::unique_ptr<Command> make_bench_command();
 std::unique_ptr<Command> make_devices_command();
+std::unique_ptr<Command> make_shader_command();
 
 }  // namespace touchstone::cli

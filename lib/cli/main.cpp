@@ -17,6 +17,7 @@ int main(int count, char** words) {
       make_capture_command(),  //
       make_bench_command(),    //
       make_devices_command(),  //
+      make_shader_command(),   //
   };
   return static_cast<int>(run_program(commands, {words, words + count}));
 }

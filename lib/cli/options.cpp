@@ -1,6 +1,7 @@
 #include "cli/options.hpp"
 
 #include "touchstone/enhancements.hpp"
+#include "touchstone/shader_compiler.hpp"
 #include "touchstone/vulkan_device.hpp"
 
 namespace touchstone::cli {
@@ -17,13 +18,19 @@ void InputArguments::declare(Arguments& arguments) {
   arguments.add({"--look", "LOOK", "reference; or, on Vulkan, enhanced or classic"}, options.look);
   arguments.add({"--effect", "FILE.frag", "A post effect, on Vulkan; may be repeated"},
                 options.effects);
+  arguments.flag("--no-shaders", "Leave out every user shader", options.no_shaders);
+  arguments.flag("--compress-textures", "Encode textures as BC7 and BC5, and cache them",
+                 options.compress_textures);
+  arguments.add({"--texture-size-limit", "N", "Drop the mip levels that are larger"},
+                options.texture_size_limit);
 }
 
 Input InputArguments::load_reference() const {
   Input input = load();
-  if (needs_other_look(input.frame)) {
-    throw Error(file.string() +
-                ": expected the reference look, with no effects; add --look reference");
+  if (needs_gpu(input.frame)) {
+    throw Error(
+        file.string() +
+        ": expected the reference look, with no shaders; add --look reference and --no-shaders");
   }
   return input;
 }
@@ -47,8 +54,12 @@ std::unique_ptr<Device> DeviceArguments::make() const {
 std::unique_ptr<Device> DeviceArguments::make_for(const Frame& frame) const {
   if (kind == DeviceKind::software && needs_other_look(frame)) {
     throw Error(
-        "the software device draws only the reference look, with no effects; add --device vulkan, "
+        "the software device draws only the reference look; add --device vulkan, "
         "or --look reference");
+  }
+  // The software device ignores shaders, but a broken one must not pass unnoticed.
+  if (kind == DeviceKind::software && shaders_of(frame) != nullptr && has_shader_compiler()) {
+    check_shaders(*shaders_of(frame));
   }
   return make();
 }

@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/large_memory.hpp"
 #include "touchstone/buffer.hpp"
 
 namespace touchstone {

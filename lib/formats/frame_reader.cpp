@@ -70,28 +70,29 @@ Finish read_finish(const Field& field, Size size) {
 
 class FrameReader {
  public:
-  explicit FrameReader(const Field& root)
+  FrameReader(const Field& root, const TextureOptions& options, std::vector<std::string>& warnings)
       : limits_(root.limits()), builder_(read_size(root["size"]), limits_) {
     const std::optional<Field> draws = root.find("draws");
     const std::vector<Field> commands = draws ? draws->elements() : std::vector<Field>();
     if (commands.size() > limits_.draws) {
       draws->expected(fmt::format("at most {} (the limit `draws`)", limits_.draws));
     }
-    if (const auto textures = root.find("textures")) load_textures(*textures);
+    if (const auto textures = root.find("textures")) load_textures(*textures, options, warnings);
     for (const Field& command : commands) command.blame([&] { add_command(command); });
   }
 
   Frame finish() { return builder_.finish(); }
 
  private:
-  void load_textures(const Field& field) {
+  void load_textures(const Field& field, const TextureOptions& options,
+                     std::vector<std::string>& warnings) {
     std::vector<Field> entries;
     for (const Member& member : field.members()) {
       texture_indices_.emplace(member.key, entries.size());
       texture_names_.push_back(member.key);
       entries.push_back(member.value);
     }
-    textures_ = read_textures(entries);
+    textures_ = read_textures(entries, options, warnings);
   }
 
   [[nodiscard]] TextureRef texture(const Field& name) const {
@@ -201,11 +202,13 @@ class FrameReader {
 
 }  // namespace
 
-Input read_frame_file(const Field& root) {
+Input read_frame_file(const Field& root, const TextureOptions& textures) {
   const FloatEnvironment environment;
   read_version(root, "frame", frame_file_version);
   root.check_keys({"frame", "size", "textures", "draws", "finish"});
-  Input input{FrameReader(root).finish()};
+  std::vector<std::string> warnings;
+  Input input{FrameReader(root, textures, warnings).finish()};
+  input.warnings = std::move(warnings);
   if (const auto finish = root.find("finish")) {
     input.finish = read_finish(*finish, input.frame.size());
   }

@@ -14,10 +14,10 @@
 #include "formats/content_hash.hpp"
 #include "formats/json.hpp"
 #include "formats/state_fields.hpp"
-#include "touchstone/enhancements.hpp"
 #include "touchstone/frame_file.hpp"
 #include "touchstone/image_io.hpp"
 #include "touchstone/input.hpp"
+#include "touchstone/shaders.hpp"
 
 namespace touchstone {
 namespace {
@@ -235,11 +235,11 @@ void save(const Frame& frame, const Finish& finish, const fs::path& file) {
 void save_frame(const Frame& frame, const fs::path& file) { save(frame, {}, file); }
 
 void capture(const Input& input, const fs::path& file) {
-  if (needs_other_look(input.frame)) {
-    throw Error(fmt::format(
-        "{}: a frame file holds only the reference look, and the input has another; ask for the "
-        "reference look to capture it",
-        file.string()));
+  if (needs_gpu(input.frame)) {
+    throw Error(
+        fmt::format("{}: a frame file holds only the reference look, and the input has another, or "
+                    "shaders; ask for the reference look without shaders to capture it",
+                    file.string()));
   }
   save(input.frame, input.finish, file);
 }

@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include <limits>
 #include <utility>
 
 #include "core/files.hpp"
@@ -12,6 +13,7 @@
 #include "formats/loaders.hpp"
 #include "touchstone/enhancements.hpp"
 #include "touchstone/model_file.hpp"
+#include "touchstone/shaders.hpp"
 
 namespace touchstone {
 namespace {
@@ -34,19 +36,14 @@ Input load_frame_input(const Field& root, const InputOptions& options) {
           name));
     }
   }
-  Input input = read_frame_file(root);
+  Input input = read_frame_file(root, texture_options(options));
   if (options.look.value_or(Look::reference) != Look::reference) {
     input.frame = with_look(input.frame, look_settings(*options.look));
   }
   return input;
 }
 
-}  // namespace
-
-Input load_input(const std::filesystem::path& file, const InputOptions& options) {
-  const FloatEnvironment environment;
-  check_options(options);
-  if (!options.effects.empty()) throw Error(file.string() + ": effects are not supported");
+Input read_input(const std::filesystem::path& file, const InputOptions& options) {
   if (is_model_file(file)) return read_model_file(file, options);
   const JsonDocument document = JsonDocument::load(file, options.limits);
   const Field root = document.root();
@@ -56,11 +53,41 @@ Input load_input(const std::filesystem::path& file, const InputOptions& options)
   return load_frame_input(root, options);
 }
 
+Frame with_effects(const Frame& frame, std::span<const std::filesystem::path> files) {
+  UserShaders shaders = shaders_of(frame) != nullptr ? *shaders_of(frame) : UserShaders();
+  for (const std::filesystem::path& file : files) {
+    shaders.effects.push_back(
+        {.source = load_shader(file), .order = std::numeric_limits<int>::max()});
+  }
+  return with_shaders(frame, std::move(shaders));
+}
+
+}  // namespace
+
+TextureOptions texture_options(const InputOptions& options) {
+  return {.limits = options.limits,
+          .size_limit = options.texture_size_limit,
+          .compress = options.compress_textures};
+}
+
+Input load_input(const std::filesystem::path& file, const InputOptions& options) {
+  const FloatEnvironment environment;
+  check_options(options);
+  Input input = read_input(file, options);
+  if (!options.effects.empty() && !options.no_shaders) {
+    input.frame = with_effects(input.frame, options.effects);
+  }
+  return input;
+}
+
 Rendering render(Device& device, const Input& input) {
   Rendering rendering = device.render(input.frame);
   rendering.image = finish_image(std::move(rendering.image), input.finish);
   rendering.depth = finish_depth(std::move(rendering.depth), input.finish);
   rendering.warnings = gather_warnings(input, rendering);
+  if (shaders_of(input.frame) != nullptr && device.info().kind == DeviceKind::software) {
+    rendering.warnings.emplace_back("the software device ignores shaders; only Vulkan runs them");
+  }
   return rendering;
 }
 

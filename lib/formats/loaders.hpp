@@ -5,10 +5,13 @@
 
 #include "formats/field.hpp"
 #include "touchstone/input.hpp"
+#include "touchstone/texture_io.hpp"
 
 namespace touchstone {
 
-Input read_frame_file(const Field& root);
+TextureOptions texture_options(const InputOptions& options);
+
+Input read_frame_file(const Field& root, const TextureOptions& textures = {});
 Input read_scene_file(const Field& root, const InputOptions& options);
 Input read_model_file(const std::filesystem::path& file, const InputOptions& options);
 

@@ -77,6 +77,7 @@ class SceneReader {
   [[nodiscard]] std::vector<std::string>& warnings() { return warnings_; }
 
   TextureRef texture(const Field& field);
+  TextureRef texture_in_any_case(const Field& name);
   /// Keys that it leaves out keep their values in `defaults`.
   Material material(const Field& field, const Material& defaults = {});
   MeshRef mesh(const Field& field);

@@ -1,11 +1,13 @@
 // Reads scene files: the top level, and the table of object types.
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "core/float_environment.hpp"
 #include "formats/loaders.hpp"
 #include "formats/models/model_objects.hpp"
 #include "formats/scene_parts.hpp"
+#include "formats/shader_fields.hpp"
 #include "formats/state_fields.hpp"
 #include "scene/vector_math.hpp"
 
@@ -103,33 +105,19 @@ Submit read_object(const Field& object, Layer layer, SceneReader& reader, Field:
 Input read_scene_file(const Field& root, const InputOptions& options) {
   const FloatEnvironment environment;
   read_version(root, "scene", scene_file_version);
-  root.check_keys({"scene",
-                   "size",
-                   "supersample",
-                   "background_color",
-                   "background_picture",
-                   "look",
-                   "tolerance",
-                   "camera",
-                   "lights",
-                   "detail",
-                   "finer",
-                   "budget",
-                   "single_pass",
-                   "sun",
-                   "textures",
-                   "materials",
-                   "meshes",
-                   "portals",
-                   "background",
-                   "world",
-                   "overlay",
-                   "alpha_lists",
-                   "backdrop"});
+  root.check_keys({"scene",    "size",      "supersample", "background_color", "background_picture",
+                   "look",     "tolerance", "shaders",     "camera",           "lights",
+                   "detail",   "finer",     "budget",      "single_pass",      "sun",
+                   "textures", "materials", "meshes",      "portals",          "background",
+                   "world",    "overlay",   "alpha_lists", "backdrop"});
   SceneScript script = read_settings(root, options);
   SceneReader reader(root, script);
   read_contents(root, options, reader);
+  if (const auto shaders = root.find("shaders"); shaders && !options.no_shaders) {
+    script.stage.shaders = std::make_shared<UserShaders>(read_shaders(*shaders, reader));
+  }
   Input input = root.blame([&] { return play(script); });
+  std::ranges::move(idle_functions(input.frame), std::back_inserter(input.warnings));
   root.read("tolerance", input.tolerance, read_tolerance);
   input.warnings.insert(input.warnings.begin(), reader.warnings().begin(), reader.warnings().end());
   return input;

@@ -7,6 +7,7 @@
 
 #include "core/float_environment.hpp"
 #include "core/size_check.hpp"
+#include "formats/loaders.hpp"
 
 namespace touchstone {
 namespace {
@@ -49,6 +50,7 @@ void SceneScript::apply(const InputOptions& options) {
   stage.background = options.background.value_or(stage.background);
   if (options.look) choose_look(*options.look);
   limits = options.limits;
+  textures = texture_options(options);
 }
 
 Size frame_size(const SceneScript& script) {

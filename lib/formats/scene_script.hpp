@@ -7,6 +7,7 @@
 
 #include "touchstone/input.hpp"
 #include "touchstone/scene.hpp"
+#include "touchstone/texture_io.hpp"
 
 namespace touchstone {
 
@@ -35,6 +36,7 @@ struct SceneScript {
   std::vector<Submit> submissions{};            ///< Run in order, for each pose.
   bool warm_up = false;  ///< Draws a lone pose twice, so that the first measures the sun.
   Limits limits{};
+  TextureOptions textures{};
 
   /// Sets `look`, and the stage's settings to its preset.
   void choose_look(Look chosen);

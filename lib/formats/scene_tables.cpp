@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/surface_functions.hpp"
 #include "formats/json.hpp"
 #include "formats/scene_fields.hpp"
 #include "formats/scene_parts.hpp"
@@ -83,7 +84,7 @@ void SceneReader::load_texture_table(std::span<const Member> members) {
 }
 
 std::vector<TextureRef> SceneReader::load_stored(std::span<const Field> entries) {
-  std::vector<TextureRef> textures = read_textures(entries);
+  std::vector<TextureRef> textures = read_textures(entries, script_->textures, warnings_);
   for (std::size_t i = 0; i < entries.size(); ++i) {
     count_texels(entries[i], textures[i]->texel_bytes());
     const auto file = entries[i].find("file");
@@ -110,6 +111,13 @@ TextureRef SceneReader::texture(const Field& field) {
   return in_named_material_ ? once(of_named_materials_[field.path()]) : define();
 }
 
+TextureRef SceneReader::texture_in_any_case(const Field& name) {
+  const auto found = std::ranges::find_if(
+      textures_, [&](const auto& entry) { return same_name(entry.first, name.text()); });
+  return found == textures_.end() || textures_.contains(name.text()) ? texture(name)
+                                                                     : found->second;
+}
+
 MaterialMaps SceneReader::maps_beside(const TextureRef& texture) {
   const auto found = pictures_.find(texture);
   if (found == pictures_.end() || !effective(script_->stage.look).materials) return {};
@@ -118,7 +126,7 @@ MaterialMaps SceneReader::maps_beside(const TextureRef& texture) {
   const std::array files{
       picture.file.blame([&] { return find_texture_files(picture.file.file_path()); })};
   const TextureSet set =
-      picture.file.blame([&] { return load_textures(files, {.limits = script_->limits}).front(); });
+      picture.file.blame([&] { return load_textures(files, script_->textures).front(); });
   warnings_.insert(warnings_.end(), set.warnings.begin(), set.warnings.end());
   return picture.maps.emplace(MaterialMaps{set.normal, set.material, set.emissive});
 }

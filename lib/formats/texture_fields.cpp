@@ -29,6 +29,7 @@ struct Source {
   std::filesystem::path file;
   std::optional<Mips> mips;
   std::optional<RawTexels> raw{};
+  bool is_level = false;
   TextureRef texture{};
 };
 
@@ -49,7 +50,7 @@ void add_sources(const Field& entry, std::vector<Source>& sources) {
     entry.check_keys({"levels"});
     for (const Field& level : levels->elements(1, most_levels)) {
       if (level.is_object()) level.check_keys({"file", "offset", "size", "format"});
-      sources.push_back(read_source(level, Mips::none));
+      sources.emplace_back(read_source(level, Mips::none)).is_level = true;
     }
     return;
   }
@@ -78,14 +79,20 @@ Limits after_raw_texels(std::span<const Source> sources, const Limits& limits) {
   return left;
 }
 
-void load_picture_files(std::span<Source> sources, const Limits& limits) {
+// Loads either the supplied levels or the whole textures, and takes them off the limit.
+void load_picture_files(std::span<Source> sources, bool levels, TextureOptions& options,
+                        std::vector<std::string>& warnings) {
+  const auto is_wanted = [levels](const Source& source) {
+    return !source.raw && source.is_level == levels;
+  };
   std::vector<TextureFiles> batch;
   for (const Source& source : sources) {
-    if (!source.raw) batch.push_back({.color = PictureFile{source.file}, .mips = source.mips});
+    if (is_wanted(source))
+      batch.push_back({.color = PictureFile{source.file}, .mips = source.mips});
   }
   std::vector<TextureSet> loaded;
   try {
-    loaded = load_textures(batch, {.limits = limits});
+    loaded = load_textures(batch, levels ? TextureOptions{options.limits} : options);
   } catch (const Error& error) {
     // Its message starts with the file at fault.
     const std::string_view message = error.what();
@@ -96,7 +103,11 @@ void load_picture_files(std::span<Source> sources, const Limits& limits) {
   }
   auto next = loaded.begin();
   for (Source& source : sources) {
-    if (!source.raw) source.texture = std::move((next++)->color);
+    if (!is_wanted(source)) continue;
+    warnings.insert(warnings.end(), next->warnings.begin(), next->warnings.end());
+    source.texture = std::move((next++)->color);
+    options.limits.texel_bytes -=
+        std::min(options.limits.texel_bytes, source.texture->texel_bytes());
   }
 }
 
@@ -132,11 +143,13 @@ std::optional<Mips> read_mips(const Field& field) {
   return field.boolean() ? std::nullopt : std::optional(Mips::none);
 }
 
-std::vector<TextureRef> read_textures(std::span<const Field> entries) {
+std::vector<TextureRef> read_textures(std::span<const Field> entries, TextureOptions options,
+                                      std::vector<std::string>& warnings) {
   if (entries.empty()) return {};
   std::vector<Source> sources;
   for (const Field& entry : entries) add_sources(entry, sources);
-  load_picture_files(sources, after_raw_texels(sources, entries.front().limits()));
+  options.limits = after_raw_texels(sources, entries.front().limits());
+  for (const bool levels : {true, false}) load_picture_files(sources, levels, options, warnings);
   load_raw_files(sources);
 
   std::vector<TextureRef> textures;

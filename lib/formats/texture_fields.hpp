@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "formats/field.hpp"
-#include "touchstone/texture.hpp"
+#include "touchstone/texture_io.hpp"
 
 namespace touchstone {
 
@@ -15,6 +15,8 @@ std::optional<Mips> read_mips(const Field& field);
 
 /// Loads a texture for each entry, in parallel, within the document's limits. An entry is
 /// {"file", "mips"}, {"file", "offset", "size", "format", "mips"} for raw texels, or {"levels"}.
-std::vector<TextureRef> read_textures(std::span<const Field> entries);
+/// Only the first kind is compressed or cut down as `options` ask.
+std::vector<TextureRef> read_textures(std::span<const Field> entries, TextureOptions options,
+                                      std::vector<std::string>& warnings);
 
 }  // namespace touchstone

@@ -13,9 +13,9 @@
 #include "formats/finish.hpp"
 #include "harness/judge.hpp"
 #include "harness/suite_files.hpp"
-#include "touchstone/enhancements.hpp"
 #include "touchstone/image_io.hpp"
 #include "touchstone/input.hpp"
+#include "touchstone/shaders.hpp"
 
 namespace touchstone {
 namespace {
@@ -79,7 +79,7 @@ class Runner {
       return ended(golden_case, status, gpu_absence_);
     }
     const Input input = load_input(file, {.limits = options_.limits});
-    const bool other_look = needs_other_look(input.frame);
+    const bool other_look = needs_gpu(input.frame);
     if (other_look && !gpu_) {
       return ended(golden_case, CaseStatus::skipped, "only the Vulkan device draws its look");
     }

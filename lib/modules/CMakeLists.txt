@@ -15,7 +15,6 @@ function(touchstone_add_module name)
   target_link_libraries(touchstone_${name} PRIVATE ${ARGN})
   # The generator expression keeps multi-configuration generators from adding a folder.
   set_target_properties(touchstone_${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY $<1:${module_folder}>)
-  add_dependencies(touchstone touchstone_${name})
 endfunction()
 
 if(TOUCHSTONE_OPENIMAGEIO)
@@ -23,4 +22,23 @@ if(TOUCHSTONE_OPENIMAGEIO)
   find_package(PkgConfig REQUIRED)
   pkg_check_modules(touchstone_oiio REQUIRED IMPORTED_TARGET OpenImageIO)
   touchstone_add_module(openimageio PkgConfig::touchstone_oiio fmt::fmt)
+  add_dependencies(touchstone touchstone_openimageio)
+endif()
+
+if(TOUCHSTONE_SHADER_COMPILER)
+  find_package(Threads REQUIRED)  # glslang's file uses it without finding it.
+  find_package(glslang CONFIG REQUIRED)
+  foreach(part core glsl msl)
+    find_package(spirv_cross_${part} CONFIG REQUIRED)
+  endforeach()
+  touchstone_add_module(shader_compiler glslang::SPIRV glslang::glslang-default-resource-limits
+                        spirv-cross-msl fmt::fmt)
+  # Its copies of the two must not meet a program's own.
+  target_link_options(touchstone_shader_compiler PRIVATE LINKER:--exclude-libs,ALL)
+
+  # The shader cache is keyed by these, and must not load the module to learn them.
+  find_package(PkgConfig REQUIRED)
+  pkg_check_modules(touchstone_cross QUIET spirv-cross-c-shared)
+  set_property(TARGET touchstone_shader_compiler PROPERTY COMPILER_VERSIONS
+               "${glslang_VERSION}+${touchstone_cross_VERSION}")
 endif()

@@ -63,7 +63,9 @@ struct BatchMaker {
     const std::span<const Group> groups = instance.mesh->groups();
     for (std::size_t i = 0; i < groups.size(); ++i) {
       const Material& material = groups[i].material;
-      add(worker.meshes.batch(i, material, job.sorts_alone || !is_opaque(material)));
+      const bool blended =
+          !is_opaque(material) || stage.is_see_through(instance.object->name, material.first);
+      add(worker.meshes.batch(i, material, job.sorts_alone || blended));
     }
   }
   void operator()(const SpriteSet* set) const {

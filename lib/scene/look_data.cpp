@@ -139,7 +139,9 @@ void add_casters(const MeshObject& object, const Stage& stage, std::vector<Shado
       to_camera(stage.view.camera(), object.position, object.orientation, object.scale);
   const float faint = object.flags.alpha_shadows ? std::clamp(object.color.a, 0.0F, 1.0F) : 0;
   for (std::size_t i = 0; i < mesh.groups().size(); ++i) {
-    const float strength = is_opaque(mesh.groups()[i].material) ? 1 : faint;
+    const Material& material = mesh.groups()[i].material;
+    const bool solid = is_opaque(material) && !stage.is_see_through(object.name, material.first);
+    const float strength = solid ? 1 : faint;
     if (strength == 0) continue;
     const CasterGeometry& geometry = mesh.geometry().casters()[i];
     ShadowCaster caster{.kind = caster_kind(object, stage.layer),

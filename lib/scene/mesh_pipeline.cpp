@@ -201,6 +201,11 @@ Draw MeshPipeline::draw(const Material& material, std::size_t index) {
                                 .light_mask = object().light_mask,
                                 .soft_terminator = flags.soft_terminator,
                                 .cockpit = stage_->layer == Layer::overlay};
+  if (!per_pixel && stage_->has_function(object().name, pass)) {
+    // The function reads positions. No light reaches them, and the tint is in the vertex colors.
+    enhancements.surface = surface({.vertex_tints = false});
+    enhancements.light_mask = ~0U;
+  }
   if (stage_->look.materials && index == 0) {
     enhancements.maps = material.maps;
     if (flags.no_emissive) enhancements.maps.emissive = nullptr;

@@ -61,7 +61,8 @@ SceneReport draw_scene(Scene& scene, FrameBuilder& frame, Workshop& workshop) {
   finish_canvas(stage, frame);
   report.sun_visibility = painter.sun_visibility();
 
-  if (look != LookSettings{}) {
+  if (look != LookSettings{} || scene.shaders) {
+    enhancements.shaders = scene.shaders;
     enhancements.lights = std::move(lights.per_pixel);
     if (look.reflections && painter.drew_material_map()) {
       enhancements.reflection = reflection_cube(scene, workshop);

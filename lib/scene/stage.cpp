@@ -4,7 +4,17 @@
 #include <memory>
 #include <utility>
 
+#include "core/surface_functions.hpp"
+
 namespace touchstone::pipeline {
+namespace {
+
+const SurfaceFunction* function_of(const Scene& scene, const std::string& name, const Pass& pass) {
+  if (!scene.shaders) return nullptr;
+  return own_function(*scene.shaders, name, pass.uv == UvSource::none ? nullptr : pass.texture);
+}
+
+}  // namespace
 
 std::optional<Rect> viewport_scissor(const Projection& view) {
   // The first pixel centre at or past an edge, which may itself be a rounding error off.
@@ -15,6 +25,15 @@ std::optional<Rect> viewport_scissor(const Projection& view) {
   const Rect rect{left, top, pixel(edges.right) - left, pixel(edges.bottom) - top};
   if (rect == Rect{0, 0, view.size().width, view.size().height}) return std::nullopt;
   return rect;
+}
+
+bool Stage::has_function(const std::string& name, const Pass& pass) const {
+  return function_of(scene, name, pass) != nullptr;
+}
+
+bool Stage::is_see_through(const std::string& name, const Pass& pass) const {
+  const SurfaceFunction* function = function_of(scene, name, pass);
+  return function != nullptr && function->see_through;
 }
 
 void Stage::set_blend(State& state, Blend blend) const {
@@ -37,7 +56,7 @@ Draw Stage::start_draw(const std::string& name, const Pass& pass,
                       .alpha_test = pass.alpha_test,
                       .scissor = scissor}};
   set_blend(draw.state, pass.blend);
-  if (look.pixel_lighting || look.filtering == Filtering::crisp) {
+  if (look.pixel_lighting || look.filtering == Filtering::crisp || !enhancements.surface.empty()) {
     enhancements.magnifier = pass.magnifier;
     draw.enhancements = std::make_shared<const DrawEnhancements>(std::move(enhancements));
   }

@@ -45,6 +45,10 @@ struct Stage {
   /// Sets the blend of `state`, and with it what becomes of the frame's alpha.
   void set_blend(State& state, Blend blend) const;
 
+  /// Whether the user's surface function for an object's pass is there, and makes it see-through.
+  [[nodiscard]] bool has_function(const std::string& name, const Pass& pass) const;
+  [[nodiscard]] bool is_see_through(const std::string& name, const Pass& pass) const;
+
   /// A pass's draw, without vertices. `enhancements` has what the look needs from the object.
   [[nodiscard]] Draw start_draw(const std::string& name, const Pass& pass,
                                 DrawEnhancements enhancements = {}) const;

@@ -4,6 +4,8 @@ set_target_properties(touchstone_vulkan PROPERTIES EXPORT_NAME vulkan)
 touchstone_configure_target(touchstone_vulkan)
 target_link_libraries(touchstone_vulkan PUBLIC touchstone PRIVATE fmt::fmt)
 
+add_subdirectory(user)
+
 if(NOT TOUCHSTONE_VULKAN)
   target_sources(touchstone_vulkan PRIVATE absent.cpp)
   return()

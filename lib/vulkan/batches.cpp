@@ -2,6 +2,7 @@
 
 #include "core/state_tables.hpp"
 #include "vulkan/triangle_list.hpp"
+#include "vulkan/user/device/user_programs.hpp"
 
 namespace touchstone::vulkan {
 namespace {
@@ -89,6 +90,7 @@ Batch resolve(const Draw& draw, const PassLook& look, const TextureStore& textur
   const auto read = textures_of(draw, look.settings);
   add_maps(enhancements_of(draw).maps, std::span(read).last<3>(), textures, state);
   state.pipeline = pipeline_state(*look.program, state.block.features, given);
+  look.user->choose_variant(draw, is_lit(draw, look.settings) && !look.is_overlay, state);
   if (given.stage2) {
     state.stage2 = {textures.find(given.stage2->texture).array, given.stage2->filter,
                     given.stage2->address};

@@ -15,6 +15,8 @@
 
 namespace touchstone::vulkan {
 
+class UserPrograms;
+
 /// What all the draws of one pass share.
 struct PassLook {
   const Program* program = nullptr;
@@ -22,6 +24,8 @@ struct PassLook {
   LookSettings settings{};      ///< Effective, and less what this pass has no data for.
   Float3 dither_levels{};       ///< Zero if fragments are not dithered.
   bool has_anisotropy = false;  ///< Whether the samplers have it; if not, the shader does it.
+  const UserPrograms* user = nullptr;
+  bool is_overlay = false;
 };
 
 /// The textures that `draw` reads: color, second stage, and the normal, material and emissive maps.
@@ -39,6 +43,7 @@ struct TextureBinding {
 struct BatchState {
   PipelineState pipeline{};
   DrawBlock block{};
+  FunctionBlock functions{};
   Box scissor{};
   TextureBinding stage2{};
   std::array<GpuImage*, 3> maps{};  ///< Normal, material and emissive; sampled as the color is.

@@ -12,6 +12,7 @@
 #include "vulkan/frame_check.hpp"
 #include "vulkan/pipeline_cache.hpp"
 #include "vulkan/renderer.hpp"
+#include "vulkan/user/device/user_programs.hpp"
 
 namespace touchstone {
 namespace vulkan {
@@ -35,6 +36,7 @@ class GpuDevice final : public VulkanDevice {
         programs_(gpu_),
         cache_(gpu_, options.cache_folder),
         pipelines_(gpu_, cache_.handle()),
+        user_(gpu_, programs_, pipelines_, options.cache_folder),
         threads_(options.threads) {
     if (options.prebuild_pipelines) prebuild_pipelines();
   }
@@ -44,6 +46,7 @@ class GpuDevice final : public VulkanDevice {
     has_picture_ = false;
     const LookSettings settings = effective(enhancements_of(frame).settings);
     check_enhancements(frame);
+    user_.prepare(options_.user_shaders ? enhancements_of(frame).shaders : nullptr);
     with_renderer([&](Renderer& renderer) {
       statistics_ = renderer.render(frame, settings, options_.keep_depth, rendering);
     });
@@ -68,7 +71,7 @@ class GpuDevice final : public VulkanDevice {
   void with_renderer(Work work) {
     gpu_.check_alive();
     try {
-      if (!renderer_) renderer_.emplace(gpu_, programs_, pipelines_, threads_);
+      if (!renderer_) renderer_.emplace(gpu_, programs_, user_, pipelines_, threads_);
       work(*renderer_);
       instance_.check_messages();
     } catch (...) {
@@ -104,6 +107,7 @@ class GpuDevice final : public VulkanDevice {
   Programs programs_;
   PipelineCache cache_;
   Pipelines pipelines_;
+  UserPrograms user_;
   ThreadPool threads_;
   std::optional<Renderer> renderer_;
   VulkanStatistics statistics_;

@@ -16,12 +16,12 @@ bool writes_alpha(const Command& command) {
 }
 
 // The packed formats have no alpha.
-VkFormat color_format(const Gpu& gpu, const Frame& frame, const LookSettings& settings) {
+VkFormat color_format(const Gpu& gpu, bool has_alpha, const LookSettings& settings) {
   if (!settings.linear_light && !settings.sixteen_bit) return output_format;
   const VkFormat packed =
       settings.sixteen_bit ? VK_FORMAT_R5G6B5_UNORM_PACK16 : VK_FORMAT_B10G11R11_UFLOAT_PACK32;
   const VkFormat wide = settings.sixteen_bit ? output_format : VK_FORMAT_R16G16B16A16_SFLOAT;
-  if (settings.half_float_frame || std::ranges::any_of(frame.commands(), writes_alpha)) return wide;
+  if (settings.half_float_frame || has_alpha) return wide;
   return gpu.first_supported({packed, wide}, drawable);
 }
 
@@ -33,13 +33,15 @@ int share_of(int side, float share) {
 
 FrameFormats choose_formats(const Gpu& gpu, const Frame& frame, const LookSettings& settings) {
   const Size size = frame.size();
+  const bool has_alpha = std::ranges::any_of(frame.commands(), writes_alpha);
   FrameFormats formats{
-      .scene = {.color = color_format(gpu, frame, settings),
+      .scene = {.color = color_format(gpu, has_alpha, settings),
                 .depth = settings.sixteen_bit ? VK_FORMAT_D16_UNORM : VK_FORMAT_D32_SFLOAT,
                 .samples = gpu.sample_count(settings.samples)},
       .scene_size = {share_of(size.width, settings.frame_share),
                      share_of(size.height, settings.frame_share)},
       .is_float = settings.linear_light,
+      .has_alpha = has_alpha,
       .size = size};
   if (settings.dither) formats.dither_levels = {255, 255, 255};
   if (settings.sixteen_bit) {

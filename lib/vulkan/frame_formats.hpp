@@ -13,6 +13,7 @@ struct FrameFormats {
   PassFormat scene{};
   Size scene_size{};
   bool is_float = false;              ///< Whether the scene can hold values past 1.
+  bool has_alpha = false;             ///< Whether it can be anything but opaque.
   VkFormat finished = output_format;  ///< Of the picture that the overlay is drawn on.
   Size size{};                        ///< Of that picture, and the output.
   Float3 dither_levels{};             ///< For that picture; zero without dither.

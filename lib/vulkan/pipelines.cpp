@@ -181,6 +181,11 @@ VkPipeline Pipelines::pipeline(const PassFormat& format, const PipelineState& st
   return found->second.get();
 }
 
+void Pipelines::release(const Program& program) {
+  std::erase_if(pipelines_,
+                [&](const auto& entry) { return entry.first.second.program == &program; });
+}
+
 Owned<VkPipeline> Pipelines::build(const PassFormat& format, const PipelineState& state) {
   const VkSpecializationInfo constants{1, &features_constant, sizeof state.features,
                                        &state.features};

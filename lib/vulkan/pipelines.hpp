@@ -23,6 +23,8 @@ struct PassFormat {
   friend auto operator<=>(const PassFormat&, const PassFormat&) = default;
 };
 
+inline constexpr VkColorComponentFlags all_channels = 0xF;
+
 /// What a draw fixes in its pipeline. The defaults overwrite every channel.
 struct PipelineState {
   const Program* program = nullptr;
@@ -32,7 +34,7 @@ struct PipelineState {
   /// The source and destination factors of color, then of alpha.
   std::array<VkBlendFactor, 4> factors{VK_BLEND_FACTOR_ONE, VK_BLEND_FACTOR_ZERO,
                                        VK_BLEND_FACTOR_ONE, VK_BLEND_FACTOR_ZERO};
-  VkColorComponentFlags channels = 0xF;
+  VkColorComponentFlags channels = all_channels;
 
   friend auto operator<=>(const PipelineState&, const PipelineState&) = default;
 };
@@ -50,6 +52,8 @@ class Pipelines {
   }
   VkRenderPass render_pass(const PassFormat& format, VkAttachmentLoadOp load);
   VkPipeline pipeline(const PassFormat& format, const PipelineState& state);
+  /// Destroys the pipelines of a program, which the GPU must have finished with.
+  void release(const Program& program);
 
   [[nodiscard]] std::size_t count() const { return pipelines_.size(); }
 

@@ -7,6 +7,7 @@
 #include "vulkan/frame_check.hpp"
 #include "vulkan/shadow_pass.hpp"
 #include "vulkan/stopwatch.hpp"
+#include "vulkan/user/device/effect_chain.hpp"
 #include "vulkan/viewport_clip.hpp"
 
 namespace touchstone::vulkan {
@@ -40,9 +41,11 @@ double read_into(BasicImage<Pixel>& picture, Recorder& recorder, const GpuImage&
 
 }  // namespace
 
-Renderer::Renderer(Gpu& gpu, const Programs& programs, Pipelines& pipelines, ThreadPool& threads)
+Renderer::Renderer(Gpu& gpu, const Programs& programs, UserPrograms& user, Pipelines& pipelines,
+                   ThreadPool& threads)
     : gpu_(gpu),
       programs_(programs),
+      user_(user),
       textures_(gpu),
       recorder_(gpu, pipelines),
       gatherer_(threads),
@@ -67,13 +70,16 @@ VulkanStatistics Renderer::render(const Frame& frame, const LookSettings& settin
 
   GpuImage& finished = screen_.finish(*(scene.resolved != nullptr ? scene.resolved : scene.color),
                                       formats, settings.bloom);
+  EffectChain effects(recorder_, user_, formats, finished);
+  GpuImage& picture = effects.before_overlay(screen_, mark != commands.end());
   if (mark != commands.end()) {
-    pass.target = {&finished};
+    pass.target = {&picture};
+    pass.look.is_overlay = true;
     pass.start = Start::kept;
     pass.look.dither_levels = formats.dither_levels;
     draw(pass, {mark, commands.end()});
   }
-  shown_ = &screen_.as_output(finished);
+  shown_ = &screen_.as_output(effects.after_overlay(picture));
   brightness_ = settings.brightness;
   statistics_.prepare_ms = std::max(stopwatch.milliseconds() - statistics_.upload_ms, 0.0);
 
@@ -85,7 +91,7 @@ VulkanStatistics Renderer::render(const Frame& frame, const LookSettings& settin
     rendering.depth = {};
   }
   rendering.dropped = dropped_;
-  rendering.warnings.clear();
+  rendering.warnings = user_.warnings();
   statistics_.samples = formats.scene.samples;
   return statistics_;
 }
@@ -125,7 +131,8 @@ ScenePass Renderer::scene_pass(const FrameEnhancements& frame, const LookSetting
                           .size = formats.size,
                           .settings = settings,
                           .dither_levels = formats.is_float ? Float3{} : formats.dither_levels,
-                          .has_anisotropy = gpu_.has_anisotropy()},
+                          .has_anisotropy = gpu_.has_anisotropy(),
+                          .user = &user_},
                  .surroundings = blank_surroundings(recorder_)};
 
   Surroundings& around = pass.surroundings;

@@ -16,9 +16,10 @@ namespace touchstone::vulkan {
 /// It holds all that frames leave on the GPU. After a call throws, it can only be destroyed.
 class Renderer {
  public:
-  Renderer(Gpu& gpu, const Programs& programs, Pipelines& pipelines, ThreadPool& threads);
+  Renderer(Gpu& gpu, const Programs& programs, UserPrograms& user, Pipelines& pipelines,
+           ThreadPool& threads);
 
-  /// The frame has been checked, and `settings` are its effective ones.
+  /// The frame has been checked, its user programs are prepared, and `settings` are effective.
   VulkanStatistics render(const Frame& frame, const LookSettings& settings, bool keep_depth,
                           Rendering& rendering);
   /// The last frame through its gamma ramp.
@@ -33,6 +34,7 @@ class Renderer {
 
   const Gpu& gpu_;
   const Programs& programs_;
+  UserPrograms& user_;
   TextureStore textures_;
   Recorder recorder_;
   GeometryGatherer gatherer_;

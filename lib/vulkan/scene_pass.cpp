@@ -59,7 +59,9 @@ class StepRecorder {
     if (first || state.scissor != last_->state.scissor) {
       recorder_.set_scissor(scaled(state.scissor));
     }
-    if (first || block_of(batch) != block_of(*last_)) bind_blocks(batch);
+    if (first || block_of(batch) != block_of(*last_) || state.functions != last_->state.functions) {
+      bind_blocks(batch);
+    }
     if (first || batch.color != last_->color || state.stage2 != last_->state.stage2 ||
         state.maps != last_->state.maps) {
       bind_textures(batch);
@@ -88,8 +90,9 @@ class StepRecorder {
 
   void bind_blocks(const Batch& batch) {
     const Surroundings& around = pass_.surroundings;
-    recorder_.bind_blocks(block_set, std::array{recorder_.stage_block(block_of(batch)),
-                                                around.lights, around.shadows});
+    recorder_.bind_blocks(
+        block_set, std::array{recorder_.stage_block(block_of(batch)), around.lights, around.shadows,
+                              recorder_.stage_block(batch.state.functions)});
   }
 
   VkDescriptorImageInfo texture(GpuImage* array, const TextureBinding& as, bool is_color) {

@@ -12,9 +12,10 @@ constexpr float bloom_strength = 0.9F;
 }  // namespace
 
 void cover(Recorder& recorder, const Target& target, const Program& program,
-           std::span<const VkDescriptorImageInfo> textures, const VkDescriptorBufferInfo& block) {
+           std::span<const VkDescriptorImageInfo> textures, const VkDescriptorBufferInfo& block,
+           VkColorComponentFlags channels) {
   recorder.begin_pass(target, Start::near_is_greater);
-  recorder.bind_pipeline({.program = &program});
+  recorder.bind_pipeline({.program = &program, .channels = channels});
   recorder.bind_textures(textures);
   recorder.bind_blocks(block_set, {&block, 1});
   recorder.draw_one_triangle();
@@ -36,11 +37,14 @@ GpuImage& ScreenPasses::finish(GpuImage& scene, const FrameFormats& formats, boo
   return finished;
 }
 
-GpuImage& ScreenPasses::as_output(GpuImage& picture) {
-  if (picture.shape().format == output_format) return picture;
-  GpuImage& output = recorder_.take_image({output_format, picture.shape().size});
+GpuImage& ScreenPasses::copy(GpuImage& picture, VkFormat format) {
+  GpuImage& output = recorder_.take_image({format, picture.shape().size});
   run({&output}, {}, picture.slice());
   return output;
+}
+
+GpuImage& ScreenPasses::as_output(GpuImage& picture) {
+  return picture.shape().format == output_format ? picture : copy(picture, output_format);
 }
 
 GpuImage& ScreenPasses::ramp(GpuImage& picture, float brightness) {

@@ -10,7 +10,8 @@ namespace touchstone::vulkan {
 
 /// Runs `program` on every pixel of `target`, with `block` as its one uniform block.
 void cover(Recorder& recorder, const Target& target, const Program& program,
-           std::span<const VkDescriptorImageInfo> textures, const VkDescriptorBufferInfo& block);
+           std::span<const VkDescriptorImageInfo> textures, const VkDescriptorBufferInfo& block,
+           VkColorComponentFlags channels = all_channels);
 
 /// Each result is an image of the frame, and may be the one given.
 class ScreenPasses {
@@ -20,6 +21,8 @@ class ScreenPasses {
 
   /// Blooms, eases, dithers and enlarges the scene, as far as each is needed.
   GpuImage& finish(GpuImage& scene, const FrameFormats& formats, bool bloom);
+  /// Always another image.
+  GpuImage& copy(GpuImage& picture, VkFormat format);
   /// The same picture in output_format.
   GpuImage& as_output(GpuImage& picture);
   GpuImage& ramp(GpuImage& picture, float brightness);

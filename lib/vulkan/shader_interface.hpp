@@ -37,6 +37,7 @@ inline constexpr std::uint32_t material_map = 0x2000;
 inline constexpr std::uint32_t emissive_map = 0x4000;
 inline constexpr std::uint32_t reflections = 0x8000;
 inline constexpr std::uint32_t own_anisotropy = 0x10000;
+inline constexpr std::uint32_t see_through = 0x20000;
 }  // namespace feature
 
 /// The first vertex stream. The second holds a SurfacePoint for each.
@@ -110,6 +111,15 @@ struct ShadowBlock {
   std::array<Map, shadow_map_count> maps{};
   std::int32_t taps = 0;
   float spacing = 0;  ///< Between taps, as a share of a map's side.
+};
+
+/// What the user's surface and lighting functions are called with.
+struct FunctionBlock {
+  std::array<float, 4> surface{};
+  std::array<float, 4> lighting{};
+  std::array<float, 4> time{};
+
+  friend bool operator==(const FunctionBlock&, const FunctionBlock&) = default;
 };
 
 struct alignas(16) CasterBlock {

@@ -21,8 +21,7 @@ void stage(Scene view, const InputOptions& options, SceneScript& script) {
 }  // namespace
 
 ImportOptions import_options(const SceneScript& script) {
-  return {.material_maps = effective(script.stage.look).materials,
-          .textures = {.limits = script.limits}};
+  return {.material_maps = effective(script.stage.look).materials, .textures = script.textures};
 }
 
 Input read_model_file(const std::filesystem::path& file, const InputOptions& options) {

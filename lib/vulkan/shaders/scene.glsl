@@ -57,7 +57,7 @@ const uint ALPHA_TEST = 0x1u, STAGE2 = 0x2u, DITHER = 0x4u, GPU_FILTERING = 0x8u
            CATMULL_ROM = 0x10u, B_SPLINE = 0x20u, EDGE_ADAPTIVE = 0x40u, GLYPH_COVERAGE = 0x80u,
            LINEAR_LIGHT = 0x100u, SURFACE = 0x200u, LIGHTING = 0x400u, SHADOWS = 0x800u,
            NORMAL_MAP = 0x1000u, MATERIAL_MAP = 0x2000u, EMISSIVE_MAP = 0x4000u,
-           REFLECTIONS = 0x8000u, OWN_ANISOTROPY = 0x10000u;
+           REFLECTIONS = 0x8000u, OWN_ANISOTROPY = 0x10000u, SEE_THROUGH = 0x20000u;
 const uint BILINEAR = 0u, POINT = 1u, TRILINEAR = 2u;
 const uint MODULATE = 0u, MODULATE2X = 1u, ADD = 2u, TEXTURE_ALPHA = 3u;
 const uint KEY = 0u, FILL = 1u;
@@ -104,6 +104,12 @@ layout(set = 3, binding = 2, std140) uniform Shadows {
   int taps;  // Along each axis.
   float spacing;
 } shadows;
+
+layout(set = 3, binding = 3, std140) uniform Functions {
+  vec4 surface_parameters;
+  vec4 lighting_parameters;
+  vec4 time;  // Seconds, then zeros.
+} functions;
 
 layout(location = 0) out vec4 result;
 
@@ -192,7 +198,7 @@ vec4 shaded(vec4 vertex_color, vec2 uv) {
       rgb = s.color * min(baked + diffuse, 1.0);
     }
   }
-  return clamp(vec4(rgb + s.glow, s.alpha * vertex_color.a), 0.0, 1.0);
+  return clamp(vec4(rgb + s.glow, s.alpha * (has(SEE_THROUGH) ? 1.0 : vertex_color.a)), 0.0, 1.0);
 }
 
 vec4 combined(vec4 c, vec4 t) {

@@ -1,0 +1,71 @@
+// GLSL to SPIR-V through glslang, and the module's entry point.
+#include <glslang/Public/ResourceLimits.h>
+#include <glslang/Public/ShaderLang.h>
+#include <glslang/SPIRV/GlslangToSpv.h>
+
+#include <sstream>
+#include <stdexcept>
+
+#include "modules/shader_compiler/spirv.hpp"
+
+namespace touchstone::vulkan {
+namespace {
+
+// glslang numbers the lines of each part from 1, so blank ones stand for those that were cut off.
+std::string numbered(const ShaderSource& part) {
+  return std::string(part.first_line - 1, '\n') + part.text + '\n';
+}
+
+// Keeps the errors of a log, each as "NAME:LINE: cause".
+[[noreturn]] void fail(const char* log) {
+  constexpr std::string_view prefix = "ERROR: ";
+  std::istringstream lines(log);
+  std::string errors;
+  for (std::string line; std::getline(lines, line);) {
+    line.erase(line.find_last_not_of(' ') + 1);
+    if (line.starts_with(prefix) && !line.ends_with("No code generated.") &&
+        !line.ends_with("compilation terminated")) {
+      errors += (errors.empty() ? "" : "\n") + line.substr(prefix.size());
+    }
+  }
+  throw std::runtime_error(errors.empty() ? log : errors);
+}
+
+std::vector<std::uint32_t> to_spirv(const ShaderText& text) {
+  [[maybe_unused]] static const bool started = glslang::InitializeProcess();
+  std::vector<std::string> sources;
+  std::vector<const char*> strings;
+  std::vector<const char*> names;
+  sources.reserve(text.parts.size());
+  for (const ShaderSource& part : text.parts) {
+    strings.push_back(sources.emplace_back(numbered(part)).c_str());
+    names.push_back(part.name.c_str());
+  }
+  const std::string preamble = text.preamble + '\n';
+
+  const EShLanguage stage = text.stage == ShaderStage::vertex ? EShLangVertex : EShLangFragment;
+  const auto rules = static_cast<EShMessages>(EShMsgSpvRules | EShMsgVulkanRules);
+  glslang::TShader shader(stage);
+  shader.setStringsWithLengthsAndNames(strings.data(), nullptr, names.data(),
+                                       static_cast<int>(strings.size()));
+  shader.setPreamble(preamble.c_str());
+  shader.setEnvInput(glslang::EShSourceGlsl, stage, glslang::EShClientVulkan, 100);
+  shader.setEnvClient(glslang::EShClientVulkan, glslang::EShTargetVulkan_1_0);
+  shader.setEnvTarget(glslang::EShTargetSpv, glslang::EShTargetSpv_1_0);
+  // Given no includer, it refuses every #include.
+  if (!shader.parse(GetDefaultResources(), 450, false, rules)) fail(shader.getInfoLog());
+  glslang::TProgram program;
+  program.addShader(&shader);
+  if (!program.link(rules)) fail(program.getInfoLog());
+
+  std::vector<std::uint32_t> spirv;
+  glslang::GlslangToSpv(*program.getIntermediate(stage), spirv);
+  return spirv;
+}
+
+constexpr CompilerModule compiler{to_spirv, reflect, to_metal};
+
+}  // namespace
+}  // namespace touchstone::vulkan
+
+extern "C" TOUCHSTONE_API const void* touchstone_module() { return &touchstone::vulkan::compiler; }

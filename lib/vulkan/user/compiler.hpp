@@ -1,0 +1,33 @@
+// Takes shaders from the cache, or else through the compiler's module.
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "image/cache_file.hpp"
+#include "vulkan/user/compiler_module.hpp"
+
+namespace touchstone::vulkan {
+
+/// Stages that are compiled, checked and cached together.
+struct ShaderJob {
+  std::vector<std::string> files;  ///< The user's, of which messages start with one or all.
+  std::string kind;  ///< What the stages are for, and so which check they have passed.
+  std::vector<ShaderText> stages;
+  /// Sees each stage before it is translated to Metal, and throws Error for a misfit.
+  std::function<void(std::span<const Reflection>)> check{};
+
+  [[nodiscard]] CacheKey key() const;
+};
+
+std::string_view name_of(ShaderStage stage);
+
+/// A result for each stage. Throws Error, for a failure in any.
+std::vector<CompiledShader> run(const ShaderJob& job, const ShaderCacheFolder& cache);
+
+/// Compiles one of our own shaders, to see what it declares.
+Reflection reflection_of(const ShaderText& text);
+
+}  // namespace touchstone::vulkan

@@ -1,0 +1,119 @@
+#include "vulkan/user/interface_checks.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "touchstone/error.hpp"
+#include "vulkan/user/compiler.hpp"
+
+namespace touchstone::vulkan {
+namespace {
+
+using Variables = std::span<const ShaderVariable>;
+
+template <typename... Arguments>
+[[noreturn]] void misfit(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
+  throw Error(fmt::format(format, std::forward<Arguments>(arguments)...));
+}
+
+const ShaderVariable* at_location(Variables variables, std::uint32_t location) {
+  const auto found = std::ranges::find(variables, location, &ShaderVariable::location);
+  return found != variables.end() ? &*found : nullptr;
+}
+
+// Each of `given` must have the location and type of one of `allowed`.
+void check_among(std::string_view role, Variables given, Variables allowed,
+                 std::string_view where = "") {
+  for (const ShaderVariable& variable : given) {
+    const ShaderVariable* match = at_location(allowed, variable.location);
+    if (match != nullptr && match->type == variable.type) continue;
+    misfit("{} `{}` at location {}: expected {}{}, found {}", role, variable.name,
+           variable.location, match != nullptr ? match->type : "nothing", where, variable.type);
+  }
+}
+
+void check_outputs(const Reflection& given, const Reflection& built_in, ShaderStage stage) {
+  for (const std::string& name : given.built_in_outputs) {
+    if (std::ranges::count(built_in.built_in_outputs, name) == 0)
+      misfit("it may not write {}", name);
+  }
+  for (const std::string& name : built_in.built_in_outputs) {
+    if (std::ranges::count(given.built_in_outputs, name) == 0) misfit("it never writes {}", name);
+  }
+  for (const ShaderVariable& wanted : built_in.outputs) {
+    const ShaderVariable* output = at_location(given.outputs, wanted.location);
+    if (output != nullptr) check_among("output", {output, 1}, built_in.outputs);
+    if (output == nullptr || !output->written) {
+      misfit("it never writes the {} output at location {}", wanted.type, wanted.location);
+    }
+  }
+  if (stage == ShaderStage::fragment) check_among("output", given.outputs, built_in.outputs);
+}
+
+void check_stage(const Reflection& given, const Reflection& built_in, ShaderStage stage) {
+  check_among("input", given.inputs, built_in.inputs);
+  check_outputs(given, built_in, stage);
+  check_resources(given, built_in);
+  if (given.has_specialization_constants) misfit("it may not have specialization constants");
+}
+
+std::string describe(const ShaderResource& resource) {
+  if (resource.block_bytes == 0) return resource.type;
+  return fmt::format("a uniform block of {} bytes", resource.block_bytes);
+}
+
+}  // namespace
+
+void check_resources(const Reflection& given, const Reflection& built_in) {
+  if (!given.unsupported.empty()) misfit("it may not use {}", given.unsupported.front());
+  for (const ShaderResource& resource : given.resources) {
+    const auto match = std::ranges::find_if(built_in.resources, [&](const ShaderResource& other) {
+      return other.set == resource.set && other.binding == resource.binding;
+    });
+    const bool found = match != built_in.resources.end();
+    if (found && (resource.block_bytes > 0 ? resource.block_bytes <= match->block_bytes
+                                           : resource.type == match->type)) {
+      continue;
+    }
+    misfit("`{}` at set {}, binding {}: expected {}, found {}", resource.name, resource.set,
+           resource.binding, found ? describe(*match) : "nothing", describe(resource));
+  }
+}
+
+void check_effect(const Reflection& effect) {
+  const ShaderResource block{"", "vec4 at 0, vec4 at 16", 3, 0, 32};
+  Reflection allowed;
+  allowed.inputs = {{"", "vec2", 0}};
+  allowed.outputs = {{"", "vec4", 0}};
+  allowed.resources = {{"", "sampler2D", 2, 0}, {"", "sampler2D", 2, 1}, block};
+
+  for (const std::string& name : effect.built_in_inputs) {
+    if (name != "gl_FragCoord") misfit("it may not read {}", name);
+  }
+  check_stage(effect, allowed, ShaderStage::fragment);
+  if (effect.inputs.empty()) misfit("it lacks the vec2 input at location 0");
+  for (const ShaderResource& resource : effect.resources) {
+    if (resource.block_bytes > 0 && resource.type != block.type) {
+      misfit("the uniform block `{}`: expected exactly two vec4, found {}", resource.name,
+             resource.type);
+    }
+  }
+}
+
+void check_replacement(std::span<const Reflection> given, std::span<const Reflection> built_in) {
+  for (const ShaderStage stage : {ShaderStage::vertex, ShaderStage::fragment}) {
+    try {
+      const auto index = static_cast<std::size_t>(stage);
+      // Where both fail, what the two stages disagree on says more than the other rules do.
+      if (stage == ShaderStage::fragment) {
+        check_among("input", given[1].inputs, given[0].outputs, ", as its vertex stage gives");
+      }
+      check_stage(given[index], built_in[index], stage);
+    } catch (const Error& error) {
+      misfit("the {} stage: {}", name_of(stage), error.what());
+    }
+  }
+}
+
+}  // namespace touchstone::vulkan
