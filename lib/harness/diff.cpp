@@ -114,6 +114,18 @@ std::string describe_count(const Difference& difference) {
   return text;
 }
 
+// Floats that differ only outside 0..1, or by less than 16 bits can show, are set one step apart,
+// so that an exact comparison of two depth buffers is exact.
+void reveal_float_differences(const Picture& expected, Picture& actual) {
+  if (expected.floats.empty() || actual.floats.size() != expected.floats.size()) return;
+  const std::span<const Rgba16> before = std::get<Image16>(expected.samples).pixels();
+  const std::span<Rgba16> after = std::get<Image16>(actual.samples).pixels();
+  for (std::size_t i = 0; i < after.size(); ++i) {
+    const bool same = std::memcmp(&expected.floats[i], &actual.floats[i], sizeof(Rgba<float>)) == 0;
+    if (!same && before[i] == after[i]) after[i].r ^= 1U;
+  }
+}
+
 }  // namespace
 
 Difference diff(const Image& expected, const Image& actual, const Tolerance& tolerance) {
@@ -140,7 +152,8 @@ Difference diff_files(const std::filesystem::path& expected, const std::filesyst
       throw Error(picture.string() + ": the picture of differences would replace one compared");
     }
   }
-  const std::vector<Picture> pictures = load_pictures(files);
+  std::vector<Picture> pictures = load_pictures(files);
+  reveal_float_differences(pictures[0], pictures[1]);
   return std::visit(
       [&](const auto& found) {
         return at_common_depth(pictures[0], found, [&](const auto& a, const auto& b) {

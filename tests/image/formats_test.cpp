@@ -9,6 +9,7 @@
 #include "support/files.hpp"
 #include "support/pixels.hpp"
 #include "touchstone/compressed.hpp"
+#include "touchstone/diff.hpp"
 #include "touchstone/image_io.hpp"
 #include "touchstone/texture_io.hpp"
 
@@ -81,8 +82,9 @@ TEST(Containers, EveryFormatCodeNamesItsBlocks) {
 }
 
 TEST(Containers, MaskedTexelsAreWidened) {
-  const auto texel = [](unsigned flags, unsigned bits, std::array<unsigned, 4> masks, Bytes bytes) {
-    const Bytes file = with(dds_file("none", {1, 1}, 1, std::move(bytes)), 92, masks);
+  const auto texel = [](unsigned flags, unsigned bits, std::array<unsigned, 4> masks,
+                        const Bytes& bytes) {
+    const Bytes file = with(dds_file("none", {1, 1}, 1, bytes), 92, masks);
     return decoded(with(file, 80, std::array{flags, 0U, bits})).at(0, 0);
   };
   EXPECT_EQ(texel(0x40, 16, {0xF800, 0x7E0, 0x1F, 0}, {0x03, 0xFC}), (Rgba8{255, 130, 25, 255}));
@@ -212,6 +214,14 @@ TEST(OpenImageIO, FloatsAreClampedAndNanIsZero) {
     EXPECT_EQ(std::get<Image16>(picture.samples).at(x, 0).b, samples[x]);
   }
   EXPECT_THAT(error_of([&] { save_depth(folder / "z.png", depth); }), HasSubstr("extension .exr"));
+}
+
+TEST(OpenImageIO, AnExactDiffSeesEveryBitOfAFloat) {
+  const TemporaryFolder folder;
+  save_depth(folder / "a.exr", row_of<float>({0.25F, 2, NAN}));
+  save_depth(folder / "b.exr", row_of<float>({0.2500001F, 3, NAN}));
+  EXPECT_EQ(diff_files(folder / "a.exr", folder / "a.exr").differing, 0);
+  EXPECT_EQ(diff_files(folder / "a.exr", folder / "b.exr").differing, 2);
 }
 
 TEST(OpenImageIO, PicturesAreSavedByExtensionAndRefusedWhenCutShort) {

@@ -46,12 +46,11 @@ class Reader {
   [[nodiscard]] SampleLayout layout() const {
     const OIIO::ImageSpec& spec = input_->spec();
     if (spec.deep || spec.depth > 1) throw std::runtime_error("it is not a flat picture");
-    const bool whole = spec.format == TypeDesc::UINT8 || spec.format == TypeDesc::UINT16;
+    const bool whole = !spec.format.is_signed() && spec.format.size() <= 2;
     const SampleType integer = spec.format.size() == 1 ? SampleType::uint8 : SampleType::uint16;
-    // A fourth channel may be depth or a mask, where TIFF's and EXR's names say so.
-    const bool foreign_fourth = spec.nchannels > 3 && spec.z_channel == 3;
+    const bool fourth_is_depth = spec.nchannels > 3 && spec.z_channel == 3;
     return {{spec.width, spec.height},
-            std::min(spec.nchannels, foreign_fourth ? 3 : 4),
+            std::min(spec.nchannels, fourth_is_depth ? 3 : 4),
             whole ? integer : SampleType::float32};
   }
 
