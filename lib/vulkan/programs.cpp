@@ -43,17 +43,20 @@ Owned<VkShaderModule> load(const Gpu& gpu, std::span<const std::uint32_t> words)
 
 ProgramCode scene_code() { return {VertexInput::scene, scene_vertex, scene_fragment}; }
 
-ProgramCode screen_code() { return {VertexInput::none, screen_vertex, screen_fragment}; }
+ProgramCode screen_code() { return {VertexInput::none, screen_vertex, screen_fragment, true}; }
 
 ProgramCode shadow_code() { return {VertexInput::caster, shadow_vertex, shadow_fragment}; }
 
 ProgramCode depth_copy_code(bool multisampled) {
-  if (multisampled) return {VertexInput::none, screen_vertex, multisampled_depth_fragment};
-  return {VertexInput::none, screen_vertex, depth_fragment};
+  if (multisampled) return {VertexInput::none, screen_vertex, multisampled_depth_fragment, true};
+  return {VertexInput::none, screen_vertex, depth_fragment, true};
 }
 
 Program::Program(const Gpu& gpu, const ProgramCode& code)
-    : input(code.input), vertex(load(gpu, code.vertex)), fragment(load(gpu, code.fragment)) {}
+    : input(code.input),
+      fills_target(code.fills_target),
+      vertex(load(gpu, code.vertex)),
+      fragment(load(gpu, code.fragment)) {}
 
 Programs::Programs(const Gpu& gpu)
     : scene(gpu, scene_code()),

@@ -19,6 +19,7 @@ struct ProgramCode {
   VertexInput input = VertexInput::none;
   std::span<const std::uint32_t> vertex{};  ///< SPIR-V.
   std::span<const std::uint32_t> fragment{};
+  bool fills_target = false;  ///< It is known to write every pixel; a user's may discard some.
 };
 
 ProgramCode scene_code();
@@ -30,6 +31,7 @@ struct Program {
   Program(const Gpu& gpu, const ProgramCode& code);
 
   VertexInput input;
+  bool fills_target;
   Owned<VkShaderModule> vertex;
   Owned<VkShaderModule> fragment;
 };

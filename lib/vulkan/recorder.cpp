@@ -1,5 +1,7 @@
 #include "vulkan/recorder.hpp"
 
+#include <array>
+
 #include "core/mips.hpp"
 #include "vulkan/shader_interface.hpp"
 #include "vulkan/stopwatch.hpp"
@@ -64,17 +66,18 @@ GpuImage& Recorder::take_image(const ImageShape& shape) {
   return image;
 }
 
-void Recorder::begin_pass(const Target& target, Start start) {
+void Recorder::begin_pass(const Target& target, Start start, const Clear& clear) {
   format_ = target.format();
-  VkRenderPass pass = pipelines_.render_pass(
-      format_, start == Start::kept ? VK_ATTACHMENT_LOAD_OP_LOAD : VK_ATTACHMENT_LOAD_OP_CLEAR);
+  constexpr std::array loads{VK_ATTACHMENT_LOAD_OP_LOAD, VK_ATTACHMENT_LOAD_OP_CLEAR,
+                             VK_ATTACHMENT_LOAD_OP_DONT_CARE};
+  VkRenderPass pass = pipelines_.render_pass(format_, loads.at(u32(start)));
   std::vector<VkImageView> views;
   std::vector<VkClearValue> clears;
   for (GpuImage* image : {target.color, target.depth, target.resolved}) {
     if (image == nullptr) continue;
     views.push_back(image->slice(target.layer, target.level));
-    clears.push_back(image == target.depth ? clear_value(start == Start::near_is_less ? 1.F : 0.F)
-                                           : clear_value(opaque_black));
+    clears.push_back(image == target.depth ? clear_value(clear.depth.value_or(0))
+                                           : clear_value(clear.color.value_or(opaque_black)));
   }
   const Size size = target.size();
   framebuffers_.push_back(gpu_.create(vk_.CreateFramebuffer, vk_.DestroyFramebuffer,
@@ -89,13 +92,13 @@ void Recorder::begin_pass(const Target& target, Start start) {
   const VkRenderPassBeginInfo info{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
                                    .renderPass = pass,
                                    .framebuffer = framebuffers_.back().get(),
-                                   .renderArea = rectangle(clip_box(size)),
+                                   .renderArea = rectangle(clip_box(size, clear.rect)),
                                    .clearValueCount = u32(clears.size()),
                                    .pClearValues = clears.data()};
   passes_.barrier();
   vk_.CmdBeginRenderPass(passes_.open(), &info, VK_SUBPASS_CONTENTS_INLINE);
   set_viewport({0, 0, as_floats(size)[0], as_floats(size)[1], 0, 1});
-  set_scissor(clip_box(size));
+  set_scissor(clip_box(size, clear.rect));
 }
 
 void Recorder::end_pass() { vk_.CmdEndRenderPass(passes_.open()); }

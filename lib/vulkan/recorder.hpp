@@ -31,8 +31,8 @@ struct Target {
 /// How a pass finds its target.
 enum class Start : std::uint8_t {
   kept,
-  near_is_greater,  ///< Opaque black, at depth 0.
-  near_is_less,     ///< At depth 1.
+  cleared,
+  undefined,  ///< For a pass that writes all of it.
 };
 
 class Recorder {
@@ -61,8 +61,9 @@ class Recorder {
     return {samplers_.get(sampling, address), view, image_layout};
   }
 
-  /// The pass sees all earlier ones. Its viewport and scissor start as the whole target.
-  void begin_pass(const Target& target, Start start);
+  /// The pass sees all earlier ones. Start::cleared gives opaque black at depth 0, but for what
+  /// `clear` names. The pass keeps within `clear.rect`, which is also its first scissor.
+  void begin_pass(const Target& target, Start start, const Clear& clear = {});
   void end_pass();
 
   void set_viewport(const VkViewport& viewport);

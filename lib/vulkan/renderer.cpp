@@ -62,7 +62,7 @@ VulkanStatistics Renderer::render(const Frame& frame, const LookSettings& settin
   const FrameFormats formats = choose_formats(gpu_, frame, settings);
   const std::span<const Command> commands = frame.commands();
   const auto mark = std::ranges::find_if(commands, is_overlay_mark);
-  ScenePass pass = scene_pass(enhancements_of(frame), settings, formats);
+  ScenePass pass = scene_pass(frame, settings, formats);
   statistics_.batches = 0;  // Those of the cube do not count.
   draw(pass, {commands.begin(), mark});
   const Target scene = pass.target;
@@ -118,7 +118,7 @@ void Renderer::upload_textures(const Frame& frame, const LookSettings& settings)
 }
 
 // Records the passes that the scene's pass reads.
-ScenePass Renderer::scene_pass(const FrameEnhancements& frame, const LookSettings& settings,
+ScenePass Renderer::scene_pass(const Frame& frame, const LookSettings& settings,
                                const FrameFormats& formats) {
   const PassFormat& format = formats.scene;
   const auto attachment = [&](VkFormat of, int samples) {
@@ -135,10 +135,11 @@ ScenePass Renderer::scene_pass(const FrameEnhancements& frame, const LookSetting
                           .user = &user_},
                  .surroundings = blank_surroundings(recorder_)};
 
+  const FrameEnhancements& data = enhancements_of(frame);
   Surroundings& around = pass.surroundings;
-  pass.look.settings.reflections &= !frame.reflection.empty();
+  pass.look.settings.reflections &= !data.reflection.empty();
   if (pass.look.settings.reflections) {
-    around.reflection = draw_reflection(frame.reflection, pass, format.color).cube();
+    around.reflection = draw_reflection(data.reflection, pass, format.color).cube();
   }
   if (const auto shadows = record_shadow_maps(recorder_, programs_.shadow, frame, settings)) {
     around.shadow_maps = shadows->image->array();
@@ -146,7 +147,7 @@ ScenePass Renderer::scene_pass(const FrameEnhancements& frame, const LookSetting
   } else {
     pass.look.settings.shadows = ShadowQuality::off;
   }
-  if (settings.pixel_lighting) add_lights(recorder_, frame, settings.linear_light, around);
+  if (settings.pixel_lighting) add_lights(recorder_, data, settings.linear_light, around);
   return pass;
 }
 

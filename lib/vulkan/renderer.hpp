@@ -27,7 +27,7 @@ class Renderer {
 
  private:
   void upload_textures(const Frame& frame, const LookSettings& settings);
-  ScenePass scene_pass(const FrameEnhancements& frame, const LookSettings& settings,
+  ScenePass scene_pass(const Frame& frame, const LookSettings& settings,
                        const FrameFormats& formats);
   GpuImage& draw_reflection(std::span<const Frame> faces, ScenePass pass, VkFormat format);
   void draw(const ScenePass& pass, std::span<const Command> commands);

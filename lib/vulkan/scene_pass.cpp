@@ -143,7 +143,15 @@ void add_lights(Recorder& recorder, const FrameEnhancements& frame, bool linear_
 
 std::size_t record_scene_pass(Recorder& recorder, const ScenePass& pass, const Geometry& geometry,
                               std::span<const Step> steps) {
-  recorder.begin_pass(pass.target, pass.start);
+  // A frame's own first clear takes the place of the pass's, as each costs as much as a layer.
+  const Clear* first = steps.empty() ? nullptr : std::get_if<Clear>(&steps.front());
+  if (first != nullptr && pass.start == Start::cleared &&
+      clip_box(pass.look.size, first->rect) == clip_box(pass.look.size)) {
+    recorder.begin_pass(pass.target, pass.start, {first->color, first->depth});
+    steps = steps.subspan(1);
+  } else {
+    recorder.begin_pass(pass.target, pass.start);
+  }
   StepRecorder record(recorder, pass);
   if (geometry.indices.buffer != nullptr) record.bind(geometry);
   for (const Step& step : steps) std::visit(record, step);

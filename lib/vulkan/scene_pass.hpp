@@ -27,7 +27,7 @@ void add_lights(Recorder& recorder, const FrameEnhancements& frame, bool linear_
 
 struct ScenePass {
   Target target{};  ///< It may be smaller than the frame, which is then scaled to fit.
-  Start start = Start::near_is_greater;
+  Start start = Start::cleared;
   PassLook look{};
   Surroundings surroundings{};
 };

@@ -14,7 +14,8 @@ constexpr float bloom_strength = 0.9F;
 void cover(Recorder& recorder, const Target& target, const Program& program,
            std::span<const VkDescriptorImageInfo> textures, const VkDescriptorBufferInfo& block,
            VkColorComponentFlags channels) {
-  recorder.begin_pass(target, Start::near_is_greater);
+  const bool overwrites = program.fills_target && channels == all_channels;
+  recorder.begin_pass(target, overwrites ? Start::undefined : Start::cleared);
   recorder.bind_pipeline({.program = &program, .channels = channels});
   recorder.bind_textures(textures);
   recorder.bind_blocks(block_set, {&block, 1});

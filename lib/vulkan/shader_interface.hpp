@@ -104,6 +104,7 @@ inline constexpr std::size_t shadow_map_count = cascade_count + 1;
 struct ShadowBlock {
   struct alignas(16) Map {
     Affine from_camera{};
+    std::array<float, 4> drawn{};  ///< The least u and v that lookups may center on, then the most.
     float texel = 0;
     float end = 0;
   };

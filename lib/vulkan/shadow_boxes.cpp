@@ -3,11 +3,18 @@
 #include <Eigen/Geometry>
 #include <algorithm>
 #include <cmath>
+#include <limits>
+
+#include "vulkan/frame_check.hpp"
+#include "vulkan/triangle_list.hpp"
 
 namespace touchstone::vulkan {
 namespace {
 
+using Eigen::AlignedBox2d;
+using Eigen::AlignedBox3d;
 using Eigen::Matrix3d;
+using Eigen::Vector2d;
 using Eigen::Vector3d;
 
 Vector3d vector(const Float3& v) { return {v[0], v[1], v[2]}; }
@@ -32,7 +39,7 @@ Sphere around_slice(const ShadowView& view, double start, double end) {
 }
 
 std::optional<Sphere> around_cockpit(const std::vector<ShadowCaster>& casters) {
-  Eigen::AlignedBox3d box;
+  AlignedBox3d box;
   for (const ShadowCaster& caster : casters) {
     if (caster.kind != CasterKind::cockpit) continue;
     box.extend(vector(caster.center) - Vector3d::Constant(caster.radius));
@@ -58,13 +65,13 @@ class LightSpace {
   }
 
   // The box moves by whole texels, so that the edges of shadows hold still.
-  [[nodiscard]] std::optional<ShadowBox> box(const Sphere& sphere, int side, double end) const {
+  [[nodiscard]] std::optional<ShadowBox> box(const Sphere& sphere, int side) const {
     const double texel = 2 * sphere.radius / side;
     Vector3d center = eye_ + turn_ * sphere.center;
     for (const int axis : {0, 1}) center[axis] = std::floor(center[axis] / texel) * texel;
     if (!center.allFinite()) return std::nullopt;
 
-    ShadowBox box{.radius = sphere.radius, .end = end};
+    ShadowBox box{.radius = sphere.radius};
     for (int axis = 0; axis < 3; ++axis) {
       const double scale = (axis == 1 ? -0.5 : 0.5) / sphere.radius;
       box.from_camera[axis] = {scale * turn_(axis, 0), scale * turn_(axis, 1),
@@ -78,16 +85,82 @@ class LightSpace {
   Vector3d eye_;
 };
 
-}  // namespace
-
-bool ShadowBox::reached_by(const ShadowCaster& caster) const {
-  const auto from_center = [&](const std::array<double, 4>& row) {
-    return Vector3d(row.data()).dot(vector(caster.center)) + row[3] - 0.5;
+Vector3d in_map(const ShadowBox& box, const Vector3d& point) {
+  const auto row = [&](int i) {
+    return Vector3d(box.from_camera[i].data()).dot(point) + box.from_camera[i][3];
   };
-  const double reach = 0.5 + 0.5 * caster.radius / radius;
-  return std::abs(from_center(from_camera[0])) <= reach &&
-         std::abs(from_center(from_camera[1])) <= reach && from_center(from_camera[2]) <= reach;
+  return {row(0), row(1), row(2)};
 }
+
+AlignedBox2d grown(const AlignedBox2d& area, double by) {
+  return {area.min() - Vector2d::Constant(by), area.max() + Vector2d::Constant(by)};
+}
+
+// The camera-space box around each draw that takes light: the world's, then the cockpit's.
+std::array<std::vector<AlignedBox3d>, 2> receivers_of(const Frame& frame) {
+  std::array<std::vector<AlignedBox3d>, 2> receivers;
+  for (const Command& command : frame.commands()) {
+    const auto* draw = std::get_if<Draw>(&command);
+    if (draw == nullptr || surface_of(*draw).empty()) continue;
+    AlignedBox3d& box = receivers.at(draw->enhancements->cockpit ? 1 : 0).emplace_back();
+    for (const SurfacePoint& point : surface_of(*draw)) box.extend(vector(point.position));
+  }
+  return receivers;
+}
+
+// The u and v of the receivers' parts between two view depths.
+AlignedBox2d area_of(const std::vector<AlignedBox3d>& receivers, const ShadowBox& box, double start,
+                     double end) {
+  AlignedBox2d area;
+  for (AlignedBox3d receiver : receivers) {
+    receiver.min().z() = std::max(receiver.min().z(), start);
+    receiver.max().z() = std::min(receiver.max().z(), end);
+    if (receiver.isEmpty()) continue;
+    for (int i = 0; i < 8; ++i) {
+      area.extend(in_map(box, receiver.corner(static_cast<AlignedBox3d::CornerType>(i))).head<2>());
+    }
+  }
+  return area;
+}
+
+bool casts_into(const ShadowCaster& caster, std::size_t map) {
+  const CasterKind left_out = map == cockpit_map ? CasterKind::undrawn : CasterKind::cockpit;
+  return caster.kind != left_out && caster.strength > 0 && caster.indices.size() >= 3;
+}
+
+// Gives the box its casters and the part of the map to draw; nothing, if there is no such part.
+std::optional<ShadowBox> narrowed(ShadowBox box, const AlignedBox2d& receivers, std::size_t map,
+                                  const std::vector<ShadowCaster>& casters,
+                                  const ShadowDetail& detail) {
+  // Past the outermost tap, with the filter's own texel and the step along the normal.
+  const double spread = map == cockpit_map ? 3 * detail.spacing : detail.spacing;
+  const double reach = (spread * detail.taps / 2 + 3) / detail.side;
+  const AlignedBox2d whole(Vector2d::Zero(), Vector2d::Ones());
+  if (receivers.isEmpty()) return std::nullopt;
+  const AlignedBox2d wanted = grown(receivers, reach).intersection(whole);
+  AlignedBox2d shaded;
+  for (const ShadowCaster& caster : casters) {
+    const Vector3d center = in_map(box, vector(caster.center));
+    const double radius = caster.radius / (2 * box.radius);
+    const AlignedBox2d part =
+        grown(AlignedBox2d(center.head<2>()), radius + reach).intersection(wanted);
+    const bool reaches = center.allFinite() && !part.isEmpty() && center.z() - radius <= 1;
+    if (!reaches || !casts_into(caster, map)) continue;
+    box.casters.push_back(&caster);
+    shaded.extend(part);
+  }
+  if (box.casters.empty()) return std::nullopt;
+
+  const auto lookups = shaded.cast<float>();
+  box.lookups = {lookups.min().x(), lookups.min().y(), lookups.max().x(), lookups.max().y()};
+  const AlignedBox2d read = grown(shaded, reach).intersection(whole);
+  const Eigen::Array2i first = (read.min().array() * detail.side).floor().cast<int>();
+  const Eigen::Array2i size = (read.max().array() * detail.side).ceil().cast<int>() - first;
+  box.texels = {first.x(), first.y(), size.x(), size.y()};
+  return box;
+}
+
+}  // namespace
 
 Affine ShadowBox::from(const Affine& to_camera) const {
   Affine product{};
@@ -101,21 +174,34 @@ Affine ShadowBox::from(const Affine& to_camera) const {
   return product;
 }
 
-ShadowBoxes fit_shadow_boxes(const FrameEnhancements& frame, const LookSettings& settings) {
-  const auto key = std::ranges::find(frame.lights, PixelLightKind::key, &PixelLight::kind);
-  if (key == frame.lights.end() || settings.shadows == ShadowQuality::off) return {};
+double cascade_end(const ShadowDetail& detail, const ShadowView& view, std::size_t cascade) {
+  return detail.ends.at(cascade) * view.near / 100;
+}
 
-  const LightSpace light(frame.view, key->vector);
+ShadowBoxes fit_shadow_boxes(const Frame& frame, const LookSettings& settings) {
+  const FrameEnhancements& data = enhancements_of(frame);
+  const auto key = std::ranges::find(data.lights, PixelLightKind::key, &PixelLight::kind);
+  if (key == data.lights.end() || settings.shadows == ShadowQuality::off) return {};
+
+  const LightSpace light(data.view, key->vector);
   const ShadowDetail detail = shadow_detail(settings.shadows);
+  const auto receivers = receivers_of(frame);
   ShadowBoxes boxes;
-  double start = frame.view.near;
+  const auto fit = [&](std::size_t map, const Sphere& sphere, double start, double end) {
+    if (const auto box = light.box(sphere, detail.side)) {
+      const AlignedBox2d area = area_of(receivers.at(map == cockpit_map ? 1 : 0), *box, start, end);
+      boxes.at(map) = narrowed(*box, area, map, data.casters, detail);
+    }
+  };
+  constexpr double any = std::numeric_limits<double>::infinity();
+  double start = data.view.near;
   for (std::size_t cascade = 0; cascade < cascade_count; ++cascade) {
-    const double end = detail.ends[cascade] * frame.view.near / 100;
-    boxes[cascade] = light.box(around_slice(frame.view, start, end), detail.side, end);
+    const double end = cascade_end(detail, data.view, cascade);
+    fit(cascade, around_slice(data.view, start, end), cascade == 0 ? -any : start, end);
     start = end;
   }
-  if (const auto cockpit = around_cockpit(frame.casters); cockpit && settings.cockpit_shadows) {
-    boxes[cockpit_map] = light.box(*cockpit, detail.side, 0);
+  if (const auto cockpit = around_cockpit(data.casters); cockpit && settings.cockpit_shadows) {
+    fit(cockpit_map, *cockpit, -any, any);
   }
   return boxes;
 }

@@ -3,17 +3,12 @@
 #include <array>
 #include <map>
 #include <utility>
-#include <vector>
 
+#include "vulkan/frame_check.hpp"
 #include "vulkan/shadow_boxes.hpp"
 
 namespace touchstone::vulkan {
 namespace {
-
-bool casts_into(const ShadowCaster& caster, std::size_t map) {
-  const CasterKind left_out = map == cockpit_map ? CasterKind::undrawn : CasterKind::cockpit;
-  return caster.kind != left_out && caster.strength > 0 && caster.indices.size() >= 3;
-}
 
 // Instances of a mesh, and the maps that it reaches, share one copy of it.
 class CasterRecorder {
@@ -21,10 +16,9 @@ class CasterRecorder {
   CasterRecorder(Recorder& recorder, const Program& program)
       : recorder_(recorder), program_(program) {}
 
-  void draw(const Target& target, const ShadowBox& box,
-            std::span<const ShadowCaster* const> casters) {
-    recorder_.begin_pass(target, Start::near_is_less);
-    for (const ShadowCaster* caster : casters) {
+  void draw(const Target& target, const ShadowBox& box) {
+    recorder_.begin_pass(target, Start::cleared, {.depth = 1, .rect = box.texels});
+    for (const ShadowCaster* caster : box.casters) {
       recorder_.bind_pipeline({.program = &program_,
                                .features = caster->strength < 1 ? feature::dither : 0,
                                .depth_test = VK_COMPARE_OP_LESS,
@@ -58,31 +52,28 @@ VkFormat shadow_format(const Gpu& gpu) {
 }
 
 std::optional<ShadowMaps> record_shadow_maps(Recorder& recorder, const Program& program,
-                                             const FrameEnhancements& frame,
-                                             const LookSettings& settings) {
+                                             const Frame& frame, const LookSettings& settings) {
   const ShadowBoxes boxes = fit_shadow_boxes(frame, settings);
   const ShadowDetail detail = shadow_detail(settings.shadows);
   ShadowMaps maps{
       .block = {.taps = detail.taps, .spacing = static_cast<float>(detail.spacing / detail.side)}};
   CasterRecorder record(recorder, program);
   for (std::size_t map = 0; map < boxes.size(); ++map) {
-    if (!boxes[map]) continue;
-    const ShadowBox& box = *boxes[map];
-    maps.block.maps[map].end = static_cast<float>(box.end);
-    std::vector<const ShadowCaster*> casters;
-    for (const ShadowCaster& caster : frame.casters) {
-      if (casts_into(caster, map) && box.reached_by(caster)) casters.push_back(&caster);
+    ShadowBlock::Map& out = maps.block.maps.at(map);
+    if (map < cascade_count) {
+      out.end = static_cast<float>(cascade_end(detail, enhancements_of(frame).view, map));
     }
-    // An empty map is neither cleared nor read.
-    if (casters.empty()) continue;
+    const std::optional<ShadowBox>& box = boxes.at(map);
+    if (!box) continue;
     if (maps.image == nullptr) {
       maps.image = &recorder.take_image({.format = shadow_format(recorder.gpu()),
                                          .size = {detail.side, detail.side},
                                          .layers = shadow_map_count});
     }
-    record.draw({.depth = maps.image, .layer = static_cast<int>(map)}, box, casters);
-    maps.block.maps[map].from_camera = box.from(ShadowCaster{}.to_camera);
-    maps.block.maps[map].texel = static_cast<float>(2 * box.radius / detail.side);
+    record.draw({.depth = maps.image, .layer = static_cast<int>(map)}, *box);
+    out.drawn = box->lookups;
+    out.from_camera = box->from(ShadowCaster{}.to_camera);
+    out.texel = static_cast<float>(2 * box->radius / detail.side);
   }
   if (maps.image == nullptr) return std::nullopt;
   return maps;

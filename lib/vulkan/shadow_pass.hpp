@@ -15,9 +15,8 @@ struct ShadowMaps {
   ShadowBlock block{};
 };
 
-/// Nothing, if no caster reaches any map.
+/// Nothing, if no shadow can fall on what the frame draws.
 std::optional<ShadowMaps> record_shadow_maps(Recorder& recorder, const Program& program,
-                                             const FrameEnhancements& frame,
-                                             const LookSettings& settings);
+                                             const Frame& frame, const LookSettings& settings);
 
 }  // namespace touchstone::vulkan

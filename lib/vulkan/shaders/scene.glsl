@@ -96,6 +96,7 @@ layout(set = 3, binding = 1, std140) uniform Lights {
 
 struct ShadowMap {
   mat3x4 from_camera;  // A position, as a row, times this is its u, v and depth.
+  vec4 drawn;          // The least u and v that lookups may center on, then the most.
   float texel;         // Its side, in camera space; 0 if there is no map.
   float end;           // The view depth at which a cascade ends.
 };

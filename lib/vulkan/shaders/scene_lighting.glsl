@@ -53,7 +53,7 @@ float key_share(vec3 position, vec3 n) {
 
   float spacing = shadows.spacing * (draw.cockpit ? 3.0 : 1.0);
   float lit = 0.0;
-  vec2 first = in_map.xy - 0.5 * float(shadows.taps - 1) * spacing;
+  vec2 first = clamp(in_map.xy, map.drawn.xy, map.drawn.zw) - 0.5 * float(shadows.taps - 1) * spacing;
   // Two by two at a time, so that the reads overlap. A map has one level: no derivative matters.
   for (int y = 0; y < shadows.taps; y += 2) {
     for (int x = 0; x < shadows.taps; x += 2) {

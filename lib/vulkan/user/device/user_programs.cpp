@@ -16,6 +16,7 @@ namespace {
 ProgramCode overridden(ProgramCode code, const StagePair& stages) {
   if (stages.vertex) code.vertex = *stages.vertex;
   if (stages.fragment) code.fragment = *stages.fragment;
+  if (stages.fragment) code.fills_target = false;
   return code;
 }
 
