@@ -12,7 +12,7 @@
 namespace touchstone::vulkan {
 namespace {
 
-constexpr std::size_t primitives_in_task = 16384;
+constexpr std::size_t primitives_in_task = 4096;
 
 struct Plan {
   std::vector<Piece> pieces;
@@ -105,9 +105,9 @@ void GeometryGatherer::stage(std::span<const TriangleList> lists, Recorder& reco
     const Counts& first = before[task];
     copy_to(vertices, first.vertices, lists[task].vertices());
     copy_to(surfaces, first.surfaces, lists[task].surfaces());
-    std::ranges::transform(lists[task].indices(),
-                           reinterpret_cast<std::uint32_t*>(indices.data) + first.indices,
-                           [&](std::uint32_t index) { return index + u32(first.vertices); });
+    std::ranges::transform(
+        lists[task].indices(), reinterpret_cast<std::uint32_t*>(indices.data) + first.indices,
+        [base = u32(first.vertices)](std::uint32_t index) { return index + base; });
   });
   geometry.vertices = vertices.place;
   geometry.surfaces = surfaces.place;

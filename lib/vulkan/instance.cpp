@@ -100,8 +100,11 @@ std::ptrdiff_t rank(const Adapter& adapter) {
   return std::ranges::find(order, adapter.properties.deviceType) - order.begin();
 }
 
-char lower(char letter) {
-  return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+std::string in_lower_case(std::string text) {
+  for (char& letter : text) {
+    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+  }
+  return text;
 }
 
 }  // namespace
@@ -140,9 +143,10 @@ std::vector<Adapter> Instance::adapters() const {
 }
 
 Adapter Instance::adapter(std::string_view name) const {
+  const std::string wanted = in_lower_case(std::string(name));
   std::string names;
   for (const Adapter& adapter : adapters()) {
-    if (name.empty() || !std::ranges::search(adapter.info.name, name, {}, lower, lower).empty()) {
+    if (in_lower_case(adapter.info.name).find(wanted) != std::string::npos) {
       return adapter;
     }
     names += fmt::format("{}\"{}\"", names.empty() ? "" : ", ", adapter.info.name);

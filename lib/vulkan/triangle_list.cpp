@@ -113,7 +113,8 @@ std::size_t TriangleList::add(const Piece& piece) {
 void TriangleList::add_triangle(const Piece& piece, Triangle triangle) {
   // The GPU's depths depend on which corner comes first, and second passes must tie.
   const auto reading_order = [](const Corner& corner) { return std::tie(corner.y, corner.x); };
-  std::ranges::rotate(triangle, std::ranges::min_element(triangle, {}, reading_order));
+  std::rotate(triangle.begin(), std::ranges::min_element(triangle, {}, reading_order),
+              triangle.end());
   const State& state = piece.draw->state;
   auto& [a, b, c] = triangle;
   // The shading of other looks may depend on the coordinates themselves.
