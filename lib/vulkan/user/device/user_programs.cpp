@@ -15,8 +15,7 @@ namespace {
 // `code`, with the stages that the user gave in place of its own.
 ProgramCode overridden(ProgramCode code, const StagePair& stages) {
   if (stages.vertex) code.vertex = *stages.vertex;
-  if (stages.fragment) code.fragment = *stages.fragment;
-  if (stages.fragment) code.fills_target = false;
+  if (stages.fragment) code = {code.input, code.vertex, *stages.fragment};
   return code;
 }
 
