@@ -229,8 +229,9 @@ class Binner {
       const Floats limit = splat(coordinate_limit);
       drawable = hn::And(hn::And(drawable, hn::IsFinite(as_float(words[2]))),
                          hn::And(hn::Abs(x) <= limit, hn::Abs(y) <= limit));
-      corners.x[k] = snap(x);
-      corners.y[k] = snap(y);
+      // Converting a float that no integer holds is undefined on the portable target.
+      corners.x[k] = snap(hn::IfThenElseZero(drawable, x));
+      corners.y[k] = snap(hn::IfThenElseZero(drawable, y));
     }
     return hn::RebindMask(di, drawable);
   }
