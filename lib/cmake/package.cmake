@@ -20,6 +20,10 @@ get_property(modules DIRECTORY lib/modules PROPERTY BUILDSYSTEM_TARGETS)
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set_target_properties(${libraries} PROPERTIES INSTALL_RPATH $ORIGIN)
 set_target_properties(touchstone_cli PROPERTIES INSTALL_RPATH $ORIGIN/${bin_to_lib})
+if(NOT BUILD_SHARED_LIBS)
+  # CMake would pad the run path for rewriting, and the loader reads padding as the working folder.
+  set_target_properties(touchstone_cli PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
+endif()
 # CMake puts a link directory on a program's run path, where dlopen finds the modules.
 target_link_directories(touchstone INTERFACE $<INSTALL_INTERFACE:${CMAKE_INSTALL_LIBDIR}>)
 

@@ -36,9 +36,8 @@ const void* load_module(const ModuleName& module) {
   }
   const fs::path file = fmt::format("libtouchstone_{}.so", module.name);
   const fs::path own = own_folder();
-  // The bare name searches the run path, which the installed package gives to its users' programs.
-  const std::array places{own / file, own / TOUCHSTONE_BIN_TO_LIB / file, file,
-                          TOUCHSTONE_BUILT_MODULES / file};
+  // The bare name searches the run path, which CMake gives to programs that link the library.
+  const std::array places{own / file, own / TOUCHSTONE_BIN_TO_LIB / file, file};
   std::string failures;
   for (const fs::path& place : places) {
     if (place.is_relative() && place != file) continue;  // Never from the working folder.

@@ -4,7 +4,9 @@
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 cmake_path(SET module_folder NORMALIZE ${PROJECT_BINARY_DIR}/bin/${bin_to_lib})
 set_property(SOURCE ../core/module.cpp TARGET_DIRECTORY touchstone_core PROPERTY COMPILE_DEFINITIONS
-  TOUCHSTONE_BIN_TO_LIB="${bin_to_lib}" TOUCHSTONE_BUILT_MODULES="${module_folder}")
+  TOUCHSTONE_BIN_TO_LIB="${bin_to_lib}")
+# On the run path of programs in the build tree only, so an installed one never looks there.
+target_link_directories(touchstone PUBLIC $<BUILD_INTERFACE:${module_folder}>)
 target_link_libraries(touchstone_layers INTERFACE ${CMAKE_DL_LIBS})
 
 # Makes the sources in the folder NAME a module that uses the libraries that follow.

@@ -6,10 +6,10 @@
 #include "support/files.hpp"
 #include "support/pixels.hpp"
 #include "support/random_draws.hpp"
-#include "touchstone/enhancements.hpp"
 #include "touchstone/frame_file.hpp"
 #include "touchstone/image_io.hpp"
 #include "touchstone/input.hpp"
+#include "touchstone/shaders.hpp"
 
 namespace touchstone {
 namespace {
@@ -147,7 +147,7 @@ TEST_P(EveryGolden, HasTheSameBytesOnEverySimdTargetAndThreadCount) {
   ASSERT_FALSE(list.scenes.empty());
   for (const SceneFile& scene : list.scenes) {
     const Input input = load_input(scene.file);
-    if (needs_other_look(input.frame)) continue;
+    if (needs_gpu(input.frame)) continue;
     const Image golden = load_image("golden/" + scene.name + ".png");
     for (const std::string& simd : simd_targets()) {
       for (const int threads : {1, 2, 7}) {
