@@ -32,7 +32,7 @@ if(modules)
   install(TARGETS ${modules} DESTINATION ${CMAKE_INSTALL_LIBDIR})
 endif()
 install(DIRECTORY include/touchstone TYPE INCLUDE)
-install(FILES README.md CHANGELOG.md LICENSE TYPE DOC OPTIONAL)
+install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 
 # The CMake package

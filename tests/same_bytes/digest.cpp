@@ -10,8 +10,8 @@
 #include <string>
 #include <vector>
 
-#include "touchstone/enhancements.hpp"
 #include "touchstone/input.hpp"
+#include "touchstone/shaders.hpp"
 #include "touchstone/software_device.hpp"
 
 namespace touchstone {
@@ -58,7 +58,7 @@ std::uint64_t digest(Device& device, const Input& input) {
 
 void print_digest(const std::string& file, const Devices& devices) {
   const Input input = load_input(file);
-  if (needs_other_look(input.frame)) return;
+  if (needs_gpu(input.frame)) return;
   const std::uint64_t expected = digest(*devices.front(), input);
   for (const auto& device : std::span(devices).subspan(1)) {
     if (digest(*device, input) != expected) throw Error("differs on " + device->info().name);
