@@ -17,8 +17,8 @@ namespace software {
 namespace {
 
 // A frame whose chunks would take more is drawn in several passes.
-constexpr std::size_t chunk_budget = std::size_t{64} << 20;
-constexpr std::size_t most_chunks = 512;
+constexpr std::size_t chunk_budget = std::size_t{128} << 20;
+constexpr std::size_t most_chunks = 1024;
 
 constexpr int most_threads = 1024;
 

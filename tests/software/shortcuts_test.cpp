@@ -14,11 +14,11 @@ TEST(Passes, AFrameTooLargeToBinAtOnceKeepsItsColorsAndDepths) {
   const State solid{.depth_test = Compare::greater_equal, .depth_write = true};
   const Draw near = quad(10, 10, 140, 40, 0xFFFF0000, solid, 0.8F);
   const Draw far = sheet(size, 0xFF0000FF, solid, 0.2F);
-  // Each point takes two entries of 16 bytes, so these pass the budget of 64 MiB.
+  // Each point takes two entries of 16 bytes, so these pass the budget of 128 MiB.
   const Draw filler{.primitive = Primitive::points,
                     .state = solid,
                     .vertices = {Vertex{.x = 3, .y = 3, .z = 0.5F}},
-                    .indices = std::vector<std::uint32_t>(2'500'000, 0)};
+                    .indices = std::vector<std::uint32_t>(4'500'000, 0)};
   Draw one_point = filler;
   one_point.indices.reset();
   const Rendering expected = rendered(frame_of(size, {near, one_point, far}));
