@@ -38,10 +38,7 @@ class InputFile {
 class WritableBytes {
  public:
   explicit WritableBytes(std::size_t size)
-      : data_(
-            std::allocator<std::uint8_t>().allocate(size),
-            [size](std::uint8_t* data) { std::allocator<std::uint8_t>().deallocate(data, size); }),
-        size_(size) {}
+      : data_(make_large_array<std::uint8_t>(size)), size_(size) {}
 
   [[nodiscard]] std::uint8_t* data() const { return data_.get(); }
   [[nodiscard]] std::span<std::uint8_t> span() const { return {data(), size_}; }
@@ -49,7 +46,7 @@ class WritableBytes {
   [[nodiscard]] Buffer<std::uint8_t> share() const { return {data_, span()}; }
 
  private:
-  std::shared_ptr<std::uint8_t> data_;
+  std::shared_ptr<std::uint8_t[]> data_;
   std::size_t size_;
 };
 

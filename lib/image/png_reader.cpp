@@ -86,12 +86,15 @@ Chunks read_chunks(ByteSpan file) {
 }
 
 bool inflate(std::span<const ByteSpan> pieces, std::span<std::uint8_t> rows) {
-  std::vector<std::uint8_t> joined;
-  if (pieces.size() != 1) {
-    if (!pieces.empty()) joined.reserve(std::to_address(pieces.back().end()) - pieces[0].data());
-    for (const ByteSpan piece : pieces) joined.insert(joined.end(), piece.begin(), piece.end());
+  if (pieces.empty()) return false;
+  ByteSpan stream = pieces[0];
+  LargeArray<std::uint8_t> joined;
+  if (pieces.size() > 1) {
+    joined = make_large_array<std::uint8_t>(std::to_address(pieces.back().end()) - stream.data());
+    std::uint8_t* end = joined.get();
+    for (const ByteSpan piece : pieces) end = std::ranges::copy(piece, end).out;
+    stream = {joined.get(), end};
   }
-  const ByteSpan stream = pieces.size() == 1 ? pieces[0] : joined;
   const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> inflater(
       libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
   return inflater &&
@@ -129,17 +132,26 @@ std::optional<Image> try_fast_path(const Header& header, const Chunks& chunks) {
 
   Image image = Image::uninitialized(header.size);
   const std::vector<Rgba8> zeros(image.width());
-  for (int y = 0; y < image.height(); ++y) {
+  for (int y = 0; y < image.height();) {
     const std::uint8_t* filtered = rows.get() + y * pitch;
     if (filtered[0] >= png_filter_count) return std::nullopt;
-    with_constant(static_cast<PngFilter>(filtered[0]), [&](auto filter) {
-      const Rgba8* above = y == 0 ? zeros.data() : image.row(y - 1).data();
-      if (y + 1 < image.height() && filtered[pitch] == filtered[0]) {
-        unfilter_row_pair<filter>(filtered + 1, pitch, header.channels(), above,
-                                  image.row(y++).data(), image.width());
-      } else {
-        unfilter_row<filter>(filtered + 1, header.channels(), above, image.row(y));
+    int alike = 1;
+    while (alike < 6 && y + alike < image.height() && filtered[alike * pitch] == filtered[0])
+      ++alike;
+    const Rgba8* above = y == 0 ? zeros.data() : image.row(y - 1).data();
+    const FilteredRows group{filtered + 1, pitch,           header.channels(),
+                             above,        &image.at(0, y), zeros.size()};
+    y += with_constant(static_cast<PngFilter>(filtered[0]), [&](auto filter) {
+      if (alike == 6) {
+        unfilter_row_pairs<filter, 3>(group);
+        return 6;
       }
+      if (alike >= 2) {
+        unfilter_row_pairs<filter, 1>(group);
+        return 2;
+      }
+      unfilter_row<filter>(group.samples, group.channels, above, image.row(y));
+      return 1;
     });
   }
   return image;

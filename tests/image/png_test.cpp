@@ -43,7 +43,7 @@ TEST(Png, TheSuiteLoadsAsItsPublishedSamples) {
 TEST(Png, SavingKeepsEverySampleAndTheText) {
   const PngText text{{"Rules", "1"}, {"Empty", ""}};
   for (const PngEffort effort : {PngEffort::fast, PngEffort::small}) {
-    for (const Size size : {Size{1, 1}, {2, 3}, {37, 41}}) {
+    for (const Size size : {Size{1, 1}, {2, 3}, {1, 9}, {8, 6}, {17, 13}, {37, 41}}) {
       for (const Image& image : {noise(size), opaque(noise(size)), Image(size, {9, 8, 7, 0})}) {
         const Picture picture = decode_picture(encode_png(image, {effort, text}), "a.png");
         EXPECT_EQ(picture.text, text);
