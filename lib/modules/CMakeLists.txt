@@ -38,6 +38,9 @@ if(TOUCHSTONE_SHADER_COMPILER)
   # Its copies of the two must not meet a program's own.
   target_link_options(touchstone_shader_compiler PRIVATE LINKER:--exclude-libs,ALL)
 
+  # glslang is built without the type information that this check of the sanitizer needs.
+  target_compile_options(touchstone_shader_compiler PRIVATE -fno-sanitize=vptr)
+
   # The shader cache is keyed by these, and must not load the module to learn them.
   find_package(PkgConfig REQUIRED)
   pkg_check_modules(touchstone_cross QUIET spirv-cross-c-shared)
