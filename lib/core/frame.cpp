@@ -19,7 +19,7 @@ namespace {
 void check_indices(const Draw& draw) {
   // Devices number a draw's vertices and triangles in 32 bits.
   constexpr std::size_t most = std::numeric_limits<std::int32_t>::max();
-  const std::size_t count = std::max(draw.vertices.size(), draw.indices ? draw.indices->size() : 0);
+  const std::size_t count = std::max(draw.vertices.size(), corner_count(draw));
   if (count > most) {
     throw Error(fmt::format("expected at most {} vertices or indices, found {}", most, count));
   }

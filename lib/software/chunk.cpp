@@ -33,10 +33,9 @@ std::size_t recent_pipeline(const std::vector<Pipeline>& pipelines, const Draw& 
 
 std::vector<Stretch> split_into_stretches(const Frame& frame, int threads) {
   // Stretches grow as the frame goes on, so that a small frame is still shared among threads.
-  const std::size_t growth = 4 * static_cast<std::size_t>(threads);
   std::vector<Stretch> stretches;
   const auto next_size = [&] {
-    return std::min(chunk_capacity, std::size_t{1024} * (1 + stretches.size() * 4 / growth));
+    return std::min(chunk_capacity, std::size_t{1024} * (1 + stretches.size() / threads));
   };
   const std::span<const Command> commands = frame.commands();
   Cursor begin;
