@@ -13,6 +13,7 @@
 #include <system_error>
 #include <utility>
 
+#include "core/letter_case.hpp"
 #include "touchstone/error.hpp"
 
 namespace touchstone {
@@ -170,11 +171,7 @@ fs::path path_named_in(const fs::path& input, std::string_view name) {
 }
 
 std::string lowercase_extension(const fs::path& path) {
-  std::string extension = path.extension().string();
-  for (char& letter : extension) {
-    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
-  }
-  return extension;
+  return lowercase(path.extension().string());
 }
 
 void write_file(const fs::path& path, std::span<const std::uint8_t> bytes) {

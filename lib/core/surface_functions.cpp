@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/letter_case.hpp"
+
 namespace touchstone {
 namespace {
 
@@ -15,13 +17,8 @@ const SurfaceFunction* last_enabled(const UserShaders& shaders, Predicate matche
 
 }  // namespace
 
-bool same_name(std::string_view a, std::string_view b) {
-  const auto lower = [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; };
-  return std::ranges::equal(a, b, {}, lower, lower);
-}
-
 bool names_draw(std::string_view object, std::string_view name) {
-  return same_name(object, name.substr(0, object.size())) &&
+  return same_in_any_case(object, name.substr(0, object.size())) &&
          (name.size() == object.size() || name[object.size()] == '/');
 }
 

@@ -8,9 +8,6 @@
 
 namespace touchstone {
 
-/// Whether two names differ at most in the case of ASCII letters.
-bool same_name(std::string_view a, std::string_view b);
-
 /// Whether `object` is the `name` of a draw, or the part of it before a slash, in any case.
 bool names_draw(std::string_view object, std::string_view name);
 

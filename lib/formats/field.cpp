@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "core/files.hpp"
+#include "core/letter_case.hpp"
 #include "formats/json_tape.hpp"
 
 namespace touchstone {
@@ -17,8 +18,6 @@ constexpr std::size_t longest_quote = 60;
 
 constexpr Names<6> kind_names{"null", "true or false", "a number", "text", "a list", "an object"};
 
-char lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
-
 // Levenshtein's distance, whatever the case.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> row(b.size() + 1);
@@ -26,7 +25,8 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   for (const char letter : a) {
     std::size_t diagonal = row[0]++;
     for (std::size_t j = 1; j < row.size(); ++j) {
-      const std::size_t replace = diagonal + (lower(letter) == lower(b[j - 1]) ? 0 : 1);
+      const std::size_t replace =
+          diagonal + (lower_letter(letter) == lower_letter(b[j - 1]) ? 0 : 1);
       diagonal = row[j];
       row[j] = std::min({replace, row[j] + 1, row[j - 1] + 1});
     }

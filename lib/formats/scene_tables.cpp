@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/letter_case.hpp"
 #include "core/surface_functions.hpp"
 #include "formats/json.hpp"
 #include "formats/scene_fields.hpp"
@@ -113,7 +114,7 @@ TextureRef SceneReader::texture(const Field& field) {
 
 TextureRef SceneReader::texture_in_any_case(const Field& name) {
   const auto found = std::ranges::find_if(
-      textures_, [&](const auto& entry) { return same_name(entry.first, name.text()); });
+      textures_, [&](const auto& entry) { return same_in_any_case(entry.first, name.text()); });
   return found == textures_.end() || textures_.contains(name.text()) ? texture(name)
                                                                      : found->second;
 }

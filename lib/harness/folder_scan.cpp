@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/letter_case.hpp"
 #include "touchstone/error.hpp"
 
 namespace touchstone {
@@ -39,10 +40,7 @@ struct Scan {
 std::optional<std::string> without_suffix(std::string_view name, std::string_view suffix) {
   if (name.size() <= suffix.size()) return std::nullopt;
   const std::string_view stem = name.substr(0, name.size() - suffix.size());
-  const auto same = [](char found, char lower) {
-    return found == lower || (lower >= 'a' && found == lower - 'a' + 'A');
-  };
-  if (stem.ends_with('/') || !std::ranges::equal(name.substr(stem.size()), suffix, same)) {
+  if (stem.ends_with('/') || !same_in_any_case(name.substr(stem.size()), suffix)) {
     return std::nullopt;
   }
   return std::string(stem);

@@ -9,7 +9,7 @@
 
 namespace touchstone {
 
-/// `name` without `suffix`, which is in lower case, if it has it in any case and something before.
+/// `name` without `suffix`, if it has it in any case and something before.
 std::optional<std::string> without_suffix(std::string_view name, std::string_view suffix);
 
 enum class Depth : bool { shallow, recursive };

@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "core/float_environment.hpp"
+#include "core/letter_case.hpp"
 #include "core/thread_pool.hpp"
 #include "software/empty_frame.hpp"
 #include "software/kernels.hpp"
@@ -25,10 +26,8 @@ constexpr int most_threads = 1024;
 SimdTarget find_target(std::string_view wanted) {
   const std::vector<SimdTarget>& targets = supported_simd_targets();
   if (wanted.empty()) return targets.front();
-  const auto found = std::ranges::find_if(targets, [&](SimdTarget target) {
-    return std::ranges::equal(wanted, name(target),
-                              [](char a, char b) { return a == b || a - 'A' == b - 'a'; });
-  });
+  const auto found = std::ranges::find_if(
+      targets, [&](SimdTarget target) { return same_in_any_case(wanted, name(target)); });
   if (found == targets.end()) {
     throw Error(fmt::format("SIMD target: expected one that this CPU has ({}), found \"{}\"",
                             fmt::join(simd_targets(), ", "), wanted));

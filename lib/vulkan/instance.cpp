@@ -7,6 +7,7 @@
 #include <optional>
 #include <utility>
 
+#include "core/letter_case.hpp"
 #include "touchstone/error.hpp"
 
 namespace touchstone::vulkan {
@@ -100,13 +101,6 @@ std::ptrdiff_t rank(const Adapter& adapter) {
   return std::ranges::find(order, adapter.properties.deviceType) - order.begin();
 }
 
-std::string in_lower_case(std::string text) {
-  for (char& letter : text) {
-    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
-  }
-  return text;
-}
-
 }  // namespace
 
 Instance::Instance(Loader loader, bool validate, Listener listener)
@@ -143,10 +137,10 @@ std::vector<Adapter> Instance::adapters() const {
 }
 
 Adapter Instance::adapter(std::string_view name) const {
-  const std::string wanted = in_lower_case(std::string(name));
+  const std::string wanted = lowercase(std::string(name));
   std::string names;
   for (const Adapter& adapter : adapters()) {
-    if (in_lower_case(adapter.info.name).find(wanted) != std::string::npos) {
+    if (lowercase(adapter.info.name).find(wanted) != std::string::npos) {
       return adapter;
     }
     names += fmt::format("{}\"{}\"", names.empty() ? "" : ", ", adapter.info.name);

@@ -7,6 +7,8 @@
 #include <charconv>
 #include <string>
 
+#include "core/letter_case.hpp"
+
 namespace touchstone {
 namespace {
 
@@ -25,17 +27,13 @@ constexpr std::array<NamedMarker, 9> markers{{{"engine_glow", {AttachmentKind::g
                                               {"jump_trail", {}},
                                               {"jump_light", {}}}};
 
-bool same_letter(char written, char lower) {
-  return written == lower || (written >= 'A' && written <= 'Z' && written - 'A' + 'a' == lower);
-}
-
 }  // namespace
 
 std::optional<Marker> parse_marker(std::string_view name) {
   name = name.substr(0, name.find('.'));
   const std::size_t colon = name.find(':');
   const auto* const known = std::ranges::find_if(markers, [&](const NamedMarker& named) {
-    return std::ranges::equal(name.substr(0, colon), named.name, same_letter);
+    return same_in_any_case(name.substr(0, colon), named.name);
   });
   if (known == markers.end()) return std::nullopt;
 
