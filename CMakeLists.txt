@@ -29,6 +29,7 @@ endif()
 
 if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
   enable_testing()
+  string(REGEX MATCH -fsanitize TOUCHSTONE_SANITIZED "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_RELEASE}")
   add_subdirectory(tests)
   add_subdirectory(bench)
   add_subdirectory(docs/examples)

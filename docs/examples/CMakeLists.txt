@@ -11,6 +11,6 @@ add_subdirectory(draw)
 add_subdirectory(golden-tests)
 add_subdirectory(opengl)
 # Python cannot load a library that needs a sanitizer's run time.
-if(NOT "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_RELEASE}" MATCHES sanitize)
+if(NOT TOUCHSTONE_SANITIZED)
   add_subdirectory(python)
 endif()

@@ -1,0 +1,27 @@
+// Tells the sanitizers about libraries that were built without them.
+#include "touchstone/export.hpp"
+
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" {
+
+// Mesa's software drivers leak a shader for each device. The validation layers, which the tests
+// turn on, find any Vulkan object that is left by us.
+TOUCHSTONE_API const char* __lsan_default_suppressions() {
+  return "leak:libvulkan_lvp.so\n"
+         "leak:swrast_dri.so\n";
+}
+
+// Tests read standard error, so it must not list what was suppressed.
+TOUCHSTONE_API const char* __lsan_default_options() { return "print_suppressions=0"; }
+
+// These order their own threads by atomics, which ThreadSanitizer cannot see.
+TOUCHSTONE_API const char* __tsan_default_suppressions() {
+  return "called_from_lib:libvulkan_lvp.so\n"
+         "called_from_lib:swrast_dri.so\n"
+         "called_from_lib:libOpenImageIO_Util.so\n";
+}
+
+// A suppression cannot match a library that has been unloaded, as drivers are.
+TOUCHSTONE_API int dlclose(void* /*library*/) { return 0; }
+}
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
