@@ -26,9 +26,7 @@ target_link_libraries(touchstone_gtest INTERFACE touchstone $<TARGET_NAME_IF_EXI
 
 # Each layer may use only those before it.
 foreach(layer core modules image software scene model formats harness vulkan c cli)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${layer}/CMakeLists.txt)
-    add_subdirectory(${layer})
-  endif()
+  add_subdirectory(${layer})
 endforeach()
 
 touchstone_use_internals(touchstone_vulkan)

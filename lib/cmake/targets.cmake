@@ -12,6 +12,8 @@ function(touchstone_configure_target target)
   target_include_directories(${target} PRIVATE
     ${touchstone_SOURCE_DIR}/include ${touchstone_SOURCE_DIR}/lib)
   target_compile_options(${target} PRIVATE
+    # Clang warns when it turns a parent's fast math off, unless contraction is off already.
+    "$<$<CXX_COMPILER_ID:Clang>:SHELL:-ffp-contract=off>"
     -fno-fast-math -ffp-contract=off -fno-math-errno
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
     $<$<BOOL:${TOUCHSTONE_WARNINGS_AS_ERRORS}>:-Werror>)
