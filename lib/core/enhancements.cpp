@@ -6,9 +6,9 @@
 #include <cmath>
 #include <memory>
 #include <utility>
-#include <variant>
 
 #include "core/float_environment.hpp"
+#include "core/frame_copy.hpp"
 #include "touchstone/error.hpp"
 
 namespace touchstone {
@@ -72,19 +72,9 @@ bool needs_other_look(const Frame& frame) {
 }
 
 Frame with_enhancements(const Frame& frame, FrameEnhancements enhancements) {
-  // The frame has already passed its maker's limits, which may be above the defaults.
-  constexpr std::uint64_t any = ~std::uint64_t{0};
-  FrameBuilder builder(frame.size(), {.draws = any, .triangles = any, .texel_bytes = any});
-  for (const Command& command : frame.commands()) {
-    if (const auto* draw = std::get_if<Draw>(&command)) {
-      builder.draw(*draw);
-    } else if (const auto* clear = std::get_if<Clear>(&command)) {
-      builder.clear(*clear);
-    } else {
-      builder.begin_overlay();
-    }
-  }
-  return builder.enhance(std::make_shared<FrameEnhancements>(std::move(enhancements))).finish();
+  return copy_commands(frame)
+      .enhance(std::make_shared<FrameEnhancements>(std::move(enhancements)))
+      .finish();
 }
 
 Frame with_look(const Frame& frame, const LookSettings& settings) {

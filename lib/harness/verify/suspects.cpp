@@ -2,9 +2,9 @@
 #include <algorithm>
 #include <atomic>
 #include <cmath>
-#include <limits>
 #include <unordered_map>
 
+#include "core/frame_copy.hpp"
 #include "core/portable_math.hpp"
 #include "harness/verify/findings.hpp"
 
@@ -62,16 +62,10 @@ std::optional<Frame> with_textures_mapped(const Frame& frame, const Curve& curve
     }
     texture = twin;
   };
-  constexpr std::uint64_t any = std::numeric_limits<std::uint64_t>::max();
-  FrameBuilder builder(frame.size(), {.draws = any, .triangles = any, .texel_bytes = any});
-  for (Command command : frame.commands()) {
-    if (const auto* clear = std::get_if<Clear>(&command)) builder.clear(*clear);
-    if (auto* draw = std::get_if<Draw>(&command)) {
-      replace(draw->state.texture);
-      if (draw->state.stage2) replace(draw->state.stage2->texture);
-      builder.draw(std::move(*draw));
-    }
-  }
+  FrameBuilder builder = copy_commands(frame, [&](Draw& draw) {
+    replace(draw.state.texture);
+    if (draw.state.stage2) replace(draw.state.stage2->texture);
+  });
   return mapped.empty() ? std::nullopt : std::optional(builder.finish());
 }
 
