@@ -20,7 +20,8 @@ beside it, which are named after it and after their contents.)"};
     input_.declare(arguments);
   }
 
-  Exit run(const Console& console) override {
+  Exit run(const Console& usual) override {
+    const Console console = usual.beside(output_);
     if (std::error_code ignored; equivalent(input_.file, output_, ignored)) {
       throw Error(output_.string() + ": the capture would replace its own input");
     }

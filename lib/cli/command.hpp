@@ -20,6 +20,9 @@ class Console {
   explicit Console(bool json) : json_(json) {}
 
   [[nodiscard]] bool json() const { return json_; }
+  /// The console of a command that writes `file`. If that is standard output, no results are
+  /// printed, and asking for JSON throws Error.
+  [[nodiscard]] Console beside(const std::filesystem::path& file) const;
   /// Prints a line, unless JSON was asked for.
   void say(std::string_view text) const;
   /// Prints `object`, and the version of these objects, if JSON was asked for.
@@ -33,6 +36,7 @@ class Console {
   void clear_progress() const;
 
   bool json_;
+  bool silent_ = false;
   mutable bool showing_progress_ = false;
 };
 

@@ -1,5 +1,6 @@
 // Printing.
 #include <fmt/core.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cstdio>
@@ -12,10 +13,27 @@ namespace {
 // Rises when a field of some command's JSON is removed or changes its meaning.
 constexpr int json_version = 1;
 
+// Terminals and /dev/null do not count, since nothing reads a file back from them.
+bool is_standard_output(const std::filesystem::path& file) {
+  struct stat named {};
+  struct stat output {};
+  return ::stat(file.c_str(), &named) == 0 && ::fstat(STDOUT_FILENO, &output) == 0 &&
+         named.st_dev == output.st_dev && named.st_ino == output.st_ino && !S_ISCHR(named.st_mode);
+}
+
 }  // namespace
 
+Console Console::beside(const std::filesystem::path& file) const {
+  Console console = *this;
+  console.silent_ = is_standard_output(file);
+  if (console.silent_ && json_) {
+    throw Error(file.string() + ": expected another file, since --json takes standard output");
+  }
+  return console;
+}
+
 void Console::say(std::string_view text) const {
-  if (json_) return;
+  if (json_ || silent_) return;
   clear_progress();
   fmt::print("{}{}", text, text.ends_with('\n') ? "" : "\n");
   std::fflush(stdout);

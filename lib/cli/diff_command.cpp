@@ -26,9 +26,10 @@ saved (palette, interlacing, gamma, color profile) never matters. Exits 1 if the
     arguments.add({"--max-pixels", "N", "Let N pixels be off by more"}, tolerance_.max_pixels);
   }
 
-  Exit run(const Console& console) override {
+  Exit run(const Console& usual) override {
+    const Console console = usual.beside(output_);
     const Difference difference = diff_files(expected_, actual_, tolerance_, output_);
-    if (output_ != "/dev/stdout") console.say(describe(difference));
+    console.say(describe(difference));
     console.say_json(Json::raw(to_json(difference)));
     return difference.passed() ? Exit::passed : Exit::failed;
   }

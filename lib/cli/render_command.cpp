@@ -24,7 +24,8 @@ A model is framed and lit for you. The software device gives the same bytes on e
     device_.declare(arguments);
   }
 
-  Exit run(const Console& console) override {
+  Exit run(const Console& usual) override {
+    const Console console = usual.beside(output_);
     const Input input = input_.load();
     device_.software.keep_depth = !depth_.empty();
     const std::unique_ptr<Device> device = device_.make_for(input.frame);
@@ -44,7 +45,7 @@ A model is framed and lit for you. The software device gives the same bytes on e
       line += fmt::format(", {} {:.9g}", statistic.name, statistic.value);
       object.add(statistic.name, statistic.value);
     }
-    if (output_ != "/dev/stdout") console.say(line);
+    console.say(line);
     console.say_json(object);
     return Exit::passed;
   }

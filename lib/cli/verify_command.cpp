@@ -29,11 +29,17 @@ or dither. Exits 1 if a pixel is outside, or too many bounds are too wide to pro
     declare_threads(arguments, threads_);
   }
 
-  Exit run(const Console& console) override {
+  Exit run(const Console& usual) override {
+    const Console console = usual.beside(report_);
     const VerifyOptions options = bounds_.over({.threads = threads_});
     const Input input = input_.load_reference();
     console.warn(input.warnings);
     const Image shot = load_image(shot_);
+    if (const Size size = input.frame.size(); shot.size() != size) {
+      throw Error(fmt::format("{}: expected {}x{} pixels, which {} draws, found {}x{}",
+                              shot_.string(), size.width, size.height, input_.file.string(),
+                              shot.width(), shot.height()));
+    }
     const Verdict verdict = verify(input.frame, shot, options);
     if (!report_.empty()) write_bounds_report(report_, shot_.string(), shot, input.frame, options);
     console.say(describe(verdict));

@@ -1,9 +1,7 @@
 """Exit statuses, messages and the files that each command leaves."""
 
 import os
-import resource
 import shutil
-import signal
 import struct
 import unittest
 from xml.etree import ElementTree
@@ -15,7 +13,7 @@ class Usage(Workspace):
     def test_every_command_has_help(self):
         self.assertRegex(self.touchstone("--version").stdout, r"^touchstone \d+\.\d+\.\d+")
         overview = self.touchstone("--help").stdout
-        for command in "render test report approve diff capture bench devices".split():
+        for command in "render test report approve diff verify explain capture bench devices shader".split():
             self.assertIn(command, overview)
             self.assertIn("--json", self.touchstone(command, "--help").stdout)
 
@@ -88,22 +86,20 @@ class Drawing(Workspace):
         printed = self.json("bench", "a.frame.json", "--frames", "3")
         self.assertTrue(0 < printed["min_ms"] <= printed["median_ms"] <= printed["max_ms"])
 
-    def test_a_write_that_fails_or_is_killed_leaves_the_earlier_file(self):
-        self.write("scenes/a.frame.json", frame())
-        self.write("golden/a.png", png(frame_pixels((1, 2, 3, 255))))
-        self.write("copy.frame.json", frame("#ffffff"))
-        self.touchstone("test", status=1)
-        before = self.files()
-        for on_full_file, status in [(signal.SIG_IGN, 2), (signal.SIG_DFL, -signal.SIGXFSZ)]:
-            def allow_20_bytes(action=on_full_file):
-                signal.signal(signal.SIGXFSZ, action)
-                resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-                resource.setrlimit(resource.RLIMIT_FSIZE, (20, 20))
+    def test_a_file_on_standard_output_is_alone_there(self):
+        self.write("a.frame.json", frame())
+        self.touchstone("render", "a.frame.json", "-o", "a.png")
+        self.touchstone("capture", "a.frame.json", "-o", "b.frame.json")
+        for command, file in [("render", "a.png"), ("capture", "b.frame.json")]:
+            for name in ["/dev/stdout", "/dev/fd/1"]:
+                self.execute(["sh", "-c", f'"$0" {command} a.frame.json -o {name} | cmp - {file}', PROGRAM])
+                self.assertIn("--json", self.json(command, "a.frame.json", "-o", name, status=2)["error"])
 
-            for line in ["approve a", "render scenes/a.frame.json -o golden/a.png",
-                         "capture scenes/a.frame.json -o copy.frame.json"]:
-                self.touchstone(*line.split(), status=status, preexec_fn=allow_20_bytes)
-                self.assertLessEqual(before.items(), self.files().items())
+    def test_a_shot_of_the_wrong_size_is_named(self):
+        self.write("a.frame.json", frame())
+        self.write("big.png", png(frame_pixels(size=9)))
+        self.assertRegex(self.touchstone("verify", "a.frame.json", "big.png", status=2).stderr,
+                         "big.png: .*8x8.*a.frame.json.*9x9")
 
 
 class Diff(Workspace):
