@@ -46,6 +46,13 @@ std::optional<std::string> without_suffix(std::string_view name, std::string_vie
   return std::string(stem);
 }
 
+fs::path find_png(const fs::path& folder, const std::string& name) {
+  const fs::path usual = folder / (name + ".png");
+  const fs::path upper = folder / (name + ".PNG");
+  std::error_code ignored;
+  return fs::exists(upper, ignored) && !fs::exists(usual, ignored) ? upper : usual;
+}
+
 std::vector<std::string> list_files(const fs::path& folder, Depth depth) {
   Scan scan{depth};
   try {

@@ -12,6 +12,9 @@ namespace touchstone {
 /// `name` without `suffix`, if it has it in any case and something before.
 std::optional<std::string> without_suffix(std::string_view name, std::string_view suffix);
 
+/// FOLDER/NAME.png, unless only NAME.PNG is there, as some editors and screenshot tools save it.
+std::filesystem::path find_png(const std::filesystem::path& folder, const std::string& name);
+
 enum class Depth : bool { shallow, recursive };
 
 /// All but folders, as sorted paths relative to `folder`. Links are followed, and names that start

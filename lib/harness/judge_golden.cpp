@@ -8,6 +8,7 @@
 #include "formats/content_hash.hpp"
 #include "harness/comparison.hpp"
 #include "harness/judge.hpp"
+#include "harness/verify/wording.hpp"
 #include "touchstone/explain.hpp"
 
 namespace touchstone {
@@ -22,8 +23,7 @@ std::string describe_maker(const Frame& frame, const Explanation& pixel) {
   if (std::holds_alternative<Clear>(frame.commands()[command])) {
     return fmt::format("that pixel was last written by command {}, a clear", command);
   }
-  return fmt::format("that pixel was last written by draw {}{}", command,
-                     last->name.empty() ? "" : fmt::format(" \"{}\"", last->name));
+  return "that pixel was last written by " + draw_label(command, last->name);
 }
 
 void add_blame(const Origin& origin, Size size, const PixelPair& worst, Record& record) {

@@ -11,6 +11,7 @@
 #include "formats/content_hash.hpp"
 #include "formats/state_fields.hpp"
 #include "harness/folder_scan.hpp"
+#include "harness/verify/wording.hpp"
 #include "touchstone/image_io.hpp"
 
 namespace touchstone {
@@ -129,7 +130,7 @@ CaseFiles::CaseFiles(const GoldenCase& golden_case) {
   const auto& [name, device, folders] = golden_case;
   check_relative("a case's name", name);
   check_relative("a device's name", device);
-  golden = folders.golden / (name + ".png");
+  golden = find_png(folders.golden, name);
   const std::string stem = (folders.out / device / name).string();
   result = stem + std::string(record_suffix);
   actual = stem + ".actual.png";
@@ -155,17 +156,12 @@ Json describe_record(const Record& record) {
   if (!record.summary.empty()) object.add("summary", record.summary);
   if (!record.warnings.empty()) object.add("warnings", record.warnings);
   if (!record.failed()) return object;
-  Json blame = Json::array();
-  for (const Blame& draw : record.blame) {
-    blame.push(
-        Json::object({{"command", draw.command}, {"name", draw.name}, {"pixels", draw.pixels}}));
-  }
   return object.add("refusal", record.refusal)
       .add("golden_hash", record.golden_hash)
       .add("actual_hash", record.actual_hash)
       .add("worst", record.worst)
       .add("history", record.history)
-      .add("blame", blame);
+      .add("blame", describe_blame(record.blame));
 }
 
 CaseResult save_judgment(Judgment judgment) {
@@ -201,8 +197,7 @@ Record load_record(const fs::path& file) {
   record.history = root["history"].text();
   for (const Field& axis : root["worst"].elements()) record.worst.push_back(axis.integer(0));
   for (const Field& draw : root["blame"].elements()) {
-    record.blame.push_back({draw["command"].integer<std::size_t>(),
-                            std::string(draw["name"].text()),
+    record.blame.push_back({draw["draw"].integer<std::size_t>(), std::string(draw["name"].text()),
                             draw["pixels"].integer<std::uint64_t>()});
   }
   for (const Member& picture : root["pictures"].members()) {

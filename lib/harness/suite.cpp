@@ -11,6 +11,7 @@
 #include "core/float_environment.hpp"
 #include "core/thread_pool.hpp"
 #include "formats/finish.hpp"
+#include "harness/folder_scan.hpp"
 #include "harness/judge.hpp"
 #include "harness/suite_files.hpp"
 #include "touchstone/image_io.hpp"
@@ -123,7 +124,7 @@ class Runner {
 
   [[nodiscard]] Judgment judge_shot(const GoldenCase& golden_case, const Frame& frame,
                                     const Image& reference) const {
-    const std::filesystem::path file = options_.shots / (golden_case.name + ".png");
+    const std::filesystem::path file = find_png(options_.shots, golden_case.name);
     Image shot;
     try {
       shot = load_image(file, options_.limits);

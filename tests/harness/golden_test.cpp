@@ -4,6 +4,7 @@
 
 #include "core/files.hpp"
 #include "harness/record.hpp"
+#include "harness/report/entries.hpp"
 #include "support/files.hpp"
 #include "support/pixels.hpp"
 #include "support/random_draws.hpp"
@@ -178,6 +179,20 @@ TEST_F(Golden, ApprovingLeavesOutTheResultsOfAnotherSuite) {
   ASSERT_TRUE(check(image).failed());
   ASSERT_TRUE(check_golden({"theirs", "image", {folder / "more", folders.out}}, image).failed());
   EXPECT_THAT(approve_all(folders), ElementsAre(Field(&Approval::name, "hud/radar")));
+}
+
+TEST_F(Golden, AFullPageKeepsEveryCaseButOnlyTheFirstPictures) {
+  save_png(files.golden, image);
+  ASSERT_TRUE(check(brighter).failed());
+  const auto record_at = [&](std::size_t /*index*/) { return load_record(files.result); };
+  const std::size_t each = gather_entries(1, record_at).front().pictures.size();
+  const std::vector<PageEntry> entries = gather_entries(300, record_at, 3 * each);
+  ASSERT_EQ(entries.size(), 300);
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    EXPECT_EQ(entries[i].pictures.size(), i < 3 ? each : 0) << i;
+    EXPECT_THAT(entries[i].facts, HasSubstr("touchstone approve"));
+  }
+  EXPECT_THAT(entries[3].facts, AllOf(HasSubstr("no room"), HasSubstr("radar.actual.png")));
 }
 
 TEST_F(Golden, AShotIsJudgedByBoundsAndNeverApproved) {

@@ -138,6 +138,18 @@ TEST_F(Suite, ShotsStandInForGoldens) {
   EXPECT_THAT(statuses(), ElementsAre(passed, missing, out_of_bounds));
 }
 
+TEST_F(Suite, AGoldenOrShotMayHaveAnUpperCaseExtension) {
+  make_goldens();
+  const std::filesystem::path golden = options.folders.golden;
+  std::filesystem::rename(golden / "c.png", golden / "c.PNG");
+  EXPECT_THAT(statuses(), ElementsAre(passed, passed, passed));
+  add_scene("c", 0xFF202020);
+  make_goldens();
+  EXPECT_FALSE(std::filesystem::exists(golden / "c.png"));
+  options.shots = golden;
+  EXPECT_THAT(statuses(), ElementsAre(passed, passed, passed));
+}
+
 // The project's own scenes, in parts that ctest can run side by side.
 class EveryGolden : public testing::TestWithParam<int> {};
 constexpr int parts = 8;

@@ -284,7 +284,7 @@ function showFacts(item) {
   $("history").textContent = item.history ?? "";
   $("blame-section").hidden = !item.blame?.length;
   $("blame").replaceChildren(tableRow(["draw", "pixels"]), ...(item.blame ?? []).slice(0, 20).map(
-    (draw) => tableRow([`[${draw.command}] ${draw.name}`, draw.pixels])));
+    ({draw, name, pixels}) => tableRow([`[${draw}] ${name}`, pixels])));
 }
 
 async function select(item) {

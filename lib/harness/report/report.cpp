@@ -8,11 +8,10 @@
 
 #include "core/files.hpp"
 #include "core/float_environment.hpp"
-#include "core/thread_pool.hpp"
 #include "harness/judge.hpp"
+#include "harness/report/entries.hpp"
 #include "harness/report/junit.hpp"
 #include "harness/report/page.hpp"
-#include "touchstone/image_io.hpp"
 #include "touchstone/software_device.hpp"
 
 namespace touchstone {
@@ -20,30 +19,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// A picture that has been lost on the way must not cost the report of its failure.
-void add_picture_files(Record& record) {
-  if (record.actual_hash.empty()) return;
-  const CaseFiles files(record.golden_case);
-  try {
-    record.pictures["actual"] = to_planes(load_image(files.actual));
-    if (record.pictures.contains("expected")) {
-      record.pictures["diff"] = to_planes(load_image(files.diff));
-    }
-  } catch (const Error& error) {
-    record.warnings.emplace_back(error.what());
-  }
-}
-
 // `record_at` is called for each index, from several threads. It may fill in that one of `cases`.
 Report write_files(std::span<const CaseResult> cases,
                    const std::function<Record(std::size_t)>& record_at, const fs::path& out) {
   const FloatEnvironment environment;
-  std::vector<PageEntry> entries(cases.size());
-  ThreadPool().for_each(cases.size(), [&](std::size_t index, int /*worker*/) {
-    Record record = record_at(index);
-    add_picture_files(record);
-    entries[index] = PageEntry(record);
-  });
+  std::vector<PageEntry> entries = gather_entries(cases.size(), record_at);
   Report report{tally(cases), out / "report.html", out / "junit.xml"};
   write_file(report.html, report_page(std::move(entries)));
   write_file(report.junit, junit_xml(cases));

@@ -1,4 +1,6 @@
 // Verdicts and explanations, as text and as JSON.
+#include "harness/verify/wording.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -30,11 +32,6 @@ std::string text_of(const PixelBounds& bounds) {
   const auto& [low, high] = bounds;
   return fmt::format("({}..{}, {}..{}, {}..{}, {}..{})", low.r, high.r, low.g, high.g, low.b,
                      high.b, low.a, high.a);
-}
-
-// The name is quoted as JSON quotes it, so that it stays on its line.
-std::string draw_label(std::size_t command, const std::string& name) {
-  return fmt::format("draw {}{}", command, name.empty() ? "" : " " + Json(name).text());
 }
 
 std::string pixel_count(std::uint64_t count) {
@@ -104,6 +101,18 @@ Json json_of(const ExplainedStep& explained) {
 
 }  // namespace
 
+std::string draw_label(std::size_t command, const std::string& name) {
+  return fmt::format("draw {}{}", command, name.empty() ? "" : " " + Json(name).text());
+}
+
+Json describe_blame(std::span<const Blame> blame) {
+  Json list = Json::array();
+  for (const Blame& draw : blame) {
+    list.push(Json::object({{"draw", draw.command}, {"name", draw.name}, {"pixels", draw.pixels}}));
+  }
+  return list;
+}
+
 std::string describe(const Verdict& verdict) {
   const FloatEnvironment environment;
   std::string text = fmt::format("{} ({:.2f}% unproven, median width {})\n", headline(verdict),
@@ -129,17 +138,12 @@ std::string describe(const Verdict& verdict) {
 
 std::string to_json(const Verdict& verdict) {
   const FloatEnvironment environment;
-  Json blames = Json::array();
-  for (const Blame& blame : verdict.blame) {
-    blames.push(
-        Json::object({{"draw", blame.command}, {"name", blame.name}, {"pixels", blame.pixels}}));
-  }
   return Json::object({{"passed", verdict.passed},
                        {"outside", verdict.outside},
                        {"unproven", verdict.unproven},
                        {"median_width", verdict.median_width},
                        {"worst", json_of(verdict.worst)},
-                       {"blame", blames},
+                       {"blame", describe_blame(verdict.blame)},
                        {"cause", verdict.cause}})
       .text();
 }
