@@ -29,13 +29,14 @@ struct InputOptions {
   bool compress_textures = false;                ///< As in TextureOptions, like the next.
   int texture_size_limit = max_side;
   Limits limits{};
+  int threads = 0;  ///< For loading; 0 means all cores. The result does not depend on it.
 };
 
 /// What turns a device's image into the finished picture. By default, nothing.
 struct Finish {
   /// The frame is this many times the picture each way, and each square of pixels is averaged.
   int supersample = 1;
-  /// The frame's colours are multiplied by its alpha; the picture's are not.
+  /// The frame's colors are multiplied by its alpha; the picture's are not.
   bool premultiplied = false;
 
   friend bool operator==(const Finish&, const Finish&) = default;

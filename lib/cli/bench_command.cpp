@@ -31,6 +31,7 @@ into the final image. On Vulkan, the median of each stage is shown too.)"};
   }
 
   Exit run(const Console& console) override {
+    input_.options.threads = device_.software.threads;
     const Input input = input_.load();
     console.warn(input.warnings);
     const std::unique_ptr<Device> device = device_.make_for(input.frame);

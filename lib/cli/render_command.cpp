@@ -26,6 +26,7 @@ A model is framed and lit for you. The software device gives the same bytes on e
 
   Exit run(const Console& usual) override {
     const Console console = usual.beside(output_);
+    input_.options.threads = device_.software.threads;
     const Input input = input_.load();
     device_.software.keep_depth = !depth_.empty();
     const std::unique_ptr<Device> device = device_.make_for(input.frame);

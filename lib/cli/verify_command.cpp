@@ -26,12 +26,12 @@ or dither. Exits 1 if a pixel is outside, or too many bounds are too wide to pro
     bounds_.declare(arguments);
     arguments.add({"--report", "FILE.html", "Write a page that shows the shot and its bounds"},
                   report_);
-    declare_threads(arguments, threads_);
+    declare_threads(arguments, input_.options.threads);
   }
 
   Exit run(const Console& usual) override {
     const Console console = usual.beside(report_);
-    const VerifyOptions options = bounds_.over({.threads = threads_});
+    const VerifyOptions options = bounds_.over({.threads = input_.options.threads});
     const Input input = input_.load_reference();
     console.warn(input.warnings);
     const Image shot = load_image(shot_);
@@ -52,7 +52,6 @@ or dither. Exits 1 if a pixel is outside, or too many bounds are too wide to pro
   std::filesystem::path shot_;
   BoundsArguments bounds_;
   std::filesystem::path report_;
-  int threads_ = 0;
 };
 
 }  // namespace

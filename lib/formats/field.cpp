@@ -216,6 +216,11 @@ std::optional<Field> Field::find(std::string_view key) const {
   return std::nullopt;
 }
 
+std::vector<Field> Field::elements_of(std::string_view key) const {
+  const std::optional<Field> list = find(key);
+  return list ? list->elements() : std::vector<Field>();
+}
+
 Field Field::operator[](std::string_view key) const {
   const std::optional<Field> member = find(key);
   if (!member) fail(fmt::format("expected the key \"{}\", found none", key));

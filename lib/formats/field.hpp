@@ -13,6 +13,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <vector>
 
 #include "touchstone/error.hpp"
@@ -93,6 +94,8 @@ class Field {
   [[nodiscard]] std::vector<Member> members() const;
   /// A member whose value is null counts as absent.
   [[nodiscard]] std::optional<Field> find(std::string_view key) const;
+  /// The elements of a member, or none if it is absent.
+  [[nodiscard]] std::vector<Field> elements_of(std::string_view key) const;
   /// A member that must be there.
   [[nodiscard]] Field operator[](std::string_view key) const;
   /// Refuses any key outside the two lists, naming the nearest valid one. Call it first, on every
@@ -122,6 +125,16 @@ struct Member {
   std::string_view key;
   Field value;
 };
+
+/// A list of what `read_item` reads.
+template <typename Reader>
+auto read_list(const Field& field, Reader read_item) {
+  const std::vector<Field> items = field.elements();
+  std::vector<std::invoke_result_t<Reader, const Field&>> values;
+  values.reserve(items.size());
+  for (const Field& item : items) values.push_back(read_item(item));
+  return values;
+}
 
 /// A parsed file. Comments and a byte-order mark are accepted; a repeated key is not.
 class JsonDocument {

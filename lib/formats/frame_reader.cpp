@@ -1,7 +1,6 @@
 // Reads frame files.
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <unordered_map>
 #include <utility>
 
@@ -31,20 +30,7 @@ Vertex read_vertex(const Field& field) {
   return vertex;
 }
 
-Uv read_uv(const Field& field) {
-  const std::vector<Field> parts = field.elements(2);
-  return {parts[0].finite_float(), parts[1].finite_float()};
-}
-
 std::uint32_t read_index(const Field& field) { return field.integer<std::uint32_t>(); }
-
-template <typename T>
-Buffer<T> read_inline(const Field& field, T (*read_item)(const Field&)) {
-  const std::vector<Field> items = field.elements();
-  std::vector<T> values(items.size());
-  std::ranges::transform(items, values.begin(), read_item);
-  return values;
-}
 
 Clear read_clear(const Field& field) {
   field.check_keys({"color", "depth", "rect"});
@@ -72,10 +58,9 @@ class FrameReader {
  public:
   FrameReader(const Field& root, const TextureOptions& options, std::vector<std::string>& warnings)
       : limits_(root.limits()), builder_(read_size(root["size"]), limits_) {
-    const std::optional<Field> draws = root.find("draws");
-    const std::vector<Field> commands = draws ? draws->elements() : std::vector<Field>();
+    const std::vector<Field> commands = root.elements_of("draws");
     if (commands.size() > limits_.draws) {
-      draws->expected(fmt::format("at most {} (the limit `draws`)", limits_.draws));
+      root["draws"].expected(fmt::format("at most {} (the limit `draws`)", limits_.draws));
     }
     if (const auto textures = root.find("textures")) load_textures(*textures, options, warnings);
     for (const Field& command : commands) command.blame([&] { add_command(command); });
@@ -155,7 +140,7 @@ class FrameReader {
 
   template <typename T>
   Buffer<T> read_array(const Field& field, T (*read_item)(const Field&)) {
-    if (field.is_array()) return read_inline(field, read_item);
+    if (field.is_array()) return read_list(field, read_item);
     if (length_of(field) / 3 > limits_.triangles) {
       field["count"].expected("at most three times the limit `triangles`");
     }
@@ -164,7 +149,7 @@ class FrameReader {
   }
 
   Buffer<std::uint32_t> read_indices(const Field& field) {
-    if (field.is_array()) return read_inline(field, read_index);
+    if (field.is_array()) return read_list(field, read_index);
     const std::optional<Field> bits = field.find("bits");
     if (!bits || bits->number() == 32) return stored_.read<std::uint32_t>(field);
     if (bits->number() != 16) bits->expected("16 or 32");
@@ -183,7 +168,7 @@ class FrameReader {
     field.read("opacity", stage.opacity, [](const Field& value) { return value.float_in(0, 1); });
     if (const auto uv = field.find("uv")) {
       if (field.find("tiling")) field.fail(R"(expected "uv" or "tiling", found both)");
-      draw.uv2 = read_array(*uv, read_uv);
+      draw.uv2 = read_array(*uv, read_uv_pair);
       if (draw.uv2.size() != draw.vertices.size()) {
         uv->fail(fmt::format("expected a pair for each of the {} vertices, found {}",
                              draw.vertices.size(), draw.uv2.size()));

@@ -66,6 +66,7 @@ Frame with_effects(const Frame& frame, std::span<const std::filesystem::path> fi
 
 TextureOptions texture_options(const InputOptions& options) {
   return {.limits = options.limits,
+          .threads = options.threads,
           .size_limit = options.texture_size_limit,
           .compress = options.compress_textures};
 }

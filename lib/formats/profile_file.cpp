@@ -5,9 +5,9 @@
 #include <type_traits>
 
 #include "core/float_environment.hpp"
+#include "core/profile_fields.hpp"
 #include "formats/field.hpp"
 #include "formats/state_fields.hpp"
-#include "software/bounds/profile_fields.hpp"
 #include "touchstone/profile.hpp"
 
 namespace touchstone {
@@ -16,9 +16,7 @@ namespace {
 constexpr int profile_file_version = 1;
 
 Profile read_base(const Field& field) {
-  const std::optional<Profile> base = builtin_profile(field.text());
-  if (!base) field.fail(suggest_name(field.text(), bounds::builtin_profile_names));
-  return *base;
+  return builtin_profile(builtin_profile_names.at(field.one_of(builtin_profile_names))).value();
 }
 
 void read_number(const Field& field, int& target) { target = field.integer(); }
@@ -26,14 +24,14 @@ void read_number(const Field& field, double& target) { target = field.number(); 
 
 Profile read_profile(const Field& root) {
   read_version(root, "profile", profile_file_version);
-  std::array<std::string_view, bounds::profile_fields.size()> keys;
-  std::ranges::transform(bounds::profile_fields, keys.begin(), &bounds::ProfileField::name);
+  std::array<std::string_view, profile_fields.size()> keys;
+  std::ranges::transform(profile_fields, keys.begin(), &ProfileField::name);
   root.check_keys({"profile", "name", "base"}, keys);
   Profile profile;
   root.read("base", profile, read_base);
   profile.name = root.file().filename().string();
   root.read("name", profile.name, &Field::text);
-  for (const bounds::ProfileField& entry : bounds::profile_fields) {
+  for (const ProfileField& entry : profile_fields) {
     if (const auto field = root.find(entry.name)) {
       std::visit([&](auto member) { read_number(*field, profile.*member); }, entry.member);
     }
@@ -50,7 +48,7 @@ Profile load_profile(const std::filesystem::path& name_or_file) {
   if (const auto builtin = builtin_profile(name)) return *builtin;
   if (std::error_code unreadable; !std::filesystem::exists(name_or_file, unreadable)) {
     throw Error(fmt::format("{}: no such profile or file; {}", name,
-                            suggest_name(name, bounds::builtin_profile_names)));
+                            suggest_name(name, builtin_profile_names)));
   }
   return read_profile(JsonDocument::load(name_or_file).root());
 }

@@ -87,11 +87,6 @@ Vec2 read_extent(const Field& field) {
   return {parts[0].positive_float(), parts[1].positive_float()};
 }
 
-Uv read_uv_pair(const Field& field) {
-  const Vec2 pair = read_vec2(field);
-  return {pair.x, pair.y};
-}
-
 Vec3 read_vec3(const Field& field) {
   const std::vector<Field> parts = field.elements(3);
   return {parts[0].finite_float(), parts[1].finite_float(), parts[2].finite_float()};

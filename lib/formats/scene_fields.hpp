@@ -15,22 +15,11 @@ namespace touchstone {
 
 struct ModelData;  // model.hpp
 
-/// A list of what `read_item` reads.
-template <typename Reader>
-auto read_list(const Field& field, Reader read_item) {
-  const std::vector<Field> items = field.elements();
-  std::vector<std::invoke_result_t<Reader, const Field&>> values;
-  values.reserve(items.size());
-  for (const Field& item : items) values.push_back(read_item(item));
-  return values;
-}
-
 float read_not_negative(const Field& field);
 /// 0 to 1.
 float read_share(const Field& field);
 std::uint32_t read_vertex_index(const Field& field, std::size_t vertex_count);
 Vec2 read_vec2(const Field& field);
-Uv read_uv_pair(const Field& field);
 /// Two numbers above 0, or one for both.
 Vec2 read_extent(const Field& field);
 /// [left, top, right, bottom].

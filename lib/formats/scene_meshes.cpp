@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "formats/scene_parts.hpp"
+#include "formats/state_fields.hpp"
 #include "scene/vector_math.hpp"
 #include "touchstone/shapes.hpp"
 

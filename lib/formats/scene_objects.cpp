@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "formats/scene_parts.hpp"
+#include "formats/state_fields.hpp"
 #include "scene/geometry.hpp"
 #include "scene/vector_math.hpp"
 

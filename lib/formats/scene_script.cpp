@@ -65,7 +65,7 @@ Input play(const SceneScript& script) {
   std::vector<CameraPose> poses = script.poses;
   if (script.warm_up && poses.size() == 1) poses.push_back(script.poses.front());
 
-  ScenePipeline pipeline(0, script.limits);
+  ScenePipeline pipeline(script.textures.threads, script.limits);
   FrameBuilder frame(size, script.limits);
   Scene scene;
   SceneReport report;

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <limits>
 
 #include "core/size_check.hpp"
 
@@ -59,6 +58,11 @@ Size read_size(const Field& field) {
 Rect read_rect(const Field& field) {
   const std::vector<Field> parts = field.elements(4);
   return {parts[0].integer(), parts[1].integer(), parts[2].integer(0), parts[3].integer(0)};
+}
+
+Uv read_uv_pair(const Field& field) {
+  const std::vector<Field> parts = field.elements(2);
+  return {parts[0].finite_float(), parts[1].finite_float()};
 }
 
 Addressing read_addressing(const Field& field) {

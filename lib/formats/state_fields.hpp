@@ -1,4 +1,4 @@
-// Reads and writes the values that frame and scene files share: colours, sizes and draw state.
+// Reads and writes the values that frame and scene files share: colors, sizes and draw state.
 #pragma once
 
 #include <array>
@@ -11,6 +11,7 @@
 #include "touchstone/diff.hpp"
 #include "touchstone/geometry.hpp"
 #include "touchstone/state.hpp"
+#include "touchstone/vertex.hpp"
 
 namespace touchstone {
 
@@ -24,6 +25,8 @@ Rgba8 read_color(const Field& field);
 Size read_size(const Field& field);
 /// [x, y, width, height].
 Rect read_rect(const Field& field);
+/// [u, v].
+Uv read_uv_pair(const Field& field);
 /// One mode, or a pair for u and v.
 Addressing read_addressing(const Field& field);
 /// A name, or {"source", "destination"}.

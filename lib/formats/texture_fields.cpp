@@ -92,7 +92,8 @@ void load_picture_files(std::span<Source> sources, bool levels, TextureOptions& 
   }
   std::vector<TextureSet> loaded;
   try {
-    loaded = load_textures(batch, levels ? TextureOptions{options.limits} : options);
+    loaded =
+        load_textures(batch, levels ? TextureOptions{options.limits, options.threads} : options);
   } catch (const Error& error) {
     // Its message starts with the file at fault.
     const std::string_view message = error.what();
@@ -120,11 +121,11 @@ TextureRef load_raw(const Source& source, const RawTexels& raw) {
   return Texture::create(std::move(image), source.mips.value_or(Mips::box));
 }
 
-void load_raw_files(std::span<Source> sources) {
+void load_raw_files(std::span<Source> sources, int threads) {
   if (std::ranges::none_of(sources, [](const Source& source) { return source.raw.has_value(); })) {
     return;
   }
-  ThreadPool().for_each(sources.size(), [sources](std::size_t index, int /*worker*/) {
+  ThreadPool(threads).for_each(sources.size(), [sources](std::size_t index, int /*worker*/) {
     Source& source = sources[index];
     if (source.raw) source.field.blame([&] { source.texture = load_raw(source, *source.raw); });
   });
@@ -150,7 +151,7 @@ std::vector<TextureRef> read_textures(std::span<const Field> entries, TextureOpt
   for (const Field& entry : entries) add_sources(entry, sources);
   options.limits = after_raw_texels(sources, entries.front().limits());
   for (const bool levels : {true, false}) load_picture_files(sources, levels, options, warnings);
-  load_raw_files(sources);
+  load_raw_files(sources, options.threads);
 
   std::vector<TextureRef> textures;
   std::span<Source> rest = sources;

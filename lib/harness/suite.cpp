@@ -79,7 +79,7 @@ class Runner {
       const auto status = options_.require_device ? CaseStatus::no_device : CaseStatus::skipped;
       return ended(golden_case, status, gpu_absence_);
     }
-    const Input input = load_input(file, {.limits = options_.limits});
+    const Input input = load_input(file, {.limits = options_.limits, .threads = software_.threads});
     const bool other_look = needs_gpu(input.frame);
     if (other_look && !gpu_) {
       return ended(golden_case, CaseStatus::skipped, "only the Vulkan device draws its look");

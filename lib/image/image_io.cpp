@@ -6,6 +6,7 @@
 
 #include "core/files.hpp"
 #include "core/float_environment.hpp"
+#include "core/naming_file.hpp"
 #include "core/size_check.hpp"
 #include "core/thread_pool.hpp"
 #include "image/foreign_formats.hpp"
@@ -47,13 +48,13 @@ Image load_image(const std::filesystem::path& path, const Limits& limits) {
 }
 
 void save_png(const std::filesystem::path& path, const Image& image, const PngOptions& options) {
-  write_file(path, naming_errors(path.string(), [&] { return encode_png(image, options); }));
+  write_file(path, naming_file(path, [&] { return encode_png(image, options); }));
 }
 
 void save_image(const std::filesystem::path& path, const Image& image) {
   const FloatEnvironment environment;
   const std::string extension = lowercase_extension(path);
-  write_file(path, naming_errors(path.string(), [&] {
+  write_file(path, naming_file(path, [&] {
                if (extension.empty() || extension == ".png") return encode_png(image);
                check_size("image size", image.size());
                const ForeignFormat* format = foreign_format_named(extension);
@@ -63,7 +64,7 @@ void save_image(const std::filesystem::path& path, const Image& image) {
 }
 
 void save_depth(const std::filesystem::path& path, const DepthImage& depth) {
-  write_file(path, naming_errors(path.string(), [&] {
+  write_file(path, naming_file(path, [&] {
                if (lowercase_extension(path) != ".exr") throw Error("expected the extension .exr");
                check_size("depth size", depth.size());
                return encode_exr(depth);

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/files.hpp"
+#include "core/naming_file.hpp"
 #include "core/size_check.hpp"
 #include "image/foreign_formats.hpp"
 #include "image/png.hpp"
@@ -26,7 +27,7 @@ std::string_view describe_stranger(std::string_view content) {
 
 PictureSource::PictureSource(std::string name, Buffer<std::uint8_t> bytes, const Limits& limits)
     : name_(std::move(name)), bytes_(std::move(bytes)) {
-  naming_errors(name_, [&] {
+  naming_file(name_, [&] {
     size_ = measure();
     check_size("picture size", size_, limits);
   });
@@ -55,7 +56,7 @@ std::optional<std::size_t> PictureSource::chain_length() const {
 }
 
 Picture PictureSource::picture() const {
-  return naming_errors(name_, [&]() -> Picture {
+  return naming_file(name_, [&]() -> Picture {
     if (foreign_ != nullptr) return decode_foreign(*foreign_, bytes());
     if (!container_) return decode_png(bytes());
     Container top = *container_;
@@ -69,7 +70,7 @@ Picture PictureSource::picture() const {
 }
 
 StoredChain PictureSource::chain() const {
-  return naming_errors(name_, [&] { return read_levels(container_.value()); });
+  return naming_file(name_, [&] { return read_levels(container_.value()); });
 }
 
 }  // namespace touchstone

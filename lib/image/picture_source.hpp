@@ -40,14 +40,4 @@ class PictureSource {
   Size size_;
 };
 
-/// Runs `action`, putting `name` before the message of any Error that it throws.
-template <typename Action>
-auto naming_errors(const std::string& name, Action action) {
-  try {
-    return action();
-  } catch (const Error& error) {
-    throw Error(name + ": " + error.what());
-  }
-}
-
 }  // namespace touchstone

@@ -88,9 +88,8 @@ void add_backdrop(const Field& root, bool wanted, SceneReader& reader) {
   std::vector<LayeredAtmosphere> atmospheres;
   if (field && !field->is_boolean()) {
     settings = read_settings(*field, reader);
-    if (const auto list = field->find("atmospheres")) {
-      for (const Field& entry : list->elements())
-        atmospheres.push_back(read_atmosphere(entry, reader));
+    for (const Field& entry : field->elements_of("atmospheres")) {
+      atmospheres.push_back(read_atmosphere(entry, reader));
     }
   } else if (!(field && field->boolean()) && !wanted) {
     return;

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "formats/models/model_fields.hpp"
+#include "formats/state_fields.hpp"
 
 namespace touchstone {
 namespace {

@@ -103,11 +103,6 @@ fs::path linked_file(const Field& uri) {
   });
 }
 
-std::vector<Field> entries_of(const Field& root, std::string_view section) {
-  const std::optional<Field> list = root.find(section);
-  return list ? list->elements() : std::vector<Field>{};
-}
-
 const tinygltf::Value null_value;
 
 }  // namespace
@@ -157,10 +152,10 @@ GltfFile::GltfFile(const fs::path& path, const Limits& limits) {
   }
   const Field root = json_.root();
   document_ = parse_document(root);
-  for (const Field& buffer : entries_of(root, "buffers")) {
+  for (const Field& buffer : root.elements_of("buffers")) {
     buffers_.push_back(read_buffer(buffer, binary));
   }
-  image_fields_ = entries_of(root, "images");
+  image_fields_ = root.elements_of("images");
 }
 
 Bytes GltfFile::read_buffer(const Field& buffer, const std::optional<Bytes>& binary) {

@@ -165,8 +165,7 @@ void check_gltf_support(const Field& root) {
                           : version.text() == "2" || version.text().starts_with("2.");
   if (!second) version.expected("glTF version 2");
 
-  const std::optional<Field> required = root.find("extensionsRequired");
-  for (const Field& name : required ? required->elements() : std::vector<Field>{}) {
+  for (const Field& name : root.elements_of("extensionsRequired")) {
     if (!is_known_extension(name.text())) {
       name.fail(fmt::format("the required extension {} is not supported", name.text()));
     }

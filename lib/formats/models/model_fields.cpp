@@ -44,9 +44,8 @@ Attachment read_attachment(const Field& object, SceneReader& reader) {
 }
 
 void add_attachments(const Field& object, Part& part, SceneReader& reader) {
-  if (const auto list = object.find("attachments")) {
-    for (const Field& entry : list->elements())
-      part.attachments.push_back(read_attachment(entry, reader));
+  for (const Field& entry : object.elements_of("attachments")) {
+    part.attachments.push_back(read_attachment(entry, reader));
   }
 }
 

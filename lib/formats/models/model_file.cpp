@@ -11,9 +11,9 @@
 
 #include "core/files.hpp"
 #include "core/float_environment.hpp"
+#include "core/naming_file.hpp"
 #include "formats/models/asset.hpp"
 #include "formats/models/markers.hpp"
-#include "formats/models/naming_file.hpp"
 #include "model/placing.hpp"
 
 namespace touchstone {
@@ -148,7 +148,7 @@ ImportedModel import_model(const std::filesystem::path& file, const ImportOption
     std::set<std::string_view> said;
     for (const std::string& warning : asset.warnings) {
       if (!said.insert(warning).second) continue;
-      model.warnings.push_back(fmt::format("{}: {}", file.string(), warning));
+      model.warnings.push_back(with_file_name(file, warning));
     }
     return model;
   });

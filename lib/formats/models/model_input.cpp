@@ -1,9 +1,9 @@
 // A bare model file as an input: framed and lit by default, or against the backdrop.
 #include <utility>
 
+#include "core/naming_file.hpp"
 #include "formats/loaders.hpp"
 #include "formats/models/model_fields.hpp"
-#include "formats/models/naming_file.hpp"
 #include "touchstone/model_view.hpp"
 
 namespace touchstone {

@@ -1,6 +1,8 @@
 // Reads a scene file's "model" and "cockpit" objects: the state of an instance.
 #include "formats/models/model_objects.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -59,12 +61,6 @@ void read_part_pose(const Field& object, ModelInstance& instance) {
   object.read("hidden", state.hidden, &Field::boolean);
 }
 
-std::vector<Field> entries(const Field& object, std::string_view key,
-                           std::size_t most = std::numeric_limits<std::size_t>::max()) {
-  const std::optional<Field> list = object.find(key);
-  return list ? list->elements(0, most) : std::vector<Field>{};
-}
-
 void read_instance_state(const Field& object, ModelInstance& instance) {
   const Placement placement = read_placement(object);
   instance.place = {placement.position, placement.orientation};
@@ -78,11 +74,14 @@ void read_instance_state(const Field& object, ModelInstance& instance) {
   object.read("tick_offset", instance.tick_offset, read_tick);
   object.read("lights", instance.shown.lights, &Field::boolean);
   object.read("cloak", instance.cloak, read_cloak);
-  for (const Field& flash : entries(object, "flashes")) {
+  for (const Field& flash : object.elements_of("flashes")) {
     instance.flashes.push_back(read_flash(flash, instance.model()));
   }
-  for (const Field& pose : entries(object, "poses")) read_part_pose(pose, instance);
-  const std::vector<Field> mounts = entries(object, "mounts", instance.mounts().size());
+  for (const Field& pose : object.elements_of("poses")) read_part_pose(pose, instance);
+  const std::vector<Field> mounts = object.elements_of("mounts");
+  if (mounts.size() > instance.mounts().size()) {
+    object["mounts"].expected(fmt::format("a list of 0 to {}", instance.mounts().size()));
+  }
   for (std::size_t i = 0; i < mounts.size(); ++i) {
     mounts[i].check_keys({"scale"}, joined(pose_keys, instance_keys));
     read_instance_state(mounts[i], instance.mounts()[i]);

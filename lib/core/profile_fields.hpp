@@ -7,7 +7,7 @@
 
 #include "touchstone/profile.hpp"
 
-namespace touchstone::bounds {
+namespace touchstone {
 
 inline constexpr std::array<std::string_view, 3> builtin_profile_names{"default", "spec", "vulkan"};
 
@@ -33,4 +33,4 @@ inline constexpr std::array<ProfileField, 12> profile_fields{{
     {"depth_bits", &Profile::depth_bits, 8, 32},
 }};
 
-}  // namespace touchstone::bounds
+}  // namespace touchstone

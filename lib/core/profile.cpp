@@ -3,7 +3,7 @@
 
 #include <fmt/core.h>
 
-#include "software/bounds/profile_fields.hpp"
+#include "core/profile_fields.hpp"
 #include "touchstone/error.hpp"
 
 namespace touchstone {
@@ -37,7 +37,7 @@ std::optional<Profile> builtin_profile(std::string_view name) {
 }
 
 void check_profile(const Profile& profile) {
-  for (const bounds::ProfileField& field : bounds::profile_fields) {
+  for (const ProfileField& field : profile_fields) {
     const double value =
         std::visit([&](auto member) -> double { return profile.*member; }, field.member);
     if (!(value >= field.least && value <= field.most)) {
