@@ -19,6 +19,8 @@ struct Profile {
   /// floats as large as the target. 0 means that it is snapped exactly.
   double snap_error = 0.015625;
   double guard_band = 0;  ///< How many pixels outside the target a corner escapes clipping.
+  /// Unless 0, the guard band ends at a square of this many pixels, centered on the target.
+  int viewport_side = 0;
   /// How many pixels beyond the reference's parallelogram a line may light. 0 means that lines and
   /// points follow the reference's own rule.
   double line_error = 0.25;

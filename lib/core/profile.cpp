@@ -28,6 +28,7 @@ std::optional<Profile> builtin_profile(std::string_view name) {
                    .subpixel_bits = 4,
                    .snap_error = 0,
                    .guard_band = 2048,
+                   .viewport_side = 16384,
                    .line_error = 0,
                    .lod_below = 0.01,
                    .lod_above = 0.01,

@@ -18,10 +18,11 @@ struct ProfileField {
   double most;
 };
 
-inline constexpr std::array<ProfileField, 12> profile_fields{{
+inline constexpr std::array<ProfileField, 13> profile_fields{{
     {"subpixel_bits", &Profile::subpixel_bits, 4, 12},
     {"snap_error", &Profile::snap_error, 0, 4},
     {"guard_band", &Profile::guard_band, 0, 0x1p24},
+    {"viewport_side", &Profile::viewport_side, 0, 0x1p24},
     {"line_error", &Profile::line_error, 0, 1},
     {"lod_below", &Profile::lod_below, 0, 16},
     {"lod_above", &Profile::lod_above, 0, 16},

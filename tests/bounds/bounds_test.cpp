@@ -101,6 +101,8 @@ TEST(Bounds, ClippingMayMoveAnEdge) {
   EXPECT_EQ(reds({tall}, 4, 7), Reds(0, 201));
   EXPECT_EQ(reds({tall}, 5, 7), Reds(199, 201));
   EXPECT_EQ(reds({tall}, 4, 7, {.guard_band = 100}), Reds(199, 201));
+  EXPECT_EQ(reds({tall}, 4, 7, {.guard_band = 100, .viewport_side = 140}), Reds(199, 201));
+  EXPECT_EQ(reds({tall}, 4, 7, {.guard_band = 100, .viewport_side = 128}), Reds(0, 201));
 }
 
 // Level 0 is black, and each further level 50 redder.

@@ -48,6 +48,23 @@ TEST_F(WithinBounds, VerticesThatAreNotFiniteOrAreHuge) {
   EXPECT_TRUE(verdict.passed) << describe(verdict);
 }
 
+// Their long edges run through pixel centers, and leave a viewport of 16384 between two steps.
+TEST_F(WithinBounds, TrianglesCutJustOutsideTheLargestTargets) {
+  const auto at = [](int x, int y) {
+    return Vertex{.x = static_cast<float>(x), .y = static_cast<float>(y), .color = 0xFF282828};
+  };
+  std::vector<Vertex> corners;
+  for (int run = 21; run < 61; run += 2) {
+    const int rise = 1900 / run;
+    const int x = 3 * run;
+    corners.insert(corners.end(), {at(x, 8), at(x - run * rise, 8 + rise), at(x + 3, 12)});
+  }
+  const Draw wide{.state = {.blend = blend::add}, .vertices = corners};
+  EXPECT_TRUE(passes(frame_of({16000, 24}, {wide})));
+  EXPECT_TRUE(
+      passes(frame_of({24, 16384}, {changed(wide, [](Vertex& v) { std::swap(v.x, v.y); })})));
+}
+
 TEST_F(WithinBounds, ThePublicFrames) {
   SKIP_WITHOUT_SHARED_DATA();
   for (const auto& file : std::filesystem::directory_iterator(shared_path("gpu-shots/frames"))) {

@@ -23,6 +23,13 @@ Wide whole(double value) {
 
 double length(std::int64_t step) { return static_cast<double>(std::abs(step)); }
 
+// How far from the middle of a side a corner escapes clipping.
+double unclipped_half(int side, const Profile& profile) {
+  const double half = 0.5 * side + profile.guard_band;
+  // A viewport may lie half a pixel off center, and a line's corners as far from its ends.
+  return profile.viewport_side == 0 ? half : std::min(half, 0.5 * profile.viewport_side - 1);
+}
+
 bool are_reversed(const Edge& a, const Edge& b) {
   return a.per_x == -b.per_x && a.per_y == -b.per_y && a.at_origin == -b.at_origin;
 }
@@ -46,6 +53,8 @@ Outliner::Outliner(Size target, const Profile& profile, const Deviation& deviati
       pixel_(1 << profile.subpixel_bits),
       step_(1 / pixel_),
       box_margin_((2 + profile.snap_error) * step_ + max_side * float_error),
+      unclipped_x_(unclipped_half(target.width, profile)),
+      unclipped_y_(unclipped_half(target.height, profile)),
       least_position_error_(
           std::clamp<double>(std::max(target.width, target.height) + profile.guard_band, 256,
                              2 * max_side) *
@@ -69,11 +78,11 @@ Outliner::Outliner(Size target, const Profile& profile, const Deviation& deviati
 }
 
 Outliner::Reach Outliner::reach(const Vertex& vertex) const {
-  const auto is_clipped = [&](double position, int side) {
-    return std::abs(position + 0.5 - 0.5 * side) > 0.5 * side + profile_.guard_band;
+  const auto from_middle = [](double position, int side) {
+    return std::abs(position + 0.5 - 0.5 * side);
   };
-  if (is_clipped(vertex.x + deviation_.shift_x, target_.width) ||
-      is_clipped(vertex.y + deviation_.shift_y, target_.height)) {
+  if (from_middle(vertex.x + deviation_.shift_x, target_.width) > unclipped_x_ ||
+      from_middle(vertex.y + deviation_.shift_y, target_.height) > unclipped_y_) {
     const double extent = std::max(std::abs(vertex.x), std::abs(vertex.y));
     const double steps = 1 + profile_.snap_error + extent * float_error * pixel_;
     return {steps, steps};

@@ -80,6 +80,8 @@ class Outliner {
   double pixel_;  ///< In sub-pixel steps.
   double step_;   ///< In pixels, like the rest.
   double box_margin_;
+  double unclipped_x_;  ///< From the middle of the target.
+  double unclipped_y_;
   double least_position_error_;
 };
 
