@@ -39,7 +39,7 @@ struct Profile {
 };
 
 /// "default"; "spec", the least that Vulkan requires; or "vulkan", for this library's own device.
-TOUCHSTONE_API std::optional<Profile> builtin_profile(std::string_view name);
+TOUCHSTONE_API std::optional<Profile> built_in_profile(std::string_view name);
 
 /// The built-in profile of that name, or else the profile file at that path. Throws Error if it is
 /// neither, or the file is not valid.

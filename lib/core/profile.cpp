@@ -8,7 +8,7 @@
 
 namespace touchstone {
 
-std::optional<Profile> builtin_profile(std::string_view name) {
+std::optional<Profile> built_in_profile(std::string_view name) {
   if (name == "default") return Profile{};
   if (name == "spec") {
     // Four bits of sub-pixel, sub-texel and mip precision, and any legal estimate of rho.

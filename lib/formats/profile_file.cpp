@@ -16,7 +16,7 @@ namespace {
 constexpr int profile_file_version = 1;
 
 Profile read_base(const Field& field) {
-  return builtin_profile(builtin_profile_names.at(field.one_of(builtin_profile_names))).value();
+  return built_in_profile(built_in_profile_names.at(field.one_of(built_in_profile_names))).value();
 }
 
 void read_number(const Field& field, int& target) { target = field.integer(); }
@@ -45,10 +45,10 @@ Profile read_profile(const Field& root) {
 Profile load_profile(const std::filesystem::path& name_or_file) {
   const FloatEnvironment environment;
   const std::string name = name_or_file.string();
-  if (const auto builtin = builtin_profile(name)) return *builtin;
+  if (const auto built_in = built_in_profile(name)) return *built_in;
   if (std::error_code unreadable; !std::filesystem::exists(name_or_file, unreadable)) {
     throw Error(fmt::format("{}: no such profile or file; {}", name,
-                            suggest_name(name, builtin_profile_names)));
+                            suggest_name(name, built_in_profile_names)));
   }
   return read_profile(JsonDocument::load(name_or_file).root());
 }

@@ -148,7 +148,7 @@ class Runner {
 
 }  // namespace
 
-VerifyOptions gpu_verify_options() { return {builtin_profile("vulkan").value(), 1}; }
+VerifyOptions gpu_verify_options() { return {built_in_profile("vulkan").value(), 1}; }
 
 SuiteResult run_suite(const SuiteOptions& options) {
   const FloatEnvironment environment;

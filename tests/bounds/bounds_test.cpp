@@ -23,7 +23,7 @@ class OwnPicture : public testing::TestWithParam<int> {};
 
 TEST_P(OwnPicture, IsAlwaysWithinBoundsAtFourBits) {
   const Profile profile = std::array{snapped_profile(), Profile{.subpixel_bits = 4},
-                                     *builtin_profile("spec")}[GetParam()];
+                                     *built_in_profile("spec")}[GetParam()];
   double unproven = 0;
   for (int seed = 0; seed < 300; ++seed) {
     const Frame frame = RandomDraws(seed, {21 + seed % 120, 17 + seed % 59}).frame(1 + seed % 9);
@@ -73,7 +73,7 @@ TEST(Bounds, FollowTheGpusOwnSubpixelPrecision) {
                              .vertices = RandomDraws(1, size).triangles({shape, 200})}});
     const Image shot = drawn_at_eight_bits(frame);
     EXPECT_TRUE(within_bounds(frame, shot));
-    EXPECT_TRUE(within_bounds(frame, shot, *builtin_profile("spec")));
+    EXPECT_TRUE(within_bounds(frame, shot, *built_in_profile("spec")));
     EXPECT_FALSE(within_bounds(frame, shot, snapped_profile()));
     EXPECT_FALSE(within_bounds(frame, rendered(frame).image));
   }

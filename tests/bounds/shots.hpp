@@ -7,7 +7,7 @@
 namespace touchstone {
 
 /// What the reference device itself keeps to.
-inline Profile snapped_profile() { return builtin_profile("vulkan").value(); }
+inline Profile snapped_profile() { return built_in_profile("vulkan").value(); }
 
 /// The frame, with `change` made to each draw.
 template <typename Change>
