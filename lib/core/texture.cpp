@@ -6,9 +6,24 @@
 
 #include "core/mips.hpp"
 #include "core/size_check.hpp"
+#include "touchstone/compressed.hpp"
 #include "touchstone/error.hpp"
 
 namespace touchstone {
+namespace {
+
+void check_blocks(const BlockChain& blocks, std::span<const Image> levels) {
+  for (std::size_t i = 0; i < levels.size(); ++i) {
+    const std::size_t expected = level_bytes(blocks.format, levels[i].size());
+    const std::size_t found = i < blocks.levels.size() ? blocks.levels[i].size() : 0;
+    if (found != expected) {
+      throw Error(fmt::format("texture level {}: expected {} bytes of blocks, found {}", i,
+                              expected, found));
+    }
+  }
+}
+
+}  // namespace
 
 Texture::Texture(std::vector<Image> levels, std::shared_ptr<const BlockChain> blocks)
     : levels_(std::move(levels)), blocks_(std::move(blocks)) {}
@@ -31,6 +46,7 @@ TextureRef Texture::from_levels(std::vector<Image> levels,
                               expected.height, levels[i].width(), levels[i].height()));
     }
   }
+  if (blocks) check_blocks(*blocks, levels);
   return TextureRef(new Texture(std::move(levels), std::move(blocks)));
 }
 

@@ -1,4 +1,6 @@
 // Our block decoders against the GPU's sampler.
+#include <gmock/gmock.h>
+
 #include <random>
 
 #include "on_gpu.hpp"
@@ -42,6 +44,16 @@ TEST_F(Blocks, RandomOnesDecodeAsTheSamplerDecodesThem) {
     EXPECT_TRUE(same_pixels(image, decode_texture(chain)->levels()[0], latitude))
         << "format " << static_cast<int>(format);
   }
+}
+
+TEST(BlocksOfATexture, MustFitItsLevels) {
+  const auto refusal = [](const std::vector<Image>& levels) {
+    const BlockChain one_block{BlockFormat::bc7, {4, 4}, {std::vector<std::uint8_t>(16)}};
+    return error_of([&] { Texture::from_levels(levels, std::make_shared<BlockChain>(one_block)); });
+  };
+  EXPECT_EQ(refusal({Image({4, 4})}), "(no error)");
+  EXPECT_THAT(refusal({Image({8, 4})}), testing::HasSubstr("level 0: expected 32 bytes"));
+  EXPECT_THAT(refusal({Image({4, 4}), Image({2, 2})}), testing::HasSubstr("level 1: expected 16"));
 }
 
 }  // namespace

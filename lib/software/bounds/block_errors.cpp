@@ -56,10 +56,6 @@ std::vector<Image> block_errors(const Texture& texture, const Profile& profile) 
     Image& error =
         errors.emplace_back(block_count(BlockFormat::bc1, level.size()), Rgba8{1, 1, 0, 0});
     if (chain->format == BlockFormat::rg16) continue;
-    if (index >= chain->levels.size() ||
-        chain->levels[index].size() != level_bytes(chain->format, level.size())) {
-      throw Error("texture: expected its blocks to match its levels");
-    }
     Bytes rest = chain->levels[index].span();
     for (Rgba8& block : error.pixels()) {
       block = block_error(chain->format, rest, profile);
