@@ -1,10 +1,12 @@
 #include "llvmpipe/batches.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 #include <tuple>
 
 #include "core/primitives.hpp"
+#include "core/state_tables.hpp"
 
 namespace touchstone::bench {
 namespace {
@@ -27,14 +29,10 @@ class Batcher {
     add_indices(draw, first_vertex(draw));
     auto& batch = std::get<Batch>(batches.steps.back());
     batch.count = batches.indices.size() - batch.first;
-    batches.uses_alpha |= state.color_mask.a;
     batches.uses_depth |= state.depth_test != Compare::always;
   }
 
-  void operator()(const Clear& clear) {
-    batches.steps.emplace_back(clear);
-    batches.uses_alpha |= clear.color && clear.color->a != 255;
-  }
+  void operator()(const Clear& clear) { batches.steps.emplace_back(clear); }
 
   void operator()(OverlayMark /*mark*/) const {}
 
@@ -85,6 +83,7 @@ Batches batch(const Frame& frame) {
   Batcher batcher(frame.size());
   batcher(Clear{.color = opaque_black, .depth = 0.0F});
   for (const Command& command : frame.commands()) std::visit(batcher, command);
+  batcher.batches.uses_alpha = std::ranges::any_of(frame.commands(), writes_alpha);
   return std::move(batcher.batches);
 }
 

@@ -1,11 +1,12 @@
-// What comparisons and blend factors mean, as tables that every device and check reads.
+// What comparisons, blend factors and masks mean, as tables that every device and check reads.
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 
-#include "touchstone/state.hpp"
+#include "touchstone/frame.hpp"
 
 namespace touchstone {
 
@@ -50,5 +51,18 @@ constexpr FactorTerm term(BlendFactor factor) {
 
 /// The blend of the alpha channel.
 inline Blend alpha_blend(const State& state) { return state.blend_alpha.value_or(state.blend); }
+
+/// The bits of an RGBA8 pixel that a draw changes.
+inline std::int32_t written_bits(ColorMask mask) {
+  const auto byte = [](bool written) -> std::uint8_t { return written ? 255 : 0; };
+  return std::bit_cast<std::int32_t>(Rgba8{byte(mask.r), byte(mask.g), byte(mask.b), byte(mask.a)});
+}
+
+/// Whether the command can leave a pixel anything but opaque.
+inline bool writes_alpha(const Command& command) {
+  if (const auto* draw = std::get_if<Draw>(&command)) return draw->state.color_mask.a;
+  const auto* clear = std::get_if<Clear>(&command);
+  return clear != nullptr && clear->color && clear->color->a != opaque_black.a;
+}
 
 }  // namespace touchstone

@@ -1,5 +1,6 @@
 #include "core/thread_pool.hpp"
 
+#include <fmt/core.h>
 #include <sched.h>
 
 #include <algorithm>
@@ -12,6 +13,7 @@
 #include <vector>
 
 #include "core/float_environment.hpp"
+#include "touchstone/error.hpp"
 
 namespace touchstone {
 namespace {
@@ -78,6 +80,10 @@ struct ThreadPool::Shared {
 };
 
 ThreadPool::ThreadPool(int threads) : shared_(std::make_unique<Shared>()) {
+  constexpr int most_threads = 1024;
+  if (threads < 0 || threads > most_threads) {
+    throw Error(fmt::format("threads: expected 0 to {}, found {}", most_threads, threads));
+  }
   shared_->threads = threads > 0 ? threads : available_cores();
 }
 

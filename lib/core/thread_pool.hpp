@@ -16,7 +16,7 @@ class ThreadPool {
   /// `worker` is below threads(), and no two running tasks share it.
   using Task = std::function<void(std::size_t index, int worker)>;
 
-  /// `threads` counts the caller's; 0 means available_cores().
+  /// `threads` counts the caller's; 0 means available_cores(). Throws Error outside 0..1024.
   explicit ThreadPool(int threads = 0);
   ~ThreadPool();
 

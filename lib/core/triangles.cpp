@@ -24,10 +24,8 @@ float clean(float value) {
 
 Uv clean(Uv uv) { return {clean(uv.u), clean(uv.v)}; }
 
-// Ties go to even: the sum has no bits left for a fraction.
 std::int64_t snap(float position, int subpixel_bits) {
-  constexpr double whole = 0x1.8p52;
-  return static_cast<std::int64_t>((double{position} * (1 << subpixel_bits) + whole) - whole);
+  return static_cast<std::int64_t>(nearest_whole(double{position} * (1 << subpixel_bits)));
 }
 
 Corner make_corner(const Draw& draw, std::uint32_t index, bool perspective, int subpixel_bits) {

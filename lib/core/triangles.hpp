@@ -17,6 +17,9 @@ inline constexpr float coordinate_limit = 0x1p24F;
 inline constexpr float least_rhw = 1e-13F;
 inline constexpr float greatest_rhw = 1e13F;
 
+/// Ties go to even, as in snapping: the sum has no bits left for a fraction. For under 2^51.
+inline double nearest_whole(double value) { return (value + 0x1.8p52) - 0x1.8p52; }
+
 /// A corner of a line's parallelogram: at its first (0) or second (1) end, half a pixel to one
 /// side (-1 or 1). A point is the line from half a pixel left of it to half a pixel right.
 struct ThinCorner {

@@ -1,7 +1,5 @@
 #include "touchstone/scene.hpp"
 
-#include <fmt/core.h>
-
 #include <memory>
 #include <utility>
 
@@ -75,13 +73,8 @@ SceneReport draw_scene(Scene& scene, FrameBuilder& frame, Workshop& workshop) {
 }  // namespace
 }  // namespace pipeline
 
-ScenePipeline::ScenePipeline(int threads, const Limits& limits) {
-  constexpr int most_threads = 1024;
-  if (threads < 0 || threads > most_threads) {
-    throw Error(fmt::format("threads: expected 0 to {}, found {}", most_threads, threads));
-  }
-  workshop_ = std::make_unique<pipeline::Workshop>(threads, limits);
-}
+ScenePipeline::ScenePipeline(int threads, const Limits& limits)
+    : workshop_(std::make_unique<pipeline::Workshop>(threads, limits)) {}
 
 ScenePipeline::ScenePipeline(ScenePipeline&& other) noexcept = default;
 ScenePipeline& ScenePipeline::operator=(ScenePipeline&& other) noexcept = default;

@@ -18,7 +18,7 @@ namespace {
 // The first fragment's levels, rounded as a pixel would be.
 Rgba8 first_color(const FragmentColors& colors) {
   const auto step = [](std::int32_t level) {
-    return static_cast<std::uint8_t>((static_cast<std::int16_t>(level) + 64) >> 7);
+    return static_cast<std::uint8_t>((static_cast<std::int16_t>(level) + one_step / 2) / one_step);
   };
   return {step(colors.red_blue[0]), step(colors.green_alpha[0]), step(colors.red_blue[0] >> 16),
           step(colors.green_alpha[0] >> 16)};

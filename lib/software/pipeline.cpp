@@ -1,7 +1,6 @@
 #include "software/pipeline.hpp"
 
 #include <algorithm>
-#include <bit>
 
 #include "core/primitives.hpp"
 #include "core/state_tables.hpp"
@@ -19,11 +18,6 @@ int winner(const State& state) {
   if (blend_kind(state) != BlendKind::off || !state.depth_write) return 0;
   const Orderings pass = passing(state.depth_test);
   return static_cast<int>(pass.greater) - static_cast<int>(pass.less);
-}
-
-std::int32_t mask_bits(ColorMask mask) {
-  const auto byte = [](bool written) -> std::uint8_t { return written ? 255 : 0; };
-  return std::bit_cast<std::int32_t>(Rgba8{byte(mask.r), byte(mask.g), byte(mask.b), byte(mask.a)});
 }
 
 }  // namespace
@@ -49,7 +43,7 @@ Pipeline::Pipeline(const Draw& draw, Size target, TextureCache& textures)
       alpha_test(state->alpha_test ? state->alpha_test->compare : Compare::always),
       winning_depth(winner(*state)),
       blend(blend_kind(*state)),
-      write_mask(mask_bits(state->color_mask)) {
+      write_mask(written_bits(state->color_mask)) {
   if (state->texture) samplers[0] = {&textures.find(state->texture), state->filter, state->address};
   if (const auto& stage = state->stage2) {
     samplers[1] = {&textures.find(stage->texture), stage->filter, stage->address};

@@ -21,8 +21,6 @@ namespace {
 constexpr std::size_t chunk_budget = std::size_t{128} << 20;
 constexpr std::size_t most_chunks = 1024;
 
-constexpr int most_threads = 1024;
-
 SimdTarget find_target(std::string_view wanted) {
   const std::vector<SimdTarget>& targets = supported_simd_targets();
   if (wanted.empty()) return targets.front();
@@ -174,10 +172,6 @@ class SoftwareDevice final : public Device {
 }  // namespace software
 
 std::unique_ptr<Device> make_software_device(const SoftwareOptions& options) {
-  if (options.threads < 0 || options.threads > software::most_threads) {
-    throw Error(fmt::format("threads: expected 0 to {}, found {}", software::most_threads,
-                            options.threads));
-  }
   return std::make_unique<software::SoftwareDevice>(options);
 }
 

@@ -148,8 +148,9 @@ inline constexpr int fragment_capacity = 512;
 template <typename T>
 using PerFragment = Padded<T, fragment_capacity>;
 
-/// 255 in the fixed point of shading.
-inline constexpr int white_level = 255 * 128;
+/// One 8-bit step, and 255 of them, in the fixed point of shading.
+inline constexpr int one_step = 128;
+inline constexpr int white_level = 255 * one_step;
 
 /// Each value is two levels or two factors (channels-inl.hpp).
 struct FragmentColors {

@@ -4,6 +4,7 @@
 #define VK_NO_PROTOTYPES
 #include <vulkan/vulkan_core.h>
 
+#include <cstddef>
 #include <cstdint>
 #include <string_view>
 #include <vector>
@@ -60,6 +61,10 @@ void check(VkResult result, std::string_view doing);
 template <typename Integer>
 constexpr std::uint32_t u32(Integer value) {
   return static_cast<std::uint32_t>(value);
+}
+
+constexpr std::size_t rounded_up(std::size_t bytes, std::size_t alignment) {
+  return (bytes + alignment - 1) / alignment * alignment;
 }
 
 /// Calls `enumerate(&count, items)` for the count and then for the items; none if it fails.

@@ -20,7 +20,6 @@ bool is_lit(const Draw& draw, const LookSettings& settings) {
 DrawBlock fixed_function_block(const State& state) {
   DrawBlock block{.adds_specular = u32(state.specular)};
   if (state.fog) {
-    const auto unit = [](std::uint8_t level) { return static_cast<float>(level) / 255; };
     block.fogs = 1;
     block.fog_color = {unit(state.fog->r), unit(state.fog->g), unit(state.fog->b)};
   }

@@ -1,7 +1,5 @@
 #include "vulkan/device.hpp"
 
-#include <fmt/core.h>
-
 #include <cstdlib>
 #include <optional>
 #include <string_view>
@@ -17,8 +15,6 @@
 namespace touchstone {
 namespace vulkan {
 namespace {
-
-constexpr int most_threads = 1024;
 
 std::string_view environment(const char* name) {
   const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing here sets it.
@@ -119,9 +115,6 @@ class GpuDevice final : public VulkanDevice {
 
 std::unique_ptr<VulkanDevice> make_device(const VulkanOptions& options, Loader loader) {
   const FloatEnvironment float_environment;
-  if (options.threads < 0 || options.threads > most_threads) {
-    throw Error(fmt::format("threads: expected 0 to {}, found {}", most_threads, options.threads));
-  }
   return std::make_unique<GpuDevice>(options, loader);
 }
 

@@ -3,17 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/state_tables.hpp"
+
 namespace touchstone::vulkan {
 namespace {
 
 constexpr VkFormatFeatureFlags drawable = VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BLEND_BIT |
                                           VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT;
-
-bool writes_alpha(const Command& command) {
-  if (const auto* draw = std::get_if<Draw>(&command)) return draw->state.color_mask.a;
-  const auto* clear = std::get_if<Clear>(&command);
-  return clear != nullptr && clear->color && clear->color->a != opaque_black.a;
-}
 
 // The packed formats have no alpha.
 VkFormat color_format(const Gpu& gpu, bool has_alpha, const LookSettings& settings) {

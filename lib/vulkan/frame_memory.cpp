@@ -28,7 +28,7 @@ Owned<VkDescriptorPool> make_pool(const Gpu& gpu) {
 Staged DataStream::take(std::size_t bytes) {
   const std::size_t alignment =
       std::max<std::size_t>(gpu_.limits().minUniformBufferOffsetAlignment, 16);
-  const std::size_t padded = (bytes + alignment - 1) / alignment * alignment;
+  const std::size_t padded = rounded_up(bytes, alignment);
   auto chunk = std::ranges::find_if(
       chunks_, [&](const Chunk& c) { return c.staging.size() - c.taken >= padded; });
   if (chunk == chunks_.end()) {

@@ -14,7 +14,6 @@ VkRect2D rectangle(const Box& box) {
 }
 
 VkClearValue clear_value(Rgba8 color) {
-  const auto unit = [](std::uint8_t level) { return static_cast<float>(level) / 255; };
   return {.color = {.float32 = {unit(color.r), unit(color.g), unit(color.b), unit(color.a)}}};
 }
 

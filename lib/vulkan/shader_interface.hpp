@@ -140,6 +140,9 @@ struct alignas(16) ScreenBlock {
   std::uint32_t eases = 0;
 };
 
+/// An 8-bit level, from 0 to 1.
+constexpr float unit(std::uint8_t level) { return static_cast<float>(level) / 255; }
+
 constexpr std::array<float, 2> as_floats(Size size) {
   return {static_cast<float>(size.width), static_cast<float>(size.height)};
 }

@@ -45,13 +45,10 @@ std::vector<std::span<const std::byte>> stored_levels(const Gpu& gpu, const Text
   return levels;
 }
 
-std::size_t padded(std::size_t bytes) {
-  return (bytes + copy_alignment - 1) / copy_alignment * copy_alignment;
-}
-
 std::size_t staged_bytes(const Gpu& gpu, const Texture& texture) {
   std::size_t bytes = 0;
-  for (const auto level : stored_levels(gpu, texture)) bytes += padded(level.size());
+  for (const auto level : stored_levels(gpu, texture))
+    bytes += rounded_up(level.size(), copy_alignment);
   return bytes;
 }
 
@@ -166,7 +163,7 @@ double TextureStore::upload(std::span<const Texture* const> textures) {
           {.bufferOffset = offset,
            .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, u32(level), u32(entry.layer), 1},
            .imageExtent = extent_of(texture->levels()[level].size())});
-      offset += padded(bytes.size());
+      offset += rounded_up(bytes.size(), copy_alignment);
     }
     gpu_.vk().CmdCopyBufferToImage(commands_.open(), staging.handle(), entry.array->image->handle(),
                                    image_layout, u32(copies.size()), copies.data());

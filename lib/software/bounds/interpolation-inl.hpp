@@ -117,7 +117,7 @@ class Interpolator {
     const Floats error = share.error + hn::Abs(share.value - inside);
     const Mask small = error < splat(1.0F);
     return {weight_factor(inside), weight_factor(hn::IfThenElseZero(small, error)),
-            as_shorts(select(small, splat(0), as_ints(shorts(255 * one_step))))};
+            as_shorts(select(small, splat(0), as_ints(shorts(white_level))))};
   }
 
   static HWY_INLINE Range weighted(Shorts first, Shorts to_second, const Weight& second,

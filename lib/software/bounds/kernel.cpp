@@ -271,8 +271,8 @@ HWY_AFTER_NAMESPACE();
 namespace touchstone::bounds {
 
 Tolerances::Tolerances(const Profile& profile)
-    : shading(static_cast<int>(std::ceil(profile.shading_error * one_step))),
-      blend(static_cast<int>(std::ceil(profile.blend_error * one_step))),
+    : shading(static_cast<int>(std::ceil(profile.shading_error * software::one_step))),
+      blend(static_cast<int>(std::ceil(profile.blend_error * software::one_step))),
       texel(static_cast<float>(profile.texel_error)),
       least_rho_squared(static_cast<float>(portable::exp2(-2 * profile.lod_below))),
       most_rho_squared(static_cast<float>(portable::exp2(2 * profile.lod_above))) {}

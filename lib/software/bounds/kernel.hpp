@@ -11,9 +11,6 @@
 
 namespace touchstone::bounds {
 
-/// One 8-bit step, in the device's levels.
-inline constexpr int one_step = 128;
-
 /// A profile's numbers, in the kernel's units.
 struct Tolerances {
   explicit Tolerances(const Profile& profile);

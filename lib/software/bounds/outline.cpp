@@ -7,9 +7,6 @@
 namespace touchstone::bounds {
 namespace {
 
-// Quicker than the library's rounding on plain x86-64: the sum has no bits left for a fraction.
-double nearest_whole(double value) { return (value + 0x1.8p52) - 0x1.8p52; }
-
 // A center exactly on the border may be left out.
 Box centers_within(double left, double top, double right, double bottom) {
   const auto after = [](double place) { return static_cast<int>(nearest_whole(place + 0.5)); };

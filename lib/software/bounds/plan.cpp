@@ -1,11 +1,10 @@
 #include "software/bounds/plan.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <bit>
 #include <limits>
 
+#include "core/state_tables.hpp"
 #include "software/bounds/block_errors.hpp"
 #include "software/bounds/shape.hpp"
 
@@ -15,14 +14,8 @@ namespace {
 constexpr std::size_t run_length = ranges_at_once;
 constexpr std::size_t runs_per_task = 64;
 constexpr std::size_t most_step_ranges = std::size_t{1} << 24;
-constexpr int most_threads = 1024;
 
 int tiles_along(int side) { return (side + tile_side - 1) / tile_side; }
-
-std::int32_t written_bytes(ColorMask mask) {
-  const auto byte = [](bool written) { return static_cast<std::uint8_t>(written ? 255 : 0); };
-  return std::bit_cast<std::int32_t>(Rgba8{byte(mask.r), byte(mask.g), byte(mask.b), byte(mask.a)});
-}
 
 template <typename Visit>
 void for_each_bit(std::uint64_t bits, Visit visit) {
@@ -49,13 +42,12 @@ Plan::Plan(const Frame& frame, const Profile& profile, ThreadPool& pool, const D
     block_errors_[texture.get()] = block_errors(*texture, profile);
   };
   for (std::size_t i = 0; i < frame.commands().size(); ++i) {
+    writes_alpha_ |= touchstone::writes_alpha(frame.commands()[i]);
     if (const auto* draw = std::get_if<Draw>(&frame.commands()[i])) {
-      writes_alpha_ |= draw->state.color_mask.a;
       prepare(draw->state.texture);
       if (draw->state.stage2) prepare(draw->state.stage2->texture);
       add_runs(i, primitive_count(*draw));
-    } else if (const auto* clear = std::get_if<Clear>(&frame.commands()[i])) {
-      writes_alpha_ |= clear->color && clear->color->a != 255;
+    } else if (std::holds_alternative<Clear>(frame.commands()[i])) {
       add_runs(i, 1);
     }
   }
@@ -157,7 +149,7 @@ void Plan::draw(const Run& run, Tile& tile, const Visit& before) const {
   const State& state = draw.state;
   const DrawSetup setup{state, tolerances_, sampler_for(&state),
                         sampler_for(state.stage2 ? &*state.stage2 : nullptr),
-                        written_bytes(state.color_mask)};
+                        written_bits(state.color_mask)};
   const Box clip = intersect(tile.box, clip_box(frame_.size(), state.scissor));
   const bool uses_depth = state.depth_write || state.depth_test != Compare::always;
   std::array<Shape, run_length> shapes;
@@ -201,12 +193,7 @@ PixelBounds Plan::reported(PixelBounds bounds) const {
   return bounds;
 }
 
-TileWorkers::TileWorkers(int threads) : pool_(threads) {
-  if (threads < 0 || threads > most_threads) {
-    throw Error(fmt::format("threads: expected 0 to {}, found {}", most_threads, threads));
-  }
-  tiles_.resize(pool_.threads());
-}
+TileWorkers::TileWorkers(int threads) : pool_(threads), tiles_(pool_.threads()) {}
 
 void TileWorkers::for_each(std::size_t count, const Task& task) {
   pool_.for_each(count, [&](std::size_t index, int worker) {

@@ -14,6 +14,8 @@ HWY_BEFORE_NAMESPACE();
 namespace touchstone::bounds::HWY_NAMESPACE {
 
 using namespace software::HWY_NAMESPACE;  // NOLINT(google-build-using-namespace)
+using software::one_step;
+using software::white_level;
 
 using Mask = FloatMask;
 using Bytes = hn::Vec<Tag<std::uint8_t>>;  ///< Four to a pixel.
@@ -74,7 +76,7 @@ HWY_INLINE ColorRange with_alpha_of(const ColorRange& color, const Range& other)
 }
 
 HWY_INLINE Range widened(const Range& range, Shorts error) {
-  return {hn::Clamp(hn::SaturatedSub(range.low, error), shorts(0), shorts(255 * one_step)),
+  return {hn::Clamp(hn::SaturatedSub(range.low, error), shorts(0), shorts(white_level)),
           hn::Max(saturated_sum(range.high, error), shorts(0))};
 }
 
@@ -112,7 +114,7 @@ HWY_INLINE ColorRange product(const ColorRange& a, const ColorRange& b) {
 }
 
 HWY_INLINE Range inverse(const Range& a) {
-  return {shorts(255 * one_step) - a.high, shorts(255 * one_step) - a.low};
+  return {shorts(white_level) - a.high, shorts(white_level) - a.low};
 }
 
 /// By any factor between the two.

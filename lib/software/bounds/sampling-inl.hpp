@@ -7,6 +7,7 @@
 #endif
 
 #include "software/bounds/filtering-inl.hpp"
+#include "software/kernels/mip_level-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace touchstone::bounds::HWY_NAMESPACE {
@@ -37,10 +38,9 @@ HWY_INLINE FloatRange rho_squared(const Sampler& sampler, const Attribute& u, co
                  splat(1e30F))};
 }
 
-/// floor(log2(rho) + 0.5), held to the chain.
-HWY_INLINE Ints nearest_level(const Sampler& sampler, Floats squared) {
-  const Ints level = hn::ShiftRight<24>(bits_of(squared) - bits_of(splat(0.5F)));
-  return hn::Clamp(level, hn::Zero(di), splat(static_cast<int>(sampler.levels.size()) - 1));
+/// The level that the device reads for that rho.
+HWY_INLINE Ints level_for(const Sampler& sampler, Floats squared) {
+  return nearest_level(rough_log_rho(squared, static_cast<int>(sampler.levels.size()) - 1));
 }
 
 /// log2(rho) plus `offset`, held to the chain. The cubic is good to 0.001.
@@ -57,7 +57,7 @@ HWY_INLINE int least_of(Ints levels, Mask live) {
 }
 
 HWY_INLINE ColorRange no_color() {
-  const Range empty{shorts(255 * one_step), shorts(0)};
+  const Range empty{shorts(white_level), shorts(0)};
   return {empty, empty};
 }
 
@@ -71,8 +71,8 @@ HWY_INLINE ColorRange with_filter_error(const ColorRange& texel, int error) {
 
 HWY_INLINE ColorRange sample_bilinear(const Sampler& sampler, const Lookup& lookup, Mask live) {
   const auto& [u, v, squared] = lookup;
-  const Ints finest = nearest_level(sampler, squared.low);
-  const Ints coarsest = nearest_level(sampler, squared.high);
+  const Ints finest = level_for(sampler, squared.low);
+  const Ints coarsest = level_for(sampler, squared.high);
   ColorRange color = no_color();
   int level = any(hn::And(live, to_mask(finest == splat(0)))) ? 0 : least_of(finest, live);
   for (; any(live); ++level) {

@@ -1,6 +1,6 @@
 #include "vulkan/user/compiler.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>
@@ -78,12 +78,6 @@ std::optional<CompiledShader> from_payload(std::span<const std::uint8_t> payload
   return shader;
 }
 
-std::string listed(std::span<const std::string> names) {
-  std::string list;
-  for (const std::string& name : names) list += (list.empty() ? "" : ", ") + name;
-  return list;
-}
-
 std::vector<std::string> files_of(const ShaderText& text) {
   std::vector<std::string> files;
   for (const ShaderSource& part : text.parts) {
@@ -130,7 +124,7 @@ std::vector<CompiledShader> run(const ShaderJob& job, const ShaderCacheFolder& c
   std::vector<CacheFile> files;
   std::vector<CompiledShader> shaders;
   for (const ShaderText& text : job.stages) {
-    std::string name = listed(files_of(text));
+    std::string name = fmt::format("{}", fmt::join(files_of(text), ", "));
     if (job.stages.size() > 1) name += fmt::format(" ({})", name_of(text.stage));
     const auto payload = files.emplace_back(cache, name, shader_cache, job.key()).load();
     if (auto shader = payload ? from_payload(payload->span()) : std::nullopt) {
@@ -145,7 +139,7 @@ std::vector<CompiledShader> run(const ShaderJob& job, const ShaderCacheFolder& c
     const std::string_view message = error.what();
     const auto starts_it = [&](const std::string& file) { return message.starts_with(file + ':'); };
     if (job.files.empty() || std::ranges::any_of(job.files, starts_it)) throw;
-    throw Error(fmt::format("{}: {}", listed(job.files), message));
+    throw Error(fmt::format("{}: {}", fmt::join(job.files, ", "), message));
   }
   for (std::size_t i = 0; i < shaders.size(); ++i) {
     if (auto warning = files[i].store(to_payload(shaders[i]))) {
