@@ -17,7 +17,7 @@ struct Kernels {
   void (*draw)(std::span<const Chunk> chunks, Workspace& workspace);
   /// Sets what `clear` names within `box`, which lies in the tile.
   void (*clear)(Tile& tile, const Clear& clear, const Box& box);
-  /// Copies the tile's colours to their place in the target.
+  /// Copies the tile's colors to their place in the target.
   void (*store)(const Tile& tile, Image& target);
 };
 

@@ -9,7 +9,7 @@ namespace {
 static_assert(std::endian::native == std::endian::little);
 
 int pitch(const Image& level) { return level.width() + 2; }
-// With one pair to spare: a point sample of the last loads, and ignores, its right neighbour.
+// With one pair to spare: a point sample of the last loads, and ignores, its right neighbor.
 std::int32_t pair_count(const Image& level) { return pitch(level) * (level.height() + 2) + 1; }
 
 }  // namespace

@@ -63,7 +63,7 @@ class PreparedTexture {
   /// Threads may call this at once.
   const TexelPair* pairs(int finest);
 
-  /// The pair at (x, y) of a padded level and its right neighbour, read from the texture itself.
+  /// The pair at (x, y) of a padded level and its right neighbor, read from the texture itself.
   [[nodiscard]] std::array<TexelPair, 2> footprint(int level, int x, int y) const {
     const Image& image = texture_.levels()[level];
     const Rgba8* upper = &image.at(0, wrapped(y, image.height()));

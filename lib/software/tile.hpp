@@ -21,7 +21,7 @@ inline constexpr int tile_pitch = tile_margin + tile_width;
 inline constexpr int spare_pixel = 0;
 
 struct Tile {
-  // The two spare rows also keep a pixel's colour and depth in different cache sets.
+  // The two spare rows also keep a pixel's color and depth in different cache sets.
   using Plane = std::array<std::int32_t, std::size_t{tile_pitch} * (tile_height + 2)>;
 
   /// Where the target's pixel (x, y) lies in each plane.

@@ -130,7 +130,7 @@ struct LiveRun {
   std::uint16_t run;
 };
 
-/// The runs of one triangle. A run is as many neighbouring pixels of a span as a vector has lanes.
+/// The runs of one triangle. A run is as many neighboring pixels of a span as a vector has lanes.
 struct RunList {
   template <typename T>
   using PerRun = Padded<T, tile_height * tile_width / 4>;
@@ -172,7 +172,7 @@ struct Fragments {
   PerFragment<float> weight2;
   PerFragment<std::int32_t> detail;  ///< The mip level, in 32768ths.
   std::array<FragmentSamples, 2> samples;
-  FragmentColors other;  ///< The coarser texel of a trilinear sample, then the specular colour.
+  FragmentColors other;  ///< The coarser texel of a trilinear sample, then the specular color.
   FragmentColors white;  ///< Stands in for the texels of an untextured draw.
   FragmentColors color;
   PerFragment<std::int32_t> behind;   ///< RGBA8.
@@ -187,7 +187,7 @@ struct Tally {
   bool wrote = false;
   bool rejected_by_depth = false;
   bool rejected_by_alpha = false;
-  bool masked = false;  ///< Some passed, but their draw writes neither colour nor depth.
+  bool masked = false;  ///< Some passed, but their draw writes neither color nor depth.
 };
 
 struct Workspace {

@@ -60,7 +60,7 @@ TEST(Coverage, ALineIsTheSameEitherWayRound) {
 }
 
 TEST(Coverage, SnappingTiesGoToEven) {
-  // Half a sixteenth right of a centre snaps back onto it, and a little more does not.
+  // Half a sixteenth right of a center snaps back onto it, and a little more does not.
   const auto from = [](float left) {
     return counts({4, 1}, {quad(left, -1, 3.5F, 1, one_level, {.blend = blend::add})});
   };

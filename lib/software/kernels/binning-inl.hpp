@@ -293,7 +293,7 @@ class Binner {
     store(first_rows, first_row[0]);
     unsigned left = mask_bits(kept);
 
-    // Neighbours in a mesh mostly share a band, and go into it at once.
+    // Neighbors in a mesh mostly share a band, and go into it at once.
     const int row = first_row[std::countr_zero(left)];
     if (hn::AllFalse(di,
                      hn::And(kept, hn::Or(first_rows != splat(row), last_rows != splat(row))))) {

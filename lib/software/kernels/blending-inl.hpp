@@ -1,4 +1,4 @@
-// Blending: from a shaded colour and the pixel behind it to the new pixel.
+// Blending: from a shaded color and the pixel behind it to the new pixel.
 #if defined(TOUCHSTONE_SOFTWARE_BLENDING_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TOUCHSTONE_SOFTWARE_BLENDING_INL
 #undef TOUCHSTONE_SOFTWARE_BLENDING_INL
@@ -42,13 +42,13 @@ HWY_INLINE Shorts blend_levels(const BlendInputs& inputs, Blend how) {
   return how == blend::alpha ? sum : hn::Min(sum, shorts(white_level));
 }
 
-/// One formula serves every blend; for a specialised kind, the compiler folds its factors away.
+/// One formula serves every blend; for a specialized kind, the compiler folds its factors away.
 template <BlendKind kind>
 class Blender {
  public:
   explicit Blender(const State& state) : color_(state.blend), alpha_(alpha_blend(state)) {}
 
-  /// RGBA8, before the colour mask.
+  /// RGBA8, before the color mask.
   HWY_INLINE Ints operator()(Color source, Ints behind) const {
     if constexpr (kind == BlendKind::off) return pack(source);
     Color destination = unpack(behind);

@@ -1,4 +1,4 @@
-// Colour arithmetic in 16-bit lanes, two to a fragment: red with blue, and green with alpha.
+// Color arithmetic in 16-bit lanes, two to a fragment: red with blue, and green with alpha.
 //
 // A *level* counts 128ths of an 8-bit step, so white is 32640. A *factor* counts 32768ths, and is
 // stored negated because -32768 fits a lane: multiplying by 1 is then exact.
@@ -103,7 +103,7 @@ HWY_INLINE Ints pack(Color levels) {
   return as_ints(round_level(levels.red_blue) | hn::ShiftLeft<8>(round_level(levels.green_alpha)));
 }
 
-/// Vertex colours, 0xAARRGGBB, as factors.
+/// Vertex colors, 0xAARRGGBB, as factors.
 HWY_INLINE Color argb_factors(Ints argb) {
   return to_factors({hn::ShiftLeft<7>(pick_bytes(argb, 0x80008002)),
                      hn::ShiftLeft<7>(pick_bytes(argb, 0x80038001))});

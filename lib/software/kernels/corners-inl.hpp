@@ -38,7 +38,7 @@ HWY_INLINE void shift_corners(Corners& corners, Ints shifts) {
   }
 }
 
-/// The first pixel centre at or after a position.
+/// The first pixel center at or after a position.
 HWY_INLINE Ints ceil_to_pixel(Ints steps) {
   return hn::ShiftRight<reference_subpixel_bits>(steps + splat(steps_per_pixel - 1));
 }
@@ -51,7 +51,7 @@ struct Boxes {
   Ints bottom;
 };
 
-/// The pixels of `clip` that triangles with sorted corners may cover. A centre level with the
+/// The pixels of `clip` that triangles with sorted corners may cover. A center level with the
 /// lowest or rightmost corner is never one.
 HWY_INLINE Boxes pixel_boxes(const Corners& corners, const Box& clip) {
   const auto& x = corners.x;

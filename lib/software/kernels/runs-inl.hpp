@@ -1,4 +1,4 @@
-// Draws a large triangle in runs: vectors of neighbouring pixels of a span. The depth test comes
+// Draws a large triangle in runs: vectors of neighboring pixels of a span. The depth test comes
 // first, and runs that fail it whole are not shaded. Lanes past a span's end hold nonsense, and are
 // never live.
 #if defined(TOUCHSTONE_SOFTWARE_RUNS_INL) == defined(HWY_TARGET_TOGGLE)
@@ -226,7 +226,7 @@ HWY_NOINLINE inline Outcome shade_and_write(Workspace& work, const Runs runs) {
   return Outcome::written;
 }
 
-/// With texel times colour only, in one loop.
+/// With texel times color only, in one loop.
 HWY_NOINLINE inline Outcome modulate_and_write(Workspace& work, const Runs runs) {
   const FragmentColors& texels = first_texels(work, runs);
   ColorPlane color(work.batch.color, OneTriangle{runs.triangle});

@@ -1,4 +1,4 @@
-// Shading: texel times colour, the second stage, specular and fog.
+// Shading: texel times color, the second stage, specular and fog.
 #if defined(TOUCHSTONE_SOFTWARE_SHADING_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TOUCHSTONE_SOFTWARE_SHADING_INL
 #undef TOUCHSTONE_SOFTWARE_SHADING_INL
@@ -11,7 +11,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace touchstone::software::HWY_NAMESPACE {
 
-/// A vertex colour's factors across triangles.
+/// A vertex color's factors across triangles.
 class ColorPlane {
  public:
   template <typename Reader>
@@ -22,7 +22,7 @@ class ColorPlane {
         to_third_{as_shorts(read(color.red_blue.to_third)),
                   as_shorts(read(color.green_alpha.to_third))} {}
 
-  /// The first corner's, which is the colour everywhere if the triangle is_flat.
+  /// The first corner's, which is the color everywhere if the triangle is_flat.
   [[nodiscard]] HWY_INLINE Color first() const { return first_; }
 
   HWY_INLINE Color operator()(const Fragments& fragments, int at) const {
@@ -93,7 +93,7 @@ HWY_NOINLINE inline void apply_stage2(const Stage2& stage, Fragments& fragments,
   }
 }
 
-/// Takes the specular colour's factors from fragments.other.
+/// Takes the specular color's factors from fragments.other.
 HWY_NOINLINE inline void apply_specular_and_fog(const State& state, Fragments& fragments,
                                                 int size) {
   const bool adds = state.specular;

@@ -1,6 +1,6 @@
 // Coverage: the span of pixels that a triangle covers in each of its rows.
 //
-// A span runs from the first centre at or after one edge's crossing to the first at or after the
+// A span runs from the first center at or after one edge's crossing to the first at or after the
 // other's. Rows are chosen likewise, and together that is the top-left rule.
 #if defined(TOUCHSTONE_SOFTWARE_SPANS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TOUCHSTONE_SOFTWARE_SPANS_INL
@@ -41,16 +41,16 @@ inline int list_rows(const Batch& batch, int first, int end, Spans& spans) {
   return count;
 }
 
-/// The first centre at or after where the edge from (x, y), going (dx, dy), crosses height `level`.
-/// A float estimate finds the nearest centre, and an exact remainder says which side it is on.
+/// The first center at or after where the edge from (x, y), going (dx, dy), crosses height `level`.
+/// A float estimate finds the nearest center, and an exact remainder says which side it is on.
 HWY_INLINE Ints crossing(Ints x, Ints y, Ints dx, Ints dy, Ints level) {
   const Ints descent = level - y;
   const Floats offset = to_float(descent) * to_float(dx) / to_float(dy);
   constexpr float rounder = 0x1.8p23F;
   const Ints estimate = x + bits_of(offset + splat(rounder)) - bits_of(splat(rounder));
-  const Ints centre = (estimate + splat(steps_per_pixel / 2)) & splat(-steps_per_pixel);
-  const Ints remainder = (centre - x) * dy - descent * dx;
-  return hn::ShiftRight<reference_subpixel_bits>(centre) - hn::BroadcastSignBit(remainder);
+  const Ints center = (estimate + splat(steps_per_pixel / 2)) & splat(-steps_per_pixel);
+  const Ints remainder = (center - x) * dy - descent * dx;
+  return hn::ShiftRight<reference_subpixel_bits>(center) - hn::BroadcastSignBit(remainder);
 }
 
 /// Fills spans.start and spans.length from `at` on, for rows of triangles that are not wide.
@@ -102,8 +102,8 @@ inline void find_wide_spans(Workspace& work, int triangle) {
       const std::int64_t dy = batch.y[to][triangle] - y;
       const std::int64_t dividend = x * dy + (level - y) * (batch.x[to][triangle] - x);
       const std::int64_t divisor = dy * steps_per_pixel;
-      const std::int64_t centre = dividend / divisor + (dividend % divisor > 0 ? 1 : 0);
-      return std::clamp(static_cast<int>(centre), batch.clip.left, batch.clip.right);
+      const std::int64_t center = dividend / divisor + (dividend % divisor > 0 ? 1 : 0);
+      return std::clamp(static_cast<int>(center), batch.clip.left, batch.clip.right);
     };
     const int a = level < batch.y[1][triangle] ? cross(0, 1) : cross(1, 2);
     const int b = cross(0, 2);
