@@ -63,6 +63,13 @@ TEST_F(Compiler, AnErrorNamesItsPartAndTrueLine) {
               AllOf(StartsWith("empty.frag: "), HasSubstr("entry point")));
 }
 
+TEST_F(Compiler, AnErrorIsWholeAndValidText) {
+  EXPECT_THAT(diagnostic({fragment("", "result.x = −1;")}),
+              StartsWith("a.frag:2: a character outside ASCII"));
+  EXPECT_THAT(diagnostic({fragment("int again() { return again(); }", "again();")}),
+              HasSubstr("Recursion detected: again( calling again("));
+}
+
 TEST_F(Compiler, TakesFilesAsEditorsSaveThem) {
   EXPECT_EQ(diagnostic(
                 {{"é.frag",

@@ -1,4 +1,5 @@
 // GLSL to SPIR-V through glslang, and the module's entry point.
+#include <fmt/format.h>
 #include <glslang/Public/ResourceLimits.h>
 #include <glslang/Public/ShaderLang.h>
 #include <glslang/SPIRV/GlslangToSpv.h>
@@ -16,19 +17,32 @@ std::string numbered(const ShaderSource& part) {
   return std::string(part.first_line - 1, '\n') + part.text + '\n';
 }
 
-// Keeps the errors of a log, each as "NAME:LINE: cause".
+// glslang quotes any character outside ASCII as one byte, which is not valid UTF-8.
+std::string readable(std::string error) {
+  constexpr std::string_view quoted = "'\x80'";
+  const std::size_t at = error.find(quoted);
+  if (at == std::string::npos) return error;
+  return fmt::format("{}a character outside ASCII{}", error.substr(0, at),
+                     error.substr(at + quoted.size()));
+}
+
+// Keeps the errors of a log, each as "NAME:LINE: cause", with the indented lines that go on.
 [[noreturn]] void fail(const char* log) {
   constexpr std::string_view prefix = "ERROR: ";
   std::istringstream lines(log);
-  std::string errors;
+  std::vector<std::string> errors;
+  bool in_error = false;
   for (std::string line; std::getline(lines, line);) {
     line.erase(line.find_last_not_of(' ') + 1);
-    if (line.starts_with(prefix) && !line.ends_with("No code generated.") &&
-        !line.ends_with("compilation terminated")) {
-      errors += (errors.empty() ? "" : "\n") + line.substr(prefix.size());
+    if (line.starts_with(' ')) {
+      if (in_error) errors.back().append(line, line.find_first_not_of(' ') - 1);
+      continue;
     }
+    in_error = line.starts_with(prefix) && !line.ends_with("No code generated.") &&
+               !line.ends_with("compilation terminated");
+    if (in_error) errors.push_back(readable(line.substr(prefix.size())));
   }
-  throw std::runtime_error(errors.empty() ? log : errors);
+  throw std::runtime_error(errors.empty() ? log : fmt::format("{}", fmt::join(errors, "\n")));
 }
 
 std::vector<std::uint32_t> to_spirv(const ShaderText& text) {
