@@ -8,6 +8,7 @@
 
 #include "core/primitives.hpp"
 #include "touchstone/error.hpp"
+#include "vulkan/user/device/user_programs.hpp"
 
 namespace touchstone::vulkan {
 namespace {
@@ -21,7 +22,8 @@ struct Plan {
 };
 
 // Large draws are split among tasks, and small ones share one.
-Plan plan_tasks(std::span<const Command> commands, const TextureStore& textures) {
+Plan plan_tasks(std::span<const Command> commands, const TextureStore& textures,
+                const UserPrograms& user) {
   const auto layer = [&](const TextureRef& texture) {
     return static_cast<std::int16_t>(textures.find(texture).layer);
   };
@@ -34,13 +36,15 @@ Plan plan_tasks(std::span<const Command> commands, const TextureStore& textures)
     const State& state = draw->state;
     const std::array layers{layer(state.texture),
                             layer(state.stage2 ? state.stage2->texture : nullptr)};
+    const bool keeps_uv = user.reads_uv(*draw);
     const std::size_t total = primitive_count(*draw);
     for (std::size_t first = 0; first < total; first += plan.pieces.back().count) {
       if (room == 0) {
         plan.task_starts.push_back(plan.pieces.size());
         room = primitives_in_task;
       }
-      plan.pieces.push_back({draw, command, first, std::min(room, total - first), layers});
+      plan.pieces.push_back(
+          {draw, command, first, std::min(room, total - first), layers, keeps_uv});
       room -= plan.pieces.back().count;
     }
   }
@@ -56,8 +60,9 @@ void copy_to(const Staged& staged, std::size_t first, std::span<const Element> e
 }  // namespace
 
 Geometry GeometryGatherer::gather(std::span<const Command> commands, const Box& viewport,
-                                  const TextureStore& textures, Recorder& recorder) {
-  const Plan plan = plan_tasks(commands, textures);
+                                  const TextureStore& textures, const UserPrograms& user,
+                                  Recorder& recorder) {
+  const Plan plan = plan_tasks(commands, textures, user);
   const std::size_t tasks = plan.task_starts.size() - 1;
   lists_.resize(std::max(lists_.size(), tasks));
   std::vector<std::size_t> index_counts(plan.pieces.size());

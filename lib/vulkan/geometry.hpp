@@ -12,6 +12,8 @@
 
 namespace touchstone::vulkan {
 
+class UserPrograms;
+
 /// The buffers are null if there are no triangles.
 struct Geometry {
   VkDescriptorBufferInfo vertices{};
@@ -26,7 +28,7 @@ class GeometryGatherer {
   explicit GeometryGatherer(ThreadPool& threads) : threads_(threads) {}
 
   Geometry gather(std::span<const Command> commands, const Box& viewport,
-                  const TextureStore& textures, Recorder& recorder);
+                  const TextureStore& textures, const UserPrograms& user, Recorder& recorder);
 
  private:
   void stage(std::span<const TriangleList> lists, Recorder& recorder, Geometry& geometry);

@@ -171,7 +171,7 @@ GpuImage& Renderer::draw_reflection(std::span<const Frame> faces, ScenePass pass
 
 void Renderer::draw(const ScenePass& pass, std::span<const Command> commands) {
   const Box viewport = viewport_around(pass.look.size, gpu_.viewport_side());
-  const Geometry geometry = gatherer_.gather(commands, viewport, textures_, recorder_);
+  const Geometry geometry = gatherer_.gather(commands, viewport, textures_, user_, recorder_);
   const auto steps = join_draws(commands, geometry.index_counts, pass.look, textures_);
   statistics_.batches += record_scene_pass(recorder_, pass, geometry, steps);
   dropped_ += geometry.dropped;

@@ -117,9 +117,11 @@ void TriangleList::add_triangle(const Piece& piece, Triangle triangle) {
               triangle.end());
   const State& state = piece.draw->state;
   auto& [a, b, c] = triangle;
-  // The shading of other looks may depend on the coordinates themselves.
-  if (!piece.draw->enhancements) bring_near_zero(a.uv, b.uv, c.uv, state.address);
-  if (state.stage2) bring_near_zero(a.uv2, b.uv2, c.uv2, state.stage2->address);
+  if (!piece.keeps_uv) {
+    // The shading of other looks may depend on the coordinates themselves.
+    if (!piece.draw->enhancements) bring_near_zero(a.uv, b.uv, c.uv, state.address);
+    if (state.stage2) bring_near_zero(a.uv2, b.uv2, c.uv2, state.stage2->address);
+  }
 
   if (!lies_inside(triangle, viewport_)) return add_cut(piece, triangle);
   for (const Corner& corner : triangle) indices_.push_back(shared_vertex(piece, corner));

@@ -19,6 +19,7 @@ struct Piece {
   std::size_t first = 0;
   std::size_t count = 0;
   std::array<std::int16_t, 2> layers{};
+  bool keeps_uv = false;  ///< A user's shader reads its coordinates, so they are not moved.
 };
 
 /// The draw's surface points, or none.

@@ -176,6 +176,15 @@ TEST_F(UserShader, ADrawTakesItsOwnFunctionThenItsTexturesThenTheOneForEverywher
   EXPECT_TRUE(shows(opaque_black, {OverlayMark{}, lit(opaque_black)}, shaders));
 }
 
+TEST_F(UserShader, ReadsCoordinatesAsTheyWereGiven) {
+  const Draw far = named("f", changed(whole({4, 4}, opaque_black), [](Vertex& v) { v.u = 100; }));
+  EXPECT_TRUE(
+      shows(gray(100), {far}, {.surfaces = {{surface("s.glow = vec3(s.uv.x / 255);"), {"f"}}}}));
+  const ShaderReplacement shown =
+      edited(BuiltInShader::scene, "result = c;", "result = vec4(v_uvs.x / v_rhw / 255);");
+  EXPECT_TRUE(shows(gray(100), {far}, {.replacements = {shown}}));
+}
+
 TEST_F(UserShader, ASeeThroughSurfaceBlendsByItsOwnAlpha) {
   const State tested{.depth_test = Compare::greater_equal, .depth_write = true};
   const Draw behind = whole({4, 4}, {40, 80, 120, 255}, tested, 0.25);

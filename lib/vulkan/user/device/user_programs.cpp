@@ -52,6 +52,11 @@ void UserPrograms::prepare(std::shared_ptr<const UserShaders> shaders) {
   });
 }
 
+bool UserPrograms::reads_uv(const Draw& draw) const {
+  return installed_[static_cast<std::size_t>(BuiltInShader::scene)].fragment != nullptr ||
+         own_function(*shaders_, draw.name, draw.state.texture) != nullptr;
+}
+
 void UserPrograms::choose_variant(const Draw& draw, bool lit_in_scene, BatchState& state) const {
   if (base_ == nullptr && surfaces_.empty()) return;
 

@@ -28,6 +28,9 @@ class UserPrograms {
   /// Since prepare().
   [[nodiscard]] const std::vector<std::string>& warnings() const { return code_.warnings; }
 
+  /// Whether a user's shader may read the texture coordinates of `draw` if it is not lit.
+  [[nodiscard]] bool reads_uv(const Draw& draw) const;
+
   /// Gives `state` the variant that `draw` should have, if any.
   void choose_variant(const Draw& draw, bool lit_in_scene, BatchState& state) const;
 
