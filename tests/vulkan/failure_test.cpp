@@ -1,9 +1,11 @@
-// What happens when the driver fails. A loader of our own stands before it, and makes it.
+// What happens when the driver fails or lacks something. A loader of our own stands before it.
 #include <gmock/gmock.h>
 
 #include <string_view>
 
 #include "on_gpu.hpp"
+#include "touchstone/compressed.hpp"
+#include "touchstone/shader_compiler.hpp"
 #include "vulkan/device.hpp"
 
 namespace touchstone {
@@ -15,8 +17,14 @@ using VulkanFailure = OnGpu;
 struct Driver {
   PFN_vkAllocateMemory allocate = nullptr;
   PFN_vkQueueSubmit submit = nullptr;
+  PFN_vkCreateGraphicsPipelines build = nullptr;
+  PFN_vkGetPhysicalDeviceFeatures features = nullptr;
+  PFN_vkGetPhysicalDeviceFormatProperties format_properties = nullptr;
   int allocations_left = -1;  // Negative for any number.
   bool lost = false;
+  bool builds_pipelines = true;
+  bool has_block_compression = true;
+  VkFormat missing_format = VK_FORMAT_UNDEFINED;
 };
 
 Driver& driver() {
@@ -35,6 +43,24 @@ VKAPI_ATTR VkResult VKAPI_CALL submit(VkQueue queue, std::uint32_t count, const 
   return driver().lost ? VK_ERROR_DEVICE_LOST : driver().submit(queue, count, infos, fence);
 }
 
+VKAPI_ATTR VkResult VKAPI_CALL build(VkDevice device, VkPipelineCache cache, std::uint32_t count,
+                                     const VkGraphicsPipelineCreateInfo* infos,
+                                     const VkAllocationCallbacks* host, VkPipeline* pipelines) {
+  if (!driver().builds_pipelines) return VK_ERROR_OUT_OF_HOST_MEMORY;
+  return driver().build(device, cache, count, infos, host, pipelines);
+}
+
+VKAPI_ATTR void VKAPI_CALL features(VkPhysicalDevice device, VkPhysicalDeviceFeatures* found) {
+  driver().features(device, found);
+  if (!driver().has_block_compression) found->textureCompressionBC = VK_FALSE;
+}
+
+VKAPI_ATTR void VKAPI_CALL format_properties(VkPhysicalDevice device, VkFormat format,
+                                             VkFormatProperties* found) {
+  driver().format_properties(device, format, found);
+  if (format == driver().missing_format) *found = {};
+}
+
 template <typename Function>
 PFN_vkVoidFunction intercept(PFN_vkVoidFunction real, Function& keep, Function replacement) {
   keep = reinterpret_cast<Function>(real);
@@ -46,6 +72,11 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL failing_loader(VkInstance instance, con
   const std::string_view wanted = name;
   if (wanted == "vkAllocateMemory") return intercept(real, driver().allocate, allocate);
   if (wanted == "vkQueueSubmit") return intercept(real, driver().submit, submit);
+  if (wanted == "vkCreateGraphicsPipelines") return intercept(real, driver().build, build);
+  if (wanted == "vkGetPhysicalDeviceFeatures") return intercept(real, driver().features, features);
+  if (wanted == "vkGetPhysicalDeviceFormatProperties") {
+    return intercept(real, driver().format_properties, format_properties);
+  }
   return real;
 }
 
@@ -87,6 +118,54 @@ TEST_F(VulkanFailure, ALostGpuIsAnErrorFromThenOn) {
   EXPECT_THAT(error_of([&] { gpu->render(textured_frame()); }), HasSubstr("the GPU was lost"));
   driver().lost = false;
   EXPECT_THAT(error_of([&] { gpu->render(textured_frame()); }), HasSubstr("make a new device"));
+}
+
+// The levels disagree with the blocks, which are all zero, to show which the GPU was given.
+TEST_F(VulkanFailure, AGpuWithoutAFormatGetsTheDecodedLevels) {
+  const auto drawn = [&](BlockFormat format) {
+    const Size size{4, 4};
+    const BlockChain zeros{format, size, {std::vector<std::uint8_t>(level_bytes(format, size))}};
+    const TextureRef texture =
+        Texture::from_levels({Image(size, gray(90))}, std::make_shared<BlockChain>(zeros));
+    return pixel({whole(size, opaque_white, {texture})});
+  };
+  using enum BlockFormat;
+  driver() = {.has_block_compression = false};
+  gpu = vulkan::make_device(test_options(), failing_loader);
+  for (const BlockFormat format : {bc1, bc1_opaque, bc2, bc3, bc5, bc7}) {
+    EXPECT_EQ(drawn(format), gray(90)) << static_cast<int>(format);
+  }
+  EXPECT_EQ(drawn(rg16), opaque_black);
+  driver().missing_format = VK_FORMAT_R16G16_UNORM;
+  EXPECT_EQ(drawn(rg16), gray(90));
+}
+
+TEST_F(VulkanFailure, AnEffectThatTheDriverCannotBuildFailsByName) {
+  if (!has_shader_compiler()) GTEST_SKIP() << "the build has no shader compiler";
+  driver() = {};
+  gpu = vulkan::make_device(test_options(), failing_loader);
+  const ShaderSource white{"white.frag", R"(
+      layout(location = 0) in vec2 uv;
+      layout(location = 0) out vec4 result;
+      void main() { result = vec4(1); })"};
+  UserShaders shaders;
+  const auto render = [&] { return gpu->render(with_shaders(frame_of({4, 4}, {}), shaders)); };
+  const std::string failure =
+      "white.frag: Vulkan: the driver ran out of memory while building a pipeline";
+  render();  // Builds the pipelines that are not the effect's.
+  shaders.effects = {{white}};
+  driver().builds_pipelines = false;
+  EXPECT_EQ(error_of(render), failure);
+
+  shaders.skip_failures = true;
+  for (const bool builds : {false, true}) {
+    driver().builds_pipelines = builds;
+    const Rendering skipped = render();
+    EXPECT_EQ(skipped.image.at(1, 1), opaque_black);
+    EXPECT_THAT(skipped.warnings, testing::ElementsAre(failure));
+  }
+  shaders.skip_failures = false;
+  EXPECT_EQ(render().image.at(1, 1), opaque_white);
 }
 
 TEST_F(VulkanFailure, AValidationMessageFailsTheFrame) {

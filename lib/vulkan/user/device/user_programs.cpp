@@ -93,17 +93,18 @@ std::vector<ActiveEffect> UserPrograms::effects(EffectStage stage, VkFormat form
   for (const std::size_t i : order) {
     const Program* program = effects_[i];
     if (program == nullptr || !listed[i].enabled || listed[i].stage != stage) continue;
+    // The cause may have been a passing lack of memory, so a frame that needs it tries again.
+    if (!shaders_->skip_failures) failures_.erase(program);
     try {
-      if (!failures_.contains(program))
+      if (!failures_.contains(program)) {
         pipelines_.pipeline({format}, {.program = program, .channels = channels});
+        active.push_back({program, listed[i].parameters});
+        continue;
+      }
     } catch (const Error& error) {
       failures_[program] = fmt::format("{}: {}", listed[i].source.name, error.what());
     }
-    if (failures_.contains(program)) {
-      report_failure(*shaders_, failures_.at(program), code_.warnings);
-    } else {
-      active.push_back({program, listed[i].parameters});
-    }
+    report_failure(*shaders_, failures_.at(program), code_.warnings);
   }
   return active;
 }
