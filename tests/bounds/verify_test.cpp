@@ -131,6 +131,16 @@ TEST(Verify, OneMissingLineFails) {
   }
 }
 
+TEST(Verify, AShortLineMustShowIfItCrossesAWholePixelOrFollowsOurRule) {
+  const auto line = [](float from, float to) {
+    return Draw{.primitive = Primitive::lines, .vertices = {{from, 20}, {to, 20}}};
+  };
+  EXPECT_TRUE(is_missed(line(10.45F, 11.55F)));
+  const Frame dash = frame_of(size, {line(10.6F, 11.4F)});
+  EXPECT_TRUE(within_bounds(dash, drawn(size, {})));
+  EXPECT_FALSE(within_bounds(dash, drawn(size, {}), {.line_error = 0}));
+}
+
 TEST(Verify, OneMissingSmallTriangleFails) {
   EXPECT_TRUE(is_missed({.vertices = {{9.5F, 9.5F}, {11, 9.5F}, {9.5F, 11}}}));
 }
