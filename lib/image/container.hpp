@@ -22,6 +22,8 @@ struct MaskedFormat {
   friend bool operator==(const MaskedFormat&, const MaskedFormat&) = default;
 };
 
+inline constexpr MaskedFormat bgra_format{4, {0xFF0000, 0xFF00, 0xFF, 0xFF000000}};
+
 using StoredFormat = std::variant<MaskedFormat, BlockFormat>;
 
 /// How texels are stored, where that is not how they are to be seen.

@@ -57,7 +57,8 @@ constexpr std::uint32_t has_luminance = 0x20000;
 
 [[noreturn]] void refuse_format(std::string_view found) {
   throw Error(fmt::format(
-      "unsupported DDS: expected BC1, BC2, BC3, BC5, BC7 or uncompressed texels, found {}", found));
+      "unsupported DDS: expected BC1, BC2, BC3, BC5, BC7 or up to 8 bits a channel, found {}",
+      found));
 }
 
 StoredFormat extended_format(const Extension& extension) {
@@ -68,14 +69,24 @@ StoredFormat extended_format(const Extension& extension) {
   if (extension.dimension != texture_2d) {
     refuse(extension.dimension > texture_2d ? "a volume" : "a 1D texture");
   }
-  const std::uint32_t format = extension.format;  // Each pair is UNORM, then sRGB.
-  if (format == 28 || format == 29) return MaskedFormat{};
-  if (format == 87 || format == 91) return MaskedFormat{4, {0xFF0000, 0xFF00, 0xFF, 0xFF000000}};
-  if (format == 71 || format == 72) return BlockFormat::bc1;
-  if (format == 74 || format == 75) return BlockFormat::bc2;
-  if (format == 77 || format == 78) return BlockFormat::bc3;
-  if (format == 83) return BlockFormat::bc5;
-  if (format == 98 || format == 99) return BlockFormat::bc7;
+  const std::uint32_t format = extension.format;
+  // Each range is typeless, UNORM, then sRGB if there is one.
+  const auto among = [format](std::uint32_t first, std::uint32_t last) {
+    return format >= first && format <= last;
+  };
+  if (among(27, 29)) return MaskedFormat{};
+  if (format == 87 || among(90, 91)) return bgra_format;
+  if (format == 88 || among(92, 93)) return MaskedFormat{4, {0xFF0000, 0xFF00, 0xFF, 0}};
+  if (among(60, 61)) return MaskedFormat{1, {0xFF, 0, 0, 0}};
+  if (among(48, 49)) return MaskedFormat{2, {0xFF, 0xFF00, 0, 0}};
+  if (format == 85) return MaskedFormat{2, {0xF800, 0x7E0, 0x1F, 0}};
+  if (format == 86) return MaskedFormat{2, {0x7C00, 0x3E0, 0x1F, 0x8000}};
+  if (format == 115) return MaskedFormat{2, {0xF00, 0xF0, 0xF, 0xF000}};
+  if (among(70, 72)) return BlockFormat::bc1;
+  if (among(73, 75)) return BlockFormat::bc2;
+  if (among(76, 78)) return BlockFormat::bc3;
+  if (among(82, 83)) return BlockFormat::bc5;
+  if (among(97, 99)) return BlockFormat::bc7;
   refuse_format(fmt::format("DXGI format {}", format));
 }
 

@@ -63,13 +63,17 @@ void check_kind(const Header& header) {
 // Each pair of Vulkan's formats is UNORM, then sRGB.
 StoredFormat stored_format(std::uint32_t format) {
   if (format == 37 || format == 43) return MaskedFormat{};
+  if (format == 44 || format == 50) return bgra_format;
+  if (format == 23 || format == 29) return MaskedFormat{3, {0xFF, 0xFF00, 0xFF0000, 0}};
+  if (format == 16 || format == 22) return MaskedFormat{2, {0xFF, 0xFF00, 0, 0}};
+  if (format == 9 || format == 15) return MaskedFormat{1, {0xFF, 0, 0, 0}};
   if (format == 131 || format == 132) return BlockFormat::bc1_opaque;
   if (format == 133 || format == 134) return BlockFormat::bc1;
   if (format == 135 || format == 136) return BlockFormat::bc2;
   if (format == 137 || format == 138) return BlockFormat::bc3;
   if (format == 141) return BlockFormat::bc5;
   if (format == 145 || format == 146) return BlockFormat::bc7;
-  refuse("BC1, BC2, BC3, BC5, BC7 or RGBA8",
+  refuse("BC1, BC2, BC3, BC5, BC7, R8, RG8, RGB8, RGBA8 or BGRA8",
          format == 0 ? "Basis Universal (vkFormat 0)" : fmt::format("vkFormat {}", format));
 }
 

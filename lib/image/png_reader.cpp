@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <bit>
 #include <csetjmp>
-#include <cstring>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -16,7 +15,7 @@
 #include "core/large_memory.hpp"
 #include "image/png.hpp"
 #include "image/png_filters.hpp"
-#include "image/png_row_pairs.hpp"
+#include "image/png_rows.hpp"
 #include "touchstone/error.hpp"
 
 namespace touchstone {
@@ -102,23 +101,6 @@ bool inflate(std::span<const ByteSpan> pieces, std::span<std::uint8_t> rows) {
                                     rows.size(), nullptr) == LIBDEFLATE_SUCCESS;
 }
 
-// Reads up to five bytes past the filtered row.
-template <PngFilter filter>
-void unfilter_row(const std::uint8_t* filtered, std::size_t channels, const Rgba8* above,
-                  std::span<Rgba8> row) {
-  const Samples opaque = channels == 3 ? Samples{0, 0, 0, 255} : Samples{};
-  Samples left{};
-  Samples corner{};
-  for (Rgba8& pixel : row) {
-    const std::uint64_t above_bits = std::bit_cast<std::uint32_t>(*above++);
-    const Samples up = load_samples(&above_bits);
-    left = (load_samples(filtered) + predict<filter>(left, up, corner)) & 0xFF;
-    store_samples(left | opaque, &pixel, sizeof pixel);
-    corner = up;
-    filtered += channels;
-  }
-}
-
 std::optional<Image> try_fast_path(const Header& header, const Chunks& chunks) {
   if (!chunks.ordinary || !header.plain || header.bits != 8 ||
       (header.color_type != PNG_COLOR_TYPE_RGB && header.color_type != PNG_COLOR_TYPE_RGBA)) {
@@ -150,7 +132,7 @@ std::optional<Image> try_fast_path(const Header& header, const Chunks& chunks) {
         unfilter_row_pairs<filter, 1>(group);
         return 2;
       }
-      unfilter_row<filter>(group.samples, group.channels, above, image.row(y));
+      unfilter_row<filter>(group);
       return 1;
     });
   }

@@ -55,13 +55,18 @@ TEST(Containers, EveryFormatCodeNamesItsBlocks) {
        {std::pair{"DXT1", bc1}, {"DXT3", bc2}, {"DXT5", bc3}, {"ATI2", bc5}, {"BC5U", bc5}}) {
     EXPECT_EQ(format_of(dds_file(code, {4, 4}, 0, block)), format) << code;
   }
-  for (const auto& [code, format] : {std::pair{71, bc1},
+  for (const auto& [code, format] : {std::pair{70, bc1},
+                                     {71, bc1},
                                      {72, bc1},
+                                     {73, bc2},
                                      {74, bc2},
                                      {75, bc2},
+                                     {76, bc3},
                                      {77, bc3},
                                      {78, bc3},
+                                     {82, bc5},
                                      {83, bc5},
+                                     {97, bc7},
                                      {98, bc7},
                                      {99, bc7}}) {
     EXPECT_EQ(format_of(dxgi_file(code, {4, 4}, 1, block)), format) << code;
@@ -97,6 +102,23 @@ TEST(Containers, MaskedTexelsAreWidened) {
   EXPECT_EQ(texel(0x20001, 16, {0xFF, 0, 0, 0xFF00}, {7, 9}), (Rgba8{7, 7, 7, 9}));
   EXPECT_EQ(decoded(dxgi_file(29, {1, 1}, 1, {1, 2, 3, 4})).at(0, 0), (Rgba8{1, 2, 3, 4}));
   EXPECT_EQ(decoded(dxgi_file(87, {1, 1}, 1, {1, 2, 3, 4})).at(0, 0), (Rgba8{3, 2, 1, 4}));
+}
+
+TEST(Containers, EachUncompressedFormatCodeNamesItsChannels) {
+  const Bytes bytes{0x21, 0x43, 0x65, 0x87};
+  for (const auto& [code, texel] : {std::pair{27, Rgba8{0x21, 0x43, 0x65, 0x87}},
+                                    {49, {0x21, 0x43, 0, 255}},
+                                    {61, {0x21, 0, 0, 255}},
+                                    {85, {66, 101, 8, 255}},
+                                    {86, {132, 206, 8, 0}},
+                                    {88, {0x65, 0x43, 0x21, 255}},
+                                    {115, {0x33, 0x22, 0x11, 0x44}}}) {
+    EXPECT_EQ(decoded(dxgi_file(code, {1, 1}, 1, bytes)).at(0, 0), texel) << code;
+  }
+  EXPECT_EQ(decoded(ktx2_file(15, {1, 1}, {{1}})).at(0, 0), (Rgba8{1, 0, 0, 255}));
+  EXPECT_EQ(decoded(ktx2_file(16, {1, 1}, {{1, 2}})).at(0, 0), (Rgba8{1, 2, 0, 255}));
+  EXPECT_EQ(decoded(ktx2_file(29, {1, 1}, {{1, 2, 3}})).at(0, 0), (Rgba8{1, 2, 3, 255}));
+  EXPECT_EQ(decoded(ktx2_file(50, {1, 1}, {{1, 2, 3, 4}})).at(0, 0), (Rgba8{3, 2, 1, 4}));
 }
 
 TEST(Containers, OddSizesAndPartialChainsAreKept) {

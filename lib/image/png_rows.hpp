@@ -1,4 +1,4 @@
-// Undoes one PNG filter on several rows at once. A pixel must wait for its left neighbour, and
+// Undoes one PNG filter on several rows at once. A pixel must wait for its left neighbor, and
 // fills only half a vector, so each row follows a little behind the one above it.
 #pragma once
 
@@ -23,22 +23,30 @@ struct FilteredRows {
   std::size_t width;
 };
 
+/// Where a step is, among the rows that it works on.
+enum class RowStep : std::uint8_t {
+  inner,  ///< Both rows have a pixel.
+  outer,  ///< Either may have none.
+  lone,   ///< There is no lower row.
+};
+
 /// Two rows share a vector, the lower one pixel behind the upper.
 template <PngFilter filter>
 class RowPair {
  public:
   /// Makes pixel `x` of row `y`, and the one before it in the next row; `x` runs to the width.
   /// Rows are read as if they had pixels of 0 on either side.
-  template <bool inner>
+  template <RowStep kind>
   [[gnu::always_inline]] void step(const FilteredRows& rows, std::size_t y, std::size_t x) {
-    const bool has_upper = inner || x < rows.width;
-    const bool has_lower = inner || x > 0;
+    const bool has_upper = kind != RowStep::outer || x < rows.width;
+    const bool has_lower = kind == RowStep::inner || (kind == RowStep::outer && x > 0);
     const std::uint8_t* upper = rows.samples + y * rows.pitch + x * rows.channels;
     Rgba8* out = rows.pixels + y * rows.width + x;
     const Rgba8* above = y == 0 ? rows.above + x : out - rows.width;
     const Samples samples = widen(TwoPixels{
         has_upper ? word(upper) : 0, has_lower ? word(upper + rows.pitch - rows.channels) : 0});
-    const Samples up = join(widen(TwoPixels{has_upper ? word(above) : 0, 0}), left_);
+    Samples up = widen(TwoPixels{has_upper ? word(above) : 0, 0});
+    if constexpr (kind != RowStep::lone) up = join(up, left_);
     left_ = (samples + predict<filter>(left_, up, corner_)) & 0xFF;
     corner_ = up;
     std::array<std::uint32_t, 2> pixels{};
@@ -69,6 +77,12 @@ class RowPair {
   Samples corner_{};
 };
 
+template <PngFilter filter>
+void unfilter_row(const FilteredRows rows) {
+  RowPair<filter> upper;
+  for (std::size_t x = 0; x < rows.width; ++x) upper.template step<RowStep::lone>(rows, 0, x);
+}
+
 /// Unfilters 2 * `pairs` rows.
 template <PngFilter filter, std::size_t pairs>
 void unfilter_row_pairs(const FilteredRows rows) {
@@ -80,14 +94,16 @@ void unfilter_row_pairs(const FilteredRows rows) {
     for (; x < until; ++x) {
 #pragma GCC unroll 4
       for (std::size_t k = 0; k < pairs; ++k) {
-        if (x - lag * k <= rows.width) pair[k].template step<false>(rows, 2 * k, x - lag * k);
+        if (x - lag * k <= rows.width)
+          pair[k].template step<RowStep::outer>(rows, 2 * k, x - lag * k);
       }
     }
   };
   near_an_end(lead + 1);
   for (; x < rows.width; ++x) {
 #pragma GCC unroll 4
-    for (std::size_t k = 0; k < pairs; ++k) pair[k].template step<true>(rows, 2 * k, x - lag * k);
+    for (std::size_t k = 0; k < pairs; ++k)
+      pair[k].template step<RowStep::inner>(rows, 2 * k, x - lag * k);
   }
   near_an_end(rows.width + lead + 1);
 }
