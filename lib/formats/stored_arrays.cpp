@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "core/file_identity.hpp"
 #include "core/files.hpp"
 
 namespace touchstone {
@@ -22,7 +23,9 @@ void StoredArrays::Mirror::fill(std::uint64_t begin, std::uint64_t end) {
 }
 
 StoredArrays::Mirror& StoredArrays::mirror(const Field& name, std::size_t remainder) {
-  const std::pair key(name.text(), remainder);
+  std::string& identity = identities_[name.text()];
+  if (identity.empty()) identity = file_identity(name.file_path()).string();
+  const std::pair key(std::string_view(identity), remainder);
   if (const auto known = mirrors_.find(key); known != mirrors_.end()) return known->second;
 
   const std::filesystem::path file = name.file_path();

@@ -4,9 +4,11 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <filesystem>
 #include <map>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -46,6 +48,7 @@ class StoredArrays {
   Mirror& mirror(const Field& name, std::size_t remainder);
   Buffer<std::byte> read_bytes(const Field& field, std::size_t item_bytes);
 
+  std::map<std::string_view, std::string> identities_;  ///< By the name as written.
   std::map<std::pair<std::string_view, std::size_t>, Mirror> mirrors_;
 };
 

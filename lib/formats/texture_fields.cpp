@@ -60,6 +60,14 @@ void add_sources(const Field& entry, std::vector<Source>& sources) {
   sources.push_back(read_source(entry, mips));
 }
 
+void take_texels(const Source& source, std::uint64_t bytes, Limits& left) {
+  if (bytes > left.texel_bytes) {
+    source.field.fail(fmt::format("the textures pass the limit `texel_bytes`, which is {}",
+                                  source.field.limits().texel_bytes));
+  }
+  left.texel_bytes -= bytes;
+}
+
 // What is left of `limits` once the raw texels have been counted.
 Limits after_raw_texels(std::span<const Source> sources, const Limits& limits) {
   Limits left = limits;
@@ -70,16 +78,12 @@ Limits after_raw_texels(std::span<const Source> sources, const Limits& limits) {
       size = halved(size);
       bytes += size.area() * sizeof(Rgba8);
     }
-    if (bytes > left.texel_bytes) {
-      source.field.fail(fmt::format("the textures pass the limit `texel_bytes`, which is {}",
-                                    limits.texel_bytes));
-    }
-    left.texel_bytes -= bytes;
+    take_texels(source, bytes, left);
   }
   return left;
 }
 
-// Loads either the supplied levels or the whole textures, and takes them off the limit.
+// Loads either the supplied levels or the whole textures.
 void load_picture_files(std::span<Source> sources, bool levels, TextureOptions& options,
                         std::vector<std::string>& warnings) {
   const auto is_wanted = [levels](const Source& source) {
@@ -107,8 +111,8 @@ void load_picture_files(std::span<Source> sources, bool levels, TextureOptions& 
     if (!is_wanted(source)) continue;
     warnings.insert(warnings.end(), next->warnings.begin(), next->warnings.end());
     source.texture = std::move((next++)->color);
-    options.limits.texel_bytes -=
-        std::min(options.limits.texel_bytes, source.texture->texel_bytes());
+    // A file is loaded once, but copied into each chain that has it as a level.
+    if (levels) take_texels(source, source.texture->texel_bytes(), options.limits);
   }
 }
 

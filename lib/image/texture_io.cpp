@@ -11,6 +11,7 @@
 #include "image/blocks.hpp"
 #include "image/texture_cache.hpp"
 #include "image/texture_plan.hpp"
+#include "touchstone/names.hpp"
 
 namespace touchstone {
 namespace {
@@ -120,10 +121,13 @@ class BatchLoader {
         key.add(channel.source != nullptr ? channel.source->bytes()
                                           : std::span<const std::uint8_t>());
         key.add(Rgba8{0, 1, 2, 3}.*channel.channel);
-        std::error_code ignored;
         if (channel.source == nullptr) continue;
-        name += (name.empty() ? "" : "\n") + fs::absolute(channel.source->name(), ignored).string();
+        if (!name.empty()) name += '\n';
+        std::error_code ignored;
+        name += fs::absolute(channel.source->name(), ignored).string();
       }
+      // One picture may be needed with two chains at once.
+      if (recipe.mips) name.append("\n").append(name_of(*recipe.mips));
     });
     return {options_.cache_folder, name, texture_cache, key.key()};
   }

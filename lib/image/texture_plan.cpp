@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "core/file_identity.hpp"
 #include "core/files.hpp"
 #include "core/mips.hpp"
 
@@ -69,7 +70,8 @@ TexturePlan::TexturePlan(std::span<const TextureFiles> batch, const TextureOptio
 const PictureSource* TexturePlan::open(const std::optional<PictureFile>& file) {
   if (!file) return nullptr;
   const Buffer<std::uint8_t> given = file->bytes.value_or(Buffer<std::uint8_t>());
-  const std::tuple identity{file->path.string(), given.data(), given.size()};
+  const std::tuple identity{(file->bytes ? file->path : file_identity(file->path)).string(),
+                            given.data(), given.size()};
   if (!sources_.contains(identity)) {
     sources_.try_emplace(identity, file->path.string(), file->bytes ? given : read_file(file->path),
                          options_.limits);
@@ -110,16 +112,21 @@ SetPlan TexturePlan::plan_set(const TextureFiles& files) {
 }
 
 std::size_t TexturePlan::add(const Recipe& recipe) {
-  const std::size_t index = std::ranges::find(recipes_, recipe) - recipes_.begin();
-  if (index < recipes_.size()) return index;
+  const MaterialSources& from = recipe.sources;
+  std::vector<std::size_t>& alike =
+      by_sources_[{from[0].source, from[1].source, from[2].source, recipe.normals}];
+  for (const std::size_t index : alike) {
+    if (recipes_[index] == recipe) return index;
+  }
   texel_bytes_ += decoded_bytes(recipe, options_.size_limit);
   if (texel_bytes_ > options_.limits.texel_bytes) {
     throw Error(fmt::format(
         "{}: expected at most {} bytes of texels (the limit `texel_bytes`), found {} with this one",
         first_source(recipe).name(), options_.limits.texel_bytes, texel_bytes_));
   }
+  alike.push_back(recipes_.size());
   recipes_.push_back(recipe);
-  return index;
+  return alike.back();
 }
 
 }  // namespace touchstone

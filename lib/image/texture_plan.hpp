@@ -49,6 +49,10 @@ class TexturePlan {
   const TextureOptions& options_;
   std::map<std::tuple<std::string, const std::uint8_t*, std::size_t>, PictureSource> sources_;
   std::vector<Recipe> recipes_;
+  /// The indices of the recipes that have the same sources and normals.
+  std::map<std::tuple<const void*, const void*, const void*, std::optional<std::size_t>>,
+           std::vector<std::size_t>>
+      by_sources_;
   std::vector<SetPlan> sets_;
   std::uint64_t texel_bytes_ = 0;
 };

@@ -167,6 +167,23 @@ TEST_F(FrameFile, LimitsAreRefusedByNameBeforeAnythingIsRead) {
   EXPECT_EQ(error("", raw, {.texel_bytes = 84}), "(no error)");
 }
 
+TEST_F(FrameFile, ALevelCountsTowardTheLimitInEachChainThatHasIt) {
+  save_png(folder / "t.png", Image({4, 4}));
+  const char* chains = R"("a": {"levels": ["t.png"]}, "b": {"levels": ["t.png"]})";
+  EXPECT_THAT(error("", chains, {.texel_bytes = 127}), HasSubstr("`texel_bytes`"));
+  EXPECT_EQ(error("", chains, {.texel_bytes = 128}), "(no error)");
+}
+
+TEST_F(FrameFile, AFileIsReadOnceHoweverItsNameIsSpelled) {
+  save_png(folder / "t.png", Image({4, 4}));
+  write_file(folder / "v.bin", std::string(sizeof(Vertex), '\0'));
+  const Frame frame = load(R"({"texture": "a", "vertices": {"file": "v.bin", "count": 1}},
+                              {"texture": "b", "vertices": {"file": "./v.bin", "count": 1}})",
+                           R"("a": {"file": "t.png"}, "b": {"file": "./t.png"})");
+  EXPECT_EQ(draw_at(frame, 0).state.texture, draw_at(frame, 1).state.texture);
+  EXPECT_EQ(draw_at(frame, 0).vertices.data(), draw_at(frame, 1).vertices.data());
+}
+
 TEST_F(FrameFile, ASavedFrameRendersToTheSameBytes) {
   for (int seed = 0; seed < 24; ++seed) {
     SCOPED_TRACE(seed);

@@ -250,6 +250,13 @@ TEST_F(TextureCache, AStaleFileIsNotUsed) {
   EXPECT_EQ(levels(options), uncached(5));
 }
 
+TEST_F(TextureCache, APictureKeepsAFileForEachOfItsChains) {
+  load(files, options);
+  files.mips = Mips::none;
+  load(files, options);
+  EXPECT_EQ(std::distance(fs::directory_iterator(folder.path()), {}), 2);
+}
+
 TEST_F(TextureCache, AnUnwritableFolderOnlyWarns) {
   write_file(folder / "file", "");
   options.cache_folder = folder / "file/cache";

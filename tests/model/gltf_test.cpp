@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include <numeric>
 #include <utility>
 
 #include "model_files.hpp"
@@ -295,8 +296,6 @@ TEST_F(Gltf, EachFaultIsRefusedByItsFileAndCause) {
   for (const Fault& fault : std::vector<Fault>{
            {R"("count": 4)", R"("count": 8)", "accessors[0]: reaches past its buffer view"},
            {R"("count": 4)", R"("count": 2)", "index 2 is past its 2 vertices"},
-           {R"("bufferView": 0, "componentType": 5126, "count": 4)",
-            R"("componentType": 5126, "count": 2e9)", "outnumber"},
            {R"("byteLength": 84})", R"("byteLength": 85})",
             "bufferViews[0]: reaches past its buffer"},
            {R"("byteLength": 84,)", R"("byteLength": 99,)", "buffers[0]: truncated"},
@@ -317,7 +316,78 @@ TEST_F(Gltf, EachFaultIsRefusedByItsFileAndCause) {
     EXPECT_THAT(message, HasSubstr(fault.cause));
   }
   EXPECT_THAT(error({}, {.textures = {.limits = {.triangles = 0}}}),
-              HasSubstr("limit of 0 triangles"));
+              HasSubstr("limit `triangles`"));
+}
+
+TEST_F(Gltf, EveryWayToUseLittleDataManyTimesIsHeldToTheLimit) {
+  const auto repeated = [](int count, std::string_view text) {
+    std::string all;
+    for (int i = 0; i < count; ++i) all += fmt::format(fmt::runtime(text), i);
+    return all;
+  };
+  // The mesh is an accessor of 3000 zeros, and the buffer ends in indices for sparse values.
+  std::vector<std::uint16_t> ascending(30'000);
+  std::iota(ascending.begin(), ascending.end(), 0);
+  write("quad.bin", buffer() + std::string(as_text(bytes_of(ascending))));
+  const std::string base = edited(
+      {{R"("scenes": [{"nodes": [0]}], )", ""},
+       {"84}", "60084}"},
+       {"84,", "60084,"},
+       {R"("SCALAR"})", R"("SCALAR"}, {"componentType": 5126, "count": 3000, "type": "VEC3"})"},
+       {R"({"POSITION": 0, "TEXCOORD_0": 1}, "indices": 2)", R"({"POSITION": 3})"}});
+  const auto refusal = [&](const std::string& text) {
+    return error_of([&] { import_model(write("many.gltf", text), {.model_bytes = 0}); });
+  };
+  const auto before = [&](std::string_view place, const std::string& added) {
+    return replaced(base, place, added + std::string(place));
+  };
+  const auto with_sparse = [&](int count) {
+    const std::string accessors = repeated(count, R"({{"componentType": 5121, "count": 30000,
+        "type": "VEC3", "sparse": {{"count": 20000, "values": {{"bufferView": 0}},
+        "indices": {{"bufferView": 0, "byteOffset": 84, "componentType": 5123}}}}}},)");
+    return replaced(before(R"({"bufferView")", accessors), R"({"attributes")",
+                    repeated(count, R"({{"attributes": {{"POSITION": {}}}, "indices": 102}},)") +
+                        R"({"attributes")");
+  };
+  EXPECT_EQ(refusal(before(node, repeated(20, R"({{"mesh": 0, "scale": [2, 2, 2]}},)"))),
+            "(no error)");
+  for (const std::string& text :
+       {before(node, repeated(20, R"({{"mesh": 0, "scale": [2, 2, {}]}},)")),
+        before(node, repeated(20, R"({{"mesh": 0, "weights": [{}]}},)")),
+        before(node, repeated(100, R"({{"mesh": 0}},)")), before(node, repeated(10'000, "{{}},")),
+        before(R"({"attributes")", repeated(20, R"({{"attributes": {{"POSITION": 3}}}},)")),
+        replaced(base, "[{}]", "[" + repeated(2000, "{{}},") + "{}]"),
+        replaced(base, R"("material": 0}])",
+                 fmt::format(R"("targets": [{}{{}}]}}], "weights": [{}0])",
+                             repeated(100, R"({{"POSITION": 3}},)"), repeated(100, "1,"))),
+        replaced(replaced(base, R"("POSITION": 3)", R"("POSITION": 0)"), R"("mesh": 0)",
+                 R"("mesh": 0, "extensions":
+                    {"EXT_mesh_gpu_instancing": {"attributes": {"SCALE": 3}}})"),
+        with_sparse(100)}) {
+    EXPECT_THAT(refusal(text), HasSubstr("limit `model_bytes`")) << text.substr(0, 200);
+  }
+}
+
+TEST_F(Gltf, AFileMayRequireTheLightsThatAreLeftOut) {
+  const Edits lit{{R"("scenes")", R"("extensionsRequired": ["KHR_lights_punctual"], "scenes")"}};
+  EXPECT_EQ(import(lit).triangles, 1);
+}
+
+TEST_F(Gltf, TheEmbeddedPicturesOfTwoFilesAreCachedApart) {
+  const std::string picture = contents_of(folder_ / "a.png");
+  const std::string json = edited(
+      {{R"(, "uri": "quad.bin")", ""},
+       {R"("byteLength": 84}])",
+        fmt::format(R"("byteLength": 84}}, {{"buffer": 0, "byteOffset": 84, "byteLength": {}}}])",
+                    picture.size())},
+       {R"([{"byteLength": 84)", fmt::format(R"([{{"byteLength": {})", 84 + picture.size())},
+       {R"({"uri": "a.png"})", R"({"bufferView": 1})"},
+       {"[{}]", R"([{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}])"}});
+  for (const char* name : {"one.glb", "two.glb"}) {
+    import_model(write(name, glb(json, buffer() + picture)),
+                 {.textures = {.compress = true, .cache_folder = folder_ / "cache"}});
+  }
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder_ / "cache"), {}), 2);
 }
 
 TEST_F(Gltf, AGlbCutShortAnywhereIsCalledTruncated) {

@@ -131,6 +131,47 @@ TEST_F(Obj, AnOpacityPictureAndTheMapsBesideAPictureAreUsed) {
   EXPECT_EQ(material.maps.metalness, 1);
 }
 
+TEST_F(Obj, NoExporterMeansAnInvisibleMaterial) {
+  EXPECT_EQ(material_of(with_material("Tr 1.000000\n")).first.blend, blend::off);
+  EXPECT_EQ(material_of(with_material("Tr 0.75\n")).first.tint.a, 0.25F);
+  write_picture("leaf.png", {1, 2, 3, 4});
+  EXPECT_EQ(material_of(with_material("d 0\nmap_Kd leaf.png\nmap_d leaf.png\n")).first.tint.a, 1);
+}
+
+TEST_F(Obj, ACornerMayKeepTheSlashesOfIndicesThatItLacks) {
+  const MeshData data = mesh_of(import(corners + "vt 0 0\nf 1// 2/1/ 4/\n")).data();
+  EXPECT_EQ(data.positions[data.indices[2]], (Vec3{0, 0, 3}));
+}
+
+TEST_F(Obj, PicturesThatArePairedInManyWaysAreHeldToTheLimit) {
+  std::string library;
+  std::string text = "mtllib pairs.mtl\n" + corners;
+  for (int i = 0; i < 16; ++i) {
+    write_picture(fmt::format("{}.png", i / 2), opaque_white);
+    library += fmt::format("newmtl {}\nmap_Kd {}.png\nmap_d {}.png\n", i, i / 4, 4 + i % 4);
+    text += fmt::format("usemtl {}\nf 1 2 3\n", i);
+  }
+  write("pairs.mtl", library);
+  const auto refusal = [&](std::uint64_t bytes) {
+    return error_of([&] { import(text, {.textures = {.limits = {.texel_bytes = bytes } }}); });
+  };
+  EXPECT_THAT(refusal(1000), HasSubstr("`texel_bytes`"));
+  EXPECT_EQ(refusal(2000), "(no error)");
+}
+
+TEST_F(Obj, MaterialsAndFacesAreHeldToTheLimitOnMemory) {
+  std::string materials;
+  std::string faces;
+  for (int i = 0; i < 1000; ++i) {
+    materials += fmt::format("usemtl {}\n", i);
+    faces += "f 1 2 3\n";
+  }
+  for (const std::string& text : {materials, faces}) {
+    EXPECT_THAT(error_of([&] { import(tetrahedron + text, {.model_bytes = 10'000}); }),
+                HasSubstr("limit `model_bytes`"));
+  }
+}
+
 TEST_F(Obj, NamesAndTextAreTakenAsPeopleSaveThem) {
   write_picture("my maps/größe 1.png", {1, 2, 3, 255});
   write("my lib.mtl",
@@ -160,7 +201,7 @@ TEST_F(Obj, EachFaultIsRefusedByItsLine) {
            {"vn nan 0 0", "expected a finite number"},
            {"v 1e39 0 0", "expected a finite number"},
            {"f 1 2", "expected at least 3 corners"},
-           {"f 1 2 3/", "expected the indices"},
+           {"f 1 2 /3", "expected the indices"},
            {"f 1 2 0", "expected the indices"},
            {"f 1 2 -5", "expected the indices"},
            {"f 1 2 5", "vertex 5 does not exist"},
@@ -172,7 +213,7 @@ TEST_F(Obj, EachFaultIsRefusedByItsLine) {
   EXPECT_THAT(error_of([&] {
                 import(tetrahedron, {.textures = {.limits = {.triangles = 3 } }});
               }),
-              HasSubstr("limit of 3 triangles"));
+              HasSubstr("limit `triangles`"));
 }
 
 TEST_F(Obj, MarkersBecomeAttachments) {

@@ -1,20 +1,20 @@
 // What the glTF and OBJ readers find in a file, still in the file's y-up frame.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
+#include "formats/models/model_budget.hpp"
 #include "touchstone/model_file.hpp"
 
 namespace touchstone {
-
-enum class Topology : std::uint8_t { triangles, lines, points };
 
 /// Geometry of one material. Each array is empty or has an entry for each position, and every
 /// position is used. Triangles have normals.
@@ -27,6 +27,8 @@ struct AssetPrimitive {
   std::array<std::vector<Uv>, 2> uv{};  ///< For the surface, and for its emission.
   std::vector<Color> tints{};           ///< Encoded.
   std::vector<std::uint32_t> indices{};
+
+  [[nodiscard]] PrimitiveSize size() const;
 };
 
 using AssetMesh = std::vector<AssetPrimitive>;
@@ -64,8 +66,17 @@ struct Asset {
   std::vector<std::string> warnings{};
 };
 
-Asset read_gltf(const std::filesystem::path& file, const ImportOptions& options);
-Asset read_obj(const std::filesystem::path& file, const ImportOptions& options);
+/// These count one mesh for each of the asset's, and all that it draws.
+Asset read_gltf(const std::filesystem::path& file, const ImportOptions& options,
+                ModelBudget& budget);
+Asset read_obj(const std::filesystem::path& file, const ImportOptions& options,
+               ModelBudget& budget);
+
+/// `value` held to 0..1; NaN gives 0.
+template <typename Number>
+float fraction(Number value) {
+  return value > 0 ? static_cast<float>(std::min<Number>(value, 1)) : 0;
+}
 
 /// A material for each of the asset's, with all their pictures loaded in one batch.
 std::vector<Material> load_materials(Asset& asset, const ImportOptions& options);
@@ -78,18 +89,5 @@ bool mirrors(const Mat3& matrix);
 /// One mesh of the primitives, with `matrix` applied and their fronts kept.
 MeshRef build_mesh(const AssetMesh& primitives, const Mat3& matrix,
                    std::span<const Material> materials);
-
-/// Counts what a file would draw, before memory is taken for it.
-class TriangleCounter {
- public:
-  explicit TriangleCounter(const Limits& limits) : limit_(limits.triangles) {}
-
-  /// Throws Error, without a place, once past the limit. A line or a point is two triangles.
-  void add(Topology topology, std::uint64_t primitives);
-
- private:
-  std::uint64_t limit_;
-  std::uint64_t count_ = 0;
-};
 
 }  // namespace touchstone

@@ -1,6 +1,9 @@
 // Loads a file's pictures, each once and all in parallel, and finishes its materials.
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <map>
+#include <set>
 #include <tuple>
 #include <utility>
 
@@ -62,6 +65,11 @@ class Composites {
   std::map<std::tuple<const Texture*, const Texture*, bool>, TextureRef> made_;
 };
 
+bool is_emission_cut_out(const AssetMaterial& source) {
+  return source.emission && source.emission_aligned && uses_alpha(source.surface.pass) &&
+         (source.surface.picture || source.opacity);
+}
+
 // The added pass, which is cut out and faded wherever the surface is.
 Pass emission_pass(const AssetMaterial& source, const Pass& surface, const TextureRef& texture,
                    Composites& composites) {
@@ -74,7 +82,7 @@ Pass emission_pass(const AssetMaterial& source, const Pass& surface, const Textu
 
   pass.tint.a = surface.tint.a;
   pass.alpha_test = surface.alpha_test;
-  if (surface.texture && source.emission_aligned) {
+  if (is_emission_cut_out(source)) {
     pass.texture = composites.get(texture, surface.texture, &Rgba8::a);
     pass.address = surface.address;
   }
@@ -105,6 +113,36 @@ MaterialMaps maps_of(const AssetMaterial& source, const TextureSet& loaded,
 
 // A material's place in the batch: its surface with its maps, its opacity, and its emission.
 constexpr std::size_t sets_per_material = 3;
+
+std::span<const TextureSet> sets_of(std::size_t material, std::span<const TextureSet> loaded) {
+  return loaded.subspan(material * sets_per_material, sets_per_material);
+}
+
+// A few pictures can be paired in many ways, so the composites are counted before any is made.
+void check_texel_bytes(const Asset& asset, std::span<const TextureSet> loaded,
+                       const Limits& limits) {
+  std::set<std::vector<TextureRef>> counted;
+  std::uint64_t bytes = 0;
+  const auto count = [&](const std::vector<TextureRef>& sources) {
+    if (!counted.insert(sources).second) return;
+    std::uint64_t texels = 0;
+    for (const TextureRef& source : sources) {
+      if (source) texels = std::max<std::uint64_t>(texels, source->size().area());
+    }
+    bytes += texels * sizeof(Rgba8) * 4 / 3;  // With mips.
+  };
+  for (std::size_t i = 0; i < asset.materials.size(); ++i) {
+    const std::span<const TextureSet> sets = sets_of(i, loaded);
+    if (asset.materials[i].opacity) count({sets[0].color, sets[1].color});
+    if (is_emission_cut_out(asset.materials[i]))
+      count({sets[0].color, sets[1].color, sets[2].color});
+  }
+  if (bytes <= limits.texel_bytes) return;
+  throw Error(
+      fmt::format("the pictures that take their alpha from others pass the limit "
+                  "`texel_bytes`: expected at most {}, found {}",
+                  limits.texel_bytes, bytes));
+}
 
 Material finish(const AssetMaterial& source, std::span<const TextureSet> loaded,
                 const ImportOptions& options, Composites& composites) {
@@ -140,13 +178,12 @@ std::vector<Material> load_materials(Asset& asset, const ImportOptions& options)
   for (const TextureSet& set : loaded) {
     asset.warnings.insert(asset.warnings.end(), set.warnings.begin(), set.warnings.end());
   }
+  check_texel_bytes(asset, loaded, options.textures.limits);
 
   std::vector<Material> materials;
   Composites composites;
   for (const AssetMaterial& source : asset.materials) {
-    const std::span sets =
-        std::span(loaded).subspan(materials.size() * sets_per_material, sets_per_material);
-    materials.push_back(finish(source, sets, options, composites));
+    materials.push_back(finish(source, sets_of(materials.size(), loaded), options, composites));
   }
   return materials;
 }

@@ -1,6 +1,4 @@
 // Joins a file's primitives into meshes.
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <utility>
 
@@ -104,6 +102,13 @@ class MeshJoiner {
 
 }  // namespace
 
+PrimitiveSize AssetPrimitive::size() const {
+  const std::size_t values =
+      positions.size() + normals.size() + uv[0].size() + uv[1].size() + tints.size();
+  return {topology, indices.size() / corner_count(topology), positions.size(),
+          values / std::max<std::size_t>(positions.size(), 1), double_sided};
+}
+
 bool mirrors(const Mat3& matrix) {
   const Mat3 m = normalized(matrix);
   return dot(cross(m.x, m.y), m.z) < 0;
@@ -121,13 +126,6 @@ MeshRef build_mesh(const AssetMesh& primitives, const Mat3& matrix,
     joiner.add(primitive, materials[primitive.material]);
   }
   return std::move(joiner).finish();
-}
-
-void TriangleCounter::add(Topology topology, std::uint64_t primitives) {
-  count_ += topology == Topology::triangles ? primitives : 2 * primitives;
-  if (count_ > limit_) {
-    throw Error(fmt::format("the model has more than the limit of {} triangles", limit_));
-  }
 }
 
 }  // namespace touchstone

@@ -64,7 +64,7 @@ Buffer<std::uint8_t> bytes_of_run(const GltfFile& file, int view, Run run) {
 
 }  // namespace
 
-Accessor::Accessor(const GltfFile& file, const tinygltf::Accessor& source)
+Accessor::Accessor(const GltfFile& file, const tinygltf::Accessor& source, ModelBudget& budget)
     : count_(source.count),
       type_(source.componentType),
       components_(tinygltf::GetNumComponentsInType(source.type)),
@@ -80,16 +80,14 @@ Accessor::Accessor(const GltfFile& file, const tinygltf::Accessor& source)
     }
     bytes_ =
         bytes_of_run(file, source.bufferView, {source.byteOffset, count_, stride_, element_bytes_});
-  } else if (count_ > file.buffer_bytes()) {
-    throw Error(
-        fmt::format("has no buffer view, and its {} elements outnumber the file's bytes", count_));
   } else {
     bytes_ = std::vector<std::uint8_t>(element_bytes_);
   }
-  if (source.sparse.isSparse) read_sparse(file, source);
+  if (source.sparse.isSparse) read_sparse(file, source, budget);
 }
 
-void Accessor::read_sparse(const GltfFile& file, const tinygltf::Accessor& source) {
+void Accessor::read_sparse(const GltfFile& file, const tinygltf::Accessor& source,
+                           ModelBudget& budget) {
   const auto& sparse = source.sparse;
   const int type = sparse.indices.componentType;
   if (!is_unsigned_type(type)) throw Error("expected unsigned whole numbers as its sparse indices");
@@ -101,6 +99,7 @@ void Accessor::read_sparse(const GltfFile& file, const tinygltf::Accessor& sourc
       file, sparse.indices.bufferView, run(sparse.indices.byteOffset, component_bytes(type)));
   sparse_bytes_ =
       bytes_of_run(file, sparse.values.bufferView, run(sparse.values.byteOffset, element_bytes_));
+  budget.count_memory(sparse.count, 2 * sizeof(std::uint32_t));  // As the vector grows.
   for (int i = 0; i < sparse.count; ++i) {
     const std::uint32_t element = load_unsigned(type, indices.data(), i);
     if (element >= count_ || (i > 0 && element <= sparse_elements_.back())) {
@@ -153,7 +152,7 @@ const Accessor& Accessors::get(int index, std::string_view role,
                                std::initializer_list<int> components, std::size_t least) {
   const tinygltf::Accessor& source = gltf_entry(file_->document().accessors, "accessors", index);
   return *at_entry("accessors", index, [&] {
-    const Accessor& accessor = checked_.try_emplace(index, *file_, source).first->second;
+    const Accessor& accessor = checked_.try_emplace(index, *file_, source, *budget_).first->second;
     if (std::ranges::find(components, accessor.components()) == components.end()) {
       throw Error(fmt::format("expected {} components for {}, found {}", *components.begin(), role,
                               accessor.components()));

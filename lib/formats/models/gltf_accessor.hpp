@@ -1,7 +1,6 @@
 // Reads a glTF accessor's elements, of any component type, in place.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
@@ -16,7 +15,7 @@ namespace touchstone {
 class Accessor {
  public:
   /// Throws Error if anything that it refers to is missing or reaches past its buffer.
-  Accessor(const GltfFile& file, const tinygltf::Accessor& source);
+  Accessor(const GltfFile& file, const tinygltf::Accessor& source, ModelBudget& budget);
 
   [[nodiscard]] std::size_t size() const { return count_; }
   [[nodiscard]] int components() const { return components_; }
@@ -29,7 +28,7 @@ class Accessor {
   [[nodiscard]] std::uint32_t whole(std::size_t element, int component = 0) const;
 
  private:
-  void read_sparse(const GltfFile& file, const tinygltf::Accessor& source);
+  void read_sparse(const GltfFile& file, const tinygltf::Accessor& source, ModelBudget& budget);
   [[nodiscard]] const std::uint8_t* bytes_at(std::size_t element) const;
   [[nodiscard]] float number_in(const std::uint8_t* element, int component) const;
 
@@ -47,7 +46,7 @@ class Accessor {
 /// A file's accessors, each checked when it is first used.
 class Accessors {
  public:
-  explicit Accessors(const GltfFile& file) : file_(&file) {}
+  Accessors(const GltfFile& file, ModelBudget& budget) : file_(&file), budget_(&budget) {}
 
   /// Throws Error, naming `role`, unless its elements have one of these numbers of components, and
   /// there are at least `least` of them.
@@ -56,6 +55,7 @@ class Accessors {
 
  private:
   const GltfFile* file_;
+  ModelBudget* budget_;
   std::map<int, Accessor> checked_;
 };
 

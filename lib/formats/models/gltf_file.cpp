@@ -2,12 +2,13 @@
 
 #include <fmt/core.h>
 
-#include <cstring>
 #include <limits>
 #include <utility>
 
+#include "core/file_identity.hpp"
 #include "core/files.hpp"
 #include "formats/models/gltf_json.hpp"
+#include "image/bytes.hpp"
 
 namespace touchstone {
 namespace {
@@ -24,9 +25,7 @@ struct Chunks {
 };
 
 std::uint32_t word_at(const Bytes& bytes, std::size_t offset) {
-  std::uint32_t word = 0;
-  std::memcpy(&word, &bytes[offset], sizeof word);
-  return word;
+  return number_at<std::uint32_t>(bytes.span(), offset);
 }
 
 void check_length(std::string_view what, std::uint64_t needed, std::uint64_t present) {
@@ -58,17 +57,16 @@ Chunks split_glb(const Bytes& file) {
   return chunks;
 }
 
-bool is_glb(const fs::path& path) {
+bool is_glb(const InputFile& file) {
   constexpr std::string_view magic = "glTF";
-  const InputFile file(path);
   std::string start(std::min<std::uint64_t>(file.size(), magic.size()), '\0');
   file.read(0, std::as_writable_bytes(std::span(start)));
   return start == magic;
 }
 
-tinygltf::Model parse_document(const Field& root) {
+tinygltf::Model parse_document(const Field& root, ModelBudget& budget) {
   check_gltf_support(root);
-  const std::string text = tidy_gltf(root);
+  const std::string text = tidy_gltf(root, budget);
   if (text.size() > std::numeric_limits<unsigned>::max()) root.fail("the document is over 4 GiB");
   tinygltf::Model document;
   std::string errors;
@@ -80,15 +78,16 @@ tinygltf::Model parse_document(const Field& root) {
   return document;
 }
 
-std::optional<Bytes> embedded_bytes(const Field& uri) {
+bool is_data_uri(const Field& uri) { return uri.text().starts_with("data:"); }
+
+Bytes embedded_bytes(const Field& uri) {
   const std::string_view text = uri.text();
-  if (!text.starts_with("data:")) return std::nullopt;
   constexpr std::string_view encoding = ";base64,";
   const std::size_t at = text.find(encoding);
   if (at == std::string_view::npos) uri.fail("expected a data URI in base64");
   const auto decoded = std::make_shared<const std::string>(
       decode_base64(std::string(text.substr(at + encoding.size()))));
-  return Bytes(decoded, bytes_of(*decoded));
+  return {decoded, bytes_of(*decoded)};
 }
 
 // Some writers leave a percent sign in a name as it is.
@@ -140,9 +139,11 @@ std::vector<double> gltf_numbers(const tinygltf::Value& object, const std::strin
   return absent;
 }
 
-GltfFile::GltfFile(const fs::path& path, const Limits& limits) {
+GltfFile::GltfFile(const fs::path& path, const Limits& limits, ModelBudget& budget) {
+  const InputFile input(path);
+  budget.add_file(input.size());
   std::optional<Bytes> binary;
-  if (is_glb(path)) {
+  if (is_glb(input)) {
     const Bytes file = read_file(path);
     const Chunks chunks = split_glb(file);
     json_ = JsonDocument::parse(chunks.json, path, limits);
@@ -151,36 +152,32 @@ GltfFile::GltfFile(const fs::path& path, const Limits& limits) {
     json_ = JsonDocument::load(path, limits);
   }
   const Field root = json_.root();
-  document_ = parse_document(root);
+  document_ = parse_document(root, budget);
   for (const Field& buffer : root.elements_of("buffers")) {
-    buffers_.push_back(read_buffer(buffer, binary));
+    buffers_.push_back(read_buffer(buffer, binary, budget));
   }
   image_fields_ = root.elements_of("images");
 }
 
-Bytes GltfFile::read_buffer(const Field& buffer, const std::optional<Bytes>& binary) {
+Bytes GltfFile::read_buffer(const Field& buffer, const std::optional<Bytes>& binary,
+                            ModelBudget& budget) {
   const auto length = buffer["byteLength"].integer<std::int64_t>(0, std::int64_t{1} << 48);
-  std::optional<Bytes> bytes = binary;
-  std::string source = "the binary chunk";
-  if (!binary || buffer.find("uri")) {
-    const Field uri = buffer["uri"];
-    bytes = embedded_bytes(uri);
-    source = "the data URI";
-    if (!bytes) {
-      const fs::path path = linked_file(uri).lexically_normal();
-      if (!files_.contains(path)) files_[path] = uri.blame([&] { return read_file(path); });
-      bytes = files_[path];
-      source = path.string();
-    }
-  }
-  buffer.blame([&] { check_length(source, length, bytes->size()); });
-  return bytes->slice(0, length);
-}
+  const auto start_of = [&](const Bytes& bytes, std::string_view source) {
+    buffer.blame([&] { check_length(source, length, bytes.size()); });
+    return bytes.slice(0, length);
+  };
+  if (binary && !buffer.find("uri")) return start_of(*binary, "the binary chunk");
+  const Field uri = buffer["uri"];
+  if (is_data_uri(uri)) return start_of(embedded_bytes(uri), "the data URI");
 
-std::uint64_t GltfFile::buffer_bytes() const {
-  std::uint64_t total = 0;
-  for (const Bytes& buffer : buffers_) total += buffer.size();
-  return total;
+  const fs::path path = linked_file(uri);
+  const auto [entry, is_new] = files_.try_emplace(file_identity(path));
+  Bytes& bytes = entry->second;
+  if (is_new) {
+    bytes = uri.blame([&] { return read_file(path); });
+    budget.add_file(bytes.size());
+  }
+  return start_of(bytes, path.string());
 }
 
 Bytes GltfFile::view(int index) const {
@@ -198,7 +195,9 @@ Bytes GltfFile::view(int index) const {
 const PictureFile& GltfFile::image(int index) {
   if (!images_.contains(index)) {
     PictureFile picture = read_image(gltf_entry(image_fields_, "images", index));
-    if (picture.bytes) picture.path = fmt::format("images[{}]", index);
+    // The name also chooses its cache file, which other models must not share.
+    if (picture.bytes)
+      picture.path = fmt::format("{}: images[{}]", json_.root().file().string(), index);
     images_[index] = std::move(picture);
   }
   return images_[index];
@@ -207,7 +206,7 @@ const PictureFile& GltfFile::image(int index) {
 PictureFile GltfFile::read_image(const Field& image) const {
   if (const auto index = image.find("bufferView")) return {.bytes = view(index->integer<int>(0))};
   const Field uri = image["uri"];
-  if (std::optional<Bytes> bytes = embedded_bytes(uri)) return {.bytes = std::move(bytes)};
+  if (is_data_uri(uri)) return {.bytes = embedded_bytes(uri)};
   return {.path = linked_file(uri)};
 }
 

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "formats/field.hpp"
+#include "formats/models/model_budget.hpp"
 #include "formats/models/tinygltf.hpp"
 #include "touchstone/texture_io.hpp"
 
@@ -51,11 +52,9 @@ std::vector<double> gltf_numbers(const tinygltf::Value& object, const std::strin
 class GltfFile {
  public:
   /// Reads a .gltf or a .glb, whichever its content is, and its buffers.
-  GltfFile(const std::filesystem::path& path, const Limits& limits);
+  GltfFile(const std::filesystem::path& path, const Limits& limits, ModelBudget& budget);
 
   [[nodiscard]] const tinygltf::Model& document() const { return document_; }
-  /// Of all buffers.
-  [[nodiscard]] std::uint64_t buffer_bytes() const;
   /// The bytes of a buffer view, which have been checked to lie in their buffer.
   [[nodiscard]] Buffer<std::uint8_t> view(int index) const;
   /// An image's file or bytes, not yet decoded.
@@ -63,13 +62,14 @@ class GltfFile {
 
  private:
   [[nodiscard]] Buffer<std::uint8_t> read_buffer(const Field& buffer,
-                                                 const std::optional<Buffer<std::uint8_t>>& binary);
+                                                 const std::optional<Buffer<std::uint8_t>>& binary,
+                                                 ModelBudget& budget);
   [[nodiscard]] PictureFile read_image(const Field& image) const;
 
   JsonDocument json_;
   tinygltf::Model document_;
   std::vector<Buffer<std::uint8_t>> buffers_;
-  std::map<std::filesystem::path, Buffer<std::uint8_t>> files_;
+  std::map<std::filesystem::path, Buffer<std::uint8_t>> files_;  ///< By their canonical paths.
   std::vector<Field> image_fields_;
   std::map<int, PictureFile> images_;
 };

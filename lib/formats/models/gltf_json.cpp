@@ -106,12 +106,18 @@ bool is_known_extension(std::string_view name) {
   return std::ranges::find(known_extensions, name) != known_extensions.end();
 }
 
-Json tidy_object(const Field& object, std::string_view name);
+// About what tinygltf takes for them, however short their text is.
+constexpr std::uint64_t object_bytes = 1024;
+constexpr std::uint64_t value_bytes = 256;
 
-Json tidy_value(const Field& value, const Rule& rule) {
+Json tidy_object(const Field& object, std::string_view name, ModelBudget& budget);
+
+Json tidy_value(const Field& value, const Rule& rule, ModelBudget& budget) {
+  budget.count_memory(1, value_bytes);
   const auto each = [&](const std::vector<Field>& elements, Shape shape) {
     Json array = Json::array();
-    for (const Field& element : elements) array.push(tidy_value(element, {rule.key, shape}));
+    for (const Field& element : elements)
+      array.push(tidy_value(element, {rule.key, shape}, budget));
     return array;
   };
   switch (rule.shape) {
@@ -134,19 +140,20 @@ Json tidy_value(const Field& value, const Rule& rule) {
     case Shape::map:
       break;
   }
-  return tidy_object(value, rule.key);
+  return tidy_object(value, rule.key, budget);
 }
 
 // Keeps the members that have a rule, names, and the objects that may hold more of them.
-Json tidy_object(const Field& object, std::string_view name) {
+Json tidy_object(const Field& object, std::string_view name, ModelBudget& budget) {
+  budget.count_memory(1, object_bytes);
   Json tidy = Json::object();
   for (const auto& [key, value] : object.members()) {
     if (value.kind() == Field::Kind::null || key == "extras") continue;
     if (name == "extensions" && !is_known_extension(key)) continue;
     if (const std::optional<Rule> rule = rule_for(name, key)) {
-      tidy.add(key, tidy_value(value, *rule));
+      tidy.add(key, tidy_value(value, *rule, budget));
     } else if (value.is_object() || key.ends_with("Texture") || key == "pbrMetallicRoughness") {
-      tidy.add(key, tidy_object(value, key));
+      tidy.add(key, tidy_object(value, key, budget));
     } else if (key == "name" && value.is_string()) {
       tidy.add(key, value.text());
     }
@@ -166,18 +173,20 @@ void check_gltf_support(const Field& root) {
   if (!second) version.expected("glTF version 2");
 
   for (const Field& name : root.elements_of("extensionsRequired")) {
-    if (!is_known_extension(name.text())) {
+    // Blender requires this of any file with lights, and a model leaves its file's lights out.
+    if (!is_known_extension(name.text()) && name.text() != "KHR_lights_punctual") {
       name.fail(fmt::format("the required extension {} is not supported", name.text()));
     }
   }
 }
 
-std::string tidy_gltf(const Field& root) {
+std::string tidy_gltf(const Field& root, ModelBudget& budget) {
+  budget.count_materials(root.elements_of("materials").size());
   Json tidy = Json::object({{"asset", Json::object({{"version", "2.0"}})}});
   if (const auto scene = root.find("scene")) tidy.add("scene", scene->integer<int>(0));
   for (const std::string_view key : sections) {
     if (const auto section = root.find(key))
-      tidy.add(key, tidy_value(*section, {key, Shape::objects}));
+      tidy.add(key, tidy_value(*section, {key, Shape::objects}, budget));
   }
   return tidy.text();
 }

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "formats/field.hpp"
+#include "formats/models/model_budget.hpp"
 
 namespace touchstone {
 
@@ -12,7 +13,7 @@ void check_gltf_support(const Field& root);
 
 /// The sections that describe what is drawn, as plain JSON: without comments, and with whole
 /// numbers written as such. Buffers and images are left out. Throws Error for a value of the wrong
-/// type.
-std::string tidy_gltf(const Field& root);
+/// type, or more than `budget` lets tinygltf hold.
+std::string tidy_gltf(const Field& root, ModelBudget& budget);
 
 }  // namespace touchstone

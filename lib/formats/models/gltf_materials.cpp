@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <cmath>
 
 #include "core/portable_math.hpp"
@@ -25,8 +24,6 @@ Color to_color(const std::vector<double>& factor) {
   };
   return {channel(0), channel(1), channel(2), channel(3)};
 }
-
-float fraction(double value) { return static_cast<float>(std::clamp(value, 0.0, 1.0)); }
 
 // A material's use of a texture.
 struct TextureUse {
@@ -192,11 +189,10 @@ std::optional<Color> sheen_of(const tinygltf::Material& source) {
 }  // namespace
 
 Color encode_color(Color linear) {
-  const auto held = [](float value) { return value > 0 ? std::min(value, 1.0F) : 0.0F; };
   const auto encode = [&](float value) {
-    return static_cast<float>(portable::srgb_encode(held(value)));
+    return static_cast<float>(portable::srgb_encode(fraction(value)));
   };
-  return {encode(linear.r), encode(linear.g), encode(linear.b), held(linear.a)};
+  return {encode(linear.r), encode(linear.g), encode(linear.b), fraction(linear.a)};
 }
 
 GltfMaterial read_gltf_material(GltfFile& file, const tinygltf::Material& source, bool with_maps,

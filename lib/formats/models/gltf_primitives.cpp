@@ -214,14 +214,9 @@ class VertexReader {
   Indices vertices_;
 };
 
-}  // namespace
-
-PrimitiveCount count_primitives(Accessors& accessors, const tinygltf::Primitive& source) {
-  const std::size_t vertices = positions_of(accessors, source).size();
-  const Accessor* indices = indices_of(accessors, source);
-  const std::size_t corners = indices != nullptr ? indices->size() : vertices;
+PrimitiveSize count_primitives(int mode, std::size_t corners) {
   const auto beyond = [&](std::size_t first) { return corners - std::min(corners, first); };
-  switch (source.mode) {
+  switch (mode) {
     case TINYGLTF_MODE_POINTS:
       return {Topology::points, corners};
     case TINYGLTF_MODE_LINE:
@@ -236,22 +231,39 @@ PrimitiveCount count_primitives(Accessors& accessors, const tinygltf::Primitive&
     case TINYGLTF_MODE_TRIANGLE_FAN:
       return {Topology::triangles, beyond(2)};
     default:
-      throw Error(fmt::format("expected a mode from 0 to 6, found {}", source.mode));
+      throw Error(fmt::format("expected a mode from 0 to 6, found {}", mode));
   }
+}
+
+// glTF asks for flat shading where there are no normals.
+bool is_flat(Topology topology, const tinygltf::Primitive& source) {
+  return topology == Topology::triangles && !source.attributes.contains("NORMAL");
+}
+
+}  // namespace
+
+PrimitiveSize measure_primitive(Accessors& accessors, const tinygltf::Primitive& source) {
+  const std::uint64_t vertices = positions_of(accessors, source).size();
+  const Accessor* indices = indices_of(accessors, source);
+  PrimitiveSize size =
+      count_primitives(source.mode, indices != nullptr ? indices->size() : vertices);
+  const std::uint64_t corners = size.count * corner_count(size.topology);
+  size.vertices = is_flat(size.topology, source) ? corners : std::min(corners, vertices);
+  size.attributes = source.attributes.size();
+  return size;
 }
 
 AssetPrimitive read_gltf_primitive(Accessors& accessors, const tinygltf::Primitive& source,
                                    const GltfMaterial& material, const Deformation& deformation,
                                    std::vector<std::string>& warnings) {
-  const auto [topology, count] = count_primitives(accessors, source);
-  AssetPrimitive primitive{.topology = topology, .double_sided = material.double_sided};
-  if (count == 0) return primitive;
+  const PrimitiveSize size = measure_primitive(accessors, source);
+  AssetPrimitive primitive{.topology = size.topology, .double_sided = material.double_sided};
+  if (size.count == 0) return primitive;
   primitive.indices =
       as_list(read_corners(indices_of(accessors, source), positions_of(accessors, source).size()),
-              source.mode, count);
+              source.mode, size.count);
 
-  // glTF asks for flat shading where there are no normals.
-  const bool flat = topology == Topology::triangles && !source.attributes.contains("NORMAL");
+  const bool flat = is_flat(size.topology, source);
   VertexReader reader(accessors, source, gather_vertices(primitive.indices, flat));
   primitive.positions = reader.vectors("POSITION", deformation.morph_weights);
   primitive.normals = reader.vectors("NORMAL", deformation.morph_weights);

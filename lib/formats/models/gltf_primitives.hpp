@@ -1,7 +1,6 @@
 // Reads one glTF primitive, in its default morph and its skin's rest pose.
 #pragma once
 
-#include <cstddef>
 #include <span>
 
 #include "formats/models/asset.hpp"
@@ -10,19 +9,14 @@
 
 namespace touchstone {
 
-struct PrimitiveCount {
-  Topology topology;
-  std::size_t count;  ///< Of triangles, lines or points.
-};
-
-/// Checks the accessors that decide it, but reads no element.
-PrimitiveCount count_primitives(Accessors& accessors, const tinygltf::Primitive& source);
+/// Its vertices are an upper bound. Checks the accessors that decide it, but reads no element.
+PrimitiveSize measure_primitive(Accessors& accessors, const tinygltf::Primitive& source);
 
 /// What a node does to its mesh's vertices.
 struct Deformation {
   std::span<const double> morph_weights{};
-  std::span<const Place>
-      joints{};  ///< Each from the mesh to the file's frame; none without a skin.
+  /// Each from the mesh to the file's frame; none without a skin.
+  std::span<const Place> joints{};
 };
 
 /// Leaves `material` for the caller to set. A set of coordinates that is missing adds a warning.

@@ -1,7 +1,9 @@
 // Walks a glTF file's default scene, and reads the meshes and materials that it uses.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
+#include <set>
 #include <tuple>
 #include <utility>
 
@@ -13,13 +15,22 @@
 namespace touchstone {
 namespace {
 
+// About what a part takes, between the file and the frame.
+constexpr std::uint64_t part_bytes = 1024;
+
+// Nodes with the same mesh, skin and weights have the same vertices.
+using MeshKey = std::tuple<int, int, std::vector<double>>;
+
+MeshKey key_of(const tinygltf::Node& node) { return {node.mesh, node.skin, node.weights}; }
+
 class GltfReader {
  public:
-  GltfReader(const std::filesystem::path& path, const ImportOptions& options)
+  GltfReader(const std::filesystem::path& path, const ImportOptions& options, ModelBudget& budget)
       : options_(options),
-        file_(path, options.textures.limits),
+        budget_(budget),
+        file_(path, options.textures.limits, budget),
         document_(file_.document()),
-        accessors_(file_),
+        accessors_(file_, budget),
         tree_(read_node_tree(document_)) {}
 
   Asset read() && {
@@ -46,28 +57,54 @@ class GltfReader {
     }
   }
 
-  // Instances multiply, so a small file can ask for any amount.
+  [[nodiscard]] std::span<const double> morph_weights(const tinygltf::Node& node) const {
+    return node.weights.empty() ? document_.meshes[node.mesh].weights : node.weights;
+  }
+
   void check_limits() {
-    const Limits& limits = options_.textures.limits;
-    TriangleCounter triangles(limits);
-    std::uint64_t draws = 0;
+    std::set<MeshKey> counted;
     for (const std::size_t i : tree_.shown) {
       const tinygltf::Node& node = document_.nodes[i];
       if (node.mesh < 0) continue;
       at_entry("nodes", i, [&] {
-        const std::size_t copies = Instances(accessors_, node).size();
-        const std::size_t primitives =
-            gltf_entry(document_.meshes, "meshes", node.mesh).primitives.size();
-        draws += std::max<std::size_t>(copies, 1) * std::max<std::size_t>(primitives, 1);
-        if (draws > limits.draws) {
-          throw Error(fmt::format("the model has more than the limit of {} draws", limits.draws));
-        }
-        for_each_primitive(node.mesh, [&](const tinygltf::Primitive& primitive) {
-          const auto [topology, count] = count_primitives(accessors_, primitive);
-          triangles.add(topology, std::uint64_t{count} * std::max<std::size_t>(copies, 1));
-        });
+        count_copies(node);
+        if (counted.insert(key_of(node)).second) count_mesh(node);
       });
     }
+  }
+
+  PrimitiveSize measure(const tinygltf::Primitive& source) {
+    PrimitiveSize size = measure_primitive(accessors_, source);
+    size.double_sided = source.material >= 0 &&
+                        gltf_entry(document_.materials, "materials", source.material).doubleSided;
+    return size;
+  }
+
+  void count_copies(const tinygltf::Node& node) {
+    const std::uint64_t copies = std::max<std::size_t>(Instances(accessors_, node).size(), 1);
+    for_each_primitive(node.mesh, [&](const tinygltf::Primitive& source) {
+      const PrimitiveSize size = measure(source);
+      budget_.count_triangles(size.topology, size.count * copies);
+      budget_.count_drawn(size, copies);
+      budget_.count_memory(copies, node.name.size());
+    });
+    budget_.count_memory(copies, part_bytes + 4 * node.name.size());
+  }
+
+  // Morph targets and joints take more time than memory; counting them bounds both.
+  void count_mesh(const tinygltf::Node& node) {
+    if (node.skin >= 0) {
+      budget_.count_memory(gltf_entry(document_.skins, "skins", node.skin).joints.size(),
+                           sizeof(Place));
+    }
+    const std::span<const double> weights = morph_weights(node);
+    for_each_primitive(node.mesh, [&](const tinygltf::Primitive& source) {
+      const std::span used = weights.first(std::min(weights.size(), source.targets.size()));
+      budget_.count_memory(used.size(), sizeof(double));
+      PrimitiveSize size = measure(source);
+      size.attributes += used.size() - std::ranges::count(used, 0.0);
+      budget_.count_stored(size);
+    });
   }
 
   void add_node(std::size_t index, std::optional<std::size_t> parent) {
@@ -89,16 +126,14 @@ class GltfReader {
   }
 
   std::size_t mesh_of(const tinygltf::Node& node) {
-    const auto [entry, is_new] =
-        meshes_.try_emplace({node.mesh, node.skin, node.weights}, asset_.meshes.size());
+    const auto [entry, is_new] = meshes_.try_emplace(key_of(node), asset_.meshes.size());
     if (!is_new) return entry->second;
 
     std::vector<Place> joints;
     if (node.skin >= 0) {
       joints = joint_transforms(accessors_, gltf_entry(document_.skins, "skins", node.skin), tree_);
     }
-    const Deformation deformation{
-        node.weights.empty() ? document_.meshes[node.mesh].weights : node.weights, joints};
+    const Deformation deformation{morph_weights(node), joints};
     AssetMesh& mesh = asset_.meshes.emplace_back();
     for_each_primitive(node.mesh, [&](const tinygltf::Primitive& source) {
       const UsedMaterial& used = material(source.material);
@@ -129,19 +164,21 @@ class GltfReader {
   }
 
   const ImportOptions& options_;
+  ModelBudget& budget_;
   GltfFile file_;
   const tinygltf::Model& document_;
   Accessors accessors_;
   NodeTree tree_;
   Asset asset_;
-  std::map<std::tuple<int, int, std::vector<double>>, std::size_t> meshes_;  // Mesh, skin, weights.
+  std::map<MeshKey, std::size_t> meshes_;
   std::map<int, UsedMaterial> materials_;
 };
 
 }  // namespace
 
-Asset read_gltf(const std::filesystem::path& file, const ImportOptions& options) {
-  return GltfReader(file, options).read();
+Asset read_gltf(const std::filesystem::path& file, const ImportOptions& options,
+                ModelBudget& budget) {
+  return GltfReader(file, options, budget).read();
 }
 
 }  // namespace touchstone

@@ -6,6 +6,7 @@
 #include <iterator>
 #include <utility>
 
+#include "core/file_identity.hpp"
 #include "scene/vector_math.hpp"
 
 namespace touchstone {
@@ -91,11 +92,13 @@ std::vector<Part> import_parts(const Field& object, SceneReader& reader) {
   ImportOptions options = import_options(reader.script());
   object.read("markers", options.markers, &Field::boolean);
   object.read("highlights", options.highlights, &Field::boolean);
-  object.read("compress_textures", options.textures.compress, &Field::boolean);
+  if (const auto compress = object.find("compress_textures")) {
+    options.textures.compress = compress->boolean() || options.textures.compress;
+  }
   const std::filesystem::path path = file.file_path();
   std::shared_ptr<const ModelData>& data =
       reader.imported_model(fmt::format("{} {} {} {}", options.markers, options.highlights,
-                                        options.textures.compress, path.string()));
+                                        options.textures.compress, file_identity(path).string()));
   if (!data) {
     ImportedModel imported = file.blame([&] { return import_model(path, options); });
     std::ranges::move(imported.warnings, std::back_inserter(reader.warnings()));

@@ -34,6 +34,40 @@ std::optional<float> even_scale(const Mat3& matrix) {
   return error < 1e-4F ? std::optional(scale) : std::nullopt;
 }
 
+// A node's matrix, shared between its mesh's vertices and its part.
+struct Placing {
+  Mat3 baked{};
+  Mat3 orientation{};
+  float scale = 1;
+};
+
+// Nodes that only turn and scale a mesh evenly share it; any other transform is baked in.
+Placing placing_of(const AssetNode& node) {
+  const Mat3 matrix = half_turn * node.transform.orientation;
+  const std::optional<float> scale = even_scale(matrix);
+  return scale ? Placing{half_turn, matrix * half_turn * (1 / *scale), *scale} : Placing{matrix};
+}
+
+// One of the asset's meshes, and the bits of the matrix that is baked into it.
+using MeshKey = std::pair<std::size_t, std::array<std::uint32_t, 9>>;
+
+MeshKey key_of(const AssetNode& node, const Placing& placing) {
+  return {*node.mesh, std::bit_cast<MeshKey::second_type>(placing.baked)};
+}
+
+// The reader has counted the first that is built of each mesh.
+void count_further_meshes(const Asset& asset, ModelBudget& budget) {
+  std::set<MeshKey> keys;
+  std::set<std::size_t> meshes;
+  for (const AssetNode& node : asset.nodes) {
+    if (!node.mesh || !keys.insert(key_of(node, placing_of(node))).second) continue;
+    if (meshes.insert(*node.mesh).second) continue;
+    for (const AssetPrimitive& primitive : asset.meshes[*node.mesh]) {
+      budget.count_stored(primitive.size());
+    }
+  }
+}
+
 class Assembler {
  public:
   Assembler(const Asset& asset, std::vector<Material> materials, bool markers)
@@ -78,19 +112,16 @@ class Assembler {
     }
   }
 
-  // Nodes that only turn and scale a mesh evenly share it; any other transform is baked in.
   Part part_for(const AssetNode& node, PartIndex parent) {
-    Part part{.name = node.name, .parent = parent, .origin = half_turn * node.transform.position};
-    Mat3 baked = half_turn * node.transform.orientation;
-    if (const std::optional<float> scale = even_scale(baked)) {
-      part.mesh_orientation = baked * half_turn * (1 / *scale);
-      part.mesh_scale = *scale;
-      baked = half_turn;
-    }
-    MeshRef& mesh = meshes_[{*node.mesh, std::bit_cast<MatrixBits>(baked)}];
-    if (!mesh) mesh = build_mesh(asset_.meshes[*node.mesh], baked, materials_);
-    part.levels = {{mesh}};
-    return part;
+    const Placing placing = placing_of(node);
+    MeshRef& mesh = meshes_[key_of(node, placing)];
+    if (!mesh) mesh = build_mesh(asset_.meshes[*node.mesh], placing.baked, materials_);
+    return {.name = node.name,
+            .parent = parent,
+            .origin = half_turn * node.transform.position,
+            .levels = {{mesh}},
+            .mesh_orientation = placing.orientation,
+            .mesh_scale = placing.scale};
   }
 
   // Its position is still in the model's frame.
@@ -115,8 +146,6 @@ class Assembler {
     return attachment;
   }
 
-  using MatrixBits = std::array<std::uint32_t, 9>;
-
   const Asset& asset_;
   std::vector<Material> materials_;
   bool markers_;
@@ -124,12 +153,16 @@ class Assembler {
   std::uint64_t triangles_ = 0;
   std::vector<PartIndex> nearest_part_;  // For each node so far: itself, or an ancestor.
   std::vector<std::pair<PartIndex, Attachment>> attachments_;
-  std::map<std::pair<std::size_t, MatrixBits>, MeshRef> meshes_;
+  std::map<MeshKey, MeshRef> meshes_;
 };
 
 Asset read_asset(const std::filesystem::path& file, const ImportOptions& options) {
   if (!is_model_file(file)) throw Error("expected a .gltf, .glb or .obj file");
-  return lowercase_extension(file) == ".obj" ? read_obj(file, options) : read_gltf(file, options);
+  ModelBudget budget(options);
+  const auto read = lowercase_extension(file) == ".obj" ? read_obj : read_gltf;
+  Asset asset = read(file, options, budget);
+  count_further_meshes(asset, budget);
+  return asset;
 }
 
 }  // namespace

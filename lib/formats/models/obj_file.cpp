@@ -10,8 +10,8 @@
 #include <sstream>
 #include <utility>
 
+#include "core/files.hpp"
 #include "formats/models/obj_statements.hpp"
-#include "scene/vector_math.hpp"
 
 namespace touchstone {
 namespace {
@@ -34,7 +34,7 @@ class NameTable {
 // Checks each statement, keeps the structure, and copies the geometry for tinyobjloader.
 class Scanner {
  public:
-  Scanner(ObjFile& result, const Limits& limits) : result_(result), triangles_(limits) {
+  Scanner(ObjFile& result, ModelBudget& budget) : result_(result), budget_(budget) {
     objects_.number("");
     materials_.number("");
   }
@@ -66,9 +66,10 @@ class Scanner {
   std::string finish() && {
     result_.objects = objects_.take();
     result_.materials = materials_.take();
+    budget_.count_materials(result_.materials.size());
     // A file of bare vertices is a cloud of points.
     if (result_.elements.empty() && counts_[0] > 0) {
-      triangles_.add(Topology::points, counts_[0]);
+      budget_.count_triangles(Topology::points, counts_[0]);
       current_.topology = Topology::points;
       current_.count = static_cast<std::uint32_t>(counts_[0]);
       result_.elements.push_back(current_);
@@ -92,35 +93,38 @@ class Scanner {
   }
 
   // "v", "v/vt", "v//vn" or "v/vt/vn". An index that counts forward is checked once all are known.
-  void check_corner(std::string_view word) const {
+  // Some writers keep the slashes of indices that they leave out, as in "v//"; those are dropped.
+  [[nodiscard]] std::string_view checked_corner(std::string_view written) const {
+    const std::string_view word = written.substr(0, written.find_last_not_of('/') + 1);
     const char* at = word.begin();
     for (std::size_t kind = 0; kind < counts_.size(); ++kind) {
       int index = 0;
       const auto [end, error] = std::from_chars(at, word.end(), index);
       const bool skipped = kind == 1 && at != word.end() && *at == '/';
       if (!skipped && (error != std::errc{} || index == 0 || index < -counts_.at(kind))) break;
-      if (end == word.end()) return;
+      if (end == word.end()) return word;
       if (*end != '/') break;
       at = end + 1;
     }
-    throw Error(fmt::format("expected the indices of a corner, found \"{:.40}\"", word));
+    throw Error(fmt::format("expected the indices of a corner, found \"{:.40}\"", written));
   }
 
   void add_element(Topology topology, const Statement& statement) {
     ObjElement element = current_;
     element.line = static_cast<std::uint32_t>(statement.line);
     element.topology = topology;
+    // To tinyobjloader all are polylines: those it takes at any length, and keeps in order.
+    geometry_ += 'l';
     for (std::string_view rest = statement.arguments; !rest.empty(); ++element.count) {
-      check_corner(take_word(rest));
+      geometry_.append(1, ' ').append(checked_corner(take_word(rest)));
     }
-    const std::uint32_t least = 3 - static_cast<std::uint32_t>(topology);
+    geometry_ += '\n';
+    const std::uint32_t least = corner_count(topology);
     if (element.count < least) {
       throw Error(fmt::format("expected at least {} corners, found {}", least, element.count));
     }
-    triangles_.add(topology, element.count - least + 1);
+    budget_.count_triangles(topology, element.count - least + 1);
     result_.elements.push_back(element);
-    // To tinyobjloader all are polylines: those it takes at any length, and keeps in order.
-    copy("l", statement.arguments);
   }
 
   void pass_over(const Statement& statement) {
@@ -135,7 +139,7 @@ class Scanner {
   }
 
   ObjFile& result_;
-  TriangleCounter triangles_;
+  ModelBudget& budget_;
   std::string geometry_;
   std::array<std::int64_t, 3> counts_{};  // Of positions, coordinates and normals so far.
   ObjElement current_;
@@ -174,9 +178,10 @@ void place_corners(ObjFile& result) {
 
 }  // namespace
 
-ObjFile read_obj_file(const std::filesystem::path& file, const Limits& limits) {
+ObjFile read_obj_file(const std::filesystem::path& file, ModelBudget& budget) {
+  budget.add_file(InputFile(file).size());
   ObjFile result;
-  Scanner scanner(result, limits);
+  Scanner scanner(result, budget);
   for_each_statement(file, [&](const Statement& statement) { scanner.scan(statement); });
   const bool has_colors = scanner.has_colors();
   std::istringstream geometry(std::move(scanner).finish());

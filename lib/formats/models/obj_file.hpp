@@ -38,6 +38,6 @@ struct ObjFile {
   std::vector<std::string> warnings{};
 };
 
-ObjFile read_obj_file(const std::filesystem::path& file, const Limits& limits);
+ObjFile read_obj_file(const std::filesystem::path& file, ModelBudget& budget);
 
 }  // namespace touchstone

@@ -9,6 +9,7 @@
 #include <sstream>
 #include <utility>
 
+#include "core/file_identity.hpp"
 #include "core/files.hpp"
 #include "formats/models/obj_statements.hpp"
 
@@ -44,7 +45,7 @@ std::string tidy_picture(std::string_view rest) {
   while (rest.starts_with('-') && rest.find_first_of(" \t") != std::string_view::npos) {
     const std::string_view option = take_word(rest);
     std::vector<std::string_view> values{take_word(rest)};
-    for (std::string_view after = rest; is_number(take_word(after)) && !after.empty();) {
+    for (std::string_view after = rest; number_in(take_word(after)) && !after.empty();) {
       const bool takes_more = option == "-s" || option == "-o" || option == "-t" || option == "-mm";
       if (!takes_more || values.size() == 3) break;
       values.push_back(take_word(rest));
@@ -59,13 +60,16 @@ std::string tidy_picture(std::string_view rest) {
   return tidy.append(rest);
 }
 
-// The checked statements of a library, for tinyobjloader.
-std::string tidy_library(const fs::path& file) {
+// The checked statements of a library, for tinyobjloader, which takes kilobytes for a material. So
+// only those in `wanted` are kept, and are taken out of it.
+std::string tidy_library(const fs::path& file, std::set<std::string_view>& wanted) {
   std::string text;
+  bool kept = false;
   for_each_statement(file, [&](const Statement& statement) {
     const auto [keyword, arguments, line] = statement;
     std::string tidy = fmt::format("{} {}\n", keyword, arguments);
     if (keyword == "newmtl") {
+      kept = wanted.erase(arguments) > 0;
       tidy += unsaid;
     } else if (keyword == "Kd" || keyword == "Ke") {
       const bool gray = arguments.find_first_of(" \t") == std::string_view::npos;
@@ -74,13 +78,15 @@ std::string tidy_library(const fs::path& file) {
     } else if (keyword == "d" || keyword == "Tr" || keyword == "Ns" || keyword == "Pr" ||
                keyword == "Pm") {
       check_numbers(arguments, 1);
+      // MeshLab has long written "Tr 1" for an opaque material, and nobody means an invisible one.
+      if (keyword == "Tr" && number_in(arguments) == 1) return;
     } else if (keyword.starts_with("map_") || keyword == "norm") {
       tidy =
           fmt::format("{} {}\n", keyword == "map_kd" ? "map_Kd" : keyword, tidy_picture(arguments));
     } else {
       return;
     }
-    text += tidy;
+    if (kept) text += tidy;
   });
   return text;
 }
@@ -92,8 +98,8 @@ struct LibraryMaterial {
 
 using Catalog = std::map<std::string, LibraryMaterial>;
 
-void read_library(const fs::path& file, Catalog& catalog) {
-  std::istringstream text(tidy_library(file));
+void read_library(const fs::path& file, std::set<std::string_view>& wanted, Catalog& catalog) {
+  std::istringstream text(tidy_library(file, wanted));
   std::map<std::string, int> numbers;
   std::vector<tinyobj::material_t> materials;
   tinyobj::LoadMtl(&numbers, &materials, &text, nullptr, nullptr);
@@ -111,8 +117,6 @@ std::vector<fs::path> libraries_named(const fs::path& file, std::string_view arg
   while (!arguments.empty()) files.push_back(locate(file, take_word(arguments)));
   return std::ranges::any_of(files, is_file) ? files : std::vector{whole};
 }
-
-float fraction(float value) { return value > 0 ? std::min(value, 1.0F) : 0; }
 
 Color to_color(std::span<const float, 3> values) {
   return {fraction(values[0]), fraction(values[1]), fraction(values[2]), 1};
@@ -164,6 +168,7 @@ class MaterialConverter {
       pass.tint = {default_gray, default_gray, default_gray, 1};
     }
     pass.tint.a = fraction(values_.dissolve);
+    if (pass.tint.a == 0 && !values_.alpha_texname.empty()) pass.tint.a = 1;  // Likewise.
     if (pass.tint.a < 1 || !values_.alpha_texname.empty()) pass.blend = blend::alpha;
     if (values_.alpha_texname != values_.diffuse_texname)
       material.opacity = picture(values_.alpha_texname);
@@ -201,13 +206,14 @@ class MaterialConverter {
 std::vector<ObjMaterial> read_obj_materials(const fs::path& file, const ObjFile& obj,
                                             bool with_maps, std::vector<std::string>& warnings) {
   Catalog catalog;
+  std::set<std::string_view> wanted(obj.materials.begin() + 1, obj.materials.end());
   std::set<fs::path> seen;
   bool all_found = true;
   for (const std::string& arguments : obj.libraries) {
     for (const fs::path& library : libraries_named(file, arguments)) {
-      if (!seen.insert(library.lexically_normal()).second) continue;
+      if (!seen.insert(file_identity(library)).second) continue;
       if (is_file(library)) {
-        read_library(library, catalog);
+        read_library(library, wanted, catalog);
       } else {
         all_found = false;
         warnings.push_back(

@@ -198,8 +198,9 @@ void scale_colors(std::vector<Vec3>& colors) {
 
 }  // namespace
 
-Asset read_obj(const std::filesystem::path& file, const ImportOptions& options) {
-  ObjFile obj = read_obj_file(file, options.textures.limits);
+Asset read_obj(const std::filesystem::path& file, const ImportOptions& options,
+               ModelBudget& budget) {
+  ObjFile obj = read_obj_file(file, budget);
   add_missing_normals(obj);
   scale_colors(obj.colors);
   Asset asset{.meshes = std::vector<AssetMesh>(obj.objects.size()),
@@ -221,6 +222,9 @@ Asset read_obj(const std::filesystem::path& file, const ImportOptions& options) 
     AssetMesh& mesh = asset.meshes[first.object];
     mesh.push_back(builder.build(elements, materials[first.material]));
     mesh.back().double_sided = !enclosures[first.object].is_solid();
+    budget.count_stored(mesh.back().size());
+    budget.count_drawn(mesh.back().size(), 1);
+    budget.count_memory(1, obj.objects[first.object].size());
   }
 
   for (std::size_t i = 0; i < obj.objects.size(); ++i) {

@@ -37,23 +37,23 @@ std::string_view take_line(std::string_view& text) {
 // A name may hold a '#', as in "Material #25", so after a name's keyword there is no comment.
 std::string_view without_comment(std::string_view keyword, std::string_view arguments) {
   const bool named = keyword == "usemtl" || keyword == "newmtl" || keyword == "o" || keyword == "g";
-  const bool file = keyword == "mtllib" || keyword.starts_with("map_");
+  const bool file = keyword == "mtllib" || keyword == "norm" || keyword.starts_with("map_");
   return trimmed(arguments.substr(0, arguments.find(named || file ? " # " : "#")));
 }
 
 }  // namespace
 
-bool is_number(std::string_view word) {
-  if (word.size() > longest_number) return false;
+std::optional<double> number_in(std::string_view word) {
+  if (word.size() > longest_number) return std::nullopt;
   if (word.starts_with('+') && !word.starts_with("+-")) word.remove_prefix(1);
   double value = 0;
   const auto [end, error] = std::from_chars(word.begin(), word.end(), value);
-  if (error != std::errc{} || end != word.end()) return false;
+  if (error != std::errc{} || end != word.end()) return std::nullopt;
   // Only zero can have any exponent at all.
-  if (value == 0) {
-    return word.size() - std::min(word.find_first_of("eE"), word.size()) <= longest_exponent;
-  }
-  return std::abs(value) <= std::numeric_limits<float>::max();
+  const bool fits =
+      value == 0 ? word.size() - std::min(word.find_first_of("eE"), word.size()) <= longest_exponent
+                 : std::abs(value) <= std::numeric_limits<float>::max();
+  return fits ? std::optional(value) : std::nullopt;
 }
 
 std::string_view take_word(std::string_view& text) {
@@ -66,7 +66,7 @@ std::size_t check_numbers(std::string_view text, std::size_t least) {
   std::size_t count = 0;
   for (; !text.empty(); ++count) {
     const std::string_view word = take_word(text);
-    if (!is_number(word))
+    if (!number_in(word))
       throw Error(fmt::format("expected a finite number, found \"{:.40}\"", word));
   }
   if (count < least) throw Error(fmt::format("expected {} numbers, found {}", least, count));

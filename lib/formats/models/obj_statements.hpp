@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <string_view>
 
 namespace touchstone {
@@ -11,8 +12,8 @@ namespace touchstone {
 /// Removes the first word of `text`, and the blanks after it, and returns the word.
 std::string_view take_word(std::string_view& text);
 
-/// Whether `word` is a decimal number that a float can hold.
-bool is_number(std::string_view word);
+/// None unless `word` is a decimal number that a float can hold.
+std::optional<double> number_in(std::string_view word);
 
 /// How many numbers `text` holds. Throws Error for a word that is not one, or for fewer than
 /// `least`.
