@@ -10,6 +10,7 @@
 #include "touchstone/enhancements.hpp"
 #include "touchstone/image_io.hpp"
 #include "touchstone/input.hpp"
+#include "touchstone/report.hpp"
 #include "touchstone/software_device.hpp"
 #include "touchstone/texture_io.hpp"
 #include "touchstone/verify.hpp"
@@ -110,6 +111,16 @@ void cache_file(Bytes bytes) {
   for (const BlockChain& chain : *chains) {
     if (!chain.levels.empty()) decode_texture(chain);
   }
+}
+
+void result_file(Bytes bytes) {
+  const GoldenFolders folders{workspace() / "golden", workspace() / "out"};
+  const Image picture({4, 4});
+  [[maybe_unused]] static const CaseResult pictures =
+      check_golden({"a", "software", folders}, picture);
+  overwrite(folders.out / "software/a.result.json", bytes);
+  merge_report({&folders.out, 1}, {{}, workspace()});
+  approve_all(folders);
 }
 
 }  // namespace touchstone::fuzz

@@ -21,6 +21,8 @@ void png_file(Bytes bytes);
 void cache_file(Bytes bytes);
 /// As GLB if it starts like one, as glTF if it starts with a brace, and otherwise as OBJ.
 void model_file(Bytes bytes);
+/// A case's result, as downloaded from CI.
+void result_file(Bytes bytes);
 /// A size, then states and raw vertices. It also checks the promises that hold for any frame.
 void device(Bytes bytes);
 
@@ -29,14 +31,15 @@ struct Target {
   void (*run)(Bytes);
 };
 
-inline constexpr std::array<Target, 9> targets{{{"frame", frame_file},
-                                                {"scene", scene_file},
-                                                {"profile", profile_file},
-                                                {"dds", dds_file},
-                                                {"ktx2", ktx2_file},
-                                                {"png", png_file},
-                                                {"cache", cache_file},
-                                                {"model", model_file},
-                                                {"device", device}}};
+inline constexpr std::array<Target, 10> targets{{{"frame", frame_file},
+                                                 {"scene", scene_file},
+                                                 {"profile", profile_file},
+                                                 {"dds", dds_file},
+                                                 {"ktx2", ktx2_file},
+                                                 {"png", png_file},
+                                                 {"cache", cache_file},
+                                                 {"model", model_file},
+                                                 {"result", result_file},
+                                                 {"device", device}}};
 
 }  // namespace touchstone::fuzz
