@@ -5,10 +5,11 @@
 extern "C" {
 
 // Mesa's software drivers leak a shader for each device. The validation layers, which the tests
-// turn on, find any Vulkan object that is left by us.
+// turn on, find any Vulkan object that is left by us. glibc leaks its copy of LOCPATH.
 TOUCHSTONE_API const char* __lsan_default_suppressions() {
   return "leak:libvulkan_lvp.so\n"
-         "leak:swrast_dri.so\n";
+         "leak:swrast_dri.so\n"
+         "leak:argz_add_sep\n";
 }
 
 // Tests read standard error, so it must not list what was suppressed.
