@@ -16,11 +16,22 @@ void parse_pair(std::string_view text, std::string_view separators, std::string_
 
 }  // namespace
 
+void OutputFile::must_spare(const std::filesystem::path& other, std::string_view what) const {
+  std::error_code ignored;
+  if (!path.empty() && (path == other || equivalent(path, other, ignored))) {
+    throw Error(fmt::format("{}: expected another file, since this is {}", path.string(), what));
+  }
+}
+
 void parse(std::string_view text, std::string& target) { target = text; }
 
 void parse(std::string_view text, std::filesystem::path& target) {
   if (text.empty()) throw Error("expected a path, found nothing");
   target = text;
+}
+
+void parse(std::string_view text, OutputFile& target) {
+  parse(text == "-" ? "/dev/stdout" : text, target.path);
 }
 
 void parse(std::string_view text, Size& target) {

@@ -19,9 +19,18 @@
 
 namespace touchstone::cli {
 
+/// A file that a command writes. "-" is standard output.
+struct OutputFile {
+  std::filesystem::path path{};  ///< Empty if none was asked for.
+
+  /// Throws Error if writing it would replace `other`, which the command calls `what`.
+  void must_spare(const std::filesystem::path& other, std::string_view what) const;
+};
+
 /// Each reads one argument into its target, or throws Error.
 void parse(std::string_view text, std::string& target);
 void parse(std::string_view text, std::filesystem::path& target);
+void parse(std::string_view text, OutputFile& target);
 void parse(std::string_view text, Size& target);
 void parse(std::string_view text, Rgba8& target);
 void parse(std::string_view text, Shard& target);

@@ -21,16 +21,14 @@ beside it, which are named after it and after their contents.)"};
   }
 
   Exit run(const Console& usual) override {
-    const Console console = usual.beside(output_);
-    if (std::error_code ignored; equivalent(input_.file, output_, ignored)) {
-      throw Error(output_.string() + ": the capture would replace its own input");
-    }
+    const Console console = usual.beside(output_.path);
+    output_.must_spare(input_.file, "the command's own input");
     const Input input = input_.load();
     console.warn(input.warnings);
-    capture(input, output_);
+    capture(input, output_.path);
     const std::size_t draws = input.frame.commands().size();
-    console.say(fmt::format("{}: {} draws", output_.string(), draws));
-    console.say_json(Json::object({{"output", output_.string()},
+    console.say(fmt::format("{}: {} draw{}", output_.path.string(), draws, draws == 1 ? "" : "s"));
+    console.say_json(Json::object({{"output", output_.path.string()},
                                    {"size", input.frame.size()},
                                    {"draws", draws},
                                    {"warnings", input.warnings}}));
@@ -39,7 +37,7 @@ beside it, which are named after it and after their contents.)"};
 
  private:
   InputArguments input_;
-  std::filesystem::path output_;
+  OutputFile output_;
 };
 
 }  // namespace

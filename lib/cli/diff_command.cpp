@@ -27,8 +27,8 @@ saved (palette, interlacing, gamma, color profile) never matters. Exits 1 if the
   }
 
   Exit run(const Console& usual) override {
-    const Console console = usual.beside(output_);
-    const Difference difference = diff_files(expected_, actual_, tolerance_, output_);
+    const Console console = usual.beside(output_.path);
+    const Difference difference = diff_files(expected_, actual_, tolerance_, output_.path);
     console.say(describe(difference));
     console.say_json(Json::raw(to_json(difference)));
     return difference.passed() ? Exit::passed : Exit::failed;
@@ -37,7 +37,7 @@ saved (palette, interlacing, gamma, color profile) never matters. Exits 1 if the
  private:
   std::filesystem::path expected_;
   std::filesystem::path actual_;
-  std::filesystem::path output_;
+  OutputFile output_;
   Tolerance tolerance_;
 };
 

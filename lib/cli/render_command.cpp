@@ -25,19 +25,20 @@ A model is framed and lit for you. The software device gives the same bytes on e
   }
 
   Exit run(const Console& usual) override {
-    const Console console = usual.beside(output_);
+    const Console console = usual.beside(output_.path);
+    depth_.must_spare(output_.path, "where the picture goes");
     input_.options.threads = device_.software.threads;
     const Input input = input_.load();
-    device_.software.keep_depth = !depth_.empty();
+    device_.software.keep_depth = !depth_.path.empty();
     const std::unique_ptr<Device> device = device_.make_for(input.frame);
     const Rendering rendering = render(*device, input);
     console.warn(rendering.warnings);
-    if (!depth_.empty()) save_depth(depth_, rendering.depth);
-    save_image(output_, rendering.image);
+    if (!depth_.path.empty()) save_depth(depth_.path, rendering.depth);
+    save_image(output_.path, rendering.image);
 
     const Size size = rendering.image.size();
-    std::string line = fmt::format("{}: {}x{}", output_.string(), size.width, size.height);
-    Json object = Json::object({{"output", output_.string()},
+    std::string line = fmt::format("{}: {}x{}", output_.path.string(), size.width, size.height);
+    Json object = Json::object({{"output", output_.path.string()},
                                 {"size", size},
                                 {"device", describe_device(device->info())},
                                 {"dropped", rendering.dropped},
@@ -56,8 +57,8 @@ A model is framed and lit for you. The software device gives the same bytes on e
  private:
   InputArguments input_;
   DeviceArguments device_;
-  std::filesystem::path output_;
-  std::filesystem::path depth_;
+  OutputFile output_;
+  OutputFile depth_;
 };
 
 }  // namespace

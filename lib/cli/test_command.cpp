@@ -66,6 +66,10 @@ review the failures, then fix them or run `touchstone approve`.)"};
   }
 
   Exit run(const Console& console) override {
+    if (std::error_code ignored; is_regular_file(options_.selection.folder, ignored)) {
+      throw Error(options_.selection.folder.string() +
+                  ": expected a folder of scenes, found a file; choose one scene with --name");
+    }
     if (list_) return list(console);
     const SuiteResult suite = run_cases(console);
     const Tally counts = tally(suite.cases);

@@ -30,7 +30,9 @@ or dither. Exits 1 if a pixel is outside, or too many bounds are too wide to pro
   }
 
   Exit run(const Console& usual) override {
-    const Console console = usual.beside(report_);
+    const Console console = usual.beside(report_.path);
+    report_.must_spare(input_.file, "the command's own input");
+    report_.must_spare(shot_, "the shot");
     const VerifyOptions options = bounds_.over({.threads = input_.options.threads});
     const Input input = input_.load_reference();
     console.warn(input.warnings);
@@ -41,7 +43,8 @@ or dither. Exits 1 if a pixel is outside, or too many bounds are too wide to pro
                               shot.width(), shot.height()));
     }
     const Verdict verdict = verify(input.frame, shot, options);
-    if (!report_.empty()) write_bounds_report(report_, shot_.string(), shot, input.frame, options);
+    if (!report_.path.empty())
+      write_bounds_report(report_.path, shot_.string(), shot, input.frame, options);
     console.say(describe(verdict));
     console.say_json(Json::raw(to_json(verdict)));
     return verdict.passed ? Exit::passed : Exit::failed;
@@ -51,7 +54,7 @@ or dither. Exits 1 if a pixel is outside, or too many bounds are too wide to pro
   InputArguments input_;
   std::filesystem::path shot_;
   BoundsArguments bounds_;
-  std::filesystem::path report_;
+  OutputFile report_;
 };
 
 }  // namespace

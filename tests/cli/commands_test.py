@@ -30,6 +30,8 @@ class Usage(Workspace):
             (f"{render} --look enhanced", "--device vulkan"), (f"{render} --depth z.png", ".exr"),
             ("render absent.json -o a.png", "absent.json"), ("render scenes -o a.png", "folder"),
             ("capture a.frame.json -o ./a.frame.json", "own input"),
+            ("verify a.frame.json shot.png --report shot.png", "the shot"),
+            ("render a.frame.json -o a.exr --depth a.exr", "the picture"), ("test a.frame.json", "--name"),
             ("bench a.frame.json --frames 0", "frames"), ("test absent", "absent"),
             ("test --shard 0/2", "0/2"), ("test --threads -1", "-1"), ("approve", "--all"),
             ("approve --all", "touchstone-out"), ("report scenes", "found none"),
@@ -91,7 +93,7 @@ class Drawing(Workspace):
         self.touchstone("render", "a.frame.json", "-o", "a.png")
         self.touchstone("capture", "a.frame.json", "-o", "b.frame.json")
         for command, file in [("render", "a.png"), ("capture", "b.frame.json")]:
-            for name in ["/dev/stdout", "/dev/fd/1"]:
+            for name in ["-", "/dev/fd/1"]:
                 self.execute(["sh", "-c", f'"$0" {command} a.frame.json -o {name} | cmp - {file}', PROGRAM])
                 self.assertIn("--json", self.json(command, "a.frame.json", "-o", name, status=2)["error"])
 
