@@ -106,6 +106,8 @@ void make_frame(benchmark::State& state, MakeScene make_scene) {
   Scene scene = make_scene(state.range(0));
   ScenePipeline scenes;
   FrameBuilder builder(screen);
+  scenes.draw(scene, builder);  // The first frame maps the memory that later ones reuse.
+  builder.finish();
   while (state.KeepRunning()) {
     scenes.draw(scene, builder);
     benchmark::DoNotOptimize(builder.finish());

@@ -37,7 +37,7 @@ concept Drawable = std::constructible_from<SceneObject, std::shared_ptr<Object>>
 
 /// The point whose visibility a frame measures.
 struct SunProbe {
-  Vec2 point{};      ///< In pixels.
+  Vec2 point{};      ///< In the frame's pixels.
   float limit = 10;  ///< The greatest visibility, in pixels.
 };
 
@@ -45,12 +45,16 @@ struct SunProbe {
 class Scene {
  public:
   Camera camera{};
-  /// If it is not opaque, the frame's alpha is coverage, and its colours are premultiplied.
+  /// If it is not opaque, the frame's alpha is coverage, and its colors are premultiplied.
   Rgba8 background = opaque_black;
-  TextureRef background_picture{};  ///< As tall as the viewport, and centred in it.
+  TextureRef background_picture{};  ///< As tall as the viewport, and centered in it.
   std::vector<Light> lights{};
   std::vector<std::shared_ptr<Portal>> portals{};  ///< Those that follow the camera.
   std::optional<SunProbe> sun{};
+  /// The frame's pixels, each way, that are averaged into one of the finished picture. Points and
+  /// lines are drawn this wide, so that they keep their brightness. Set it before submitting models
+  /// or a backdrop.
+  int supersample = 1;
   float detail = 3;  ///< Multiplies the depth at which an object's last level ends.
   float finer = 8;   ///< With `detail`, multiplies the depths at which levels change.
   /// The most vertices, and the most polygons, of all meshes; objects past it are dropped.
@@ -92,7 +96,7 @@ class Scene {
 struct SceneReport {
   /// How far the sun is from the screen's sides and from any occluder, in pixels up to its limit.
   float sun_visibility = 0;
-  std::size_t vertices = 0;      ///< Of the meshes that counted towards the budget.
+  std::size_t vertices = 0;      ///< Of the meshes that counted toward the budget.
   std::size_t polygons = 0;      ///< Likewise.
   std::size_t over_budget = 0;   ///< The objects that the budget dropped.
   std::size_t lost_entries = 0;  ///< The subsets that a full alpha list dropped.

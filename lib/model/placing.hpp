@@ -1,17 +1,12 @@
 // Places within places, and the other small sums that the model layer shares.
 #pragma once
 
-#include <algorithm>
-
+#include "scene/box_builder.hpp"
 #include "scene/vector_math.hpp"
 #include "touchstone/camera.hpp"
 #include "touchstone/model.hpp"
 
 namespace touchstone {
-
-inline Vec3 narrow(double x, double y, double z) {
-  return {static_cast<float>(x), static_cast<float>(y), static_cast<float>(z)};
-}
 
 /// `inner`, which is given in the frame of `outer` scaled by `scale`, in the frame around that.
 inline Place within(const Place& outer, const Place& inner, float scale = 1) {
@@ -34,27 +29,6 @@ void for_each_vertex(const Part& part, Vec3 center, Visit visit) {
   for (const Vec3 position : part.levels.front().mesh->data().positions) {
     visit(matrix * position + origin);
   }
-}
-
-/// The smallest box around the points that it has been given.
-class BoxBuilder {
- public:
-  void add(Vec3 point);
-  [[nodiscard]] Vec3 middle() const { return box_.least * 0.5F + box_.greatest * 0.5F; }
-  [[nodiscard]] Vec3 half_extents() const { return box_.greatest * 0.5F - box_.least * 0.5F; }
-
- private:
-  BoundingBox box_{};
-  bool empty_ = true;
-};
-
-inline void BoxBuilder::add(Vec3 point) {
-  if (empty_) box_ = {point, point};
-  empty_ = false;
-  const auto [least, greatest] = box_;
-  box_.least = {std::min(least.x, point.x), std::min(least.y, point.y), std::min(least.z, point.z)};
-  box_.greatest = {std::max(greatest.x, point.x), std::max(greatest.y, point.y),
-                   std::max(greatest.z, point.z)};
 }
 
 /// All that a mesh was made from, to make a changed one.

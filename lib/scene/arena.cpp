@@ -1,9 +1,10 @@
 #include "scene/arena.hpp"
 
 #include <mutex>
-#include <new>
 #include <utility>
 #include <vector>
+
+#include "core/large_memory.hpp"
 
 namespace touchstone::pipeline {
 namespace {
@@ -12,12 +13,8 @@ constexpr std::size_t cache_line = 64;
 constexpr std::size_t first_block_size = std::size_t{64} << 10;
 constexpr std::size_t most_doublings = 6;
 
-struct Release {
-  void operator()(void* bytes) const { ::operator delete (bytes, std::align_val_t{cache_line}); }
-};
-
 struct Block {
-  std::unique_ptr<void, Release> bytes;
+  LargeArray<std::byte> bytes;
   std::size_t size = 0;
 };
 
@@ -64,10 +61,10 @@ void* Arena::allocate_bytes(std::size_t size) {
       // The margin lets the next frame's slightly larger array fit too.
       const std::size_t wanted =
           std::max(size + size / 8, first_block_size << std::min(next_block_, most_doublings));
-      block.bytes.reset(::operator new (wanted, std::align_val_t{cache_line}));
+      block.bytes = make_large_array<std::byte>(wanted);
       block.size = wanted;
     }
-    room_ = {static_cast<std::byte*>(block.bytes.get()), block.size};
+    room_ = {block.bytes.get(), block.size};
     ++next_block_;
   }
   return std::exchange(room_, room_.subspan(size)).data();

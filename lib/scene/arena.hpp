@@ -19,7 +19,7 @@ class Arena {
   /// Leaves what was allocated so far to the buffers that share it.
   void start_frame();
 
-  /// Not initialised.
+  /// Not initialized.
   template <typename T>
   std::span<T> allocate(std::size_t count) {
     return {static_cast<T*>(allocate_bytes(count * sizeof(T))), count};

@@ -2,8 +2,11 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
+#include <utility>
 #include <vector>
 
+#include "touchstone/enhancements.hpp"
 #include "touchstone/frame.hpp"
 
 namespace touchstone::pipeline {
@@ -24,5 +27,12 @@ struct Batch {
   bool sorted = false;     ///< Else it is drawn at once.
   bool hides_sun = false;  ///< With its first pass.
 };
+
+/// Replaces the surface points of a draw that has enhancements.
+inline void set_surface(Draw& draw, Buffer<SurfacePoint> surface) {
+  auto enhancements = std::make_shared<DrawEnhancements>(*draw.enhancements);
+  enhancements->surface = std::move(surface);
+  draw.enhancements = std::move(enhancements);
+}
 
 }  // namespace touchstone::pipeline

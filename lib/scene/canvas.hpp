@@ -5,7 +5,7 @@
 
 namespace touchstone::pipeline {
 
-/// Clears colour and depth, and draws the background picture in `viewport`, which is in pixels.
+/// Clears color and depth, and draws the background picture in `viewport`, which is in pixels.
 void start_canvas(const Stage& stage, const Sides& viewport, FrameBuilder& frame);
 
 /// Turns a transparent frame's alpha from the share that is uncovered into coverage.

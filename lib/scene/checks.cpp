@@ -168,6 +168,10 @@ void check(const Material& material) {
 void check_named(const MeshObject& object) { check_if_shown(object); }
 
 void check(const Scene& scene) {
+  if (scene.supersample < 1 || scene.supersample > max_side) {
+    throw Error(
+        fmt::format("supersample: expected 1 to {}, found {}", max_side, scene.supersample));
+  }
   check_positive("detail", scene.detail);
   check_positive("finer", scene.finer);
   if (scene.sun) check_not_negative("sun.limit", scene.sun->limit);

@@ -5,6 +5,7 @@
 #include <limits>
 #include <utility>
 
+#include "scene/box_builder.hpp"
 #include "scene/vector_math.hpp"
 
 namespace touchstone::pipeline {
@@ -15,7 +16,7 @@ Polygon polygon_at(const MeshData& data, std::size_t index) {
   return {.first = static_cast<std::uint32_t>(3 * index)};
 }
 
-// Towards the front of the polygon's triangle (0, i - 1, i), and as long as twice its area.
+// Toward the front of the polygon's triangle (0, i - 1, i), and as long as twice its area.
 Vec3 area_normal(const MeshData& data, const Polygon& polygon, std::size_t i) {
   const auto corner = [&](std::size_t k) {
     return data.positions[data.indices[polygon.first + k]];
@@ -133,7 +134,7 @@ GroupGeometry lay_out_group(const MeshData& data, std::size_t first, std::size_t
     for (std::uint32_t k = 0; k < polygon.count; ++k) {
       group.corners.push_back(numbering.vertex_for(polygon.first + k));
     }
-    group.triangles += triangles_in(polygon);
+    group.triangles += std::max<std::size_t>(triangles_in(polygon), 1);
     if (polygon.kind != PolygonKind::plain || polygon.count != 3 || continues) {
       group.only_triangles = false;
     }
@@ -143,17 +144,6 @@ GroupGeometry lay_out_group(const MeshData& data, std::size_t first, std::size_t
                         [&](std::size_t i) { return plane_of(data, polygon_at(data, first + i)); });
   lay_out_vertices(data, numbering.finish_group(), group);
   return group;
-}
-
-BoundingBox box_around(std::span<const Vec3> points) {
-  if (points.empty()) return {};
-  Vec3 least = points.front();
-  Vec3 greatest = least;
-  for (const Vec3 p : points) {
-    least = {std::min(least.x, p.x), std::min(least.y, p.y), std::min(least.z, p.z)};
-    greatest = {std::max(greatest.x, p.x), std::max(greatest.y, p.y), std::max(greatest.z, p.z)};
-  }
-  return {least, greatest};
 }
 
 CasterGeometry caster_geometry(const GroupGeometry& group) {
@@ -180,10 +170,14 @@ CasterGeometry caster_geometry(const GroupGeometry& group) {
 
 }  // namespace
 
-Geometry::Geometry(MeshData mesh, std::span<const Group> sized_groups)
-    : data(std::move(mesh)), box(box_around(data.positions)) {
+Geometry::Geometry(MeshData mesh, std::span<const Group> sized_groups) : data(std::move(mesh)) {
   if (data.normals.empty()) data.normals = smooth_normals(data);
-  for (const Vec3 position : data.positions) radius = std::max(radius, length(position));
+  BoxBuilder bounds;
+  for (const Vec3 position : data.positions) {
+    bounds.add(position);
+    radius = std::max(radius, length(position));
+  }
+  box = bounds.box();
   VertexNumbering numbering(data);
   groups.reserve(sized_groups.size());
   std::size_t first = 0;

@@ -42,7 +42,7 @@ struct GroupGeometry {
   Columns<Plane> planes;
   std::vector<std::uint8_t> face_flags;  ///< Padded like a column.
   std::vector<std::uint32_t> corners;
-  std::size_t triangles = 0;   ///< If all are drawn whole.
+  std::size_t triangles = 0;   ///< If all are drawn whole, and at least one for each face.
   bool only_triangles = true;  ///< Each face is a plain triangle that nothing continues.
   bool stippled = false;       ///< By one of its front polygons.
 

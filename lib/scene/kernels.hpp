@@ -22,7 +22,7 @@ struct FaceTest {
 struct LightInputs {
   const Columns<Vec3>& positions;  ///< Unmorphed.
   const Columns<Vec3>& normals;
-  std::span<const Columns<Color>* const> added;  ///< Per-vertex colours, in order.
+  std::span<const Columns<Color>* const> added;  ///< Per-vertex colors, in order.
 };
 
 /// All are of one length.

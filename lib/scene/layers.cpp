@@ -1,7 +1,5 @@
 #include "scene/layers.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <optional>
 #include <utility>
@@ -85,27 +83,23 @@ std::vector<Job> make_jobs(std::span<const SceneObject> objects, const JobMaker&
     std::optional<Job> job = std::visit(
         [&](const auto& object) { return object->hidden ? std::nullopt : maker(*object); },
         objects[i]);
-    if (job) jobs.push_back(std::move(*job));
+    if (!job) continue;
+    maker.stage.drawn.add(job->triangles);
+    jobs.push_back(std::move(*job));
   }
   return jobs;
 }
 
 // Stretches of jobs, each worth waking a thread for.
-std::vector<std::span<Job>> share_out(std::span<Job> jobs, const Limits& limits) {
+std::vector<std::span<Job>> share_out(std::span<Job> jobs) {
   constexpr std::size_t cost_of_a_job = 100;  // In triangles.
   constexpr std::size_t least_share = 8000;
   std::vector<std::span<Job>> shares;
-  std::uint64_t triangles = 0;
   for (std::size_t first = 0, end = 0; first < jobs.size(); first = end) {
     for (std::size_t cost = 0; end < jobs.size() && cost < least_share; ++end) {
       cost += cost_of_a_job + jobs[end].triangles;
-      triangles += jobs[end].triangles;
     }
     shares.push_back(jobs.subspan(first, end - first));
-  }
-  if (triangles > limits.triangles) {
-    throw Error(fmt::format("the scene passes the limit `triangles`: expected at most {}, found {}",
-                            limits.triangles, triangles));
   }
   return shares;
 }
@@ -130,7 +124,7 @@ void paint(Job& job, Painter& painter, std::vector<Batch>& deferred) {
 void draw_layer(std::span<const SceneObject> objects, const Stage& stage, Workshop& workshop,
                 Painter& painter, SceneReport& report) {
   std::vector<Job> jobs = make_jobs(objects, {stage, report});
-  const std::vector<std::span<Job>> shares = share_out(jobs, workshop.limits);
+  const std::vector<std::span<Job>> shares = share_out(jobs);
   std::vector<Batch> deferred;
   // A few shares at a time, so that batches are painted while they are still in the cache.
   const std::size_t wave_size = 8 * workshop.workers.size();

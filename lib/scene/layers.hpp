@@ -2,7 +2,6 @@
 // paints those in order again.
 #pragma once
 
-#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -25,12 +24,12 @@ struct Workshop {
 
   ThreadPool pool;
   std::vector<Worker> workers;  ///< The first is the calling thread's.
-  SortSpace sort_space;
+  Sorter sorter;
   Limits limits;
 };
 
 /// Processes `objects` from the last to the first, and then draws what they left to be sorted.
-/// Throws Error, before taking memory for them, if their meshes pass the limit on triangles.
+/// Throws Error, before taking memory for them, if they take the stage's tally past its limit.
 void draw_layer(std::span<const SceneObject> objects, const Stage& stage, Workshop& workshop,
                 Painter& painter, SceneReport& report);
 

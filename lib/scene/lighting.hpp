@@ -23,7 +23,7 @@ struct LocalLight {
 };
 
 struct Lighting {
-  Color base{0, 0, 0, 0};  ///< The object's colour and the ambient lights.
+  Color base{0, 0, 0, 0};  ///< The object's color and the ambient lights.
   std::vector<LocalLight> lights{};
   float scale = 1;      ///< The object's, by which positions are multiplied.
   bool capped = false;  ///< Whether each channel ends at most 1.

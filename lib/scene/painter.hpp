@@ -8,29 +8,22 @@
 
 #include "scene/arena.hpp"
 #include "scene/batch.hpp"
+#include "scene/sorting.hpp"
 #include "scene/sun.hpp"
 
 namespace touchstone::pipeline {
 
-/// A run of a batch.
-struct SortItem {
-  const Batch* batch;
-  std::uint32_t first;
-  std::uint32_t count;
-  std::uint32_t rank;  ///< The least is drawn first.
-  Primitive primitive;
-};
-
-/// Kept from frame to frame, for its memory.
-struct SortSpace {
-  std::vector<SortItem> items;
-  std::vector<SortItem> spare;
-};
-
 class Painter {
  public:
-  Painter(FrameBuilder& frame, Arena& arena, SortSpace& space, SunGauge sun)
-      : frame_(&frame), arena_(&arena), space_(&space), sun_(sun) {}
+  /// Points and lines are drawn `thin_width` pixels wide.
+  Painter(FrameBuilder& frame, Arena& arena, Sorter& sorter, ThreadPool& pool, SunGauge sun,
+          int thin_width)
+      : frame_(&frame),
+        arena_(&arena),
+        sorter_(&sorter),
+        pool_(&pool),
+        sun_(sun),
+        thin_width_(thin_width) {}
 
   /// Its first pass, and then its second.
   void draw(Batch batch);
@@ -45,19 +38,33 @@ class Painter {
   [[nodiscard]] bool drew_material_map() const { return drew_material_map_; }
 
  private:
-  using Item = SortItem;
+  // Runs in a row of one batch and one primitive. Sorted items come from all over memory, so this
+  // holds all that most of them need, for the pass that is being drawn.
+  struct Source {
+    const Batch* batch;
+    const std::uint32_t* indices;
+    Primitive primitive;
+    std::uint32_t family = 0;  // Sources of one family can share a draw; others may.
+    const Vertex* vertices = nullptr;
+  };
 
-  void sort(std::span<const Batch> batches);
-  static bool can_join(const Item& a, const Item& b, std::size_t pass);
-  void draw_pass(std::span<const Item> items, std::size_t pass);
-  void draw_joined(std::span<const Item> items, std::size_t pass);
+  std::span<SortItem> sort(std::span<const Batch> batches);
+  static bool can_join(const Source& a, const Source& b, std::size_t pass);
+  void turn_to(std::size_t pass);
+  template <typename T, typename ArrayOf>
+  void gather(std::span<const SortItem> items, ArrayOf array_of, T* out) const;
+  Buffer<Vertex> gather_vertices(std::span<const SortItem> items);
+  void draw_pass(std::span<const SortItem> items, std::size_t pass);
   void send(Draw draw, bool hides_sun);
 
   FrameBuilder* frame_;
   Arena* arena_;
-  SortSpace* space_;
+  Sorter* sorter_;
+  ThreadPool* pool_;
   SunGauge sun_;
+  int thin_width_;
   bool drew_material_map_ = false;
+  std::vector<Source> sources_;
 };
 
 }  // namespace touchstone::pipeline

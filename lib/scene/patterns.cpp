@@ -14,7 +14,7 @@
 namespace touchstone::patterns {
 namespace {
 
-// `share_at(x, y)` says how much of the second colour a texel has; x and y run from 0 to `cells`.
+// `share_at(x, y)` says how much of the second color a texel has; x and y run from 0 to `cells`.
 template <typename ShareAt>
 Image paint(Size size, int cells, Colors colors, ShareAt share_at) {
   const FloatEnvironment environment;

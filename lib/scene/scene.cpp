@@ -36,11 +36,20 @@ SceneReport draw_scene(Scene& scene, FrameBuilder& frame, Workshop& workshop) {
   for (const auto& portal : scene.portals) portal->seen = to_camera(scene.camera, *portal);
 
   SceneReport report;
-  Painter painter(frame, workshop.workers.front().arena, workshop.sort_space,
-                  SunGauge(scene.sun, frame.size()));
+  Painter painter(frame, workshop.workers.front().arena, workshop.sorter, workshop.pool,
+                  SunGauge(scene.sun, frame.size()), scene.supersample);
   // With several samples a pixel, some lie beyond the center at which clipping would stop.
   const Projection clip_view = view.widened(look.samples > 1 ? 1 : 0);
-  Stage stage{scene, clip_view, look, lights.per_vertex, Layer::background, viewport_scissor(view)};
+  Tally drawn(workshop.limits);
+  Tally cast(workshop.limits);
+  Stage stage{scene,
+              clip_view,
+              look,
+              lights.per_vertex,
+              drawn,
+              cast,
+              Layer::background,
+              viewport_scissor(view)};
   start_canvas(stage, view.edges(), frame);
   for (const Layer layer : {Layer::background, Layer::world, Layer::overlay}) {
     stage.layer = layer;

@@ -18,7 +18,7 @@ std::optional<Combine> combine_like(Blend blend) {
 }
 
 // The second pass must land on just the fragments that the first left visible, which takes depth
-// and no holes. And a stage has no vertex colour of its own.
+// and no holes. And a stage has no vertex color of its own.
 bool can_fold(const Draw& first, const Draw& second) {
   return first.state.depth_write && !first.state.alpha_test && !second.state.alpha_test &&
          second.state.texture && std::ranges::all_of(second.vertices, [](const Vertex& vertex) {

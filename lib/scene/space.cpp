@@ -11,10 +11,6 @@ namespace {
 
 using portable::SinCos;
 
-Vec3 narrow(double x, double y, double z) {
-  return {static_cast<float>(x), static_cast<float>(y), static_cast<float>(z)};
-}
-
 // `dip` lowers the nose.
 Mat3 heading(SinCos yaw, SinCos dip) {
   return {narrow(yaw.cos, 0, -yaw.sin), narrow(-yaw.sin * dip.sin, dip.cos, -yaw.cos * dip.sin),

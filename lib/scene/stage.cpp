@@ -1,5 +1,7 @@
 #include "scene/stage.hpp"
 
+#include <fmt/core.h>
+
 #include <cmath>
 #include <memory>
 #include <utility>
@@ -17,7 +19,7 @@ const SurfaceFunction* function_of(const Scene& scene, const std::string& name, 
 }  // namespace
 
 std::optional<Rect> viewport_scissor(const Projection& view) {
-  // The first pixel centre at or past an edge, which may itself be a rounding error off.
+  // The first pixel center at or past an edge, which may itself be a rounding error off.
   const auto pixel = [](float edge) { return static_cast<int>(std::ceil(edge - 1.0F / 64)); };
   const Sides& edges = view.edges();
   const int left = pixel(edges.left);
@@ -25,6 +27,14 @@ std::optional<Rect> viewport_scissor(const Projection& view) {
   const Rect rect{left, top, pixel(edges.right) - left, pixel(edges.bottom) - top};
   if (rect == Rect{0, 0, view.size().width, view.size().height}) return std::nullopt;
   return rect;
+}
+
+void Tally::add(std::uint64_t triangles) {
+  total_ += triangles;
+  if (total_ > limit_) {
+    throw Error(fmt::format("the scene passes the limit `triangles`: expected at most {}, found {}",
+                            limit_, total_));
+  }
 }
 
 bool Stage::has_function(const std::string& name, const Pass& pass) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <span>
@@ -30,11 +31,26 @@ inline MeshObject* as_mesh(const SceneObject& any) {
 /// or point spill out of them.
 std::optional<Rect> viewport_scissor(const Projection& view);
 
+/// Counts a frame's triangles, culled ones too, before time or memory is spent on them.
+class Tally {
+ public:
+  explicit Tally(const Limits& limits) : limit_(limits.triangles) {}
+
+  /// Throws Error past the limit.
+  void add(std::uint64_t triangles);
+
+ private:
+  std::uint64_t limit_;
+  std::uint64_t total_ = 0;
+};
+
 struct Stage {
   const Scene& scene;
   const Projection& view;                ///< What geometry is clipped to.
   const LookSettings& look;              ///< The scene's, made effective.
   std::span<const Light> vertex_lights;  ///< Unhidden, and in the order in which they add.
+  Tally& drawn;                          ///< Only the calling thread may add to it, or the next.
+  Tally& cast;                           ///< Of the shadow casters.
   Layer layer;
   std::optional<Rect> scissor{};
 

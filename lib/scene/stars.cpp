@@ -50,15 +50,17 @@ struct SeenStar {
   Vec2 head;
   Vec2 tail;
   Rgb color;
-
-  [[nodiscard]] bool is_line() const { return dot(tail - head, tail - head) > 1; }
+  bool is_line;  // It is longer than a pixel of the finished picture.
 };
 
-SeenStar seen_star(const Projection& view, const Streak& streak, Rgb color) {
-  return {to_screen(view, streak.head), to_screen(view, streak.tail), color};
+SeenStar seen_star(const Stage& stage, const Streak& streak, Rgb color) {
+  const Vec2 head = to_screen(stage.view, streak.head);
+  const Vec2 tail = to_screen(stage.view, streak.tail);
+  const auto pixel = static_cast<float>(stage.scene.supersample);
+  return {head, tail, color, dot(tail - head, tail - head) > pixel * pixel};
 }
 
-std::vector<SeenStar> sky_stars(const MovingField& moving, const Projection& view) {
+std::vector<SeenStar> sky_stars(const MovingField& moving, const Stage& stage) {
   const float facing = moving.now.orientation.z.z;
   if (std::abs(facing) < 0.6) return {};
   const float sign = facing < 0 ? -1 : 1;
@@ -71,17 +73,17 @@ std::vector<SeenStar> sky_stars(const MovingField& moving, const Projection& vie
     if (std::min(ahead, was_ahead) < 0.6 || std::max(ahead, was_ahead) < 0.7) continue;
     Streak streak = Streak::between(now, before);
     const float brightness = 1 / streak.shorten(1);
-    if (streak.trim(view.bounds()))
-      seen.push_back(seen_star(view, streak, star.color * brightness));
+    if (streak.trim(stage.view.bounds()))
+      seen.push_back(seen_star(stage, streak, star.color * brightness));
   }
   return seen;
 }
 
 // Worked out in hundredths of the camera's `near`.
-std::vector<SeenStar> dust_motes(const MovingField& moving, const Projection& view) {
+std::vector<SeenStar> dust_motes(const MovingField& moving, const Stage& stage) {
   constexpr float near = 100;
   const StarField& field = *moving.field;
-  const float dust_unit = view.camera().near / near;
+  const float dust_unit = stage.view.camera().near / near;
   const Vec3 offset = moving.now.offset / dust_unit;
   const Vec3 last_offset = moving.before.offset / dust_unit;
   const auto side = static_cast<float>(field.dust_mask);
@@ -99,10 +101,10 @@ std::vector<SeenStar> dust_motes(const MovingField& moving, const Projection& vi
     const Vec3 before = moving.before.orientation * last_place;
     if (now.z < near || before.z < near) continue;
     Streak streak = Streak::between(now, before);
-    if (!streak.trim(view.bounds())) continue;
+    if (!streak.trim(stage.view.bounds())) continue;
     const float dimming = streak.shorten(field.short_streaks ? 4 : 1);
     const float brightness = (0.25F - dot(now, now) / (side * side)) * 16 / dimming;
-    seen.push_back(seen_star(view, streak, mote.color * std::clamp(brightness, 0.0F, 1.0F)));
+    seen.push_back(seen_star(stage, streak, mote.color * std::clamp(brightness, 0.0F, 1.0F)));
   }
   return seen;
 }
@@ -111,10 +113,10 @@ std::vector<Run> runs_of(std::span<const SeenStar> stars) {
   std::vector<Run> runs;
   std::uint32_t count = 0;
   for (const SeenStar& star : stars) {
-    const Primitive primitive = star.is_line() ? Primitive::lines : Primitive::points;
+    const Primitive primitive = star.is_line ? Primitive::lines : Primitive::points;
     if (runs.empty() || runs.back().primitive != primitive)
       runs.push_back({count, 0, primitive, 0});
-    const std::uint32_t ends = star.is_line() ? 2 : 1;
+    const std::uint32_t ends = star.is_line ? 2 : 1;
     runs.back().count += ends;
     count += ends;
   }
@@ -131,7 +133,7 @@ void write_vertices(std::span<const SeenStar> stars, const Pass& pass, std::span
   };
   for (const SeenStar& star : stars) {
     add(star.head, star.color);
-    if (star.is_line()) add(star.tail, star.color * 0.5F);
+    if (star.is_line) add(star.tail, star.color * 0.5F);
   }
 }
 
@@ -156,11 +158,11 @@ std::optional<Batch> star_batch(const MovingField& moving, const Stage& stage, A
   const StarField& field = *moving.field;
   const Material& material = field.material;
   std::vector<SeenStar> stars =
-      field.kind == StarKind::sky ? sky_stars(moving, stage.view) : dust_motes(moving, stage.view);
+      field.kind == StarKind::sky ? sky_stars(moving, stage) : dust_motes(moving, stage);
   if (stars.empty()) return std::nullopt;
   // Adding gives the same bytes in any order, so two draws will do.
   if (material.first.blend == blend::add && !material.second) {
-    std::stable_partition(stars.begin(), stars.end(), [](const auto& s) { return s.is_line(); });
+    std::stable_partition(stars.begin(), stars.end(), [](const auto& s) { return s.is_line; });
   }
 
   std::vector<Run> runs = runs_of(stars);

@@ -66,7 +66,7 @@ inline Vec2 to_screen(const Projection& view, Vec2 point) {
 }
 
 /// The view's bounds project up to 0.05 pixels inside the viewport, which would leave its first row
-/// and column of pixel centres bare. So whatever comes this close moves onto the edge.
+/// and column of pixel centers bare. So whatever comes this close moves onto the edge.
 inline constexpr float edge_reach = 0.0625F;
 
 /// Moves a coordinate that is near or before the viewport's left or top `edge` onto it.

@@ -107,7 +107,8 @@ class OneStage : public testing::Test {
 
   Scene scene = classic_scene();
   Projection view = classic_view();
-  pipeline::Stage stage{scene, view, scene.look, {}, Layer::world};
+  pipeline::Tally tally{Limits{}};
+  pipeline::Stage stage{scene, view, scene.look, {}, tally, tally, Layer::world};
   SceneReport report;
 };
 
