@@ -62,8 +62,8 @@ class TOUCHSTONE_API Backdrop {
   ~Backdrop();
 
   /// Adds its lights and objects around the scene's camera, and sets the scene's sun probe. `size`
-  /// is the frame's, which is `supersample` times the finished picture's.
-  void submit(Scene& scene, Size size, int supersample = 1);
+  /// is the frame's.
+  void submit(Scene& scene, Size size);
   /// Takes SceneReport::sun_visibility, which brightens the sun of the next frame.
   void set_sun_visibility(float frame_pixels);
   /// After a camera cut, so that no star streaks from where it was.

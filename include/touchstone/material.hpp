@@ -1,4 +1,4 @@
-// How a scene's geometry is coloured and blended.
+// How a scene's geometry is colored and blended.
 #pragma once
 
 #include <cstdint>
@@ -17,16 +17,16 @@ enum class UvSource : std::uint8_t {
   generated,  ///< The object's own, or else a sphere map if the object asks for one.
 };
 
-/// Draws texel times vertex colour.
+/// Draws texel times vertex color.
 struct Pass {
   TextureRef texture{};
   UvSource uv = UvSource::mesh;
-  bool lit = true;  ///< Whether the vertex colour is the object's and its lights'; else white.
+  bool lit = true;  ///< Whether the vertex color is the object's and its lights'; else white.
   Blend blend = blend::off;
   Filter filter = Filter::bilinear;
   Addressing address{};
   std::optional<AlphaTest> alpha_test{};
-  Color tint{1, 1, 1, 1};                        ///< Multiplies the vertex colour.
+  Color tint{1, 1, 1, 1};                        ///< Multiplies the vertex color.
   bool vertex_tints = true;                      ///< Whether the mesh's `tints` multiply it too.
   Magnifier magnifier = Magnifier::catmull_rom;  ///< Only the enhanced look reads this.
 };

@@ -65,7 +65,7 @@ struct MeshData {
   std::vector<Vec3> positions{};
   std::vector<Vec3> normals{};  ///< By default, the mean of the faces at each vertex, by area.
   std::vector<Color> baked_colors{};    ///< Added to the lighting.
-  std::vector<Color> tints{};           ///< Multiply the vertex colour, lit or not.
+  std::vector<Color> tints{};           ///< Multiply the vertex color, lit or not.
   std::vector<Vec3> morph_positions{};  ///< The matching vertices of the next coarser mesh.
   std::vector<Vec3> morph_normals{};
   std::array<std::vector<Uv>, 2> vertex_uv{};  ///< For each pass.

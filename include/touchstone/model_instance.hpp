@@ -17,8 +17,7 @@ namespace touchstone {
 
 /// When, and onto what screen, a frame is drawn.
 struct Moment {
-  Size size{};          ///< Of the frame.
-  int supersample = 1;  ///< The frame's pixels, each way, in one of the finished picture.
+  Size size{};  ///< Of the frame.
   std::int64_t tick = 0;
   Random* random = nullptr;  ///< Makes glows flicker; without it they burn evenly.
 };

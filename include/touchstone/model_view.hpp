@@ -22,13 +22,15 @@ TOUCHSTONE_API Scene studio_view(const ModelRef& model, Size size = default_view
 
 struct BackdropView {
   Size size = default_view_size;   ///< Of the frame.
-  int supersample = 1;             ///< As in Moment.
+  int supersample = 1;             ///< As in Scene.
   Vec3 toward{-1, 0, 0};           ///< The way that the camera looks.
   Vec3 heading{1, -0.25F, 0.75F};  ///< The way that the model's nose points.
   /// Of the model; by default, where its radius spans 0.35 of the picture's height.
   std::optional<float> distance{};
   std::int64_t tick = 0;
   BackdropSettings backdrop{};
+  int threads = 0;  ///< For the frame that measures the sun, as in ScenePipeline.
+  Limits limits{};  ///< Likewise.
 };
 
 /// The model, which may be null, with its lights against the backdrop. A first frame has measured

@@ -53,8 +53,8 @@ struct Level {
 
 /// With none of `lit`, `baked_colors` and `own_colors`, a lit pass is transparent black.
 struct MeshFlags {
-  bool lit = false;                ///< Takes its colour and the lights.
-  bool baked_colors = false;       ///< Adds the mesh's baked colours.
+  bool lit = false;                ///< Takes its color and the lights.
+  bool baked_colors = false;       ///< Adds the mesh's baked colors.
   bool own_colors = false;         ///< Adds its `vertex_colors`.
   bool sphere_map_first = false;   ///< That pass's generated coordinates come from the normals.
   bool sphere_map_second = false;  ///< Likewise.

@@ -7,7 +7,7 @@
 #include "touchstone/image.hpp"
 #include "touchstone/mesh.hpp"
 
-/// Each is centred on the origin, faces outward, and has normals, coordinates for both passes and
+/// Each is centered on the origin, faces outward, and has normals, coordinates for both passes and
 /// one group. Each throws Error for a count below 1, or for over 16 million cells.
 namespace touchstone::shapes {
 
@@ -38,11 +38,11 @@ struct Colors {
   Rgba8 to = opaque_white;
 };
 
-/// `cells` squares each way; the top left one has the first colour.
+/// `cells` squares each way; the top left one has the first color.
 TOUCHSTONE_API Image checker(Size size, int cells = 8, Colors colors = {});
 /// Smooth noise that tiles, with `cells` random values each way.
 TOUCHSTONE_API Image noise(Size size, int cells = 8, std::uint32_t seed = 1, Colors colors = {});
-/// A round spot, of the first colour at the border and the second in the middle.
+/// A round spot, of the first color at the border and the second in the middle.
 TOUCHSTONE_API Image glow(Size size, Colors colors = {{0, 0, 0, 0}, opaque_white});
 
 }  // namespace touchstone::patterns

@@ -1,4 +1,4 @@
-// Points, orientations and colours in a scene. Frames are right-handed: +x is right, +y down and
+// Points, orientations and colors in a scene. Frames are right-handed: +x is right, +y down and
 // +z forward.
 #pragma once
 

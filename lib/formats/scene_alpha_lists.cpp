@@ -73,7 +73,9 @@ Steps read_command(const Field& field, std::string_view type, SceneReader& reade
   }
   if (type == "set_detail") {
     std::optional<DetailSurface> detail;
-    if (field.members().size() > 1) detail = read_detail(field, reader, Names<1>{"type"});
+    field.check_keys({"type", "texture", "tiling"});
+    if (field.find("texture") || field.find("tiling"))
+      detail = read_detail(field, reader, Names<1>{"type"});
     return [detail](AlphaLists& lists) { lists.set_detail(detail); };
   }
   if (type == "set_portal_view") {
@@ -101,7 +103,7 @@ Plan plan_object(Submit submit) {
   };
 }
 
-Plan read_steps(const Field& owner, SceneReader& reader);
+Plan read_steps(const Field& owner, std::string_view owner_path, SceneReader& reader);
 
 Plan read_step(const Field& field, SceneReader& reader) {
   std::string_view type;
@@ -113,16 +115,16 @@ Plan read_step(const Field& field, SceneReader& reader) {
   if (helper == helpers.end())
     return plan_object(read_object(field, Layer::world, reader, step_types));
   field.check_keys({"type", "name", "steps"});
-  return [run = helper->run, plan = read_steps(field, reader)](
+  return [run = helper->run, plan = read_steps(field, reader.place(), reader)](
              Scene& scene, const PoseContext& context) -> Steps {
     return [run, steps = plan(scene, context)](AlphaLists& lists) { (lists.*run)(steps); };
   };
 }
 
-Plan read_steps(const Field& owner, SceneReader& reader) {
+Plan read_steps(const Field& owner, std::string_view owner_path, SceneReader& reader) {
   std::vector<Plan> plans;
   if (const auto list = owner.find("steps")) {
-    const std::string path = list->path();
+    const std::string path = std::string(owner_path) + ".steps";
     for (const Field& step : list->elements()) {
       reader.enter(path, plans.size());
       plans.push_back(read_step(step, reader));
@@ -144,7 +146,7 @@ Submit read_alpha_lists(const Field& field, SceneReader& reader) {
   field.check_keys({"delay_mask", "quality", "multipass", "safe_mode", "details", "building_detail",
                     "environment_detail", "steps"});
   AlphaSettings settings = read_settings(field, reader);
-  return [settings = std::move(settings), plan = read_steps(field, reader)](
+  return [settings = std::move(settings), plan = read_steps(field, field.path(), reader)](
              Scene& scene, const PoseContext& context) {
     scene.alpha_lists = AlphaPolicy{settings, plan(scene, context)};
   };

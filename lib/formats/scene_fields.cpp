@@ -1,4 +1,4 @@
-// The plain values of a scene file: vectors, colours, masks and placements.
+// The plain values of a scene file: vectors, colors, masks and placements.
 #include "formats/scene_fields.hpp"
 
 #include <fmt/core.h>
@@ -130,11 +130,6 @@ Placement read_placement(const Field& object, const Placement& defaults) {
   placement.orientation =
       read_orientation(object, placement.position).value_or(defaults.orientation);
   return placement;
-}
-
-std::string read_name(const Field& object) {
-  const auto name = object.find("name");
-  return name ? std::string(name->text()) : object.path();
 }
 
 }  // namespace touchstone

@@ -8,12 +8,11 @@
 #include <vector>
 
 #include "formats/field.hpp"
+#include "formats/scene_counts.hpp"
 #include "formats/scene_script.hpp"
 #include "touchstone/scene.hpp"
 
 namespace touchstone {
-
-struct ModelData;  // model.hpp
 
 float read_not_negative(const Field& field);
 /// 0 to 1.
@@ -27,7 +26,7 @@ Sides read_sides(const Field& field);
 Vec3 read_vec3(const Field& field);
 /// A vector that is not zero, at any length.
 Vec3 read_direction(const Field& field);
-/// "#rrggbb", a grey level, or [r, g, b].
+/// "#rrggbb", a gray level, or [r, g, b].
 Rgb read_rgb(const Field& field);
 /// The same, or with alpha, which is otherwise 1.
 Color read_float_color(const Field& field);
@@ -51,9 +50,6 @@ struct Placement {
 /// "orientation". It ignores other keys.
 Placement read_placement(const Field& object, const Placement& defaults = {});
 
-/// An object's "name", or else its place in the file.
-std::string read_name(const Field& object);
-
 /// What the readers of one scene file share. Each of its functions takes a name from the file's
 /// table of that kind, or a definition in place.
 class SceneReader {
@@ -63,6 +59,7 @@ class SceneReader {
 
   /// Its size, look and stage are settled; its poses are too.
   [[nodiscard]] SceneScript& script() { return *script_; }
+  [[nodiscard]] SceneCounts& counts() { return counts_; }
   [[nodiscard]] std::vector<std::string>& warnings() { return warnings_; }
 
   TextureRef texture(const Field& field);
@@ -73,21 +70,18 @@ class SceneReader {
   /// By name only.
   [[nodiscard]] std::shared_ptr<const Portal> portal(const Field& field) const;
 
-  /// An object's "name", or else the place last entered. Unlike read_name, it takes constant time.
+  /// An object's "name", or else the place last entered.
   [[nodiscard]] std::string name(const Field& object) const;
   /// Says that entry `index` of the list at `list_path` is read next.
   void enter(std::string_view list_path, std::size_t index);
+  /// The path of that entry. Unlike Field::path, it takes constant time.
+  [[nodiscard]] const std::string& place() const { return place_; }
 
   /// Those in files beside a picture's, if the look uses material maps.
   MaterialMaps maps_beside(const TextureRef& texture);
 
   /// Where what was imported under `key` is kept; null until the caller sets it.
   std::shared_ptr<const ModelData>& imported_model(const std::string& key) { return models_[key]; }
-
-  /// Each adds to a total for the file, before memory is taken, and throws past its limit.
-  void count_triangles(const Field& field, std::uint64_t triangles);
-  void count_texels(const Field& field, std::uint64_t bytes);
-  void count_objects(const Field& field, std::uint64_t objects);
 
  private:
   template <typename Value>
@@ -103,6 +97,7 @@ class SceneReader {
   Material named_material(const Field& definition, const Material& defaults);
 
   SceneScript* script_;
+  SceneCounts counts_;
   std::vector<std::string> warnings_;
   std::string place_;
   Table<TextureRef> textures_;
@@ -114,9 +109,6 @@ class SceneReader {
   Table<MeshRef> meshes_;
   Table<std::shared_ptr<const ModelData>> models_;
   Table<std::shared_ptr<Portal>> portals_;
-  std::uint64_t triangles_ = 0;
-  std::uint64_t texel_bytes_ = 0;
-  std::uint64_t objects_ = 0;
 };
 
 /// Reads an object of one "type", checking its keys, and returns what submits it to `layer`.

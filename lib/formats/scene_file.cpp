@@ -9,7 +9,7 @@
 #include "formats/scene_parts.hpp"
 #include "formats/shader_fields.hpp"
 #include "formats/state_fields.hpp"
-#include "scene/vector_math.hpp"
+#include "scene/view.hpp"
 
 namespace touchstone {
 namespace {
@@ -64,6 +64,20 @@ void light_by_default(Scene& scene, const PoseContext& /*context*/) {
                           .intensity = 0.75F});
 }
 
+OverlayPicture read_overlay_picture(const Field& field, SceneReader& reader) {
+  field.check_keys({"name", "texture", "rect", "tint"});
+  OverlayPicture picture{reader.name(field), reader.texture(field["texture"])};
+  picture.rect = {0, 0, picture.texture->size().width, picture.texture->size().height};
+  field.read("rect", picture.rect, [](const Field& list) {
+    const std::vector<Field> parts = list.elements(4);
+    return Rect{parts[0].integer(-max_side, max_side), parts[1].integer(-max_side, max_side),
+                parts[2].integer(0, max_side), parts[3].integer(0, max_side)};
+  });
+  field.read("tint", picture.tint,
+             [](const Field& tint) { return from_argb(pipeline::pack(read_float_color(tint))); });
+  return picture;
+}
+
 void read_contents(const Field& root, const InputOptions& options, SceneReader& reader) {
   SceneScript& script = reader.script();
   root.read("background_picture", script.stage.background_picture,
@@ -87,6 +101,11 @@ void read_contents(const Field& root, const InputOptions& options, SceneReader& 
   }
   add_backdrop(root, options.backdrop, reader);
   if (!root.find("lights")) script.submissions.emplace_back(light_by_default);
+  for (const Field& picture : root.elements_of("overlay_pictures")) {
+    reader.enter("overlay_pictures", script.overlay_pictures.size());
+    script.overlay_pictures.push_back(read_overlay_picture(picture, reader));
+  }
+  script.objects = reader.counts().objects();
 }
 
 }  // namespace
@@ -109,7 +128,7 @@ Input read_scene_file(const Field& root, const InputOptions& options) {
                    "look",     "tolerance", "shaders",     "camera",           "lights",
                    "detail",   "finer",     "budget",      "single_pass",      "sun",
                    "textures", "materials", "meshes",      "portals",          "background",
-                   "world",    "overlay",   "alpha_lists", "backdrop"});
+                   "world",    "overlay",   "alpha_lists", "backdrop",         "overlay_pictures"});
   SceneScript script = read_settings(root, options);
   SceneReader reader(root, script);
   read_contents(root, options, reader);

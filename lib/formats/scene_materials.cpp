@@ -44,7 +44,7 @@ Image read_pattern(const Field& field, SceneReader& reader) {
     const std::vector<Field> ends = colors.elements(2);
     return patterns::Colors{read_color(ends[0]), read_color(ends[1])};
   });
-  reader.count_texels(field, pattern.size.area() * sizeof(Rgba8) * 4 / 3);
+  reader.counts().add_pattern(field, pattern.size.area() * sizeof(Rgba8) * 4 / 3);
   return pattern.paint();
 }
 

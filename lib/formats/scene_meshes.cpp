@@ -36,12 +36,12 @@ Vec3 read_box_size(const Field& field) {
 }
 
 shapes::Cells read_cells(const Field& shape, shapes::Cells cells, SceneReader& reader) {
-  return parameter(shape, "cells", cells, [&](const Field& field) {
+  cells = parameter(shape, "cells", cells, [](const Field& field) {
     const std::vector<Field> counts = field.elements(2);
-    const shapes::Cells given{counts[0].integer(1), counts[1].integer(1)};
-    reader.count_triangles(field, 2 * Size{given.columns, given.rows}.area());
-    return given;
+    return shapes::Cells{counts[0].integer(1), counts[1].integer(1)};
   });
+  reader.counts().add_generated(shape, 2 * Size{cells.columns, cells.rows}.area());
+  return cells;
 }
 
 MeshData read_shape(const Field& field, SceneReader& reader) {

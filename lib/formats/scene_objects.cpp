@@ -6,7 +6,6 @@
 
 #include "formats/scene_parts.hpp"
 #include "formats/state_fields.hpp"
-#include "scene/geometry.hpp"
 #include "scene/vector_math.hpp"
 
 namespace touchstone {
@@ -113,6 +112,7 @@ FaceFlags read_face_mask(const Field& field) {
 MeshObject read_one_mesh(const Field& field, SceneReader& reader) {
   auto object = read_common<MeshObject>(field, reader);
   object.levels = read_levels(field, reader);
+  reader.counts().add_meshes(field, object.levels);
   if (const auto own = field.find("material")) {
     const Material material = reader.material(*own);
     for (Level& level : object.levels) {
@@ -145,11 +145,10 @@ std::vector<Vec3> read_copies(const Field& field, const MeshObject& object, Scen
   };
   const std::array along{count(0), count(1), count(2)};
   const std::uint64_t total = along[0] * along[1] * along[2];
-  reader.count_objects(field, total);
+  reader.counts().add_meshes(field, object.levels, total - 1);
   const std::size_t own_entries =
       object.vertex_colors.size() + object.vertex_uv[0].size() + object.vertex_uv[1].size();
-  reader.count_triangles(field,
-                         total * (object.levels.back().mesh->geometry().triangles + own_entries));
+  reader.counts().add_generated(field, (total - 1) * own_entries);
   const Vec3 step = read_vec3(field["step"]);
   std::vector<Vec3> places;
   for (std::uint64_t i = 0; i < total; ++i) {
@@ -201,7 +200,7 @@ void scatter_stars(const Field& field, StarField& stars, SceneReader& reader) {
   field.read("count", count, [](const Field& f) { return f.integer<std::uint32_t>(); });
   field.read("seed", seed, [](const Field& f) { return f.integer<std::uint32_t>(); });
   field.read("color", color, read_rgb);
-  reader.count_triangles(field, std::uint64_t{2} * count);
+  reader.counts().add_generated(field, std::uint64_t{2} * count);
   std::mt19937 generator(seed);  // The standard fixes its output, though no distribution's.
   const auto fraction = [&] { return static_cast<float>(generator() >> 8) * 0x1p-24F; };
   for (std::uint32_t i = 0; i < count; ++i) {

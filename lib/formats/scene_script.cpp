@@ -2,12 +2,15 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <optional>
 #include <string>
 #include <utility>
 
 #include "core/float_environment.hpp"
 #include "core/size_check.hpp"
 #include "formats/loaders.hpp"
+#include "formats/scene_counts.hpp"
 
 namespace touchstone {
 namespace {
@@ -30,10 +33,63 @@ std::vector<Statistic> statistics_of(const Scene& scene, const SceneReport& repo
   };
   add("mesh_vertices", report.vertices);
   add("mesh_polygons", report.polygons);
-  if (scene.sun) add("sun_visibility", report.sun_visibility);
+  if (scene.sun)
+    add("sun_visibility", report.sun_visibility / static_cast<float>(scene.supersample));
   if (scene.budget) add("over_budget", report.over_budget);
   if (scene.alpha_lists) add("lost_entries", report.lost_entries);
   return statistics;
+}
+
+// Poses and lights multiply the work, so each pose and each round of lights has an equal share of
+// the limits. A script that asks too much thus fails at its first pose.
+class SharedPipeline {
+ public:
+  explicit SharedPipeline(const SceneScript& script) : script_(&script) {}
+
+  SceneReport draw(Scene& scene, FrameBuilder& frame) {
+    const std::uint64_t shares = script_->poses.size() * light_rounds(scene.lights.size());
+    try {
+      if (!pipeline_ || shares > shares_)
+        pipeline_.emplace(script_->textures.threads, one_of(shares));
+      shares_ = std::max(shares_, shares);
+      return pipeline_->draw(scene, frame);
+    } catch (const Error& error) {
+      if (shares == 1 || !std::string_view(error.what()).starts_with("the scene passes")) throw;
+      throw Error(fmt::format(
+          "{}; it is shared out by camera pose ({} here) and by each {} lights ({} here)",
+          error.what(), script_->poses.size(), lights_in_a_round, scene.lights.size()));
+    }
+  }
+
+ private:
+  [[nodiscard]] Limits one_of(std::uint64_t shares) const {
+    Limits limits = script_->limits;
+    limits.triangles /= shares;
+    if (script_->objects > limits.draws / shares) {
+      throw Error(
+          fmt::format("the scene passes the limit `draws`: expected at most {} objects, found {}",
+                      limits.draws / shares, script_->objects));
+    }
+    return limits;
+  }
+
+  const SceneScript* script_;
+  std::uint64_t shares_ = 0;
+  std::optional<ScenePipeline> pipeline_;
+};
+
+Draw draw_of(const OverlayPicture& picture, const Scene& scene, Size size) {
+  const int factor = scene.supersample;
+  const auto [x, y, width, height] = picture.rect;
+  const Rect rect{x * factor, y * factor, width * factor, height * factor};
+  const Frame alone = FrameBuilder(size).picture(picture.texture, rect, picture.tint).finish();
+  Draw draw = std::get<Draw>(alone.commands().front());
+  draw.name = picture.name;
+  if (scene.background.a != 255) {
+    draw.state.blend_alpha = blend::premultiplied;
+    draw.state.color_mask.a = true;
+  }
+  return draw;
 }
 
 }  // namespace
@@ -65,7 +121,7 @@ Input play(const SceneScript& script) {
   std::vector<CameraPose> poses = script.poses;
   if (script.warm_up && poses.size() == 1) poses.push_back(script.poses.front());
 
-  ScenePipeline pipeline(script.textures.threads, script.limits);
+  SharedPipeline pipeline(script);
   FrameBuilder frame(size, script.limits);
   Scene scene;
   SceneReport report;
@@ -73,11 +129,13 @@ Input play(const SceneScript& script) {
     frame.finish();  // Only the last pose's draws are kept.
     scene = script.stage;
     scene.camera = pose.camera;
-    const Projection projection(scene.camera, size);
-    for (const Submit& submit : script.submissions) {
-      submit(scene, {projection, script.supersample, pose.cut, report});
-    }
+    scene.supersample = script.supersample;
+    for (const Submit& submit : script.submissions) submit(scene, {size, pose.cut, report});
     report = pipeline.draw(scene, frame);
+  }
+  if (!script.overlay_pictures.empty()) frame.begin_overlay();
+  for (const OverlayPicture& picture : script.overlay_pictures) {
+    frame.draw(draw_of(picture, scene, size));
   }
   return {.frame = frame.finish(),
           .finish = {script.supersample, scene.background.a != 255},

@@ -1,8 +1,9 @@
 // A scene as files and the command line give it: what to submit, and the camera's poses.
 #pragma once
 
+#include <cstdint>
 #include <functional>
-#include <optional>
+#include <string>
 #include <vector>
 
 #include "touchstone/input.hpp"
@@ -18,14 +19,21 @@ struct CameraPose {
 
 /// What a submission may depend on.
 struct PoseContext {
-  const Projection& projection;  ///< Onto the frame, which is `supersample` times the picture.
-  int supersample;
+  Size size;  ///< Of the frame.
   bool cut;
   const SceneReport& previous;  ///< Of the pose before; all zero for the first.
 };
 
 /// Adds objects and lights to one pose's scene. What must last between poses lives in the closure.
 using Submit = std::function<void(Scene& scene, const PoseContext& context)>;
+
+/// Drawn after the frame's overlay mark.
+struct OverlayPicture {
+  std::string name{};
+  TextureRef texture{};
+  Rect rect{};  ///< In the finished picture.
+  Rgba8 tint = opaque_white;
+};
 
 struct SceneScript {
   Size size{640, 480};  ///< Of the finished picture.
@@ -34,7 +42,9 @@ struct SceneScript {
   Scene stage{};  ///< Each pose starts from a copy of this, with its own camera.
   std::vector<CameraPose> poses{CameraPose{}};  ///< The last is the picture.
   std::vector<Submit> submissions{};            ///< Run in order, for each pose.
-  bool warm_up = false;  ///< Draws a lone pose twice, so that the first measures the sun.
+  std::vector<OverlayPicture> overlay_pictures{};
+  std::uint64_t objects = 0;  ///< That the submissions add, as SceneCounts counts them.
+  bool warm_up = false;       ///< Draws a lone pose twice, so that the first measures the sun.
   Limits limits{};
   TextureOptions textures{};
 

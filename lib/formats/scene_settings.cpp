@@ -10,6 +10,8 @@ constexpr Names<3> enum_names(ShadowQuality /*tag*/) { return {"off", "low", "hi
 
 namespace {
 
+constexpr std::size_t max_poses = 1000;
+
 Sides read_viewport(const Field& field) {
   const Sides sides = read_sides(field);
   if (!pipeline::is_viewport(sides)) {
@@ -41,10 +43,9 @@ CameraPose read_pose(const Field& field, Camera camera) {
 std::vector<CameraPose> read_poses(const Field& field) {
   if (!field.is_array()) return {read_pose(field, {})};
   std::vector<CameraPose> poses;
-  for (const Field& pose : field.elements()) {
+  for (const Field& pose : field.elements(1, max_poses)) {
     poses.push_back(read_pose(pose, poses.empty() ? Camera{} : poses.back().camera));
   }
-  if (poses.empty()) field.expected("at least one pose");
   return poses;
 }
 

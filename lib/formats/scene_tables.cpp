@@ -1,4 +1,4 @@
-// SceneReader: a scene file's named things, and the count of what it has asked for.
+// SceneReader: a scene file's named things.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -46,18 +46,10 @@ std::shared_ptr<Portal> read_portal(const Field& field) {
   return portal;
 }
 
-void spend(const Field& field, std::uint64_t& total, std::uint64_t more, std::uint64_t limit,
-           std::string_view limit_name) {
-  total += more;
-  if (total > limit) {
-    field.fail(fmt::format("the scene passes the limit `{}`: expected at most {}, found {}",
-                           limit_name, limit, total));
-  }
-}
-
 }  // namespace
 
-SceneReader::SceneReader(const Field& root, SceneScript& script) : script_(&script) {
+SceneReader::SceneReader(const Field& root, SceneScript& script)
+    : script_(&script), counts_(script.limits) {
   load_texture_table(members_of(root, "textures"));
   for (const Member& member : members_of(root, "materials")) {
     named_material(member.value, {});  // So that a mistake shows even if it is unused.
@@ -87,7 +79,7 @@ void SceneReader::load_texture_table(std::span<const Member> members) {
 std::vector<TextureRef> SceneReader::load_stored(std::span<const Field> entries) {
   std::vector<TextureRef> textures = read_textures(entries, script_->textures, warnings_);
   for (std::size_t i = 0; i < entries.size(); ++i) {
-    count_texels(entries[i], textures[i]->texel_bytes());
+    counts_.add_texels(entries[i], textures[i]->texel_bytes());
     const auto file = entries[i].find("file");
     if (file && !entries[i].find("format")) pictures_.emplace(textures[i], Picture{*file});
   }
@@ -156,23 +148,12 @@ std::shared_ptr<const Portal> SceneReader::portal(const Field& field) const {
 }
 
 std::string SceneReader::name(const Field& object) const {
-  return object.find("name") ? read_name(object) : place_;
+  const auto own = object.find("name");
+  return own ? std::string(read_draw_name(*own)) : place_;
 }
 
 void SceneReader::enter(std::string_view list_path, std::size_t index) {
   place_ = fmt::format("{}[{}]", list_path, index);
-}
-
-void SceneReader::count_triangles(const Field& field, std::uint64_t triangles) {
-  spend(field, triangles_, triangles, script_->limits.triangles, "triangles");
-}
-
-void SceneReader::count_texels(const Field& field, std::uint64_t bytes) {
-  spend(field, texel_bytes_, bytes, script_->limits.texel_bytes, "texel_bytes");
-}
-
-void SceneReader::count_objects(const Field& field, std::uint64_t objects) {
-  spend(field, objects_, objects, script_->limits.draws, "draws");
 }
 
 }  // namespace touchstone

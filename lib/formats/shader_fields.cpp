@@ -104,8 +104,11 @@ std::vector<std::string> idle_functions(const Frame& frame) {
     if (frame.enhancements()->settings.pixel_lighting) return;
     warnings.push_back(fmt::format("{}: it needs a look with `pixel_lighting`", source.name));
   };
-  for (const LightingFunction& function : shaders->lighting) needs_pixel_lighting(function.source);
+  for (const LightingFunction& function : shaders->lighting) {
+    if (function.enabled) needs_pixel_lighting(function.source);
+  }
   for (const SurfaceFunction& function : shaders->surfaces) {
+    if (!function.enabled) continue;
     if (function.everywhere) needs_pixel_lighting(function.source);
     for (const std::string& object : function.objects) {
       if (std::ranges::any_of(frame.commands(), [&](const Command& command) {

@@ -12,7 +12,7 @@ namespace touchstone {
 /// Loads the files, but compiles nothing.
 UserShaders read_shaders(const Field& field, SceneReader& reader);
 
-/// A warning for each function of the frame that cannot show, such as one for a misspelt object.
+/// A warning for each function of the frame that cannot show, such as one for a misspelled object.
 std::vector<std::string> idle_functions(const Frame& frame);
 
 }  // namespace touchstone

@@ -62,13 +62,13 @@ std::vector<Light> default_lights(const BackdropSettings& settings) {
     lights.push_back({.kind = LightKind::directional,
                       .toward = sun_direction(settings),
                       .color = {1, 1, 0.8F},
-                      .mask = trio.first_mask,
-                      .casts_shadows = true});
+                      .mask = trio.first_mask});
     lights.push_back({.kind = LightKind::directional,
                       .toward = fill,
                       .color = fill_color(settings.nebula),
                       .intensity = trio.fill,
-                      .mask = trio.first_mask << 1});
+                      .mask = trio.first_mask << 1,
+                      .casts_shadows = false});
     lights.push_back(
         {.color = {trio.ambient, trio.ambient, trio.ambient}, .mask = trio.first_mask << 2});
   }
@@ -104,12 +104,10 @@ struct Backdrop::Contents {
   // The fields as last submitted: drawing them noted where their next streaks start.
   std::vector<std::shared_ptr<const StarField>> submitted;
 
-  void submit_fields(Scene& scene, Size size, int supersample) {
-    const float pixel = 1 / Projection(scene.camera, size).scale().y;
+  void submit_fields(Scene& scene) {
     submitted.resize(fields.size());
     for (std::size_t i = 0; i < fields.size(); ++i) {
       const auto field = std::make_shared<StarField>(fields[i]);
-      if (field->kind == StarKind::sky) field->stars = widened(field->stars, supersample, pixel);
       if (submitted[i]) field->seen = submitted[i]->seen;
       scene.add(field, Layer::background);
       submitted[i] = field;
@@ -138,13 +136,11 @@ Backdrop::Backdrop(Backdrop&& other) noexcept = default;
 Backdrop& Backdrop::operator=(Backdrop&& other) noexcept = default;
 Backdrop::~Backdrop() = default;
 
-void Backdrop::submit(Scene& scene, Size size, int supersample) {
+void Backdrop::submit(Scene& scene, Size size) {
   const FloatEnvironment environment;
-  if (supersample < 1)
-    throw Error(fmt::format("supersample: expected at least 1, found {}", supersample));
   scene.lights.insert(scene.lights.end(), contents_->lights.begin(), contents_->lights.end());
-  contents_->submit_fields(scene, size, supersample);
-  if (contents_->sun) contents_->sun->submit(scene, size, supersample, contents_->sun_visibility);
+  contents_->submit_fields(scene);
+  if (contents_->sun) contents_->sun->submit(scene, size, contents_->sun_visibility);
   for (const MeshObject& shell : contents_->shells) {
     MeshObject& object = scene.add(shell, Layer::background);
     object.position = scene.camera.position;

@@ -13,8 +13,9 @@ namespace {
 constexpr std::uint32_t cockpit_light_mask = 0x12;
 constexpr std::size_t cockpit_parts = 2;
 
-MeshObject backing_plate(const Backing& backing, const Camera& camera, const Moment& moment) {
-  const auto supersample = static_cast<float>(moment.supersample);
+MeshObject backing_plate(const Backing& backing, const Scene& scene, const Moment& moment) {
+  const Camera& camera = scene.camera;
+  const auto supersample = static_cast<float>(scene.supersample);
   const float middle = static_cast<float>(moment.size.width) / supersample / 2;
   const float bottom = static_cast<float>(moment.size.height) / supersample;
   const Sides sides =
@@ -48,7 +49,7 @@ void submit_cockpit(ModelInstance& cockpit, Scene& scene, const Moment& moment,
                     const std::optional<Backing>& backing) {
   const FloatEnvironment environment;
   const Camera& camera = scene.camera;
-  if (backing) scene.add(backing_plate(*backing, camera, moment), Layer::overlay);
+  if (backing) scene.add(backing_plate(*backing, scene, moment), Layer::overlay);
 
   const Model& model = cockpit.model();
   const Place place = within({camera.position, camera.orientation}, cockpit.place);
@@ -57,7 +58,7 @@ void submit_cockpit(ModelInstance& cockpit, Scene& scene, const Moment& moment,
     const Part& part = model.parts()[i];
     if (cockpit.parts()[i].hidden || part.levels.empty()) continue;
     MeshObject object = part_object(part, {}, places[i], cockpit.scale);
-    object.name = (cockpit.name.empty() ? "cockpit" : cockpit.name) + "/" + part.name;
+    object.name = (cockpit.name.empty() ? "cockpit" : cockpit.name) + "/" + part_name(part, i);
     object.color = with_alpha(cockpit.color, 1);
     object.light_mask = cockpit_light_mask;
     object.flags.baked_colors = cockpit.shown.lights && model.data().bake_lights;

@@ -32,11 +32,14 @@ std::vector<Place> place_parts(const Model& model, std::span<const PartState> st
   return places;
 }
 
+std::string part_name(const Part& part, std::size_t index) {
+  return part.name.empty() ? "part " + std::to_string(index) : part.name;
+}
+
 MeshObject part_object(const Part& part, const PartState& state, const Place& place, float scale) {
   float radius = 0;
   for (const Level& level : part.levels) radius = std::max(radius, level.mesh->radius());
-  return {.name = part.name,
-          .levels = part.levels,
+  return {.levels = part.levels,
           .position = place.position,
           .orientation = place.orientation * part.mesh_orientation,
           .scale = scale * part.mesh_scale,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <vector>
 
 #include "touchstone/model_instance.hpp"
@@ -12,7 +13,10 @@ namespace touchstone {
 std::vector<Place> place_parts(const Model& model, std::span<const PartState> states,
                                const Place& place, float scale);
 
-/// Lit, hiding the sun, and at the level that `state` was last drawn at.
+/// Its own name, or else one from its index.
+std::string part_name(const Part& part, std::size_t index);
+
+/// Without a name. Lit, hiding the sun, and at the level that `state` was last drawn at.
 MeshObject part_object(const Part& part, const PartState& state, const Place& place, float scale);
 
 /// Blends every first pass of `hull`, at an alpha of 1 less `strength`.

@@ -105,7 +105,7 @@ class Submission {
     if (state.hidden || part.levels.empty()) return;
 
     MeshObject hull = part_object(part, state, places_[index], self_.scale);
-    hull.name = part.name.empty() ? name_of("part", index) : name_of(part.name);
+    hull.name = name_of(part_name(part, index));
     hull.color = with_alpha(instance_.color, 1);
     hull.light_mask = data_.compound ? compound_light_mask : single_light_mask;
     hull.flags.baked_colors = lights_on() && !part.levels[0].mesh->data().baked_colors.empty();
@@ -153,7 +153,8 @@ class Submission {
       scene_.add(flash_plume(muzzle.place, size * scale, data_.textures), Layer::world).name =
           name_of("flash", muzzle.ordinal);
       if (flash.casts_light) {
-        scene_.lights.push_back(flash_light(muzzle.place.position, size.z, scale, data_.textures));
+        if (!flash_hue_) flash_hue_ = flash_hue(data_.textures);
+        scene_.lights.push_back(flash_light(muzzle.place.position, size.z, scale, *flash_hue_));
       }
     }
   }
@@ -177,6 +178,7 @@ class Submission {
   const Moment& moment_;
   Layer layer_;
   std::vector<Place> places_;
+  std::optional<Rgb> flash_hue_;
 };
 
 }  // namespace

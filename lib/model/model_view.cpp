@@ -148,19 +148,20 @@ Camera framing_camera(const Model& model, Size size) {
   return camera;
 }
 
-// The enhanced look encodes the lights' sum and then blooms it, so it needs less of them.
+// The enhanced look encodes the lights' sum and then blooms it, so it needs less of the key.
+// It decodes the fills first, so it needs more of those.
 std::vector<Light> studio_lights(const Mat3& view, Look look) {
   const bool linear = look == Look::enhanced;
-  const auto from = [&](Vec3 toward, Rgb color, float intensity) {
+  const auto from = [&](Vec3 toward, Rgb color, float intensity, bool casts_shadows) {
     return Light{.kind = LightKind::directional,
                  .toward = view * unit(toward),
                  .color = color,
-                 .intensity = intensity};
+                 .intensity = intensity,
+                 .casts_shadows = casts_shadows};
   };
-  Light key = from({-0.45F, -0.65F, -0.62F}, {1, 0.98F, 0.94F}, linear ? 0.3F : 0.62F);
-  key.casts_shadows = true;
-  const Light fill = from({0.6F, 0.15F, -0.8F}, {0.92F, 0.96F, 1}, linear ? 0.33F : 0.24F);
-  const Light rim = from({0.4F, -0.6F, 0.7F}, {1, 1, 1}, linear ? 0.25F : 0.18F);
+  const Light key = from({-0.45F, -0.65F, -0.62F}, {1, 0.98F, 0.94F}, linear ? 0.3F : 0.62F, true);
+  const Light fill = from({0.6F, 0.15F, -0.8F}, {0.92F, 0.96F, 1}, linear ? 0.5F : 0.24F, false);
+  const Light rim = from({0.4F, -0.6F, 0.7F}, {1, 1, 1}, linear ? 0.4F : 0.18F, false);
   return {key, fill, rim, Light{.intensity = linear ? 0.14F : 0.4F}};
 }
 
@@ -199,6 +200,7 @@ void check_direction(std::string_view name, Vec3 direction) {
 Scene stage(const ModelRef& model, const BackdropView& view) {
   Scene scene;
   scene.camera = {.orientation = look(view.toward), .near = 100};
+  scene.supersample = view.supersample;
   if (!model) return scene;
 
   const float radius = model->radius() > 0 ? model->radius() : 1;
@@ -214,7 +216,7 @@ Scene stage(const ModelRef& model, const BackdropView& view) {
   instance.place = {unit(view.toward) * distance, look(view.heading)};
   instance.full_detail = true;
   instance.shown = {.glows = false, .mounts = false};
-  instance.submit(scene, {.size = view.size, .supersample = view.supersample, .tick = view.tick});
+  instance.submit(scene, {.size = view.size, .tick = view.tick});
   return scene;
 }
 
@@ -245,12 +247,13 @@ Scene backdrop_view(const ModelRef& model, const BackdropView& view) {
   Scene scene = stage(model, view);
 
   Scene first = scene;
-  backdrop.submit(first, view.size, view.supersample);
+  backdrop.submit(first, view.size);
   if (first.sun) {
-    FrameBuilder discarded(view.size);
-    backdrop.set_sun_visibility(ScenePipeline().draw(first, discarded).sun_visibility);
+    FrameBuilder discarded(view.size, view.limits);
+    ScenePipeline pipeline(view.threads, view.limits);
+    backdrop.set_sun_visibility(pipeline.draw(first, discarded).sun_visibility);
   }
-  backdrop.submit(scene, view.size, view.supersample);
+  backdrop.submit(scene, view.size);
   return scene;
 }
 

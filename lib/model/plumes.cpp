@@ -53,23 +53,6 @@ MeshObject plume(const PlumeStyle& style, const Place& place, Vec3 size) {
           .flags = {.no_cull = true, .always_drawn = true}};
 }
 
-Rgb hue_of(const PlumeTextures& textures) {
-  std::array<std::uint64_t, 3> sums{};
-  for (const TextureRef& texture : {textures.nozzle, textures.blade}) {
-    for (const Rgba8 texel : texture->levels().front().pixels()) {
-      sums[0] += texel.r;
-      sums[1] += texel.g;
-      sums[2] += texel.b;
-    }
-  }
-  const std::uint64_t largest = std::ranges::max(sums);
-  if (largest == 0) return {1, 1, 1};
-  const auto share = [&](std::uint64_t sum) {
-    return static_cast<float>(sum) / static_cast<float>(largest);
-  };
-  return {share(sums[0]), share(sums[1]), share(sums[2])};
-}
-
 }  // namespace
 
 float glow_burn(const Attachment& glow, float thrust, Random* random) {
@@ -98,11 +81,29 @@ MeshObject flash_plume(const Place& place, Vec3 size, const EffectTextures& text
   return plume({flash_textures(textures), 1.0F / 64, 63.0F / 64, 0}, place, size);
 }
 
-Light flash_light(Vec3 position, float length, float scale, const EffectTextures& textures) {
+Rgb flash_hue(const EffectTextures& given) {
+  const PlumeTextures textures = flash_textures(given);
+  std::array<std::uint64_t, 3> sums{};
+  for (const TextureRef& texture : {textures.nozzle, textures.blade}) {
+    for (const Rgba8 texel : texture->levels().front().pixels()) {
+      sums[0] += texel.r;
+      sums[1] += texel.g;
+      sums[2] += texel.b;
+    }
+  }
+  const std::uint64_t largest = std::ranges::max(sums);
+  if (largest == 0) return {1, 1, 1};
+  const auto share = [&](std::uint64_t sum) {
+    return static_cast<float>(sum) / static_cast<float>(largest);
+  };
+  return {share(sums[0]), share(sums[1]), share(sums[2])};
+}
+
+Light flash_light(Vec3 position, float length, float scale, Rgb hue) {
   return {.kind = LightKind::point,
           .position = position,
           .range = 2.5F * std::abs(length),
-          .color = hue_of(flash_textures(textures)),
+          .color = hue,
           .intensity = scale};
 }
 

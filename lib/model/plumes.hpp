@@ -19,7 +19,10 @@ float flash_scale(const Flash& flash, std::int64_t tick);
 
 MeshObject flash_plume(const Place& place, Vec3 size, const EffectTextures& textures);
 
+/// The color of its textures at full strength. It reads every texel.
+Rgb flash_hue(const EffectTextures& given);
+
 /// The light of a flash whose full length is `length`.
-Light flash_light(Vec3 position, float length, float scale, const EffectTextures& textures);
+Light flash_light(Vec3 position, float length, float scale, Rgb hue);
 
 }  // namespace touchstone

@@ -118,19 +118,6 @@ std::vector<StarField> star_fields(const Image& map) {
   return fields;
 }
 
-std::vector<Star> widened(std::span<const Star> stars, int count, float pitch) {
-  const auto offset = [&](int step) {
-    return static_cast<float>(2 * step + 1 - count) * pitch / 2;
-  };
-  std::vector<Star> points;
-  for (const Star& star : stars) {
-    for (int i = 0; i < count * count; ++i) {
-      points.push_back({star.position + Vec3{offset(i % count), offset(i / count), 0}, star.color});
-    }
-  }
-  return points;
-}
-
 StarField dust_field(Random random) {
   StarField dust{.name = "dust", .kind = StarKind::dust};
   for (int i = 0; i < 200; ++i) {

@@ -1,7 +1,6 @@
 // The backdrop's geometry, at its size for a near plane at 100.
 #pragma once
 
-#include <span>
 #include <vector>
 
 #include "touchstone/image.hpp"
@@ -24,10 +23,6 @@ MeshObject nebula_object(TextureRef texture, double half_angle);
 
 /// The fields that hold a star, in row order.
 std::vector<StarField> star_fields(const Image& map);
-
-/// Each star as a square of `count` by `count`, `pitch` apart in view units. Supersampling averages
-/// that many pixels, and would leave a lone point almost black.
-std::vector<Star> widened(std::span<const Star> stars, int count, float pitch);
 
 StarField dust_field(Random random);
 

@@ -47,8 +47,9 @@ Sun::Sun(Vec3 direction, const BackdropImages& images, bool flares)
       flare_textures_(images.flares),
       flares_(flares) {}
 
-void Sun::submit(Scene& scene, Size size, int supersample, float visibility) {
+void Sun::submit(Scene& scene, Size size, float visibility) {
   const Camera& camera = scene.camera;
+  const auto supersample = static_cast<float>(scene.supersample);
   const Vec3 seen =
       transpose(camera.orientation) * (direction_ * (sun_distance * distance_unit(camera)));
   const auto add = [&](SunSprite sprite) {
@@ -57,7 +58,7 @@ void Sun::submit(Scene& scene, Size size, int supersample, float visibility) {
   scene.sun.reset();
   if (seen.z != 0) {
     const Vec2 view{seen.x / seen.z, seen.y / seen.z};
-    const float shown = visibility / static_cast<float>(supersample);
+    const float shown = visibility / supersample;
     glare_ = (0.5F + 0.05F * shown) * (1 - std::min(1.0F, length({view.x, view.y, 0})));
     if (glare_ > 0) halo_gray_ = glare_ < 0.8F ? 0.15F * glare_ + 0.1F : 0.3F * glare_;
 
@@ -67,7 +68,7 @@ void Sun::submit(Scene& scene, Size size, int supersample, float visibility) {
 
     const Vec2 point = Projection(camera, size).to_screen(view);
     if (seen.z > 0 && is_finite(point)) {
-      scene.sun = {point, visibility_limit * static_cast<float>(supersample)};
+      scene.sun = {point, visibility_limit * supersample};
     }
   }
   add({"sun core", core_, 0.5F, 1});

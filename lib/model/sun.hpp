@@ -13,7 +13,7 @@ class Sun {
   Sun(Vec3 direction, const BackdropImages& images, bool flares);
 
   /// `visibility` is in pixels of the frame.
-  void submit(Scene& scene, Size size, int supersample, float visibility);
+  void submit(Scene& scene, Size size, float visibility);
 
   [[nodiscard]] float glare() const { return glare_; }
 

@@ -110,7 +110,8 @@ TEST(Backdrop, AStarKeepsItsBrightnessWhenSupersampled) {
     const Size size{64 * factor, 64 * factor};
     Scene scene;
     scene.camera.orientation = look({0.1F, 0.2F, 1});
-    Backdrop(settings).submit(scene, size, factor);
+    scene.supersample = factor;
+    Backdrop(settings).submit(scene, size);
     const Image image = make_software_device()->render(to_frame(scene, size)).image;
     int red = 0;
     for (const Rgba8 pixel : image.pixels()) red += pixel.r;
@@ -184,6 +185,20 @@ TEST(Backdrop, ItsLightsGiveEachModelMaskItsKnownColor) {
   };
   EXPECT_EQ(lit(0x03), (Rgba8{71, 113, 193, 0}));  // 0.2803, 0.4430, 0.7561
   EXPECT_EQ(lit(0x18), (Rgba8{88, 147, 255, 0}));  // 0.3447, 0.5772, 1
+}
+
+TEST(Backdrop, ItsFillLightsAndTheStudiosAreNotShadowed) {
+  const auto kinds_in = [](Scene scene) {
+    scene.look = look_settings(Look::enhanced);
+    const Frame frame = to_frame(scene, screen);
+    std::vector<PixelLightKind> kinds;
+    for (const PixelLight& light : frame.enhancements()->lights) kinds.push_back(light.kind);
+    return kinds;
+  };
+  using enum PixelLightKind;
+  EXPECT_THAT(kinds_in(submitted(plain())), ElementsAre(key, fill, key, fill));
+  const ModelRef box = Model::create({.parts = {{.levels = {{Mesh::create(shapes::box())}}}}});
+  EXPECT_THAT(kinds_in(studio_view(box, screen, Look::enhanced)), ElementsAre(key, fill, fill));
 }
 
 TEST(Backdrop, BadSettingsAreNamed) {

@@ -4,6 +4,8 @@
 #include <filesystem>
 #include <fstream>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "support/files.hpp"
 #include "support/pixels.hpp"
@@ -118,6 +120,54 @@ TEST_F(SceneFile, ReportsTheSunTheBudgetAndLostEntries) {
   EXPECT_EQ(full.warnings, std::vector<std::string>{"subsets lost to a full alpha list: 2"});
 }
 
+TEST_F(SceneFile, SupersamplingKeepsTheLightOfPointsAndLines) {
+  const auto light_in = [&](const std::string& members, int factor) {
+    const Input input = load(R"("size": [64, 64], )" + members, {.supersample = factor});
+    const Image picture = picture_of(input);
+    int sum = 0;
+    for (const Rgba8 pixel : picture.pixels()) sum += pixel.g;
+    return sum;
+  };
+  for (
+      const char* members :
+      {R"("background": [{"type": "stars", "stars": [{"position": [0.1, 0.2]}]}])",
+       R"("camera": [{}, {"yaw": 0.7}], "world": [{"type": "stars", "stars": [{"position": [0, 0]}]}])",
+       R"("world": [{"type": "lines", "vertices": [[-1, 0, 2], [1, 0.3, 2], [0.9, 1, 2]]}])",
+       R"("world": [{"mesh": {"positions": [[0.3, 0, 2]], "material": {"lit": false, "blend": "add"},
+                               "polygons": [{"kind": "points", "indices": [0]}]}, "unbounded": true}])"}) {
+    const int plain = light_in(members, 1);
+    ASSERT_GT(plain, 100) << members;
+    for (const int factor : {2, 3, 8}) {
+      EXPECT_NEAR(light_in(members, factor), plain, 0.03 * plain) << factor << members;
+    }
+  }
+}
+
+TEST_F(SceneFile, TheSunsVisibilityIsInPixelsOfThePicture) {
+  EXPECT_EQ(statistic(load(R"("sun": {"point": [4, 200]}, "supersample": 3)"), "sun_visibility"),
+            4);
+}
+
+TEST_F(SceneFile, OverlayPicturesFollowTheMarkAndCoverATransparentBackground) {
+  const Input input = load(R"("size": [4, 1], "supersample": 2, "background_color": "#00000000",
+      "overlay_pictures": [{"texture": {"texels": [["#ff0000"]]}},
+          {"texture": {"texels": [["#ffffff"]]}, "rect": [2, 0, 2, 1], "tint": "#00ff0080"}])");
+  const auto last = input.frame.commands().last(3);
+  EXPECT_TRUE(std::holds_alternative<OverlayMark>(last[0]));
+  EXPECT_EQ(std::get<Draw>(last[2]).name, "overlay_pictures[1]");
+  const Image picture = picture_of(input);
+  EXPECT_EQ(picture.at(0, 0), (Rgba8{255, 0, 0, 255}));
+  EXPECT_EQ(picture.at(1, 0), Rgba8{});
+  EXPECT_EQ(picture.at(3, 0), (Rgba8{0, 255, 0, 128}));
+}
+
+TEST_F(SceneFile, NestedStepsAreNamedByTheirPlaceAndANullKeyIsAbsent) {
+  const Input input = load(R"("alpha_lists": {"steps": [{"type": "set_detail", "texture": null},
+      {"type": "land_cell", "steps": [{"type": "sky", "steps": [{"type": "flush"}]},
+                                      {"mesh": "quad", "position": [0, 0, 3]}]}]})");
+  EXPECT_EQ(std::get<Draw>(input.frame.commands().back()).name, "alpha_lists.steps[1].steps[1]");
+}
+
 TEST_F(SceneFile, AMistakeIsNamedByItsPlace) {
   EXPECT_EQ(error_in(R"("meshes": {"m": {"positions": [[0, 0, 0]], "indices": [0, 0, 7]}})"),
             "meshes.m.indices[2]: expected an index below the vertex count, 1, found 7");
@@ -153,6 +203,67 @@ TEST_F(SceneFile, RefusesWhatPassesALimit) {
     const std::string message = error_in(members, {.limits = {.texel_bytes = 1 << 20}});
     EXPECT_NE(message.find(limit), std::string::npos) << message;
   }
+}
+
+std::string list_of(int count, const std::string& entry) {
+  std::string list = "[" + entry;
+  for (int i = 1; i < count; ++i) list += "," + entry;
+  return list + "]";
+}
+
+TEST_F(SceneFile, CountsThatMultiplyAreRefused) {
+  const std::string grid = R"("meshes": {"m": {"shape": "grid", "cells": [20, 20]}}, )";
+  const std::string near = R"({"mesh": "m", "position": [0, 1, 3]})";
+  const auto copies = [](int count) {
+    return R"("copies": {"step": [0, 0, 0], "count": [1, 1, )" + std::to_string(count) + "]}";
+  };
+  const auto model = [&](const std::string& members) {
+    return grid + R"("world": [{"type": "model", )" + members + "}]";
+  };
+  const std::string levels = R"("levels": [{"mesh": "m", "until": 99}, {"mesh": "quad"}], )";
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {R"("world": [{"type": "dust", "count": 1001}])", "2000 generated triangles"},
+      {R"("world": )" + list_of(4, R"({"mesh": {"shape": "sphere"}})"), "2000 generated"},
+      {R"("world": [{"mesh": "quad", "vertex_colors": )" + list_of(30, "1") + "," + copies(99) +
+           "}]",
+       "2000 generated"},
+      {R"("world": [{"mesh": "quad", )" + copies(101) + "}]", "100 objects"},
+      {R"("world": [{"mesh": {"shape": "quad", "groups": [{}, {}, {}]}, )" + copies(34) + "}]",
+       "100 objects"},
+      {R"("background_picture": {"pattern": "noise", "size": [256, 256]})", "bytes of patterns"},
+      {R"("world": [{"type": "ball", "name": ")" + std::string(257, 'x') + "\"}]", "256 bytes"},
+      {R"("camera": )" + list_of(1001, "{}"), "1 to 1000"},
+      {grid + R"("camera": )" + list_of(26, "{}") + R"(, "world": [)" + near + "]", "(26 here)"},
+      {R"("camera": )" + list_of(11, "{}") + R"(, "world": [{"mesh": "quad", )" + copies(100) +
+           "}]",
+       "90 objects"},
+      {grid + R"("lights": )" + list_of(65, R"({"type": "point"})") + R"(, "world": )" +
+           list_of(13, near),
+       "(65 here)"},
+      {grid + R"("alpha_lists": {}, "world": [{"position": [0, 1, 3], )" + levels + copies(26) +
+           "}]",
+       "`triangles`"},
+      {grid + R"("look": "enhanced", "world": [{"position": [0, 0, -9], )" + levels + copies(26) +
+           "}]",
+       "`triangles`"},
+      {model(R"("position": [0, 0, -9], "parts": )" + list_of(26, R"({"mesh": "m"})")),
+       "`triangles`"},
+      {model(R"("bake_lights": true, "attachments": [{"type": "light", "range": 1}], "parts": )" +
+             list_of(2, R"({"mesh": "m"})")),
+       "2000 generated"},
+      {model(R"("parts": [{}], "flashes": )" + list_of(5, "{}") + R"(, "attachments": )" +
+             list_of(5, R"({"type": "muzzle"})")),
+       "100 objects"},
+      {R"("backdrop": {"atmospheres": [{"cells": 101}]})", "100 objects"}};
+  const InputOptions options{
+      .limits = {.draws = 1000, .triangles = 20'000, .texel_bytes = 1 << 20}};
+  for (const auto& [members, words] : cases) {
+    const std::string message = error_in(members, options);
+    EXPECT_NE(message.find(words), std::string::npos) << members << "\n" << message;
+  }
+  const Input full =
+      load(R"("world": [{"mesh": "quad", "position": [0, 0, 3], )" + copies(100) + "}]", options);
+  EXPECT_EQ(statistic(full, "mesh_polygons"), 200);
 }
 
 }  // namespace

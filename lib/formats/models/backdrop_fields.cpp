@@ -73,6 +73,7 @@ LayeredAtmosphere read_atmosphere(const Field& object, SceneReader& reader) {
   object.read("color", atmosphere.color, read_rgb);
   object.read("cells", atmosphere.cells,
               [](const Field& cells) { return cells.integer(3, max_atmosphere_cells); });
+  reader.counts().add_objects(object, atmosphere.cells);
   if (const auto texture = object.find("texture")) atmosphere.texture = reader.texture(*texture);
   if (const auto layer = object.find("layer")) {
     read.layer = static_cast<Layer>(layer->one_of({"background", "world", "overlay"}));
@@ -103,7 +104,7 @@ void add_backdrop(const Field& root, bool wanted, SceneReader& reader) {
       [backdrop, atmospheres](Scene& scene, const PoseContext& context) {
         if (context.cut) backdrop->cut();
         backdrop->set_sun_visibility(context.previous.sun_visibility);
-        backdrop->submit(scene, context.projection.size(), context.supersample);
+        backdrop->submit(scene, context.size);
         for (const auto& [atmosphere, layer] : atmospheres) {
           scene.add(atmosphere_ring(atmosphere, scene.camera, backdrop->glare()), layer);
         }

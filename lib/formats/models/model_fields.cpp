@@ -54,7 +54,7 @@ Part read_part(const Field& object, bool light_maps, SceneReader& reader) {
   object.check_keys({"name", "parent", "origin", "mesh", "levels", "attachments", "damaged",
                      "light_mapped", "morph_positions", "morph_normals"});
   Part part;
-  object.read("name", part.name, &Field::text);
+  object.read("name", part.name, read_draw_name);
   object.read("origin", part.origin, read_vec3);
   object.read("damaged", part.damaged, &Field::boolean);
   object.read("morph_positions", part.morph_positions, &Field::boolean);
@@ -104,8 +104,6 @@ std::vector<Part> import_parts(const Field& object, SceneReader& reader) {
     std::ranges::move(imported.warnings, std::back_inserter(reader.warnings()));
     data = std::make_shared<const ModelData>(std::move(imported.data));
   }
-  for (const Part& part : data->parts)
-    reader.count_triangles(file, part.levels[0].mesh->polygon_count());
   return data->parts;
 }
 
@@ -168,6 +166,7 @@ ModelRef read_model_definition(const Field& object, SceneReader& reader) {
   for (Attachment& added : std::span(first.attachments).subspan(own)) {
     added.place.position = added.place.position - first.origin;
   }
+  reader.counts().add_model(object, data);
   return object.blame([&] { return Model::create(std::move(data)); });
 }
 

@@ -31,7 +31,10 @@ Input read_model_file(const std::filesystem::path& file, const InputOptions& opt
   ImportedModel imported = import_model(file, import_options(script));
   return naming_file(file, [&] {
     const ModelRef model = Model::create(std::move(imported.data));
-    stage(options.backdrop ? backdrop_view(model, {size, script.supersample})
+    stage(options.backdrop ? backdrop_view(model, {.size = size,
+                                                   .supersample = script.supersample,
+                                                   .threads = script.textures.threads,
+                                                   .limits = script.limits})
                            : studio_view(model, size, script.look),
           options, script);
     Input input = play(script);

@@ -92,6 +92,7 @@ ModelInstance read_instance(const Field& object, SceneReader& reader) {
   ModelInstance instance(read_model_definition(object, reader));
   instance.name = reader.name(object);
   read_instance_state(object, instance);
+  reader.counts().add_flashes(object, instance);
   return instance;
 }
 
@@ -124,9 +125,7 @@ Submit read_model_object(const Field& object, Layer layer, SceneReader& reader) 
   return unless_hidden(object, [=, instance = read_instance(object, reader)](
                                    Scene& scene, const PoseContext& context) mutable {
     Random random(seed);
-    instance.submit(
-        scene, {context.projection.size(), context.supersample, tick, flicker ? &random : nullptr},
-        layer);
+    instance.submit(scene, {context.size, tick, flicker ? &random : nullptr}, layer);
   });
 }
 
@@ -136,7 +135,7 @@ Submit read_cockpit_object(const Field& object, Layer /*layer*/, SceneReader& re
   if (const auto field = object.find("backing")) backing = read_backing(*field, reader);
   return unless_hidden(object, [backing, cockpit = read_instance(object, reader)](
                                    Scene& scene, const PoseContext& context) mutable {
-    submit_cockpit(cockpit, scene, {context.projection.size(), context.supersample}, backing);
+    submit_cockpit(cockpit, scene, {context.size}, backing);
   });
 }
 

@@ -1,0 +1,58 @@
+// Totals what a scene file asks for, so that a few bytes cannot take gigabytes or minutes.
+// docs/scene-files.md states the limits.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "formats/field.hpp"
+#include "touchstone/scene_objects.hpp"
+
+namespace touchstone {
+
+struct ModelData;     // model.hpp
+class ModelInstance;  // model_instance.hpp
+
+/// Lighting with this many lights costs about as much as all else that is done with a vertex.
+inline constexpr std::uint64_t lights_in_a_round = 64;
+
+/// How often work is counted that is lit by `lights`; at least once.
+constexpr std::uint64_t light_rounds(std::uint64_t lights) {
+  return lights == 0 ? 1 : (lights - 1) / lights_in_a_round + 1;
+}
+
+/// An object's or a part's name. Its length is limited, since each of its draws has a copy.
+std::string_view read_draw_name(const Field& field);
+
+/// Call each function before memory is taken. Past a limit, it throws Error at `field`.
+class SceneCounts {
+ public:
+  explicit SceneCounts(const Limits& limits) : limits_(limits) {}
+
+  /// Of a shape or the like, which a count makes out of nothing.
+  void add_generated(const Field& field, std::uint64_t triangles);
+  void add_texels(const Field& field, std::uint64_t bytes);
+  void add_pattern(const Field& field, std::uint64_t bytes);
+  void add_objects(const Field& field, std::uint64_t objects);
+  /// `copies` of an object that has `levels`, at least one.
+  void add_meshes(const Field& field, std::span<const Level> levels, std::uint64_t copies = 1);
+  /// Without the models that are mounted on it.
+  void add_model(const Field& field, const ModelData& model);
+  /// With those of its mounts.
+  void add_flashes(const Field& field, ModelInstance& instance);
+
+  [[nodiscard]] std::uint64_t objects() const { return objects_; }
+
+ private:
+  void add_triangles(const Field& field, std::uint64_t triangles);
+
+  Limits limits_;
+  std::uint64_t triangles_ = 0;
+  std::uint64_t generated_ = 0;
+  std::uint64_t texel_bytes_ = 0;
+  std::uint64_t pattern_bytes_ = 0;
+  std::uint64_t objects_ = 0;
+};
+
+}  // namespace touchstone
