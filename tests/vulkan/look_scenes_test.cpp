@@ -1,6 +1,7 @@
 // Each scene in scenes/looks passes its threshold, and fails it with its feature turned off.
 #include <gmock/gmock.h>
 
+#include <cmath>
 #include <fstream>
 #include <set>
 #include <string>
@@ -37,6 +38,7 @@ const std::vector<Switch>& switches() {
       {"material-map", R"("materials": true)", R"("materials": false)"},
       {"multisampling", R"("samples": 4)", R"("samples": 1)"},
       {"normal-map", R"("materials": true)", R"("materials": false)"},
+      {"overlay", R"("tint": "#ffffffff")", R"("tint": "#ffffff00")"},
       {"pixel-lights", R"("pixel_lighting": true)", R"("pixel_lighting": false)"},
       {"reflections", R"("reflections": true)", R"("reflections": false)"},
       {"shadows-cockpit", R"("cockpit_shadows": true)", R"("cockpit_shadows": false)"},
@@ -81,13 +83,27 @@ INSTANTIATE_TEST_SUITE_P(Features, LookScene, testing::ValuesIn(switches()), [](
   return name;
 });
 
+// Goldens are taken before the ramp, so no switch changes this scene's.
+TEST_F(OnGpu, TheGammaRampSceneIsRampedOnlyAfterItsGolden) {
+  const Input input = load_input("scenes/looks/gamma-ramp.scene.json");
+  Image expected = load_image("golden/looks/gamma-ramp.png");
+  EXPECT_TRUE(diff(expected, render(*gpu, input).image, {}).passed());
+  for (Rgba8& pixel : expected.pixels()) {
+    for (std::uint8_t* level : {&pixel.r, &pixel.g, &pixel.b}) {
+      *level = static_cast<std::uint8_t>(std::lround(255 * std::sqrt(*level / 255.0)));
+    }
+  }
+  const Difference ramped = diff(expected, gpu->ramped_image(), {.threshold = 1});
+  EXPECT_TRUE(ramped.passed()) << describe(ramped);
+}
+
 TEST(LookScenes, EachHasASwitch) {
   std::set<std::string> unlisted;
   for (const auto& file : std::filesystem::directory_iterator("scenes/looks")) {
     unlisted.insert(file.path().stem().stem().string());
   }
   for (const Switch& feature : switches()) unlisted.erase(feature.scene);
-  EXPECT_THAT(unlisted, testing::IsEmpty());
+  EXPECT_THAT(unlisted, testing::ElementsAre("gamma-ramp"));
 }
 
 }  // namespace
