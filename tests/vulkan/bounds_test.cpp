@@ -48,6 +48,34 @@ TEST_F(WithinBounds, VerticesThatAreNotFiniteOrAreHuge) {
   EXPECT_TRUE(verdict.passed) << describe(verdict);
 }
 
+// A beam is drawn as a line, and as a strip one pixel wide that is just in front of a broad one.
+TEST_F(WithinBounds, LongSlantedBeams) {
+  const Size size{1920, 1080};
+  RandomDraws random(9, size);
+  const State textured{.texture = Texture::create(random.noise({256, 256}))};
+  std::vector<Command> lines;
+  std::vector<Command> strips;
+  for (int i = 0; i < 8; ++i) {
+    const auto shift = static_cast<float>(i);
+    const Vertex from{.x = 3.3F + 7.7F * shift, .y = 9.1F + 31.3F * shift, .z = 0.9F};
+    const Vertex to{.x = 1900.7F - 5.1F * shift, .y = 801.9F + 33.7F * shift, .z = 0.1F, .u = 6};
+    lines.emplace_back(
+        Draw{.primitive = Primitive::lines, .state = textured, .vertices = {from, to}});
+    const auto strip = [&](float above, float below, const State& state) {
+      std::vector<Vertex> corners{from, to, from, to};
+      for (int k = 0; k < 4; ++k) corners[k].y += k < 2 ? -above : below;
+      return Draw{.primitive = Primitive::strip, .state = state, .vertices = corners};
+    };
+    strips.emplace_back(strip(0, 1, {.depth_write = true}));
+    strips.emplace_back(changed(strip(9, 9, {.depth_test = Compare::greater}), [](Vertex& v) {
+      v.z -= 1e-5F;
+      v.color = 0xFFFF0000;
+    }));
+  }
+  EXPECT_TRUE(passes(frame_of(size, lines)));
+  EXPECT_TRUE(passes(frame_of(size, strips)));
+}
+
 // Their long edges run through pixel centers, and leave a viewport of 16384 between two steps.
 TEST_F(WithinBounds, TrianglesCutJustOutsideTheLargestTargets) {
   const auto at = [](int x, int y) {

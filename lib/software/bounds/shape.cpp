@@ -29,13 +29,33 @@ ShapeSide make_side(const Side& side, int x, int y, int subpixel_bits) {
           threshold(side.possible, -lost)};
 }
 
+// How many times the triangle's doubled area its bounding box holds, less the 1 of the best shape.
+// One that is longer than any viewport counts for the share of it that is left after clipping.
+double thinness(const Outline& outline, int subpixel_bits) {
+  const auto extent = [&](std::int64_t Corner::*axis) {
+    const auto& [a, b, c] = outline.triangle;
+    return static_cast<double>(std::max(a.*axis, std::max(b.*axis, c.*axis)) -
+                               std::min(a.*axis, std::min(b.*axis, c.*axis)));
+  };
+  const double width = extent(&Corner::x);
+  const double height = extent(&Corner::y);
+  const double whole = width * height / to_double(outline.edges.area) - 1;
+  const auto viewport = static_cast<double>(std::int64_t{2} * max_side << subpixel_bits);
+  const double length = std::max(width, height);
+  return length > viewport ? whole * viewport / length : whole;
+}
+
 // Makes planes from the values at a triangle's corners.
 class PlaneMaker {
  public:
   using Values = std::array<double, 3>;
 
-  PlaneMaker(const Edges& edges, int x, int y, Size target)
-      : target_(target), reach_x_(x + tile_side), reach_y_(y + tile_side) {
+  PlaneMaker(const Outline& outline, int x, int y, Size target, int subpixel_bits)
+      : target_(target),
+        reach_x_(x + tile_side),
+        reach_y_(y + tile_side),
+        thinness_(thinness(outline, subpixel_bits)) {
+    const Edges& edges = outline.edges;
     const double scale = 1 / to_double(edges.area);
     for (int i = 0; i < 3; ++i) {
       const Edge& edge = edges.opposite[i];
@@ -59,13 +79,20 @@ class PlaneMaker {
     // It may also count from the target's corner, through terms that cancel.
     const double terms = std::abs(per_x) * reach_x_ + std::abs(per_y) * reach_y_;
     return {static_cast<float>(at_origin), static_cast<float>(per_x), static_cast<float>(per_y),
-            static_cast<float>((magnitude + terms / 2) * float_error)};
+            static_cast<float>((magnitude + terms / 2) * float_error + setup_error(values))};
+  }
+
+  // A GPU finds a plane's slopes as differences of products, which cancel in a slanted sliver.
+  [[nodiscard]] double setup_error(const Values& values) const {
+    const auto& [a, b, c] = values;
+    return (most(a, b, c) - least(a, b, c)) * thinness_ * float_error;
   }
 
  private:
   Size target_;
   int reach_x_;
   int reach_y_;
+  double thinness_;
   Values at_origin_{};
   Values per_x_{};
   Values per_y_{};
@@ -121,12 +148,13 @@ double depth_step(const Profile& profile) {
 
 Plane depth_plane(const PlaneMaker& maker, const Outline& outline, const Profile& profile) {
   const Triangle& triangle = outline.triangle;
-  Plane plane = maker.plane({triangle[0].z, triangle[1].z, triangle[2].z});
+  const PlaneMaker::Values depths{triangle[0].z, triangle[1].z, triangle[2].z};
+  Plane plane = maker.plane(depths);
   const double slope = std::abs(plane.per_x) + std::abs(plane.per_y);
   const double scale = std::max(
       1.0, most(std::abs(triangle[0].z), std::abs(triangle[1].z), std::abs(triangle[2].z)));
   plane.error = static_cast<float>(profile.depth_error * scale + depth_step(profile) +
-                                   slope * outline.position_error);
+                                   slope * outline.position_error + maker.setup_error(depths));
   return plane;
 }
 
@@ -170,8 +198,8 @@ std::uint32_t flat_depth_key(float z, float rhw) { return to_key(z <= 0 ? 0 : mi
                                      Size target, const Profile& profile) {
   shape.position_error = static_cast<float>(outline.position_error);
   shape.gradient_error = static_cast<float>(outline.gradient_error);
-  const PlaneMaker maker(outline.edges, shape.box.left & -block_side, shape.box.top & -block_side,
-                         target);
+  const PlaneMaker maker(outline, shape.box.left & -block_side, shape.box.top & -block_side, target,
+                         profile.subpixel_bits);
   shape.depth = depth_plane(maker, outline, profile);
   const PerspectiveMaker perspective(maker, outline.triangle);
   shape.rhw = perspective.rhw();
