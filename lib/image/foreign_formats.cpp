@@ -20,18 +20,28 @@ struct ForeignFormat {
   std::array<std::string_view, 2> extensions;
   std::array<std::string_view, 4> signatures;
   bool has_alpha = true;
+  /// Whether a header leaves it open that a pixel's fourth byte is only padding.
+  bool (*may_pad)(std::span<const std::uint8_t> file) = nullptr;
 };
 
 namespace {
 
 using namespace std::string_view_literals;
 
+bool bmp_has_no_masks(std::span<const std::uint8_t> file) {
+  return file.size() >= 34 && number_at<std::uint32_t>(file, 30) == 0;
+}
+
+bool tga_has_no_alpha_bits(std::span<const std::uint8_t> file) {
+  return file.size() >= 18 && (file[17] & 15) == 0;
+}
+
 constexpr std::array<ForeignFormat, 5> formats{{
     {"JPEG", "jpeg", {".jpg", ".jpeg"}, {"\xFF\xD8\xFF"}, false},
-    {"BMP", "bmp", {".bmp"}, {"BM"}},
+    {"BMP", "bmp", {".bmp"}, {"BM"}, true, bmp_has_no_masks},
     {"TIFF", "tiff", {".tif", ".tiff"}, {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}},
     {"EXR", "openexr", {".exr"}, {"v/1\x01"}},
-    {"TGA", "targa", {".tga"}, {}},
+    {"TGA", "targa", {".tga"}, {}, true, tga_has_no_alpha_bits},
 }};
 
 const ForeignCodec& codec() {
@@ -104,6 +114,11 @@ Picture decode_foreign(const ForeignFormat& format, std::span<const std::uint8_t
   if (layout.type == SampleType::uint8) {
     Image image(layout.size);
     read_pixels<std::uint8_t>(format, file, layout.channels, image.pixels(), 255);
+    // Screenshots leave that byte at 0, and other writers of the same header keep alpha in it.
+    if (format.may_pad != nullptr && format.may_pad(file) &&
+        std::ranges::all_of(image.pixels(), [](Rgba8 pixel) { return pixel.a == 0; })) {
+      for (Rgba8& pixel : image.pixels()) pixel.a = 255;
+    }
     return {std::move(image)};
   }
   Image16 image(layout.size);

@@ -184,6 +184,14 @@ TEST_F(FrameFile, AFileIsReadOnceHoweverItsNameIsSpelled) {
   EXPECT_EQ(draw_at(frame, 0).vertices.data(), draw_at(frame, 1).vertices.data());
 }
 
+TEST_F(FrameFile, TexturesAreLoadedOnTheThreadsAskedFor) {
+  save_png(folder / "t.png", Image({4, 4}));
+  for (const char* entry : {R"("t": {"file": "t.png"})", R"("t": {"levels": ["t.png"]})"}) {
+    load("", entry);
+    EXPECT_THAT(error_of([&] { load_input(file, {.threads = 100'000}); }), HasSubstr("threads"));
+  }
+}
+
 TEST_F(FrameFile, ASavedFrameRendersToTheSameBytes) {
   for (int seed = 0; seed < 24; ++seed) {
     SCOPED_TRACE(seed);

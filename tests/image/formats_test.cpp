@@ -264,6 +264,19 @@ TEST(OpenImageIO, PicturesAreSavedByExtensionAndRefusedWhenCutShort) {
   EXPECT_TRUE(same_pixels(Image({8, 8}, {200, 100, 50, 255}), load_image(folder / "b.jpg"), 2));
 }
 
+TEST(OpenImageIO, AFourthByteThatIsUndeclaredAndAllZeroIsNotAlpha) {
+  const Bytes pixel{1, 2, 3, 0};
+  const Bytes bmp =
+      with(with(Bytes(54), 0, std::array{'B', 'M'}), 10, std::array{54, 40, 1, 1, 0x200001});
+  EXPECT_EQ(decoded(joined(bmp, pixel)).at(0, 0), (Rgba8{3, 2, 1, 255}));
+  const auto tga = [&](std::uint8_t alpha_bits) {
+    const Bytes header{0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 1, 0, 32, alpha_bits};
+    return to_8_bits(decode_picture(joined(joined(header, pixel), Bytes(26)), "a.tga")).at(0, 0);
+  };
+  EXPECT_EQ(tga(0), (Rgba8{3, 2, 1, 255}));
+  EXPECT_EQ(tga(8), (Rgba8{3, 2, 1, 0}));
+}
+
 #else
 
 TEST(OpenImageIO, ABuildWithoutItNamesTheSwitch) {

@@ -104,9 +104,10 @@ TEST_F(Obj, ObjectsLinesPointsAndBareVerticesAreAllKept) {
   EXPECT_THAT(mesh_of(model, 0).data().indices, ElementsAre(0, 1, 1, 2));
   EXPECT_EQ(mesh_of(model, 1).data().polygons[0].kind, PolygonKind::points);
 
-  const ImportedModel cloud = import("v 0 0 0 255 51 0\nv 1 1 1 0 0 0\n");
+  const ImportedModel cloud = import("v 0 0 0 255 51 0\nv 1 1 1\n");
   EXPECT_EQ(mesh_of(cloud).vertex_count(), 2);
   EXPECT_EQ(mesh_of(cloud).data().tints[0], (Color{1, 0.2F, 0, 1}));
+  EXPECT_EQ(mesh_of(cloud).data().tints[1], (Color{1, 1, 1, 1}));
   EXPECT_THAT(import(tetrahedron + "surf 0 1 0 1 1 2 3 4\n").warnings,
               ElementsAre(HasSubstr("line 9: statements like \"surf\"")));
 }
@@ -129,6 +130,13 @@ TEST_F(Obj, AnOpacityPictureAndTheMapsBesideAPictureAreUsed) {
   EXPECT_TRUE(material.maps.normal);
   EXPECT_EQ(first_texel(material.maps.material).g, 100);
   EXPECT_EQ(material.maps.metalness, 1);
+}
+
+TEST_F(Obj, ALibrarysKeywordsMayHaveAnyCase) {
+  write_picture("a.png", {1, 2, 3, 255});
+  const Pass pass = material_of(with_material("kd 0.5 0.25 1\nMap_KD a.png\n")).first;
+  EXPECT_EQ(pass.tint, (Color{0.5F, 0.25F, 1, 1}));
+  EXPECT_EQ(first_texel(pass.texture), (Rgba8{1, 2, 3, 255}));
 }
 
 TEST_F(Obj, NoExporterMeansAnInvisibleMaterial) {
@@ -191,7 +199,8 @@ TEST_F(Obj, AMissingLibraryWarnsButAMissingPictureIsAnError) {
               ElementsAre(HasSubstr("lost.mtl")));
   EXPECT_THAT(import("usemtl a\n" + tetrahedron).warnings,
               ElementsAre(HasSubstr("material \"a\"")));
-  EXPECT_THAT(error_of([&] { with_material("map_Kd lost.png"); }), HasSubstr("lost.png"));
+  EXPECT_THAT(error_of([&] { with_material("map_Kd lost.png"); }),
+              HasSubstr("model.mtl: material \"paint\": " + (folder_ / "lost.png").string()));
 }
 
 TEST_F(Obj, EachFaultIsRefusedByItsLine) {

@@ -12,6 +12,7 @@
 
 #include "core/files.hpp"
 #include "formats/models/obj_statements.hpp"
+#include "scene/vector_math.hpp"
 
 namespace touchstone {
 namespace {
@@ -78,7 +79,8 @@ class Scanner {
     return std::move(geometry_);
   }
 
-  [[nodiscard]] bool has_colors() const { return has_colors_; }
+  // For each position, whether it has a color.
+  [[nodiscard]] const std::vector<bool>& colored() const { return colored_; }
 
  private:
   void copy(std::string_view keyword, std::string_view arguments) {
@@ -87,7 +89,7 @@ class Scanner {
 
   void add_values(std::size_t kind, const Statement& statement, std::size_t least) {
     const std::size_t count = check_numbers(statement.arguments, least);
-    has_colors_ = has_colors_ || (kind == 0 && count >= 6);
+    if (kind == 0) colored_.push_back(count >= 6);
     ++counts_.at(kind);
     copy(statement.keyword, statement.arguments);
   }
@@ -148,7 +150,7 @@ class Scanner {
   NameTable groups_;
   std::set<std::string> ignored_;
   bool has_objects_ = false;
-  bool has_colors_ = false;
+  std::vector<bool> colored_;
 };
 
 std::vector<Vec3> triples(const std::vector<float>& numbers) {
@@ -157,6 +159,16 @@ std::vector<Vec3> triples(const std::vector<float>& numbers) {
     values[i] = {numbers[3 * i], numbers[3 * i + 1], numbers[3 * i + 2]};
   }
   return values;
+}
+
+// Scanners write colors from 0 to 255. A vertex without one has been given 1, which stays.
+std::vector<Vec3> scaled_colors(std::vector<Vec3> colors, const std::vector<bool>& colored) {
+  const auto is_large = [](Vec3 color) { return std::max({color.x, color.y, color.z}) >= 2; };
+  if (std::ranges::none_of(colors, is_large)) return colors;
+  for (std::size_t i = 0; i < colors.size(); ++i) {
+    if (colored.at(i)) colors[i] = colors[i] / 255;
+  }
+  return colors;
 }
 
 void place_corners(ObjFile& result) {
@@ -183,7 +195,8 @@ ObjFile read_obj_file(const std::filesystem::path& file, ModelBudget& budget) {
   ObjFile result;
   Scanner scanner(result, budget);
   for_each_statement(file, [&](const Statement& statement) { scanner.scan(statement); });
-  const bool has_colors = scanner.has_colors();
+  const std::vector<bool> colored = scanner.colored();
+  const bool has_colors = std::find(colored.begin(), colored.end(), true) != colored.end();
   std::istringstream geometry(std::move(scanner).finish());
 
   tinyobj::attrib_t values;
@@ -196,7 +209,7 @@ ObjFile read_obj_file(const std::filesystem::path& file, ModelBudget& budget) {
   }
   result.positions = triples(values.vertices);
   result.normals = triples(values.normals);
-  if (has_colors) result.colors = triples(values.colors);
+  if (has_colors) result.colors = scaled_colors(triples(values.colors), colored);
   for (std::size_t i = 0; i + 1 < values.texcoords.size(); i += 2) {
     result.uv.push_back({values.texcoords[i], values.texcoords[i + 1]});
   }

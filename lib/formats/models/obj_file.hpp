@@ -27,7 +27,7 @@ struct ObjElement {
 /// In every corner the position's index is valid, and the others are valid or -1.
 struct ObjFile {
   std::vector<Vec3> positions{};
-  std::vector<Vec3> colors{};  ///< None, or one for each position.
+  std::vector<Vec3> colors{};  ///< None, or one for each position; white is 1.
   std::vector<Vec3> normals{};
   std::vector<Uv> uv{};  ///< As written: v runs up.
   std::vector<tinyobj::index_t> corners{};

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 #include <set>
@@ -11,6 +12,7 @@
 
 #include "core/file_identity.hpp"
 #include "core/files.hpp"
+#include "core/letter_case.hpp"
 #include "formats/models/obj_statements.hpp"
 
 namespace touchstone {
@@ -60,13 +62,25 @@ std::string tidy_picture(std::string_view rest) {
   return tidy.append(rest);
 }
 
+// The spelling that tinyobjloader knows, of a keyword in any case; empty for one that we ignore.
+std::string_view known_keyword(std::string_view written) {
+  constexpr std::array<std::string_view, 14> keywords{
+      "newmtl", "Kd",     "Ke",     "d",     "Tr",     "Ns",     "Pr",
+      "Pm",     "map_Kd", "map_Ke", "map_d", "map_Pr", "map_Pm", "norm"};
+  const auto* const known = std::ranges::find_if(
+      keywords, [&](std::string_view keyword) { return same_in_any_case(keyword, written); });
+  return known == keywords.end() ? std::string_view() : *known;
+}
+
 // The checked statements of a library, for tinyobjloader, which takes kilobytes for a material. So
 // only those in `wanted` are kept, and are taken out of it.
 std::string tidy_library(const fs::path& file, std::set<std::string_view>& wanted) {
   std::string text;
   bool kept = false;
   for_each_statement(file, [&](const Statement& statement) {
-    const auto [keyword, arguments, line] = statement;
+    const std::string_view keyword = known_keyword(statement.keyword);
+    const std::string_view arguments = statement.arguments;
+    if (keyword.empty()) return;
     std::string tidy = fmt::format("{} {}\n", keyword, arguments);
     if (keyword == "newmtl") {
       kept = wanted.erase(arguments) > 0;
@@ -80,11 +94,8 @@ std::string tidy_library(const fs::path& file, std::set<std::string_view>& wante
       check_numbers(arguments, 1);
       // MeshLab has long written "Tr 1" for an opaque material, and nobody means an invisible one.
       if (keyword == "Tr" && number_in(arguments) == 1) return;
-    } else if (keyword.starts_with("map_") || keyword == "norm") {
-      tidy =
-          fmt::format("{} {}\n", keyword == "map_kd" ? "map_Kd" : keyword, tidy_picture(arguments));
     } else {
-      return;
+      tidy = fmt::format("{} {}\n", keyword, tidy_picture(arguments));
     }
     if (kept) text += tidy;
   });
@@ -148,7 +159,14 @@ class MaterialConverter {
  private:
   [[nodiscard]] std::optional<PictureFile> picture(const std::string& name) const {
     if (name.empty()) return std::nullopt;
-    return PictureFile{locate(library_, name)};
+    try {
+      PictureFile file{locate(library_, name)};
+      const InputFile readable(file.path);  // Here, an error can still say who named it.
+      return file;
+    } catch (const Error& error) {
+      throw Error(
+          fmt::format("{}: material \"{}\": {}", library_.string(), values_.name, error.what()));
+    }
   }
 
   [[nodiscard]] AssetPass textured(const std::string& name) const {

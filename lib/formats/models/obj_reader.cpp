@@ -190,19 +190,12 @@ class PrimitiveBuilder {
   std::vector<std::uint32_t> triangles_;
 };
 
-// Scanners write vertex colors from 0 to 255.
-void scale_colors(std::vector<Vec3>& colors) {
-  if (std::ranges::none_of(colors, [](Vec3 c) { return std::max({c.x, c.y, c.z}) >= 2; })) return;
-  for (Vec3& color : colors) color = color / 255;
-}
-
 }  // namespace
 
 Asset read_obj(const std::filesystem::path& file, const ImportOptions& options,
                ModelBudget& budget) {
   ObjFile obj = read_obj_file(file, budget);
   add_missing_normals(obj);
-  scale_colors(obj.colors);
   Asset asset{.meshes = std::vector<AssetMesh>(obj.objects.size()),
               .warnings = std::move(obj.warnings)};
   const std::vector<ObjMaterial> materials =
