@@ -198,7 +198,7 @@ void AlphaLists::submit(MeshObject& object) {
   const pipeline::AlphaContext& context = driver_->context;
   pipeline::check_named(object);
   if (const auto instance = select(object, context.stage, context.report)) {
-    context.stage.drawn.add(instance->mesh->geometry().triangles);
+    context.stage.tally.add_drawn(instance->mesh->geometry().triangles);
     driver_->submit(*instance);
   }
   add_casters(object, context.stage, context.casters);

@@ -84,7 +84,7 @@ std::vector<Job> make_jobs(std::span<const SceneObject> objects, const JobMaker&
         [&](const auto& object) { return object->hidden ? std::nullopt : maker(*object); },
         objects[i]);
     if (!job) continue;
-    maker.stage.drawn.add(job->triangles);
+    maker.stage.tally.add_drawn(job->triangles);
     jobs.push_back(std::move(*job));
   }
   return jobs;
@@ -104,8 +104,11 @@ std::vector<std::span<Job>> share_out(std::span<Job> jobs) {
   return shares;
 }
 
-void paint(Job& job, Painter& painter, std::vector<Batch>& deferred) {
+void paint(Job& job, Painter& painter, Tally& tally, std::vector<Batch>& deferred) {
   std::vector<Batch> batches = std::move(job.batches);
+  for (const Batch& batch : batches) {
+    if (batch.sorted) tally.add_sorted(batch.indices.size() / 3);
+  }
   if (job.sorts_alone) {
     painter.draw_sorted(batches);
     return;
@@ -136,7 +139,7 @@ void draw_layer(std::span<const SceneObject> objects, const Stage& stage, Worksh
       }
     });
     for (const std::span<Job> share : wave) {
-      for (Job& job : share) paint(job, painter, deferred);
+      for (Job& job : share) paint(job, painter, stage.tally, deferred);
     }
   }
   painter.draw_sorted(deferred);

@@ -40,16 +40,9 @@ SceneReport draw_scene(Scene& scene, FrameBuilder& frame, Workshop& workshop) {
                   SunGauge(scene.sun, frame.size()), scene.supersample);
   // With several samples a pixel, some lie beyond the center at which clipping would stop.
   const Projection clip_view = view.widened(look.samples > 1 ? 1 : 0);
-  Tally drawn(workshop.limits);
-  Tally cast(workshop.limits);
-  Stage stage{scene,
-              clip_view,
-              look,
-              lights.per_vertex,
-              drawn,
-              cast,
-              Layer::background,
-              viewport_scissor(view)};
+  Tally tally(workshop.limits);
+  Stage stage{
+      scene, clip_view, look, lights.per_vertex, tally, Layer::background, viewport_scissor(view)};
   start_canvas(stage, view.edges(), frame);
   for (const Layer layer : {Layer::background, Layer::world, Layer::overlay}) {
     stage.layer = layer;

@@ -1,7 +1,5 @@
 #include "scene/stage.hpp"
 
-#include <fmt/core.h>
-
 #include <cmath>
 #include <memory>
 #include <utility>
@@ -27,14 +25,6 @@ std::optional<Rect> viewport_scissor(const Projection& view) {
   const Rect rect{left, top, pixel(edges.right) - left, pixel(edges.bottom) - top};
   if (rect == Rect{0, 0, view.size().width, view.size().height}) return std::nullopt;
   return rect;
-}
-
-void Tally::add(std::uint64_t triangles) {
-  total_ += triangles;
-  if (total_ > limit_) {
-    throw Error(fmt::format("the scene passes the limit `triangles`: expected at most {}, found {}",
-                            limit_, total_));
-  }
 }
 
 bool Stage::has_function(const std::string& name, const Pass& pass) const {

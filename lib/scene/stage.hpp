@@ -2,13 +2,13 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string>
 
 #include "scene/batch.hpp"
+#include "scene/tally.hpp"
 #include "touchstone/scene.hpp"
 
 namespace touchstone::pipeline {
@@ -31,26 +31,12 @@ inline MeshObject* as_mesh(const SceneObject& any) {
 /// or point spill out of them.
 std::optional<Rect> viewport_scissor(const Projection& view);
 
-/// Counts a frame's triangles, culled ones too, before time or memory is spent on them.
-class Tally {
- public:
-  explicit Tally(const Limits& limits) : limit_(limits.triangles) {}
-
-  /// Throws Error past the limit.
-  void add(std::uint64_t triangles);
-
- private:
-  std::uint64_t limit_;
-  std::uint64_t total_ = 0;
-};
-
 struct Stage {
   const Scene& scene;
   const Projection& view;                ///< What geometry is clipped to.
   const LookSettings& look;              ///< The scene's, made effective.
   std::span<const Light> vertex_lights;  ///< Unhidden, and in the order in which they add.
-  Tally& drawn;                          ///< Only the calling thread may add to it, or the next.
-  Tally& cast;                           ///< Of the shadow casters.
+  Tally& tally;                          ///< Only for the thread that draws the scene.
   Layer layer;
   std::optional<Rect> scissor{};
 

@@ -355,5 +355,15 @@ TEST(Errors, TheLimitOnTrianglesHoldsBeforeAnyAreMade) {
             "the scene passes the limit `triangles`: expected at most 500, found 576");
 }
 
+TEST(Errors, SortedTrianglesHaveAFifthOfTheLimit) {
+  Scene scene = classic_scene();
+  for (int i = 0; i < 3; ++i) scene.add(object_of(card(500, glass)));
+  FrameBuilder builder(classic_size);
+  EXPECT_NO_THROW(ScenePipeline(1, {.triangles = 15}).draw(scene, builder));
+  EXPECT_EQ(error_of([&] { ScenePipeline(1, {.triangles = 14}).draw(scene, builder); }),
+            "the scene passes the limit `triangles`: expected at most 2 that are sorted (a fifth "
+            "of it), found 3");
+}
+
 }  // namespace
 }  // namespace touchstone::staging

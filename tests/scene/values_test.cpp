@@ -108,7 +108,7 @@ class OneStage : public testing::Test {
   Scene scene = classic_scene();
   Projection view = classic_view();
   pipeline::Tally tally{Limits{}};
-  pipeline::Stage stage{scene, view, scene.look, {}, tally, tally, Layer::world};
+  pipeline::Stage stage{scene, view, scene.look, {}, tally, Layer::world};
   SceneReport report;
 };
 
