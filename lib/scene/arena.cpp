@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::size_t cache_line = 64;
 constexpr std::size_t first_block_size = std::size_t{64} << 10;
-constexpr std::size_t most_doublings = 6;
+constexpr std::size_t most_doublings = 9;
 
 struct Block {
   LargeArray<std::byte> bytes;
