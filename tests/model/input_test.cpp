@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <set>
 
 #include "model_files.hpp"
@@ -53,6 +54,21 @@ class ModelInput : public ModelFiles {
                       options);
   }
 };
+
+TEST_F(ModelInput, TheOptionToCompressTexturesOverridesTheFile) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");  // The cache is moved in a process of its own.
+  const auto work = [&] {
+    ::setenv("XDG_CACHE_HOME", folder_.path().c_str(), 1);
+    write_picture("a.png", opaque_white);
+    pane("map_Kd a.png\n");
+    scene(R"("world": [{"type": "model", "file": "pane.obj", "compress_textures": false}])",
+          {.compress_textures = true});
+    const bool cached = exists(folder_ / "touchstone");
+    remove_all(folder_.path());
+    std::_Exit(cached ? 0 : 1);
+  };
+  EXPECT_EXIT(work(), testing::ExitedWithCode(0), "");
+}
 
 TEST_F(ModelInput, OnATransparentBackgroundGlassAndEdgesHaveTheirAlphaAndKeepTheirColor) {
   const InputOptions options{.size = Size{32, 32}, .background = clear, .supersample = 4};
