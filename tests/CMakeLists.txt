@@ -9,7 +9,7 @@ target_include_directories(touchstone_test_support PUBLIC ${CMAKE_CURRENT_SOURCE
 target_link_libraries(touchstone_test_support PUBLIC touchstone GTest::gmock fmt::fmt)
 
 # Makes the *.cpp files of the current folder the program NAME_tests, linked to the libraries that
-# follow. Test bodies are not optimised, which halves their build time; put loops in support/.
+# follow. Test bodies are not optimized, which halves their build time; put loops in support/.
 function(touchstone_add_unit_tests name)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   add_executable(${name}_tests ${sources})

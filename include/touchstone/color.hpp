@@ -1,4 +1,4 @@
-// Colours as they are stored: encoded, and not premultiplied.
+// Colors as they are stored: encoded, and not premultiplied.
 #pragma once
 
 #include <cstdint>

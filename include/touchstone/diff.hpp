@@ -54,7 +54,7 @@ TOUCHSTONE_API Difference diff_files(const std::filesystem::path& expected,
                                      const Tolerance& tolerance = {},
                                      const std::filesystem::path& picture = {});
 
-/// A dim grey copy of `expected`, in which pixels past the threshold are red and those that differ
+/// A dim gray copy of `expected`, in which pixels past the threshold are red and those that differ
 /// by less are blue. It covers both pictures; what lies outside either is red.
 TOUCHSTONE_API Image diff_picture(const Image& expected, const Image& actual, int threshold = 0);
 TOUCHSTONE_API Image diff_picture(const Image16& expected, const Image16& actual,

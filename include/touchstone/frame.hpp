@@ -49,7 +49,7 @@ using Command = std::variant<Draw, Clear, OverlayMark>;
 class TOUCHSTONE_API Frame {
  public:
   [[nodiscard]] Size size() const { return size_; }
-  /// A draw is known by its index here, which clears and the overlay mark count towards.
+  /// A draw is known by its index here, which clears and the overlay mark count toward.
   [[nodiscard]] std::span<const Command> commands() const { return commands_.span(); }
   /// Only looks other than the reference read these.
   [[nodiscard]] const std::shared_ptr<const FrameEnhancements>& enhancements() const {

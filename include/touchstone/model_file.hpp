@@ -19,8 +19,6 @@ struct ImportOptions {
   bool material_maps = true;  ///< Whether to load the maps that only the enhanced look reads.
   bool highlights = false;    ///< Gives glossy materials that do not glow a highlight pass.
   TextureOptions textures{};  ///< Its `limits` hold for the whole file.
-  /// A limit: the memory that the model may take, pictures aside, beyond 64 times its files' size.
-  std::uint64_t model_bytes = std::uint64_t{1} << 30;
 };
 
 struct ImportedModel {

@@ -1,4 +1,4 @@
-// The names that files, reports and the command line give to enumerators and colours.
+// The names that files, reports and the command line give to enumerators and colors.
 #pragma once
 
 #include <array>

@@ -88,7 +88,7 @@ struct ColorMask {
 /// The winding, as seen on the screen, of the triangles to leave out. Points and lines have none.
 enum class Cull : std::uint8_t { none, clockwise, counter_clockwise };
 
-/// How the second texel t joins the shaded colour c. All but the first and last keep c's alpha.
+/// How the second texel t joins the shaded color c. All but the first and last keep c's alpha.
 enum class Combine : std::uint8_t {
   modulate,       ///< c * t.
   modulate2x,     ///< 2 * c * t.

@@ -7,7 +7,7 @@ namespace touchstone {
 
 /// 32 bytes, laid out as Direct3D's D3DTLVERTEX.
 struct Vertex {
-  float x = 0;    ///< Pixel centres are at whole numbers.
+  float x = 0;    ///< Pixel centers are at whole numbers.
   float y = 0;    ///< Runs down.
   float z = 0;    ///< Depth, 0 to 1; by convention nearer is greater.
   float rhw = 1;  ///< 1/w, for perspective. Only its ratios within a primitive matter.

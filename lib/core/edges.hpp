@@ -15,7 +15,7 @@ __extension__ using Wide = __int128;
 /// Twice the signed area, in square sub-pixel steps: positive if clockwise on the screen.
 Wide doubled_area(const Corner& a, const Corner& b, const Corner& c);
 
-/// Twice the signed area of the triangle that an edge makes with a pixel centre, in square
+/// Twice the signed area of the triangle that an edge makes with a pixel center, in square
 /// sub-pixel steps: positive on the inner side.
 struct Edge {
   std::int64_t per_x;  ///< The change from one pixel to the next.
@@ -25,7 +25,7 @@ struct Edge {
   [[nodiscard]] Wide at(int x, int y) const {
     return at_origin + Wide{per_x} * x + Wide{per_y} * y;
   }
-  /// A centre exactly on the edge is covered only if this is so.
+  /// A center exactly on the edge is covered only if this is so.
   [[nodiscard]] bool is_top_or_left() const { return per_x > 0 || (per_x == 0 && per_y > 0); }
   [[nodiscard]] bool covers(int x, int y) const { return at(x, y) >= (is_top_or_left() ? 0 : 1); }
 };
@@ -42,7 +42,7 @@ struct Edges {
   Wide area;  ///< Doubled, and positive.
 };
 
-/// The pixel centres of `clip` that lie in the triangle's bounding box.
+/// The pixel centers of `clip` that lie in the triangle's bounding box.
 Box pixel_bounds(const Triangle& triangle, int subpixel_bits, const Box& clip);
 
 }  // namespace touchstone

@@ -6,7 +6,7 @@
 
 namespace touchstone {
 
-/// Uninitialised, and aligned to a cache line so that threads filling neighbouring parts share
+/// Uninitialized, and aligned to a cache line so that threads filling neighboring parts share
 /// none. Large blocks ask for huge pages: they fault in far faster, and reading down a texture's
 /// columns no longer misses the address cache at every texel. Throws std::bad_alloc.
 void* allocate_large(std::size_t bytes);

@@ -21,7 +21,7 @@ constexpr Size halved(Size size) {
 void for_each_row(ThreadPool* pool, Size grid, int band_cells,
                   const std::function<void(int y)>& work);
 
-/// The level below `above`. Each texel is `mean` of those at (2x, 2y), its right neighbour and the
+/// The level below `above`. Each texel is `mean` of those at (2x, 2y), its right neighbor and the
 /// two below them, with indices clamped.
 template <typename Pixel, typename Mean>
 BasicImage<Pixel> reduce(const BasicImage<Pixel>& above, Mean mean, ThreadPool* pool = nullptr) {

@@ -26,8 +26,8 @@ struct CaseFiles {
   std::filesystem::path diff;
 };
 
-/// A picture as the report shows it: opaque PNGs in base 64, of its colours and, unless it is
-/// opaque, of its alpha. A browser's canvas would round the colours of a transparent PNG.
+/// A picture as the report shows it: opaque PNGs in base 64, of its colors and, unless it is
+/// opaque, of its alpha. A browser's canvas would round the colors of a transparent PNG.
 using Planes = std::vector<std::string>;
 Planes to_planes(const Image& image);
 

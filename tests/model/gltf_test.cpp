@@ -336,7 +336,9 @@ TEST_F(Gltf, EveryWayToUseLittleDataManyTimesIsHeldToTheLimit) {
        {R"("SCALAR"})", R"("SCALAR"}, {"componentType": 5126, "count": 3000, "type": "VEC3"})"},
        {R"({"POSITION": 0, "TEXCOORD_0": 1}, "indices": 2)", R"({"POSITION": 3})"}});
   const auto refusal = [&](const std::string& text) {
-    return error_of([&] { import_model(write("many.gltf", text), {.model_bytes = 0}); });
+    return error_of([&] {
+      import_model(write("many.gltf", text), {.textures = {.limits = {.model_bytes = 0}}});
+    });
   };
   const auto before = [&](std::string_view place, const std::string& added) {
     return replaced(base, place, added + std::string(place));

@@ -175,7 +175,9 @@ TEST_F(Obj, MaterialsAndFacesAreHeldToTheLimitOnMemory) {
     faces += "f 1 2 3\n";
   }
   for (const std::string& text : {materials, faces}) {
-    EXPECT_THAT(error_of([&] { import(tetrahedron + text, {.model_bytes = 10'000}); }),
+    EXPECT_THAT(error_of([&] {
+                  import(tetrahedron + text, {.textures = {.limits = {.model_bytes = 10'000 } }});
+                }),
                 HasSubstr("limit `model_bytes`"));
   }
 }

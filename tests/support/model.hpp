@@ -45,7 +45,7 @@ struct Picture {
 
 Picture render(const Frame& frame);
 
-/// Whether every decided pixel's colour, and its depth if kept, is in range, and the dropped counts
+/// Whether every decided pixel's color, and its depth if kept, is in range, and the dropped counts
 /// are equal.
 testing::AssertionResult allows(const Picture& picture, const Rendering& rendering);
 

@@ -74,7 +74,7 @@ Color bilinear(const Image& level, Addressing address, double x, double y) {
 }
 
 // Where, within the coordinate error of `position`, a filter has its extremes: at the two ends, and
-// at a texel centre between them.
+// at a texel center between them.
 std::vector<double> extremes(double position) {
   std::vector<double> places{position - coordinate_error, position + coordinate_error};
   const double center = std::floor(position) + 0.5;

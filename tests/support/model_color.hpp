@@ -1,4 +1,4 @@
-// The model's sampling, shading and blending. Colours run from 0 to 1 here.
+// The model's sampling, shading and blending. Colors run from 0 to 1 here.
 #pragma once
 
 #include "support/model.hpp"

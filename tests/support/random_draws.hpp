@@ -14,7 +14,7 @@ enum class Shape : std::uint8_t {
   large,   ///< Up to the whole target and a little beyond.
   sliver,  ///< As long as the target, and from a sixteenth of a pixel to two wide.
   far,     ///< Crosses the target, with corners up to 2^24 pixels away.
-  grid,    ///< Small, with corners on whole and half pixels, so that edges meet centres.
+  grid,    ///< Small, with corners on whole and half pixels, so that edges meet centers.
 };
 
 struct TriangleRecipe {

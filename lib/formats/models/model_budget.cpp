@@ -35,13 +35,13 @@ std::uint64_t sides(const PrimitiveSize& size) {
 
 void ModelBudget::count_memory(std::uint64_t items, std::uint64_t item_bytes) {
   memory_ += static_cast<double>(items) * static_cast<double>(item_bytes);
-  const double allowed =
-      static_cast<double>(model_bytes_) + memory_per_file_byte * static_cast<double>(file_bytes_);
+  const double allowed = static_cast<double>(limits_.model_bytes) +
+                         memory_per_file_byte * static_cast<double>(file_bytes_);
   if (memory_ <= allowed) return;
   throw Error(
       fmt::format("the model passes the limit `model_bytes`: expected it to take at most {} bytes "
                   "of memory beyond {} times the {} of its files, found more",
-                  model_bytes_, memory_per_file_byte, file_bytes_));
+                  limits_.model_bytes, memory_per_file_byte, file_bytes_));
 }
 
 void ModelBudget::count_materials(std::uint64_t materials) {

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "touchstone/model_file.hpp"
+#include "touchstone/limits.hpp"
 
 namespace touchstone {
 
@@ -28,8 +28,7 @@ struct PrimitiveSize {
 /// which is the same on every machine.
 class ModelBudget {
  public:
-  explicit ModelBudget(const ImportOptions& options)
-      : limits_(options.textures.limits), model_bytes_(options.model_bytes) {}
+  explicit ModelBudget(const Limits& limits) : limits_(limits) {}
 
   /// Allows memory in proportion to a file of the model's.
   void add_file(std::uint64_t bytes) { file_bytes_ += bytes; }
@@ -44,7 +43,6 @@ class ModelBudget {
 
  private:
   Limits limits_;
-  std::uint64_t model_bytes_;
   std::uint64_t file_bytes_ = 0;
   double memory_ = 0;  // Exact up to 2^53, and it cannot overflow.
   std::uint64_t triangles_ = 0;

@@ -158,7 +158,7 @@ class Assembler {
 
 Asset read_asset(const std::filesystem::path& file, const ImportOptions& options) {
   if (!is_model_file(file)) throw Error("expected a .gltf, .glb or .obj file");
-  ModelBudget budget(options);
+  ModelBudget budget(options.textures.limits);
   const auto read = lowercase_extension(file) == ".obj" ? read_obj : read_gltf;
   Asset asset = read(file, options, budget);
   count_further_meshes(asset, budget);

@@ -171,7 +171,7 @@ class Binner {
 
   void flush() {
     // Lanes past the end repeat the last triangle, so that their loads are safe.
-    for (int i = count_; i % lanes != 0; ++i) {
+    for (int i = count_; i < capacity && i % lanes != 0; ++i) {
       base_[i] = base_[i - 1];
       tag_[i] = tag_[i - 1];
       std::copy_n(&corners_[std::size_t{3} * (i - 1)], 3, &corners_[std::size_t{3} * i]);

@@ -21,8 +21,12 @@ namespace {
 namespace fs = std::filesystem;
 
 // Low, so that an input which asks for much is refused and not merely slow.
-constexpr Limits limits{
-    .side = 1024, .json_bytes = 1 << 20, .draws = 2000, .triangles = 20000, .texel_bytes = 8 << 20};
+constexpr Limits limits{.side = 1024,
+                        .json_bytes = 1 << 20,
+                        .draws = 2000,
+                        .triangles = 20000,
+                        .texel_bytes = 8 << 20,
+                        .model_bytes = 32 << 20};
 
 // A folder that holds the files which the seeds name.
 const fs::path& workspace() {
