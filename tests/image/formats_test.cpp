@@ -277,6 +277,21 @@ TEST(OpenImageIO, AFourthByteThatIsUndeclaredAndAllZeroIsNotAlpha) {
   EXPECT_EQ(tga(8), (Rgba8{3, 2, 1, 0}));
 }
 
+TEST(OpenImageIO, AOneBitTiffIsReadOrRefusedButNeverTakenForBytes) {
+  // Each tag has one 16-bit value. The eight pixels are the byte after the header.
+  const auto tiff = [](std::uint16_t third_tag) {
+    Bytes file{'I', 'I', 42, 0, 10, 0, 0, 0, 0b1010'0000, 0, 6, 0};
+    for (const auto& [tag, value] :
+         {std::pair<int, int>{256, 8}, {257, 1}, {third_tag, 1}, {262, 1}, {273, 8}, {279, 1}}) {
+      file = joined(file, with(Bytes(12), 0, std::array{tag | 3 << 16, 1, value}));
+    }
+    return joined(file, Bytes(4));
+  };
+  EXPECT_EQ(decoded(tiff(258)).at(1, 0), opaque_black);
+  EXPECT_EQ(decoded(tiff(258)).at(2, 0), opaque_white);
+  EXPECT_THAT(refusal(tiff(259)), HasSubstr("BitsPerSample"));
+}
+
 #else
 
 TEST(OpenImageIO, ABuildWithoutItNamesTheSwitch) {
