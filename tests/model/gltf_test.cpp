@@ -370,6 +370,12 @@ TEST_F(Gltf, EveryWayToUseLittleDataManyTimesIsHeldToTheLimit) {
   }
 }
 
+TEST_F(Gltf, APrimitiveWithoutPositionsIsLeftOut) {
+  const Edits before{{R"({"attributes")", R"({"attributes": {"TEXCOORD_0": 1}}, {"attributes")"}};
+  EXPECT_EQ(import(before).triangles, 1);
+  EXPECT_THAT(error({{R"("POSITION": 0, )", ""}}), HasSubstr("to draw"));
+}
+
 TEST_F(Gltf, AFileMayRequireTheLightsThatAreLeftOut) {
   const Edits lit{{R"("scenes")", R"("extensionsRequired": ["KHR_lights_punctual"], "scenes")"}};
   EXPECT_EQ(import(lit).triangles, 1);

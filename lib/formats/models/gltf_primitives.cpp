@@ -16,9 +16,7 @@ namespace {
 using Indices = std::vector<std::uint32_t>;
 
 const Accessor& positions_of(Accessors& accessors, const tinygltf::Primitive& source) {
-  const auto found = source.attributes.find("POSITION");
-  if (found == source.attributes.end()) throw Error("it has no POSITION attribute");
-  return accessors.get(found->second, "POSITION", {3});
+  return accessors.get(source.attributes.at("POSITION"), "POSITION", {3});
 }
 
 const Accessor* indices_of(Accessors& accessors, const tinygltf::Primitive& source) {

@@ -10,6 +10,7 @@
 namespace touchstone {
 
 /// Its vertices are an upper bound. Checks the accessors that decide it, but reads no element.
+/// Here and below, `source` has a POSITION attribute.
 PrimitiveSize measure_primitive(Accessors& accessors, const tinygltf::Primitive& source);
 
 /// What a node does to its mesh's vertices.

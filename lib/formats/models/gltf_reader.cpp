@@ -50,7 +50,8 @@ class GltfReader {
     const auto& primitives = gltf_entry(document_.meshes, "meshes", mesh).primitives;
     for (std::size_t i = 0; i < primitives.size(); ++i) {
       try {
-        visit(primitives[i]);
+        // The format says to leave out a primitive that has no positions.
+        if (primitives[i].attributes.contains("POSITION")) visit(primitives[i]);
       } catch (const Error& error) {
         rethrow_from(error, fmt::format("meshes[{}].primitives", mesh), i);
       }
