@@ -96,6 +96,29 @@ TEST(Bounds, ALinesColorMayComeFromAPixelAway) {
   EXPECT_EQ(reds({line(0.25F)}, 2, 7), Reds(0, 255));
 }
 
+// Half a pixel before its start, the line's color is 9/8 of white.
+TEST(Bounds, AColorMayPassWhiteBeyondALinesEnd) {
+  const State state{.texture = Texture::create(Image({1, 1}, Rgba8{128, 128, 128, 255}))};
+  const Draw line{.primitive = Primitive::lines,
+                  .state = state,
+                  .vertices = {{.x = 2.5F, .y = 7}, {.x = 6.5F, .y = 7, .color = 0xFF000000}}};
+  EXPECT_GE(reds({line}, 2, 7).second, 144);
+  EXPECT_LE(reds({line}, 4, 7).second, 128);
+}
+
+// Pixel 16 is 0.06 texel from the red one, and 2^-19 of the quad's 2^16 texels is twice that.
+TEST(Bounds, ClippingMayMoveATextureByAShareOfWhatIsCutOff) {
+  Image texels({2, 1}, opaque_black);
+  texels.at(1, 0) = from_argb(red);
+  const auto reds_with_corners_at = [&](float far) {
+    const State state{.texture = Texture::create(texels), .filter = Filter::point};
+    const auto map = [](Vertex& vertex) { vertex.u = (vertex.x - 18) / 64 + 0.5F; };
+    return reds({with_vertices(quad(-far, 0, far, 30, 0xFFFFFFFF, state), map)}, 16, 7);
+  };
+  EXPECT_EQ(reds_with_corners_at(0x1p14F), Reds(0, 1));
+  EXPECT_EQ(reds_with_corners_at(0x1p20F), Reds(0, 201));
+}
+
 TEST(Bounds, ClippingMayMoveAnEdge) {
   const Draw tall = quad(4, -50, 9, 9, red);
   EXPECT_EQ(reds({tall}, 4, 7), Reds(0, 201));
@@ -106,11 +129,15 @@ TEST(Bounds, ClippingMayMoveAnEdge) {
 }
 
 // Level 0 is black, and each further level 50 redder.
-Reds reds_at_rho(float rho, Filter filter, const Profile& profile = {}) {
+State numbered_levels(Filter filter) {
   std::vector<Image> levels;
   levels.reserve(4);
   for (int n = 0; n < 4; ++n) levels.emplace_back(Size{32 >> n, 32 >> n}, from_argb(50 * n << 16));
-  const State state{.texture = Texture::from_levels(levels), .filter = filter};
+  return {.texture = Texture::from_levels(levels), .filter = filter};
+}
+
+Reds reds_at_rho(float rho, Filter filter, const Profile& profile = {}) {
+  const State state = numbered_levels(filter);
   return reds({with_vertices(sheet(size, 0xFFFFFFFF, state), [&](Vertex& v) { v.u *= rho; })}, 9, 3,
               profile);
 }
@@ -123,6 +150,18 @@ TEST(Bounds, AllowEveryMipLevelInTheProfilesWindow) {
   EXPECT_EQ(reds_at_rho(1.45F, Filter::bilinear, snapped_profile()), Reds(49, 51));
   EXPECT_EQ(reds_at_rho(4, Filter::point), Reds(0, 1));
   EXPECT_EQ(reds_at_rho(2, Filter::trilinear), Reds(36, 76));
+}
+
+// Both sides of a pixel run the same way in the texture, and an H100 adds over half a level.
+TEST(Bounds, AShearedTextureMayBeReadAtTheLevelOfItsDiagonal) {
+  const Draw sheared =
+      with_vertices(sheet(size, 0xFFFFFFFF, numbered_levels(Filter::bilinear)), [](Vertex& v) {
+        v.u = 0.98F * (v.u + v.v);
+        v.v = 0;
+      });
+  EXPECT_EQ(reds({sheared}, 9, 3), Reds(0, 51));
+  EXPECT_EQ(reds({sheared}, 9, 3, snapped_profile()), Reds(0, 1));
+  EXPECT_EQ(reds_at_rho(0.98F, Filter::bilinear), Reds(0, 1));
 }
 
 TEST(Bounds, DepthsWithinRoundingGoEitherWay) {

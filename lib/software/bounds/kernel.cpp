@@ -181,9 +181,17 @@ class Painter {
         f.color = product(sample(setup_.texture, f.lookup, f.passed.possible), f.color);
       }
     }
-    if (state_.stage2 || state_.specular || state_.fog) {
+    const bool has_effects = state_.stage2 || state_.specular || state_.fog;
+    if (has_effects) {
       for (Fragments& f : all) {
         f.color = with_effects(*f.shape, setup_, f.position, f.passed.possible, f.color);
+      }
+    }
+    if (state_.texture || has_effects) {
+      for (Fragments& f : all) {
+        // Only a driver's line or a thin sliver has pixels far enough beyond its corners.
+        if (HWY_LIKELY(f.shape->gradient_error < 1.0F / 32)) continue;
+        f.color = with_overshoot(*f.shape, state_, f.position, f.color);
       }
     }
     for (Fragments& f : all) {
@@ -275,7 +283,9 @@ Tolerances::Tolerances(const Profile& profile)
       blend(static_cast<int>(std::ceil(profile.blend_error * software::one_step))),
       texel(static_cast<float>(profile.texel_error)),
       least_rho_squared(static_cast<float>(portable::exp2(-2 * profile.lod_below))),
-      most_rho_squared(static_cast<float>(portable::exp2(2 * profile.lod_above))) {}
+      most_rho_squared(static_cast<float>(portable::exp2(2 * profile.lod_above))),
+      // Where a diagonal is twice as long as the sides, a quarter more than lod_above is allowed.
+      most_diagonal_squared(static_cast<float>(portable::exp2(2.5 * profile.lod_above) / 4)) {}
 
 Kernel kernel_for(SimdTarget target) { return TOUCHSTONE_SIMD_VERSIONS(kernel)[target](); }
 

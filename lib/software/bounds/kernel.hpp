@@ -20,6 +20,8 @@ struct Tolerances {
   float texel;
   float least_rho_squared;  ///< As a share of the reference's.
   float most_rho_squared;
+  float
+      most_diagonal_squared;  ///< The most rho squared, as a share of a pixel's longer diagonal's.
 };
 
 /// One texture stage. It has no levels if the draw does not use it.

@@ -24,18 +24,24 @@ HWY_INLINE FloatRange rho_squared(const Sampler& sampler, const Attribute& u, co
                                   Floats gradient_error) {
   const Floats width = splat(static_cast<float>(sampler.levels[0].width()));
   const Floats height = splat(static_cast<float>(sampler.levels[0].height()));
-  const Floats along_x =
-      u.per_x * width * (u.per_x * width) + v.per_x * height * (v.per_x * height);
-  const Floats along_y =
-      u.per_y * width * (u.per_y * width) + v.per_y * height * (v.per_y * height);
+  const Floats u_x = u.per_x * width;
+  const Floats u_y = u.per_y * width;
+  const Floats v_x = v.per_x * height;
+  const Floats v_y = v.per_y * height;
+  const Floats along_x = u_x * u_x + v_x * v_x;
+  const Floats along_y = u_y * u_y + v_y * v_y;
+  // Some GPUs measure the pixel's diagonals too, which in a sheared texture are up to twice as long
+  // as its sides. That alone adds half a level, and their lengths are rough besides.
+  const Floats diagonal = along_x + along_y + splat(2.0F) * hn::Abs(u_x * u_y + v_x * v_y);
   // Rounding moves rho by a number of texels, which is no greater a share where rho is above 1.
   const Floats trust = splat(1.0F) - gradient_error - (u.rounding * width + v.rounding * height);
   const Mask known = hn::And(trust > splat(1e-3F), along_x + along_y < splat(1e18F));
   const Floats squared = hn::Max(hn::Max(along_x, along_y), splat(1e-12F));
+  const Floats most = hn::Max(squared * splat(sampler.tolerances.most_rho_squared),
+                              diagonal * splat(sampler.tolerances.most_diagonal_squared));
   return {select(known, squared * (trust * trust) * splat(sampler.tolerances.least_rho_squared),
                  splat(1.0F)),
-          select(known, squared / (trust * trust) * splat(sampler.tolerances.most_rho_squared),
-                 splat(1e30F))};
+          select(known, most / (trust * trust), splat(1e30F))};
 }
 
 /// The level that the device reads for that rho.

@@ -56,6 +56,39 @@ HWY_NOINLINE inline ColorRange with_effects(const Shape& shape, const DrawSetup&
   return with_alpha_of(color, own_alpha);
 }
 
+/// A GPU extrapolates a color for a pixel that lies beyond the corners, and need not saturate it
+/// before shading. This widens a shaded `color` by what the saturated ranges left out.
+HWY_NOINLINE inline ColorRange with_overshoot(const Shape& shape, const State& state,
+                                              Position position, ColorRange color) {
+  // A range's middle is not saturated, so no more is cut off an end than the range's width.
+  const auto cut_at = [](const Range& range, Shorts end, int limit) HWY_ATTR {
+    return hn::IfThenElseZero(end == shorts(limit), range.high - range.low);
+  };
+  const auto above = [&](const Range& range)
+                         HWY_ATTR { return cut_at(range, range.high, white_level); };
+  const auto below = [&](const Range& range) HWY_ATTR { return cut_at(range, range.low, 0); };
+  const auto stretch = [](Range& range, Shorts down, Shorts up) HWY_ATTR {
+    range = {hn::Max(range.low - down, shorts(0)), saturated_sum(range.high, up)};
+  };
+  const Interpolator interpolator(shape, position);
+  const ColorRange own = interpolator.color(CornerColors(shape.color));
+  stretch(color.red_blue, below(own.red_blue), above(own.red_blue));
+  stretch(color.green_alpha, below(own.green_alpha), above(own.green_alpha));
+  if (!state.specular && !state.fog) return color;
+  const Range own_alpha = color.green_alpha;
+  const ColorRange specular = interpolator.color(CornerColors(shape.specular));
+  if (state.specular) {
+    stretch(color.red_blue, below(specular.red_blue), shorts(0));
+    stretch(color.green_alpha, below(specular.green_alpha), shorts(0));
+  }
+  if (state.fog) {
+    const Shorts either = hn::Max(below(alpha_of(specular)), above(alpha_of(specular)));
+    stretch(color.red_blue, either, either);
+    stretch(color.green_alpha, either, either);
+  }
+  return with_alpha_of(color, own_alpha);
+}
+
 /// Allows for the shading error, and rounds to whole steps.
 HWY_INLINE ColorRange rounded(const DrawSetup& setup, const ColorRange& color) {
   const Shorts error = shorts(setup.tolerances.shading + one_step / 2);

@@ -45,16 +45,29 @@ double thinness(const Outline& outline, int subpixel_bits) {
   return length > viewport ? whole * viewport / length : whole;
 }
 
+// How many pixels a GPU's clipper may cut off the triangle along an axis of the target, `side`
+// long. A renderer that snaps exactly cuts its own triangles.
+double overhang(const Triangle& triangle, std::int64_t Corner::*axis, int side,
+                const Profile& profile) {
+  if (profile.snap_error == 0) return 0;
+  const auto& [a, b, c] = triangle;
+  const std::int64_t first = std::min(a.*axis, std::min(b.*axis, c.*axis)) >> profile.subpixel_bits;
+  const std::int64_t last = std::max(a.*axis, std::max(b.*axis, c.*axis)) >> profile.subpixel_bits;
+  return std::max(static_cast<double>(std::max(-first, last - side)) - profile.guard_band, 0.0);
+}
+
 // Makes planes from the values at a triangle's corners.
 class PlaneMaker {
  public:
   using Values = std::array<double, 3>;
 
-  PlaneMaker(const Outline& outline, int x, int y, Size target, int subpixel_bits)
+  PlaneMaker(const Outline& outline, int x, int y, Size target, const Profile& profile)
       : target_(target),
-        reach_x_(x + tile_side),
-        reach_y_(y + tile_side),
-        thinness_(thinness(outline, subpixel_bits)) {
+        reach_x_(x + tile_side +
+                 clipping_loss * overhang(outline.triangle, &Corner::x, target.width, profile)),
+        reach_y_(y + tile_side +
+                 clipping_loss * overhang(outline.triangle, &Corner::y, target.height, profile)),
+        thinness_(thinness(outline, profile.subpixel_bits)) {
     const Edges& edges = outline.edges;
     const double scale = 1 / to_double(edges.area);
     for (int i = 0; i < 3; ++i) {
@@ -89,9 +102,13 @@ class PlaneMaker {
   }
 
  private:
+  // A clipper loses a share of each value's change over the part that it cuts off. NVIDIA's loses
+  // about 2^-19, and this allows half as much again.
+  static constexpr double clipping_loss = 24;
+
   Size target_;
-  int reach_x_;
-  int reach_y_;
+  double reach_x_;
+  double reach_y_;
   double thinness_;
   Values at_origin_{};
   Values per_x_{};
@@ -199,7 +216,7 @@ std::uint32_t flat_depth_key(float z, float rhw) { return to_key(z <= 0 ? 0 : mi
   shape.position_error = static_cast<float>(outline.position_error);
   shape.gradient_error = static_cast<float>(outline.gradient_error);
   const PlaneMaker maker(outline, shape.box.left & -block_side, shape.box.top & -block_side, target,
-                         profile.subpixel_bits);
+                         profile);
   shape.depth = depth_plane(maker, outline, profile);
   const PerspectiveMaker perspective(maker, outline.triangle);
   shape.rhw = perspective.rhw();
