@@ -44,6 +44,15 @@ TEST_F(Obj, NegatesXAndYAndTurnsVOver) {
   EXPECT_EQ(material_of(model).first.tint, (Color{1, 1, 1, 1}));
 }
 
+TEST_F(Obj, AModelFarFromTheOriginKeepsItsDetail) {
+  const ImportedModel model =
+      import("v 500000 4000000 8\nv 500000.01 4000000 8\nv 500000 4000000.02 8\nf 1 2 3\n");
+  EXPECT_EQ(model.data.parts[0].origin, (Vec3{-500000, -4000000, 8}));
+  const MeshData& data = mesh_of(model).data();
+  EXPECT_TRUE(near(data.positions[data.indices[1]] * 100, {-1, 0, 0}));
+  EXPECT_TRUE(near(data.positions[data.indices[2]] * 100, {0, -2, 0}));
+}
+
 TEST_F(Obj, APicturesOptionsMayLeaveNumbersOut) {
   write_picture("1 a.png", opaque_white);
   const ImportedModel model = with_material("map_Kd -o 0.5 -s 2 4 -bm 1 -clamp on 1 a.png");

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
 #include <map>
 #include <set>
 #include <sstream>
@@ -12,6 +13,7 @@
 
 #include "core/files.hpp"
 #include "formats/models/obj_statements.hpp"
+#include "scene/box_builder.hpp"
 #include "scene/vector_math.hpp"
 
 namespace touchstone {
@@ -171,6 +173,30 @@ std::vector<Vec3> scaled_colors(std::vector<Vec3> colors, const std::vector<bool
   return colors;
 }
 
+// A survey may lie millions of units from the origin, where floats are a quarter of a unit apart.
+// The positions of such a file are read again, and measured from its middle before they are
+// rounded.
+void move_origin_if_far(const std::filesystem::path& file, ObjFile& result) {
+  BoxBuilder box;
+  for (const Vec3 position : result.positions) box.add(position);
+  const auto reach = [](Vec3 v) { return std::max({std::abs(v.x), std::abs(v.y), std::abs(v.z)}); };
+  constexpr float far = 1024;
+  if (reach(box.middle()) / far <= reach(box.half_extents())) return;
+
+  result.origin = box.middle();
+  std::size_t next = 0;
+  for_each_statement(file, [&](const Statement& statement) {
+    if (statement.keyword != "v" || next == result.positions.size()) return;
+    std::string_view rest = statement.arguments;
+    const auto take = [&rest](float origin) {
+      return static_cast<float>(number_in(take_word(rest)).value_or(origin) - origin);
+    };
+    // A braced list is evaluated in order.
+    result.positions[next++] = {take(result.origin.x), take(result.origin.y),
+                                take(result.origin.z)};
+  });
+}
+
 void place_corners(ObjFile& result) {
   std::uint32_t first = 0;
   for (ObjElement& element : result.elements) {
@@ -208,6 +234,7 @@ ObjFile read_obj_file(const std::filesystem::path& file, ModelBudget& budget) {
     throw Error(errors);
   }
   result.positions = triples(values.vertices);
+  move_origin_if_far(file, result);
   result.normals = triples(values.normals);
   if (has_colors) result.colors = scaled_colors(triples(values.colors), colored);
   for (std::size_t i = 0; i + 1 < values.texcoords.size(); i += 2) {

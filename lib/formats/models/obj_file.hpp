@@ -26,6 +26,7 @@ struct ObjElement {
 
 /// In every corner the position's index is valid, and the others are valid or -1.
 struct ObjFile {
+  Vec3 origin{};  ///< From which the positions are measured.
   std::vector<Vec3> positions{};
   std::vector<Vec3> colors{};  ///< None, or one for each position; white is 1.
   std::vector<Vec3> normals{};

@@ -221,7 +221,8 @@ Asset read_obj(const std::filesystem::path& file, const ImportOptions& options,
   }
 
   for (std::size_t i = 0; i < obj.objects.size(); ++i) {
-    if (!asset.meshes[i].empty()) asset.nodes.push_back({.name = obj.objects[i], .mesh = i});
+    if (asset.meshes[i].empty()) continue;
+    asset.nodes.push_back({.name = obj.objects[i], .transform = {obj.origin}, .mesh = i});
   }
   for (const ObjMaterial& material : materials) asset.materials.push_back(material.material);
   return asset;
