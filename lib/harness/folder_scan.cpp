@@ -24,7 +24,7 @@ struct Scan {
     open_folders.push_back(folder);
     for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
       const std::string name = entry.path().filename().string();
-      if (name.starts_with("._")) continue;
+      if (name.starts_with("._") || name.starts_with(".#")) continue;
       if (std::error_code ignored; !entry.is_directory(ignored)) {
         files.push_back(prefix + name);
       } else if (depth == Depth::recursive) {

@@ -17,8 +17,9 @@ std::filesystem::path find_png(const std::filesystem::path& folder, const std::s
 
 enum class Depth : bool { shallow, recursive };
 
-/// All but folders, as sorted paths relative to `folder`. Links are followed, and names that start
-/// with "._", which macOS leaves in archives, are left out. Throws Error if it cannot be read.
+/// All but folders, as sorted paths relative to `folder`. Links are followed. Names that start
+/// with "._", which macOS leaves in archives, or ".#", Emacs's lock on a file, are left out.
+/// Throws Error if it cannot be read.
 std::vector<std::string> list_files(const std::filesystem::path& folder,
                                     Depth depth = Depth::recursive);
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <chrono>
 #include <mutex>
+#include <new>
 #include <utility>
 
 #include "core/float_environment.hpp"
@@ -60,6 +61,8 @@ class Runner {
       judgment = judge(golden_case, scene.file, *devices_[worker]);
     } catch (const Error& error) {
       judgment = ended(golden_case, CaseStatus::error, error.what());
+    } catch (const std::bad_alloc&) {
+      judgment = ended(golden_case, CaseStatus::error, scene.file + ": out of memory");
     }
     const auto elapsed = std::chrono::steady_clock::now() - start;
     judgment.record.seconds =

@@ -91,5 +91,17 @@ class Interruptions(Workspace):
                 self.assertIn(files[name], [self.before[name], finished[name]], f"{line}: {name}")
 
 
+class LittleMemory(Workspace):
+    def test_a_scene_that_does_not_fit_is_named_and_the_others_run(self):
+        limited = ["prlimit", f"--as={500 << 20}", PROGRAM]
+        if not succeeds(*limited, "--version"):
+            self.skipTest("this build, as under a sanitizer, cannot start in so little memory")
+        self.write("scenes/a.frame.json", {"frame": 1, "size": [16384, 16384]})
+        self.write("scenes/b.frame.json", frame())
+        result = self.execute([*limited, "test", "--threads", "1"], status=2)
+        self.assertIn("scenes/a.frame.json: out of memory", result.stderr)
+        self.assertIn("FAILED b", result.stdout)
+
+
 if __name__ == "__main__":
     unittest.main()

@@ -71,6 +71,7 @@ using enum CaseStatus;
 TEST_F(Suite, ScenesAreFoundInOrderWhateverTheCaseOfTheirExtension) {
   write_file(options.selection.folder / "B.SCENE.JSON", "");
   write_file(options.selection.folder / "notes.json", "");
+  std::filesystem::create_symlink("user@host.1", options.selection.folder / ".#c.frame.json");
   std::filesystem::create_directory_symlink("..", options.selection.folder / "a/circle");
   EXPECT_THAT(names(), ElementsAre("B", "a/x", "b/x", "c"));
 }
