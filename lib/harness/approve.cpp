@@ -3,12 +3,14 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "core/files.hpp"
 #include "core/thread_pool.hpp"
 #include "formats/content_hash.hpp"
 #include "harness/comparison.hpp"
 #include "harness/judge.hpp"
+#include "harness/suite_choice.hpp"
 
 namespace touchstone {
 namespace {
@@ -19,25 +21,34 @@ using Action = Approval::Action;
 // The results of each name: one for each device, and for each run that was merged.
 using RecordsByName = std::map<std::string, std::vector<Record>>;
 
-// Suites with goldens of their own may share a folder of results. Those of other suites are left
-// out, unless no run used `folders.golden`, as when the results come from another machine.
-RecordsByName load_records(const GoldenFolders& folders) {
+// Suites with goldens of their own may share a folder of results.
+struct Results {
+  RecordsByName own;
+  RecordsByName others;
+};
+
+Results load_results(const GoldenFolders& folders) {
   std::vector<Record> records;
+  std::set<fs::path> used;
   for (const fs::path& file : find_records(folders.out)) {
     records.emplace_back(load_record(file)).pictures.clear();
+    used.insert(records.back().golden_case.folders.golden);
   }
-  const auto real = [](const fs::path& folder) {
-    return fs::weakly_canonical(fs::absolute(folder) / "any");
-  };
-  const auto is_foreign = [&, own = real(folders.golden)](const Record& record) {
-    const fs::path& used = record.golden_case.folders.golden;
-    return used.is_absolute() && real(used) != own;
-  };
-  if (!std::ranges::all_of(records, is_foreign)) std::erase_if(records, is_foreign);
+  const std::set<fs::path> own = choose_suite(used, folders.golden);
+  Results results;
+  for (Record& record : records) {
+    RecordsByName& suite =
+        own.contains(record.golden_case.folders.golden) ? results.own : results.others;
+    suite[record.golden_case.name].push_back(std::move(record));
+  }
+  return results;
+}
 
-  RecordsByName by_name;
-  for (Record& record : records) by_name[record.golden_case.name].push_back(std::move(record));
-  return by_name;
+[[noreturn]] void refuse_other_suite(const Record& record, const GoldenFolders& folders) {
+  throw Error(fmt::format(
+      R"({}: "{}" was compared with the goldens in {}, not {}; give their folder as --golden)",
+      folders.out.string(), record.golden_case.name, record.golden_case.folders.golden.string(),
+      folders.golden.string()));
 }
 
 bool has_pixels(const fs::path& golden, const Image& image) {
@@ -110,11 +121,12 @@ std::vector<Approval> approve_each(const RecordsByName& records, const GoldenFol
 }  // namespace
 
 std::vector<Approval> approve(std::span<const std::string> names, const GoldenFolders& folders) {
-  const RecordsByName all = load_records(folders);
+  const Results results = load_results(folders);
   RecordsByName named;
   for (const std::string& name : names) {
-    const auto found = all.find(name);
-    if (found == all.end()) {
+    const auto found = results.own.find(name);
+    if (found == results.own.end()) {
+      if (results.others.contains(name)) refuse_other_suite(results.others.at(name)[0], folders);
       throw Error(fmt::format(R"({}: no result is named "{}"; a name is a scene's path without )"
                               R"(its extension, as in "hud/radar")",
                               folders.out.string(), name));
@@ -125,7 +137,8 @@ std::vector<Approval> approve(std::span<const std::string> names, const GoldenFo
 }
 
 std::vector<Approval> approve_all(const GoldenFolders& folders) {
-  RecordsByName records = load_records(folders);
+  auto [records, others] = load_results(folders);
+  if (records.empty() && !others.empty()) refuse_other_suite(others.begin()->second[0], folders);
   std::erase_if(records, [](const auto& entry) {
     return std::ranges::none_of(entry.second, &Record::failed);
   });

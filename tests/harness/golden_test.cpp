@@ -181,6 +181,24 @@ TEST_F(Golden, ApprovingLeavesOutTheResultsOfAnotherSuite) {
   EXPECT_THAT(approve_all(folders), ElementsAre(Field(&Approval::name, "hud/radar")));
 }
 
+TEST_F(Golden, ResultsFromAnotherMachineGoToTheGoldensOfTheirOwnSuite) {
+  for (const char* suite : {"golden", "b/golden", "b/hud"}) {
+    const GoldenFolders theirs{folder / "gone/checkout" / suite, folders.out};
+    ASSERT_TRUE(check_golden({suite, "image", theirs}, image).failed());
+  }
+  for (const char* suite : {"golden", "b/golden", "b/hud"}) {
+    EXPECT_THAT(approve_all({folder / suite, folders.out}),
+                ElementsAre(Field(&Approval::name, suite)));
+  }
+  const GoldenFolders unknown{folder / "other", folders.out};
+  EXPECT_THAT(error_of([&] { approve_all(unknown); }), HasSubstr("gone/checkout/b/golden"));
+}
+
+TEST_F(Golden, TheOnlySuiteFromAnotherMachineMayGoToAnyFolder) {
+  ASSERT_TRUE(check_golden({"a", "image", {folder / "gone/mount", folders.out}}, image).failed());
+  EXPECT_THAT(approve_all(folders), is_one(Action::written));
+}
+
 TEST_F(Golden, AFullPageKeepsEveryCaseButOnlyTheFirstPictures) {
   save_png(files.golden, image);
   ASSERT_TRUE(check(brighter).failed());

@@ -12,6 +12,7 @@
 #include "harness/report/entries.hpp"
 #include "harness/report/junit.hpp"
 #include "harness/report/page.hpp"
+#include "harness/suite_choice.hpp"
 #include "touchstone/software_device.hpp"
 
 namespace touchstone {
@@ -28,13 +29,6 @@ Report write_files(std::span<const CaseResult> cases,
   write_file(report.html, report_page(std::move(entries)));
   write_file(report.junit, junit_xml(cases));
   return report;
-}
-
-// A run on another machine names a folder that is of no use here.
-fs::path local_golden_folder(const fs::path& used) {
-  std::error_code ignored;
-  const bool foreign = used.is_absolute() && !fs::exists(used.parent_path(), ignored);
-  return foreign ? GoldenFolders().golden : used;
 }
 
 }  // namespace

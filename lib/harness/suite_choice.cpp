@@ -1,0 +1,108 @@
+#include "harness/suite_choice.hpp"
+
+#include <algorithm>
+#include <map>
+#include <vector>
+
+#include "touchstone/golden.hpp"
+
+namespace touchstone {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The names in a path, the last first.
+using Tail = std::vector<fs::path>;
+
+Tail tail_of(const fs::path& folder) {
+  Tail names;
+  for (const fs::path& name : folder.lexically_normal().relative_path()) {
+    if (!name.empty() && name != "." && name != "..") names.insert(names.begin(), name);
+  }
+  return names;
+}
+
+// The folder need not exist, nor be one that this user may look for.
+Tail real_tail_of(const fs::path& folder) {
+  const fs::path absolute = fs::current_path() / folder;
+  std::error_code error;
+  const fs::path real = fs::weakly_canonical(absolute, error);
+  return tail_of(error ? absolute : real);
+}
+
+bool is_from_elsewhere(const fs::path& golden) {
+  std::error_code ignored;
+  return golden.is_absolute() && !fs::exists(golden.parent_path(), ignored);
+}
+
+// Such a folder belongs to this checkout, so it stands for no other.
+bool is_in_working_folder(const fs::path& golden) {
+  const Tail here = real_tail_of(".");
+  const Tail tail = real_tail_of(golden);
+  return !is_from_elsewhere(golden) &&
+         std::mismatch(here.rbegin(), here.rend(), tail.rbegin(), tail.rend()).first == here.rend();
+}
+
+// Of /ci/game/golden and /ci/game/tests/golden, which end alike in `shared` names, only the first
+// can be the `golden` at the top of a checkout.
+std::set<fs::path> outermost(std::set<fs::path> folders, std::size_t shared) {
+  const auto top_of = [shared](const fs::path& folder) {
+    const Tail tail = tail_of(folder);
+    return Tail(tail.rbegin(), tail.rend() - static_cast<std::ptrdiff_t>(shared));
+  };
+  std::set<Tail> tops;
+  for (const fs::path& folder : folders) tops.insert(top_of(folder));
+  std::erase_if(folders, [&](const fs::path& folder) {
+    Tail top = top_of(folder);
+    while (!top.empty()) {
+      top.pop_back();
+      if (tops.contains(top)) return true;
+    }
+    return false;
+  });
+  return folders;
+}
+
+}  // namespace
+
+fs::path local_golden_folder(const fs::path& used) {
+  if (!is_from_elsewhere(used)) return used;
+  fs::path found = GoldenFolders().golden;
+  fs::path end;
+  bool exists = false;
+  std::error_code ignored;
+  for (const fs::path& name : tail_of(used)) {
+    end = end.empty() ? name : name / end;
+    const bool is_here = fs::is_directory(end, ignored);
+    if (is_here || (!exists && fs::is_directory("." / end.parent_path(), ignored))) found = end;
+    exists = exists || is_here;
+  }
+  return found;
+}
+
+std::set<fs::path> choose_suite(const std::set<fs::path>& used, const fs::path& own) {
+  const auto is_own = [real = real_tail_of(own)](const fs::path& folder) {
+    return real_tail_of(folder) == real;
+  };
+  const bool ran_here = std::ranges::any_of(
+      used, [&](const fs::path& folder) { return folder.is_relative() && is_own(folder); });
+  const Tail own_tail = tail_of(fs::current_path() / own);
+
+  std::set<fs::path> same;
+  std::map<std::size_t, std::set<fs::path>> by_likeness;
+  for (const fs::path& folder : used) {
+    const Tail tail = tail_of(folder);
+    const std::size_t shared = std::ranges::mismatch(tail, own_tail).in1 - tail.begin();
+    // A relative path may have been given in another working folder.
+    const bool may_be_own = folder.is_relative() && !ran_here && shared == tail.size();
+    if (is_own(folder) || may_be_own) same.insert(folder);
+    if (shared > 0 && !is_in_working_folder(folder)) by_likeness[shared].insert(folder);
+  }
+  if (!same.empty()) return same;
+  if (!by_likeness.empty()) {
+    return outermost(by_likeness.rbegin()->second, by_likeness.rbegin()->first);
+  }
+  return used.size() == 1 && is_from_elsewhere(*used.begin()) ? used : std::set<fs::path>();
+}
+
+}  // namespace touchstone
