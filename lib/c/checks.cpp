@@ -66,8 +66,8 @@ TouchstoneStatus touchstone_check_golden(const TouchstonePixels* pixels, const c
                                          const char* golden, const char* out) {
   return call(__func__, [&] {
     GoldenCase golden_case{.name = required("name", name)};
-    if (golden != nullptr) golden_case.folders.golden = golden;
-    if (out != nullptr) golden_case.folders.out = out;
+    if (*text_or(golden, "") != 0) golden_case.folders.golden = golden;
+    if (*text_or(out, "") != 0) golden_case.folders.out = out;
     const CaseResult result = check_golden(golden_case, CallerPixels("pixels", pixels).read());
     if (result.failed()) throw Failure(TOUCHSTONE_DIFFERS, result.message);
   });

@@ -238,6 +238,15 @@ TEST_F(CInterface, AGoldenFailsUntilItIsApproved) {
   EXPECT_EQ(check(), TOUCHSTONE_OK);
 }
 
+TEST_F(CInterface, AnEmptyFolderOfGoldensIsTheDefaultOne) {
+  const TemporaryFolder folder;
+  const Image image = rendered(frame_.handle);
+  const TouchstonePixels pixels = pixels_of(image);
+  EXPECT_EQ(touchstone_check_golden(&pixels, "absent", "", (folder / "out").c_str()),
+            TOUCHSTONE_DIFFERS);
+  EXPECT_THAT(touchstone_message(), HasSubstr("golden/absent.png"));
+}
+
 TEST_F(CInterface, VerifyPassesTheReferenceAndFindsAStrayPixel) {
   Image shot = rendered(frame_.handle);
   const TouchstonePixels pixels = pixels_of(shot);
