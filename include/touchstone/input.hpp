@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -30,6 +31,8 @@ struct InputOptions {
   int texture_size_limit = max_side;
   Limits limits{};
   int threads = 0;  ///< For loading; 0 means all cores. The result does not depend on it.
+  /// As in TextureOptions. With it, a program can avoid saving its picture over a texture.
+  std::function<void(const std::filesystem::path&)> on_picture_file{};
 };
 
 /// What turns a device's image into the finished picture. By default, nothing.

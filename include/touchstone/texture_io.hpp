@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -61,6 +62,8 @@ struct TextureOptions {
   /// Where compressed textures are kept between runs. By default `touchstone` in the user's cache
   /// folder; an empty path keeps nothing.
   std::optional<std::filesystem::path> cache_folder{};
+  /// Called with each file before it is read, on the caller's thread. It may throw to refuse it.
+  std::function<void(const std::filesystem::path&)> on_picture_file{};
 };
 
 /// Finds the picture `name` and its maps, `name_normal`, `name_orm` and so on, each as `.ktx2`,

@@ -16,9 +16,13 @@ void parse_pair(std::string_view text, std::string_view separators, std::string_
 
 }  // namespace
 
-void OutputFile::must_spare(const std::filesystem::path& other, std::string_view what) const {
+bool OutputFile::would_replace(const std::filesystem::path& other) const {
   std::error_code ignored;
-  if (!path.empty() && (path == other || equivalent(path, other, ignored))) {
+  return !path.empty() && (path == other || equivalent(path, other, ignored));
+}
+
+void OutputFile::must_spare(const std::filesystem::path& other, std::string_view what) const {
+  if (would_replace(other)) {
     throw Error(fmt::format("{}: expected another file, since this is {}", path.string(), what));
   }
 }

@@ -23,6 +23,7 @@ namespace touchstone::cli {
 struct OutputFile {
   std::filesystem::path path{};  ///< Empty if none was asked for.
 
+  [[nodiscard]] bool would_replace(const std::filesystem::path& other) const;
   /// Throws Error if writing it would replace `other`, which the command calls `what`.
   void must_spare(const std::filesystem::path& other, std::string_view what) const;
 };

@@ -22,7 +22,7 @@ beside it, which are named after it and after their contents.)"};
 
   Exit run(const Console& usual) override {
     const Console console = usual.beside(output_.path);
-    output_.must_spare(input_.file, "the command's own input");
+    input_.spare_from(output_);
     const Input input = input_.load();
     console.warn(input.warnings);
     capture(input, output_.path);

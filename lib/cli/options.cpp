@@ -25,6 +25,17 @@ void InputArguments::declare(Arguments& arguments) {
                 options.texture_size_limit);
 }
 
+void InputArguments::spare_from(const OutputFile& output) {
+  output.must_spare(file, "the command's own input");
+  options.on_picture_file = [output, earlier = options.on_picture_file](const auto& picture) {
+    if (earlier) earlier(picture);
+    if (!output.would_replace(picture)) return;
+    throw Error(
+        picture.string() +
+        ": the output would replace this, one of the input's textures; choose another name");
+  };
+}
+
 Input InputArguments::load_reference() const {
   Input input = load();
   if (needs_gpu(input.frame)) {
@@ -45,7 +56,14 @@ void DeviceArguments::declare(Arguments& arguments) {
                 software.simd);
 }
 
+void DeviceArguments::check() const {
+  if (kind == DeviceKind::software && !gpu.empty()) {
+    throw Error("--gpu: the software device uses no GPU; add --device vulkan");
+  }
+}
+
 std::unique_ptr<Device> DeviceArguments::make() const {
+  check();
   if (kind == DeviceKind::software) return make_software_device(software);
   return make_vulkan_device(
       {.gpu = gpu, .threads = software.threads, .keep_depth = software.keep_depth});

@@ -17,6 +17,8 @@ struct InputArguments {
   InputOptions options{};
 
   void declare(Arguments& arguments);
+  /// Throws Error if `output` is the input. Loading will, if it is one of the input's pictures.
+  void spare_from(const OutputFile& output);
   [[nodiscard]] Input load() const { return load_input(file, options); }
   /// The same, but throws Error unless it is in the reference look, which alone has bounds.
   [[nodiscard]] Input load_reference() const;
@@ -29,6 +31,8 @@ struct DeviceArguments {
   bool required = false;
 
   void declare(Arguments& arguments);
+  /// Throws Error if a GPU is named but would not be used.
+  void check() const;
   [[nodiscard]] std::unique_ptr<Device> make() const;
   /// The same, but throws Error if it is the software device and `frame` has another look.
   [[nodiscard]] std::unique_ptr<Device> make_for(const Frame& frame) const;
@@ -43,6 +47,7 @@ struct BoundsArguments {
   void declare(Arguments& arguments);
   /// All but --max-unproven.
   void declare_profile(Arguments& arguments);
+  [[nodiscard]] bool given() const { return !profile.empty() || subpixel_bits || max_unproven; }
   /// `options`, changed by those that were given.
   [[nodiscard]] VerifyOptions over(VerifyOptions options) const;
 };

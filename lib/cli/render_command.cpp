@@ -27,6 +27,8 @@ A model is framed and lit for you. The software device gives the same bytes on e
   Exit run(const Console& usual) override {
     const Console console = usual.beside(output_.path);
     depth_.must_spare(output_.path, "where the picture goes");
+    input_.spare_from(output_);
+    input_.spare_from(depth_);
     input_.options.threads = device_.software.threads;
     const Input input = input_.load();
     device_.software.keep_depth = !depth_.path.empty();

@@ -99,6 +99,12 @@ review the failures, then fix them or run `touchstone approve`.)"};
     options_.software = device_.software;
     options_.require_device = device_.required;
     const bool on_gpu = device_.kind != DeviceKind::software;
+    device_.check();
+    if (bounds_.given() && !on_gpu && options_.shots.empty()) {
+      throw Error(
+          "--profile, --subpixel-bits and --max-unproven are for a GPU's pictures; "
+          "add --device vulkan or --shots");
+    }
     if (on_gpu) options_.make_gpu = [this] { return device_.make(); };
     options_.verify = bounds_.over(on_gpu ? gpu_verify_options() : VerifyOptions());
     options_.on_result = [&](const CaseResult& result, std::size_t done, std::size_t total) {

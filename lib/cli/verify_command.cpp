@@ -31,7 +31,7 @@ or dither. Exits 1 if a pixel is outside, or too many bounds are too wide to pro
 
   Exit run(const Console& usual) override {
     const Console console = usual.beside(report_.path);
-    report_.must_spare(input_.file, "the command's own input");
+    input_.spare_from(report_);
     report_.must_spare(shot_, "the shot");
     const VerifyOptions options = bounds_.over({.threads = input_.options.threads});
     const Input input = input_.load_reference();

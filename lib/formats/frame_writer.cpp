@@ -27,10 +27,17 @@ namespace fs = std::filesystem;
 // A frame with no more vertices and indices than this keeps them where a person can read them.
 constexpr std::size_t most_inline = 256;
 
+// A device or pipe, or a name like /dev/stdout, which may stand for a file anywhere.
+bool is_stream(const fs::path& file) {
+  std::error_code ignored;
+  return fs::is_other(file, ignored) || fs::equivalent(file.parent_path(), "/dev", ignored) ||
+         fs::equivalent(file.parent_path(), "/dev/fd", ignored);
+}
+
 // Writes the files that lie beside a frame file, each named after it and after its own contents.
 class SideFiles {
  public:
-  explicit SideFiles(const fs::path& frame_file) : folder_(frame_file.parent_path()) {
+  explicit SideFiles(const fs::path& frame_file) : frame_file_(frame_file) {
     const fs::path stem = frame_file.stem();
     prefix_ = (lowercase_extension(stem) == ".frame" ? stem.stem() : stem).string();
     // A reader would take a backslash for a folder, and JSON cannot hold other encodings.
@@ -40,13 +47,18 @@ class SideFiles {
   /// Returns the file's name.
   [[nodiscard]] std::string write(std::span<const std::uint8_t> bytes,
                                   std::string_view extension) const {
+    if (is_stream(frame_file_)) {
+      throw Error(
+          frame_file_.string() +
+          ": expected a file in a folder, since the frame's textures or arrays go beside it");
+    }
     std::string name = fmt::format("{}.{}.{}", prefix_, content_hash(bytes), extension);
-    write_file(folder_ / name, bytes);
+    write_file(frame_file_.parent_path() / name, bytes);
     return name;
   }
 
  private:
-  fs::path folder_;
+  fs::path frame_file_;
   std::string prefix_;
 };
 

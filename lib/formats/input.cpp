@@ -68,7 +68,8 @@ TextureOptions texture_options(const InputOptions& options) {
   return {.limits = options.limits,
           .threads = options.threads,
           .size_limit = options.texture_size_limit,
-          .compress = options.compress_textures};
+          .compress = options.compress_textures,
+          .on_picture_file = options.on_picture_file};
 }
 
 Input load_input(const std::filesystem::path& file, const InputOptions& options) {

@@ -96,8 +96,10 @@ void load_picture_files(std::span<Source> sources, bool levels, TextureOptions& 
   }
   std::vector<TextureSet> loaded;
   try {
-    loaded =
-        load_textures(batch, levels ? TextureOptions{options.limits, options.threads} : options);
+    const TextureOptions as_they_are{.limits = options.limits,
+                                     .threads = options.threads,
+                                     .on_picture_file = options.on_picture_file};
+    loaded = load_textures(batch, levels ? as_they_are : options);
   } catch (const Error& error) {
     // Its message starts with the file at fault.
     const std::string_view message = error.what();

@@ -73,6 +73,7 @@ const PictureSource* TexturePlan::open(const std::optional<PictureFile>& file) {
   const std::tuple identity{(file->bytes ? file->path : file_identity(file->path)).string(),
                             given.data(), given.size()};
   if (!sources_.contains(identity)) {
+    if (!file->bytes && options_.on_picture_file) options_.on_picture_file(file->path);
     sources_.try_emplace(identity, file->path.string(), file->bytes ? given : read_file(file->path),
                          options_.limits);
   }

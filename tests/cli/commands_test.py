@@ -25,6 +25,8 @@ class Usage(Workspace):
         for line, cause in [
             ("rendr", "rendr"), ("render a.frame.json", "--output"), (f"{render} --fast", "--fast"),
             (f"{render} --threads two", "two"), (f"{render} --threads -1", "-1"),
+            (f"{render} --gpu any", "--device vulkan"), ("test --gpu any", "--device vulkan"),
+            ("test --profile spec", "--shots"), ("test --max-unproven 1", "--shots"),
             (f"{render} --simd mmx", "mmx"), (f"{render} --device metal", "metal"),
             (f"{render} --size 64", "640x480"), (f"{render} --size 64x64", "scenes and models"),
             (f"{render} --look enhanced", "--device vulkan"), (f"{render} --depth z.png", ".exr"),
@@ -119,6 +121,40 @@ class Diff(Workspace):
         self.touchstone("diff", "a.png", "diff.png", "-o", "a.png", status=2)
 
 
+class Outputs(Workspace):
+    def setUp(self):
+        super().setUp()
+        self.write("ship.png", png(frame_pixels()))
+        self.write("ship.mtl", "newmtl hull\nmap_Kd ship.png\n")
+        self.write("ship.obj", "mtllib ship.mtl\nusemtl hull\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+
+    def test_a_picture_never_replaces_a_texture_of_its_input(self):
+        self.write("ship.bin", struct.pack("<9f", 0, 0, 0, 1, 0, 0, 0, 1, 0))
+        self.write("ship.gltf", {
+            "asset": {"version": "2.0"}, "nodes": [{"mesh": 0}],
+            "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "material": 0}]}],
+            "materials": [{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}],
+            "textures": [{"source": 0}], "images": [{"uri": "ship.png"}],
+            "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+            "bufferViews": [{"buffer": 0, "byteLength": 36}],
+            "buffers": [{"uri": "ship.bin", "byteLength": 36}]})
+        self.write("whole.json", {**frame(), "textures": {"a": {"file": "ship.png"}}})
+        self.write("levels.json", {**frame(), "textures": {"a": {"levels": ["ship.png"]}}})
+        self.write("model.json", {"scene": 1, "world": [{"type": "model", "file": "ship.obj"}]})
+        self.write("mesh.json", {"scene": 1, "textures": {"a": {"file": "ship.png"}},
+                                 "world": [{"mesh": "box", "material": {"texture": "a"}}]})
+        before = self.files()
+        for name in "ship.obj ship.gltf whole.json levels.json model.json mesh.json".split():
+            message = self.touchstone("render", name, "-o", "./ship.png", status=2).stderr
+            self.assertIn("the input's textures", message)
+            self.assertEqual(self.files(), before)
+
+    def test_a_capture_with_files_beside_it_cannot_go_to_a_stream(self):
+        self.assertIn("beside", self.touchstone("capture", "ship.obj", "-o", "/dev/fd/1", status=2).stderr)
+        self.write("a.frame.json", frame())
+        self.assertIn('"draws"', self.touchstone("capture", "a.frame.json", "-o", "-").stdout)
+
+
 class Goldens(Workspace):
     def setUp(self):
         super().setUp()
@@ -151,6 +187,23 @@ class Goldens(Workspace):
         printed = self.json("test", status=2)
         self.assertEqual([case["status"] for case in printed["cases"]], ["missing", "error"])
         self.assertEqual(printed["orphans"], ["old"])
+
+    def test_results_never_become_the_goldens_of_another_suite(self):
+        self.write("more/b.frame.json", frame())
+        self.touchstone("test", "more", "--golden", "sub/golden", status=1)
+        for words in ["b"], ["--all"]:
+            self.assertIn("sub/golden", self.touchstone("approve", *words, status=2).stderr)
+        self.touchstone("test", status=1)
+        for golden, name in ("golden", "a"), ("./sub/golden/", "b"):
+            approvals = self.json("approve", "--all", "--golden", golden)["approvals"]
+            self.assertEqual([each["name"] for each in approvals], [name])
+
+    def test_the_report_of_another_machine_names_the_goldens_here(self):
+        self.touchstone("test", "--golden", self.root / "gone/game/tests/golden", status=1)
+        self.write("golden/other.png", b"")
+        self.write("tests/golden/other.png", b"")
+        self.touchstone("report")
+        self.assertIn(b"approve --golden tests/golden a", self.files()["touchstone-out/junit.xml"])
 
     def test_the_printed_commands_approve_any_name(self):
         for name in [*ODD_NAMES, os.fsdecode(b"latin\xe9")]:
