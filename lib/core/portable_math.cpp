@@ -1,5 +1,5 @@
 // Each function reduces its argument exactly, or nearly, and then sums a Taylor series. The few
-// <cmath> calls (fmod, round, frexp, ldexp, sqrt) are exact or correctly rounded everywhere.
+// <cmath> calls (fmod, round, frexp, ldexp) are exact or correctly rounded everywhere.
 #include "core/portable_math.hpp"
 
 #include <algorithm>
@@ -31,7 +31,7 @@ constexpr std::array<double, count> inverse_factorials(int first, int step) {
 constexpr auto sine_terms = inverse_factorials<9>(1, 2);
 constexpr auto cosine_terms = inverse_factorials<10>(0, 2);
 constexpr auto exponential_terms = inverse_factorials<15>(0, 1);
-// 1, 1/3, 1/5, ...: the series of atan and atanh.
+// 1, 1/3, 1/5, ...: the series of atanh.
 constexpr auto odd_terms = [] {
   std::array<double, 13> terms{};
   for (std::size_t i = 0; i < terms.size(); ++i) terms[i] = 1 / static_cast<double>(2 * i + 1);
@@ -73,30 +73,7 @@ SinCos sin_cos_degrees(double degrees) {
   return by_quadrant(quarters, (angle - quarters * 90) * (pi / 180));
 }
 
-double sin(double radians) { return sin_cos(radians).sin; }
-
 double cos(double radians) { return sin_cos(radians).cos; }
-
-double tan(double radians) {
-  const SinCos angle = sin_cos(radians);
-  return angle.sin / angle.cos;
-}
-
-double atan(double x) {
-  const bool steep = std::abs(x) > 1;
-  double slope = steep ? 1 / x : x;
-  // Halving the angle twice brings the slope under 0.2.
-  for (int i = 0; i < 2; ++i) slope /= 1 + std::sqrt(1 + slope * slope);
-  const double angle = 4 * slope * polynomial(odd_terms, -slope * slope);
-  return steep ? std::copysign(pi / 2, x) - angle : angle;
-}
-
-double atan2(double y, double x) {
-  if (x == 0) return y == 0 ? 0 : atan(y * infinity);
-  const double angle = atan(y / x);
-  if (x > 0) return angle;
-  return y < 0 ? angle - pi : angle + pi;
-}
 
 double exp2(double x) {
   if (std::isnan(x)) return not_a_number;

@@ -14,12 +14,7 @@ SinCos sin_cos(double radians);
 /// Exact at every multiple of 90 degrees.
 SinCos sin_cos_degrees(double degrees);
 
-double sin(double radians);
 double cos(double radians);
-double tan(double radians);
-double atan(double x);
-/// From -pi to pi, and 0 if both are zero.
-double atan2(double y, double x);
 
 /// Exact at whole numbers.
 double exp2(double x);

@@ -12,12 +12,8 @@ namespace {
 TEST(PortableMath, TrigonometryMatchesLibm) {
   for (int i = -2000; i <= 2000; ++i) {
     const double x = i * std::abs(i) * 0.00137;
-    ASSERT_NEAR(portable::sin(x), std::sin(x), 1e-15) << x;
+    ASSERT_NEAR(portable::sin_cos(x).sin, std::sin(x), 1e-15) << x;
     ASSERT_NEAR(portable::cos(x), std::cos(x), 1e-15) << x;
-    ASSERT_NEAR(portable::tan(x), std::tan(x), 1e-14 * std::abs(std::tan(x))) << x;
-    ASSERT_NEAR(portable::atan(x), std::atan(x), 1e-15) << x;
-    ASSERT_NEAR(portable::atan2(std::sin(x), std::cos(x)), std::atan2(std::sin(x), std::cos(x)),
-                2e-15);
   }
 }
 
@@ -26,8 +22,6 @@ TEST(PortableMath, RightAnglesAreExact) {
   EXPECT_EQ(portable::sin_cos_degrees(90).cos, 0);
   EXPECT_EQ(portable::sin_cos_degrees(-540).cos, -1);
   EXPECT_NEAR(portable::sin_cos_degrees(-150).sin, -0.5, 1e-15);
-  EXPECT_EQ(portable::atan2(-3, 0), -std::numbers::pi / 2);
-  EXPECT_EQ(portable::atan2(0, 0), 0);
 }
 
 TEST(PortableMath, PowersMatchLibm) {

@@ -252,6 +252,18 @@ TEST(AlphaLists, AReplayTakesThePortalViewOfItsOwnTime) {
   EXPECT_EQ(drawn.draws[1].state.blend, blend::off);
 }
 
+TEST(AlphaBarriers, NothingWaitsWhileTheSkyFlagIsSet) {
+  const auto steps = [](AlphaLists& lists) {
+    submit(lists, subsets("before", {blended}));
+    lists.set_sky(true);
+    submit(lists, subsets("sky", {blended}));
+    lists.set_sky(false);
+    submit(lists, subsets("after", {blended}));
+    lists.flush();
+  };
+  EXPECT_EQ(run(steps).names(), "sky before after");
+}
+
 TEST(AlphaBarriers, OwnersSetTheDetailAndReplaysNeverHaveIt) {
   const Material textured{{.texture = flat(opaque_white)}};
   const auto pane = [&](const char* name) {
