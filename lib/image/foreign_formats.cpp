@@ -9,6 +9,7 @@
 #include "core/module.hpp"
 #include "image/bytes.hpp"
 #include "image/foreign_codec.hpp"
+#include "image/foreign_headers.hpp"
 #include "image/samples.hpp"
 #include "touchstone/error.hpp"
 
@@ -20,9 +21,8 @@ struct ForeignFormat {
   std::array<std::string_view, 2> extensions;
   std::array<std::string_view, 4> signatures;
   bool has_alpha = true;
-  /// Whether a header leaves it open that a pixel's fourth byte is only padding.
+  // See foreign_headers.hpp.
   bool (*may_pad)(std::span<const std::uint8_t> file) = nullptr;
-  /// Throws Error for a file that OpenImageIO would misread without a word.
   void (*check)(std::span<const std::uint8_t> file) = nullptr;
 };
 
@@ -30,49 +30,18 @@ namespace {
 
 using namespace std::string_view_literals;
 
-bool bmp_has_no_masks(std::span<const std::uint8_t> file) {
-  return file.size() >= 34 && number_at<std::uint32_t>(file, 30) == 0;
-}
-
-bool tga_has_no_alpha_bits(std::span<const std::uint8_t> file) {
-  return file.size() >= 18 && (file[17] & 15) == 0;
-}
-
-// Without the tag BitsPerSample a sample is one bit, but OpenImageIO takes it for eight.
-void require_tiff_depth(std::span<const std::uint8_t> file) {
-  const auto number = [&](std::uint64_t offset, std::size_t bytes) {
-    std::uint64_t value = 0;
-    if (offset > file.size() || bytes > file.size() - offset) return value;
-    for (std::size_t i = 0; i < bytes; ++i) {
-      value = value << 8 | file[offset + (file[0] == 'M' ? i : bytes - 1 - i)];
-    }
-    return value;
-  };
-  constexpr std::uint64_t big_tiff = 43;
-  constexpr std::uint64_t bits_per_sample = 258;
-  const bool big = number(2, 2) == big_tiff;
-  const std::size_t word = big ? 8 : 4;
-  const std::size_t count_bytes = big ? 8 : 2;
-  const std::uint64_t directory = number(word, word);
-  const std::uint64_t tags = std::min<std::uint64_t>(number(directory, count_bytes), file.size());
-  for (std::uint64_t i = 0; i < tags; ++i) {
-    if (number(directory + count_bytes + i * (4 + 2 * word), 2) == bits_per_sample) return;
-  }
-  throw Error("a 1-bit file must have the tag BitsPerSample; save it compressed, or as PNG");
-}
-
 constexpr std::array<ForeignFormat, 5> formats{{
     {"JPEG", "jpeg", {".jpg", ".jpeg"}, {"\xFF\xD8\xFF"}, false},
-    {"BMP", "bmp", {".bmp"}, {"BM"}, true, bmp_has_no_masks},
+    {"BMP", "bmp", {".bmp"}, {"BM"}, true, bmp_may_pad},
     {"TIFF",
      "tiff",
      {".tif", ".tiff"},
      {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv},
      true,
      nullptr,
-     require_tiff_depth},
+     check_tiff},
     {"EXR", "openexr", {".exr"}, {"v/1\x01"}},
-    {"TGA", "targa", {".tga"}, {}, true, tga_has_no_alpha_bits},
+    {"TGA", "targa", {".tga"}, {}, true, tga_may_pad, check_tga},
 }};
 
 const ForeignCodec& codec() {

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include <cmath>
+#include <map>
 
 #include "containers.hpp"
 #include "core/files.hpp"
@@ -277,19 +278,32 @@ TEST(OpenImageIO, AFourthByteThatIsUndeclaredAndAllZeroIsNotAlpha) {
   EXPECT_EQ(tga(8), (Rgba8{3, 2, 1, 0}));
 }
 
-TEST(OpenImageIO, AOneBitTiffIsReadOrRefusedButNeverTakenForBytes) {
-  // Each tag has one 16-bit value. The eight pixels are the byte after the header.
-  const auto tiff = [](std::uint16_t third_tag) {
-    Bytes file{'I', 'I', 42, 0, 10, 0, 0, 0, 0b1010'0000, 0, 6, 0};
-    for (const auto& [tag, value] :
-         {std::pair<int, int>{256, 8}, {257, 1}, {third_tag, 1}, {262, 1}, {273, 8}, {279, 1}}) {
+TEST(OpenImageIO, ATiffThatItWouldMisreadIsRefused) {
+  // Each tag has one 16-bit value. The eight pixels start with the byte after the header.
+  const auto tiff = [](std::map<int, int> tags) {
+    tags.insert({{256, 8}, {257, 1}, {262, 1}, {273, 8}, {279, 1}});
+    Bytes file{'I', 'I', 42, 0, 10, 0, 0, 0, 0b1010'0000, 0, static_cast<std::uint8_t>(tags.size()),
+               0};
+    for (const auto& [tag, value] : tags) {
       file = joined(file, with(Bytes(12), 0, std::array{tag | 3 << 16, 1, value}));
     }
     return joined(file, Bytes(4));
   };
-  EXPECT_EQ(decoded(tiff(258)).at(1, 0), opaque_black);
-  EXPECT_EQ(decoded(tiff(258)).at(2, 0), opaque_white);
-  EXPECT_THAT(refusal(tiff(259)), HasSubstr("BitsPerSample"));
+  EXPECT_EQ(decoded(tiff({{258, 1}})).at(1, 0), opaque_black);
+  EXPECT_EQ(decoded(tiff({{258, 1}})).at(2, 0), opaque_white);
+  EXPECT_THAT(refusal(tiff({})), HasSubstr("BitsPerSample"));
+  EXPECT_THAT(refusal(tiff({{258, 8}, {262, 3}, {277, 2}})), HasSubstr("palette"));
+}
+
+TEST(OpenImageIO, ARunLengthTgaMustReachItsLastPixel) {
+  const Bytes header{0, 0, 10, 0, 0, 0, 0, 0, 0, 0, 0, 0, 9, 0, 1, 0, 24, 0};
+  const Bytes file = joined(header, Bytes{0x86, 1, 2, 3, 0x01, 4, 5, 6, 7, 8, 9});
+  EXPECT_EQ(to_8_bits(decode_picture(file, "a.tga")).at(8, 0), (Rgba8{9, 8, 7, 255}));
+  for (std::size_t size = header.size(); size < file.size(); ++size) {
+    EXPECT_THAT(error_of([&] { decode_picture(std::span(file).first(size), "a.tga"); }),
+                HasSubstr("a.tga: corrupt"))
+        << size;
+  }
 }
 
 #else
