@@ -2,13 +2,16 @@
 
 #include <fmt/core.h>
 #include <sched.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <exception>
 #include <mutex>
+#include <system_error>
 #include <thread>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -41,6 +44,7 @@ int available_cores() {
 struct ThreadPool::Shared {
   int threads = 1;
   std::vector<std::thread> helpers;
+  pid_t process = 0;               // The one that started them.
   std::atomic<unsigned> round{0};  // Raised to start the helpers.
   std::atomic<unsigned> busy{0};   // Helpers that have not finished the round.
   bool stopping = false;
@@ -52,6 +56,25 @@ struct ThreadPool::Shared {
   std::mutex failure_mutex;
   std::exception_ptr failure;
   std::size_t failed_index = 0;
+
+  // A child of fork() inherits the list of helpers, but none of them.
+  [[nodiscard]] bool helpers_are_lost() const { return !helpers.empty() && process != ::getpid(); }
+
+  // Whether there is any helper for `tasks`. No result depends on how many the system allows.
+  bool start_helpers(std::size_t tasks) {
+    const std::size_t wanted = std::min(tasks, static_cast<std::size_t>(threads));
+    if (wanted < 2 || helpers_are_lost()) return false;
+    try {
+      while (helpers.size() + 1 < wanted) {
+        process = ::getpid();
+        const int worker = static_cast<int>(helpers.size()) + 1;
+        helpers.emplace_back(&Shared::serve, this, worker, round.load());
+      }
+    } catch (const std::system_error&) {
+      return !helpers.empty();
+    }
+    return true;
+  }
 
   void work(int worker) {
     for (std::size_t index = next++; index < count; index = next++) {
@@ -88,6 +111,10 @@ ThreadPool::ThreadPool(int threads) : shared_(std::make_unique<Shared>()) {
 }
 
 ThreadPool::~ThreadPool() {
+  if (shared_->helpers_are_lost()) {
+    std::ignore = shared_.release();  // They can be neither joined nor destroyed.
+    return;
+  }
   shared_->stopping = true;
   ++shared_->round;
   shared_->round.notify_all();
@@ -99,15 +126,10 @@ int ThreadPool::threads() const { return shared_->threads; }
 void ThreadPool::for_each(std::size_t count, const Task& task) {
   const FloatEnvironment environment;
   Shared& shared = *shared_;
-  const std::size_t wanted = std::min(count, static_cast<std::size_t>(shared.threads));
-  while (shared.helpers.size() + 1 < wanted) {
-    const int worker = static_cast<int>(shared.helpers.size()) + 1;
-    shared.helpers.emplace_back(&Shared::serve, &shared, worker, shared.round.load());
-  }
   shared.task = &task;
   shared.count = count;
   shared.next = 0;
-  if (wanted > 1) {
+  if (shared.start_helpers(count)) {
     shared.busy = static_cast<unsigned>(shared.helpers.size());
     ++shared.round;
     shared.round.notify_all();

@@ -10,7 +10,8 @@ namespace touchstone {
 /// The cores that this process may run on.
 int available_cores();
 
-/// Threads start when they are first needed, and work in the default float environment.
+/// Threads start when they are first needed, and work in the default float environment. Where the
+/// system refuses one, or after a fork, the tasks are shared among fewer.
 class ThreadPool {
  public:
   /// `worker` is below threads(), and no two running tasks share it.

@@ -1,7 +1,12 @@
 #include "core/thread_pool.hpp"
 
 #include <gtest/gtest.h>
+#include <pthread.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
+#include <cstdlib>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -11,13 +16,47 @@
 namespace touchstone {
 namespace {
 
+bool runs_each_once(ThreadPool& pool, std::size_t count) {
+  std::vector<int> runs(count);
+  pool.for_each(count, [&](std::size_t index, int) { ++runs[index]; });
+  return runs == std::vector<int>(count, 1);
+}
+
 TEST(ThreadPool, RunsEachTaskOnce) {
   ThreadPool pool(5);
-  for (const std::size_t count : {0, 1, 2, 1000, 3}) {
-    std::vector<int> runs(count);
-    pool.for_each(count, [&](std::size_t index, int) { ++runs[index]; });
-    EXPECT_EQ(runs, std::vector<int>(count, 1));
+  for (const std::size_t count : {0, 1, 2, 1000, 3})
+    EXPECT_TRUE(runs_each_once(pool, count)) << count;
+}
+
+TEST(ThreadPool, GoesOnWithTheThreadsThatTheSystemAllows) {
+  ThreadPool started(5);
+  ThreadPool fresh(5);
+  ASSERT_TRUE(runs_each_once(started, 2));
+  pthread_attr_t usual;
+  pthread_attr_t impossible;
+  pthread_getattr_default_np(&usual);
+  pthread_attr_init(&impossible);
+  pthread_attr_setstacksize(&impossible, std::size_t{1} << 60);
+  ASSERT_EQ(pthread_setattr_default_np(&impossible), 0);
+  EXPECT_TRUE(runs_each_once(started, 100));
+  EXPECT_TRUE(runs_each_once(fresh, 100));
+  pthread_setattr_default_np(&usual);
+}
+
+TEST(ThreadPool, WorksAndEndsInAForkedChild) {
+  auto pool = std::make_unique<ThreadPool>(3);
+  ASSERT_TRUE(runs_each_once(*pool, 100));
+  const pid_t child = ::fork();
+  ASSERT_GE(child, 0);
+  if (child == 0) {
+    ::alarm(30);
+    const bool right = runs_each_once(*pool, 100);
+    pool.reset();
+    std::_Exit(right ? 0 : 1);
   }
+  int status = -1;
+  ::waitpid(child, &status, 0);
+  EXPECT_EQ(status, 0);
 }
 
 TEST(ThreadPool, RethrowsTheEarliestFailure) {
