@@ -102,7 +102,9 @@ std::set<fs::path> choose_suite(const std::set<fs::path>& used, const fs::path& 
   if (!by_likeness.empty()) {
     return outermost(by_likeness.rbegin()->second, by_likeness.rbegin()->first);
   }
-  return used.size() == 1 && is_from_elsewhere(*used.begin()) ? used : std::set<fs::path>();
+  const bool named = own != GoldenFolders().golden;
+  return used.size() == 1 && (named || is_from_elsewhere(*used.begin())) ? used
+                                                                         : std::set<fs::path>();
 }
 
 }  // namespace touchstone

@@ -11,8 +11,8 @@ namespace touchstone {
 std::filesystem::path local_golden_folder(const std::filesystem::path& used);
 
 /// Of the folders of goldens that runs `used`, those that `own` stands for: itself or, since a
-/// checkout may lie anywhere, those whose paths end most like it. Where none even has its name, the
-/// only suite is taken if it ran on another machine.
+/// checkout may lie anywhere, those whose paths end most like it. Failing that, the only suite is
+/// taken if it ran on another machine, or if `own` is not the default and so was asked for.
 std::set<std::filesystem::path> choose_suite(const std::set<std::filesystem::path>& used,
                                              const std::filesystem::path& own);
 

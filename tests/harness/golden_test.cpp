@@ -194,9 +194,12 @@ TEST_F(Golden, ResultsFromAnotherMachineGoToTheGoldensOfTheirOwnSuite) {
   EXPECT_THAT(error_of([&] { approve_all(unknown); }), HasSubstr("gone/checkout/b/golden"));
 }
 
-TEST_F(Golden, TheOnlySuiteFromAnotherMachineMayGoToAnyFolder) {
-  ASSERT_TRUE(check_golden({"a", "image", {folder / "gone/mount", folders.out}}, image).failed());
-  EXPECT_THAT(approve_all(folders), is_one(Action::written));
+TEST_F(Golden, TheOnlySuiteMayGoToAnyFolderThatIsNamed) {
+  for (const char* used : {"gone/mount", "here"}) {
+    fs::remove_all(folders.golden);
+    ASSERT_TRUE(check_golden({"a", "image", {folder / used, folders.out}}, image).failed());
+    EXPECT_THAT(approve_all(folders), is_one(Action::written)) << used;
+  }
 }
 
 TEST_F(Golden, AFullPageKeepsEveryCaseButOnlyTheFirstPictures) {
