@@ -121,13 +121,13 @@ std::unique_ptr<VulkanDevice> make_device(const VulkanOptions& options, Loader l
 }  // namespace vulkan
 
 std::unique_ptr<VulkanDevice> make_vulkan_device(const VulkanOptions& options) {
-  return vulkan::make_device(options, vulkan::system_loader());
+  return vulkan::make_device(options, vulkan::resident_loader());
 }
 
 std::vector<DeviceInfo> vulkan_devices() {
   std::vector<DeviceInfo> devices;
   try {
-    const vulkan::Instance instance(vulkan::system_loader(), false);
+    const vulkan::Instance instance(vulkan::resident_loader(), false);
     for (const vulkan::Adapter& adapter : instance.adapters()) devices.push_back(adapter.info);
   } catch (const DeviceUnavailable&) {
     return {};

@@ -103,6 +103,14 @@ std::ptrdiff_t rank(const Adapter& adapter) {
 
 }  // namespace
 
+Loader resident_loader() {
+  const Loader loader = system_loader();
+  // Drivers are unloaded with the last instance, and NVIDIA's stops loading after a few dozen
+  // times.
+  [[maybe_unused]] static volatile VkInstance never_destroyed = create_instance(loader, false);
+  return loader;
+}
+
 Instance::Instance(Loader loader, bool validate, Listener listener)
     : listener_(std::move(listener)), handle_(create_instance(loader, validate)) {
   api_ = load_api(loader, handle_);

@@ -23,6 +23,10 @@ struct Adapter {
   bool portability_subset = false;  ///< It is layered on another API, as MoltenVK is.
 };
 
+/// The system's loader, with its drivers kept loaded until the process ends. Throws
+/// DeviceUnavailable without either.
+Loader resident_loader();
+
 class Instance {
  public:
   using Listener = std::function<void(std::string_view)>;

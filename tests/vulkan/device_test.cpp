@@ -268,5 +268,13 @@ TEST_F(VulkanDeviceTest, MatchesWhatAnotherRendererDrewFromSnappedCorners) {
   }
 }
 
+// NVIDIA's driver fails this if it is unloaded between them.
+TEST_F(OnGpu, ManyDevicesMayFollowOneAnother) {
+  for (int i = 0; i < 40; ++i) {
+    gpu.reset();
+    ASSERT_NO_THROW(gpu = make_vulkan_device({.threads = 1, .cache_folder = ""})) << i;
+  }
+}
+
 }  // namespace
 }  // namespace touchstone
