@@ -57,6 +57,8 @@ HWY_INLINE Shorts with_alpha(Shorts green, Shorts alpha) { return hn::OddEven(al
 
 /// Minus the rounded product of a level and a factor.
 HWY_INLINE Shorts minus_times(Shorts level, Shorts factor) {
+  // Only a lane that holds no fragment can square -32768, but in plain C++ that would overflow.
+  if constexpr (HWY_TARGET == HWY_EMU128) level = hn::Max(level, shorts(-32767));
   return hn::MulFixedPoint15(level, factor);
 }
 
