@@ -63,11 +63,10 @@ class Interpolator {
   HWY_INLINE Interpolator(const Shape& shape, const Position& position)
       : shape_(shape), position_(position) {
     const float slope = std::abs(shape.rhw.per_x) + std::abs(shape.rhw.per_y);
-    constexpr float tiny = 1e-12F;
     const Floats rhw = position.on(shape.rhw);
     const Floats error = splat(slope * shape.position_error + shape.rhw.error);
-    w_ = splat(1.0F) / at_least(rhw, tiny);
-    most_w_ = splat(1.0F) / at_least(rhw - error, tiny);
+    w_ = splat(1.0F) / at_least(rhw, least_divisor);
+    most_w_ = splat(1.0F) / at_least(rhw - error, least_divisor);
     gradient_error_ = splat(3 * slope) * most_w_ + splat(shape.gradient_error);
   }
 

@@ -56,6 +56,11 @@ double overhang(const Triangle& triangle, std::int64_t Corner::*axis, int side,
   return std::max(static_cast<double>(std::max(-first, last - side)) - profile.guard_band, 0.0);
 }
 
+double span(const std::array<double, 3>& values) {
+  const auto& [a, b, c] = values;
+  return most(a, b, c) - least(a, b, c);
+}
+
 // Makes planes from the values at a triangle's corners.
 class PlaneMaker {
  public:
@@ -97,8 +102,7 @@ class PlaneMaker {
 
   // A GPU finds a plane's slopes as differences of products, which cancel in a slanted sliver.
   [[nodiscard]] double setup_error(const Values& values) const {
-    const auto& [a, b, c] = values;
-    return (most(a, b, c) - least(a, b, c)) * thinness_ * float_error;
+    return span(values) * thinness_ * float_error;
   }
 
  private:
@@ -129,29 +133,27 @@ class PerspectiveMaker {
   [[nodiscard]] Plane rhw() const { return maker_.plane(rhw_); }
 
   [[nodiscard]] UvPlanes uv(Uv Corner::*member) const {
-    const auto u = [&](const Corner& corner) { return (corner.*member).u; };
-    const auto v = [&](const Corner& corner) { return (corner.*member).v; };
-    const auto span_error = [&](auto of) {
-      const double a = of(triangle_[0]);
-      const double b = of(triangle_[1]);
-      const double c = of(triangle_[2]);
-      return static_cast<float>((most(a, b, c) - least(a, b, c)) * float_error);
-    };
-    return {weighted(u), weighted(v), {span_error(u), span_error(v)}};
+    const auto& [a, b, c] = triangle_;
+    const PlaneMaker::Values u{(a.*member).u, (b.*member).u, (c.*member).u};
+    const PlaneMaker::Values v{(a.*member).v, (b.*member).v, (c.*member).v};
+    return {weighted(u),
+            weighted(v),
+            {static_cast<float>(span(u) * float_error), static_cast<float>(span(v) * float_error)}};
   }
 
   [[nodiscard]] std::array<Plane, 2> weights() const {
     // Both corners at the end of a line count as one, or their errors would add and not cancel.
-    if (triangle_[1].vertex == triangle_[2].vertex)
-      return {maker_.plane({0, rhw_[1], rhw_[2]}), Plane{}};
-    return {maker_.plane({0, rhw_[1], 0}), maker_.plane({0, 0, rhw_[2]})};
+    if (triangle_[1].vertex == triangle_[2].vertex) return {weighted({0, 1, 1}), Plane{}};
+    return {weighted({0, 1, 0}), weighted({0, 0, 1})};
   }
 
  private:
-  template <typename Attribute>
-  [[nodiscard]] Plane weighted(Attribute of) const {
-    return maker_.plane(
-        {of(triangle_[0]) * rhw_[0], of(triangle_[1]) * rhw_[1], of(triangle_[2]) * rhw_[2]});
+  [[nodiscard]] Plane weighted(const PlaneMaker::Values& values) const {
+    const auto& [a, b, c] = values;
+    Plane plane = maker_.plane({a * rhw_[0], b * rhw_[1], c * rhw_[2]});
+    // Where rhw is lost in its own error, the value may be any corner's, however far that one is.
+    plane.error += static_cast<float>(2 * span(values) * least_divisor);
+    return plane;
   }
 
   const PlaneMaker& maker_;

@@ -9,6 +9,9 @@
 
 namespace touchstone::bounds {
 
+/// A shape's rhw is at most about 1 on the target, and is held above this when it divides.
+inline constexpr float least_divisor = 1e-12F;
+
 /// Planes and sides count pixels from the corner of the block that holds the box's first pixel.
 struct Plane {
   float at_origin;
