@@ -115,22 +115,21 @@ void rethrow_from(const Error& error, std::string_view section, std::size_t inde
   throw Error(fmt::format("{}[{}]: {}", section, index, error.what()));
 }
 
-const tinygltf::Value& gltf_member(const tinygltf::Value& object, const std::string& key) {
+const tinygltf::Value& gltf_member(const tinygltf::Value& object, const char* key) {
   return object.Has(key) ? object.Get(key) : null_value;
 }
 
-const tinygltf::Value& gltf_extension(const tinygltf::ExtensionMap& extensions,
-                                      const std::string& name) {
+const tinygltf::Value& gltf_extension(const tinygltf::ExtensionMap& extensions, const char* name) {
   const auto found = extensions.find(name);
   return found == extensions.end() ? null_value : found->second;
 }
 
-double gltf_number(const tinygltf::Value& object, const std::string& key, double absent) {
+double gltf_number(const tinygltf::Value& object, const char* key, double absent) {
   const tinygltf::Value& value = gltf_member(object, key);
   return value.IsNumber() ? value.GetNumberAsDouble() : absent;
 }
 
-std::vector<double> gltf_numbers(const tinygltf::Value& object, const std::string& key,
+std::vector<double> gltf_numbers(const tinygltf::Value& object, const char* key,
                                  std::vector<double> absent) {
   const tinygltf::Value& list = gltf_member(object, key);
   for (std::size_t i = 0; i < std::min(list.ArrayLen(), absent.size()); ++i) {

@@ -39,14 +39,13 @@ auto at_entry(std::string_view section, std::size_t index, Action action) {
 }
 
 /// The member `key` of `object`; null if it has none, or is no object.
-const tinygltf::Value& gltf_member(const tinygltf::Value& object, const std::string& key);
+const tinygltf::Value& gltf_member(const tinygltf::Value& object, const char* key);
 /// Null if there is no such extension.
-const tinygltf::Value& gltf_extension(const tinygltf::ExtensionMap& extensions,
-                                      const std::string& name);
+const tinygltf::Value& gltf_extension(const tinygltf::ExtensionMap& extensions, const char* name);
 /// The number `key` of `object`, or `absent`.
-double gltf_number(const tinygltf::Value& object, const std::string& key, double absent);
+double gltf_number(const tinygltf::Value& object, const char* key, double absent);
 /// The same for a list, whose length tidy_gltf has checked.
-std::vector<double> gltf_numbers(const tinygltf::Value& object, const std::string& key,
+std::vector<double> gltf_numbers(const tinygltf::Value& object, const char* key,
                                  std::vector<double> absent);
 
 class GltfFile {

@@ -115,7 +115,7 @@ Instances::Instances(Accessors& accessors, const tinygltf::Node& node) {
   const tinygltf::Value& attributes =
       gltf_member(gltf_extension(node.extensions, "EXT_mesh_gpu_instancing"), "attributes");
   const auto find = [&](const std::string& name, int components) -> const Accessor* {
-    const auto index = static_cast<int>(gltf_number(attributes, name, -1));
+    const auto index = static_cast<int>(gltf_number(attributes, name.c_str(), -1));
     if (index < 0) return nullptr;
     const Accessor& accessor = accessors.get(index, name, {components}, count_.value_or(0));
     if (!count_) count_ = accessor.size();
