@@ -16,13 +16,15 @@ TOUCHSTONE_API const char* __lsan_default_suppressions() {
 TOUCHSTONE_API const char* __lsan_default_options() { return "print_suppressions=0"; }
 
 // These order their own threads by atomics, which ThreadSanitizer cannot see. LLVM unlocks
-// libgcc's mutex in a tail call, so that only the locking is seen.
+// libgcc's mutex in a tail call, so that only the locking is seen. The validation layer's own
+// thread takes the layer's locks in either order.
 TOUCHSTONE_API const char* __tsan_default_suppressions() {
   return "called_from_lib:libvulkan_lvp.so\n"
          "called_from_lib:swrast_dri.so\n"
          "called_from_lib:libLLVM\n"
          "called_from_lib:libOpenImageIO_Util.so\n"
-         "mutex:libgcc_s.so\n";
+         "mutex:libgcc_s.so\n"
+         "deadlock:libVkLayer_khronos_validation.so\n";
 }
 
 // A suppression cannot match a library that has been unloaded, as drivers are.
