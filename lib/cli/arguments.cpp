@@ -49,7 +49,7 @@ void parse(std::string_view text, Shard& target) {
 void parse(std::string_view text, Rgba8& target) {
   std::optional<Rgba8> color = parse_color(text);
   // A shell takes an unquoted # for a comment.
-  if (!color) color = parse_color("#" + std::string(text));
+  if (!color) color = parse_color(fmt::format("#{}", text));
   if (text == "transparent") color = Rgba8{};
   if (text == "black") color = opaque_black;
   if (text == "white") color = opaque_white;
