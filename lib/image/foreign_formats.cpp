@@ -64,11 +64,7 @@ auto call_codec(std::string_view failure, const ForeignFormat& format, Call call
 constexpr std::string_view unreadable = "corrupt or unsupported";
 
 SampleLayout layout_of(const ForeignFormat& format, std::span<const std::uint8_t> file) {
-  return call_codec(unreadable, format, [&](auto& c) {
-    const SampleLayout layout = c.measure(format.plugin, file);
-    if (format.check != nullptr) format.check(file);
-    return layout;
-  });
+  return call_codec(unreadable, format, [&](auto& c) { return c.measure(format.plugin, file); });
 }
 
 // Reads the file's channels, and makes RGBA of them.
@@ -115,6 +111,7 @@ Size measure_foreign(const ForeignFormat& format, std::span<const std::uint8_t> 
 
 Picture decode_foreign(const ForeignFormat& format, std::span<const std::uint8_t> file) {
   const SampleLayout layout = layout_of(format, file);
+  if (format.check != nullptr) call_codec(unreadable, format, [&](auto&) { format.check(file); });
   if (layout.type == SampleType::uint8) {
     Image image(layout.size);
     read_pixels<std::uint8_t>(format, file, layout.channels, image.pixels(), 255);
