@@ -58,3 +58,15 @@ function(touchstone_add_layer name)
   target_sources(touchstone_layers INTERFACE $<TARGET_OBJECTS:touchstone_${name}>)
   target_link_libraries(touchstone_layers INTERFACE ${ARGN})
 endfunction()
+
+# Says that SOURCE, of the layer NAME, is vector code that Highway compiles for each target.
+function(touchstone_add_kernels name source)
+  target_link_libraries(touchstone_${name} PRIVATE touchstone_highway)
+  # Checks on pointers and scopes keep every inlined vector in memory, and a kernel then takes ten
+  # minutes to compile. AddressSanitizer still checks each access.
+  if(TOUCHSTONE_FUZZ OR CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize=address")
+    set_property(SOURCE ${source} PROPERTY COMPILE_OPTIONS
+      -fno-sanitize=alignment,null,object-size,pointer-overflow,vptr
+      $<IF:$<BOOL:${TOUCHSTONE_FUZZ}>,-fno-sanitize-coverage=trace-cmp,-fno-sanitize-address-use-after-scope>)
+  endif()
+endfunction()

@@ -1,8 +1,8 @@
 // What the bounds allow, and what they do not.
 #include <array>
 
+#include "bounds/plan.hpp"
 #include "bounds/shots.hpp"
-#include "software/bounds/plan.hpp"
 #include "touchstone/compressed.hpp"
 
 namespace touchstone {

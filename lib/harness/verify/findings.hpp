@@ -6,7 +6,7 @@
 #include <mutex>
 #include <span>
 
-#include "software/bounds/plan.hpp"
+#include "bounds/plan.hpp"
 #include "touchstone/verify.hpp"
 
 namespace touchstone::bounds {

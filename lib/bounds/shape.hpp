@@ -4,8 +4,8 @@
 #include <array>
 #include <cstdint>
 
-#include "software/bounds/outline.hpp"
-#include "software/bounds/tile.hpp"
+#include "bounds/outline.hpp"
+#include "bounds/tile.hpp"
 
 namespace touchstone::bounds {
 

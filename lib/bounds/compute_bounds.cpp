@@ -1,6 +1,6 @@
 // The bounds of a whole frame, as two pictures.
+#include "bounds/plan.hpp"
 #include "core/float_environment.hpp"
-#include "software/bounds/plan.hpp"
 #include "touchstone/verify.hpp"
 
 namespace touchstone {

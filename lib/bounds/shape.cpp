@@ -1,4 +1,4 @@
-#include "software/bounds/shape.hpp"
+#include "bounds/shape.hpp"
 
 #include <algorithm>
 #include <bit>

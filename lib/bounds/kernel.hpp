@@ -5,9 +5,9 @@
 #include <cstdint>
 #include <span>
 
+#include "bounds/shape.hpp"
+#include "bounds/tile.hpp"
 #include "core/simd.hpp"
-#include "software/bounds/shape.hpp"
-#include "software/bounds/tile.hpp"
 
 namespace touchstone::bounds {
 

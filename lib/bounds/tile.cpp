@@ -1,4 +1,4 @@
-#include "software/bounds/tile.hpp"
+#include "bounds/tile.hpp"
 
 #include <algorithm>
 #include <cstring>

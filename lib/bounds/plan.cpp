@@ -1,12 +1,12 @@
-#include "software/bounds/plan.hpp"
+#include "bounds/plan.hpp"
 
 #include <algorithm>
 #include <bit>
 #include <limits>
 
+#include "bounds/block_errors.hpp"
+#include "bounds/shape.hpp"
 #include "core/state_tables.hpp"
-#include "software/bounds/block_errors.hpp"
-#include "software/bounds/shape.hpp"
 
 namespace touchstone::bounds {
 namespace {

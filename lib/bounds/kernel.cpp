@@ -1,4 +1,4 @@
-#include "software/bounds/kernel.hpp"
+#include "bounds/kernel.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -7,10 +7,10 @@
 #include "core/portable_math.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "software/bounds/kernel.cpp"
+#define HWY_TARGET_INCLUDE "bounds/kernel.cpp"
 #include <hwy/foreach_target.h>  // Must come before the other Highway headers.
 
-#include "software/bounds/shading-inl.hpp"
+#include "bounds/shading-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace touchstone::bounds::HWY_NAMESPACE {

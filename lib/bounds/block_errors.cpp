@@ -1,4 +1,4 @@
-#include "software/bounds/block_errors.hpp"
+#include "bounds/block_errors.hpp"
 
 #include <algorithm>
 #include <cmath>

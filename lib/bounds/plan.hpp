@@ -8,9 +8,9 @@
 #include <unordered_map>
 #include <vector>
 
+#include "bounds/kernel.hpp"
+#include "bounds/outline.hpp"
 #include "core/thread_pool.hpp"
-#include "software/bounds/kernel.hpp"
-#include "software/bounds/outline.hpp"
 
 namespace touchstone::bounds {
 

@@ -6,7 +6,7 @@
 #define TOUCHSTONE_BOUNDS_SHADING_INL
 #endif
 
-#include "software/bounds/sampling-inl.hpp"
+#include "bounds/sampling-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace touchstone::bounds::HWY_NAMESPACE {

@@ -6,8 +6,8 @@
 #define TOUCHSTONE_BOUNDS_RANGES_INL
 #endif
 
+#include "bounds/kernel.hpp"
 #include "core/state_tables.hpp"
-#include "software/bounds/kernel.hpp"
 #include "software/kernels/channels-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();

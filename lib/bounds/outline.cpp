@@ -1,4 +1,4 @@
-#include "software/bounds/outline.hpp"
+#include "bounds/outline.hpp"
 
 #include <algorithm>
 #include <cmath>

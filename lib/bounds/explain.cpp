@@ -3,8 +3,8 @@
 
 #include <utility>
 
+#include "bounds/plan.hpp"
 #include "core/float_environment.hpp"
-#include "software/bounds/plan.hpp"
 
 namespace touchstone {
 

@@ -6,7 +6,7 @@
 #define TOUCHSTONE_BOUNDS_SAMPLING_INL
 #endif
 
-#include "software/bounds/filtering-inl.hpp"
+#include "bounds/filtering-inl.hpp"
 #include "software/kernels/mip_level-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
