@@ -25,6 +25,18 @@ install_packages() {
   "${apt[@]}" install -y --no-install-recommends "${missing[@]}"
 } >&2
 
+# install_from_conda_forge PROGRAM VERSION: puts a program that Debian lacks on the PATH, from the
+# user's cache folder. Without micromamba, installing it is up to the user.
+install_from_conda_forge() {
+  local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/touchstone-tools/$1-$2
+  if [[ ! -x $prefix/bin/$1 ]] && command -v micromamba >/dev/null; then
+    echo "Installing $1 $2"
+    micromamba create -qy -p "$prefix" --override-channels -c conda-forge "$1=$2"
+  fi
+  PATH=$PATH:$prefix/bin # Last, since a Python of its own may come with it.
+  command -v "$1" >/dev/null || { echo "$1 is missing: install it, or micromamba" && return 1; }
+} >&2
+
 # configure PRESET: makes build/PRESET, unless it is there.
 configure() {
   [[ -f $root/build/$1/build.ninja ]] || cmake -S "$root" --preset "$1" --log-level=WARNING

@@ -12,6 +12,7 @@ import re
 import shlex
 import subprocess
 import sys
+import tomllib
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -99,18 +100,31 @@ def check(command, files):
     return not files or subprocess.run([*command, *files], cwd=ROOT).returncode == 0
 
 
-def is_shell_script(file):
+def is_script(file: Path, suffix: str, interpreter: bytes) -> bool:
     with file.open("rb") as stream:
-        return file.suffix == ".sh" or stream.readline(80).endswith(b"bash\n")
+        line = stream.readline(80)
+    return file.suffix == suffix or (line.startswith(b"#!") and interpreter in line)
+
+
+def check_python(files: list[Path]) -> bool:
+    settings = tomllib.loads((ROOT / ".ruff.toml").read_text())
+    excluded = {ROOT / name for name in settings["extend-exclude"]}
+    files = [file for file in files if file not in excluded]
+    sources = [file for file in files if not file.is_relative_to(ROOT / "tests")]
+    mypy = ["mypy", "--strict", "--follow-imports=silent", "--cache-dir=build/mypy"]
+    passes = [check(["ruff", "check"], files), check(["ruff", "format", "--diff"], files)]
+    # One at a time, since scripts in different folders may share a name.
+    return all(passes + [check(mypy, [source]) for source in sources])
 
 
 def main(build, *places):
     files = project_files([Path(place).resolve() for place in places] or [ROOT])
     code = [file for file in files if file.suffix in {".c", ".cpp", ".h", ".hpp"}]
-    scripts = [file for file in files if is_shell_script(file)]
+    scripts = [file for file in files if is_script(file, ".sh", b"bash")]
     passes = [
         check(["clang-format", "--dry-run", "--Werror"], code),
         check(["shellcheck", "--shell=bash", "-x", "--source-path=scripts"], scripts),
+        check_python([file for file in files if is_script(file, ".py", b"python")]),
         tidy(code, Path(build)),
     ]
     return 0 if all(passes) else 1
