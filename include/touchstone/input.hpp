@@ -12,6 +12,7 @@
 #include "touchstone/diff.hpp"
 #include "touchstone/export.hpp"
 #include "touchstone/frame.hpp"
+#include "touchstone/ignore.hpp"
 #include "touchstone/limits.hpp"
 
 namespace touchstone {
@@ -58,6 +59,8 @@ struct Input {
   Tolerance tolerance{};
   std::vector<std::string> warnings{};
   std::vector<Statistic> statistics{};
+  /// What comparisons leave out, in pixels of the finished picture.
+  IgnoredRegions ignore{};
 };
 
 /// Loads a model (.gltf, .glb, .obj), or a frame or scene file, which its version key tells apart.

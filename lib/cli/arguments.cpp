@@ -1,5 +1,7 @@
 #include "cli/arguments.hpp"
 
+#include <algorithm>
+
 namespace touchstone::cli {
 namespace {
 
@@ -40,6 +42,17 @@ void parse(std::string_view text, OutputFile& target) {
 
 void parse(std::string_view text, Size& target) {
   parse_pair(text, "xX", "a size such as 640x480", target.width, target.height);
+}
+
+void parse(std::string_view text, Rect& target) {
+  if (std::ranges::count(text, ',') != 3) {
+    throw Error(fmt::format("expected X,Y,WIDTH,HEIGHT, such as 0,0,120,16, found \"{}\"", text));
+  }
+  for (int* number : {&target.x, &target.y, &target.width, &target.height}) {
+    const std::string_view digits = text.substr(0, text.find(','));
+    parse(digits, *number);
+    text.remove_prefix(std::min(digits.size() + 1, text.size()));
+  }
 }
 
 void parse(std::string_view text, Shard& target) {

@@ -33,6 +33,7 @@ void parse(std::string_view text, std::string& target);
 void parse(std::string_view text, std::filesystem::path& target);
 void parse(std::string_view text, OutputFile& target);
 void parse(std::string_view text, Size& target);
+void parse(std::string_view text, Rect& target);
 void parse(std::string_view text, Rgba8& target);
 void parse(std::string_view text, Shard& target);
 

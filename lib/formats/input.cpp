@@ -47,10 +47,14 @@ Input read_input(const std::filesystem::path& file, const InputOptions& options)
   if (is_model_file(file)) return read_model_file(file, options);
   const JsonDocument document = JsonDocument::load(file, options.limits);
   const Field root = document.root();
-  if (root.find("scene")) return read_scene_file(root, options);
-  if (!root.find("frame"))
+  if (!root.find("scene") && !root.find("frame"))
     root.fail(R"(expected the version key "frame" or "scene", found neither)");
-  return load_frame_input(root, options);
+  Input input =
+      root.find("scene") ? read_scene_file(root, options) : load_frame_input(root, options);
+  if (const auto list = root.find("ignore")) {
+    input.ignore = read_ignored_regions(*list, input, options);
+  }
+  return input;
 }
 
 Frame with_effects(const Frame& frame, std::span<const std::filesystem::path> files) {

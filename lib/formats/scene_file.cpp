@@ -128,7 +128,8 @@ Input read_scene_file(const Field& root, const InputOptions& options) {
                    "look",     "tolerance", "shaders",     "camera",           "lights",
                    "detail",   "finer",     "budget",      "single_pass",      "sun",
                    "textures", "materials", "meshes",      "portals",          "background",
-                   "world",    "overlay",   "alpha_lists", "backdrop",         "overlay_pictures"});
+                   "world",    "overlay",   "alpha_lists", "backdrop",         "overlay_pictures",
+                   "ignore"});
   SceneScript script = read_settings(root, options);
   SceneReader reader(root, script);
   read_contents(root, options, reader);

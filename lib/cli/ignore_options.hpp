@@ -1,0 +1,21 @@
+// --ignore and --ignore-mask, for every command that compares pictures.
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "cli/arguments.hpp"
+#include "touchstone/ignore.hpp"
+
+namespace touchstone::cli {
+
+struct IgnoreArguments {
+  std::vector<Rect> rects{};
+  std::vector<std::filesystem::path> masks{};
+
+  void declare(Arguments& arguments);
+  /// Throws Error if a mask cannot be read, or if writing `output` would replace one.
+  [[nodiscard]] IgnoredRegions load(const OutputFile& output = {}) const;
+};
+
+}  // namespace touchstone::cli
