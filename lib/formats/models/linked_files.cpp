@@ -1,0 +1,69 @@
+#include "formats/models/linked_files.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/files.hpp"
+#include "core/letter_case.hpp"
+#include "core/lfs_pointer.hpp"
+
+namespace touchstone {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The entry of `folder` called `name`: exactly, or else in another case.
+std::optional<fs::path> entry_in_any_case(const fs::path& folder, const fs::path& name) {
+  if (!is_missing(folder / name)) return folder / name;
+  std::vector<fs::path> found;
+  std::error_code error;
+  for (fs::directory_iterator entry(folder.empty() ? "." : folder, error);
+       !error && entry != fs::directory_iterator(); entry.increment(error)) {
+    const fs::path own = entry->path().filename();
+    if (same_in_any_case(own.native(), name.native())) found.push_back(folder / own);
+  }
+  if (found.empty()) return std::nullopt;
+  if (found.size() == 1) return found.front();
+  std::ranges::sort(found);
+  throw Error(fmt::format("{}: expected one file of this name in any case, found {} and {}",
+                          (folder / name).string(), found[0].filename().string(),
+                          found[1].filename().string()));
+}
+
+std::optional<fs::path> find_in_any_case(const fs::path& path) {
+  if (!is_missing(path)) return path;
+  std::optional<fs::path> found = fs::path();
+  for (const fs::path& step : path) {
+    if (found) found = entry_in_any_case(*found, step);
+  }
+  return found;
+}
+
+}  // namespace
+
+fs::path find_linked_file(const fs::path& from, std::string_view name) {
+  const fs::path named = path_named_in(from, name);
+  if (const auto found = find_in_any_case(named)) return *found;
+  // Exporters often write the path that a file had on their own machine, and ship it alongside.
+  return find_in_any_case(from.parent_path() / named.filename()).value_or(named);
+}
+
+bool is_missing(const fs::path& file) {
+  std::error_code ignored;
+  return fs::status(file, ignored).type() == fs::file_type::not_found;
+}
+
+void refuse_lfs_pointer(const fs::path& file) {
+  const InputFile input(file);
+  std::string start(std::min<std::uint64_t>(input.size(), lfs_pointer_start.size()), '\0');
+  input.read(0, std::as_writable_bytes(std::span(start)));
+  if (!is_lfs_pointer(start)) return;
+  throw Error(
+      fmt::format("{}: expected the file's contents, found {}", file.string(), lfs_pointer_found));
+}
+
+}  // namespace touchstone
