@@ -1,6 +1,7 @@
 // The camera, and its projection onto a screen.
 #pragma once
 
+#include <limits>
 #include <optional>
 
 #include "touchstone/export.hpp"
@@ -18,23 +19,31 @@ struct Sides {
   float bottom = 1;
 };
 
+/// A view along parallel rays, in which things are the same size at any depth.
+struct Orthographic {
+  float height = 2;  ///< How much of the world the screen shows from top to bottom.
+  /// Nothing deeper is drawn. By default it is 1000 heights past the near plane.
+  std::optional<float> far{};
+};
+
 struct Camera {
   Vec3 position{};
   Mat3 orientation{};
   float fy = 0.8F;            ///< The focal length in screen heights; see focal_length().
   std::optional<float> fx{};  ///< In screen widths. By default, pixels are square.
   Sides viewport{};           ///< Fractions of the screen. It crops the view, and never moves it.
-  float near = 0.1F;          ///< There is no far plane.
+  float near = 0.1F;          ///< In perspective there is no far plane.
+  std::optional<Orthographic> orthographic{};  ///< By default, the view is in perspective.
 };
 
 /// The `fy` that sees `degrees` from top to bottom. Throws Error unless that is between 0 and 180.
 TOUCHSTONE_API float focal_length(float degrees);
 
-/// A camera on a screen. "View units" are (x/z, y/z) in the camera's frame.
+/// A camera on a screen. "View units" are x and y in the camera's frame, over divisor(z).
 class TOUCHSTONE_API Projection {
  public:
-  /// Throws Error for a number that is not finite, a `near`, `fx` or `fy` that is not above 0, or a
-  /// viewport that is empty or leaves the screen.
+  /// Throws Error for a number that is not finite, a `near`, `fx` or `fy` that is not above 0, an
+  /// orthographic view with no height or depth, or a viewport that is empty or leaves the screen.
   Projection(const Camera& camera, Size size);
 
   [[nodiscard]] const Camera& camera() const { return camera_; }
@@ -47,7 +56,14 @@ class TOUCHSTONE_API Projection {
   [[nodiscard]] const Sides& bounds() const { return bounds_; }
   /// The viewport in pixels.
   [[nodiscard]] const Sides& edges() const { return edges_; }
-  /// Depth is this over the square root of z.
+  /// What x and y are divided by at depth `z`. In perspective it is `z`. An orthographic camera
+  /// has one divisor: the depth at which its `fy` would show the same height in perspective.
+  [[nodiscard]] float divisor(float z) const {
+    return camera_.orthographic ? camera_.orthographic->height * camera_.fy : z;
+  }
+  /// The z of the far plane; infinite in perspective.
+  [[nodiscard]] float far() const { return far_; }
+  /// Depth is this over the square root of z, or if orthographic, this times far() less z.
   [[nodiscard]] float depth_scale() const { return depth_scale_; }
 
   /// The same projection, with the viewport grown by `pixels` on each side.
@@ -70,6 +86,7 @@ class TOUCHSTONE_API Projection {
   Vec2 center_;
   Sides bounds_;
   Sides edges_;
+  float far_ = std::numeric_limits<float>::infinity();
   float depth_scale_ = 0;
 };
 

@@ -122,6 +122,8 @@ struct ShadowView {
   float right = 1;
   float bottom = 1;
   float near = 100;  ///< The cascades' lengths scale with it.
+  /// Above 0 for an orthographic camera: the bounds are then x and y over this, at any depth.
+  float fixed_divisor = 0;
 };
 
 enum class CasterKind : std::uint8_t {

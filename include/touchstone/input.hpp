@@ -14,17 +14,20 @@
 #include "touchstone/frame.hpp"
 #include "touchstone/ignore.hpp"
 #include "touchstone/limits.hpp"
+#include "touchstone/space.hpp"
+#include "touchstone/view.hpp"
 
 namespace touchstone {
 
 inline constexpr int max_supersample = 16;
 
-/// What is set here overrides the file. The first four are for scenes and models only.
+/// What is set here overrides the file. The first five are for scenes and models only.
 struct InputOptions {
   std::optional<Size> size{};         ///< Of the finished picture.
   std::optional<Rgba8> background{};  ///< It may be transparent.
   std::optional<int> supersample{};   ///< 1 to max_supersample.
   bool backdrop = false;              ///< Puts the subject against the nebula, stars and sun.
+  View view{};  ///< Any of its settings makes a scene's camera frame the world layer.
   std::optional<Look> look{};
   std::vector<std::filesystem::path> effects{};  ///< GLSL post effects, after the file's own.
   bool no_shaders = false;                       ///< Leaves out those, and all the file's shaders.
@@ -59,6 +62,8 @@ struct Input {
   Tolerance tolerance{};
   std::vector<std::string> warnings{};
   std::vector<Statistic> statistics{};
+  /// For a model: around all of it that is shown, in its file's own axes and units.
+  std::optional<BoundingBox> box{};
   /// What comparisons leave out, in pixels of the finished picture.
   IgnoredRegions ignore{};
 };

@@ -75,11 +75,6 @@ struct MeshData {
   std::vector<Group> groups{Group{}};   ///< Polygons after the last group are never drawn.
 };
 
-struct BoundingBox {
-  Vec3 least{};
-  Vec3 greatest{};
-};
-
 namespace pipeline {
 struct Geometry;
 }

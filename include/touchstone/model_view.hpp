@@ -1,4 +1,4 @@
-// Ready-made scenes that show one model.
+// Ready-made scenes that show one model, and a camera that frames any scene.
 #pragma once
 
 #include <cstdint>
@@ -9,16 +9,22 @@
 #include "touchstone/export.hpp"
 #include "touchstone/model.hpp"
 #include "touchstone/scene.hpp"
+#include "touchstone/view.hpp"
 
 namespace touchstone {
 
 inline constexpr Size default_view_size{1280, 720};
 
-/// The model upright and whole, from the front three-quarters, on a plain background and lit from
-/// every side that shows. A model that turns its back on that view is seen from another. `look`
+/// The scene's camera, moved so that the shown objects of the world layer fill its picture. It
+/// keeps its focal length, and its direction too unless `view` has angles or an up axis. Throws
+/// Error for angles that are not finite.
+TOUCHSTONE_API Camera framing_camera(const Scene& scene, Size size, const View& view = {});
+
+/// The model upright and whole, on a plain background and lit from every side that shows. Unless
+/// `view` has angles, a model that turns its back on the usual view is seen from another. `look`
 /// balances the lights and gives metal something to reflect; the scene's own look is left unset.
 TOUCHSTONE_API Scene studio_view(const ModelRef& model, Size size = default_view_size,
-                                 Look look = Look::reference);
+                                 Look look = Look::reference, const View& view = {});
 
 struct BackdropView {
   Size size = default_view_size;   ///< Of the frame.
@@ -31,6 +37,7 @@ struct BackdropView {
   BackdropSettings backdrop{};
   int threads = 0;  ///< For the frame that measures the sun, as in ScenePipeline.
   Limits limits{};  ///< Likewise.
+  View view{};      ///< Its angles replace `heading`. It cannot be orthographic.
 };
 
 /// The model, which may be null, with its lights against the backdrop. A first frame has measured

@@ -22,6 +22,11 @@ struct Vec3 {
   friend bool operator==(const Vec3&, const Vec3&) = default;
 };
 
+struct BoundingBox {
+  Vec3 least{};
+  Vec3 greatest{};
+};
+
 /// A matrix, by columns. As an orientation, they are an object's axes in the world.
 struct Mat3 {
   Vec3 x{1, 0, 0};

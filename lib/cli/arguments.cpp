@@ -5,9 +5,10 @@
 namespace touchstone::cli {
 namespace {
 
-// Reads two whole numbers with one of `separators` between them.
+// Reads two numbers with one of `separators` between them.
+template <typename Number>
 void parse_pair(std::string_view text, std::string_view separators, std::string_view form,
-                int& first, int& second) {
+                Number& first, Number& second) {
   const std::size_t at = text.find_first_of(separators);
   if (at == std::string_view::npos) {
     throw Error(fmt::format("expected {}, found \"{}\"", form, text));
@@ -57,6 +58,15 @@ void parse(std::string_view text, Rect& target) {
 
 void parse(std::string_view text, Shard& target) {
   parse_pair(text, "/", "a shard such as 1/4", target.index, target.count);
+}
+
+void parse(std::string_view text, ViewAngles& target) {
+  if (const std::optional<NamedView> name = from_name<NamedView>(text)) {
+    target = angles_of(*name);
+    return;
+  }
+  parse_pair(text, ",", "YAW,PITCH such as 30,20, or front, right, back, left, top or bottom",
+             target.yaw, target.pitch);
 }
 
 void parse(std::string_view text, Rgba8& target) {

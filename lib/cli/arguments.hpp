@@ -16,6 +16,7 @@
 #include "touchstone/error.hpp"
 #include "touchstone/names.hpp"
 #include "touchstone/suite.hpp"
+#include "touchstone/view.hpp"
 
 namespace touchstone::cli {
 
@@ -36,6 +37,7 @@ void parse(std::string_view text, Size& target);
 void parse(std::string_view text, Rect& target);
 void parse(std::string_view text, Rgba8& target);
 void parse(std::string_view text, Shard& target);
+void parse(std::string_view text, ViewAngles& target);
 
 template <typename Number>
 requires std::is_arithmetic_v<Number>

@@ -15,6 +15,9 @@ void InputArguments::declare(Arguments& arguments) {
   arguments.add({"--supersample", "N", "Draw N times as large each way, and average"},
                 options.supersample);
   arguments.flag("--backdrop", "Draw against the nebula, stars and sun", options.backdrop);
+  arguments.add({"--view", "YAW,PITCH", "In degrees; or front, right, back, left, top or bottom"},
+                options.view.angles);
+  declare_view_style(arguments, options.view);
   arguments.add({"--look", "LOOK", "reference; or, on Vulkan, enhanced or classic"}, options.look);
   arguments.add({"--effect", "FILE.frag", "A post effect, on Vulkan; may be repeated"},
                 options.effects);
@@ -101,6 +104,14 @@ VerifyOptions BoundsArguments::over(VerifyOptions options) const {
   options.max_unproven = max_unproven.value_or(options.max_unproven);
   check_profile(options.profile);
   return options;
+}
+
+void declare_view_style(Arguments& arguments, View& view) {
+  arguments.add(
+      {"--up", "AXIS", "The model's axis that points up: x, y (the default), z, -x, -y or -z"},
+      view.up);
+  arguments.flag("--orthographic", "View along parallel rays, without perspective",
+                 view.orthographic);
 }
 
 void declare_threads(Arguments& arguments, int& threads) {

@@ -52,6 +52,8 @@ struct BoundsArguments {
   [[nodiscard]] VerifyOptions over(VerifyOptions options) const;
 };
 
+/// --up and --orthographic.
+void declare_view_style(Arguments& arguments, View& view);
 void declare_threads(Arguments& arguments, int& threads);
 void declare_folders(Arguments& arguments, GoldenFolders& folders);
 

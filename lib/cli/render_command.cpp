@@ -6,12 +6,18 @@
 namespace touchstone::cli {
 namespace {
 
+Json describe_box(const BoundingBox& box) {
+  const auto point = [](Vec3 v) { return Json::array({v.x, v.y, v.z}); };
+  return Json::object({{"min", point(box.least)}, {"max", point(box.greatest)}});
+}
+
 class RenderCommand final : public Command {
  public:
   [[nodiscard]] Help help() const override {
     return {"render", "Draw a frame, scene or model to an image", R"(Examples:
   touchstone render hud.frame.json -o hud.png
   touchstone render ship.glb -o ship.png --size 800x600 --supersample 2 --background transparent
+  touchstone render part.obj -o part.png --view 45,30 --up z --orthographic
   touchstone render dusk.scene.json -o dusk.png --device vulkan --look enhanced
 
 A model is framed and lit for you. The software device gives the same bytes on every machine.)"};
@@ -49,6 +55,7 @@ A model is framed and lit for you. The software device gives the same bytes on e
       line += fmt::format(", {} {:.9g}", statistic.name, statistic.value);
       object.add(statistic.name, statistic.value);
     }
+    if (input.box) object.add("box", describe_box(*input.box));
     console.say(line);
     console.say_json(object);
     return Exit::passed;

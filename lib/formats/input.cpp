@@ -29,7 +29,10 @@ Input load_frame_input(const Field& root, const InputOptions& options) {
   for (const auto& [given, name] : {std::pair(options.size.has_value(), "size"),
                                     {options.background.has_value(), "background"},
                                     {options.supersample.has_value(), "supersample"},
-                                    {options.backdrop, "backdrop"}}) {
+                                    {options.backdrop, "backdrop"},
+                                    {options.view.angles.has_value(), "view"},
+                                    {options.view.up.has_value(), "up"},
+                                    {options.view.orthographic, "orthographic"}}) {
     if (given) {
       root.fail(fmt::format(
           "the option `{}` is for scenes and models; a frame file's draws are already in pixels",

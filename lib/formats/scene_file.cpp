@@ -39,6 +39,11 @@ SceneScript read_settings(const Field& root, const InputOptions& options) {
   if (const auto look = root.find("look")) read_look(*look, script);
   script.apply(options);
   root.read("camera", script.poses, read_poses);
+  for (CameraPose& pose : script.poses) {
+    if (options.view.angles) pose.view.angles = options.view.angles;
+    if (options.view.up) pose.view.up = options.view.up;
+    if (options.view.orthographic) pose.view.orthographic = true;
+  }
   root.read("lights", stage.lights, [](const Field& list) { return read_list(list, read_light); });
   root.read("detail", stage.detail, &Field::positive_float);
   root.read("finer", stage.finer, &Field::positive_float);

@@ -11,6 +11,7 @@
 #include "core/size_check.hpp"
 #include "formats/loaders.hpp"
 #include "formats/scene_counts.hpp"
+#include "touchstone/model_view.hpp"
 
 namespace touchstone {
 namespace {
@@ -92,6 +93,23 @@ Draw draw_of(const OverlayPicture& picture, const Scene& scene, Size size) {
   return draw;
 }
 
+Scene staged(const SceneScript& script, const Camera& camera, const PoseContext& context) {
+  Scene scene = script.stage;
+  scene.camera = camera;
+  scene.supersample = script.supersample;
+  for (const Submit& submit : script.submissions) submit(scene, context);
+  return scene;
+}
+
+// What is submitted depends on the camera, so the scene is first staged for a telescope, to which
+// no model is too small.
+Camera camera_of(const CameraPose& pose, const SceneScript& script, const PoseContext& context) {
+  if (pose.view == View{}) return pose.camera;
+  Scene whole = staged(script, {.fy = 1e20F, .near = pose.camera.near}, context);
+  whole.camera = pose.camera;
+  return framing_camera(whole, context.size, pose.view);
+}
+
 }  // namespace
 
 void SceneScript::choose_look(Look chosen) {
@@ -127,10 +145,8 @@ Input play(const SceneScript& script) {
   SceneReport report;
   for (const CameraPose& pose : poses) {
     frame.finish();  // Only the last pose's draws are kept.
-    scene = script.stage;
-    scene.camera = pose.camera;
-    scene.supersample = script.supersample;
-    for (const Submit& submit : script.submissions) submit(scene, {size, pose.cut, report});
+    const PoseContext context{size, pose.cut, report};
+    scene = staged(script, camera_of(pose, script, context), context);
     report = pipeline.draw(scene, frame);
   }
   if (!script.overlay_pictures.empty()) frame.begin_overlay();

@@ -15,6 +15,7 @@ namespace touchstone {
 struct CameraPose {
   Camera camera{};
   bool cut = false;  ///< The camera jumped here, so nothing streaks.
+  View view{};       ///< With any of its settings, the camera is moved to frame the world layer.
 };
 
 /// What a submission may depend on.

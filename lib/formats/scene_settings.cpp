@@ -20,8 +20,49 @@ Sides read_viewport(const Field& field) {
   return sides;
 }
 
-CameraPose read_pose(const Field& field, Camera camera) {
-  field.check_keys({"fov", "fy", "fx", "near", "viewport", "cut"}, pose_keys);
+ViewAngles read_view_angles(const Field& field) {
+  if (field.is_string()) return angles_of(field.choice<NamedView>());
+  const Vec2 angles = read_vec2(field);
+  return {angles.x, angles.y};
+}
+
+// `true` frames the scene; an object gives the sizes.
+void read_orthographic(const Field& field, CameraPose& pose) {
+  pose.view.orthographic = field.is_boolean() && field.boolean();
+  pose.camera.orthographic.reset();
+  if (field.is_boolean()) return;
+  if (!field.is_object()) field.expected(R"(true, false or an object with a "height")");
+  field.check_keys({"height", "far"});
+  Orthographic& sizes = pose.camera.orthographic.emplace();
+  sizes.height = field["height"].positive_float();
+  field.read("far", sizes.far, &Field::positive_float);
+}
+
+// A pose is framed or placed, and a key of either kind ends what it inherits of the other.
+void read_view(const Field& field, CameraPose& pose) {
+  const bool has_view = field.find("view") || field.find("up");
+  for (const std::string_view key : pose_keys) {
+    const auto placing = field.find(key);
+    if (!placing) continue;
+    if (has_view) placing->fail(R"(a camera with "view" or "up" is placed for you)");
+    pose.view = {.orthographic = pose.view.orthographic};
+  }
+  field.read("view", pose.view.angles, read_view_angles);
+  field.read("up", pose.view.up, &Field::choice<UpAxis>);
+  const auto orthographic = field.find("orthographic");
+  if (orthographic) read_orthographic(*orthographic, pose);
+  if (pose.view == View{}) return;
+  if (const auto near = field.find("near")) near->fail("a framed camera chooses its own");
+  if (orthographic && orthographic->is_object()) {
+    orthographic->fail("expected true, since a framed camera chooses its own sizes");
+  }
+}
+
+CameraPose read_pose(const Field& field, const CameraPose& before) {
+  field.check_keys({"fov", "fy", "fx", "near", "viewport", "cut", "view", "up", "orthographic"},
+                   pose_keys);
+  CameraPose pose{.camera = before.camera, .view = before.view};
+  Camera& camera = pose.camera;
   if (field.find("fov") && field.find("fy")) field.fail(R"(expected "fov" or "fy", found both)");
   const Placement place = read_placement(field, {camera.position, camera.orientation});
   camera.position = place.position;
@@ -33,7 +74,7 @@ CameraPose read_pose(const Field& field, Camera camera) {
   field.read("fx", camera.fx, &Field::positive_float);
   field.read("near", camera.near, &Field::positive_float);
   field.read("viewport", camera.viewport, read_viewport);
-  CameraPose pose{camera};
+  read_view(field, pose);
   field.read("cut", pose.cut, &Field::boolean);
   return pose;
 }
@@ -44,7 +85,7 @@ std::vector<CameraPose> read_poses(const Field& field) {
   if (!field.is_array()) return {read_pose(field, {})};
   std::vector<CameraPose> poses;
   for (const Field& pose : field.elements(1, max_poses)) {
-    poses.push_back(read_pose(pose, poses.empty() ? Camera{} : poses.back().camera));
+    poses.push_back(read_pose(pose, poses.empty() ? CameraPose{} : poses.back()));
   }
   return poses;
 }

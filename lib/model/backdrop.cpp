@@ -138,6 +138,11 @@ Backdrop::~Backdrop() = default;
 
 void Backdrop::submit(Scene& scene, Size size) {
   const FloatEnvironment environment;
+  if (scene.camera.orthographic) {
+    throw Error(
+        "the backdrop needs a camera in perspective: an orthographic one sees a single point of "
+        "the sky");
+  }
   scene.lights.insert(scene.lights.end(), contents_->lights.begin(), contents_->lights.end());
   contents_->submit_fields(scene);
   if (contents_->sun) contents_->sun->submit(scene, size, contents_->sun_visibility);

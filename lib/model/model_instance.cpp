@@ -64,7 +64,7 @@ class Submission {
     if (self_.full_detail) return false;
     const float pixels = Projection(scene_.camera, moment_.size).scale().x;
     return pixels * instance_.model().radius() * self_.scale * instance_.visibility <
-           length(self_.place.position - scene_.camera.position);
+           apparent_distance(scene_.camera, self_.place.position);
   }
 
   void add_all() {

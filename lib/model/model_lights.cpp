@@ -119,7 +119,7 @@ std::optional<SpriteSet> light_sprites(const Attachment& light, const PlacedLigh
   const float bias = -2.25F * size.x;
   const LightColors colors = colors_of(light);
 
-  const float distance = length(placed.position - camera.position) / distance_unit(camera);
+  const float distance = apparent_distance(camera, placed.position) / distance_unit(camera);
   const float flare_size = 7 * size.y * std::min(distance / 6000, 1.0F);
   const float dimming = 1 - 0.9F * std::clamp((distance - 1000) / 14000, 0.0F, 1.0F);
   const Sprite flare{.half_size = {flare_size, flare_size},

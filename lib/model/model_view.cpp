@@ -1,16 +1,14 @@
-// Frames and lights one model: in a studio, or against the backdrop.
+// Shows and lights one model: in a studio, or against the backdrop.
 #include "touchstone/model_view.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
-#include <cmath>
-#include <limits>
 #include <utility>
 
 #include "core/float_environment.hpp"
 #include "core/size_check.hpp"
+#include "model/framing.hpp"
 #include "model/painting.hpp"
 #include "model/placing.hpp"
 #include "touchstone/model_instance.hpp"
@@ -20,133 +18,6 @@ namespace touchstone {
 namespace {
 
 constexpr Rgba8 studio_background{58, 63, 74, 255};
-constexpr float studio_field_of_view = 30;
-constexpr float studio_fill = 0.9F;  // The share of the picture's width or height that it spans.
-
-// From the front and above; then from behind, and both from below.
-constexpr std::array<Vec3, 4> view_directions{{{0.47F, 0.36F, -0.81F},
-                                               {-0.47F, 0.36F, 0.81F},
-                                               {-0.47F, -0.36F, -0.81F},
-                                               {0.47F, -0.36F, 0.81F}}};
-using FacingAreas = std::array<double, view_directions.size()>;
-
-// The scale at which a model has radius 1.
-float unit_scale(const Model& model) {
-  return std::isnormal(model.radius()) ? 1 / model.radius() : 1;
-}
-
-void add_facing_areas(const Part& part, float scale, FacingAreas& areas) {
-  const MeshData& data = part.levels.front().mesh->data();
-  const Mat3 matrix = mesh_matrix(part) * scale;
-  const auto add_triangle = [&](std::size_t first, bool two_sided) {
-    const Vec3 a = data.positions[data.indices[first]];
-    const Vec3 area = cross(matrix * (data.positions[data.indices[first + 1]] - a),
-                            matrix * (data.positions[data.indices[first + 2]] - a));
-    for (std::size_t i = 0; i < areas.size(); ++i) {
-      const float facing = -dot(area, view_directions.at(i));
-      areas.at(i) += two_sided ? std::abs(facing) : std::max(facing, 0.0F);
-    }
-  };
-  if (data.polygons.empty()) {
-    for (std::size_t first = 0; first + 2 < data.indices.size(); first += 3) {
-      add_triangle(first, false);
-    }
-  }
-  for (const Polygon& polygon : data.polygons) {
-    if (polygon.kind == PolygonKind::plain && polygon.count >= 3) {
-      add_triangle(polygon.first, polygon.flags.two_sided);
-    }
-  }
-}
-
-// The first direction from which a fair share of the model's surface is not culled.
-Vec3 view_direction(const Model& model) {
-  FacingAreas areas{};
-  for (const Part& part : model.parts()) {
-    if (!part.damaged && !part.levels.empty()) add_facing_areas(part, unit_scale(model), areas);
-  }
-  const double enough = std::ranges::max(areas) / 8;
-  for (std::size_t i = 0; i < areas.size(); ++i) {
-    if (areas.at(i) >= enough) return view_directions.at(i);
-  }
-  return view_directions.front();
-}
-
-// Along one axis of the picture, the two planes of a given slope that touch the points added.
-class Wedge {
- public:
-  explicit Wedge(float slope) : slope_(slope) {}
-
-  void add(float across, float depth) {
-    low_ = std::min(low_, slope_ * depth + across);
-    high_ = std::min(high_, slope_ * depth - across);
-  }
-  // Where they meet.
-  [[nodiscard]] float across() const { return (low_ - high_) / 2; }
-  [[nodiscard]] float depth() const { return (low_ + high_) / (2 * slope_); }
-
- private:
-  float slope_;
-  float low_ = std::numeric_limits<float>::max();
-  float high_ = std::numeric_limits<float>::max();
-};
-
-// Along one axis of the picture, the points that are seen farthest to each side.
-class Spread {
- public:
-  void add(float across, float depth) {
-    const End end{across / depth, depth};
-    if (end.slope < low_.slope) low_ = end;
-    if (end.slope > high_.slope) high_ = end;
-  }
-  // How far the eye must move to see them equally far from the middle.
-  [[nodiscard]] float offset() const {
-    return (low_.slope + high_.slope) / (1 / low_.depth + 1 / high_.depth);
-  }
-
- private:
-  struct End {
-    float slope;
-    float depth;
-  };
-  End low_{std::numeric_limits<float>::max(), 1};
-  End high_{-std::numeric_limits<float>::max(), 1};
-};
-
-// The nearest camera that sees all of the model, at the origin and at unit scale.
-Camera framing_camera(const Model& model, Size size) {
-  Camera camera{.orientation = look(view_direction(model)),
-                .fy = focal_length(studio_field_of_view)};
-  const Mat3 to_camera = transpose(camera.orientation) * unit_scale(model);
-  const auto for_each_point = [&](auto visit) {
-    for (const Part& part : model.parts()) {
-      for_each_vertex(part, *model.data().center, [&](Vec3 vertex) { visit(to_camera * vertex); });
-    }
-    if (model.radius() == 0) visit(Vec3{});
-  };
-
-  const Sides bounds = Projection(camera, size).bounds();
-  Wedge wide(bounds.right * studio_fill);
-  Wedge tall(bounds.bottom * studio_fill);
-  float nearest = 1;
-  for_each_point([&](Vec3 point) {
-    wide.add(point.x, point.z);
-    tall.add(point.y, point.z);
-    nearest = std::min(nearest, point.z);
-  });
-  const Vec3 eye{wide.across(), tall.across(),
-                 std::min({wide.depth(), tall.depth(), nearest - 0.5F})};
-
-  Spread across;
-  Spread down;
-  for_each_point([&](Vec3 point) {
-    across.add(point.x - eye.x, point.z - eye.z);
-    down.add(point.y - eye.y, point.z - eye.z);
-  });
-  camera.position = camera.orientation * (eye + Vec3{across.offset(), down.offset(), 0});
-  camera.near = (nearest - eye.z) / 16;
-  return camera;
-}
 
 // The enhanced look encodes the lights' sum and then blooms it, so it needs less of the key.
 // It decodes the fills first, so it needs more of those.
@@ -167,11 +38,11 @@ std::vector<Light> studio_lights(const Mat3& view, Look look) {
 
 // A bright ceiling, a dark floor and a softbox at each light, which only reflections show. Without
 // it, metal would be almost black.
-MeshObject studio_surroundings(const Scene& scene) {
+MeshObject studio_surroundings(const Scene& scene, Vec3 down) {
   MeshData sphere = shapes::sphere(1, {48, 24});
   std::vector<Color> colors;
   for (const Vec3 direction : sphere.positions) {
-    float gray = mix(0.22F, 0.6F, painting::ramp(0.15F, -0.25F, direction.y));
+    float gray = mix(0.22F, 0.6F, painting::ramp(0.15F, -0.25F, dot(direction, down)));
     for (const Light& light : scene.lights) {
       if (light.kind != LightKind::directional) continue;
       gray += 0.4F * painting::ramp(0.8F, 0.92F, dot(direction, light.toward));
@@ -200,6 +71,7 @@ void check_direction(std::string_view name, Vec3 direction) {
 Scene stage(const ModelRef& model, const BackdropView& view) {
   Scene scene;
   scene.camera = {.orientation = look(view.toward), .near = 100};
+  if (view.view.orthographic) scene.camera.orthographic.emplace();  // Which the backdrop refuses.
   scene.supersample = view.supersample;
   if (!model) return scene;
 
@@ -213,7 +85,10 @@ Scene stage(const ModelRef& model, const BackdropView& view) {
   scene.camera.near = std::min({scene.camera.near, radius / 16, distance / 16});
 
   ModelInstance instance(model);
-  instance.place = {unit(view.toward) * distance, look(view.heading)};
+  const Mat3 turn = view.view.angles
+                        ? scene.camera.orientation * transpose(orbit(*view.view.angles))
+                        : look(view.heading);
+  instance.place = {unit(view.toward) * distance, turn * transpose(upright_axes(view.view))};
   instance.full_detail = true;
   instance.shown = {.glows = false, .mounts = false};
   instance.submit(scene, {.size = view.size, .tick = view.tick});
@@ -222,7 +97,7 @@ Scene stage(const ModelRef& model, const BackdropView& view) {
 
 }  // namespace
 
-Scene studio_view(const ModelRef& model, Size size, Look look) {
+Scene studio_view(const ModelRef& model, Size size, Look look, const View& view) {
   const FloatEnvironment environment;
   check_size("the view", size);
   ModelInstance instance(model);
@@ -231,9 +106,10 @@ Scene studio_view(const ModelRef& model, Size size, Look look) {
 
   Scene scene;
   scene.background = studio_background;
-  scene.camera = framing_camera(*model, size);
+  scene.camera = studio_camera(*model, size, view);
   scene.lights = studio_lights(scene.camera.orientation, look);
-  if (look == Look::enhanced) scene.add(studio_surroundings(scene), Layer::background);
+  if (look == Look::enhanced)
+    scene.add(studio_surroundings(scene, upright_axes(view).y), Layer::background);
   instance.submit(scene, {.size = size});
   return scene;
 }

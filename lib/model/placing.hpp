@@ -17,6 +17,12 @@ inline Place within(const Place& outer, const Place& inner, float scale = 1) {
 /// Fixed distances are given for a near plane at 100, and are multiplied by this.
 inline float distance_unit(const Camera& camera) { return camera.near / 100; }
 
+/// How far away a point looks: to an orthographic camera, all look equally far.
+inline float apparent_distance(const Camera& camera, Vec3 point) {
+  return camera.orthographic ? camera.orthographic->height * camera.fy
+                             : length(point - camera.position);
+}
+
 /// From a part's meshes to the part's frame.
 inline Mat3 mesh_matrix(const Part& part) { return part.mesh_orientation * part.mesh_scale; }
 

@@ -154,7 +154,8 @@ MeshObject atmosphere_ring(const Atmosphere& atmosphere, const Camera& camera, f
   return {.name = "atmosphere",
           .levels = {{Mesh::create(std::move(data))}},
           .position = atmosphere.position,
-          .orientation = look_at(camera.position, atmosphere.position),
+          .orientation = camera.orthographic ? camera.orientation
+                                             : look_at(camera.position, atmosphere.position),
           .flags = {.own_colors = true, .no_cull = true},
           .vertex_colors = std::move(colors)};
 }

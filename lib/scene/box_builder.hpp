@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "scene/vector_math.hpp"
-#include "touchstone/mesh.hpp"
+#include "touchstone/space.hpp"
 
 namespace touchstone {
 

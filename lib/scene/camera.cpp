@@ -20,6 +20,9 @@ void check(const Camera& camera) {
   pipeline::check_positive("camera.near", camera.near);
   pipeline::check_positive("camera.fy", camera.fy);
   if (camera.fx) pipeline::check_positive("camera.fx", *camera.fx);
+  if (camera.orthographic) {
+    pipeline::check_positive("camera.orthographic.height", camera.orthographic->height);
+  }
   const auto [left, top, right, bottom] = camera.viewport;
   if (!pipeline::is_viewport(camera.viewport)) {
     throw Error(
@@ -27,6 +30,13 @@ void check(const Camera& camera) {
                     "found [{}, {}, {}, {}]",
                     left, top, right, bottom));
   }
+}
+
+float far_plane(const Orthographic& box, float near) {
+  const float far = box.far.value_or(near + 1000 * box.height);
+  if (std::isnormal(far - near) && far > near) return far;
+  throw Error(fmt::format(
+      "camera.orthographic.far: expected a finite number above `near`, {}, found {}", near, far));
 }
 
 }  // namespace
@@ -47,13 +57,17 @@ Projection::Projection(const Camera& camera, Size size) : camera_(camera), size_
   const auto width = static_cast<float>(size.width);
   const auto height = static_cast<float>(size.height);
   const float fy = camera.fy;
-  const float fx = camera.fx.value_or(fy * (height - 0.1F) / (width - 0.1F));
+  // An orthographic view has no margin, so that a unit can be a whole number of pixels.
+  const float margin = camera.orthographic ? 0 : 0.1F;
+  const float fx = camera.fx.value_or(fy * (height - margin) / (width - margin));
   const auto [left, top, right, bottom] = camera.viewport;
-  scale_ = {(width - 0.1F) * fx, (height - 0.1F) * fy};
+  scale_ = {(width - margin) * fx, (height - margin) * fy};
   center_ = {width * 0.5F, height * 0.5F};
   bounds_ = {(left - 0.5F) / fx, (top - 0.5F) / fy, (right - 0.5F) / fx, (bottom - 0.5F) / fy};
   edges_ = {width * left, height * top, width * right, height * bottom};
-  depth_scale_ = std::sqrt(camera.near) * 0.99999F;
+  if (camera.orthographic) far_ = far_plane(*camera.orthographic, camera.near);
+  depth_scale_ =
+      0.99999F * (camera.orthographic ? 1 / (far_ - camera.near) : std::sqrt(camera.near));
 }
 
 Projection Projection::widened(float pixels) const {
@@ -84,7 +98,8 @@ Vertex Projection::project(Vec3 point) const {
 
 Vec3 Projection::unproject(Vec2 pixel, float z) const {
   const FloatEnvironment environment;
-  return {(pixel.x - center_.x) / scale_.x * z, (pixel.y - center_.y) / scale_.y * z, z};
+  return {(pixel.x - center_.x) / scale_.x * divisor(z),
+          (pixel.y - center_.y) / scale_.y * divisor(z), z};
 }
 
 }  // namespace touchstone

@@ -49,10 +49,17 @@ ClipPlane ClipPlane::of(const Portal::Seen& portal) {
 
 Clipper::Clipper(const Projection& view) {
   add({{0, 0, 1}, -view.camera().near});
-  add({{1, 0, -view.bounds().left}});
-  add({{-1, 0, view.bounds().right}});
-  add({{0, 1, -view.bounds().top}});
-  add({{0, -1, view.bounds().bottom}});
+  // The divisor is `fixed` plus `slope` times z.
+  const double fixed = view.divisor(0);
+  const double slope = view.camera().orthographic ? 0 : 1;
+  const auto add_side = [&](double x, double y, double bound) {
+    add({{x, y, bound * slope}, bound * fixed});
+  };
+  add_side(1, 0, -view.bounds().left);
+  add_side(-1, 0, view.bounds().right);
+  add_side(0, 1, -view.bounds().top);
+  add_side(0, -1, view.bounds().bottom);
+  if (view.camera().orthographic) add({{0, 0, -1}, view.far()});
 }
 
 std::span<const ClipVertex> Clipper::clip(std::span<const Vec3> corners) {

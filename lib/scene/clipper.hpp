@@ -42,7 +42,7 @@ class Clipper {
  public:
   /// With no planes.
   Clipper() = default;
-  /// With the near, left, right, top and bottom planes, in that order.
+  /// With the near, left, right, top and bottom planes, in that order, and any far plane.
   explicit Clipper(const Projection& view);
 
   /// Adds one plane, the last, to a clipper made as above.
@@ -53,10 +53,10 @@ class Clipper {
   std::span<const ClipVertex> clip(std::span<const Vec3> corners);
 
  private:
-  // Nine would do in exact arithmetic; whatever the rounding, a cut adds at most half as many.
-  using Outline = std::array<ClipVertex, 28>;
+  // Ten would do in exact arithmetic; whatever the rounding, a cut adds at most half as many.
+  using Outline = std::array<ClipVertex, 42>;
 
-  std::array<ClipPlane, 6> planes_{};
+  std::array<ClipPlane, 7> planes_{};
   std::size_t plane_count_ = 0;
   std::array<Outline, 2> outlines_{};
 };

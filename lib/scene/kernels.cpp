@@ -74,13 +74,15 @@ HWY_INLINE Ints choose(Mask mask, int bits, Ints otherwise) {
 
 bool cull(const GroupGeometry& group, const FaceTest& test, std::span<std::uint8_t> kept) {
   const Points eye = all(test.eye);
+  const Floats eye_w = all(test.eye_is_direction ? 0.0F : 1.0F);
   const Ints heeded = hn::Set(di, test.heeded);
   const Ints forced = hn::Set(di, test.no_cull ? two_sided_bit : 0);
   const std::size_t count = group.faces.size();
   Ints any = hn::Zero(di);
   for (std::size_t i = 0; i < count; i += lanes) {
     const Ints own = hn::PromoteTo(di, hn::LoadU(db, &group.face_flags[i]));
-    const Mask front = hn::Le(load(group.planes, 3, i), dot(eye, load_points(group.planes, i)));
+    const Mask front =
+        hn::Le(load(group.planes, 3, i) * eye_w, dot(eye, load_points(group.planes, i)));
     // A face seen from the front is as good as two-sided.
     const Ints flags = (own & heeded) | choose(front, two_sided_bit, forced);
     const auto survives =
@@ -107,17 +109,23 @@ void transform(const Columns<Vec3>& points, const Transform& transform, Columns<
   }
 }
 
+HWY_INLINE Floats divisor(const Projection& view, Floats z) {
+  return view.camera().orthographic ? all(view.divisor(0)) : z;
+}
+
 void outcodes(const Columns<Vec3>& points, const Projection& view, std::span<Outcode> out) {
   const Sides bounds = view.bounds();
   const Floats near = all(view.camera().near);
   const Ints none = hn::Zero(di);
   for (std::size_t i = 0; i < points.size(); i += lanes) {
     const Points p = load_points(points, i);
-    const Ints across = choose(hn::Lt(p.x, all(bounds.left) * p.z), outside::left,
-                               choose(hn::Gt(p.x, all(bounds.right) * p.z), outside::right, none));
-    const Ints down = choose(hn::Lt(p.y, all(bounds.top) * p.z), outside::top,
-                             choose(hn::Gt(p.y, all(bounds.bottom) * p.z), outside::bottom, none));
-    const Ints code = choose(hn::Lt(p.z, near), outside::near, across | down);
+    const Floats w = divisor(view, p.z);
+    const Ints across = choose(hn::Lt(p.x, all(bounds.left) * w), outside::left,
+                               choose(hn::Gt(p.x, all(bounds.right) * w), outside::right, none));
+    const Ints down = choose(hn::Lt(p.y, all(bounds.top) * w), outside::top,
+                             choose(hn::Gt(p.y, all(bounds.bottom) * w), outside::bottom, none));
+    const Ints deep = choose(hn::Gt(p.z, all(view.far())), outside::far, none);
+    const Ints code = choose(hn::Lt(p.z, near), outside::near, across | down | deep);
     hn::StoreU(hn::DemoteTo(db, code), db, &out[i]);
   }
 }
@@ -202,6 +210,9 @@ HWY_INLINE void store_vertices(const std::array<Floats, 8>& fields, Vertex* out)
 
 void project(const VertexInputs& inputs, const Projection& view, std::span<Vertex> out) {
   const Floats near = all(view.camera().near);
+  const Floats far = all(view.far());
+  const bool orthographic = view.camera().orthographic.has_value();
+  const Floats to_rhw = all(rhw_scale(view));
   const Floats depth_scale = all(view.depth_scale());
   const Floats specular = hn::BitCast(d, hn::Set(di, static_cast<int>(Vertex{}.specular)));
   const Vec2 scale = view.scale();
@@ -209,11 +220,13 @@ void project(const VertexInputs& inputs, const Projection& view, std::span<Verte
   const Sides edges = view.edges();
   for (std::size_t i = 0; i < inputs.positions.size(); i += lanes) {
     const Points p = load_points(inputs.positions, i);
-    const Floats w = all(1) / at_least(p.z, near);
+    const Floats z = at_least(p.z, near);
+    const Floats w = all(1) / divisor(view, z);
+    const Floats depth = orthographic ? at_least(far - z, hn::Zero(d)) : hn::Sqrt(w);
     store_vertices({within(all(scale.x) * (p.x * w) + all(center.x), edges.left, edges.right),
                     within(all(scale.y) * (p.y * w) + all(center.y), edges.top, edges.bottom),
-                    hn::Sqrt(w) * depth_scale, near * w, pack(load_colors(inputs.colors, i)),
-                    specular, load(inputs.uv, 0, i), load(inputs.uv, 1, i)},
+                    depth * depth_scale, to_rhw * w, pack(load_colors(inputs.colors, i)), specular,
+                    load(inputs.uv, 0, i), load(inputs.uv, 1, i)},
                    &out[i]);
   }
 }

@@ -14,8 +14,9 @@
 namespace touchstone::pipeline {
 
 struct FaceTest {
-  Vec3 eye;             ///< In the object's frame.
-  std::uint8_t heeded;  ///< Face bits.
+  Vec3 eye;               ///< In the object's frame.
+  bool eye_is_direction;  ///< As an orthographic camera's is: the way toward it from anywhere.
+  std::uint8_t heeded;    ///< Face bits.
   bool no_cull;
 };
 

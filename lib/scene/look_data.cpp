@@ -129,7 +129,8 @@ ShadowView shadow_view(const Projection& view) {
           .top = view.bounds().top,
           .right = view.bounds().right,
           .bottom = view.bounds().bottom,
-          .near = camera.near};
+          .near = camera.near,
+          .fixed_divisor = view.divisor(0)};
 }
 
 void add_casters(const MeshObject& object, const Stage& stage, std::vector<ShadowCaster>& casters) {

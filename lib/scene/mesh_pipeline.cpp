@@ -75,10 +75,13 @@ bool MeshPipeline::maps_replace_second_pass(const Material& material) const {
 
 bool MeshPipeline::cull() {
   const MeshObject& mesh = object();
-  const Vec3 eye =
-      transpose(mesh.orientation) * (stage_->view.camera().position - mesh.position) / mesh.scale;
+  const Camera& camera = stage_->view.camera();
+  const bool parallel = camera.orthographic.has_value();
+  const Vec3 to_eye = parallel ? -camera.orientation.z : camera.position - mesh.position;
+  const Vec3 eye = transpose(mesh.orientation) * to_eye / mesh.scale;
   kept_.resize(std::max(kept_.size(), padded(group_->faces.size())));
-  return kernels_.cull(*group_, {eye, face_bits(mesh.face_mask), mesh.flags.no_cull}, kept_);
+  return kernels_.cull(*group_, {eye, parallel, face_bits(mesh.face_mask), mesh.flags.no_cull},
+                       kept_);
 }
 
 void MeshPipeline::place() {

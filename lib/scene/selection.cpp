@@ -15,14 +15,17 @@ bool fits_budget(const Mesh& mesh, const Scene& scene, const SceneReport& report
 }
 
 Sight sphere_sight(const Projection& view, Vec3 center, float radius) {
-  if (view.scale().x * radius < center.z) return Sight::unseen;  // Under a pixel.
+  const float divisor = view.divisor(center.z);
+  if (view.scale().x * radius < divisor) return Sight::unseen;  // Under a pixel.
   const auto beyond = [&](float outward, float bound) {
-    return (outward - bound * center.z) / std::sqrt(1 + bound * bound);
+    const float slope = view.camera().orthographic ? 0 : bound;
+    return (outward - bound * divisor) / std::sqrt(1 + slope * slope);
   };
   const Sides& bounds = view.bounds();
-  const float farthest = std::max({view.camera().near - center.z, beyond(-center.x, -bounds.left),
-                                   beyond(center.x, bounds.right), beyond(-center.y, -bounds.top),
-                                   beyond(center.y, bounds.bottom)});
+  const float farthest =
+      std::max({view.camera().near - center.z, center.z - view.far(),
+                beyond(-center.x, -bounds.left), beyond(center.x, bounds.right),
+                beyond(-center.y, -bounds.top), beyond(center.y, bounds.bottom)});
   if (farthest > radius) return Sight::unseen;
   return farthest > -radius ? Sight::may_cross : Sight::inside;
 }
@@ -73,7 +76,8 @@ Sight sight_of(MeshObject& object, const Stage& stage, Instance& instance) {
                            ? Sight::may_cross
                            : sphere_sight(stage.view, center, scaled_radius(object));
   if (sphere == Sight::unseen) return sphere;
-  const std::optional<float> morph = choose_level(object, stage.scene, center.z);
+  const std::optional<float> morph =
+      choose_level(object, stage.scene, stage.view.divisor(center.z));
   if (!morph) return Sight::unseen;
   instance.morph = *morph;
   if (sphere == Sight::inside) return sphere;
@@ -92,7 +96,7 @@ std::optional<Instance> select(MeshObject& object, const Stage& stage, SceneRepo
                     .transform = to_camera(stage.view.camera(), object.position, object.orientation,
                                            object.scale)};
   if (object.flags.shadow_only) {
-    choose_level(object, stage.scene, instance.transform.offset.z);
+    choose_level(object, stage.scene, stage.view.divisor(instance.transform.offset.z));
     return std::nullopt;
   }
   if (!fits_budget(*object.levels[object.level].mesh, stage.scene, report)) {

@@ -46,8 +46,10 @@ std::vector<PlacedSprite> place_sprites(const SpriteSet& set, const Projection& 
     if (sprite.hidden) continue;
     const Vec3 center = transform(sprite.offset);
     const Vec2 half = sprite.half_size;
-    if (!(view.camera().near <= center.z && center.z <= view.scale().x * half.x)) continue;
-    const float w = 1 / center.z;
+    const float divisor = view.divisor(center.z);
+    if (!(view.camera().near <= center.z && center.z <= view.far())) continue;
+    if (!(divisor <= view.scale().x * half.x)) continue;  // Under a pixel.
+    const float w = 1 / divisor;
     Extent across{{(center.x - half.x) * w, (center.x + half.x) * w},
                   {sprite.top_left.u, sprite.bottom_right.u}};
     Extent down{{(center.y - half.y) * w, (center.y + half.y) * w},
@@ -63,7 +65,7 @@ std::vector<PlacedSprite> place_sprites(const SpriteSet& set, const Projection& 
 // Top left, top right, bottom left, bottom right.
 void write_corners(const PlacedSprite& placed, std::uint32_t color, const Projection& view,
                    std::span<Vertex> out) {
-  const float depth = depth_at(view, 1 / std::max(placed.biased_z, view.camera().near));
+  const float depth = depth_at(view, std::max(placed.biased_z, view.camera().near));
   for (std::size_t corner = 0; corner < 4; ++corner) {
     const std::size_t column = corner % 2;
     const std::size_t row = corner / 2;

@@ -91,6 +91,10 @@ std::vector<SeenStar> dust_motes(const MovingField& moving, const Stage& stage) 
   const auto wrap = [mask = field.dust_mask](Vec3 v) {
     return Vec3{wrap_dust(v.x, mask), wrap_dust(v.y, mask), wrap_dust(v.z, mask)};
   };
+  const auto to_divide = [&](Vec3 v) {
+    if (stage.view.camera().orthographic) v.z = stage.view.divisor(v.z) / dust_unit;
+    return v;
+  };
   std::vector<SeenStar> seen;
   for (const Star& mote : field.stars) {
     const Vec3 place = wrap(offset + mote.position);
@@ -100,7 +104,7 @@ std::vector<SeenStar> dust_motes(const MovingField& moving, const Stage& stage) 
     const Vec3 now = moving.now.orientation * place;
     const Vec3 before = moving.before.orientation * last_place;
     if (now.z < near || before.z < near) continue;
-    Streak streak = Streak::between(now, before);
+    Streak streak = Streak::between(to_divide(now), to_divide(before));
     if (!streak.trim(stage.view.bounds())) continue;
     const float dimming = streak.shorten(field.short_streaks ? 4 : 1);
     const float brightness = (0.25F - dot(now, now) / (side * side)) * 16 / dimming;

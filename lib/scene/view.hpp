@@ -47,16 +47,17 @@ inline constexpr Outcode right = 4;
 inline constexpr Outcode top = 8;
 inline constexpr Outcode bottom = 16;
 inline constexpr Outcode portal = 32;
+inline constexpr Outcode far = 64;
 }  // namespace outside
 
 /// Behind the camera a point can be outside opposite sides; left and top then win.
 inline Outcode full_outcode(const Projection& view, Vec3 p) {
   const auto axis = [&](float value, float least, float most, Outcode below, Outcode above) {
-    if (value < least * p.z) return below;
-    return value > most * p.z ? above : Outcode{0};
+    if (value < least * view.divisor(p.z)) return below;
+    return value > most * view.divisor(p.z) ? above : Outcode{0};
   };
   const Sides& bounds = view.bounds();
-  return (p.z < view.camera().near ? outside::near : 0) |
+  return (p.z < view.camera().near ? outside::near : 0) | (p.z > view.far() ? outside::far : 0) |
          axis(p.x, bounds.left, bounds.right, outside::left, outside::right) |
          axis(p.y, bounds.top, bounds.bottom, outside::top, outside::bottom);
 }
@@ -74,8 +75,14 @@ inline float reach_edge(float coordinate, float edge) {
   return coordinate >= edge + edge_reach ? coordinate : edge;
 }
 
-/// `w` is 1/z.
-inline float depth_at(const Projection& view, float w) { return std::sqrt(w) * view.depth_scale(); }
+/// `z` is not before the near plane.
+inline float depth_at(const Projection& view, float z) {
+  if (!view.camera().orthographic) return std::sqrt(1 / z) * view.depth_scale();
+  return (z < view.far() ? view.far() - z : 0) * view.depth_scale();
+}
+
+/// Takes 1 over the divisor to rhw, which is 1 at the near plane.
+inline float rhw_scale(const Projection& view) { return view.divisor(view.camera().near); }
 
 inline Vertex project(const Projection& view, Vec3 point) {
   const auto within = [](float coordinate, float least, float most) {
@@ -83,12 +90,13 @@ inline Vertex project(const Projection& view, Vec3 point) {
     return raised < most ? raised : most;
   };
   const float near = view.camera().near;
-  const float w = 1 / (point.z > near ? point.z : near);
+  const float z = point.z > near ? point.z : near;
+  const float w = 1 / view.divisor(z);
   const Vec2 pixel = to_screen(view, Vec2{point.x, point.y} * w);
   return {.x = within(pixel.x, view.edges().left, view.edges().right),
           .y = within(pixel.y, view.edges().top, view.edges().bottom),
-          .z = depth_at(view, w),
-          .rhw = near * w};
+          .z = depth_at(view, z),
+          .rhw = rhw_scale(view) * w};
 }
 
 /// Adding this to a float from 0 to 255 leaves it, rounded half to even, in the low byte.

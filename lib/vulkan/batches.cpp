@@ -49,7 +49,9 @@ std::uint32_t look_features(const Draw& draw, const PassLook& look) {
       draw.state.filter != Filter::point) {
     features |= feature::first_magnifier << u32(enhancements_of(draw).magnifier);
   }
-  if (!surface_of(draw).empty()) features |= feature::surface;
+  if (!surface_of(draw).empty()) {
+    features |= feature::surface | (look.orthographic ? feature::orthographic : 0);
+  }
   return features;
 }
 

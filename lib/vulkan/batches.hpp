@@ -24,6 +24,7 @@ struct PassLook {
   LookSettings settings{};      ///< Effective, and less what this pass has no data for.
   Float3 dither_levels{};       ///< Zero if fragments are not dithered.
   bool has_anisotropy = false;  ///< Whether the samplers have it; if not, the shader does it.
+  bool orthographic = false;    ///< Whether the eye lies the same way from every point.
   const UserPrograms* user = nullptr;
   bool is_overlay = false;
 };

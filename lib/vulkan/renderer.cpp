@@ -132,6 +132,7 @@ ScenePass Renderer::scene_pass(const Frame& frame, const LookSettings& settings,
                           .settings = settings,
                           .dither_levels = formats.is_float ? Float3{} : formats.dither_levels,
                           .has_anisotropy = gpu_.has_anisotropy(),
+                          .orthographic = enhancements_of(frame).view.fixed_divisor > 0,
                           .user = &user_},
                  .surroundings = blank_surroundings(recorder_)};
 

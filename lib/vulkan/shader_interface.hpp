@@ -38,6 +38,7 @@ inline constexpr std::uint32_t emissive_map = 0x4000;
 inline constexpr std::uint32_t reflections = 0x8000;
 inline constexpr std::uint32_t own_anisotropy = 0x10000;
 inline constexpr std::uint32_t see_through = 0x20000;
+inline constexpr std::uint32_t orthographic = 0x40000;
 }  // namespace feature
 
 /// The first vertex stream. The second holds a SurfacePoint for each.

@@ -26,12 +26,16 @@ struct Sphere {
 
 // It is found in camera space, so its size does not change as the camera turns.
 Sphere around_slice(const ShadowView& view, double start, double end) {
-  const Vector3d middle((view.left + view.right) / 2, (view.top + view.bottom) / 2, 1);
-  Sphere sphere{middle * (start + end) / 2, 0};
+  const auto at = [&](double x, double y, double z) {
+    const double divisor = view.fixed_divisor > 0 ? view.fixed_divisor : z;
+    return Vector3d(x * divisor, y * divisor, z);
+  };
+  Sphere sphere{at((view.left + view.right) / 2, (view.top + view.bottom) / 2, (start + end) / 2),
+                0};
   for (const double z : {start, end}) {
     for (const float x : {view.left, view.right}) {
       for (const float y : {view.top, view.bottom}) {
-        sphere.radius = std::max(sphere.radius, (z * Vector3d(x, y, 1) - sphere.center).norm());
+        sphere.radius = std::max(sphere.radius, (at(x, y, z) - sphere.center).norm());
       }
     }
   }

@@ -17,29 +17,9 @@ using testing::HasSubstr;
 
 constexpr Rgba8 clear{0, 0, 0, 0};
 
-Image picture_of(const Input& input) { return render(*make_software_device(), input).image; }
-
 double statistic(const Input& input, std::string_view name) {
   const auto found = std::ranges::find(input.statistics, name, &Statistic::name);
   return found != input.statistics.end() ? found->value : -1;
-}
-
-// The box around the pixels that are not wholly transparent.
-Rect covered(const Image& image) {
-  int left = image.width();
-  int top = image.height();
-  int right = 0;
-  int bottom = 0;
-  for (int y = 0; y < image.height(); ++y) {
-    for (int x = 0; x < image.width(); ++x) {
-      if (image.at(x, y).a == 0) continue;
-      left = std::min(left, x);
-      top = std::min(top, y);
-      right = std::max(right, x + 1);
-      bottom = y + 1;
-    }
-  }
-  return {left, top, right - left, bottom - top};
 }
 
 class ModelInput : public ModelFiles {

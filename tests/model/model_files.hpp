@@ -3,6 +3,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 
@@ -10,7 +11,9 @@
 #include "support/files.hpp"
 #include "support/pixels.hpp"
 #include "touchstone/image_io.hpp"
+#include "touchstone/input.hpp"
 #include "touchstone/model_file.hpp"
+#include "touchstone/software_device.hpp"
 
 namespace touchstone {
 
@@ -37,6 +40,26 @@ inline const Material& material_of(const ImportedModel& model, std::size_t group
 
 inline Rgba8 first_texel(const TextureRef& texture) {
   return texture ? texture->levels().front().at(0, 0) : Rgba8{};
+}
+
+inline Image picture_of(const Input& input) { return render(*make_software_device(), input).image; }
+
+/// The box around the pixels that are not wholly transparent.
+inline Rect covered(const Image& image) {
+  int left = image.width();
+  int top = image.height();
+  int right = 0;
+  int bottom = 0;
+  for (int y = 0; y < image.height(); ++y) {
+    for (int x = 0; x < image.width(); ++x) {
+      if (image.at(x, y).a == 0) continue;
+      left = std::min(left, x);
+      top = std::min(top, y);
+      right = std::max(right, x + 1);
+      bottom = y + 1;
+    }
+  }
+  return {left, top, right - left, bottom - top};
 }
 
 /// `text` with its first `from` replaced; throws if it has none.

@@ -271,7 +271,7 @@ std::pair<std::vector<Vertex>, std::vector<std::uint8_t>> run_kernels(SimdTarget
   std::vector<std::uint8_t> codes(vertices.size());
   std::vector<std::uint8_t> kept(pipeline::padded(group.faces.size()));
   const auto transform = pipeline::to_camera(scene.camera, position, object.orientation, 1);
-  kernels.cull(group, {dice.point(5), 3, false}, kept);
+  kernels.cull(group, {dice.point(5), false, 3, false}, kept);
   kernels.transform(group.positions, transform, positions);
   kernels.outcodes(positions, view, codes);
   kernels.light({group.positions, group.normals, {}}, lighting, colors);

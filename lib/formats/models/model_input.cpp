@@ -4,6 +4,7 @@
 #include "core/naming_file.hpp"
 #include "formats/loaders.hpp"
 #include "formats/models/model_fields.hpp"
+#include "model/placing.hpp"
 #include "touchstone/model_view.hpp"
 
 namespace touchstone {
@@ -16,6 +17,15 @@ void stage(Scene view, const InputOptions& options, SceneScript& script) {
   view.background = options.background.value_or(view.background);
   script.poses = {{view.camera}};
   script.stage = std::move(view);
+}
+
+// A file's x and y were negated on the way in. Taking them from 0 gives no -0.
+BoundingBox box_in_file(const Model& model) {
+  BoxBuilder box;
+  for (const Part& part : model.parts()) {
+    for_each_vertex(part, {}, [&](Vec3 v) { box.add({0 - v.x, 0 - v.y, v.z}); });
+  }
+  return box.box();
 }
 
 }  // namespace
@@ -34,14 +44,16 @@ Input read_model_file(const std::filesystem::path& file, const InputOptions& opt
     stage(options.backdrop ? backdrop_view(model, {.size = size,
                                                    .supersample = script.supersample,
                                                    .threads = script.textures.threads,
-                                                   .limits = script.limits})
-                           : studio_view(model, size, script.look),
+                                                   .limits = script.limits,
+                                                   .view = options.view})
+                           : studio_view(model, size, script.look, options.view),
           options, script);
     Input input = play(script);
     input.warnings.insert(input.warnings.begin(), imported.warnings.begin(),
                           imported.warnings.end());
     input.statistics.push_back({"polygons", static_cast<double>(imported.triangles)});
     if (options.backdrop && !script.stage.sun) input.statistics.push_back({"sun_visibility", 0});
+    input.box = box_in_file(*model);
     return input;
   });
 }

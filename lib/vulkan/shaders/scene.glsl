@@ -57,7 +57,8 @@ const uint ALPHA_TEST = 0x1u, STAGE2 = 0x2u, DITHER = 0x4u, GPU_FILTERING = 0x8u
            CATMULL_ROM = 0x10u, B_SPLINE = 0x20u, EDGE_ADAPTIVE = 0x40u, GLYPH_COVERAGE = 0x80u,
            LINEAR_LIGHT = 0x100u, SURFACE = 0x200u, LIGHTING = 0x400u, SHADOWS = 0x800u,
            NORMAL_MAP = 0x1000u, MATERIAL_MAP = 0x2000u, EMISSIVE_MAP = 0x4000u,
-           REFLECTIONS = 0x8000u, OWN_ANISOTROPY = 0x10000u, SEE_THROUGH = 0x20000u;
+           REFLECTIONS = 0x8000u, OWN_ANISOTROPY = 0x10000u, SEE_THROUGH = 0x20000u,
+           ORTHOGRAPHIC = 0x40000u;
 const uint BILINEAR = 0u, POINT = 1u, TRILINEAR = 2u;
 const uint MODULATE = 0u, MODULATE2X = 1u, ADD = 2u, TEXTURE_ALPHA = 3u;
 const uint KEY = 0u, FILL = 1u;
@@ -151,7 +152,7 @@ vec4 shaded(vec4 vertex_color, vec2 uv) {
   Surface s = Surface(has(LINEAR_LIGHT) ? encoded(texel.rgb) : texel.rgb, texel.a, vec3(0.0), 1.0,
                       0.0, vec3(0.0), uv, vec3(0.0), vec3(0.0), draw.target_size);
   if (has(SURFACE)) s.position = v_position / v_rhw;
-  s.toEye = unit(-s.position);
+  s.toEye = has(ORTHOGRAPHIC) ? vec3(0.0, 0.0, -1.0) : unit(-s.position);
   if (has(LIGHTING)) s.color *= clamp(v_tint / v_rhw, 0.0, 1.0);
   vec3 n = has(LIGHTING) && draw.light_mask != ~0u ? unit(v_normal / v_rhw) : vec3(0.0);
   bool takes_light = n != vec3(0.0);
