@@ -36,7 +36,8 @@ PageEntry entry_without_pictures(Record record) {
 
 std::vector<PageEntry> gather_entries(std::size_t count,
                                       const std::function<Record(std::size_t)>& record_at,
-                                      std::size_t picture_bytes) {
+                                      std::size_t picture_bytes,
+                                      const std::function<void(std::size_t done)>& on_progress) {
   ThreadPool pool;
   std::vector<PageEntry> entries(count);
   // In batches, so that pictures are not loaded long after the page is full.
@@ -55,6 +56,7 @@ std::vector<PageEntry> gather_entries(std::size_t count,
       if (held >= picture_bytes) entry = entry_without_pictures(std::move(batch[index]));
       held += entry.pictures.size();
     }
+    if (on_progress) on_progress(first + size);
   }
   return entries;
 }

@@ -13,8 +13,10 @@ inline constexpr std::size_t page_picture_bytes = std::size_t{128} << 20;
 
 /// `record_at` is called once for each index below `count`, from several threads. Once the entries
 /// hold `picture_bytes` of pictures, the later ones say where theirs are instead.
-std::vector<PageEntry> gather_entries(std::size_t count,
-                                      const std::function<Record(std::size_t)>& record_at,
-                                      std::size_t picture_bytes = page_picture_bytes);
+/// `on_progress` is called on the caller's thread.
+std::vector<PageEntry> gather_entries(
+    std::size_t count, const std::function<Record(std::size_t)>& record_at,
+    std::size_t picture_bytes = page_picture_bytes,
+    const std::function<void(std::size_t done)>& on_progress = {});
 
 }  // namespace touchstone

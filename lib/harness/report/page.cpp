@@ -41,8 +41,10 @@ PageEntry::PageEntry(const Record& record) {
   pictures = inert(planes.text());
 }
 
-std::string report_page(std::vector<PageEntry> entries) {
+std::string report_page(std::vector<PageEntry> entries, const Leftovers& leftovers) {
   std::string page = fmt::format("{}<style>\n{}</style>\n", page_html, page_css);
+  const Json paths = Json::object({{"golden", leftovers.goldens}, {"shot", leftovers.shots}});
+  page.append(open_data("leftovers")).append(inert(paths.text())).append("</script>\n");
   constexpr std::size_t tags = 100;
   std::size_t size = page.size() + page_js.size() + tags;
   for (const PageEntry& entry : entries) size += entry.facts.size() + entry.pictures.size() + tags;

@@ -17,6 +17,12 @@ struct PageEntry {
   std::string pictures;  ///< JSON, which is read only when the case is shown; or empty.
 };
 
-std::string report_page(std::vector<PageEntry> entries);
+/// The paths of pictures that no scene goes with, so that nothing tested them.
+struct Leftovers {
+  std::vector<std::string> goldens{};
+  std::vector<std::string> shots{};
+};
+
+std::string report_page(std::vector<PageEntry> entries, const Leftovers& leftovers = {});
 
 }  // namespace touchstone
