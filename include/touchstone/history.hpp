@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -38,15 +39,30 @@ struct PixelStep {
   Rgba8 color{};  ///< Shaded, before blending.
   Rgba8 before{};
   Rgba8 after{};
+  std::size_t left_out_before = 0;  ///< Steps between the one before and this, in a long history.
 };
+
+/// A longer history keeps its first and last steps, its last writes, and the steps that gave each
+/// channel and the depth their values.
+inline constexpr std::size_t max_history_steps = 256;
 
 struct PixelHistory {
   std::vector<PixelStep> steps{};
   Rgba8 color = opaque_black;  ///< Always the pixel that the software device renders.
   float depth = 0;
+  std::size_t left_out = 0;  ///< Steps, in all.
 };
 
 /// Runs the software device's own pipeline on one pixel. Throws Error if it is outside the frame.
 TOUCHSTONE_API PixelHistory pixel_history(const Frame& frame, int x, int y);
+
+struct PixelValue {
+  Rgba8 color = opaque_black;
+  float depth = 0;
+};
+
+/// The same, but calls `visit` with every step, in order, and keeps none.
+TOUCHSTONE_API PixelValue for_each_pixel_step(const Frame& frame, int x, int y,
+                                              const std::function<void(const PixelStep&)>& visit);
 
 }  // namespace touchstone

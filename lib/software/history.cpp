@@ -32,24 +32,21 @@ class Historian {
     kernels_.clear(work_->tile, {.color = opaque_black, .depth = 0.0F}, pixel_);
   }
 
-  PixelHistory run() {
-    PixelHistory history;
+  PixelValue run(const std::function<void(const PixelStep&)>& visit) {
     for (std::size_t index = 0; index < frame_.commands().size(); ++index) {
       const Command& command = frame_.commands()[index];
       if (const auto* draw = std::get_if<Draw>(&command)) {
         if (!reaches(draw->state.scissor)) continue;
         for (std::size_t primitive = 0; primitive < primitive_count(*draw); ++primitive) {
           if (const auto triangle = covering(*draw, primitive)) {
-            history.steps.push_back(follow(*draw, {index, primitive}, *triangle));
+            visit(follow(*draw, {index, primitive}, *triangle));
           }
         }
       } else if (const auto* clear = std::get_if<Clear>(&command); clear && reaches(clear->rect)) {
-        history.steps.push_back(follow(*clear, index));
+        visit(follow(*clear, index));
       }
     }
-    history.color = color();
-    history.depth = depth();
-    return history;
+    return {color(), depth()};
   }
 
  private:
@@ -144,13 +141,14 @@ class Historian {
 }  // namespace
 }  // namespace software
 
-PixelHistory pixel_history(const Frame& frame, int x, int y) {
+PixelValue for_each_pixel_step(const Frame& frame, int x, int y,
+                               const std::function<void(const PixelStep&)>& visit) {
   if (!clip_box(frame.size()).contains(x, y)) {
     throw Error(fmt::format("expected a pixel of the {}x{} frame, found ({}, {})",
                             frame.size().width, frame.size().height, x, y));
   }
   const FloatEnvironment environment;
-  return software::Historian(frame, x, y).run();
+  return software::Historian(frame, x, y).run(visit);
 }
 
 }  // namespace touchstone

@@ -1,0 +1,49 @@
+// A pixel under very many fragments has a short history, which still explains it.
+#include <gmock/gmock.h>
+
+#include "software/drawing.hpp"
+#include "touchstone/history.hpp"
+
+namespace touchstone {
+namespace {
+
+constexpr Size size{2, 2};
+
+std::vector<std::size_t> commands_of(const PixelHistory& history) {
+  std::vector<std::size_t> commands;
+  commands.reserve(history.steps.size());
+  for (const PixelStep& step : history.steps) commands.push_back(step.command);
+  return commands;
+}
+
+TEST(PixelHistory, IsWholeUpToItsCap) {
+  std::vector<Command> commands(max_history_steps, sheet(size, 0xFFFFFFFF));
+  EXPECT_EQ(pixel_history(frame_of(size, commands), 0, 0).steps.size(), max_history_steps);
+  commands.push_back(commands.back());
+  EXPECT_GT(pixel_history(frame_of(size, commands), 0, 0).left_out, 0);
+}
+
+TEST(PixelHistory, KeepsWhatMadeThePixelAndCountsTheRest) {
+  std::vector<Command> commands(6000, sheet(size, 0xFFFFFFFF, {.depth_test = Compare::never}));
+  commands[500] = sheet(size, 0xFF102030);
+  commands[700] = sheet(size, 0xFF102030, {.depth_write = true}, 0.5F);
+  for (std::uint32_t i = 1000; i < 4000; ++i) {
+    commands[i] = sheet(size, i << 24U,
+                        {.depth_test = Compare::always, .color_mask = {false, false, false, true}});
+  }
+  const Frame frame = frame_of(size, commands);
+  const PixelHistory history = pixel_history(frame, 0, 0);
+  EXPECT_LE(history.steps.size(), max_history_steps);
+  EXPECT_EQ(history.steps.size() + history.left_out, commands.size());
+  EXPECT_THAT(commands_of(history), testing::IsSupersetOf({0U, 500U, 700U, 3999U, 5999U}));
+  std::size_t next = 0;
+  for (const PixelStep& step : history.steps) {
+    ASSERT_EQ(next + step.left_out_before, step.command);
+    next = step.command + 1;
+  }
+  EXPECT_EQ(history.color, rendered(frame).image.at(0, 0));
+  EXPECT_EQ(history.depth, 0.5F);
+}
+
+}  // namespace
+}  // namespace touchstone
