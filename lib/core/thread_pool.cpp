@@ -16,6 +16,7 @@
 #include <vector>
 
 #include "core/float_environment.hpp"
+#include "core/quotas.hpp"
 #include "touchstone/error.hpp"
 
 namespace touchstone {
@@ -31,14 +32,19 @@ void wait_for_change(const std::atomic<unsigned>& value, unsigned old) {
   value.wait(old);
 }
 
-}  // namespace
-
-int available_cores() {
+int allowed_cores() {
 #ifdef __linux__
   cpu_set_t allowed;
   if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
 #endif
   return std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
+}
+
+}  // namespace
+
+int available_cores() {
+  const int cores = allowed_cores();
+  return std::min(cores, process_quotas().cores.value_or(cores));
 }
 
 struct ThreadPool::Shared {

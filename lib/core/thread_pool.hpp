@@ -7,7 +7,7 @@
 
 namespace touchstone {
 
-/// The cores that this process may run on.
+/// The cores that this process may run on, or fewer if its container has a quota of processor time.
 int available_cores();
 
 /// Threads start when they are first needed, and work in the default float environment. Where the
