@@ -3,9 +3,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <cstdio>
-
 #include "cli/command.hpp"
+#include "cli/streams.hpp"
 
 namespace touchstone::cli {
 namespace {
@@ -35,24 +34,23 @@ Console Console::beside(const std::filesystem::path& file) const {
 void Console::say(std::string_view text) const {
   if (json_ || silent_) return;
   clear_progress();
-  fmt::print("{}{}", text, text.ends_with('\n') ? "" : "\n");
-  std::fflush(stdout);
+  print(stdout, fmt::format("{}{}", text, text.ends_with('\n') ? "" : "\n"));
 }
 
 void Console::say_json(Json object) const {
-  if (json_) fmt::print("{}\n", object.add("version", json_version).text());
+  if (json_) print(stdout, object.add("version", json_version).text() + '\n');
 }
 
 void Console::warn(std::span<const std::string> warnings) const {
   for (const std::string& warning : warnings) {
     clear_progress();
-    fmt::print(stderr, "touchstone: warning: {}\n", warning);
+    print(stderr, fmt::format("touchstone: warning: {}\n", warning));
   }
 }
 
 void Console::error(std::string_view message) const {
   clear_progress();
-  fmt::print(stderr, "touchstone: {}\n", message);
+  print(stderr, fmt::format("touchstone: {}\n", message));
 }
 
 void Console::progress(std::size_t done, std::size_t total, std::string_view unit) const {
@@ -62,13 +60,13 @@ void Console::progress(std::size_t done, std::size_t total, std::string_view uni
     clear_progress();
   } else if (terminal &&
              (!showing_progress_ || done * steps / total != (done - 1) * steps / total)) {
-    fmt::print(stderr, "\r{} of {} {}", done, total, unit);
+    print(stderr, fmt::format("\r{} of {} {}", done, total, unit));
     showing_progress_ = true;
   }
 }
 
 void Console::clear_progress() const {
-  if (showing_progress_) fmt::print(stderr, "\r\x1b[K");
+  if (showing_progress_) print(stderr, "\r\x1b[K");
   showing_progress_ = false;
 }
 

@@ -6,9 +6,10 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <algorithm>
-#include <cstdio>
 #include <new>
+#include <sstream>
 
+#include "cli/streams.hpp"
 #include "touchstone/device.hpp"
 
 namespace touchstone::cli {
@@ -81,9 +82,8 @@ std::string usage_error(const CLI::App& app, const CLI::ParseError& error) {
                      chosen.empty() ? "" : chosen.front()->get_name() + " ");
 }
 
-}  // namespace
-
-Exit run_program(std::span<const std::unique_ptr<Command>> commands, std::span<char* const> words) {
+Exit parse_and_run(std::span<const std::unique_ptr<Command>> commands,
+                   std::span<char* const> words) {
   CLI::App app("Touchstone: a reference rasterizer, and a harness for golden images.\n",
                "touchstone");
   app.set_version_flag("--version", fmt::format("touchstone {} (pixel rules {})",
@@ -107,14 +107,24 @@ Exit run_program(std::span<const std::unique_ptr<Command>> commands, std::span<c
   try {
     app.parse(static_cast<int>(words.size()), words.data());
   } catch (const CLI::Success& request) {
-    return static_cast<Exit>(app.exit(request));
+    std::ostringstream answer;
+    app.exit(request, answer);
+    print(stdout, answer.str());
+    return Exit::passed;
   } catch (const CLI::ParseError& error) {
-    if (words.size() == 1) fmt::print(stderr, "{}\n", app.help());
+    if (words.size() == 1) print(stderr, app.help() + '\n');
     json = std::ranges::find(words, std::string_view("--json")) != words.end();
     return fail(Console(json), usage_error(app, error), Exit::bad_input);
   }
-  const Exit status = run(*chosen, Console(json));
-  if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return status;
+  return run(*chosen, Console(json));
+}
+
+}  // namespace
+
+Exit run_program(std::span<const std::unique_ptr<Command>> commands, std::span<char* const> words) {
+  guard_standard_streams();
+  const Exit status = parse_and_run(commands, words);
+  if (std::ferror(stdout) == 0) return status;
   return fail(Console(false), "cannot write to standard output", Exit::bad_input);
 }
 
