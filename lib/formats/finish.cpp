@@ -17,12 +17,7 @@ using Sums = Rgba<std::uint32_t>;
 // has been given the pixels of a square.
 template <typename Total, typename Pixel, typename Add, typename Close>
 BasicImage<Pixel> shrink(const BasicImage<Pixel>& image, int factor, Add add, Close close) {
-  if (factor < 1 || factor > max_supersample || image.width() % factor != 0 ||
-      image.height() % factor != 0) {
-    throw Error(fmt::format("supersample: expected 1 to {} and a divisor of {}x{}, found {}",
-                            max_supersample, image.width(), image.height(), factor));
-  }
-  auto small = BasicImage<Pixel>::uninitialized({image.width() / factor, image.height() / factor});
+  auto small = BasicImage<Pixel>::uninitialized(finished_size(image.size(), factor));
   std::vector<Total> totals;
   for (int y = 0; y < small.height(); ++y) {
     totals.assign(small.width(), Total{});
@@ -56,6 +51,15 @@ Rgba8 straight_mean(Sums sums, std::uint32_t count) {
 }
 
 }  // namespace
+
+Size finished_size(Size frame, int supersample) {
+  if (supersample < 1 || supersample > max_supersample || frame.width % supersample != 0 ||
+      frame.height % supersample != 0) {
+    throw Error(fmt::format("supersample: expected 1 to {} and a divisor of {}x{}, found {}",
+                            max_supersample, frame.width, frame.height, supersample));
+  }
+  return {frame.width / supersample, frame.height / supersample};
+}
 
 Image finish_image(Image image, const Finish& finish) {
   if (finish == Finish()) return image;

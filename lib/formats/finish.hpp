@@ -5,6 +5,9 @@
 
 namespace touchstone {
 
+/// The size of a frame's picture. Throws Error if no frame of that size can be so supersampled.
+Size finished_size(Size frame, int supersample);
+
 /// Keeps the greatest, and so nearest, depth of each supersampled square. `depth` may be empty.
 DepthImage finish_depth(DepthImage depth, const Finish& finish);
 

@@ -3,20 +3,25 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <map>
+#include <mutex>
 #include <unordered_map>
 #include <utility>
 
 #include "core/files.hpp"
 #include "core/float_environment.hpp"
 #include "core/mips.hpp"
+#include "core/naming_file.hpp"
 #include "core/thread_pool.hpp"
 #include "formats/content_hash.hpp"
+#include "formats/finish.hpp"
 #include "formats/json.hpp"
 #include "formats/state_fields.hpp"
 #include "touchstone/frame_file.hpp"
 #include "touchstone/image_io.hpp"
 #include "touchstone/input.hpp"
+#include "touchstone/model_file.hpp"
 #include "touchstone/shaders.hpp"
 
 namespace touchstone {
@@ -34,32 +39,39 @@ bool is_stream(const fs::path& file) {
          fs::equivalent(file.parent_path(), "/dev/fd", ignored);
 }
 
-// Writes the files that lie beside a frame file, each named after it and after its own contents.
+// Collects the files that lie beside a frame file, each named after it and after its own contents.
 class SideFiles {
  public:
   explicit SideFiles(const fs::path& frame_file) : frame_file_(frame_file) {
     const fs::path stem = frame_file.stem();
     prefix_ = (lowercase_extension(stem) == ".frame" ? stem.stem() : stem).string();
     // A reader would take a backslash for a folder, and JSON cannot hold other encodings.
-    if (Json(prefix_).text() != '"' + prefix_ + '"') prefix_ = "frame";
+    constexpr std::size_t longest = 200;  // Leaves room for the hash in a name of 255 bytes.
+    if (Json(prefix_).text() != '"' + prefix_ + '"' || prefix_.size() > longest) prefix_ = "frame";
   }
 
-  /// Returns the file's name.
-  [[nodiscard]] std::string write(std::span<const std::uint8_t> bytes,
-                                  std::string_view extension) const {
+  /// Returns the file's name. Several threads may add at once.
+  [[nodiscard]] std::string add(std::vector<std::uint8_t> bytes, std::string_view extension) {
     if (is_stream(frame_file_)) {
       throw Error(
           frame_file_.string() +
           ": expected a file in a folder, since the frame's textures or arrays go beside it");
     }
     std::string name = fmt::format("{}.{}.{}", prefix_, content_hash(bytes), extension);
-    write_file(frame_file_.parent_path() / name, bytes);
+    const std::scoped_lock lock(mutex_);
+    files_.emplace(name, std::move(bytes));
     return name;
+  }
+
+  void write() const {
+    for (const auto& [name, bytes] : files_) write_file(frame_file_.parent_path() / name, bytes);
   }
 
  private:
   fs::path frame_file_;
   std::string prefix_;
+  std::mutex mutex_;
+  std::map<std::string, std::vector<std::uint8_t>> files_;
 };
 
 // The rule that makes the texture's other levels from its first, if there is one.
@@ -72,8 +84,8 @@ std::optional<Mips> find_mips(const Texture& texture) {
   return std::nullopt;
 }
 
-Json write_texture(const Texture& texture, const SideFiles& side_files) {
-  const auto write = [&](const Image& level) { return side_files.write(encode_png(level), "png"); };
+Json write_texture(const Texture& texture, SideFiles& side_files) {
+  const auto write = [&](const Image& level) { return side_files.add(encode_png(level), "png"); };
   if (const std::optional<Mips> mips = find_mips(texture)) {
     return Json::object({{"file", write(texture.levels()[0])},
                          {"mips", *mips == Mips::none ? Json(false) : Json(*mips)}});
@@ -109,9 +121,16 @@ Json write_clear(const Clear& clear) {
   return Json::object({{"clear", object}});
 }
 
+Json write_ignored(const IgnoredRegions& regions, SideFiles& side_files) {
+  Json list = Json::array();
+  for (const Rect rect : regions.rects) list.push(write_rect(rect));
+  for (const auto& mask : regions.masks) list.push(side_files.add(encode_png(mask.picture), "png"));
+  return list;
+}
+
 class FrameWriter {
  public:
-  FrameWriter(const Frame& frame, const fs::path& file) : frame_(frame), side_files_(file) {
+  FrameWriter(const Frame& frame, SideFiles& side_files) : frame_(frame), side_files_(side_files) {
     std::vector<const Draw*> draws;
     for (const Command& command : frame.commands()) {
       if (const Draw* draw = std::get_if<Draw>(&command)) draws.push_back(draw);
@@ -123,7 +142,8 @@ class FrameWriter {
     if (!fits_inline(draws)) store_arrays(draws);
   }
 
-  [[nodiscard]] std::string text(const Finish& finish) const {
+  [[nodiscard]] std::string text(const Finish& finish, const IgnoredRegions& ignore,
+                                 std::uint64_t most_bytes) const {
     std::string text = fmt::format("{{\n  \"frame\": {},\n  \"size\": {},\n", frame_file_version,
                                    Json(frame_.size()).text());
     if (finish != Finish()) {
@@ -131,12 +151,21 @@ class FrameWriter {
           {{"supersample", finish.supersample}, {"premultiplied", finish.premultiplied}});
       text += fmt::format("  \"finish\": {},\n", object.text());
     }
+    if (!ignore.empty()) {
+      text += fmt::format("  \"ignore\": {},\n", write_ignored(ignore, side_files_).text());
+    }
     if (!textures_.empty()) text += fmt::format("  \"textures\": {{{}\n  }},\n", texture_lines());
     text += "  \"draws\": [";
+    constexpr std::string_view ending = "\n  ]\n}\n";
     for (const Command& command : frame_.commands()) {
       text.append(text.back() == '[' ? "\n    " : ",\n    ").append(write_command(command).text());
+      if (text.size() + ending.size() > most_bytes) {
+        throw Error(fmt::format(
+            "{} draws pass the limit `json_bytes`, which is {}, so the file could not be read",
+            frame_.commands().size(), most_bytes));
+      }
     }
-    return text += "\n  ]\n}\n";
+    return text += ending;
   }
 
  private:
@@ -168,7 +197,7 @@ class FrameWriter {
       if (draw->indices) store(bytes_of(*draw->indices));
       store(bytes_of(draw->uv2));
     }
-    array_file_ = side_files_.write(stored, "bin");
+    array_file_ = side_files_.add(std::move(stored), "bin");
   }
 
   [[nodiscard]] std::string texture_name(const Texture* texture) const {
@@ -229,7 +258,7 @@ class FrameWriter {
   }
 
   const Frame& frame_;
-  SideFiles side_files_;
+  SideFiles& side_files_;
   std::vector<const Texture*> textures_;
   std::unordered_map<const Texture*, std::size_t> texture_numbers_;
   std::string array_file_;  // Empty if the arrays are inline.
@@ -237,14 +266,33 @@ class FrameWriter {
 };
 
 // The frame file is written last, so it never names a file that is not there.
-void save(const Frame& frame, const Finish& finish, const fs::path& file) {
+void save(const Input& input, const fs::path& file, std::uint64_t most_bytes) {
   const FloatEnvironment environment;
-  write_file(file, FrameWriter(frame, file).text(finish));
+  SideFiles side_files(file);
+  const std::string text = naming_file(file, [&] {
+    return FrameWriter(input.frame, side_files).text(input.finish, input.ignore, most_bytes);
+  });
+  side_files.write();
+  write_file(file, text);
+}
+
+// Makes the checks that load_input will, with the default limits, other than of the text's length.
+void check_loadable(const Input& input, const fs::path& file) {
+  if (is_model_file(file)) {
+    throw Error("expected a name such as NAME.frame.json, since this would be read as a model");
+  }
+  FrameBuilder within_limits(input.frame.size());
+  for (const Command& command : input.frame.commands()) {
+    if (const Draw* draw = std::get_if<Draw>(&command)) within_limits.draw(*draw);
+  }
+  IgnoredPixels(input.ignore, finished_size(input.frame.size(), input.finish.supersample));
 }
 
 }  // namespace
 
-void save_frame(const Frame& frame, const fs::path& file) { save(frame, {}, file); }
+void save_frame(const Frame& frame, const fs::path& file) {
+  save({frame}, file, std::numeric_limits<std::uint64_t>::max());
+}
 
 void capture(const Input& input, const fs::path& file) {
   if (needs_gpu(input.frame)) {
@@ -253,7 +301,8 @@ void capture(const Input& input, const fs::path& file) {
                     "shaders; ask for the reference look without shaders to capture it",
                     file.string()));
   }
-  save(input.frame, input.finish, file);
+  naming_file(file, [&] { check_loadable(input, file); });
+  save(input, file, Limits().json_bytes);
 }
 
 }  // namespace touchstone
