@@ -5,6 +5,7 @@
  * - A handle that is null, released or of another type is reported, not followed.
  * - Set a struct's `struct_size` to its sizeof. In every other member, zero or null is the default;
  *   a setting for which zero would mean something else is given by pointer.
+ * - Structs grow only at their end, so a program built with an earlier header keeps working.
  * - Nothing that you pass is used after the call returns. Text and paths are UTF-8.
  * - Text that you are given lasts until the same thread calls the same function again.
  * - Any thread may make any call. Calls on one builder or device take turns.
@@ -184,6 +185,7 @@ typedef struct TouchstoneDraw {
   const uint32_t* fog;
   const TouchstoneStage2* stage2;
   uint32_t specular;
+  uint32_t reserved; /* Ignored. */
 } TouchstoneDraw;
 
 /* Sets what it names, within `rect` if it has one. */
@@ -225,6 +227,7 @@ typedef struct TouchstoneDeviceOptions {
   int32_t threads;     /* By default the cores that the process may use. */
   const char* name;    /* A SIMD target, or part of a GPU's name. By default the best. */
   uint32_t keep_depth; /* Not 0 to have renderings hold the depth buffer. */
+  uint32_t reserved;   /* Ignored. */
 } TouchstoneDeviceOptions;
 
 /* `options` may be null. Gives TOUCHSTONE_NO_DEVICE if this machine has no such GPU. */

@@ -44,21 +44,6 @@ T* required(std::string_view name, T* pointer) {
   return pointer;
 }
 
-template <typename Struct>
-Struct& sized(std::string_view name, Struct* pointer) {
-  if (required(name, pointer)->struct_size != sizeof(Struct)) {
-    throw Error(fmt::format("{}.struct_size: expected {}, found {}", name, sizeof(Struct),
-                            pointer->struct_size));
-  }
-  return *pointer;
-}
-
-/// Null stands for a struct of defaults.
-template <typename Struct>
-Struct sized_or_default(std::string_view name, const Struct* pointer) {
-  return pointer != nullptr ? sized(name, pointer) : Struct{};
-}
-
 inline void check_at_most(std::string_view name, std::uint64_t value, std::uint64_t most) {
   if (value > most) throw Error(fmt::format("{}: expected 0 to {}, found {}", name, most, value));
 }

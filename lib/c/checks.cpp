@@ -3,6 +3,7 @@
 
 #include "c/handles.hpp"
 #include "c/pixels.hpp"
+#include "c/sized.hpp"
 #include "touchstone/explain.hpp"
 #include "touchstone/golden.hpp"
 #include "touchstone/shaders.hpp"
@@ -14,7 +15,7 @@ using namespace touchstone::c;
 namespace {
 
 VerifyOptions to_verify_options(const TouchstoneVerifyOptions* pointer) {
-  const TouchstoneVerifyOptions given = sized_or_default("options", pointer);
+  const TouchstoneVerifyOptions given = read_options("options", pointer);
   VerifyOptions options{.threads = given.threads};
   if (given.profile != nullptr) options.profile = load_profile(given.profile);
   if (given.subpixel_bits != 0) options.profile.subpixel_bits = given.subpixel_bits;
@@ -30,13 +31,14 @@ Frame judged_frame(const TouchstoneFrame* handle) {
   return found->input.frame;
 }
 
-void describe_into(const Verdict& verdict, TouchstoneVerdict& out) {
+TouchstoneVerdict to_c(const Verdict& verdict) {
   thread_local std::string cause;
   thread_local std::string text;
   thread_local std::string json;
   cause = verdict.cause ? name_of(*verdict.cause) : "";
   text = describe(verdict);
   json = to_json(verdict);
+  TouchstoneVerdict out{};
   out.outside = verdict.outside;
   out.unproven = verdict.unproven;
   out.worst_x = verdict.worst ? verdict.worst->x : -1;
@@ -44,13 +46,15 @@ void describe_into(const Verdict& verdict, TouchstoneVerdict& out) {
   out.cause = cause.c_str();
   out.text = text.c_str();
   out.json = json.c_str();
+  return out;
 }
 
-void describe_into(const Explanation& explanation, TouchstoneExplanation& out) {
+TouchstoneExplanation to_c(const Explanation& explanation) {
   thread_local std::string text;
   thread_local std::string json;
   text = describe(explanation);
   json = to_json(explanation);
+  TouchstoneExplanation out{};
   out.color = to_argb(explanation.color);
   out.depth = explanation.depth;
   out.low = to_argb(explanation.bounds.low);
@@ -58,6 +62,7 @@ void describe_into(const Explanation& explanation, TouchstoneExplanation& out) {
   out.step_count = explanation.steps.size();
   out.text = text.c_str();
   out.json = json.c_str();
+  return out;
 }
 
 }  // namespace
@@ -77,11 +82,11 @@ TouchstoneStatus touchstone_verify(const TouchstoneFrame* frame, const Touchston
                                    const TouchstoneVerifyOptions* options,
                                    TouchstoneVerdict* verdict) {
   return call(__func__, [&] {
-    if (verdict != nullptr) sized("verdict", verdict);
+    const OutputStruct out("verdict", verdict);
     const Frame judged = judged_frame(frame);
     const Verdict result =
         verify(judged, CallerPixels("shot", shot).read(), to_verify_options(options));
-    if (verdict != nullptr) describe_into(result, *verdict);
+    if (out.wanted()) out.fill(to_c(result));
     if (!result.passed) throw Failure(TOUCHSTONE_DIFFERS, describe(result));
   });
 }
@@ -90,7 +95,7 @@ TouchstoneStatus touchstone_explain(const TouchstoneFrame* frame, int32_t x, int
                                     const TouchstoneVerifyOptions* options,
                                     TouchstoneExplanation* explanation) {
   return call(__func__, [&] {
-    TouchstoneExplanation& out = sized("explanation", explanation);
-    describe_into(explain(judged_frame(frame), x, y, to_verify_options(options).profile), out);
+    const OutputStruct out("explanation", required("explanation", explanation));
+    out.fill(to_c(explain(judged_frame(frame), x, y, to_verify_options(options).profile)));
   });
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "c/handles.hpp"
+#include "c/sized.hpp"
 
 namespace touchstone::c {
 namespace {
@@ -42,8 +43,7 @@ ColorMask to_color_mask(std::string_view letters) {
   return {has('r'), has('g'), has('b'), has('a')};
 }
 
-Stage2 to_stage2(const TouchstoneStage2& given) {
-  const TouchstoneStage2& stage = sized("stage2", &given);
+Stage2 to_stage2(const TouchstoneStage2& stage) {
   return {.texture = find(stage.texture)->texture,
           .filter = to_enum<Filter>("stage2.filter", stage.filter),
           .address = {to_enum<Address>("stage2.address_u", stage.address_u),
@@ -67,8 +67,7 @@ State to_state(const TouchstoneDraw& draw) {
           .cull = to_enum<Cull>("cull", draw.cull),
           .scissor = if_given(draw.scissor, to_rect),
           .specular = draw.specular != 0,
-          .fog = if_given(draw.fog, from_argb),
-          .stage2 = if_given(draw.stage2, to_stage2)};
+          .fog = if_given(draw.fog, from_argb)};
 }
 
 struct Range {
@@ -124,8 +123,10 @@ Draw to_draw(const TouchstoneDraw& draw) {
     result.indices = std::move(indices);
   }
   result.vertices = copy_of<Vertex>("vertices", draw.vertices, used);
-  if (draw.stage2 != nullptr && draw.stage2->uv != nullptr) {
-    result.uv2 = copy_of<Uv>("stage2.uv", draw.stage2->uv, used);
+  if (draw.stage2 != nullptr) {
+    const TouchstoneStage2 stage = read_struct("stage2", draw.stage2);
+    result.state.stage2 = to_stage2(stage);
+    if (stage.uv != nullptr) result.uv2 = copy_of<Uv>("stage2.uv", stage.uv, used);
   }
   return result;
 }

@@ -4,6 +4,7 @@
 #include "c/commands.hpp"
 #include "c/handles.hpp"
 #include "c/pixels.hpp"
+#include "c/sized.hpp"
 #include "touchstone/software_device.hpp"
 #include "touchstone/vulkan_device.hpp"
 
@@ -42,13 +43,15 @@ void render_into(Device& device, const Input& input, Rendering& rendering) {
   }
 }
 
-void describe_into(const Rendering& rendering, TouchstoneRendering& out) {
+TouchstoneRendering to_c(const Rendering& rendering) {
   thread_local std::string warnings;
   warnings.clear();
   for (const std::string& warning : rendering.warnings) warnings += warning + '\n';
+  TouchstoneRendering out{};
   out.dropped = rendering.dropped;
   out.warnings = warnings.c_str();
   out.depth = rendering.depth.pixels().data();
+  return out;
 }
 
 }  // namespace
@@ -60,7 +63,8 @@ TouchstoneStatus touchstone_builder_create(int32_t width, int32_t height,
 
 TouchstoneStatus touchstone_builder_draw(TouchstoneBuilder* builder, const TouchstoneDraw* draw) {
   return call(__func__, [&] {
-    with_builder(builder, [&](FrameBuilder& frame) { frame.draw(to_draw(sized("draw", draw))); });
+    with_builder(builder,
+                 [&](FrameBuilder& frame) { frame.draw(to_draw(read_struct("draw", draw))); });
   });
 }
 
@@ -68,7 +72,7 @@ TouchstoneStatus touchstone_builder_clear(TouchstoneBuilder* builder,
                                           const TouchstoneClear* clear) {
   return call(__func__, [&] {
     with_builder(builder,
-                 [&](FrameBuilder& frame) { frame.clear(to_clear(sized("clear", clear))); });
+                 [&](FrameBuilder& frame) { frame.clear(to_clear(read_struct("clear", clear))); });
   });
 }
 
@@ -106,7 +110,7 @@ TouchstoneStatus touchstone_frame_size(const TouchstoneFrame* frame, int32_t* wi
 TouchstoneStatus touchstone_device_create(const TouchstoneDeviceOptions* options,
                                           TouchstoneDevice** device) {
   return call(__func__, [&] {
-    create(device, [&] { return make_device(sized_or_default("options", options)); });
+    create(device, [&] { return make_device(read_options("options", options)); });
   });
 }
 
@@ -125,11 +129,11 @@ TouchstoneStatus touchstone_render(TouchstoneDevice* device, const TouchstoneFra
     const auto drawn = find(frame);
     const CallerPixels pixels("target", target);
     pixels.expect(picture_size(drawn->input));
-    if (rendering != nullptr) sized("rendering", rendering);
+    const OutputStruct out("rendering", rendering);
 
     const std::scoped_lock turn(renderer->turn);
     render_into(*renderer->device, drawn->input, renderer->rendering);
     pixels.write(renderer->rendering.image);
-    if (rendering != nullptr) describe_into(renderer->rendering, *rendering);
+    if (out.wanted()) out.fill(to_c(renderer->rendering));
   });
 }

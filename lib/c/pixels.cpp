@@ -4,12 +4,13 @@
 #include <cstring>
 
 #include "c/call.hpp"
+#include "c/sized.hpp"
 #include "core/size_check.hpp"
 
 namespace touchstone::c {
 
 CallerPixels::CallerPixels(std::string_view name, const TouchstonePixels* pixels)
-    : name_(name), pixels_(sized(name, pixels)) {
+    : name_(name), pixels_(read_struct(name, pixels)) {
   const auto member = [&](std::string_view key) { return fmt::format("{}.{}", name, key); };
   required(member("data"), pixels_.data);
   check_size(name, {pixels_.width, pixels_.height});

@@ -5,6 +5,7 @@
 
 #include "c/handles.hpp"
 #include "c/pixels.hpp"
+#include "c/sized.hpp"
 #include "touchstone/image_io.hpp"
 #include "touchstone/texture_io.hpp"
 
@@ -22,8 +23,8 @@ std::optional<Mips> to_mips(uint32_t mips) {
 TextureRef from_levels(const TouchstonePixels* levels, size_t count) {
   check_at_most("count", count, std::bit_width(unsigned{max_side}));
   std::vector<Image> chain;
-  for (size_t i = 0; i < count; ++i) {
-    chain.push_back(CallerPixels(fmt::format("levels[{}]", i), levels + i).read());
+  for (const TouchstonePixels& level : read_structs("levels", levels, count)) {
+    chain.push_back(CallerPixels(fmt::format("levels[{}]", chain.size()), &level).read());
   }
   return Texture::from_levels(std::move(chain));
 }

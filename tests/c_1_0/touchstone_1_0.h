@@ -1,0 +1,299 @@
+/* The C interface, in the shared library touchstone_c. docs/c-interface.md introduces it.
+ *
+ * - A call that can fail returns a status, and never throws or aborts. touchstone_message() says
+ *   what went wrong. A failed call makes no handle and changes no object.
+ * - A handle that is null, released or of another type is reported, not followed.
+ * - Set a struct's `struct_size` to its sizeof. In every other member, zero or null is the default;
+ *   a setting for which zero would mean something else is given by pointer.
+ * - Nothing that you pass is used after the call returns. Text and paths are UTF-8.
+ * - Text that you are given lasts until the same thread calls the same function again.
+ * - Any thread may make any call. Calls on one builder or device take turns.
+ */
+#ifndef TOUCHSTONE_TOUCHSTONE_H
+#define TOUCHSTONE_TOUCHSTONE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+
+/* 0, 1, 2 and 77 mean what the program's exit statuses mean. */
+typedef enum TouchstoneStatus {
+  TOUCHSTONE_OK = 0,
+  TOUCHSTONE_DIFFERS = 1, /* The picture was judged, and failed. */
+  TOUCHSTONE_BAD_INPUT = 2,
+  TOUCHSTONE_BAD_HANDLE = 3,
+  TOUCHSTONE_OUT_OF_MEMORY = 4,
+  TOUCHSTONE_FAILED = 5, /* The system refused something else, such as a thread. */
+  TOUCHSTONE_NO_DEVICE = 77
+} TouchstoneStatus;
+
+/* Why this thread's last call that returns a status failed; empty if it did not. Never null. */
+const char* touchstone_message(void);
+/* Such as "1.0.0". */
+const char* touchstone_version(void);
+/* The software device's bytes change only when this does. */
+int32_t touchstone_pixel_rules_version(void);
+
+typedef struct TouchstoneTexture TouchstoneTexture;
+typedef struct TouchstoneBuilder TouchstoneBuilder;
+typedef struct TouchstoneFrame TouchstoneFrame;
+typedef struct TouchstoneDevice TouchstoneDevice;
+
+/* Ends a handle of any type; null is allowed. Builders and frames keep the textures they use. */
+TouchstoneStatus touchstone_release(const void* handle);
+
+/* Pictures and textures */
+
+enum { TOUCHSTONE_FORMAT_RGBA8, TOUCHSTONE_FORMAT_BGRA8 };
+
+/* A picture in your memory, at any alignment. Bytes between rows are never touched. */
+typedef struct TouchstonePixels {
+  size_t struct_size;
+  void* data;
+  size_t data_size; /* In bytes; it must reach the end of the last row. */
+  int32_t width;
+  int32_t height;
+  size_t pitch; /* In bytes, from row to row. By default 4 * width. */
+  uint32_t format;
+  uint32_t bottom_up; /* Not 0 if the bottom row comes first, as glReadPixels has it. */
+} TouchstonePixels;
+
+/* Replaces the file whole or not at all. */
+TouchstoneStatus touchstone_save_png(const TouchstonePixels* pixels, const char* path);
+
+enum {
+  TOUCHSTONE_MIPS_DEFAULT, /* A file's own chain if it has one, else BOX. */
+  TOUCHSTONE_MIPS_NONE,
+  TOUCHSTONE_MIPS_BOX,
+  TOUCHSTONE_MIPS_LINEAR_LIGHT
+};
+
+TouchstoneStatus touchstone_texture_create(const TouchstonePixels* pixels, uint32_t mips,
+                                           TouchstoneTexture** texture);
+/* From your own chain. Each level halves the sides, rounding down; it may stop short of 1x1. */
+TouchstoneStatus touchstone_texture_from_levels(const TouchstonePixels* levels, size_t count,
+                                                TouchstoneTexture** texture);
+/* From a picture file in any supported format. */
+TouchstoneStatus touchstone_texture_load(const char* path, uint32_t mips,
+                                         TouchstoneTexture** texture);
+TouchstoneStatus touchstone_texture_size(const TouchstoneTexture* texture, int32_t* width,
+                                         int32_t* height);
+/* Copies level 0 into `target`, which must have its size. */
+TouchstoneStatus touchstone_texture_read(const TouchstoneTexture* texture,
+                                         const TouchstonePixels* target);
+
+/* Draws. docs/pixel-rules.md says what each state does. Every color is 0xAARRGGBB. */
+
+enum {
+  TOUCHSTONE_PRIMITIVE_TRIANGLES,
+  TOUCHSTONE_PRIMITIVE_STRIP,
+  TOUCHSTONE_PRIMITIVE_FAN,
+  TOUCHSTONE_PRIMITIVE_LINES,
+  TOUCHSTONE_PRIMITIVE_POINTS
+};
+enum { TOUCHSTONE_FILTER_BILINEAR, TOUCHSTONE_FILTER_POINT, TOUCHSTONE_FILTER_TRILINEAR };
+enum { TOUCHSTONE_ADDRESS_WRAP, TOUCHSTONE_ADDRESS_CLAMP, TOUCHSTONE_ADDRESS_MIRROR };
+enum {
+  TOUCHSTONE_COMPARE_ALWAYS,
+  TOUCHSTONE_COMPARE_NEVER,
+  TOUCHSTONE_COMPARE_LESS,
+  TOUCHSTONE_COMPARE_LESS_EQUAL,
+  TOUCHSTONE_COMPARE_EQUAL,
+  TOUCHSTONE_COMPARE_NOT_EQUAL,
+  TOUCHSTONE_COMPARE_GREATER_EQUAL,
+  TOUCHSTONE_COMPARE_GREATER
+};
+enum {
+  TOUCHSTONE_FACTOR_ZERO,
+  TOUCHSTONE_FACTOR_ONE,
+  TOUCHSTONE_FACTOR_SOURCE_COLOR,
+  TOUCHSTONE_FACTOR_INVERSE_SOURCE_COLOR,
+  TOUCHSTONE_FACTOR_SOURCE_ALPHA,
+  TOUCHSTONE_FACTOR_INVERSE_SOURCE_ALPHA,
+  TOUCHSTONE_FACTOR_DESTINATION_COLOR,
+  TOUCHSTONE_FACTOR_INVERSE_DESTINATION_COLOR,
+  TOUCHSTONE_FACTOR_DESTINATION_ALPHA,
+  TOUCHSTONE_FACTOR_INVERSE_DESTINATION_ALPHA
+};
+enum { TOUCHSTONE_CULL_NONE, TOUCHSTONE_CULL_CLOCKWISE, TOUCHSTONE_CULL_COUNTER_CLOCKWISE };
+enum {
+  TOUCHSTONE_COMBINE_MODULATE,
+  TOUCHSTONE_COMBINE_MODULATE2X,
+  TOUCHSTONE_COMBINE_ADD,
+  TOUCHSTONE_COMBINE_TEXTURE_ALPHA,
+  TOUCHSTONE_COMBINE_DETAIL
+};
+
+/* Direct3D's D3DTLVERTEX. This and the next three structs will never grow, so have no size. */
+typedef struct TouchstoneVertex {
+  float x, y, z, rhw;
+  uint32_t color, specular;
+  float u, v;
+} TouchstoneVertex;
+
+typedef struct TouchstoneRect {
+  int32_t x, y, width, height;
+} TouchstoneRect;
+
+/* Two of TOUCHSTONE_FACTOR_*. */
+typedef struct TouchstoneBlend {
+  uint32_t source, destination;
+} TouchstoneBlend;
+
+typedef struct TouchstoneAlphaTest {
+  uint32_t compare;
+  uint32_t reference; /* 0 to 255. */
+} TouchstoneAlphaTest;
+
+typedef struct TouchstoneStage2 {
+  size_t struct_size;
+  const TouchstoneTexture* texture; /* Required. */
+  uint32_t filter;
+  uint32_t address_u, address_v;
+  uint32_t combine;
+  const float* uv;      /* A pair for each vertex. By default the first uv, times `tiling`. */
+  const float* tiling;  /* By default 1. */
+  const float* opacity; /* For TOUCHSTONE_COMBINE_DETAIL. By default 1. */
+} TouchstoneStage2;
+
+typedef struct TouchstoneDraw {
+  size_t struct_size;
+  const char* name;
+  const TouchstoneVertex* vertices;
+  size_t vertex_count;
+  const void* indices; /* By default the vertices in order. */
+  size_t index_count;
+  uint32_t index_bits; /* 16 or 32, the default. */
+  uint32_t primitive;
+
+  const TouchstoneTexture* texture;
+  uint32_t filter;
+  uint32_t address_u, address_v;
+  uint32_t depth_test;
+  uint32_t depth_write;
+  uint32_t cull;
+  const TouchstoneBlend* blend;       /* By default off. */
+  const TouchstoneBlend* blend_alpha; /* By default as `blend`. */
+  const TouchstoneAlphaTest* alpha_test;
+  const char* color_mask; /* Any letters of "rgba". By default "rgb". */
+  const TouchstoneRect* scissor;
+  const uint32_t* fog;
+  const TouchstoneStage2* stage2;
+  uint32_t specular;
+} TouchstoneDraw;
+
+/* Sets what it names, within `rect` if it has one. */
+typedef struct TouchstoneClear {
+  size_t struct_size;
+  const uint32_t* color;
+  const float* depth;
+  const TouchstoneRect* rect;
+} TouchstoneClear;
+
+/* Frames. A target starts opaque black, at depth 0. */
+
+TouchstoneStatus touchstone_builder_create(int32_t width, int32_t height,
+                                           TouchstoneBuilder** builder);
+TouchstoneStatus touchstone_builder_draw(TouchstoneBuilder* builder, const TouchstoneDraw* draw);
+TouchstoneStatus touchstone_builder_clear(TouchstoneBuilder* builder, const TouchstoneClear* clear);
+/* Marks where the scene ends and what is drawn over it begins. */
+TouchstoneStatus touchstone_builder_begin_overlay(TouchstoneBuilder* builder);
+/* Hands over the commands, and leaves the builder as new. */
+TouchstoneStatus touchstone_builder_finish(TouchstoneBuilder* builder, TouchstoneFrame** frame);
+
+/* From a frame file, a scene file or a model. For the last two, a size other than 0x0 replaces the
+ * file's own. */
+TouchstoneStatus touchstone_frame_load(const char* path, int32_t width, int32_t height,
+                                       TouchstoneFrame** frame);
+/* As a frame file that renders to the same bytes, with its textures and buffers beside it. */
+TouchstoneStatus touchstone_frame_save(const TouchstoneFrame* frame, const char* path);
+/* Of the picture that it renders to. */
+TouchstoneStatus touchstone_frame_size(const TouchstoneFrame* frame, int32_t* width,
+                                       int32_t* height);
+
+/* Rendering */
+
+enum { TOUCHSTONE_DEVICE_SOFTWARE, TOUCHSTONE_DEVICE_VULKAN };
+
+typedef struct TouchstoneDeviceOptions {
+  size_t struct_size;
+  uint32_t kind;
+  int32_t threads;     /* By default the cores that the process may use. */
+  const char* name;    /* A SIMD target, or part of a GPU's name. By default the best. */
+  uint32_t keep_depth; /* Not 0 to have renderings hold the depth buffer. */
+} TouchstoneDeviceOptions;
+
+/* `options` may be null. Gives TOUCHSTONE_NO_DEVICE if this machine has no such GPU. */
+TouchstoneStatus touchstone_device_create(const TouchstoneDeviceOptions* options,
+                                          TouchstoneDevice** device);
+/* The SIMD target or the GPU in use. */
+TouchstoneStatus touchstone_device_name(TouchstoneDevice* device, const char** name);
+
+typedef struct TouchstoneRendering {
+  size_t struct_size;
+  uint64_t dropped;     /* Primitives with a corner that is too far or not finite. */
+  const char* warnings; /* A line each. */
+  /* One for each pixel, top row first; null unless the device keeps depth. It lasts until the
+   * device renders again or is released. */
+  const float* depth;
+} TouchstoneRendering;
+
+/* `target` must have the frame's size. `rendering` may be null. */
+TouchstoneStatus touchstone_render(TouchstoneDevice* device, const TouchstoneFrame* frame,
+                                   const TouchstonePixels* target, TouchstoneRendering* rendering);
+
+/* Judging. A picture that fails gives TOUCHSTONE_DIFFERS, and the message says how. */
+
+/* Compares exactly with GOLDEN/NAME.png, and leaves in OUT a result that the program can report and
+ * approve. The folders may be null, for "golden" and "touchstone-out". */
+TouchstoneStatus touchstone_check_golden(const TouchstonePixels* pixels, const char* name,
+                                         const char* golden, const char* out);
+
+typedef struct TouchstoneVerifyOptions {
+  size_t struct_size;
+  const char* profile;        /* A built-in profile's name, or a profile file. */
+  int32_t subpixel_bits;      /* By default the profile's. */
+  int32_t threads;            /* By default the cores that the process may use. */
+  const double* max_unproven; /* The share of unproven pixels that fails a shot. By default 0.5. */
+} TouchstoneVerifyOptions;
+
+typedef struct TouchstoneVerdict {
+  size_t struct_size;
+  uint64_t outside;         /* Pixels outside their bounds. */
+  double unproven;          /* The share of pixels whose bounds are too wide to prove anything. */
+  int32_t worst_x, worst_y; /* -1 if no pixel is outside. */
+  const char* cause;        /* A common mistake that accounts for the shot, or empty. */
+  const char* text;         /* As `touchstone verify` prints it, with the draws to blame. */
+  const char* json;         /* As it does with --json. */
+} TouchstoneVerdict;
+
+/* Could a correct GPU have drawn `shot` from `frame`? `options` and `verdict` may be null. */
+TouchstoneStatus touchstone_verify(const TouchstoneFrame* frame, const TouchstonePixels* shot,
+                                   const TouchstoneVerifyOptions* options,
+                                   TouchstoneVerdict* verdict);
+
+typedef struct TouchstoneExplanation {
+  size_t struct_size;
+  uint32_t color; /* Always the pixel that the software device renders. */
+  float depth;
+  uint32_t low, high; /* The bounds of each channel. */
+  size_t step_count;  /* The fragments and clears that reach the pixel. */
+  const char* text;   /* Every step, as `touchstone explain` prints it. */
+  const char* json;   /* As it does with --json. */
+} TouchstoneExplanation;
+
+/* The history of one pixel, with y counted from the top. `options` may be null. */
+TouchstoneStatus touchstone_explain(const TouchstoneFrame* frame, int32_t x, int32_t y,
+                                    const TouchstoneVerifyOptions* options,
+                                    TouchstoneExplanation* explanation);
+
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
+
+#endif
