@@ -1,6 +1,7 @@
 // Why a pixel has its value, and what a correct GPU may make of it.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -32,10 +33,27 @@ struct Explanation {
   /// Always those of compute_bounds(). They also allow for primitives that the reference just
   /// misses, which are not among the steps.
   PixelBounds bounds{};
+  /// The separate ranges within `bounds`, of which a correct GPU's pixel lies in one.
+  std::vector<PixelBounds> alternatives{};
 };
 
 /// Throws Error if the pixel is outside the frame or the profile is not valid.
 TOUCHSTONE_API Explanation explain(const Frame& frame, int x, int y, const Profile& profile = {});
+
+/// The pixel of a frame, and the command, behind a pixel that differs from its golden.
+struct BlamedSample {
+  int x = 0;  ///< In the frame, which is larger than the picture if that is supersampled.
+  int y = 0;
+  /// The last to write there a channel that differs; none if no command does.
+  std::optional<std::size_t> command{};
+};
+
+/// Looks at every sample of pixel (x, y) of `actual`, a finished picture of `frame`. Where they
+/// show several draws, it picks the one whose nearby pixels differ from `expected` most often.
+/// Throws Error unless the pictures have one size, which is the frame's divided by a whole number,
+/// and hold the pixel.
+TOUCHSTONE_API BlamedSample blame_difference(const Frame& frame, const Image& expected,
+                                             const Image& actual, int x, int y);
 
 /// Lines for a person to read, each ending in a newline.
 TOUCHSTONE_API std::string describe(const Explanation& explanation);

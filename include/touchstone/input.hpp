@@ -66,6 +66,8 @@ struct Input {
   std::optional<BoundingBox> box{};
   /// What comparisons leave out, in pixels of the finished picture.
   IgnoredRegions ignore{};
+  /// Its bounds are too wide on purpose, so a GPU's picture may pass with any share unproven.
+  bool unprovable = false;
 };
 
 /// Loads a model (.gltf, .glb, .obj), or a frame or scene file, which its version key tells apart.

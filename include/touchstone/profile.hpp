@@ -1,14 +1,25 @@
 // The freedoms that a correct GPU has, as data. docs/checking-gpu-output.md explains each.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include "touchstone/export.hpp"
+#include "touchstone/names.hpp"
 
 namespace touchstone {
+
+/// Which edges of a triangle hold the pixel centers that lie exactly on them, seen top row first.
+enum class FillRule : std::uint8_t {
+  either,       ///< One of the next two, throughout a picture. OpenGL and Vulkan allow both.
+  top_left,     ///< The reference's rule, and Direct3D's.
+  bottom_left,  ///< What OpenGL usually draws, since its rows run upward.
+};
+
+constexpr Names<3> enum_names(FillRule /*tag*/) { return {"either", "top_left", "bottom_left"}; }
 
 /// The defaults suit an ordinary engine on a desktop GPU. A level is 1/255 of a channel's range.
 struct Profile {
@@ -35,10 +46,13 @@ struct Profile {
   double depth_error = 2e-6;
   int depth_bits = 24;  ///< 8 to 32, where 32 is floating point.
 
+  FillRule fill_rule = FillRule::either;
+
   friend bool operator==(const Profile&, const Profile&) = default;
 };
 
-/// "default"; "spec", the least that Vulkan requires; or "vulkan", for this library's own device.
+/// "default"; "direct3d", which takes only the top-left fill rule; "spec", the least that Vulkan
+/// requires; or "vulkan", for this library's own device.
 TOUCHSTONE_API std::optional<Profile> built_in_profile(std::string_view name);
 
 /// The built-in profile of that name, or else the profile file at that path. Throws Error if it is

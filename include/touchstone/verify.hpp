@@ -9,11 +9,14 @@
 
 #include "touchstone/export.hpp"
 #include "touchstone/frame.hpp"
+#include "touchstone/ignore.hpp"
 #include "touchstone/image.hpp"
 #include "touchstone/names.hpp"
 #include "touchstone/profile.hpp"
 
 namespace touchstone {
+
+struct Input;  // input.hpp
 
 /// The least and the greatest value of each channel of one pixel. Alpha is 0 to 255 in a frame
 /// that never writes it.
@@ -30,24 +33,34 @@ struct Bounds {
   Image high{};
 };
 
-/// `threads` is as in SoftwareOptions. Throws Error for a profile that is not valid.
+/// Ranges that hold all that a correct GPU may draw. verify() is stricter: where a pixel may be
+/// either black or white, it accepts nothing in between. `threads` is as in SoftwareOptions.
+/// Throws Error for a profile that is not valid.
 TOUCHSTONE_API Bounds compute_bounds(const Frame& frame, const Profile& profile = {},
                                      int threads = 0);
 
-/// Bounds wider than this in any channel prove nothing about their pixel.
+/// A pixel is unproven if one of its alternatives is wider than this in any channel.
 inline constexpr int unproven_width = 64;
+inline constexpr double default_max_unproven = 0.5;
 
 struct VerifyOptions {
   Profile profile{};
-  double max_unproven = 0.5;  ///< The share of unproven pixels, 0 to 1, above which a shot fails.
-  int threads = 0;            ///< As in SoftwareOptions.
+  /// The share of unproven pixels, 0 to 1, above which a shot fails. Unless this is raised above
+  /// its default, a shot also fails if most of a sizeable draw is unproven.
+  double max_unproven = default_max_unproven;
+  int threads = 0;          ///< As in SoftwareOptions.
+  IgnoredRegions ignore{};  ///< In the shot's pixels.
 };
+
+/// `options`, with what the input's file asks for: its ignored regions, and any share unproven if
+/// it is unprovable on purpose.
+TOUCHSTONE_API VerifyOptions options_for(const Input& input, VerifyOptions options = {});
 
 struct StrayPixel {
   int x = 0;
   int y = 0;
   Rgba8 found{};
-  PixelBounds bounds{};
+  PixelBounds bounds{};                  ///< Of its nearest alternative.
   int excess = 0;                        ///< In levels, in its worst channel.
   std::optional<std::size_t> command{};  ///< The one to blame; none if nothing reaches the pixel.
 };
@@ -59,6 +72,22 @@ struct Blame {
   std::uint64_t pixels = 0;
 };
 
+/// Pixels that are outside their bounds.
+struct Strays {
+  std::uint64_t outside = 0;
+  std::optional<StrayPixel> worst{};
+  std::vector<Blame> blame{};  ///< Most pixels first.
+};
+
+/// A draw that shows in some unproven pixels.
+struct UnprovenDraw {
+  std::size_t command = 0;  ///< Its index in Frame::commands().
+  std::string name{};
+  std::uint64_t pixels = 0;    ///< All in which it may show.
+  std::uint64_t unproven = 0;  ///< Of those.
+  bool fails = false;          ///< It is sizeable and mostly unproven, and the options forbid that.
+};
+
 /// A common mistake that accounts for a failed shot.
 enum class Cause : std::uint8_t {
   flipped_rows,
@@ -66,28 +95,44 @@ enum class Cause : std::uint8_t {
   half_pixel_shift,
   srgb_conversion,
   fill_rule,
+  swapped_vertex_colors,
+  driver_mips,
 };
 
-constexpr Names<5> enum_names(Cause /*tag*/) {
-  return {"flipped_rows", "swapped_red_blue", "half_pixel_shift", "srgb_conversion", "fill_rule"};
+constexpr Names<7> enum_names(Cause /*tag*/) {
+  return {"flipped_rows", "swapped_red_blue",      "half_pixel_shift", "srgb_conversion",
+          "fill_rule",    "swapped_vertex_colors", "driver_mips"};
 }
 
 struct Verdict {
   bool passed = false;
   std::uint64_t outside = 0;  ///< Pixels outside their bounds.
-  double unproven = 0;        ///< The share of pixels whose bounds are too wide.
+  double unproven = 0;        ///< The share of the judged pixels whose bounds are too wide.
   int median_width = 0;       ///< Of the bounds, taking each pixel's widest channel.
-  /// The rest is empty unless some pixel is outside.
+  /// The next four are empty unless some pixel is outside.
   std::optional<StrayPixel> worst{};
-  std::vector<Blame> blame{};  ///< Most pixels first.
-  std::optional<Cause> cause{};
-  Image excess{};  ///< How far each channel of each pixel lies outside its bounds.
+  std::vector<Blame> blame{};    ///< Most pixels first.
+  std::optional<Cause> cause{};  ///< The first of `causes`.
+  Image excess{};                ///< How far each channel of each pixel lies outside its bounds.
+
+  std::vector<Cause> causes{};  ///< Mistakes that together account for most of `outside`.
+  Strays unexplained{};         ///< What is still outside once they are allowed for, if any are.
+  /// The rule by which the shot was judged: of those that the profile allows, the one that fits it
+  /// better, or `either` if they fit it alike.
+  FillRule fill_rule = FillRule::either;
+  std::vector<UnprovenDraw> unproven_draws{};  ///< Those that fail first, then most unproven first.
+  std::uint64_t ignored = 0;                   ///< Pixels that were not judged.
 };
 
 /// Says whether a correct GPU could have drawn `shot` from `frame`. Throws Error if their sizes
 /// differ or an option is out of range.
 TOUCHSTONE_API Verdict verify(const Frame& frame, const Image& shot,
                               const VerifyOptions& options = {});
+
+/// For each pixel, the bounds of the alternative that lies nearest to the shot: what a report
+/// shows. Throws Error as verify() does.
+TOUCHSTONE_API Bounds nearest_bounds(const Frame& frame, const Image& shot,
+                                     const Profile& profile = {}, int threads = 0);
 
 /// A few lines for a person to read, each ending in a newline.
 TOUCHSTONE_API std::string describe(const Verdict& verdict);

@@ -86,16 +86,18 @@ std::unique_ptr<Device> DeviceArguments::make_for(const Frame& frame) const {
 }
 
 void BoundsArguments::declare_profile(Arguments& arguments) {
-  arguments.add({"--profile", "NAME|FILE", "A GPU's freedoms: default, spec, vulkan, or a file"},
-                profile);
+  arguments.add(
+      {"--profile", "NAME|FILE", "A GPU's freedoms: default, direct3d, spec, vulkan, or a file"},
+      profile);
   arguments.add({"--subpixel-bits", "N", "The GPU's own, from 4 to 12 (default: the profile's)"},
                 subpixel_bits);
 }
 
 void BoundsArguments::declare(Arguments& arguments) {
   declare_profile(arguments);
-  arguments.add({"--max-unproven", "SHARE", "Fail if more of the bounds are too wide, 0 to 1"},
-                max_unproven);
+  arguments.add(
+      {"--max-unproven", "SHARE", "Fail if more of the picture is unproven (default: 0.1)"},
+      max_unproven);
 }
 
 VerifyOptions BoundsArguments::over(VerifyOptions options) const {

@@ -10,6 +10,7 @@ namespace touchstone {
 
 std::optional<Profile> built_in_profile(std::string_view name) {
   if (name == "default") return Profile{};
+  if (name == "direct3d") return Profile{.name = "direct3d", .fill_rule = FillRule::top_left};
   if (name == "spec") {
     // Four bits of sub-pixel, sub-texel and mip precision, and any legal estimate of rho.
     return Profile{.name = "spec",
@@ -32,7 +33,8 @@ std::optional<Profile> built_in_profile(std::string_view name) {
                    .line_error = 0,
                    .lod_below = 0.01,
                    .lod_above = 0.01,
-                   .depth_bits = 32};
+                   .depth_bits = 32,
+                   .fill_rule = FillRule::top_left};
   }
   return std::nullopt;
 }

@@ -9,8 +9,8 @@
 
 namespace touchstone {
 
-inline constexpr std::array<std::string_view, 3> built_in_profile_names{"default", "spec",
-                                                                        "vulkan"};
+inline constexpr std::array<std::string_view, 4> built_in_profile_names{"default", "direct3d",
+                                                                        "spec", "vulkan"};
 
 struct ProfileField {
   std::string_view name;

@@ -190,7 +190,7 @@ class FrameReader {
 Input read_frame_file(const Field& root, const TextureOptions& textures) {
   const FloatEnvironment environment;
   read_version(root, "frame", frame_file_version);
-  root.check_keys({"frame", "size", "textures", "draws", "finish", "ignore"});
+  root.check_keys({"frame", "size", "textures", "draws", "finish", "ignore", "unprovable"});
   std::vector<std::string> warnings;
   Input input{FrameReader(root, textures, warnings).finish()};
   input.warnings = std::move(warnings);

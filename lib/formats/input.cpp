@@ -54,6 +54,7 @@ Input read_input(const std::filesystem::path& file, const InputOptions& options)
     root.fail(R"(expected the version key "frame" or "scene", found neither)");
   Input input =
       root.find("scene") ? read_scene_file(root, options) : load_frame_input(root, options);
+  root.read("unprovable", input.unprovable, &Field::boolean);
   if (const auto list = root.find("ignore")) {
     input.ignore = read_ignored_regions(*list, input, options);
   }

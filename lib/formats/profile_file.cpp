@@ -26,11 +26,12 @@ Profile read_profile(const Field& root) {
   read_version(root, "profile", profile_file_version);
   std::array<std::string_view, profile_fields.size()> keys;
   std::ranges::transform(profile_fields, keys.begin(), &ProfileField::name);
-  root.check_keys({"profile", "name", "base"}, keys);
+  root.check_keys({"profile", "name", "base", "fill_rule"}, keys);
   Profile profile;
   root.read("base", profile, read_base);
   profile.name = root.file().filename().string();
   root.read("name", profile.name, &Field::text);
+  root.read("fill_rule", profile.fill_rule, &Field::choice<FillRule>);
   for (const ProfileField& entry : profile_fields) {
     if (const auto field = root.find(entry.name)) {
       std::visit([&](auto member) { read_number(*field, profile.*member); }, entry.member);

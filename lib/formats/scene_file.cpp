@@ -134,7 +134,7 @@ Input read_scene_file(const Field& root, const InputOptions& options) {
                    "detail",   "finer",     "budget",      "single_pass",      "sun",
                    "textures", "materials", "meshes",      "portals",          "background",
                    "world",    "overlay",   "alpha_lists", "backdrop",         "overlay_pictures",
-                   "ignore"});
+                   "ignore",   "unprovable"});
   SceneScript script = read_settings(root, options);
   SceneReader reader(root, script);
   read_contents(root, options, reader);

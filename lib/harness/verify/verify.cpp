@@ -7,6 +7,7 @@
 
 #include "core/float_environment.hpp"
 #include "harness/verify/findings.hpp"
+#include "touchstone/input.hpp"
 
 namespace touchstone {
 namespace {
@@ -28,6 +29,12 @@ int median(const bounds::WidthCounts& widths, std::uint64_t pixels) {
 }
 
 }  // namespace
+
+VerifyOptions options_for(const Input& input, VerifyOptions options) {
+  options.ignore.add(input.ignore.magnified(input.finish.supersample));
+  if (input.unprovable) options.max_unproven = 1;
+  return options;
+}
 
 Verdict verify(const Frame& frame, const Image& shot, const VerifyOptions& options) {
   const FloatEnvironment environment;
