@@ -35,6 +35,7 @@ struct Explanation {
   PixelBounds bounds{};
   /// The separate ranges within `bounds`, of which a correct GPU's pixel lies in one.
   std::vector<PixelBounds> alternatives{};
+  std::size_t left_out = 0;  ///< Steps, as in PixelHistory.
 };
 
 /// Throws Error if the pixel is outside the frame or the profile is not valid.

@@ -11,7 +11,8 @@ namespace touchstone {
 Explanation explain(const Frame& frame, int x, int y, const Profile& profile) {
   const FloatEnvironment environment;
   const PixelHistory history = pixel_history(frame, x, y);
-  Explanation explanation{.x = x, .y = y, .color = history.color, .depth = history.depth};
+  Explanation explanation{
+      .x = x, .y = y, .color = history.color, .depth = history.depth, .left_out = history.left_out};
   ThreadPool pool(1);
   const bounds::Plan plan(frame, profile, pool);
   const auto tile = std::make_unique<bounds::Tile>();

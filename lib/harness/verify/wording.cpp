@@ -96,7 +96,8 @@ Json json_of(const ExplainedStep& explained) {
                        {"color", step.color},
                        {"before", step.before},
                        {"after", step.after},
-                       {"bounds", json_of(explained.bounds)}});
+                       {"bounds", json_of(explained.bounds)},
+                       {"left_out_before", step.left_out_before}});
 }
 
 }  // namespace
@@ -151,7 +152,12 @@ std::string to_json(const Verdict& verdict) {
 std::string describe(const Explanation& explanation) {
   const FloatEnvironment environment;
   std::string text;
-  for (const ExplainedStep& step : explanation.steps) text += text_of(step);
+  for (const ExplainedStep& step : explanation.steps) {
+    if (const std::size_t count = step.step.left_out_before; count > 0) {
+      text += fmt::format("... {} step{} left out ...\n", count, count == 1 ? "" : "s");
+    }
+    text += text_of(step);
+  }
   if (text.empty()) text = "nothing covers it\n";
   return text + fmt::format("pixel ({}, {}) is {} at depth {}, bounds {}\n", explanation.x,
                             explanation.y, text_of(explanation.color), explanation.depth,
@@ -165,6 +171,7 @@ std::string to_json(const Explanation& explanation) {
   return Json::object({{"x", explanation.x},
                        {"y", explanation.y},
                        {"steps", steps},
+                       {"left_out", explanation.left_out},
                        {"color", explanation.color},
                        {"depth", explanation.depth},
                        {"bounds", json_of(explanation.bounds)}})
