@@ -60,7 +60,7 @@ std::string report_page(std::vector<PageEntry> entries, const Leftovers& leftove
     if (pictures.empty()) continue;
     page.append(open_data(fmt::format("pictures-{}", i))).append(pictures).append("</script>\n");
   }
-  page.append("<script>\n").append(page_js).append("</script>\n");
+  page.append("<script>\n\"use strict\";\n").append(page_js).append("</script>\n");
   return page;
 }
 
