@@ -72,6 +72,13 @@ class Viewer(Report):
             mixed = [(r, g, b) for r, g, b in colors if min(r, b) > g + 12]
             self.assertEqual(mixed, [], window)
 
+    def test_a_shrunken_picture_has_no_moire(self):
+        lines = [{"clear": {"color": "#0000ff", "rect": [x, 0, 1, 999]}} for x in range(0, 4000, 4)]
+        self.write("scenes/a.frame.json", {"frame": 1, "size": [4000, 999], "draws": lines})
+        self.open_report()
+        area = self.area_of("a == 255 && r == 0 && b > 54 && b < 74")
+        self.assertGreater(area["count"], 0.95 * area["width"] ** 2 / 4)
+
     def test_lone_failing_pixels_show_in_a_fitted_picture_and_can_be_visited(self):
         self.open_large_picture()
         red = self.area_of(RED, pane=2)

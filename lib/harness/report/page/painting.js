@@ -17,14 +17,22 @@ function tileOf(side, colorAt) {
 const checkers = tileOf(16, (x, y) => x < 8 === y < 8 ? [102, 102, 102, 255] : [153, 153, 153, 255]);
 const stripes = tileOf(12, (x, y) => (x + y) % 12 < 3 ? [255, 214, 0, 190] : [0, 0, 0, 70]);
 
-// Only the part in view is drawn: browsers misplace pixels in a picture that is magnified whole.
+function halved({canvas: whole, width, height}) {
+  const canvas = element("canvas", {width: Math.ceil(width / 2), height: Math.ceil(height / 2)});
+  canvas.getContext("2d").drawImage(whole, 0, 0, canvas.width, canvas.height);
+  return {canvas, width: canvas.width, height: canvas.height};
+}
+
+// Draws the part that is in view. It shrinks by halves, since in one step Firefox would skip pixels
+// and show a moire that is not in the picture.
 function drawPicture(context, picture, {origin, zoom}, smooth = zoom < 1) {
+  if (zoom < 0.5) return drawPicture(context, picture.half ??= halved(picture), {origin, zoom: 2 * zoom});
   const [[x, width], [y, height]] = ["width", "height"].map((side, axis) => {
     const first = clamp(Math.floor(-origin[axis] / zoom), 0, picture[side]);
     return [first, clamp(Math.ceil((context.canvas[side] - origin[axis]) / zoom), 0, picture[side]) - first];
   });
   if (width === 0 || height === 0) return;
-  Object.assign(context, {imageSmoothingEnabled: smooth, imageSmoothingQuality: "high"});
+  context.imageSmoothingEnabled = smooth;
   context.drawImage(picture.canvas, x, y, width, height,
     origin[0] + x * zoom, origin[1] + y * zoom, width * zoom, height * zoom);
 }
@@ -66,18 +74,18 @@ function outline(context, color) {
   }
 }
 
-// Rings the spots that are too small to notice. Those that crowd together share a ring.
+// Rings the spots that are too small to notice, unless they are so many that rings would hide them.
 function drawRings(context, spots, {origin, zoom}) {
   const radius = screenPixels(9);
-  const taken = new Set();
+  const mostRings = 200;
+  let rings = 0;
   context.beginPath();
   for (const {left, top, right, bottom} of spots) {
     const x = origin[0] + zoom * (left + right) / 2;
     const y = origin[1] + zoom * (top + bottom) / 2;
     if (x < 0 || y < 0 || x > context.canvas.width || y > context.canvas.height) continue;
-    const square = Math.floor(y / radius / 3) * 65536 + Math.floor(x / radius / 3);
-    if (zoom * Math.max(right - left, bottom - top) > radius || taken.has(square)) continue;
-    taken.add(square);
+    if (zoom * Math.max(right - left, bottom - top) > radius) continue;
+    if (++rings > mostRings) return;
     context.moveTo(x + radius, y);
     context.arc(x, y, radius, 0, 2 * Math.PI);
   }
