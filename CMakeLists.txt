@@ -4,9 +4,16 @@ project(touchstone VERSION 1.0.0 LANGUAGES C CXX
 
 option(TOUCHSTONE_VULKAN "Build the Vulkan device" ON)
 option(TOUCHSTONE_SHADER_COMPILER "Compile user shaders at run time" ON)
-option(TOUCHSTONE_OPENIMAGEIO "Build the module that reads JPEG, TGA, BMP, TIFF and EXR" ON)
+option(TOUCHSTONE_PICTURE_MODULES "Build the modules for JPEG, WebP, TIFF and EXR" ON)
 option(TOUCHSTONE_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(TOUCHSTONE_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
+
+# The switch has a second name. A build without the modules tells its user which one is off.
+set(picture_switch TOUCHSTONE_PICTURE_MODULES)
+if(DEFINED TOUCHSTONE_OPENIMAGEIO AND NOT TOUCHSTONE_OPENIMAGEIO)
+  set(picture_switch TOUCHSTONE_OPENIMAGEIO)
+  set(TOUCHSTONE_PICTURE_MODULES OFF)
+endif()
 
 if(PROJECT_IS_TOP_LEVEL)
   option(BUILD_TESTING "Build the tests, examples and benchmarks" ON)

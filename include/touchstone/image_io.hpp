@@ -1,6 +1,6 @@
-// Reading and writing pictures. PNG, DDS and KTX2 are built in; JPEG, TGA, BMP, TIFF and EXR go
-// through a module that is loaded when a file first needs it. Every failure is an Error that starts
-// with the file's name.
+// Reading and writing pictures. PNG, DDS, KTX2, BMP and TGA are built in; JPEG, WebP, TIFF and EXR
+// each have a module that is loaded when a file first needs it. Every failure is an Error that
+// starts with the file's name.
 #pragma once
 
 #include <cstdint>
@@ -36,7 +36,8 @@ struct Picture {
   }
 };
 
-/// The format is known by the content, but TGA by the extension. Of a mip chain, this is level 0.
+/// The format is known by the content, but TGA by the extension. This is the first page, part,
+/// frame or mip level of a file that has several.
 TOUCHSTONE_API Picture load_picture(const std::filesystem::path& path, const Limits& limits = {});
 /// The same for a file in memory, which messages call `name`.
 TOUCHSTONE_API Picture decode_picture(std::span<const std::uint8_t> bytes, std::string_view name,

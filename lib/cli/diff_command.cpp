@@ -1,5 +1,6 @@
 // `touchstone diff`.
 #include "cli/command.hpp"
+#include "cli/ignore_options.hpp"
 #include "touchstone/diff.hpp"
 
 namespace touchstone::cli {
@@ -11,9 +12,11 @@ class DiffCommand final : public Command {
     return {"diff", "Compare two images", R"(Examples:
   touchstone diff old.png new.png -o diff.png
   touchstone diff old.png new.jpg --threshold 8 --max-pixels 100
+  touchstone diff old.png new.png --ignore 0,0,120,16
 
-Raw samples are compared, alpha included, and exactly unless you say otherwise. How a file was
-saved (palette, interlacing, gamma, color profile) never matters. Exits 1 if they differ.)"};
+Raw samples are compared, in every channel, page, frame and mip level, and exactly unless you say
+otherwise. How a file was saved (palette, interlacing, gamma, color profile) never matters.
+Exits 1 if they differ.)"};
   }
 
   void declare(Arguments& arguments) override {
@@ -24,11 +27,13 @@ saved (palette, interlacing, gamma, color profile) never matters. Exits 1 if the
     arguments.add({"--threshold", "N", "Let each channel be off by N levels of 255"},
                   tolerance_.threshold);
     arguments.add({"--max-pixels", "N", "Let N pixels be off by more"}, tolerance_.max_pixels);
+    ignore_.declare(arguments);
   }
 
   Exit run(const Console& usual) override {
     const Console console = usual.beside(output_.path);
-    const Difference difference = diff_files(expected_, actual_, tolerance_, output_.path);
+    const Difference difference =
+        diff_files(expected_, actual_, tolerance_, output_.path, ignore_.load(output_));
     console.say(describe(difference));
     console.say_json(Json::raw(to_json(difference)));
     return difference.passed() ? Exit::passed : Exit::failed;
@@ -39,6 +44,7 @@ saved (palette, interlacing, gamma, color profile) never matters. Exits 1 if the
   std::filesystem::path actual_;
   OutputFile output_;
   Tolerance tolerance_;
+  IgnoreArguments ignore_;
 };
 
 }  // namespace

@@ -9,8 +9,8 @@
 #include "core/naming_file.hpp"
 #include "core/size_check.hpp"
 #include "core/thread_pool.hpp"
-#include "image/foreign_formats.hpp"
 #include "image/picture_source.hpp"
+#include "image/pictures/formats.hpp"
 #include "image/samples.hpp"
 
 namespace touchstone {
@@ -57,9 +57,13 @@ void save_image(const std::filesystem::path& path, const Image& image) {
   write_file(path, naming_file(path, [&] {
                if (extension.empty() || extension == ".png") return encode_png(image);
                check_size("image size", image.size());
-               const ForeignFormat* format = foreign_format_named(extension);
-               if (format != nullptr) return encode_foreign(*format, image);
-               throw Error("expected the extension .png, .jpg, .tga, .bmp, .tif or .exr");
+               const PictureFormat* format = format_of_extension(extension);
+               if (format == nullptr) {
+                 throw Error("expected the extension .png, .jpg, .webp, .tga, .bmp, .tif or .exr");
+               }
+               const PixelsToSave pixels{image.size(), image.pixels(), is_opaque(image)};
+               return format->guarded([&] { return format->codec().encode(pixels); },
+                                      "cannot write");
              }));
 }
 
@@ -67,7 +71,10 @@ void save_depth(const std::filesystem::path& path, const DepthImage& depth) {
   write_file(path, naming_file(path, [&] {
                if (lowercase_extension(path) != ".exr") throw Error("expected the extension .exr");
                check_size("depth size", depth.size());
-               return encode_exr(depth);
+               const PictureFormat& exr = *format_of_extension(".exr");
+               return exr.guarded(
+                   [&] { return exr.codec().encode_depth(depth.size(), depth.pixels()); },
+                   "cannot write");
              }));
 }
 

@@ -5,22 +5,26 @@
 #include <utility>
 
 #include "core/files.hpp"
+#include "core/lfs_pointer.hpp"
+#include "core/mips.hpp"
 #include "core/naming_file.hpp"
 #include "core/size_check.hpp"
-#include "image/foreign_formats.hpp"
+#include "image/picture_parts.hpp"
+#include "image/pictures/formats.hpp"
 #include "image/png.hpp"
 
 namespace touchstone {
 namespace {
 
-std::string_view describe_stranger(std::string_view content) {
+// Files that are often taken for pictures, even for a TGA, which has no signature.
+std::optional<std::string_view> known_stranger(std::string_view content) {
   if (content.empty()) return "an empty file";
-  if (content.starts_with("version https://git-lfs")) return "a Git LFS pointer (run git lfs pull)";
+  if (is_lfs_pointer(content)) return lfs_pointer_found;
   if (content.starts_with(png_signature.substr(0, 4))) {
     return "a PNG signature that is cut short, or whose line endings were converted";
   }
   if (content.starts_with("\xABKTX 11")) return "KTX version 1";
-  return "a file of another type";
+  return std::nullopt;
 }
 
 }  // namespace
@@ -38,11 +42,14 @@ Size PictureSource::measure() {
   if (content.starts_with(png_signature)) return measure_png(bytes());
   if (content.starts_with(dds_signature)) return container_.emplace(parse_dds(bytes_)).size;
   if (content.starts_with(ktx2_signature)) return container_.emplace(parse_ktx2(bytes_)).size;
-  foreign_ = foreign_format_of(bytes(), lowercase_extension(name_));
-  if (foreign_ != nullptr) return measure_foreign(*foreign_, bytes());
-  throw Error(
-      fmt::format("expected a PNG, DDS, KTX2, JPEG, TGA, BMP, TIFF or EXR picture, found {}",
-                  describe_stranger(content)));
+  const std::optional<std::string_view> stranger = known_stranger(content);
+  if (!stranger) format_ = format_of_file(bytes(), lowercase_extension(name_));
+  if (format_ == nullptr) {
+    throw Error(fmt::format(
+        "expected a PNG, DDS, KTX2, JPEG, WebP, TGA, BMP, TIFF or EXR picture, found {}",
+        stranger.value_or("a file of another type")));
+  }
+  return format_->guarded([&] { return format_->codec().open(bytes())->header().size; });
 }
 
 std::optional<BlockFormat> PictureSource::block_format() const {
@@ -55,17 +62,21 @@ std::optional<std::size_t> PictureSource::chain_length() const {
   return container_->levels.size();
 }
 
-Picture PictureSource::picture() const {
+Picture PictureSource::picture(std::size_t level) const {
   return naming_file(name_, [&]() -> Picture {
-    if (foreign_ != nullptr) return decode_foreign(*foreign_, bytes());
+    if (format_ != nullptr) {
+      return format_->guarded([&] { return read_part(*format_->codec().open(bytes()), false); })
+          .picture;
+    }
     if (!container_) return decode_png(bytes());
     Container top = *container_;
-    top.levels.resize(1);
-    StoredChain level = read_levels(top);
-    if (const auto* blocks = std::get_if<BlockChain>(&level)) {
-      return {decode_blocks(blocks->format, size_, blocks->levels.front().span())};
+    top.levels = {top.levels[level]};
+    for (std::size_t i = 0; i < level; ++i) top.size = halved(top.size);
+    StoredChain chain = read_levels(top);
+    if (const auto* blocks = std::get_if<BlockChain>(&chain)) {
+      return {decode_blocks(blocks->format, top.size, blocks->levels.front().span())};
     }
-    return {std::move(std::get<std::vector<Image>>(level).front())};
+    return {std::move(std::get<std::vector<Image>>(chain).front())};
   });
 }
 

@@ -9,7 +9,7 @@
 
 namespace touchstone {
 
-struct ForeignFormat;
+struct PictureFormat;
 
 /// Every Error starts with the file's name.
 class PictureSource {
@@ -20,13 +20,17 @@ class PictureSource {
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] std::span<const std::uint8_t> bytes() const { return bytes_.span(); }
   [[nodiscard]] Size size() const { return size_; }
+  /// Null for PNG, DDS and KTX2.
+  [[nodiscard]] const PictureFormat* format() const { return format_; }
+  /// Whether it is a DDS or KTX2.
+  [[nodiscard]] bool is_container() const { return container_.has_value(); }
   /// Set for blocks.
   [[nodiscard]] std::optional<BlockFormat> block_format() const;
   /// How many levels the file's own chain has. A lone uncompressed level is not a chain.
   [[nodiscard]] std::optional<std::size_t> chain_length() const;
 
-  /// Level 0.
-  [[nodiscard]] Picture picture() const;
+  /// The first picture in the file, or another level of its own chain.
+  [[nodiscard]] Picture picture(std::size_t level = 0) const;
   /// For a file with a chain of its own.
   [[nodiscard]] StoredChain chain() const;
 
@@ -36,7 +40,7 @@ class PictureSource {
   std::string name_;
   Buffer<std::uint8_t> bytes_;
   std::optional<Container> container_;
-  const ForeignFormat* foreign_ = nullptr;  // A PNG has neither.
+  const PictureFormat* format_ = nullptr;  // A PNG has neither.
   Size size_;
 };
 

@@ -19,12 +19,19 @@ function(touchstone_add_module name)
   set_target_properties(touchstone_${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY $<1:${module_folder}>)
 endfunction()
 
-if(TOUCHSTONE_OPENIMAGEIO)
-  # Debian's CMake file for it is broken.
+# Makes NAME the module of a picture format, on the pkg-config packages that follow.
+function(touchstone_add_picture_module name)
   find_package(PkgConfig REQUIRED)
-  pkg_check_modules(touchstone_oiio REQUIRED IMPORTED_TARGET OpenImageIO)
-  touchstone_add_module(openimageio PkgConfig::touchstone_oiio fmt::fmt)
-  add_dependencies(touchstone touchstone_openimageio)
+  pkg_check_modules(touchstone_${name}_library REQUIRED IMPORTED_TARGET ${ARGN})
+  touchstone_add_module(${name} PkgConfig::touchstone_${name}_library fmt::fmt)
+  add_dependencies(touchstone touchstone_${name})
+endfunction()
+
+if(TOUCHSTONE_PICTURE_MODULES)
+  touchstone_add_picture_module(jpeg libjpeg)
+  touchstone_add_picture_module(webp libwebp libwebpdemux)
+  touchstone_add_picture_module(tiff libtiff-4>=4.5)
+  touchstone_add_picture_module(exr OpenEXR>=3.1)
 endif()
 
 if(TOUCHSTONE_SHADER_COMPILER)

@@ -58,7 +58,7 @@ class Textures(Rendering):
     def test_png_work_on_the_software_device_loads_no_module(self):
         loaded = self.render(self.input, LD_DEBUG="files").stderr
         self.assertIn("libpng", loaded)
-        self.assertNotRegex(loaded, "OpenImageIO|shader_compiler")
+        self.assertNotRegex(loaded, "libjpeg|libtiff|libwebp|OpenEXR|shader_compiler")
 
 
 class Shaders(Rendering):

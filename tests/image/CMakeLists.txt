@@ -3,4 +3,4 @@ pkg_check_modules(image_test_libraries REQUIRED IMPORTED_TARGET libzstd libxxhas
 
 touchstone_add_unit_tests(image PkgConfig::image_test_libraries)
 target_compile_definitions(image_tests PRIVATE
-  TOUCHSTONE_OPENIMAGEIO=$<BOOL:${TOUCHSTONE_OPENIMAGEIO}>)
+  TOUCHSTONE_PICTURE_MODULES=$<BOOL:${TOUCHSTONE_PICTURE_MODULES}>)

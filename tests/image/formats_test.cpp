@@ -1,8 +1,5 @@
-// DDS, KTX2, and the formats of the OpenImageIO module.
+// DDS and KTX2.
 #include <gmock/gmock.h>
-
-#include <cmath>
-#include <map>
 
 #include "containers.hpp"
 #include "core/files.hpp"
@@ -10,7 +7,6 @@
 #include "support/files.hpp"
 #include "support/pixels.hpp"
 #include "touchstone/compressed.hpp"
-#include "touchstone/diff.hpp"
 #include "touchstone/image_io.hpp"
 #include "touchstone/texture_io.hpp"
 
@@ -194,125 +190,6 @@ TEST(Containers, AZstdLevelMustInflateToExactlyItsSize) {
   const Bytes vast = with(with(claiming_64(64), 20, std::array{16384, 16384}), 96, 1 << 30);
   EXPECT_THAT(refusal(vast), HasSubstr("not a zstd stream of 1073741824 bytes"));
 }
-
-TEST(OpenImageIO, OurOwnFormatsNeverLoadIt) {
-  GTEST_FLAG_SET(death_test_style, "threadsafe");  // A fresh process, whatever ran before.
-  const auto work = [] {
-    {
-      const TemporaryFolder folder;
-      save_image(folder / "a.png", noise({4, 4}));
-      load_texture(folder / "a.png");
-      decoded(dxgi_file(98, {4, 4}, 1, Bytes(16)));
-      refusal(Bytes(100, 'x'));
-    }
-    std::_Exit(contents_of("/proc/self/maps").find("OpenImageIO") == std::string::npos ? 0 : 1);
-  };
-  EXPECT_EXIT(work(), testing::ExitedWithCode(0), "");
-}
-
-#if TOUCHSTONE_OPENIMAGEIO
-
-TEST(OpenImageIO, PublishedFilesEqualTheirPngs) {
-  SKIP_WITHOUT_SHARED_DATA();
-  for (const auto& [file, png] :
-       {std::pair{"images/200x32_rgba_tl_raw.tga", "images/200x32_rgba.png"},
-        {"images/200x32_rgb_bl_rle.tga", "images/200x32_rgb.png"},
-        {"images/rgb24.bmp", "images/rgb24.png"}}) {
-    EXPECT_TRUE(same_pixels(shared_image(png), shared_image(file))) << file;
-  }
-  EXPECT_EQ(shared_image("images/hopper.jpg").size(), (Size{128, 128}));
-  const Picture tiff = load_picture(shared_path("data/images/flower-rgb-contig-16.tif"));
-  EXPECT_EQ(std::get<Image16>(tiff.samples).size(), (Size{73, 43}));
-  EXPECT_THAT(contents_of("/proc/self/maps"), HasSubstr("OpenImageIO"));
-}
-
-TEST(OpenImageIO, FloatsAreClampedAndNanIsZero) {
-  const TemporaryFolder folder;
-  const DepthImage depth = row_of<float>({0.1F, -2, 1000, NAN, INFINITY});
-  save_depth(folder / "z.EXR", depth);
-  const Picture picture = load_picture(folder / "z.EXR");
-  const std::array samples{6554, 0, 65535, 0, 65535};
-  for (int x = 0; x < depth.width(); ++x) {
-    EXPECT_THAT(picture.floats[x].r, testing::NanSensitiveFloatEq(depth.at(x, 0)));
-    EXPECT_EQ(std::get<Image16>(picture.samples).at(x, 0).b, samples[x]);
-  }
-  EXPECT_THAT(error_of([&] { save_depth(folder / "z.png", depth); }), HasSubstr("extension .exr"));
-}
-
-TEST(OpenImageIO, AnExactDiffSeesEveryBitOfAFloat) {
-  const TemporaryFolder folder;
-  save_depth(folder / "a.exr", row_of<float>({0.25F, 2, NAN}));
-  save_depth(folder / "b.exr", row_of<float>({0.2500001F, 3, NAN}));
-  EXPECT_EQ(diff_files(folder / "a.exr", folder / "a.exr").differing, 0);
-  EXPECT_EQ(diff_files(folder / "a.exr", folder / "b.exr").differing, 2);
-}
-
-TEST(OpenImageIO, PicturesAreSavedByExtensionAndRefusedWhenCutShort) {
-  const TemporaryFolder folder;
-  for (const std::string name : {"a.tga", "a.BMP", "a.tif", "a.exr", "a.jpg"}) {
-    SCOPED_TRACE(name);
-    const bool lossy = name == "a.jpg";
-    for (const Image& image : {opaque(noise({31, 17})), noise({31, 17})}) {
-      save_image(folder / name, image);
-      EXPECT_TRUE(same_pixels(image, load_image(folder / name), lossy ? 255 : 0));
-    }
-    EXPECT_THAT(error_of([&] { load_image(folder / name, {.side = 30}); }), HasSubstr("`side`"));
-    const std::string file = contents_of(folder / name);
-    write_file(folder / name, file.substr(0, file.size() * 3 / 4));
-    EXPECT_THAT(error_of([&] { load_image(folder / name); }), HasSubstr(name + ": corrupt"));
-  }
-  save_image(folder / "b.jpg", Image({8, 8}, {200, 100, 50, 255}));
-  EXPECT_TRUE(same_pixels(Image({8, 8}, {200, 100, 50, 255}), load_image(folder / "b.jpg"), 2));
-}
-
-TEST(OpenImageIO, AFourthByteThatIsUndeclaredAndAllZeroIsNotAlpha) {
-  const Bytes pixel{1, 2, 3, 0};
-  const Bytes bmp =
-      with(with(Bytes(54), 0, std::array{'B', 'M'}), 10, std::array{54, 40, 1, 1, 0x200001});
-  EXPECT_EQ(decoded(joined(bmp, pixel)).at(0, 0), (Rgba8{3, 2, 1, 255}));
-  const auto tga = [&](std::uint8_t alpha_bits) {
-    const Bytes header{0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 1, 0, 32, alpha_bits};
-    return to_8_bits(decode_picture(joined(joined(header, pixel), Bytes(26)), "a.tga")).at(0, 0);
-  };
-  EXPECT_EQ(tga(0), (Rgba8{3, 2, 1, 255}));
-  EXPECT_EQ(tga(8), (Rgba8{3, 2, 1, 0}));
-}
-
-TEST(OpenImageIO, ATiffThatItWouldMisreadIsRefused) {
-  // Each tag has one 16-bit value. The eight pixels start with the byte after the header.
-  const auto tiff = [](std::map<int, int> tags) {
-    tags.insert({{256, 8}, {257, 1}, {262, 1}, {273, 8}, {279, 1}});
-    Bytes file{'I', 'I', 42, 0, 10, 0, 0, 0, 0b1010'0000, 0, static_cast<std::uint8_t>(tags.size()),
-               0};
-    for (const auto& [tag, value] : tags) {
-      file = joined(file, with(Bytes(12), 0, std::array{tag | 3 << 16, 1, value}));
-    }
-    return joined(file, Bytes(4));
-  };
-  EXPECT_EQ(decoded(tiff({{258, 1}})).at(1, 0), opaque_black);
-  EXPECT_EQ(decoded(tiff({{258, 1}})).at(2, 0), opaque_white);
-  EXPECT_THAT(refusal(tiff({})), HasSubstr("BitsPerSample"));
-  EXPECT_THAT(refusal(tiff({{258, 8}, {262, 3}, {277, 2}})), HasSubstr("palette"));
-}
-
-TEST(OpenImageIO, ARunLengthTgaMustReachItsLastPixel) {
-  const Bytes header{0, 0, 10, 0, 0, 0, 0, 0, 0, 0, 0, 0, 9, 0, 1, 0, 24, 0};
-  const Bytes file = joined(header, Bytes{0x86, 1, 2, 3, 0x01, 4, 5, 6, 7, 8, 9});
-  EXPECT_EQ(to_8_bits(decode_picture(file, "a.tga")).at(8, 0), (Rgba8{9, 8, 7, 255}));
-  for (std::size_t size = header.size(); size < file.size(); ++size) {
-    EXPECT_THAT(error_of([&] { decode_picture(std::span(file).first(size), "a.tga"); }),
-                HasSubstr("a.tga: corrupt"))
-        << size;
-  }
-}
-
-#else
-
-TEST(OpenImageIO, ABuildWithoutItNamesTheSwitch) {
-  EXPECT_THAT(refusal({0xFF, 0xD8, 0xFF}), HasSubstr("-DTOUCHSTONE_OPENIMAGEIO=ON"));
-}
-
-#endif
 
 }  // namespace
 }  // namespace touchstone

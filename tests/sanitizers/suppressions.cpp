@@ -22,7 +22,6 @@ TOUCHSTONE_API const char* __tsan_default_suppressions() {
   return "called_from_lib:libvulkan_lvp.so\n"
          "called_from_lib:swrast_dri.so\n"
          "called_from_lib:libLLVM\n"
-         "called_from_lib:libOpenImageIO_Util.so\n"
          "mutex:libgcc_s.so\n"
          "deadlock:libVkLayer_khronos_validation.so\n";
 }

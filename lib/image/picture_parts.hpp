@@ -1,0 +1,40 @@
+// Everything that a picture's file holds, one part at a time.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "image/picture_source.hpp"
+#include "image/pictures/codec.hpp"
+
+namespace touchstone {
+
+struct Part {
+  PartHeader header{};
+  Picture picture{};
+  /// The channels that `picture` was made from. There are none if it is all that the part holds.
+  Raster raster{};
+};
+
+/// Decodes the part that `decoder` is at.
+Part read_part(Decoder& decoder, bool extra_channels);
+
+class PartReader {
+ public:
+  /// `source` must outlive it.
+  explicit PartReader(const PictureSource& source) : source_(source) {}
+
+  /// Nothing after the last. Throws Error, starting with the file's name, if the part is damaged or
+  /// if the file holds something that no part would show.
+  std::optional<Part> next();
+
+ private:
+  std::optional<Part> next_of(const PictureFormat& format);
+  std::optional<Part> next_level();
+
+  const PictureSource& source_;
+  std::unique_ptr<Decoder> decoder_;
+  std::size_t levels_read_ = 0;
+};
+
+}  // namespace touchstone

@@ -1,0 +1,12 @@
+// Which channels of an EXR make its picture.
+#pragma once
+
+#include "image/pictures/codec.hpp"
+
+namespace touchstone {
+
+/// Sets the channels' roles by their names. The picture is the first layer that has colors, the
+/// unnamed one coming first. With no such layer, it is the first three channels, or one as gray.
+void assign_roles(std::span<Channel> channels);
+
+}  // namespace touchstone

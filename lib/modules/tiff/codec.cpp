@@ -1,0 +1,183 @@
+// TIFF, through libtiff: what a page's samples mean, and the writer.
+#include <array>
+#include <concepts>
+#include <limits>
+
+#include "modules/tiff/tiff_samples.hpp"
+
+namespace touchstone {
+namespace {
+
+using enum ChannelRole;
+
+// The channels that give a page its color, still without samples.
+std::vector<Channel> color_channels(const TiffFile& file, unsigned photometric) {
+  if (photometric == PHOTOMETRIC_MINISBLACK || photometric == PHOTOMETRIC_MINISWHITE) {
+    return {{"Y", gray, {}}};
+  }
+  if (photometric == PHOTOMETRIC_RGB || photometric == PHOTOMETRIC_PALETTE ||
+      photometric == PHOTOMETRIC_YCBCR) {
+    return {{"R", red, {}}, {"G", green, {}}, {"B", blue, {}}};
+  }
+  if (photometric == PHOTOMETRIC_SEPARATED) {
+    if (file.tag<std::uint16_t>(TIFFTAG_INKSET, INKSET_CMYK) != INKSET_CMYK) {
+      throw Error("unsupported TIFF: found inks other than CMYK");
+    }
+    return {
+        {"cyan", cyan, {}}, {"magenta", magenta, {}}, {"yellow", yellow, {}}, {"black", black, {}}};
+  }
+  const bool lab = photometric >= PHOTOMETRIC_CIELAB && photometric <= PHOTOMETRIC_ITULAB;
+  const bool log = photometric == PHOTOMETRIC_LOGL || photometric == PHOTOMETRIC_LOGLUV;
+  throw Error(fmt::format("unsupported TIFF: found the color space {}",
+                          lab   ? "L*a*b*"
+                          : log ? "LogLuv"
+                                : std::to_string(photometric)));
+}
+
+void invert(Samples& samples) {
+  std::visit(
+      []<typename Sample>(std::vector<Sample>& plane) {
+        constexpr Sample full = std::integral<Sample> ? std::numeric_limits<Sample>::max() : 1;
+        for (Sample& sample : plane) sample = full - sample;
+      },
+      samples);
+}
+
+// Replaces the first plane, of indices, by three of their colors.
+template <typename Sample>
+void apply_palette(const TiffFile& file, std::vector<Samples>& planes) {
+  std::array<const std::uint16_t*, 3> maps{};
+  file.check(TIFFGetField(file.get(), TIFFTAG_COLORMAP, maps.data(), &maps[1], &maps[2]) == 1);
+  const std::uint32_t last = (1U << file.tag<std::uint16_t>(TIFFTAG_BITSPERSAMPLE, 1)) - 1;
+  constexpr std::uint32_t full = std::numeric_limits<Sample>::max();
+  // The entries should span 16 bits, but old writers left them at 8.
+  const bool narrow = std::ranges::all_of(
+      maps, [&](const std::uint16_t* map) { return *std::max_element(map, map + last + 1) < 256; });
+  const std::vector<Sample> indices = std::get<std::vector<Sample>>(std::move(planes.front()));
+  planes.insert(planes.begin(), 2, Samples());
+  for (std::size_t channel = 0; channel < maps.size(); ++channel) {
+    std::vector<Sample> colors(indices.size());
+    std::ranges::transform(indices, colors.begin(), [&](std::uint32_t widened) {
+      const unsigned entry = maps[channel][(widened * last + full / 2) / full];
+      return static_cast<Sample>((narrow ? entry * 257 : entry) >> (16 - 8 * sizeof(Sample)));
+    });
+    planes[channel] = std::move(colors);
+  }
+}
+
+class TiffDecoder final : public Decoder {
+ public:
+  explicit TiffDecoder(std::span<const std::uint8_t> file) : file_(file) {}
+
+  [[nodiscard]] PartHeader header() const override {
+    return {shown_size(file_), page_ > 1 ? fmt::format("page {}", page_) : ""};
+  }
+
+  Raster read(const ReadRequest& /*request*/) override {
+    const unsigned compression = file_.tag<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE);
+    if (TIFFIsCODECConfigured(static_cast<std::uint16_t>(compression)) == 0) {
+      throw Error(fmt::format("unsupported TIFF: found compression {}", compression));
+    }
+    if (file_.tag<std::uint32_t>(TIFFTAG_IMAGEDEPTH) > 1)
+      throw Error("unsupported TIFF: found a volume");
+    const bool has_three = file_.tag<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL) >= 3;
+    const unsigned photometric = file_.tag<std::uint16_t>(
+        TIFFTAG_PHOTOMETRIC, has_three ? PHOTOMETRIC_RGB : PHOTOMETRIC_MINISBLACK);
+    Raster raster{color_channels(file_, photometric)};
+    std::vector<Samples> planes =
+        photometric == PHOTOMETRIC_YCBCR ? read_ycbcr(file_) : read_samples(file_);
+    if (photometric == PHOTOMETRIC_MINISWHITE) invert(planes.front());
+    if (photometric == PHOTOMETRIC_PALETTE) look_up(planes);
+    if (planes.size() < raster.channels.size()) {
+      throw Error(fmt::format("corrupt TIFF: expected {} samples a pixel, found {}",
+                              raster.channels.size(), planes.size()));
+    }
+    add_other_channels(raster, planes.size() - raster.channels.size());
+    for (std::size_t i = 0; i < planes.size(); ++i)
+      raster.channels[i].samples = std::move(planes[i]);
+    return raster;
+  }
+
+  bool next() override {
+    std::uint16_t count = 0;
+    const std::uint64_t* offsets = nullptr;
+    if (TIFFGetField(file_.get(), TIFFTAG_SUBIFD, &count, &offsets) == 1 && count > 0) {
+      throw Error("unsupported TIFF: found pictures within a page (SubIFDs)");
+    }
+    if (TIFFLastDirectory(file_.get()) != 0) return false;
+    file_.check(TIFFReadDirectory(file_.get()) == 1);
+    ++page_;
+    return true;
+  }
+
+ private:
+  void look_up(std::vector<Samples>& planes) const {
+    if (std::holds_alternative<std::vector<std::uint8_t>>(planes.front())) {
+      apply_palette<std::uint8_t>(file_, planes);
+    } else if (std::holds_alternative<std::vector<std::uint16_t>>(planes.front())) {
+      apply_palette<std::uint16_t>(file_, planes);
+    } else {
+      throw Error("unsupported TIFF: found palette indices that are not unsigned integers");
+    }
+  }
+
+  // Alpha is the first that is marked so. Failing that, a lone unmarked one is, since many writers
+  // do not mark it.
+  void add_other_channels(Raster& raster, std::size_t count) const {
+    std::uint16_t marked = 0;
+    const std::uint16_t* marks = nullptr;
+    TIFFGetField(file_.get(), TIFFTAG_EXTRASAMPLES, &marked, &marks);
+    bool has_alpha = false;
+    for (std::size_t i = 0; i < count; ++i) {
+      const unsigned mark = i < marked ? marks[i] : EXTRASAMPLE_UNSPECIFIED;
+      if (!has_alpha && (mark != EXTRASAMPLE_UNSPECIFIED || count == 1)) {
+        has_alpha = true;
+        raster.premultiplied = mark == EXTRASAMPLE_ASSOCALPHA;
+        raster.channels.push_back({"A", alpha, {}});
+      } else {
+        raster.channels.push_back({fmt::format("extra {}", i + 1), extra, {}});
+      }
+    }
+  }
+
+  TiffFile file_;
+  int page_ = 1;
+};
+
+std::vector<std::uint8_t> encode(const PixelsToSave& picture) {
+  const auto [width, height] = picture.size;
+  const int channels = picture.opaque ? 3 : 4;
+  TiffFile file;
+  const auto set = [&](std::uint32_t tag, auto... values) {
+    file.check(TIFFSetField(file.get(), tag, values...) == 1);
+  };
+  set(TIFFTAG_IMAGEWIDTH, width);
+  set(TIFFTAG_IMAGELENGTH, height);
+  set(TIFFTAG_BITSPERSAMPLE, 8);
+  set(TIFFTAG_SAMPLESPERPIXEL, channels);
+  set(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_RGB);
+  set(TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
+  set(TIFFTAG_COMPRESSION, COMPRESSION_ADOBE_DEFLATE);
+  set(TIFFTAG_PREDICTOR, PREDICTOR_HORIZONTAL);
+  set(TIFFTAG_ROWSPERSTRIP, 32);
+  constexpr std::uint16_t not_premultiplied = EXTRASAMPLE_UNASSALPHA;
+  if (!picture.opaque) set(TIFFTAG_EXTRASAMPLES, 1, &not_premultiplied);
+
+  std::vector<std::uint8_t> row;
+  for (int y = 0; y < height; ++y) {
+    row.clear();
+    for (const Rgba8 pixel : picture.pixels.subspan(Size{width, y}.area(), width)) {
+      for (const std::uint8_t color : {pixel.r, pixel.g, pixel.b}) row.push_back(color);
+      if (!picture.opaque) row.push_back(pixel.a);
+    }
+    file.check(TIFFWriteScanline(file.get(), row.data(), y, 0) == 1);
+  }
+  return file.finish();
+}
+
+constexpr Codec codec{open_with<TiffDecoder>, encode};
+
+}  // namespace
+}  // namespace touchstone
+
+extern "C" TOUCHSTONE_API const void* touchstone_module() { return &touchstone::codec; }
