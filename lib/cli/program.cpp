@@ -24,6 +24,18 @@ constexpr std::string_view overview = R"(Start with:
 Exit status: 0 passed; 1 pictures differ or a golden is missing; 2 bad input or usage;
 77 the device is not on this machine (1 with --require-device).)";
 
+// CLI11 would take "[a,b]" for a list of two, and "++" for the end of a command. A NUL, which no
+// word can hold, is put after those while it parses. It wants the words last first.
+std::vector<std::string> shielded(std::span<char* const> words) {
+  std::vector<std::string> copies(words.rbegin(), words.rend());
+  for (std::string& word : copies) {
+    if (word.ends_with(']') || word == "++") word += '\0';
+  }
+  return copies;
+}
+
+std::string_view as_typed(std::string_view word) { return word.substr(0, word.find('\0')); }
+
 class Subcommand final : public Arguments {
  public:
   explicit Subcommand(CLI::App& app) : app_(app) {}
@@ -38,7 +50,7 @@ class Subcommand final : public Arguments {
                   std::function<void(std::string_view)> read) override {
     const auto read_all = [read = std::move(read), names = argument.names](const auto& values) {
       try {
-        std::ranges::for_each(values, read);
+        std::ranges::for_each(values, read, as_typed);
       } catch (const Error& error) {
         throw CLI::ValidationError(names, error.what());
       }
@@ -77,7 +89,7 @@ std::string usage_error(const CLI::App& app, const CLI::ParseError& error) {
   const std::string cause =
       unused.empty() ? error.what()
                      : fmt::format("unknown {} \"{}\"", chosen.empty() ? "command" : "argument",
-                                   unused.front());
+                                   as_typed(unused.front()));
   return fmt::format("{}; see `touchstone {}--help`", cause,
                      chosen.empty() ? "" : chosen.front()->get_name() + " ");
 }
@@ -105,7 +117,7 @@ Exit parse_and_run(std::span<const std::unique_ptr<Command>> commands,
   }
 
   try {
-    app.parse(static_cast<int>(words.size()), words.data());
+    app.parse(shielded(words.subspan(1)));
   } catch (const CLI::Success& request) {
     std::ostringstream answer;
     app.exit(request, answer);
