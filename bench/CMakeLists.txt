@@ -32,6 +32,12 @@ target_link_libraries(image_bench PRIVATE fmt::fmt)
 touchstone_configure_target(image_bench)
 touchstone_use_internals(image_bench)
 
+find_package(PNG REQUIRED)
+add_executable(png_bench png.cpp)
+target_link_libraries(png_bench PRIVATE PNG::PNG fmt::fmt)
+touchstone_configure_target(png_bench)
+touchstone_use_internals(png_bench)
+
 find_package(benchmark REQUIRED)
 add_executable(pipeline_bench pipelines.cpp)
 target_link_libraries(pipeline_bench PRIVATE touchstone benchmark::benchmark)
