@@ -7,6 +7,7 @@
 #include "core/files.hpp"
 #include "image/bytes.hpp"
 #include "image/container.hpp"
+#include "image/inflate.hpp"
 #include "touchstone/error.hpp"
 
 namespace touchstone {
@@ -37,9 +38,6 @@ struct LevelEntry {
   std::uint64_t inflated_length;
 };
 
-constexpr std::uint32_t basis_scheme = 1;
-constexpr std::uint32_t zstd_scheme = 2;
-
 [[noreturn]] void refuse(std::string_view expected, std::string_view found) {
   throw Error(fmt::format("unsupported KTX2: expected {}, found {}", expected, found));
 }
@@ -53,27 +51,33 @@ void check_kind(const Header& header) {
   if (header.faces != 1) {
     throw Error(fmt::format("corrupt KTX2: expected 1 or 6 faces, found {}", header.faces));
   }
-  if (header.supercompression != 0 && header.supercompression != zstd_scheme) {
-    refuse("zstd or no supercompression", header.supercompression == basis_scheme
-                                              ? "Basis Universal"
-                                              : fmt::format("scheme {}", header.supercompression));
-  }
 }
 
-// Each pair of Vulkan's formats is UNORM, then sRGB.
+Supercompression supercompression_of(std::uint32_t scheme) {
+  if (scheme == 0) return Supercompression::none;
+  if (scheme == 2) return Supercompression::zstd;
+  if (scheme == 3) return Supercompression::zlib;
+  refuse("zstd, zlib or no supercompression",
+         scheme == 1 ? "Basis Universal" : fmt::format("scheme {}", scheme));
+}
+
+// Each pair of Vulkan's formats is UNORM, then sRGB; for BC4 and BC5, then SNORM.
 StoredFormat stored_format(std::uint32_t format) {
   if (format == 37 || format == 43) return MaskedFormat{};
   if (format == 44 || format == 50) return bgra_format;
   if (format == 23 || format == 29) return MaskedFormat{3, {0xFF, 0xFF00, 0xFF0000, 0}};
   if (format == 16 || format == 22) return MaskedFormat{2, {0xFF, 0xFF00, 0, 0}};
   if (format == 9 || format == 15) return MaskedFormat{1, {0xFF, 0, 0, 0}};
+  if (format == 30 || format == 36) return MaskedFormat{3, {0xFF0000, 0xFF00, 0xFF, 0}};
+  if (format == 91) return rgba16_format;
   if (format == 131 || format == 132) return BlockFormat::bc1_opaque;
   if (format == 133 || format == 134) return BlockFormat::bc1;
   if (format == 135 || format == 136) return BlockFormat::bc2;
   if (format == 137 || format == 138) return BlockFormat::bc3;
-  if (format == 141) return BlockFormat::bc5;
+  if (format == 139 || format == 140) return Bc4Format();
+  if (format == 141 || format == 142) return BlockFormat::bc5;
   if (format == 145 || format == 146) return BlockFormat::bc7;
-  refuse("BC1, BC2, BC3, BC5, BC7, R8, RG8, RGB8, RGBA8 or BGRA8",
+  refuse("BC1 to BC5, BC7, R8, RG8, RGB8, BGR8, RGBA8, BGRA8 or RGBA16",
          format == 0 ? "Basis Universal (vkFormat 0)" : fmt::format("vkFormat {}", format));
 }
 
@@ -108,10 +112,21 @@ Arrangement read_keys(std::span<const std::uint8_t> entries) {
   return arrangement;
 }
 
-// What a level says that it holds; a zstd frame need not say, and then the index does.
-std::uint64_t claimed_bytes(const LevelEntry& entry, const Buffer<std::uint8_t>& stored, bool zstd,
-                            std::size_t level) {
-  if (!zstd) return entry.length;
+// The data format descriptor's flags follow its length and 11 bytes of its first block.
+bool is_premultiplied(std::span<const std::uint8_t> descriptor) {
+  constexpr std::size_t flags = 15;
+  return descriptor.size() > flags && (descriptor[flags] & 1) != 0;
+}
+
+// What a level says that it holds; a compressed stream need not say, and then the index does.
+std::uint64_t claimed_bytes(const LevelEntry& entry, const Buffer<std::uint8_t>& stored,
+                            Supercompression supercompression, std::size_t level) {
+  if (supercompression == Supercompression::none) return entry.length;
+  if (supercompression == Supercompression::zlib) {
+    if (entry.inflated_length / best_zlib_ratio <= stored.size()) return entry.inflated_length;
+    throw Error(fmt::format("corrupt KTX2: level {} is not a zlib stream of {} bytes", level,
+                            entry.inflated_length));
+  }
   constexpr std::uint64_t best_ratio = 32768;  // Four bytes can fill a block of 128 KiB.
   const std::uint64_t framed = ZSTD_getFrameContentSize(stored.data(), stored.size());
   if (framed == ZSTD_CONTENTSIZE_ERROR || entry.inflated_length / best_ratio > stored.size()) {
@@ -131,21 +146,26 @@ Container parse_ktx2(const Buffer<std::uint8_t>& file) {
   const auto header = number_at<Header>(part("header", 0, sizeof(Header)).span(), 0);
   check_kind(header);
   const std::vector<Size> sizes = level_sizes("KTX2", header.width, header.height, header.levels);
-  Container container{
-      .size = sizes.front(),
-      .format = stored_format(header.format),
-      .zstd = header.supercompression == zstd_scheme,
-      .arrangement = read_keys(part("keys", header.keys_offset, header.keys_length).span())};
+  Container container;
+  container.size = sizes.front();
+  container.supercompression = supercompression_of(header.supercompression);
+  container.format = stored_format(header.format);
+  if (header.format == 140 || header.format == 142) container.endpoints = Endpoints::signed_bytes;
+  container.arrangement = read_keys(part("keys", header.keys_offset, header.keys_length).span());
+  container.arrangement.premultiplied = is_premultiplied(
+      part("format descriptor", header.descriptor_offset, header.descriptor_length).span());
 
   const auto index = part("level index", sizeof header, sizes.size() * sizeof(LevelEntry));
   for (std::size_t i = 0; i < sizes.size(); ++i) {
     const auto entry = number_at<LevelEntry>(index.span(), i * sizeof(LevelEntry));
     container.levels.push_back(part(fmt::format("level {}", i), entry.offset, entry.length));
     const std::uint64_t expected = stored_bytes(container.format, sizes[i]);
-    const std::uint64_t found = claimed_bytes(entry, container.levels[i], container.zstd, i);
+    const std::uint64_t found =
+        claimed_bytes(entry, container.levels[i], container.supercompression, i);
     if (found != expected) {
       throw Error(fmt::format("corrupt KTX2: expected level {} to {} {} bytes, found {}", i,
-                              container.zstd ? "inflate to" : "hold", expected, found));
+                              header.supercompression != 0 ? "inflate to" : "hold", expected,
+                              found));
     }
   }
   return container;

@@ -6,7 +6,6 @@
 
 #include "core/files.hpp"
 #include "core/lfs_pointer.hpp"
-#include "core/mips.hpp"
 #include "core/naming_file.hpp"
 #include "core/size_check.hpp"
 #include "image/picture_parts.hpp"
@@ -68,15 +67,7 @@ Picture PictureSource::picture(std::size_t level) const {
       return format_->guarded([&] { return read_part(*format_->codec().open(bytes()), false); })
           .picture;
     }
-    if (!container_) return decode_png(bytes());
-    Container top = *container_;
-    top.levels = {top.levels[level]};
-    for (std::size_t i = 0; i < level; ++i) top.size = halved(top.size);
-    StoredChain chain = read_levels(top);
-    if (const auto* blocks = std::get_if<BlockChain>(&chain)) {
-      return {decode_blocks(blocks->format, top.size, blocks->levels.front().span())};
-    }
-    return {std::move(std::get<std::vector<Image>>(chain).front())};
+    return container_ ? read_picture(*container_, level) : decode_png(bytes());
   });
 }
 

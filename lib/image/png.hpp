@@ -14,7 +14,8 @@ inline constexpr std::string_view png_signature = "\x89PNG\r\n\x1A\n";
 /// The size that the header gives. Throws Error if the file is too short to hold such a picture.
 Size measure_png(std::span<const std::uint8_t> file);
 
-/// For a file that measure_png accepted.
+/// These are for a file that measure_png accepted. Of an animation, only the first is decoded.
+int count_png_frames(std::span<const std::uint8_t> file);
 Picture decode_png(std::span<const std::uint8_t> file);
 
 }  // namespace touchstone

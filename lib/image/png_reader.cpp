@@ -13,6 +13,7 @@
 
 #include "core/files.hpp"
 #include "core/large_memory.hpp"
+#include "image/inflate.hpp"
 #include "image/png.hpp"
 #include "image/png_filters.hpp"
 #include "image/png_rows.hpp"
@@ -51,6 +52,7 @@ Header read_header(ByteSpan file) {
 struct Chunks {
   std::vector<ByteSpan> data;
   PngText text;
+  int frames = 1;
   bool ordinary = false;  // Whole and undamaged, with no chunk that changes the samples.
 };
 
@@ -72,6 +74,8 @@ Chunks read_chunks(ByteSpan file) {
     }
     if (type == "IDAT") {
       chunks.data.push_back(body);
+    } else if (type == "fcTL") {
+      if (!chunks.data.empty()) ++chunks.frames;
     } else if (type == "tEXt") {
       const std::string_view text = as_text(body);
       const std::size_t split = text.find('\0');
@@ -94,11 +98,7 @@ bool inflate(std::span<const ByteSpan> pieces, std::span<std::uint8_t> rows) {
     for (const ByteSpan piece : pieces) end = std::ranges::copy(piece, end).out;
     stream = {joined.get(), end};
   }
-  const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> inflater(
-      libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
-  return inflater &&
-         libdeflate_zlib_decompress(inflater.get(), stream.data(), stream.size(), rows.data(),
-                                    rows.size(), nullptr) == LIBDEFLATE_SUCCESS;
+  return inflate_zlib(stream, rows);
 }
 
 std::optional<Image> try_fast_path(const Header& header, const Chunks& chunks) {
@@ -201,16 +201,17 @@ class Libpng {
 }  // namespace
 
 Size measure_png(ByteSpan file) {
-  constexpr std::size_t best_deflate_ratio = 1032;
   const Header header = read_header(file);
   const std::size_t pixel_bits = std::max<std::size_t>(header.channels() * header.bits, 1);
   if (std::max(header.size.width, header.size.height) <= max_side &&
-      header.size.area() * pixel_bits / 8 > file.size() * best_deflate_ratio) {
+      header.size.area() * pixel_bits / 8 > file.size() * best_zlib_ratio) {
     throw Error(fmt::format("truncated PNG: {} bytes cannot hold {}x{} pixels", file.size(),
                             header.size.width, header.size.height));
   }
   return header.size;
 }
+
+int count_png_frames(ByteSpan file) { return read_chunks(file).frames; }
 
 Picture decode_png(ByteSpan file) {
   const Header header = read_header(file);

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <limits>
 
 #include "touchstone/image.hpp"
 
@@ -25,6 +26,17 @@ constexpr std::uint16_t widened(unsigned sample) {
 /// Widens a field of 4 to 8 bits to 8, by repeating its top bits, as GPUs do.
 constexpr int replicated(int field, int bits) {
   return field << (8 - bits) | field >> (2 * bits - 8);
+}
+
+/// A color that had been multiplied by its alpha, divided again. With no alpha it stays as it is.
+template <typename Sample>
+constexpr Rgba<Sample> unpremultiplied(Rgba<Sample> color) {
+  if (color.a == 0) return color;
+  const auto divided = [alpha = std::uint32_t{color.a}](std::uint32_t sample) {
+    return static_cast<Sample>(
+        (std::min(sample, alpha) * std::numeric_limits<Sample>::max() + alpha / 2) / alpha);
+  };
+  return {divided(color.r), divided(color.g), divided(color.b), color.a};
 }
 
 template <typename Pixel, typename Convert>

@@ -13,7 +13,7 @@
 namespace touchstone {
 
 /// The version changes whenever the same files would give other blocks.
-inline constexpr CacheKind texture_cache{"TSTX", 1, std::uint64_t{1} << 30};
+inline constexpr CacheKind texture_cache{"TSTX", 2, std::uint64_t{1} << 30};
 
 /// One that is absent has no levels.
 using CachedChains = std::array<BlockChain, 4>;

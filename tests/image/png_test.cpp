@@ -1,10 +1,13 @@
 #include <gmock/gmock.h>
 
+#include <zlib.h>
+
 #include <algorithm>
 #include <cstring>
 #include <iterator>
 #include <sstream>
 
+#include "image/png.hpp"
 #include "pictures.hpp"
 #include "support/files.hpp"
 #include "support/pixels.hpp"
@@ -51,6 +54,18 @@ TEST(Png, SavingKeepsEverySampleAndTheText) {
       }
     }
   }
+}
+
+TEST(Png, AnAnimationHasAFrameForEachControlChunkAfterItsPicture) {
+  std::vector<std::uint8_t> control{0, 0, 0, 0, 'f', 'c', 'T', 'L'};
+  const auto sum = crc32(0, &control[4], 4);
+  for (const int shift : {24, 16, 8, 0}) control.push_back(static_cast<std::uint8_t>(sum >> shift));
+  std::vector<std::uint8_t> file = encode_png(noise({5, 4}));
+  file.insert(file.begin() + 33, control.begin(), control.end());
+  EXPECT_EQ(count_png_frames(file), 1);
+  file.insert(file.end() - 12, control.begin(), control.end());
+  EXPECT_EQ(count_png_frames(file), 2);
+  EXPECT_EQ(to_8_bits(decode_picture(file, "a.png")), noise({5, 4}));
 }
 
 TEST(Png, SixteenBitsRoundToTheNearestLevel) {
