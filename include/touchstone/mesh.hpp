@@ -53,11 +53,19 @@ struct Polygon {
 /// As a group's size: every polygon that is left.
 inline constexpr std::size_t all_polygons = static_cast<std::size_t>(-1);
 
+/// A group is usually laid out for drawing once, which takes about as much memory again as its
+/// data. A lean one is laid out each time that it is drawn, a piece at a time, from the triangles
+/// that face the camera. That is slower from the second draw on.
+struct Lean {
+  bool backs = false;  ///< Each triangle is drawn from behind too, with its normals reversed.
+};
+
 /// The polygons that follow those of the group before.
 struct Group {
   Material material{};
   std::size_t polygons = all_polygons;
-  Surface surface{};  ///< Only alpha lists read this.
+  Surface surface{};           ///< Only alpha lists read this.
+  std::optional<Lean> lean{};  ///< Only for a group of plain triangles.
 };
 
 /// What a mesh is made from. Each array is empty, or has one entry for each vertex unless noted.
@@ -86,7 +94,8 @@ using MeshRef = std::shared_ptr<const Mesh>;
 class TOUCHSTONE_API Mesh {
  public:
   /// Throws Error, naming the entry, for an array of the wrong length, a number that is not finite,
-  /// an index past the vertices, a polygon past the indices or a group past the polygons.
+  /// an index past the vertices, a polygon past the indices, a group past the polygons, or a lean
+  /// group that is not of triangles.
   static MeshRef create(MeshData data);
 
   /// The same geometry, shared, with a new material for each group. Throws Error if the counts

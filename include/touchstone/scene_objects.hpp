@@ -76,6 +76,12 @@ struct MeshFlags {
   bool no_emissive = false;      ///< Leaves out its materials' emissive maps.
 };
 
+/// One of the places at which a mesh object stands.
+struct MeshCopy {
+  Vec3 position{};
+  std::uint32_t level = 0;  ///< As in MeshObject.
+};
+
 struct MeshObject {
   std::string name{};           ///< Its draws carry it, for reports and explain.
   std::vector<Level> levels{};  ///< From finest to coarsest; at least one.
@@ -92,6 +98,9 @@ struct MeshObject {
   std::array<std::vector<Uv>, 2> vertex_uv{};  ///< Each pass's generated coordinates.
   bool hidden = false;
   std::size_t level = 0;  ///< The level last chosen; drawing updates it.
+  /// If there are any, they replace `position` and `level`. The picture is that of an object added
+  /// for each in turn, but takes less memory and fewer draws.
+  std::vector<MeshCopy> copies{};
 };
 
 /// A rectangle that faces the camera.

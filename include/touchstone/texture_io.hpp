@@ -64,6 +64,9 @@ struct TextureOptions {
   std::optional<std::filesystem::path> cache_folder{};
   /// Called with each file before it is read, on the caller's thread. It may throw to refuse it.
   std::function<void(const std::filesystem::path&)> on_picture_file{};
+  /// Called with the bytes that a batch will take, once its headers are read. It may throw to
+  /// refuse it, or return false to have nothing decoded: each texture is then one white texel.
+  std::function<bool(std::uint64_t texel_bytes)> admit{};
 };
 
 /// Finds the picture `name` and its maps, `name_normal`, `name_orm` and so on, each as `.ktx2`,

@@ -14,12 +14,12 @@ constexpr std::size_t longest_name = 256;
 // A glow or flash has a mesh of its own.
 constexpr std::uint64_t objects_in_an_attachment = 4;
 
-void spend(const Field& field, std::uint64_t& total, std::uint64_t more, std::uint64_t limit,
+void spend(std::uint64_t& total, std::uint64_t more, std::uint64_t limit,
            std::string_view limit_name) {
   total += more;
   if (total > limit) {
-    field.fail(fmt::format("the scene passes the limit `{}`: expected at most {}, found {}",
-                           limit_name, limit, total));
+    throw Error(fmt::format("the scene passes the limit `{}`: expected at most {}, found {}",
+                            limit_name, limit, total));
   }
 }
 
@@ -54,7 +54,7 @@ std::string_view read_draw_name(const Field& field) {
 }
 
 void SceneCounts::add_triangles(const Field& field, std::uint64_t triangles) {
-  spend(field, triangles_, triangles, limits_.triangles, "triangles");
+  field.blame([&] { spend(triangles_, triangles, limits_.triangles, "triangles"); });
 }
 
 void SceneCounts::add_generated(const Field& field, std::uint64_t triangles) {
@@ -62,14 +62,15 @@ void SceneCounts::add_generated(const Field& field, std::uint64_t triangles) {
                 "generated triangles");
 }
 
-void SceneCounts::add_texels(const Field& field, std::uint64_t bytes) {
-  spend(field, texel_bytes_, bytes, limits_.texel_bytes, "texel_bytes");
+bool SceneCounts::admit_texels(std::uint64_t bytes) {
+  spend(texel_bytes_, bytes, limits_.texel_bytes, "texel_bytes");
+  return !has_stand_ins();
 }
 
-void SceneCounts::add_pattern(const Field& field, std::uint64_t bytes) {
+bool SceneCounts::admit_pattern(const Field& field, std::uint64_t bytes) {
   spend_a_tenth(field, pattern_bytes_, bytes, limits_.texel_bytes, "texel_bytes",
                 "bytes of patterns");
-  add_texels(field, bytes);
+  return field.blame([&] { return admit_texels(bytes); });
 }
 
 void SceneCounts::add_objects(const Field& field, std::uint64_t objects) {

@@ -54,8 +54,12 @@ Placement read_placement(const Field& object, const Placement& defaults = {});
 /// table of that kind, or a definition in place.
 class SceneReader {
  public:
-  /// Reads the tables of `root`.
-  SceneReader(const Field& root, SceneScript& script);
+  /// Reads the tables of `root`. While it lives, the script's textures are counted; see
+  /// SceneCounts.
+  SceneReader(const Field& root, SceneScript& script, std::uint64_t texel_bytes_at_once);
+  SceneReader(const SceneReader&) = delete;
+  SceneReader& operator=(const SceneReader&) = delete;
+  ~SceneReader() { script_->textures.admit = nullptr; }
 
   /// Its size, look and stage are settled; its poses are too.
   [[nodiscard]] SceneScript& script() { return *script_; }

@@ -113,6 +113,23 @@ void read_contents(const Field& root, const InputOptions& options, SceneReader& 
   script.objects = reader.counts().objects();
 }
 
+// Nothing, if its textures take more than `texel_bytes_at_once`.
+std::optional<Input> read_and_play(const Field& root, const InputOptions& options,
+                                   std::uint64_t texel_bytes_at_once) {
+  SceneScript script = read_settings(root, options);
+  SceneReader reader(root, script, texel_bytes_at_once);
+  read_contents(root, options, reader);
+  if (const auto shaders = root.find("shaders"); shaders && !options.no_shaders) {
+    script.stage.shaders = std::make_shared<UserShaders>(read_shaders(*shaders, reader));
+  }
+  if (reader.counts().has_stand_ins()) return std::nullopt;
+  Input input = root.blame([&] { return play(script); });
+  std::ranges::move(idle_functions(input.frame), std::back_inserter(input.warnings));
+  root.read("tolerance", input.tolerance, read_tolerance);
+  input.warnings.insert(input.warnings.begin(), reader.warnings().begin(), reader.warnings().end());
+  return input;
+}
+
 }  // namespace
 
 Submit read_object(const Field& object, Layer layer, SceneReader& reader, Field::Keys other_types) {
@@ -135,17 +152,12 @@ Input read_scene_file(const Field& root, const InputOptions& options) {
                    "textures", "materials", "meshes",      "portals",          "background",
                    "world",    "overlay",   "alpha_lists", "backdrop",         "overlay_pictures",
                    "ignore",   "unprovable"});
-  SceneScript script = read_settings(root, options);
-  SceneReader reader(root, script);
-  read_contents(root, options, reader);
-  if (const auto shaders = root.find("shaders"); shaders && !options.no_shaders) {
-    script.stage.shaders = std::make_shared<UserShaders>(read_shaders(*shaders, reader));
-  }
-  Input input = root.blame([&] { return play(script); });
-  std::ranges::move(idle_functions(input.frame), std::back_inserter(input.warnings));
-  root.read("tolerance", input.tolerance, read_tolerance);
-  input.warnings.insert(input.warnings.begin(), reader.warnings().begin(), reader.warnings().end());
-  return input;
+  // Textures come from all over a file, and from its models. Past a small share of the limit they
+  // are only counted, so that too many are refused before they take memory; it is then read again.
+  const std::uint64_t limit = options.limits.texel_bytes;
+  std::optional<Input> input = read_and_play(root, options, limit / 16);
+  if (!input) input = read_and_play(root, options, limit);
+  return std::move(input).value();
 }
 
 }  // namespace touchstone

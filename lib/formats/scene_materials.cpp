@@ -44,8 +44,8 @@ Image read_pattern(const Field& field, SceneReader& reader) {
     const std::vector<Field> ends = colors.elements(2);
     return patterns::Colors{read_color(ends[0]), read_color(ends[1])};
   });
-  reader.counts().add_pattern(field, pattern.size.area() * sizeof(Rgba8) * 4 / 3);
-  return pattern.paint();
+  const std::uint64_t bytes = pattern.size.area() * sizeof(Rgba8) * 4 / 3;
+  return reader.counts().admit_pattern(field, bytes) ? pattern.paint() : Image({1, 1});
 }
 
 Image read_texels(const Field& field) {

@@ -137,7 +137,8 @@ MeshObject read_one_mesh(const Field& field, SceneReader& reader) {
 }
 
 // The places of a block of copies, x changing fastest.
-std::vector<Vec3> read_copies(const Field& field, const MeshObject& object, SceneReader& reader) {
+std::vector<MeshCopy> read_copies(const Field& field, const MeshObject& object,
+                                  SceneReader& reader) {
   field.check_keys({"count", "step"});
   const std::vector<Field> counts = field["count"].elements(3);
   const auto count = [&](std::size_t axis) {
@@ -146,16 +147,14 @@ std::vector<Vec3> read_copies(const Field& field, const MeshObject& object, Scen
   const std::array along{count(0), count(1), count(2)};
   const std::uint64_t total = along[0] * along[1] * along[2];
   reader.counts().add_meshes(field, object.levels, total - 1);
-  const std::size_t own_entries =
-      object.vertex_colors.size() + object.vertex_uv[0].size() + object.vertex_uv[1].size();
-  reader.counts().add_generated(field, (total - 1) * own_entries);
   const Vec3 step = read_vec3(field["step"]);
-  std::vector<Vec3> places;
+  std::vector<MeshCopy> places;
+  places.reserve(total);
   for (std::uint64_t i = 0; i < total; ++i) {
     const std::array index{i % along[0], i / along[0] % along[1], i / along[0] / along[1]};
-    places.push_back(object.position + Vec3{step.x * static_cast<float>(index[0]),
-                                            step.y * static_cast<float>(index[1]),
-                                            step.z * static_cast<float>(index[2])});
+    const Vec3 offset{step.x * static_cast<float>(index[0]), step.y * static_cast<float>(index[1]),
+                      step.z * static_cast<float>(index[2])};
+    places.push_back({object.position + offset, static_cast<std::uint32_t>(object.level)});
   }
   return places;
 }
@@ -237,15 +236,8 @@ Submit read_star_field(const Field& field, StarKind kind, Layer layer, SceneRead
 Submit read_mesh_object(const Field& object, Layer layer, SceneReader& reader) {
   check_mesh_keys(object);
   MeshObject mesh = read_one_mesh(object, reader);
-  const auto copies = object.find("copies");
-  if (!copies) return submit(std::move(mesh), layer);
-  std::vector<std::shared_ptr<MeshObject>> all;
-  for (const Vec3 place : read_copies(*copies, mesh, reader)) {
-    all.emplace_back(std::make_shared<MeshObject>(mesh))->position = place;
-  }
-  return [layer, all = std::move(all)](Scene& scene, const PoseContext& /*context*/) {
-    for (const auto& copy : all) scene.add(copy, layer);
-  };
+  if (const auto copies = object.find("copies")) mesh.copies = read_copies(*copies, mesh, reader);
+  return submit(std::move(mesh), layer);
 }
 
 Submit read_sprite_set(const Field& object, Layer layer, SceneReader& reader) {

@@ -48,8 +48,9 @@ std::shared_ptr<Portal> read_portal(const Field& field) {
 
 }  // namespace
 
-SceneReader::SceneReader(const Field& root, SceneScript& script)
-    : script_(&script), counts_(script.limits) {
+SceneReader::SceneReader(const Field& root, SceneScript& script, std::uint64_t texel_bytes_at_once)
+    : script_(&script), counts_(script.limits, texel_bytes_at_once) {
+  script.textures.admit = [this](std::uint64_t bytes) { return counts_.admit_texels(bytes); };
   load_texture_table(members_of(root, "textures"));
   for (const Member& member : members_of(root, "materials")) {
     named_material(member.value, {});  // So that a mistake shows even if it is unused.
@@ -79,7 +80,6 @@ void SceneReader::load_texture_table(std::span<const Member> members) {
 std::vector<TextureRef> SceneReader::load_stored(std::span<const Field> entries) {
   std::vector<TextureRef> textures = read_textures(entries, script_->textures, warnings_);
   for (std::size_t i = 0; i < entries.size(); ++i) {
-    counts_.add_texels(entries[i], textures[i]->texel_bytes());
     const auto file = entries[i].find("file");
     if (file && !entries[i].find("format")) pictures_.emplace(textures[i], Picture{*file});
   }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "core/files.hpp"
@@ -98,7 +99,8 @@ void load_picture_files(std::span<Source> sources, bool levels, TextureOptions& 
   try {
     const TextureOptions as_they_are{.limits = options.limits,
                                      .threads = options.threads,
-                                     .on_picture_file = options.on_picture_file};
+                                     .on_picture_file = options.on_picture_file,
+                                     .admit = options.admit};
     loaded = load_textures(batch, levels ? as_they_are : options);
   } catch (const Error& error) {
     // Its message starts with the file at fault.
@@ -109,12 +111,17 @@ void load_picture_files(std::span<Source> sources, bool levels, TextureOptions& 
     (culprit == sources.end() ? sources.front() : *culprit).field.fail(message);
   }
   auto next = loaded.begin();
+  std::set<TextureRef> in_a_chain;
   for (Source& source : sources) {
     if (!is_wanted(source)) continue;
     warnings.insert(warnings.end(), next->warnings.begin(), next->warnings.end());
     source.texture = std::move((next++)->color);
     // A file is loaded once, but copied into each chain that has it as a level.
-    if (levels) take_texels(source, source.texture->texel_bytes(), options.limits);
+    if (!levels) continue;
+    const std::uint64_t bytes = source.texture->texel_bytes();
+    take_texels(source, bytes, options.limits);
+    if (!in_a_chain.insert(source.texture).second)
+      source.field.blame([&] { options.admit(bytes); });
   }
 }
 
@@ -156,10 +163,23 @@ std::vector<TextureRef> read_textures(std::span<const Field> entries, TextureOpt
   std::vector<Source> sources;
   for (const Field& entry : entries) add_sources(entry, sources);
   options.limits = after_raw_texels(sources, entries.front().limits());
+  bool admitted = true;
+  options.admit = [&admitted, given = options.admit](std::uint64_t bytes) {
+    if (given && !given(bytes)) admitted = false;
+    return admitted;
+  };
+  entries.front().blame(
+      [&] { options.admit(entries.front().limits().texel_bytes - options.limits.texel_bytes); });
   for (const bool levels : {true, false}) load_picture_files(sources, levels, options, warnings);
-  load_raw_files(sources, options.threads);
 
   std::vector<TextureRef> textures;
+  if (!admitted) {
+    while (textures.size() < entries.size()) {
+      textures.push_back(Texture::create(Image({1, 1}, opaque_white)));
+    }
+    return textures;
+  }
+  load_raw_files(sources, options.threads);
   std::span<Source> rest = sources;
   for (const Field& entry : entries) {
     const std::optional<Field> levels = entry.find("levels");

@@ -57,14 +57,17 @@ class BatchLoader {
 
   std::vector<TextureSet> load() {
     for (std::size_t i = 0; i < sets_.size(); ++i) sets_[i].warnings = plan_.sets()[i].warnings;
-    const std::vector<Miss> misses = options_.compress ? read_cache() : std::vector<Miss>();
-    make_chains();
-    for (const Miss& miss : misses) write_cache(miss);
-
     std::vector<TextureRef> textures(chains_.size());
-    for_each_recipe([&](std::size_t i, ThreadPool& share) {
-      textures[i] = make_texture(std::move(chains_[i]), share);
-    });
+    if (!options_.admit || options_.admit(plan_.texel_bytes())) {
+      const std::vector<Miss> misses = options_.compress ? read_cache() : std::vector<Miss>();
+      make_chains();
+      for (const Miss& miss : misses) write_cache(miss);
+      for_each_recipe([&](std::size_t i, ThreadPool& share) {
+        textures[i] = make_texture(std::move(chains_[i]), share);
+      });
+    } else {
+      std::ranges::generate(textures, [] { return Texture::create(Image({1, 1}, opaque_white)); });
+    }
     constexpr std::array by_role{&TextureSet::color, &TextureSet::normal, &TextureSet::material,
                                  &TextureSet::emissive};
     for (std::size_t i = 0; i < sets_.size(); ++i) {

@@ -40,6 +40,7 @@ class TexturePlan {
 
   [[nodiscard]] const std::vector<Recipe>& recipes() const { return recipes_; }
   [[nodiscard]] const std::vector<SetPlan>& sets() const { return sets_; }
+  [[nodiscard]] std::uint64_t texel_bytes() const { return texel_bytes_; }
 
  private:
   const PictureSource* open(const std::optional<PictureFile>& file);

@@ -167,9 +167,11 @@ struct Outline {
 
   void operator()(const MeshObject& mesh) const {
     if (mesh.flags.shadow_only) return;
-    placed(mesh, mesh.levels.front().mesh->data().positions);
+    const std::span<const Vec3> points = mesh.levels.front().mesh->data().positions;
+    if (mesh.copies.empty()) placed(mesh, mesh.position, points);
+    for (const MeshCopy& copy : mesh.copies) placed(mesh, copy.position, points);
   }
-  void operator()(const LineObject& lines) const { placed(lines, lines.vertices); }
+  void operator()(const LineObject& lines) const { placed(lines, lines.position, lines.vertices); }
   void operator()(const SpriteSet& set) const {
     for (const Sprite& sprite : set.sprites) {
       if (sprite.hidden || set.scale == 0) continue;
@@ -180,10 +182,10 @@ struct Outline {
   void operator()(const StarField& /*everywhere*/) const {}
 
   template <typename Object>
-  void placed(const Object& object, std::span<const Vec3> points) const {
+  void placed(const Object& object, Vec3 position, std::span<const Vec3> points) const {
     if (object.scale == 0) return;
     const Mat3 matrix = object.orientation * object.scale;
-    for (const Vec3 point : points) visit(matrix * point + object.position);
+    for (const Vec3 point : points) visit(matrix * point + position);
   }
   void facing_card(Vec3 center, Vec2 half_size) const {
     const Vec3 diagonal = camera_axes * Vec3{half_size.x, half_size.y, 0};

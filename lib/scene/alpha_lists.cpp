@@ -163,22 +163,24 @@ class AlphaLists::Driver {
 
     pipeline::Worker& worker = context.worker;
     worker.meshes.begin(instance, context.stage, worker.arena);
-    std::optional<pipeline::Batch> batch = worker.meshes.batch(index, one_pass, false);
-    if (!batch) return;
-    Draw& pass = batch->passes.front();
-    pass.state.depth_write = state.depth_write;
-    float alpha = opacity();
-    if (is_translucent(group.surface)) {
-      alpha *= 1 - group.surface.translucency;
-      pass.vertices = with_alpha(pass.vertices, alpha, worker.arena);
+    std::vector<pipeline::Batch> batches;
+    worker.meshes.add_batches(index, one_pass, false, batches);
+    for (pipeline::Batch& batch : batches) {
+      Draw& pass = batch.passes.front();
+      pass.state.depth_write = state.depth_write;
+      float alpha = opacity();
+      if (is_translucent(group.surface)) {
+        alpha *= 1 - group.surface.translucency;
+        pass.vertices = with_alpha(pass.vertices, alpha, worker.arena);
+      }
+      if (detail && detail->tiling != 0) {
+        pass.state.stage2 = Stage2{.texture = detail->texture,
+                                   .combine = Combine::detail,
+                                   .tiling = detail->tiling,
+                                   .opacity = alpha};
+      }
+      context.painter.draw(std::move(batch));
     }
-    if (detail && detail->tiling != 0) {
-      pass.state.stage2 = Stage2{.texture = detail->texture,
-                                 .combine = Combine::detail,
-                                 .tiling = detail->tiling,
-                                 .opacity = alpha};
-    }
-    context.painter.draw(std::move(*batch));
   }
 
   std::vector<Entry> clip_list_;
@@ -197,11 +199,14 @@ void AlphaLists::submit(MeshObject& object) {
   const FloatEnvironment environment;
   const pipeline::AlphaContext& context = driver_->context;
   pipeline::check_named(object);
-  if (const auto instance = select(object, context.stage, context.report)) {
-    context.stage.tally.add_drawn(instance->mesh->geometry().triangles);
-    driver_->submit(*instance);
-  }
-  add_casters(object, context.stage, context.casters);
+  pipeline::for_each_copy(object, pipeline::CopyOrder::first_to_last, [&](MeshObject& one) {
+    if (const auto instance = select(one, context.stage, context.report)) {
+      context.stage.tally.add_drawn(instance->mesh->geometry().triangles);
+      if (!object.copies.empty()) context.stage.tally.add_copy(*instance->mesh, false);
+      driver_->submit(*instance);
+    }
+    add_casters(one, context.stage, context.casters);
+  });
 }
 
 bool AlphaLists::flush(float fullness) {

@@ -39,7 +39,7 @@ std::uint32_t subset_mask(const Mesh& mesh, std::size_t group) {
   }
   const Surface& surface = mesh.groups()[group].surface;
   const bool stippled =
-      pipeline::is_stippled(surface.stippling) || mesh.geometry().groups[group].stippled;
+      pipeline::is_stippled(surface.stippling) || mesh.geometry().summaries[group].stippled;
   return type_mask(surface.type) | (stippled ? subset_bit::stippled : 0);
 }
 

@@ -46,10 +46,16 @@ void check(const MeshObject& object) {
     if (!level.mesh) throw Error("expected a mesh, found null");
     if (std::isnan(level.until)) throw Error("until: expected a depth, found NaN");
   });
-  if (object.level >= object.levels.size()) {
+  const auto check_level = [&](std::size_t level) {
+    if (level < object.levels.size()) return;
     throw Error(fmt::format("level: expected an index below the count of levels, {}, found {}",
-                            object.levels.size(), object.level));
-  }
+                            object.levels.size(), level));
+  };
+  check_level(object.level);
+  check_entries("copies", object.copies, [&](const MeshCopy& copy) {
+    check_finite("position", copy.position);
+    check_level(copy.level);
+  });
 }
 
 void check(const SpriteSet& set) {

@@ -38,7 +38,9 @@ MeshRef make_disc() {
 std::optional<Batch> lone_group(const Instance& instance, const Material& material,
                                 const Stage& stage, MeshPipeline& pipeline, Arena& arena) {
   pipeline.begin(instance, stage, arena);
-  return pipeline.batch(0, material, !is_opaque(material));
+  std::vector<Batch> batches;
+  pipeline.add_batches(0, material, !is_opaque(material), batches);
+  return batches.empty() ? std::nullopt : std::optional(std::move(batches.front()));
 }
 
 }  // namespace

@@ -1,15 +1,21 @@
 #include "scene/geometry.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <bit>
 #include <limits>
+#include <numeric>
 #include <utility>
 
 #include "scene/box_builder.hpp"
 #include "scene/vector_math.hpp"
+#include "touchstone/error.hpp"
 
 namespace touchstone::pipeline {
 namespace {
+
+constexpr std::uint32_t no_vertex = std::numeric_limits<std::uint32_t>::max();
 
 Polygon polygon_at(const MeshData& data, std::size_t index) {
   if (!data.polygons.empty()) return data.polygons[index];
@@ -48,57 +54,22 @@ std::vector<Vec3> smooth_normals(const MeshData& data) {
   return normals;
 }
 
-// Numbers each group's vertices. Corners share one if their mesh vertex and coordinates agree.
-class VertexNumbering {
- public:
-  explicit VertexNumbering(const MeshData& data)
-      : data_(&data), latest_(data.positions.size(), none) {}
-
-  // The group's vertex for an entry of the mesh's indices.
-  std::uint32_t vertex_for(std::uint32_t corner) {
-    std::uint32_t& latest = latest_[data_->indices[corner]];
-    std::uint32_t vertex = latest;
-    // Giving up costs only a repeated vertex, and keeps a pole of many corners linear.
-    for (int tries = 0; tries < 8 && vertex != none; ++tries, vertex = earlier_[vertex]) {
-      if (same_uv(corners_[vertex], corner)) return vertex;
-    }
-    corners_.push_back(corner);
-    earlier_.push_back(latest);
-    latest = static_cast<std::uint32_t>(corners_.size() - 1);
-    return latest;
-  }
-
-  // Returns the first corner that used each vertex, and starts the next group.
-  std::vector<std::uint32_t> finish_group() {
-    for (const std::uint32_t corner : corners_) latest_[data_->indices[corner]] = none;
-    earlier_.clear();
-    return std::exchange(corners_, {});
-  }
-
- private:
-  static constexpr std::uint32_t none = std::numeric_limits<std::uint32_t>::max();
-
-  [[nodiscard]] bool same_uv(std::uint32_t a, std::uint32_t b) const {
-    return std::ranges::all_of(data_->uv, [&](const std::vector<Uv>& uv) {
-      return uv.empty() || (uv[a].u == uv[b].u && uv[a].v == uv[b].v);
-    });
-  }
-
-  const MeshData* data_;
-  std::vector<std::uint32_t> latest_;   // For each mesh vertex, the last one made from it.
-  std::vector<std::uint32_t> earlier_;  // For each vertex, the one made before from the same.
-  std::vector<std::uint32_t> corners_;
-};
-
 template <typename Value>
 void gather(const std::vector<Value>& values, std::span<const std::uint32_t> picks,
             Columns<Value>& columns) {
-  if (values.empty()) return;
-  columns.generate(picks.size(), [&](std::size_t i) { return values[picks[i]]; });
+  columns.generate(values.empty() ? 0 : picks.size(),
+                   [&](std::size_t i) { return values[picks[i]]; });
+}
+
+void reverse(Columns<Vec3>& normals) {
+  for (std::size_t axis = 0; axis < Columns<Vec3>::width; ++axis) {
+    for (float& value : std::span(normals.column(axis), normals.size())) value = -value;
+  }
 }
 
 void lay_out_vertices(const MeshData& data, std::span<const std::uint32_t> corners,
                       GroupGeometry& group) {
+  group.sources.clear();
   group.sources.reserve(corners.size());
   for (const std::uint32_t corner : corners) group.sources.push_back(data.indices[corner]);
   gather(data.positions, group.sources, group.positions);
@@ -108,41 +79,43 @@ void lay_out_vertices(const MeshData& data, std::span<const std::uint32_t> corne
   gather(data.baked_colors, group.sources, group.baked_colors);
   gather(data.tints, group.sources, group.tints);
   for (std::size_t pass = 0; pass < group.uv.size(); ++pass) {
-    gather(data.vertex_uv[pass], group.sources, group.uv[pass]);
-    gather(data.uv[pass], corners, group.uv[pass]);
+    const bool by_index = !data.uv[pass].empty();
+    gather(by_index ? data.uv[pass] : data.vertex_uv[pass], by_index ? corners : group.sources,
+           group.uv[pass]);
   }
 }
 
 std::size_t triangles_in(const Polygon& polygon) {
-  if (polygon.kind == PolygonKind::points) return std::size_t{2} * polygon.count;
-  if (polygon.kind == PolygonKind::lines) return polygon.count;
-  return std::max(polygon.count, 2U) - 2;
+  if (has_area(polygon.kind)) return std::max(polygon.count, 3U) - 2;
+  return std::max<std::size_t>(
+      std::size_t{polygon.count} * (polygon.kind == PolygonKind::points ? 2 : 1), 1);
 }
 
-GroupGeometry lay_out_group(const MeshData& data, std::size_t first, std::size_t count,
-                            VertexNumbering& numbering) {
-  GroupGeometry group;
-  group.faces.reserve(count);
-  group.corners.reserve(3 * count);
-  group.face_flags.resize(padded(count));
-  for (std::size_t i = 0; i < count; ++i) {
-    const Polygon polygon = polygon_at(data, first + i);
-    const bool continues = polygon.continues != 0;
-    group.faces.push_back({static_cast<std::uint32_t>(group.corners.size()), polygon.count,
-                           polygon.bias, polygon.kind, continues});
-    group.face_flags[i] = face_bits(polygon.flags);
-    for (std::uint32_t k = 0; k < polygon.count; ++k) {
-      group.corners.push_back(numbering.vertex_for(polygon.first + k));
+bool is_lone_triangle(const Polygon& polygon) {
+  return polygon.kind == PolygonKind::plain && polygon.count == 3 && polygon.continues == 0;
+}
+
+GroupSummary summarize(const MeshData& data, std::size_t first, const Group& group) {
+  GroupSummary summary{first, group.polygons};
+  for (std::size_t i = first; i < first + group.polygons; ++i) {
+    const Polygon polygon = polygon_at(data, i);
+    if (group.lean && !is_lone_triangle(polygon)) {
+      throw Error(
+          fmt::format("polygons[{}]: expected a plain triangle, since its group is lean", i));
     }
-    group.triangles += std::max<std::size_t>(triangles_in(polygon), 1);
-    if (polygon.kind != PolygonKind::plain || polygon.count != 3 || continues) {
-      group.only_triangles = false;
-    }
-    if (!polygon.stippling.back && is_stippled(polygon.stippling.byte)) group.stippled = true;
+    summary.triangles += triangles_in(polygon);
+    if (!polygon.stippling.back && is_stippled(polygon.stippling.byte)) summary.stippled = true;
   }
-  group.planes.generate(count,
-                        [&](std::size_t i) { return plane_of(data, polygon_at(data, first + i)); });
-  lay_out_vertices(data, numbering.finish_group(), group);
+  return summary;
+}
+
+GroupGeometry lay_out_whole(const MeshData& data, const GroupSummary& summary,
+                            GroupBuilder& builder) {
+  std::vector<std::uint32_t> polygons(summary.polygons);
+  std::iota(polygons.begin(), polygons.end(), static_cast<std::uint32_t>(summary.first_polygon));
+  GroupGeometry group;
+  GroupBuilder::lay_out_planes(data, polygons, Facing::front, group);
+  builder.lay_out_corners(data, polygons, Facing::front, group);
   return group;
 }
 
@@ -170,6 +143,65 @@ CasterGeometry caster_geometry(const GroupGeometry& group) {
 
 }  // namespace
 
+void GroupBuilder::lay_out_planes(const MeshData& data, std::span<const std::uint32_t> polygons,
+                                  Facing facing, GroupGeometry& group) {
+  group.face_flags.resize(padded(polygons.size()));
+  group.planes.generate(polygons.size(), [&](std::size_t i) {
+    const Polygon polygon = polygon_at(data, polygons[i]);
+    group.face_flags[i] = face_bits(polygon.flags);
+    const Plane plane = plane_of(data, polygon);
+    return facing == Facing::front ? plane : Plane{-plane.normal, -plane.distance};
+  });
+}
+
+void GroupBuilder::lay_out_corners(const MeshData& data, std::span<const std::uint32_t> polygons,
+                                   Facing facing, GroupGeometry& group) {
+  if (latest_.size() < data.positions.size()) latest_.resize(data.positions.size(), no_vertex);
+  group.faces.clear();
+  group.faces.reserve(polygons.size());
+  group.corners.clear();
+  group.corners.reserve(3 * polygons.size());
+  group.triangles = 0;
+  group.only_triangles = true;
+  for (const std::uint32_t index : polygons) {
+    const Polygon polygon = polygon_at(data, index);
+    group.faces.push_back({static_cast<std::uint32_t>(group.corners.size()), polygon.count,
+                           polygon.bias, polygon.kind, polygon.continues != 0});
+    for (std::uint32_t k = 0; k < polygon.count; ++k) {
+      group.corners.push_back(vertex_for(data, polygon.first + k));
+    }
+    if (facing == Facing::back) std::swap(group.corners.end()[-2], group.corners.back());
+    group.triangles += triangles_in(polygon);
+    group.only_triangles = group.only_triangles && is_lone_triangle(polygon);
+  }
+  lay_out_vertices(data, corners_, group);
+  if (facing == Facing::back) {
+    reverse(group.normals);
+    reverse(group.morph_normals);
+  }
+  for (const std::uint32_t source : group.sources) latest_[source] = no_vertex;
+  earlier_.clear();
+  corners_.clear();
+}
+
+// Corners share a vertex if their mesh vertex and coordinates agree.
+std::uint32_t GroupBuilder::vertex_for(const MeshData& data, std::uint32_t corner) {
+  const auto same_uv = [&](std::uint32_t other) {
+    return std::ranges::all_of(data.uv, [&](const std::vector<Uv>& uv) {
+      return uv.empty() || (uv[other].u == uv[corner].u && uv[other].v == uv[corner].v);
+    });
+  };
+  std::uint32_t& latest = latest_[data.indices[corner]];
+  std::uint32_t vertex = latest;
+  // Giving up costs only a repeated vertex, and keeps a pole of many corners linear.
+  for (int tries = 0; tries < 8 && vertex != no_vertex; ++tries, vertex = earlier_[vertex]) {
+    if (same_uv(corners_[vertex])) return vertex;
+  }
+  corners_.push_back(corner);
+  earlier_.push_back(latest);
+  return latest = static_cast<std::uint32_t>(corners_.size() - 1);
+}
+
 Geometry::Geometry(MeshData mesh, std::span<const Group> sized_groups) : data(std::move(mesh)) {
   if (data.normals.empty()) data.normals = smooth_normals(data);
   BoxBuilder bounds;
@@ -178,19 +210,25 @@ Geometry::Geometry(MeshData mesh, std::span<const Group> sized_groups) : data(st
     radius = std::max(radius, length(position));
   }
   box = bounds.box();
-  VertexNumbering numbering(data);
+  GroupBuilder builder;
   groups.reserve(sized_groups.size());
   std::size_t first = 0;
   for (const Group& group : sized_groups) {
-    groups.push_back(lay_out_group(data, first, group.polygons, numbering));
-    triangles += groups.back().triangles;
+    const GroupSummary& summary = summaries.emplace_back(summarize(data, first, group));
+    groups.push_back(group.lean ? GroupGeometry{} : lay_out_whole(data, summary, builder));
+    triangles += summary.triangles;
     first += group.polygons;
   }
 }
 
 std::span<const CasterGeometry> Geometry::casters() const {
   std::call_once(casters_made_, [this] {
-    for (const GroupGeometry& group : groups) casters_.push_back(caster_geometry(group));
+    GroupBuilder builder;
+    for (std::size_t i = 0; i < groups.size(); ++i) {
+      casters_.push_back(groups[i].faces.empty()
+                             ? caster_geometry(lay_out_whole(data, summaries[i], builder))
+                             : caster_geometry(groups[i]));
+    }
   });
   return casters_;
 }

@@ -42,9 +42,8 @@ struct GroupGeometry {
   Columns<Plane> planes;
   std::vector<std::uint8_t> face_flags;  ///< Padded like a column.
   std::vector<std::uint32_t> corners;
-  std::size_t triangles = 0;   ///< If all are drawn whole, and at least one for each face.
+  std::size_t triangles = 0;   ///< As in GroupSummary.
   bool only_triangles = true;  ///< Each face is a plain triangle that nothing continues.
-  bool stippled = false;       ///< By one of its front polygons.
 
   std::vector<std::uint32_t> sources;  ///< The mesh's index of each vertex.
   Columns<Vec3> positions;
@@ -61,6 +60,35 @@ struct GroupGeometry {
   }
 };
 
+/// What is known of every group, lean or not.
+struct GroupSummary {
+  std::size_t first_polygon = 0;
+  std::size_t polygons = 0;
+  std::size_t triangles = 0;  ///< If all are drawn whole, and at least one for each polygon.
+  bool stippled = false;      ///< By one of its front polygons.
+};
+
+enum class Facing : std::uint8_t { front, back };
+
+/// Lays out polygons of a mesh. Keep one for many calls: it holds a number for each mesh vertex.
+class GroupBuilder {
+ public:
+  /// Fills in only what culling reads: the planes and the flags. A back is a triangle's.
+  static void lay_out_planes(const MeshData& data, std::span<const std::uint32_t> polygons,
+                             Facing facing, GroupGeometry& group);
+  /// Fills in the rest.
+  void lay_out_corners(const MeshData& data, std::span<const std::uint32_t> polygons, Facing facing,
+                       GroupGeometry& group);
+
+ private:
+  std::uint32_t vertex_for(const MeshData& data, std::uint32_t corner);
+
+  std::vector<std::uint32_t> latest_;   // For each mesh vertex, the last one made from it.
+  std::vector<std::uint32_t> earlier_;  // For each vertex, the one made before from the same.
+  std::vector<std::uint32_t>
+      corners_;  // For each vertex, the first entry of the indices to use it.
+};
+
 /// A group's polygons as fans, in the form that shadow casters take.
 struct CasterGeometry {
   Buffer<std::array<float, 3>> positions;
@@ -69,14 +97,16 @@ struct CasterGeometry {
 };
 
 struct Geometry {
-  /// `mesh` has been checked, and `sized_groups` have their true sizes.
+  /// `mesh` has been checked, and `sized_groups` have their true sizes. Throws Error for a lean
+  /// group that is not of triangles.
   Geometry(MeshData mesh, std::span<const Group> sized_groups);
 
   /// One for each group, made when first asked for.
   [[nodiscard]] std::span<const CasterGeometry> casters() const;
 
   MeshData data;
-  std::vector<GroupGeometry> groups;
+  std::vector<GroupSummary> summaries;
+  std::vector<GroupGeometry> groups;  ///< A lean one is empty.
   std::size_t triangles = 0;
   BoundingBox box;
   float radius = 0;

@@ -77,7 +77,7 @@ bool cull(const GroupGeometry& group, const FaceTest& test, std::span<std::uint8
   const Floats eye_w = all(test.eye_is_direction ? 0.0F : 1.0F);
   const Ints heeded = hn::Set(di, test.heeded);
   const Ints forced = hn::Set(di, test.no_cull ? two_sided_bit : 0);
-  const std::size_t count = group.faces.size();
+  const std::size_t count = group.planes.size();
   Ints any = hn::Zero(di);
   for (std::size_t i = 0; i < count; i += lanes) {
     const Ints own = hn::PromoteTo(di, hn::LoadU(db, &group.face_flags[i]));

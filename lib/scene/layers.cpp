@@ -6,6 +6,7 @@
 #include <variant>
 
 #include "scene/figures.hpp"
+#include "scene/joining.hpp"
 #include "scene/single_pass.hpp"
 #include "scene/sprites.hpp"
 #include "scene/stars.hpp"
@@ -24,68 +25,124 @@ struct Job {
 struct JobMaker {
   const Stage& stage;
   SceneReport& report;
+  std::vector<Job>& jobs;
 
-  std::optional<Job> operator()(MeshObject& object) const {
-    const std::optional<Instance> instance = select(object, stage, report);
-    if (!instance) return std::nullopt;
-    return Job{*instance, instance->mesh->geometry().triangles,
-               object.flags.sorted || stage.layer == Layer::overlay};
+  void add(Job job) const {
+    stage.tally.add_drawn(job.triangles);
+    jobs.push_back(std::move(job));
   }
-  std::optional<Job> operator()(const SpriteSet& set) const {
-    if (set.scale == 0) return std::nullopt;
-    return Job{&set, 2 * set.sprites.size()};
+
+  void operator()(MeshObject& object) const {
+    const bool sorts_alone = object.flags.sorted || stage.layer == Layer::overlay;
+    for_each_copy(object, CopyOrder::last_to_first, [&](MeshObject& one) {
+      std::optional<Instance> instance = select(one, stage, report);
+      if (!instance) return;
+      instance->object = &object;
+      add({*instance, instance->mesh->geometry().triangles, sorts_alone});
+      if (!object.copies.empty()) stage.tally.add_copy(*instance->mesh, sorts_alone);
+    });
   }
-  std::optional<Job> operator()(StarField& field) const {
-    return Job{advance(field, stage.view.camera()), 2 * field.stars.size()};
+  void operator()(const SpriteSet& set) const {
+    if (set.scale != 0) add({&set, 2 * set.sprites.size()});
   }
-  std::optional<Job> operator()(const LineObject& lines) const {
-    if (lines.scale == 0) return std::nullopt;
-    return Job{&lines, 2 * lines.segments.size()};
+  void operator()(StarField& field) const {
+    add({advance(field, stage.view.camera()), 2 * field.stars.size()});
   }
-  std::optional<Job> operator()(const Ball& ball) const { return Job{&ball, 30}; }
+  void operator()(const LineObject& lines) const {
+    if (lines.scale != 0) add({&lines, 2 * lines.segments.size()});
+  }
+  void operator()(const Ball& ball) const { add({&ball, 30}); }
 };
 
-struct BatchMaker {
-  const Stage& stage;
-  Worker& worker;
-  Job& job;
+// Makes the batches of some jobs in a row.
+class BatchMaker {
+ public:
+  BatchMaker(const Stage& stage, Worker& worker) : stage_(stage), worker_(worker) {}
 
-  void add(std::optional<Batch> batch) const {
-    if (!batch) return;
-    if (stage.scene.single_pass) fold_second_pass(*batch, stage, worker.arena);
-    job.batches.push_back(std::move(*batch));
+  void make(std::span<Job> jobs) {
+    for (Job& job : jobs) {
+      std::visit([&](const auto& subject) { make(subject, job); }, job.subject);
+    }
+    finish_joining();
+    worker_.scratch.start_frame();
+    if (!stage_.scene.single_pass) return;
+    for (Job& job : jobs) {
+      if (std::holds_alternative<const SpriteSet*>(job.subject)) continue;
+      for (Batch& batch : job.batches) fold_second_pass(batch, stage_, worker_.arena);
+    }
   }
 
-  void operator()(const Instance& instance) const {
-    worker.meshes.begin(instance, stage, worker.arena);
+ private:
+  void make(const Instance& instance, Job& job) {
+    const bool is_copy = !instance.object->copies.empty();
+    worker_.meshes.begin(instance, stage_, is_copy ? worker_.scratch : worker_.arena);
     const std::span<const Group> groups = instance.mesh->groups();
     for (std::size_t i = 0; i < groups.size(); ++i) {
       const Material& material = groups[i].material;
       const bool blended =
-          !is_opaque(material) || stage.is_see_through(instance.object->name, material.first);
-      add(worker.meshes.batch(i, material, job.sorts_alone || blended));
+          !is_opaque(material) || stage_.is_see_through(instance.object->name, material.first);
+      worker_.meshes.add_batches(i, material, job.sorts_alone || blended,
+                                 is_copy ? unjoined_ : job.batches);
+      for (const Batch& batch : unjoined_) join(batch, {&job, instance.object, &groups[i]});
+      unjoined_.clear();
     }
   }
-  void operator()(const SpriteSet* set) const {
-    job.batches = sprite_batches(*set, stage, worker.arena);
+  void make(const SpriteSet* set, Job& job) const {
+    job.batches = sprite_batches(*set, stage_, worker_.arena);
   }
-  void operator()(const MovingField& field) const { add(star_batch(field, stage, worker.arena)); }
+  void make(const MovingField& field, Job& job) const {
+    add(star_batch(field, stage_, worker_.arena), job);
+  }
   template <typename Figure>
-  void operator()(const Figure* figure) const {
-    add(figure_batch(*figure, stage, worker.meshes, worker.arena));
+  void make(const Figure* figure, Job& job) const {
+    add(figure_batch(*figure, stage_, worker_.meshes, worker_.arena), job);
   }
+  static void add(std::optional<Batch> batch, Job& job) {
+    if (batch) job.batches.push_back(std::move(*batch));
+  }
+
+  // Where a copy's batch comes from.
+  struct Origin {
+    Job* job = nullptr;
+    const MeshObject* object = nullptr;
+    const Group* group = nullptr;
+  };
+
+  // Batches are joined only where that leaves every triangle in its place in the frame's order.
+  void join(const Batch& batch, const Origin& origin) {
+    const Group& group = *origin.group;
+    const bool keeps_order = batch.sorted ? !origin.job->sorts_alone : !group.material.second;
+    if (!keeps_order || origin.object != first_.object || origin.group != first_.group) {
+      finish_joining();
+      first_ = origin;
+    }
+    joiner_.add(batch);
+  }
+  void finish_joining() {
+    if (first_.job != nullptr) first_.job->batches.push_back(joiner_.take(worker_.arena));
+  }
+
+  const Stage& stage_;
+  Worker& worker_;
+  BatchJoiner joiner_;
+  std::vector<Batch> unjoined_;
+  Origin first_;  // Of what the joiner holds.
 };
 
-std::vector<Job> make_jobs(std::span<const SceneObject> objects, const JobMaker& maker) {
+std::vector<Job> make_jobs(std::span<const SceneObject> objects, const Stage& stage,
+                           SceneReport& report) {
+  std::size_t most = objects.size();
+  for (const SceneObject& any : objects) {
+    if (const MeshObject* mesh = as_mesh(any)) most += mesh->copies.size();
+  }
   std::vector<Job> jobs;
-  jobs.reserve(objects.size());
+  jobs.reserve(most);
   for (std::size_t i = objects.size(); i-- > 0;) {
-    std::optional<Job> job = std::visit(
-        [&](const auto& object) { return object->hidden ? std::nullopt : maker(*object); },
+    std::visit(
+        [&](const auto& object) {
+          if (!object->hidden) JobMaker{stage, report, jobs}(*object);
+        },
         objects[i]);
-    if (!job) continue;
-    maker.stage.tally.add_drawn(job->triangles);
-    jobs.push_back(std::move(*job));
   }
   return jobs;
 }
@@ -126,7 +183,7 @@ void paint(Job& job, Painter& painter, Tally& tally, std::vector<Batch>& deferre
 
 void draw_layer(std::span<const SceneObject> objects, const Stage& stage, Workshop& workshop,
                 Painter& painter, SceneReport& report) {
-  std::vector<Job> jobs = make_jobs(objects, {stage, report});
+  std::vector<Job> jobs = make_jobs(objects, stage, report);
   const std::vector<std::span<Job>> shares = share_out(jobs);
   std::vector<Batch> deferred;
   // A few shares at a time, so that batches are painted while they are still in the cache.
@@ -134,9 +191,7 @@ void draw_layer(std::span<const SceneObject> objects, const Stage& stage, Worksh
   for (std::size_t first = 0; first < shares.size(); first += wave_size) {
     const auto wave = std::span(shares).subspan(first, std::min(wave_size, shares.size() - first));
     workshop.pool.for_each(wave.size(), [&](std::size_t share, int worker) {
-      for (Job& job : wave[share]) {
-        std::visit(BatchMaker{stage, workshop.workers[worker], job}, job.subject);
-      }
+      BatchMaker(stage, workshop.workers[worker]).make(wave[share]);
     });
     for (const std::span<Job> share : wave) {
       for (Job& job : share) paint(job, painter, stage.tally, deferred);

@@ -15,6 +15,7 @@ namespace touchstone::pipeline {
 struct Worker {
   MeshPipeline meshes;
   Arena arena;
+  Arena scratch;  ///< For the batches of copies, until they are joined.
 };
 
 /// What lasts from frame to frame.

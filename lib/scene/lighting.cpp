@@ -4,7 +4,7 @@
 
 namespace touchstone::pipeline {
 
-void Lighting::aim_at(const MeshObject& object, const Mesh& mesh,
+void Lighting::aim_at(const MeshObject& object, Vec3 place, const Mesh& mesh,
                       std::span<const Light> scene_lights) {
   lights.clear();
   scale = object.scale;
@@ -23,7 +23,7 @@ void Lighting::aim_at(const MeshObject& object, const Mesh& mesh,
       const Vec3 direction = unit(to_object * light.toward) * light.intensity;
       lights.push_back({false, direction, light.color, light.intensity, 0});
     } else {
-      const Vec3 position = to_object * (light.position - object.position);
+      const Vec3 position = to_object * (light.position - place);
       const float reach = light.intensity * light.range;
       const float farthest = reach + mesh.radius() * scale;
       if (reach > 0 && dot(position, position) < farthest * farthest) {

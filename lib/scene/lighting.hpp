@@ -28,8 +28,10 @@ struct Lighting {
   float scale = 1;      ///< The object's, by which positions are multiplied.
   bool capped = false;  ///< Whether each channel ends at most 1.
 
-  /// `scene_lights` are unhidden, and in the order in which they add. `mesh` is the chosen level.
-  void aim_at(const MeshObject& object, const Mesh& mesh, std::span<const Light> scene_lights);
+  /// `scene_lights` are unhidden, and in the order in which they add. `mesh` is the chosen level,
+  /// and `place` the position of the object or of a copy.
+  void aim_at(const MeshObject& object, Vec3 place, const Mesh& mesh,
+              std::span<const Light> scene_lights);
 };
 
 }  // namespace touchstone::pipeline

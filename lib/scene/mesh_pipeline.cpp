@@ -1,7 +1,9 @@
 #include "scene/mesh_pipeline.hpp"
 
+#include <algorithm>
 #include <array>
 #include <bit>
+#include <numeric>
 #include <utility>
 
 namespace touchstone::pipeline {
@@ -25,22 +27,69 @@ SurfacePoint surface_point(Vec3 position, Vec3 normal, Color tint) {
   return {std::bit_cast<Floats>(position), std::bit_cast<Floats>(normal), pack(tint)};
 }
 
+// Of the batches from `first` on, as if they were one.
+void put_second_passes_last(std::vector<Batch>& batches, std::size_t first) {
+  for (std::size_t i = first, end = batches.size(); i < end; ++i) {
+    if (batches[i].passes.size() < 2) continue;
+    Batch second{{std::move(batches[i].passes.back())}, batches[i].indices, batches[i].runs};
+    batches[i].passes.pop_back();
+    batches.push_back(std::move(second));
+  }
+}
+
 }  // namespace
 
 void MeshPipeline::begin(const Instance& instance, const Stage& stage, Arena& arena) {
   instance_ = &instance;
   stage_ = &stage;
   arena_ = &arena;
-  lighting_.aim_at(object(), *instance.mesh, stage.vertex_lights);
+  lighting_.aim_at(object(), instance.position, *instance.mesh, stage.vertex_lights);
   clipper_.reset();
   if (!instance.may_cross) return;
   clipper_.emplace(stage.view);
   if (instance.portal) clipper_->add(ClipPlane::of(*instance.portal));
 }
 
-std::optional<Batch> MeshPipeline::batch(std::size_t group, const Material& material, bool sorted) {
-  group_ = &instance_->mesh->geometry().groups[group];
-  if (!cull()) return std::nullopt;
+void MeshPipeline::add_batches(std::size_t group, const Material& material, bool sorted,
+                               std::vector<Batch>& batches) {
+  const Geometry& geometry = instance_->mesh->geometry();
+  const std::optional<Lean>& lean = instance_->mesh->groups()[group].lean;
+  if (!lean) {
+    group_ = &geometry.groups[group];
+    if (cull()) add_batch(material, sorted, batches);
+    return;
+  }
+  // A piece fits the cache. But sorting mixes pieces up, and with a look's data they share no draw.
+  const GroupSummary& summary = geometry.summaries[group];
+  const bool whole = sorted && (stage_->look != LookSettings{} || stage_->scene.shaders);
+  const std::size_t step = whole ? summary.polygons : 4096;
+  const std::size_t end = summary.first_polygon + summary.polygons;
+  const std::size_t first_batch = batches.size();
+  for (const Facing facing : {Facing::front, Facing::back}) {
+    if (facing == Facing::back && !lean->backs) break;
+    for (std::size_t first = summary.first_polygon; first < end; first += step) {
+      if (lay_out_piece(first, std::min(first + step, end), facing))
+        add_batch(material, sorted, batches);
+    }
+  }
+  if (!sorted && !stage_->scene.single_pass) put_second_passes_last(batches, first_batch);
+}
+
+bool MeshPipeline::lay_out_piece(std::size_t first, std::size_t end, Facing facing) {
+  const MeshData& data = instance_->mesh->data();
+  std::vector<std::uint32_t>& polygons = piece_polygons_;
+  polygons.resize(end - first);
+  std::iota(polygons.begin(), polygons.end(), static_cast<std::uint32_t>(first));
+  group_ = &piece_;
+  GroupBuilder::lay_out_planes(data, polygons, facing, piece_);
+  if (!cull()) return false;
+  std::erase_if(polygons, [&](std::uint32_t polygon) { return kept_[polygon - first] == 0; });
+  std::fill_n(kept_.begin(), polygons.size(), 1);
+  builder_.lay_out_corners(data, polygons, facing, piece_);
+  return true;
+}
+
+void MeshPipeline::add_batch(const Material& material, bool sorted, std::vector<Batch>& batches) {
   place();
   Batch batch{.sorted = sorted, .hides_sun = object().flags.sun_occluder && is_opaque(material)};
   const PlacedGroup placed{.geometry = group_,
@@ -49,13 +98,13 @@ std::optional<Batch> MeshPipeline::batch(std::size_t group, const Material& mate
                            .outcodes = outcodes(),
                            .portal_clipped = instance_->portal.has_value(),
                            .clipper = clipper_ ? &*clipper_ : nullptr};
-  if (!assembly_.assemble(placed, *arena_, batch)) return std::nullopt;
+  if (!assembly_.assemble(placed, *arena_, batch)) return;
 
   lit_colors_.resize(0);
   const std::size_t passes = maps_replace_second_pass(material) ? 1 : pass_count(material);
   batch.passes.reserve(passes);
   for (std::size_t i = 0; i < passes; ++i) batch.passes.push_back(draw(material, i));
-  return batch;
+  batches.push_back(std::move(batch));
 }
 
 bool MeshPipeline::is_sphere_mapped(const Pass& pass, std::size_t index) const {
@@ -77,9 +126,9 @@ bool MeshPipeline::cull() {
   const MeshObject& mesh = object();
   const Camera& camera = stage_->view.camera();
   const bool parallel = camera.orthographic.has_value();
-  const Vec3 to_eye = parallel ? -camera.orientation.z : camera.position - mesh.position;
+  const Vec3 to_eye = parallel ? -camera.orientation.z : camera.position - instance_->position;
   const Vec3 eye = transpose(mesh.orientation) * to_eye / mesh.scale;
-  kept_.resize(std::max(kept_.size(), padded(group_->faces.size())));
+  kept_.resize(std::max(kept_.size(), padded(group_->planes.size())));
   return kernels_.cull(*group_, {eye, parallel, face_bits(mesh.face_mask), mesh.flags.no_cull},
                        kept_);
 }

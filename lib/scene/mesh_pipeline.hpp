@@ -20,9 +20,10 @@ class MeshPipeline {
   /// Turns to an object. The arguments must outlive the calls for its groups.
   void begin(const Instance& instance, const Stage& stage, Arena& arena);
 
-  /// One of the object's groups in `material`, or nothing if none of it is seen. If `sorted`, each
-  /// polygon has its own run and key.
-  std::optional<Batch> batch(std::size_t group, const Material& material, bool sorted);
+  /// Adds to `batches` what is seen of one of the object's groups, in `material`: at most one
+  /// batch, unless the group is lean. If `sorted`, each polygon has its own run and key.
+  void add_batches(std::size_t group, const Material& material, bool sorted,
+                   std::vector<Batch>& batches);
 
  private:
   [[nodiscard]] const MeshObject& object() const { return *instance_->object; }
@@ -30,6 +31,10 @@ class MeshPipeline {
   [[nodiscard]] bool is_sphere_mapped(const Pass& pass, std::size_t index) const;
   [[nodiscard]] bool maps_replace_second_pass(const Material& material) const;
 
+  /// Makes the triangles of a lean group from `first` to `end` that survive culling the group, and
+  /// returns whether there are any.
+  bool lay_out_piece(std::size_t first, std::size_t end, Facing facing);
+  void add_batch(const Material& material, bool sorted, std::vector<Batch>& batches);
   bool cull();
   void place();
   std::span<const Outcode> outcodes();
@@ -51,6 +56,9 @@ class MeshPipeline {
   std::optional<Clipper> clipper_;
 
   const GroupGeometry* group_ = nullptr;
+  GroupBuilder builder_;
+  GroupGeometry piece_;
+  std::vector<std::uint32_t> piece_polygons_;
   Assembly assembly_;
   std::vector<std::uint8_t> kept_;
   std::vector<Outcode> outcodes_;

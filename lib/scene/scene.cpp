@@ -55,7 +55,10 @@ SceneReport draw_scene(Scene& scene, FrameBuilder& frame, Workshop& workshop) {
     }
     draw_layer(objects, stage, workshop, painter, report);
     for (const SceneObject& any : objects) {
-      if (const MeshObject* mesh = as_mesh(any)) add_casters(*mesh, stage, enhancements.casters);
+      MeshObject* mesh = as_mesh(any);
+      if (mesh == nullptr || mesh->hidden || look.shadows == ShadowQuality::off) continue;
+      for_each_copy(*mesh, CopyOrder::first_to_last,
+                    [&](MeshObject& one) { add_casters(one, stage, enhancements.casters); });
     }
   }
   finish_canvas(stage, frame);

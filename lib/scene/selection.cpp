@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <utility>
 
 namespace touchstone::pipeline {
 namespace {
@@ -86,6 +87,20 @@ Sight sight_of(MeshObject& object, const Stage& stage, Instance& instance) {
 
 }  // namespace
 
+void for_each_copy(MeshObject& object, CopyOrder order,
+                   const std::function<void(MeshObject&)>& visit) {
+  if (object.copies.empty()) return visit(object);
+  MeshObject one = object;
+  const std::size_t count = std::exchange(one.copies, {}).size();
+  for (std::size_t i = 0; i < count; ++i) {
+    MeshCopy& copy = object.copies[order == CopyOrder::first_to_last ? i : count - 1 - i];
+    one.position = copy.position;
+    one.level = copy.level;
+    visit(one);
+    copy.level = static_cast<std::uint32_t>(one.level);
+  }
+}
+
 float scaled_radius(const MeshObject& object) {
   return object.radius.value_or(object.levels.front().mesh->radius()) * object.scale;
 }
@@ -94,7 +109,8 @@ std::optional<Instance> select(MeshObject& object, const Stage& stage, SceneRepo
   if (object.hidden || object.scale == 0) return std::nullopt;
   Instance instance{.object = &object,
                     .transform = to_camera(stage.view.camera(), object.position, object.orientation,
-                                           object.scale)};
+                                           object.scale),
+                    .position = object.position};
   if (object.flags.shadow_only) {
     choose_level(object, stage.scene, stage.view.divisor(instance.transform.offset.z));
     return std::nullopt;

@@ -262,7 +262,7 @@ std::pair<std::vector<Vertex>, std::vector<std::uint8_t>> run_kernels(SimdTarget
   const pipeline::GroupGeometry& group = mesh.geometry().groups[0];
   const Projection view(scene.camera, small);
   pipeline::Lighting lighting;
-  lighting.aim_at(object, mesh, scene.lights);
+  lighting.aim_at(object, object.position, mesh, scene.lights);
 
   const pipeline::Kernels kernels = pipeline::kernels_for(target);
   pipeline::Columns<Vec3> positions;

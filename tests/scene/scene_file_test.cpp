@@ -224,9 +224,6 @@ TEST_F(SceneFile, CountsThatMultiplyAreRefused) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {R"("world": [{"type": "dust", "count": 1001}])", "2000 generated triangles"},
       {R"("world": )" + list_of(4, R"({"mesh": {"shape": "sphere"}})"), "2000 generated"},
-      {R"("world": [{"mesh": "quad", "vertex_colors": )" + list_of(30, "1") + "," + copies(99) +
-           "}]",
-       "2000 generated"},
       {R"("world": [{"mesh": "quad", )" + copies(101) + "}]", "100 objects"},
       {R"("world": [{"mesh": {"shape": "quad", "groups": [{}, {}, {}]}, )" + copies(34) + "}]",
        "100 objects"},

@@ -126,7 +126,9 @@ TEST_F(OneStage, AKeyIsTheMeanDepthPlusTheBias) {
   pipeline::MeshPipeline meshes;
   pipeline::Arena arena;
   meshes.begin(instance, stage, arena);
-  const Buffer<pipeline::Run> runs = meshes.batch(0, glass, true).value_or(pipeline::Batch{}).runs;
+  std::vector<pipeline::Batch> batches;
+  meshes.add_batches(0, glass, true, batches);
+  const Buffer<pipeline::Run> runs = batches.at(0).runs;
   ASSERT_EQ(runs.size(), 1);
   EXPECT_TRUE(about({runs[0].key}, {991.3333}));
 }
@@ -284,7 +286,7 @@ Color light_of(Color own, const std::vector<Light>& lights) {
   object.flags.lit = true;
   const Mesh& mesh = *object.levels[0].mesh;
   pipeline::Lighting lighting;
-  lighting.aim_at(object, mesh, lights);
+  lighting.aim_at(object, object.position, mesh, lights);
   Columns<Color> colors;
   const pipeline::GroupGeometry& group = mesh.geometry().groups[0];
   kernels().light({group.positions, group.normals, {}}, lighting, colors);

@@ -96,6 +96,7 @@ void add_backdrop(const Field& root, bool wanted, SceneReader& reader) {
     return;
   }
 
+  if (reader.counts().has_stand_ins()) return;  // Its images would have the wrong sizes.
   const auto backdrop =
       field.value_or(root).blame([&] { return std::make_shared<Backdrop>(settings); });
   SceneScript& script = reader.script();
