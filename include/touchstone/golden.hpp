@@ -1,8 +1,10 @@
 // Judges one picture, and leaves a result that can be reported and approved.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -12,6 +14,7 @@
 #include "touchstone/diff.hpp"
 #include "touchstone/export.hpp"
 #include "touchstone/frame.hpp"
+#include "touchstone/ignore.hpp"
 #include "touchstone/image.hpp"
 #include "touchstone/names.hpp"
 #include "touchstone/verify.hpp"
@@ -30,6 +33,7 @@ struct GoldenCase {
   std::string name{};            ///< A relative path with no extension, such as "hud/radar".
   std::string device = "image";  ///< What drew the picture, as the name of a folder.
   GoldenFolders folders{};
+  std::string gpu{};  ///< The GPU that drew it and its driver, if any, for reports.
 };
 
 enum class CaseStatus : std::uint8_t {
@@ -40,7 +44,7 @@ enum class CaseStatus : std::uint8_t {
   missing,     ///< There is no golden, or no shot.
   unreadable,  ///< The golden, or the shot, is not a picture.
   wrong_size,
-  no_device,  ///< A device that was required is not on this machine.
+  no_device,  ///< It would have been skipped, but a device was required.
   error,      ///< The scene could not be loaded or drawn.
 };
 
@@ -60,16 +64,21 @@ struct CaseResult {
   std::optional<Difference> difference{};
   std::optional<double> unproven{};  ///< Where bounds judge, as in Verdict.
   double seconds = 0;
+  std::string suite{};  ///< Tells cases of one name apart: by default, their folder of scenes.
+  std::string gpu{};    ///< As in GoldenCase.
+  std::uint64_t ignored = 0;  ///< How many pixels were left out of the comparison.
 
   [[nodiscard]] bool failed() const { return status > CaseStatus::skipped; }
 };
 
 /// Compares `actual` with the case's golden, which it never writes, and records the result. If
 /// `frame` is what `actual` was drawn from, a failure names the draw that made the worst pixel.
-/// Throws Error if the name is not a plain relative path, or the result cannot be written.
+/// Throws Error if the name is not a plain relative path, `ignore` does not fit the picture, or the
+/// result cannot be written.
 TOUCHSTONE_API CaseResult check_golden(const GoldenCase& golden_case, const Image& actual,
                                        const Tolerance& tolerance = {},
-                                       const Frame* frame = nullptr);
+                                       const Frame* frame = nullptr,
+                                       const IgnoredRegions& ignore = {});
 
 /// Judges `shot` by the bounds of `frame`, and records the result, which cannot be approved.
 /// Throws Error as check_golden does, or if an option is out of range.
@@ -79,7 +88,7 @@ TOUCHSTONE_API CaseResult check_bounds(const GoldenCase& golden_case, const Imag
 struct Approval {
   enum class Action : std::uint8_t {
     written,
-    unchanged,  ///< The golden has these pixels already, or the case passed.
+    unchanged,  ///< The golden has these pixels already.
     refused,
   };
 
@@ -93,14 +102,23 @@ constexpr Names<3> enum_names(Approval::Action /*tag*/) {
   return {"written", "unchanged", "refused"};
 }
 
-/// Makes the named results' pictures the goldens, each atomically. It refuses a picture that only
-/// bounds can judge, and one whose golden has changed since its run. Throws Error, having written
-/// nothing, if a name has no result.
-TOUCHSTONE_API std::vector<Approval> approve(std::span<const std::string> names,
-                                             const GoldenFolders& folders = {});
+/// Follows an approval or a report. Each is called from any thread, but never from two at once.
+struct ResultsObserver {
+  std::function<void(std::size_t done, std::size_t total)> on_progress{};
+  /// A result is left out as stale: a file that it was made from has changed or gone.
+  std::function<void(const std::string& name, const std::string& reason)> on_stale{};
+};
 
-/// The same, for every result that failed.
-TOUCHSTONE_API std::vector<Approval> approve_all(const GoldenFolders& folders = {});
+/// Makes the named results' pictures the goldens, each atomically, even one that passed within a
+/// tolerance. It refuses a stale result, a picture that only bounds can judge, and one whose golden
+/// has changed since its run. Throws Error, having written nothing, if a name has no result.
+TOUCHSTONE_API std::vector<Approval> approve(std::span<const std::string> names,
+                                             const GoldenFolders& folders = {},
+                                             const ResultsObserver& observer = {});
+
+/// The same, for every result that failed and is not stale.
+TOUCHSTONE_API std::vector<Approval> approve_all(const GoldenFolders& folders = {},
+                                                 const ResultsObserver& observer = {});
 
 /// The result as one JSON object.
 TOUCHSTONE_API std::string to_json(const CaseResult& result);

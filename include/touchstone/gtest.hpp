@@ -3,6 +3,7 @@
 
 #include <gmock/gmock.h>
 
+#include <concepts>
 #include <functional>
 #include <ostream>
 #include <string>
@@ -40,10 +41,22 @@ class CaseMatcher {
 };
 
 /// The image, from any renderer, equals the golden NAME.png. `name` is a relative path.
-inline CaseMatcher MatchesGolden(const std::string& name, const Tolerance& tolerance = {}) {
-  return {"the golden " + name, [=](const Image& image) {
-            return check_golden({.name = name, .folders = matcher_folders()}, image, tolerance);
-          }};
+inline CaseMatcher MatchesGolden(const std::string& name, const Tolerance& tolerance = {},
+                                 const IgnoredRegions& ignore = {}) {
+  return {
+      "the golden " + name, [=](const Image& image) {
+        return check_golden({name, "image", matcher_folders()}, image, tolerance, nullptr, ignore);
+      }};
+}
+
+/// The same for an image that was drawn from `frame`, so that a failure names the draw at fault.
+/// As a template, it leaves `MatchesGolden(name, {})` one meaning.
+CaseMatcher MatchesGolden(const std::string& name, const std::same_as<Frame> auto& frame,
+                          const Tolerance& tolerance = {}, const IgnoredRegions& ignore = {}) {
+  return {
+      "the golden " + name, [=](const Image& image) {
+        return check_golden({name, "image", matcher_folders()}, image, tolerance, &frame, ignore);
+      }};
 }
 
 /// A correct GPU could have drawn the image from `frame`. Reports know the result by `name`.

@@ -8,6 +8,7 @@
 
 #include "touchstone/export.hpp"
 #include "touchstone/golden.hpp"
+#include "touchstone/suite.hpp"
 
 namespace touchstone {
 
@@ -35,14 +36,24 @@ struct Report {
   std::filesystem::path junit{};
 };
 
-/// Merges all results under the folders `results` into `folders.out`/report.html and junit.xml.
-/// The page's commands approve into `folders.golden` or, if that is empty, into each run's own.
-/// Throws Error if a folder is missing, there is no result, or one cannot be read.
+/// Merges the results under the folders `results` into `folders.out`/report.html and junit.xml,
+/// leaving out those that are stale. The page's commands approve into `folders.golden` or, if that
+/// is empty, into each run's own. Throws Error, and leaves no earlier report, if a folder is
+/// missing, a result cannot be read, or there is none to report.
 TOUCHSTONE_API Report merge_report(std::span<const std::filesystem::path> results,
-                                   const GoldenFolders& folders);
+                                   const GoldenFolders& folders,
+                                   const ResultsObserver& observer = {});
 
 /// The same for just `cases`, which were recorded in `folders.out`.
 TOUCHSTONE_API Report write_report(std::span<const CaseResult> cases, const GoldenFolders& folders);
+
+/// The same for what run_suite(options) gave, with the goldens or shots that have no scene.
+TOUCHSTONE_API Report write_report(const SuiteResult& suite, const SuiteOptions& options,
+                                   const ResultsObserver& observer = {});
+
+/// Removes the report and JUnit XML in `out`, so that a run that is cut short cannot be taken for
+/// the one before. Recording a result does this too. Throws Error if one cannot be removed.
+TOUCHSTONE_API void remove_report(const std::filesystem::path& out);
 
 /// Judges `shot` by the bounds of `frame`, and writes a page on that one case to `html`.
 TOUCHSTONE_API void write_bounds_report(const std::filesystem::path& html, const std::string& name,

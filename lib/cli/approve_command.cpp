@@ -1,6 +1,7 @@
 // `touchstone approve`.
 #include "cli/command.hpp"
 #include "cli/options.hpp"
+#include "cli/results_console.hpp"
 #include "touchstone/golden.hpp"
 
 namespace touchstone::cli {
@@ -14,7 +15,8 @@ class ApproveCommand final : public Command {
   touchstone approve --all --out downloaded-results
 
 Look at the report first. Nothing else writes a golden. A result is refused, with exit status 2,
-if its golden has changed since the run, or if it is a GPU's picture in the reference look.)"};
+if its scene or golden has changed since the run, or if it is a GPU's picture in the reference
+look. A picture that passed within a tolerance is approved only by name.)"};
   }
 
   void declare(Arguments& arguments) override {
@@ -25,9 +27,13 @@ if its golden has changed since the run, or if it is a GPU's picture in the refe
 
   Exit run(const Console& console) override {
     if (all_ != names_.empty()) throw Error("expected either names to approve, or --all");
+    std::vector<std::string> stale;
+    const ResultsObserver observer = observe_results(console, stale);
     const std::vector<Approval> approvals =
-        all_ ? approve_all(folders_) : approve(names_, folders_);
-    if (approvals.empty()) console.say("no result has failed, so there is nothing to approve");
+        all_ ? approve_all(folders_, observer) : approve(names_, folders_, observer);
+    print_stale(console, stale);
+    if (approvals.empty())
+      console.say("no current result has failed, so there is nothing to approve");
     Exit status = Exit::passed;
     Json list = Json::array();
     for (const auto& [name, action, golden, reason] : approvals) {
@@ -40,7 +46,7 @@ if its golden has changed since the run, or if it is a GPU's picture in the refe
         console.say(fmt::format("{:<9} {}", name_of(action), golden.string()));
       }
     }
-    console.say_json(Json::object({{"approvals", list}}));
+    console.say_json(Json::object({{"approvals", list}, {"stale", stale}}));
     return status;
   }
 

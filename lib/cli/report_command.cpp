@@ -1,5 +1,6 @@
 // `touchstone report`.
 #include "cli/command.hpp"
+#include "cli/results_console.hpp"
 #include "touchstone/report.hpp"
 
 namespace touchstone::cli {
@@ -13,7 +14,8 @@ class ReportCommand final : public Command {
   touchstone report shard-1 shard-2 --out merged
 
 Writes report.html, which needs no other file, and junit.xml. The folders may have been copied
-from another machine. Exits 0 once the report is written, whatever it says.)"};
+from another machine. A result whose scene has changed or gone since its run is left out.
+Exits 0 once the report is written, whatever it says.)"};
   }
 
   void declare(Arguments& arguments) override {
@@ -26,11 +28,14 @@ from another machine. Exits 0 once the report is written, whatever it says.)"};
   Exit run(const Console& console) override {
     if (results_.empty()) results_.push_back(GoldenFolders().out);
     if (folders_.out.empty()) folders_.out = results_.front();
-    const Report report = merge_report(results_, folders_);
+    std::vector<std::string> stale;
+    const Report report = merge_report(results_, folders_, observe_results(console, stale));
+    print_stale(console, stale);
     console.say(fmt::format("{}\nreport: {}", describe(report.tally), report.html.string()));
     console.say_json(Json::object({{"counts", Json::raw(to_json(report.tally))},
                                    {"report", report.html.string()},
-                                   {"junit", report.junit.string()}}));
+                                   {"junit", report.junit.string()},
+                                   {"stale", stale}}));
     return Exit::passed;
   }
 

@@ -2,6 +2,7 @@
 #include <map>
 
 #include "cli/command.hpp"
+#include "cli/ignore_options.hpp"
 #include "cli/options.hpp"
 #include "touchstone/report.hpp"
 #include "touchstone/suite.hpp"
@@ -38,9 +39,11 @@ void print_skips(const Console& console, std::span<const CaseResult> cases) {
 class TestCommand final : public Command {
  public:
   [[nodiscard]] Help help() const override {
-    return {"test", "Draw a folder of scenes and compare each with its golden", R"(Examples:
+    return {"test", "Draw a folder of scenes or models and compare each with its golden",
+            R"(Examples:
   touchstone test                          scenes/a/b.frame.json against golden/a/b.png, exactly
   touchstone test --filter 'hud/*' --shard 1/4
+  touchstone test models --view front --view 120,30 --size 256x256
   touchstone test --device vulkan          the GPU's pictures, judged by bounds
   touchstone test --shots screenshots      your renderer's screenshots/a/b.png, judged by bounds
 
@@ -50,22 +53,32 @@ review the failures, then fix them or run `touchstone approve`.)"};
 
   void declare(Arguments& arguments) override {
     SceneSelection& selection = options_.selection;
-    arguments.add({"SCENES", "", "The folder of frame and scene files (default: scenes)"},
-                  selection.folder);
+    arguments.add(
+        {"SCENES", "", "The folder of frame files, scene files or models (default: scenes)"},
+        selection.folder);
     declare_folders(arguments, options_.folders);
     arguments.add({"--filter", "GLOB", "Only the names that match; may be repeated"},
                   selection.filters);
     arguments.add({"--name", "NAME", "Only this exact name; may be repeated"}, selection.names);
     arguments.add({"--shard", "I/N", "Only the Ith of N parts, from 1"}, selection.shard);
     arguments.flag("--list", "Print the names, and draw nothing", list_);
+    arguments.flag("--may-skip", "With --list, only scenes that may need a GPU", may_skip_);
     arguments.flag("--no-report", "Leave results, but no report.html or junit.xml", no_report_);
     arguments.add({"--shots", "DIR", "Judge these pictures by bounds, in place of goldens"},
                   options_.shots);
+    arguments.add({"--suite", "NAME", "What reports call the suite (default: SCENES)"},
+                  options_.name);
+    arguments.add({"--memory", "MIB", "For the scenes that run side by side (default: 1024)"},
+                  memory_mib_);
+    declare_models(arguments);
+    ignore_.declare(arguments);
     bounds_.declare(arguments);
     device_.declare(arguments);
   }
 
   Exit run(const Console& console) override {
+    if (!list_) remove_report(options_.folders.out);
+    if (may_skip_ && !list_) throw Error("--may-skip: expected --list too");
     if (std::error_code ignored; is_regular_file(options_.selection.folder, ignored)) {
       throw Error(options_.selection.folder.string() +
                   ": expected a folder of scenes, found a file; choose one scene with --name");
@@ -75,12 +88,12 @@ review the failures, then fix them or run `touchstone approve`.)"};
     const Tally counts = tally(suite.cases);
     Json object = Json::object({{"counts", Json::raw(to_json(counts))}});
     print_skips(console, suite.cases);
-    for (const std::string& orphan : suite.orphans) {
-      console.say("no scene for " + (options_.folders.golden / (orphan + ".png")).string());
-    }
+    print_untested(console, suite);
     console.say(describe(counts));
     if (!no_report_ && suite.matched > 0) {
-      const Report report = write_report(suite.cases, options_.folders);
+      const Report report = write_report(
+          suite, options_,
+          {[&](std::size_t done, std::size_t total) { console.progress(done, total, "results"); }});
       console.say("report: " + report.html.string());
       object.add("report", report.html.string()).add("junit", report.junit.string());
     }
@@ -95,10 +108,36 @@ review the failures, then fix them or run `touchstone approve`.)"};
   }
 
  private:
+  void declare_models(Arguments& arguments) {
+    SceneSelection& selection = options_.selection;
+    arguments.flag("--models", "Test every model, even beside frame or scene files",
+                   selection.models);
+    arguments.add({"--view", "YAW,PITCH", "Test every model from here; may be repeated"},
+                  selection.views);
+    InputOptions& model = options_.model;
+    declare_view_style(arguments, model.view);
+    arguments.add({"--size", "WxH", "Of a model's picture"}, model.size);
+    arguments.add({"--background", "COLOR", "Behind a model"}, model.background);
+    arguments.add({"--supersample", "N", "For a model, as in render"}, model.supersample);
+  }
+
+  void print_untested(const Console& console, const SuiteResult& suite) const {
+    const auto& pictures = options_.shots.empty() ? options_.folders.golden : options_.shots;
+    for (const std::string& orphan : suite.orphans) {
+      console.say("no scene for " + (pictures / (orphan + ".png")).string());
+    }
+    if (suite.untested_models > 0) {
+      console.say(fmt::format("models taken to be the scenes' own: {}; --models tests them too",
+                              suite.untested_models));
+    }
+  }
+
   SuiteResult run_cases(const Console& console) {
     options_.software = device_.software;
     options_.require_device = device_.required;
     const bool on_gpu = device_.kind != DeviceKind::software;
+    options_.ignore = ignore_.load();
+    if (memory_mib_) options_.memory_bytes = std::uint64_t{*memory_mib_} << 20;
     device_.check();
     if (bounds_.given() && !on_gpu && options_.shots.empty()) {
       throw Error(
@@ -115,30 +154,36 @@ review the failures, then fix them or run `touchstone approve`.)"};
   }
 
   [[nodiscard]] Exit list(const Console& console) const {
-    const SceneList found = find_scenes(options_.selection);
+    const SceneList found = find_scenes(options_.selection, options_.folders.golden);
     std::vector<std::string> names;
-    for (const SceneFile& scene : found.scenes) console.say(names.emplace_back(scene.name));
+    for (const SceneFile& scene : found.scenes) {
+      if (!may_skip_ || may_need_gpu(scene)) console.say(names.emplace_back(scene.name));
+    }
     console.say_json(Json::object({{"scenes", names}}));
     return found.matched == 0 ? no_match(console) : Exit::passed;
   }
 
   [[nodiscard]] Exit no_match(const Console& console) const {
-    console.error(fmt::format("{}: no scene matched; scenes are named *.frame.json or *.scene.json",
-                              options_.selection.folder.string()));
+    console.error(
+        fmt::format("{}: no scene matched; scenes are named *.frame.json or *.scene.json, "
+                    "and models *.gltf, *.glb or *.obj",
+                    options_.selection.folder.string()));
     return Exit::failed;
   }
 
   [[nodiscard]] Exit status_of(const Tally& counts) const {
     if (counts.errors > 0) return Exit::bad_input;
     if (counts.failed > 0) return Exit::failed;
-    if (counts.passed > 0 || counts.skipped == 0) return Exit::passed;
-    return device_.required ? Exit::failed : Exit::no_device;
+    return counts.passed > 0 || counts.skipped == 0 ? Exit::passed : Exit::no_device;
   }
 
   SuiteOptions options_;
   BoundsArguments bounds_;
   DeviceArguments device_;
+  IgnoreArguments ignore_;
+  std::optional<std::uint32_t> memory_mib_;
   bool list_ = false;
+  bool may_skip_ = false;
   bool no_report_ = false;
 };
 

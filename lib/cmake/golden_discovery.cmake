@@ -1,49 +1,100 @@
-# Run by ctest, with the settings of one call of touchstone_add_golden_tests: adds its tests.
+# Run by ctest, with the settings of one call of touchstone_add_golden_tests: adds a device's tests.
+#
+# To set a test's property, ctest searches all the tests so far, which takes quadratic time. So only
+# the tests that may be skipped get one, and they are added first.
 cmake_policy(VERSION 3.25)
 
-function(touchstone_add_scene_test device name)
-  set(test "${TOUCHSTONE_PREFIX}${device}.${name}")
-  # The software device skips scenes in other looks, which is no gap if Vulkan draws them.
-  set(strict "")
-  if(TOUCHSTONE_REQUIRE_DEVICES AND (device STREQUAL vulkan OR NOT vulkan IN_LIST TOUCHSTONE_DEVICES))
-    set(strict --require-device)
-  endif()
-  add_test("${test}" ${TOUCHSTONE_EMULATOR} "${TOUCHSTONE_PROGRAM}" test "${TOUCHSTONE_SCENES}"
-    --golden "${TOUCHSTONE_GOLDEN}" --out "${TOUCHSTONE_OUT}" --device ${device} ${strict}
-    --no-report "--name=${name}")
-  set_tests_properties("${test}" PROPERTIES
-    SKIP_RETURN_CODE 77 LABELS "golden;${device}" ENVIRONMENT "${TOUCHSTONE_ENVIRONMENT}")
+# The program of the configuration that ctest was given or, with none, the newest that is built.
+function(touchstone_find_program result)
+  string(TOLOWER "${CTEST_CONFIGURATION_TYPE}" wanted)
+  set(chosen "")
+  foreach(configuration IN LISTS TOUCHSTONE_CONFIGURATIONS)
+    file(READ "${TOUCHSTONE_FOLDER}/program-${configuration}.txt" program)
+    string(TOLOWER "${configuration}" configuration)
+    if(configuration STREQUAL wanted)
+      set(chosen "${program}")
+      break()
+    elseif(NOT EXISTS "${chosen}" OR (EXISTS "${program}" AND "${program}" IS_NEWER_THAN "${chosen}"))
+      set(chosen "${program}")
+    endif()
+  endforeach()
+  set(${result} "${chosen}" PARENT_SCOPE)
 endfunction()
 
-function(touchstone_discover_scenes)
+# The names that `test --list ARGN` prints, with what a CMake list would take for syntax hidden.
+function(touchstone_list_scenes result)
   execute_process(
-    COMMAND ${TOUCHSTONE_EMULATOR} "${TOUCHSTONE_PROGRAM}" test "${TOUCHSTONE_SCENES}" --list
+    COMMAND ${TOUCHSTONE_EMULATOR} "${program}" test "${TOUCHSTONE_SCENES}"
+            --golden "${TOUCHSTONE_GOLDEN}" ${TOUCHSTONE_OPTIONS} --list ${ARGN}
     OUTPUT_VARIABLE lines RESULT_VARIABLE status ERROR_QUIET)
   if(NOT status EQUAL 0)
-    # This fails in the same way, and shows why.
-    add_test("${TOUCHSTONE_PREFIX}list" ${TOUCHSTONE_EMULATOR} "${TOUCHSTONE_PROGRAM}"
-      test "${TOUCHSTONE_SCENES}" --list)
-    set_tests_properties("${TOUCHSTONE_PREFIX}list" PROPERTIES LABELS golden)
-    return()
+    set(lines "")
   endif()
-
-  # Hides what a CMake list would take for syntax while the lines are split.
   string(REPLACE "%" "%p" lines "${lines}")
   string(REPLACE "\\" "%b" lines "${lines}")
   string(REPLACE ";" "%s" lines "${lines}")
   string(REPLACE "[" "%o" lines "${lines}")
   string(REPLACE "]" "%c" lines "${lines}")
   string(REGEX MATCHALL "[^\n]+" lines "${lines}")
-  foreach(name IN LISTS lines)
+  set(${result} "${lines}" PARENT_SCOPE)
+endfunction()
+
+function(touchstone_add_scene_test name may_skip)
+  if(name MATCHES "%")
     string(REPLACE "%c" "]" name "${name}")
     string(REPLACE "%o" "[" name "${name}")
     string(REPLACE "%s" ";" name "${name}")
     string(REPLACE "%b" "\\" name "${name}")
     string(REPLACE "%p" "%" name "${name}")
-    foreach(device IN LISTS TOUCHSTONE_DEVICES)
-      touchstone_add_scene_test(${device} "${name}")
-    endforeach()
+  endif()
+  set(test "${TOUCHSTONE_PREFIX}${TOUCHSTONE_DEVICE}.${name}")
+  set(strict --require-device)
+  if(may_skip)
+    set(strict "")
+  endif()
+  add_test("${test}" ${launcher} "${program}" test "${TOUCHSTONE_SCENES}"
+    --golden "${TOUCHSTONE_GOLDEN}" --out "${TOUCHSTONE_OUT}" "--suite=${TOUCHSTONE_SUITE}"
+    --device ${TOUCHSTONE_DEVICE} ${strict} ${TOUCHSTONE_OPTIONS} --no-report "--name=${name}")
+  if(may_skip)
+    set_tests_properties("${test}" PROPERTIES SKIP_RETURN_CODE 77)
+  endif()
+endfunction()
+
+function(touchstone_discover_scenes)
+  touchstone_find_program(program)
+  set(launcher "${TOUCHSTONE_EMULATOR}")
+  if(NOT TOUCHSTONE_ENVIRONMENT STREQUAL "")
+    set(launcher "${TOUCHSTONE_CMAKE};-E;env;${TOUCHSTONE_ENVIRONMENT};--;${launcher}")
+  endif()
+
+  touchstone_list_scenes(names)
+  set(skippable "")
+  if(names STREQUAL "")
+    list(GET TOUCHSTONE_DEVICES 0 first)
+    if(TOUCHSTONE_DEVICE STREQUAL first)
+      # This fails in the same way, and shows why.
+      add_test("${TOUCHSTONE_PREFIX}list" ${TOUCHSTONE_EMULATOR} "${program}"
+        test "${TOUCHSTONE_SCENES}" --golden "${TOUCHSTONE_GOLDEN}" ${TOUCHSTONE_OPTIONS} --list)
+    endif()
+  elseif(TOUCHSTONE_DEVICE STREQUAL software)
+    # It skips scenes in other looks, which is no gap if Vulkan draws them.
+    if(NOT TOUCHSTONE_REQUIRE_DEVICES OR vulkan IN_LIST TOUCHSTONE_DEVICES)
+      touchstone_list_scenes(skippable --may-skip)
+    endif()
+  elseif(TOUCHSTONE_DEVICE IN_LIST TOUCHSTONE_OPTIONAL_DEVICES AND NOT TOUCHSTONE_REQUIRE_DEVICES)
+    set(skippable "${names}")
+  endif()
+
+  foreach(name IN LISTS skippable)
+    touchstone_add_scene_test("${name}" TRUE)
+    set("added ${name}" TRUE)
   endforeach()
+  foreach(name IN LISTS names)
+    if(NOT DEFINED "added ${name}")
+      touchstone_add_scene_test("${name}" FALSE)
+    endif()
+  endforeach()
+  set_directory_properties(PROPERTIES LABELS "${TOUCHSTONE_LABELS};${TOUCHSTONE_DEVICE}")
 endfunction()
 
 touchstone_discover_scenes()

@@ -13,6 +13,7 @@
 #include <system_error>
 #include <utility>
 
+#include "core/file_watch.hpp"
 #include "core/letter_case.hpp"
 #include "touchstone/error.hpp"
 
@@ -107,6 +108,7 @@ void require_regular(const fs::path& path, const struct stat& status) {
 
 // Looks before it opens, since merely opening a device can act on it.
 int open_regular(const fs::path& path) {
+  FileWatch::note(path);
   struct stat status {};
   if (::stat(path.c_str(), &status) != 0) fail(path, "open", errno);
   require_regular(path, status);

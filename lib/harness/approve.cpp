@@ -9,7 +9,10 @@
 #include "core/thread_pool.hpp"
 #include "formats/content_hash.hpp"
 #include "harness/comparison.hpp"
+#include "harness/folder_scan.hpp"
 #include "harness/judge.hpp"
+#include "harness/memory_budget.hpp"
+#include "harness/progress.hpp"
 #include "harness/suite_choice.hpp"
 
 namespace touchstone {
@@ -18,37 +21,104 @@ namespace {
 namespace fs = std::filesystem;
 using Action = Approval::Action;
 
-// The results of each name: one for each device, and for each run that was merged.
-using RecordsByName = std::map<std::string, std::vector<Record>>;
-
-// Suites with goldens of their own may share a folder of results.
-struct Results {
-  RecordsByName own;
-  RecordsByName others;
+// A golden that may be written, and its results: one for each device, and for each merged run.
+struct Candidate {
+  std::string name{};
+  fs::path folder{};
+  std::vector<const Record*> records{};  // Without the stale ones.
+  std::string stale{};                   // Why one was left out.
+  std::string refusal{};
 };
 
-Results load_results(const GoldenFolders& folders) {
-  std::vector<Record> records;
-  std::set<fs::path> used;
-  for (const fs::path& file : find_records(folders.out)) {
-    records.emplace_back(load_record(file)).pictures.clear();
-    used.insert(records.back().golden_case.folders.golden);
+// Suites with goldens of their own may share a folder of results.
+class Results {
+ public:
+  Results(const GoldenFolders& folders, const ResultsObserver& observer)
+      : folders_(folders), records_(load_outlines(find_records(folders.out), observer)) {
+    std::set<fs::path> used;
+    for (const Record& record : records_) used.insert(record.golden_case.folders.golden);
+    own_ = choose_suite(used, folders.golden);
   }
-  const std::set<fs::path> own = choose_suite(used, folders.golden);
-  Results results;
-  for (Record& record : records) {
-    RecordsByName& suite =
-        own.contains(record.golden_case.folders.golden) ? results.own : results.others;
-    suite[record.golden_case.name].push_back(std::move(record));
-  }
-  return results;
-}
 
-[[noreturn]] void refuse_other_suite(const Record& record, const GoldenFolders& folders) {
-  throw Error(fmt::format(
-      R"({}: "{}" was compared with the goldens in {}, not {}; give their folder as --golden)",
-      folders.out.string(), record.golden_case.name, record.golden_case.folders.golden.string(),
-      folders.golden.string()));
+  // Those of the user's own suite for which `wanted` holds.
+  std::vector<Candidate> candidates(const std::function<bool(const Record&)>& wanted) {
+    std::map<std::pair<std::string, fs::path>, Candidate> found;
+    for (const Record& record : records_) {
+      if (!is_own(record) || !wanted(record)) continue;
+      const std::string& name = record.golden_case.name;
+      const Home home = home_for_approval(record, folders_.golden);
+      const auto entry = found.try_emplace({name, home.golden}, Candidate{name, home.golden}).first;
+      add(record, home, entry->second);
+    }
+    std::vector<Candidate> list;
+    list.reserve(found.size());
+    for (auto& [key, candidate] : found) list.push_back(std::move(candidate));
+    return list;
+  }
+
+  [[nodiscard]] bool has_own() const { return !own_.empty(); }
+
+  // Throws Error if `wanted` holds for a result of another suite that is not stale.
+  void refuse_others(const std::function<bool(const Record&)>& wanted) {
+    for (const Record& record : records_) {
+      if (is_own(record) || !wanted(record) ||
+          (record.in_place && !find_change(record, record.provenance.scenes, states_).empty())) {
+        continue;
+      }
+      throw Error(fmt::format(
+          R"({}: "{}" was compared with the goldens in {}, not {}; give their folder as --golden)",
+          folders_.out.string(), record.golden_case.name,
+          record.golden_case.folders.golden.string(), folders_.golden.string()));
+    }
+  }
+
+ private:
+  [[nodiscard]] bool is_own(const Record& record) const {
+    return own_.contains(record.golden_case.folders.golden);
+  }
+
+  void add(const Record& record, const Home& home, Candidate& candidate) {
+    if (home.scenes.empty() && !record.provenance.scenes.empty()) {
+      candidate.refusal = fmt::format(
+          "its scenes, {}, are not beside {}; approve from the top of a checkout, or give --golden",
+          record.provenance.scenes.string(), home.golden.string());
+    } else if (auto change = find_change(record, home.scenes, states_); change.empty()) {
+      candidate.records.push_back(&record);
+    } else {
+      candidate.stale = std::move(change);
+    }
+  }
+
+  const GoldenFolders& folders_;
+  std::vector<Record> records_;
+  std::set<fs::path> own_;
+  FileStates states_;
+};
+
+// The result to approve, or null if all equal the golden. Throws Error with the reason for a
+// refusal.
+const Record* choose(const Candidate& candidate) {
+  std::vector<const Record*> records = candidate.records;
+  if (records.empty()) throw Error(candidate.stale + "; run the test again");
+  if (std::ranges::any_of(records, &Record::failed)) {
+    std::erase_if(records, [](const Record* record) { return !record->failed(); });
+  }
+  const Record& first = *records.front();
+  std::erase_if(records, [](const Record* record) {
+    return record->actual_hash.empty() || !record->refusal.empty();
+  });
+  if (records.empty() && first.failed()) {
+    throw Error(fmt::format("the {} result cannot be a golden: {}", first.golden_case.device,
+                            first.refusal.empty() ? "it left no picture" : first.refusal));
+  }
+  for (const Record* other : records) {
+    if (other->actual_hash != records.front()->actual_hash) {
+      throw Error(fmt::format("two results disagree, {} and {}; remove one",
+                              CaseFiles(records.front()->golden_case).result.string(),
+                              CaseFiles(other->golden_case).result.string()));
+    }
+  }
+  return records.empty() ? nullptr : records.front();
 }
 
 bool has_pixels(const fs::path& golden, const Image& image) {
@@ -68,9 +138,14 @@ Action install(const Record& record, const fs::path& golden) {
     throw Error(
         fmt::format("{} is not the picture of this result; run the test again", actual.string()));
   }
+  if (const std::string placeholder = describe_placeholder(golden); !placeholder.empty()) {
+    throw Error(placeholder);
+  }
   const Image image = to_8_bits(decode_picture(bytes.span(), actual.string()));
+  // In this order, a change that another approval makes meanwhile is seen to be the same picture.
+  const bool changed = file_state(golden) != record.golden_hash;
   if (has_pixels(golden, image)) return Action::unchanged;
-  if (file_state(golden) != record.golden_hash) {
+  if (changed) {
     throw Error(fmt::format("{} has changed since the run, which read {}; run the test again",
                             golden.string(), CaseFiles(record.golden_case).golden.string()));
   }
@@ -80,69 +155,102 @@ Action install(const Record& record, const fs::path& golden) {
   return Action::written;
 }
 
-// The result to approve, or null if none failed. Throws Error with the reason for a refusal.
-const Record* choose(std::span<const Record> records) {
-  const auto chosen = std::ranges::find_if(records, &Record::approvable);
-  if (chosen == records.end()) {
-    const auto failed = std::ranges::find_if(records, &Record::failed);
-    if (failed == records.end()) return nullptr;
-    throw Error(fmt::format("the {} result cannot be a golden: {}", failed->golden_case.device,
-                            failed->refusal.empty() ? "it left no picture" : failed->refusal));
-  }
-  for (const Record& other : records) {
-    if (other.approvable() && other.actual_hash != chosen->actual_hash) {
-      throw Error(fmt::format("two results disagree, {} and {}; remove one",
-                              CaseFiles(chosen->golden_case).result.string(),
-                              CaseFiles(other.golden_case).result.string()));
-    }
-  }
-  return &*chosen;
+fs::path golden_of(const Candidate& candidate) {
+  return CaseFiles({.name = candidate.name, .folders = {candidate.folder}}).golden;
 }
 
-std::vector<Approval> approve_each(const RecordsByName& records, const GoldenFolders& folders) {
-  std::vector<Approval> approvals;
-  for (const auto& [name, results] : records) {
-    approvals.push_back(
-        {name, Action::unchanged, CaseFiles({.name = name, .folders = folders}).golden});
-  }
-  ThreadPool().for_each(approvals.size(), [&](std::size_t index, int /*worker*/) {
-    Approval& approval = approvals[index];
-    try {
-      const Record* record = choose(records.at(approval.name));
-      if (record != nullptr) approval.action = install(*record, approval.golden);
-    } catch (const Error& error) {
-      approval.action = Action::refused;
-      approval.reason = error.what();
+// A new golden must not be one file with another, old or new, once it is checked out on a system
+// that ignores case.
+void refuse_case_twins(std::vector<Candidate>& candidates) {
+  std::set<fs::path> folders;
+  std::map<std::string, std::set<std::string>> spellings;
+  const auto add = [&](const fs::path& file) { spellings[fold_case(file)].insert(file); };
+  std::vector<Candidate*> new_ones;
+  for (Candidate& candidate : candidates) {
+    std::error_code ignored;
+    if (fs::exists(golden_of(candidate), ignored)) continue;
+    new_ones.push_back(&candidate);
+    add(golden_of(candidate));
+    if (folders.insert(candidate.folder).second && fs::is_directory(candidate.folder, ignored)) {
+      for (const std::string& file : list_files(candidate.folder)) add(candidate.folder / file);
     }
-  });
+  }
+  for (Candidate* candidate : new_ones) {
+    const std::string golden = golden_of(*candidate);
+    for (const std::string& twin : spellings[fold_case(golden)]) {
+      if (twin == golden) continue;
+      candidate->refusal = fmt::format(
+          "{} and {} would be one file on a system that ignores case; rename one", golden, twin);
+    }
+  }
+}
+
+int workers_for(std::span<const Candidate> candidates) {
+  constexpr std::uint64_t bytes_per_pixel = 24;
+  std::uint64_t pixels = 0;
+  for (const Candidate& candidate : candidates) {
+    for (const Record* record : candidate.records) pixels = std::max(pixels, record->actual_pixels);
+  }
+  return workers_within(default_memory_budget(), pixels * bytes_per_pixel, available_cores());
+}
+
+std::vector<Approval> approve_each(std::vector<Candidate> candidates,
+                                   const ResultsObserver& observer) {
+  refuse_case_twins(candidates);
+  std::vector<Approval> approvals(candidates.size());
+  Progress progress(observer, candidates.size());
+  ThreadPool(workers_for(candidates))
+      .for_each(candidates.size(), [&](std::size_t index, int /*worker*/) {
+        const Candidate& candidate = candidates[index];
+        Approval& approval =
+            approvals[index] = {candidate.name, Action::unchanged, golden_of(candidate)};
+        try {
+          if (!candidate.refusal.empty()) throw Error(candidate.refusal);
+          if (const Record* record = choose(candidate))
+            approval.action = install(*record, approval.golden);
+        } catch (const Error& error) {
+          approval.action = Action::refused;
+          approval.reason = error.what();
+        }
+        progress.step();
+      });
   return approvals;
 }
 
 }  // namespace
 
-std::vector<Approval> approve(std::span<const std::string> names, const GoldenFolders& folders) {
-  const Results results = load_results(folders);
-  RecordsByName named;
-  for (const std::string& name : names) {
-    const auto found = results.own.find(name);
-    if (found == results.own.end()) {
-      if (results.others.contains(name)) refuse_other_suite(results.others.at(name)[0], folders);
-      throw Error(fmt::format(R"({}: no result is named "{}"; a name is a scene's path without )"
-                              R"(its extension, as in "hud/radar")",
-                              folders.out.string(), name));
+std::vector<Approval> approve(std::span<const std::string> names, const GoldenFolders& folders,
+                              const ResultsObserver& observer) {
+  Results results(folders, observer);
+  const std::set<std::string> wanted(names.begin(), names.end());
+  std::vector<Candidate> candidates = results.candidates(
+      [&](const Record& record) { return wanted.contains(record.golden_case.name); });
+  for (const std::string& name : wanted) {
+    const auto found = std::ranges::equal_range(candidates, name, {}, &Candidate::name);
+    if (found.size() > 1) {
+      throw Error(fmt::format(R"({}: "{}" may be a golden in {} or in {}; give one as --golden)",
+                              folders.out.string(), name, found[0].folder.string(),
+                              found[1].folder.string()));
     }
-    named.insert(*found);
+    if (!found.empty()) continue;
+    results.refuse_others([&](const Record& record) { return record.golden_case.name == name; });
+    throw Error(fmt::format(R"({}: no result is named "{}"; a name is a scene's path without )"
+                            R"(its extension, as in "hud/radar")",
+                            folders.out.string(), name));
   }
-  return approve_each(named, folders);
+  return approve_each(std::move(candidates), observer);
 }
 
-std::vector<Approval> approve_all(const GoldenFolders& folders) {
-  auto [records, others] = load_results(folders);
-  if (records.empty() && !others.empty()) refuse_other_suite(others.begin()->second[0], folders);
-  std::erase_if(records, [](const auto& entry) {
-    return std::ranges::none_of(entry.second, &Record::failed);
+std::vector<Approval> approve_all(const GoldenFolders& folders, const ResultsObserver& observer) {
+  Results results(folders, observer);
+  if (!results.has_own()) results.refuse_others([](const Record& /*record*/) { return true; });
+  std::vector<Candidate> candidates = results.candidates(&Record::failed);
+  std::erase_if(candidates, [&](const Candidate& candidate) {
+    const bool stale = candidate.records.empty() && candidate.refusal.empty();
+    if (stale && observer.on_stale) observer.on_stale(candidate.name, candidate.stale);
+    return stale;
   });
-  return approve_each(records, folders);
+  return approve_each(std::move(candidates), observer);
 }
 
 }  // namespace touchstone

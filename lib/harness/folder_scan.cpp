@@ -3,8 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <clocale>
+#include <cwctype>
 
 #include "core/letter_case.hpp"
+#include "formats/json.hpp"
 #include "touchstone/error.hpp"
 
 namespace touchstone {
@@ -14,8 +17,20 @@ namespace fs = std::filesystem;
 
 struct Scan {
   Depth depth;
+  fs::path mirror;
   std::vector<fs::path> open_folders{};
   std::vector<std::string> files{};
+
+  void refuse_lost_folder(const fs::directory_entry& entry, const std::string& name) const {
+    std::error_code ignored;
+    if (!entry.is_symlink(ignored) || entry.exists(ignored)) return;
+    if (entry.path().has_extension() &&
+        (mirror.empty() || !fs::is_directory(mirror / name, ignored))) {
+      return;
+    }
+    throw Error(fmt::format("{}: expected a folder, found a broken link to {}; mend or remove it",
+                            entry.path().string(), fs::read_symlink(entry).string()));
+  }
 
   // NOLINTNEXTLINE(misc-no-recursion)
   void visit(const fs::path& folder, const std::string& prefix) {
@@ -26,6 +41,7 @@ struct Scan {
       const std::string name = entry.path().filename().string();
       if (name.starts_with("._") || name.starts_with(".#")) continue;
       if (std::error_code ignored; !entry.is_directory(ignored)) {
+        if (depth == Depth::recursive) refuse_lost_folder(entry, prefix + name);
         files.push_back(prefix + name);
       } else if (depth == Depth::recursive) {
         visit(entry.path(), prefix + name + '/');
@@ -53,8 +69,8 @@ fs::path find_png(const fs::path& folder, const std::string& name) {
   return fs::exists(upper, ignored) && !fs::exists(usual, ignored) ? upper : usual;
 }
 
-std::vector<std::string> list_files(const fs::path& folder, Depth depth) {
-  Scan scan{depth};
+std::vector<std::string> list_files(const fs::path& folder, Depth depth, const fs::path& mirror) {
+  Scan scan{depth, mirror};
   try {
     scan.visit(folder, "");
   } catch (const fs::filesystem_error& error) {
@@ -63,6 +79,14 @@ std::vector<std::string> list_files(const fs::path& folder, Depth depth) {
   }
   std::ranges::sort(scan.files);
   return std::move(scan.files);
+}
+
+std::string fold_case(const std::string& name) {
+  static const locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+  if (unicode == nullptr || valid_utf8(name) != name) return lowercase(name);
+  std::u32string letters = fs::path(name).u32string();
+  for (char32_t& letter : letters) letter = towlower_l(letter, unicode);
+  return fs::path(letters).string();
 }
 
 }  // namespace touchstone

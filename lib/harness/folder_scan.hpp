@@ -19,8 +19,13 @@ enum class Depth : bool { shallow, recursive };
 
 /// All but folders, as sorted paths relative to `folder`. Links are followed. Names that start
 /// with "._", which macOS leaves in archives, or ".#", Emacs's lock on a file, are left out.
-/// Throws Error if it cannot be read.
+/// Throws Error if it cannot be read, or for a broken link that may have been a folder: one with no
+/// extension, or one that has a folder's name in `mirror`, a tree that is laid out alike.
 std::vector<std::string> list_files(const std::filesystem::path& folder,
-                                    Depth depth = Depth::recursive);
+                                    Depth depth = Depth::recursive,
+                                    const std::filesystem::path& mirror = {});
+
+/// What names have in common that a file system which ignores case takes for one.
+std::string fold_case(const std::string& name);
 
 }  // namespace touchstone

@@ -5,14 +5,10 @@
 
 namespace touchstone {
 
-/// The frame that a picture was drawn from, if known, and how many times larger than it that is.
-struct Origin {
-  const Frame* frame = nullptr;
-  int supersample = 1;
-};
-
+/// `frame` is what the picture was drawn from, perhaps supersampled; or null if that is unknown.
 Judgment judge_by_golden(const GoldenCase& golden_case, const Image& actual,
-                         const Tolerance& tolerance, const Origin& origin);
+                         const Tolerance& tolerance, const Frame* frame,
+                         const IgnoredRegions& ignore);
 
 /// When a judgment holds pictures.
 enum class Evidence : bool { on_failure, always };
@@ -25,7 +21,8 @@ Judgment judge_by_bounds(const GoldenCase& golden_case, const Image& shot, const
 /// `what` is the golden or the shot, and `drawn` is the size that the scene gives.
 std::string describe_wrong_size(std::string_view what, Size size, Size drawn);
 
-/// The hash of the file's bytes: empty if there is no file, and "unreadable" if it cannot be read.
-std::string file_state(const std::filesystem::path& file);
+/// Why the golden must not be replaced: it stands for a picture that has not been fetched, so no
+/// run has compared with it. Empty for any other file.
+std::string describe_placeholder(const std::filesystem::path& golden);
 
 }  // namespace touchstone

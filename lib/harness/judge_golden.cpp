@@ -5,6 +5,7 @@
 
 #include "core/files.hpp"
 #include "core/float_environment.hpp"
+#include "core/lfs_pointer.hpp"
 #include "formats/content_hash.hpp"
 #include "harness/comparison.hpp"
 #include "harness/judge.hpp"
@@ -14,28 +15,24 @@
 namespace touchstone {
 namespace {
 
-std::string describe_maker(const Frame& frame, const Explanation& pixel) {
-  const auto last = std::find_if(pixel.steps.rbegin(), pixel.steps.rend(), [](const auto& step) {
-    return step.step.outcome == Outcome::written || step.step.outcome == Outcome::cleared;
-  });
-  if (last == pixel.steps.rend()) return "no draw writes that pixel";
-  const std::size_t command = last->step.command;
-  if (std::holds_alternative<Clear>(frame.commands()[command])) {
-    return fmt::format("that pixel was last written by command {}, a clear", command);
+std::string describe_maker(const Frame& frame, std::optional<std::size_t> command) {
+  if (!command) return "no draw writes that pixel";
+  const Draw* draw = std::get_if<Draw>(&frame.commands()[*command]);
+  if (draw == nullptr) {
+    return fmt::format("that pixel was last written by command {}, a clear", *command);
   }
-  return "that pixel was last written by " + draw_label(command, last->name);
+  return "that pixel was last written by " + draw_label(*command, draw->name);
 }
 
-void add_blame(const Origin& origin, Size size, const PixelPair& worst, Record& record) {
-  const int scale = origin.supersample;
-  if (origin.frame == nullptr ||
-      origin.frame->size() != Size{size.width * scale, size.height * scale}) {
-    return;
-  }
-  const Explanation pixel =
-      explain(*origin.frame, worst.x * scale + scale / 2, worst.y * scale + scale / 2);
-  record.summary += '\n' + describe_maker(*origin.frame, pixel);
-  record.history = describe(pixel);
+void add_blame(const Frame& frame, const Image& expected, const Image& actual,
+               const PixelPair& worst, Record& record) {
+  const int scale = frame.size().width / actual.width();
+  if (frame.size() != Size{actual.width() * scale, actual.height() * scale}) return;
+  const BlamedSample sample = blame_difference(frame, expected, actual, worst.x, worst.y);
+  record.supersample = scale;
+  record.sample = {sample.x, sample.y};
+  record.summary += '\n' + describe_maker(frame, sample.command);
+  record.history = describe(explain(frame, sample.x, sample.y));
 }
 
 void add_rules_version(const Picture& golden, Record& record) {
@@ -47,32 +44,51 @@ void add_rules_version(const Picture& golden, Record& record) {
   }
 }
 
-void compare(const Picture& golden, const Image& actual, const Tolerance& tolerance,
-             const Origin& origin, Judgment& judgment) {
-  const Difference difference = at_common_depth(golden, actual, [&](const auto& a, const auto& b) {
-    const Difference found = diff(a, b, tolerance);
-    if (!found.passed()) judgment.diff = diff_picture(a, b, tolerance.threshold);
-    return found;
+// The high bytes of each sample, or the low ones.
+Image bytes_at(const Image16& image, int shift) {
+  Image bytes(image.size());
+  const auto byte = [shift](int sample) { return static_cast<std::uint8_t>(sample >> shift); };
+  std::ranges::transform(image.pixels(), bytes.pixels().begin(), [&](Rgba16 pixel) {
+    return Rgba8{byte(pixel.r), byte(pixel.g), byte(pixel.b), byte(pixel.a)};
   });
-  judgment.difference = difference;
-  Record& record = judgment.record;
-  if (difference.worst || !difference.passed()) record.summary = describe(difference);
-  if (difference.passed()) return;
+  return bytes;
+}
 
+void add_expected(const Picture& golden, Record& record) {
+  const auto* deep = std::get_if<Image16>(&golden.samples);
+  record.pictures["expected"] = to_planes(deep != nullptr ? bytes_at(*deep, 8) : to_8_bits(golden));
+  if (deep != nullptr) record.pictures["expected_fine"] = to_planes(bytes_at(*deep, 0));
+}
+
+void describe_failure(const Picture& golden, const Image& actual, const Frame* frame,
+                      const Difference& difference, Record& record) {
   record.status = difference.worst ? CaseStatus::differs : CaseStatus::wrong_size;
-  record.pictures["expected"] = to_planes(to_8_bits(golden));
+  add_expected(golden, record);
   if (difference.worst) {
     record.worst = {difference.worst->x, difference.worst->y};
-    add_blame(origin, actual.size(), *difference.worst, record);
+    if (frame != nullptr) add_blame(*frame, to_8_bits(golden), actual, *difference.worst, record);
   } else {
     record.summary = describe_wrong_size("golden", golden.size(), actual.size());
   }
   add_rules_version(golden, record);
 }
 
-bool is_absent(const std::filesystem::path& file) {
-  std::error_code ignored;
-  return std::filesystem::status(file, ignored).type() == std::filesystem::file_type::not_found;
+// Returns nothing, having failed the record, if there is no picture to compare with.
+std::optional<Picture> read_golden(const std::filesystem::path& file, Record& record) {
+  try {
+    const Buffer<std::uint8_t> bytes = read_file(file);
+    record.golden_hash = content_hash(bytes.span());
+    return decode_picture(bytes.span(), file.string());
+  } catch (const Error& error) {
+    record.golden_hash = file_state(file);
+    record.refusal = describe_placeholder(file);
+    const bool absent = record.golden_hash.empty() && record.refusal.empty();
+    record.status = absent ? CaseStatus::missing : CaseStatus::unreadable;
+    record.summary = absent ? fmt::format("the golden is missing: {}", file.string())
+                            : fmt::format("the golden is unreadable: {}",
+                                          record.refusal.empty() ? error.what() : record.refusal);
+    return std::nullopt;
+  }
 }
 
 }  // namespace
@@ -82,42 +98,47 @@ std::string describe_wrong_size(std::string_view what, Size size, Size drawn) {
                      size.width, size.height, drawn.width, drawn.height);
 }
 
-std::string file_state(const std::filesystem::path& file) {
-  if (is_absent(file)) return "";
-  try {
-    return content_hash(read_file(file).span());
-  } catch (const Error&) {
-    return "unreadable";
+std::string describe_placeholder(const std::filesystem::path& golden) {
+  constexpr std::uintmax_t longest_pointer = 1024;
+  std::error_code ignored;
+  if (is_symlink(golden, ignored) && !exists(golden, ignored)) {
+    return golden.string() + " is a broken link; restore what it leads to, or remove it";
   }
+  if (file_size(golden, ignored) <= longest_pointer && file_state(golden) != "unreadable" &&
+      is_lfs_pointer(as_text(read_file(golden).span()))) {
+    return fmt::format("{} is {}", golden.string(), lfs_pointer_found);
+  }
+  return "";
 }
 
 Judgment judge_by_golden(const GoldenCase& golden_case, const Image& actual,
-                         const Tolerance& tolerance, const Origin& origin) {
+                         const Tolerance& tolerance, const Frame* frame,
+                         const IgnoredRegions& ignore) {
   const std::filesystem::path file = CaseFiles(golden_case).golden;
   if (actual.empty()) throw Error(golden_case.name + ": expected a picture, found an empty image");
   Judgment judgment{{golden_case}};
   Record& record = judgment.record;
-  std::optional<Picture> golden;
-  try {
-    const Buffer<std::uint8_t> bytes = read_file(file);
-    record.golden_hash = content_hash(bytes.span());
-    golden = decode_picture(bytes.span(), file.string());
-  } catch (const Error& error) {
-    record.golden_hash = file_state(file);
-    const bool absent = record.golden_hash.empty();
-    record.status = absent ? CaseStatus::missing : CaseStatus::unreadable;
-    record.summary = absent ? fmt::format("the golden is missing: {}", file.string())
-                            : fmt::format("the golden is unreadable: {}", error.what());
+  bool same = false;
+  if (const std::optional<Picture> golden = read_golden(file, record)) {
+    const Difference found = at_common_depth(*golden, actual, [&](const auto& a, const auto& b) {
+      const Difference difference = diff(a, b, tolerance, ignore);
+      if (!difference.passed()) judgment.diff = diff_picture(a, b, tolerance.threshold, ignore);
+      same = difference.passed() && !difference.worst && (ignore.empty() || a == b);
+      return difference;
+    });
+    judgment.difference = found;
+    if (!same || found.ignored > 0) record.summary = describe(found);
+    if (!found.passed()) describe_failure(*golden, actual, frame, found, record);
   }
-  if (golden) compare(*golden, actual, tolerance, origin, judgment);
-  if (record.failed()) judgment.actual = actual;
+  if (!same) judgment.actual = actual;
   return judgment;
 }
 
 CaseResult check_golden(const GoldenCase& golden_case, const Image& actual,
-                        const Tolerance& tolerance, const Frame* frame) {
+                        const Tolerance& tolerance, const Frame* frame,
+                        const IgnoredRegions& ignore) {
   const FloatEnvironment environment;
-  return save_judgment(judge_by_golden(golden_case, actual, tolerance, {frame}));
+  return save_judgment(judge_by_golden(golden_case, actual, tolerance, frame, ignore));
 }
 
 }  // namespace touchstone

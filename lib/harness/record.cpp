@@ -7,12 +7,16 @@
 #include <limits>
 #include <utility>
 
+#include "core/file_identity.hpp"
 #include "core/files.hpp"
+#include "core/thread_pool.hpp"
 #include "formats/content_hash.hpp"
 #include "formats/state_fields.hpp"
 #include "harness/folder_scan.hpp"
+#include "harness/progress.hpp"
 #include "harness/verify/wording.hpp"
 #include "touchstone/image_io.hpp"
+#include "touchstone/report.hpp"
 
 namespace touchstone {
 namespace {
@@ -75,7 +79,12 @@ std::string result_text(const Judgment& judgment) {
   const Record& record = judgment.record;
   Json object = describe_record(record);
   object.add("version", record_version);
-  object.add("golden_folder", record.golden_case.folders.golden.string());
+  object.add("golden_folder", describe_path(record.golden_case.folders.golden));
+  object.add("made_from", describe_provenance(record.provenance));
+  if (!record.failed()) {
+    object.add("golden_hash", record.golden_hash).add("actual_hash", record.actual_hash);
+  }
+  if (record.actual_pixels > 0) object.add("actual_pixels", record.actual_pixels);
   if (judgment.difference) object.add("difference", Json::raw(to_json(*judgment.difference)));
   if (judgment.unproven) object.add("unproven", judgment.unproven);
   Json pictures = Json::object();
@@ -96,7 +105,7 @@ GoldenCase locate(const fs::path& file, const Field& root) {
                        std::ranges::count(root["device"].text(), '/') + 1;
   GoldenCase found{without_suffix(file.filename().string(), record_suffix).value_or(""),
                    std::string(root["device"].text()),
-                   {root["golden_folder"].text(), file.parent_path()}};
+                   {read_path(root["golden_folder"]), file.parent_path()}};
   fs::path& out = found.folders.out;
   std::string tail = found.name;
   for (int i = 0; i < folders; ++i, out = out.parent_path()) {
@@ -111,9 +120,23 @@ GoldenCase locate(const fs::path& file, const Field& root) {
   return found;
 }
 
+// A run's relative paths start from its own working folder, which may not be this one.
+void read_place(const Field& made_from, Record& record) {
+  Provenance& run = record.provenance = read_provenance(made_from);
+  record.in_place = file_identity(record.golden_case.folders.out) == run.out;
+  if (!record.in_place || run.working_folder == fs::current_path()) return;
+  for (fs::path* folder : {&record.golden_case.folders.golden, &run.scenes, &run.shots}) {
+    if (!folder->empty()) *folder = (run.working_folder / *folder).lexically_normal();
+  }
+}
+
+std::vector<int> read_pixel(const Field& list) {
+  return read_list(list, [](const Field& axis) { return axis.integer(0); });
+}
+
 std::string full_message(const Record& record) {
   std::string message = record.summary;
-  if (record.actual_hash.empty()) return message;
+  if (!record.failed() || record.actual_hash.empty()) return message;
   const CaseFiles files(record.golden_case);
   if (record.refusal.empty() && !record.golden_hash.empty()) {
     message += "\ngolden:  " + files.golden.string();
@@ -127,7 +150,7 @@ std::string full_message(const Record& record) {
 }  // namespace
 
 CaseFiles::CaseFiles(const GoldenCase& golden_case) {
-  const auto& [name, device, folders] = golden_case;
+  const auto& [name, device, folders, gpu] = golden_case;
   check_relative("a case's name", name);
   check_relative("a device's name", device);
   golden = find_png(folders.golden, name);
@@ -151,11 +174,17 @@ Planes to_planes(const Image& image) {
 Json describe_record(const Record& record) {
   Json object = Json::object({{"name", record.golden_case.name},
                               {"device", record.golden_case.device},
+                              {"suite", record.suite},
                               {"status", record.status},
                               {"seconds", record.seconds}});
   if (!record.summary.empty()) object.add("summary", record.summary);
   if (!record.warnings.empty()) object.add("warnings", record.warnings);
+  if (!record.golden_case.gpu.empty()) object.add("gpu", record.golden_case.gpu);
+  if (record.ignored > 0) object.add("ignored", record.ignored);
   if (!record.failed()) return object;
+  if (record.supersample > 1) {
+    object.add("supersample", record.supersample).add("sample", record.sample);
+  }
   return object.add("refusal", record.refusal)
       .add("golden_hash", record.golden_hash)
       .add("actual_hash", record.actual_hash)
@@ -167,6 +196,18 @@ Json describe_record(const Record& record) {
 CaseResult save_judgment(Judgment judgment) {
   Record& record = judgment.record;
   const CaseFiles files(record.golden_case);
+  const GoldenFolders& folders = record.golden_case.folders;
+  remove_report(folders.out);
+  if (record.suite.empty()) record.suite = suite_name(folders.golden);
+  record.provenance.working_folder = fs::current_path();
+  std::error_code unwritable;  // Writing will say why.
+  fs::create_directories(folders.out, unwritable);
+  record.provenance.out = file_identity(fs::current_path() / folders.out);
+  if (record.provenance.scenes.empty() && !judgment.actual.empty()) {
+    record.provenance.program = this_program();
+  }
+  if (judgment.difference) record.ignored = judgment.difference->ignored;
+  record.actual_pixels = judgment.actual.size().area();
   record.actual_hash = replace_picture(files.actual, judgment.actual);
   replace_picture(files.diff, judgment.diff);
   CaseResult result = to_result(record);
@@ -189,13 +230,22 @@ Record load_record(const fs::path& file) {
   Record record{locate(file, root), root["status"].choice<CaseStatus>(), root["seconds"].number()};
   root.read("summary", record.summary, &Field::text);
   root.read("warnings", record.warnings, read_texts);
+  const auto read_count = [](const Field& count) { return count.integer<std::uint64_t>(); };
+  root.read("gpu", record.golden_case.gpu, &Field::text);
+  root.read("ignored", record.ignored, read_count);
+  root.read("golden_hash", record.golden_hash, &Field::text);
+  root.read("actual_hash", record.actual_hash, &Field::text);
+  root.read("actual_pixels", record.actual_pixels, read_count);
+  root.read("suite", record.suite, &Field::text);
+  if (record.suite.empty()) record.suite = suite_name(record.golden_case.folders.golden);
+  if (const auto made_from = root.find("made_from")) read_place(*made_from, record);
   if (!record.failed()) return record;
 
   record.refusal = root["refusal"].text();
-  record.golden_hash = root["golden_hash"].text();
-  record.actual_hash = root["actual_hash"].text();
   record.history = root["history"].text();
-  for (const Field& axis : root["worst"].elements()) record.worst.push_back(axis.integer(0));
+  record.worst = read_pixel(root["worst"]);
+  root.read("sample", record.sample, read_pixel);
+  root.read("supersample", record.supersample, [](const Field& side) { return side.integer(1); });
   for (const Field& draw : root["blame"].elements()) {
     record.blame.push_back({draw["draw"].integer<std::size_t>(), std::string(draw["name"].text()),
                             draw["pixels"].integer<std::uint64_t>()});
@@ -214,8 +264,43 @@ std::vector<fs::path> find_records(const fs::path& folder) {
   return files;
 }
 
+std::vector<Record> load_outlines(std::span<const fs::path> files,
+                                  const ResultsObserver& observer) {
+  std::vector<Record> records(files.size());
+  Progress progress(observer, files.size());
+  ThreadPool().for_each(files.size(), [&](std::size_t index, int /*worker*/) {
+    records[index] = load_record(files[index]);
+    for (auto& [role, planes] : records[index].pictures) planes = Planes();
+    progress.step();
+  });
+  return records;
+}
+
+std::string find_change(const Record& record, const fs::path& scenes, FileStates& states) {
+  for (const auto& [name, then] : record.provenance.files) {
+    const fs::path file = scenes / name;
+    const std::string now = states.of(file);
+    if (now == then) continue;
+    const char* change = now.empty() ? "gone" : then.empty() ? "appeared" : "changed";
+    return fmt::format("{} has {} since the run", file.string(), change);
+  }
+  // Results that were moved, or outlive their build, have no program to compare with.
+  if (!record.in_place) return "";
+  for (const auto& [file, then] : record.provenance.program) {
+    const std::string now = states.of(file);
+    if (!now.empty() && now != then) return file + " has been rebuilt since the run";
+  }
+  return "";
+}
+
+std::string suite_name(const fs::path& folder) {
+  const fs::path whole = (fs::current_path() / folder / "").lexically_normal().parent_path();
+  const fs::path from_here = whole.lexically_relative(fs::current_path());
+  return from_here == "." || *from_here.begin() == ".." ? whole.filename() : from_here;
+}
+
 std::string approve_command(const GoldenCase& golden_case) {
-  const auto& [name, device, folders] = golden_case;
+  const auto& [name, device, folders, gpu] = golden_case;
   const GoldenFolders usual;
   std::string command = "touchstone approve";
   if (folders.golden != usual.golden) command += " --golden " + shell_word(folders.golden.string());
@@ -229,7 +314,10 @@ CaseResult to_result(const Record& record) {
           .status = record.status,
           .message = full_message(record),
           .warnings = record.warnings,
-          .seconds = record.seconds};
+          .seconds = record.seconds,
+          .suite = record.suite,
+          .gpu = record.golden_case.gpu,
+          .ignored = record.ignored};
 }
 
 std::string to_json(const CaseResult& result) {
@@ -241,7 +329,10 @@ std::string to_json(const CaseResult& result) {
                        {"warnings", result.warnings},
                        {"difference", difference},
                        {"unproven", result.unproven},
-                       {"seconds", result.seconds}})
+                       {"seconds", result.seconds},
+                       {"suite", result.suite},
+                       {"gpu", result.gpu.empty() ? Json() : result.gpu},
+                       {"ignored", result.ignored}})
       .text();
 }
 

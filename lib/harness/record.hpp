@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "formats/json.hpp"
+#include "harness/provenance.hpp"
 #include "touchstone/golden.hpp"
 
 namespace touchstone {
@@ -48,7 +49,18 @@ struct Record {
   std::vector<int> worst{};  ///< x and y of the pixel to look at first, if any.
   std::string history{};     ///< Of that pixel, in lines.
   std::vector<Blame> blame{};
-  std::map<std::string, Planes> pictures{};  ///< Any of "expected", "low" and "high".
+  /// Any of "expected", "low" and "high". The low bytes of a 16-bit golden are "expected_fine".
+  std::map<std::string, Planes> pictures{};
+
+  int supersample = 1;
+  std::vector<int> sample{};  ///< If that is above 1, the frame's pixel that `history` is of.
+  std::uint64_t ignored = 0;
+  std::uint64_t actual_pixels = 0;  ///< How many the picture that was left has.
+
+  std::string suite{};
+  Provenance provenance{};
+  /// Whether it was loaded from where its run left it. If so, its folders are valid from here.
+  bool in_place = false;
 
   [[nodiscard]] bool failed() const { return status > CaseStatus::skipped; }
   [[nodiscard]] bool approvable() const {
@@ -61,8 +73,8 @@ struct Judgment {
   Record record{};
   std::optional<Difference> difference{};
   std::optional<double> unproven{};
-  Image actual{};  ///< Both are empty for a pass.
-  Image diff{};
+  Image actual{};  ///< Empty for a pass, unless it differs from the golden and so may be approved.
+  Image diff{};    ///< Empty for a pass.
 };
 
 /// Replaces the case's files.
@@ -73,6 +85,18 @@ Record load_record(const std::filesystem::path& file);
 
 /// All result files under `folder`, in order. Throws Error if it cannot be read.
 std::vector<std::filesystem::path> find_records(const std::filesystem::path& folder);
+
+/// The records in `files`, with each of their pictures left empty.
+std::vector<Record> load_outlines(std::span<const std::filesystem::path> files,
+                                  const ResultsObserver& observer);
+
+/// Which file that the record was made from is no longer as it was, now that its scenes are in
+/// `scenes`; or empty.
+std::string find_change(const Record& record, const std::filesystem::path& scenes,
+                        FileStates& states);
+
+/// What a suite is called by default, given its folder of scenes or else of goldens.
+std::string suite_name(const std::filesystem::path& folder);
 
 /// What the result file and the report's page both say of the record.
 Json describe_record(const Record& record);

@@ -63,8 +63,8 @@ std::set<fs::path> outermost(std::set<fs::path> folders, std::size_t shared) {
   return folders;
 }
 
-}  // namespace
-
+// The folder of goldens that a run `used`. If that was on another machine, it is the longest end
+// of its path that is a folder under the working one, or failing that could be made there.
 fs::path local_golden_folder(const fs::path& used) {
   if (!is_from_elsewhere(used)) return used;
   fs::path found = GoldenFolders().golden;
@@ -78,6 +78,55 @@ fs::path local_golden_folder(const fs::path& used) {
     exists = exists || is_here;
   }
   return found;
+}
+
+bool is_folder(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_directory(path, ignored);
+}
+
+// Scenes lie beside their goldens in the same way in every checkout.
+fs::path scenes_beside(const Record& record, const fs::path& golden) {
+  const Provenance& run = record.provenance;
+  if (run.scenes.empty()) return {};
+  const auto whole = [&](const fs::path& path) {
+    return (run.working_folder / path).lexically_normal();
+  };
+  const fs::path step =
+      whole(run.scenes).lexically_relative(whole(record.golden_case.folders.golden));
+  const fs::path beside = (golden / step).lexically_normal();
+  if (is_folder(beside)) return beside;
+  return run.scenes.is_relative() && is_folder(run.scenes) ? run.scenes : fs::path();
+}
+
+}  // namespace
+
+Home home_for_approval(const Record& record, const fs::path& own) {
+  const Provenance& run = record.provenance;
+  const auto& [used, out] = record.golden_case.folders;
+  if (record.in_place && (used == own || real_tail_of(used) == real_tail_of(own))) {
+    return {own, run.scenes};
+  }
+  const fs::path scenes = scenes_beside(record, own);
+  if (own != GoldenFolders().golden) {
+    const bool runs_own = scenes.empty() && !run.scenes.empty() &&
+                          (record.in_place || is_folder(run.working_folder / run.scenes));
+    return {own, runs_own ? run.working_folder / run.scenes : scenes};
+  }
+  const bool in_checkout = run.scenes.empty() ? is_folder(own) : !scenes.empty();
+  if (record.in_place && (!in_checkout || is_in_working_folder(out))) return {used, run.scenes};
+  return {own, scenes};
+}
+
+Home home_for_report(const Record& record, const fs::path& own) {
+  const fs::path& used = record.golden_case.folders.golden;
+  const fs::path& scenes = record.provenance.scenes;
+  const fs::path golden = own.empty() ? local_golden_folder(used) : own;
+  // A CI job that only merges results may have them at the run's own path, but no checkout.
+  if (record.in_place && (is_folder(scenes) || is_folder(used))) {
+    return {own.empty() && !is_folder(golden) ? used : golden, scenes};
+  }
+  return {golden, scenes_beside(record, golden)};
 }
 
 std::set<fs::path> choose_suite(const std::set<fs::path>& used, const fs::path& own) {

@@ -9,8 +9,8 @@
 
 namespace touchstone {
 
-/// The names of the pictures under `golden` that no file under `scenes` has.
+/// The names of the pictures under `pictures`, goldens or shots, that no file under `scenes` has.
 std::vector<std::string> find_orphans(const std::filesystem::path& scenes,
-                                      const std::filesystem::path& golden);
+                                      const std::filesystem::path& pictures);
 
 }  // namespace touchstone

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/file_watch.hpp"
 #include "core/float_environment.hpp"
 #include "core/thread_pool.hpp"
 #include "image/blocks.hpp"
@@ -189,6 +190,7 @@ TextureFiles find_texture_files(const fs::path& name) {
     for (const std::string& extension : extensions) {
       const fs::path path = fs::path(stem).concat(suffix).concat(extension);
       if (fs::is_regular_file(path, ignored)) return PictureFile{path};
+      FileWatch::note(path);
     }
     return std::nullopt;
   };

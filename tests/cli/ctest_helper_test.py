@@ -4,12 +4,13 @@ import json
 import os
 import shutil
 import unittest
+from xml.etree import ElementTree
 
 from workspace import ODD_NAMES, PROGRAM, SOURCE, Workspace, frame
 
 
 class Helper(Workspace):
-    def configure(self, calls):
+    def configure(self, calls, generator="Ninja"):
         self.write("my game/CMakeLists.txt", f"""
             cmake_minimum_required(VERSION 3.25)
             project(game NONE)
@@ -18,7 +19,7 @@ class Helper(Workspace):
             set_target_properties(touchstone::cli PROPERTIES IMPORTED_LOCATION "{PROGRAM}")
             include("{SOURCE}/lib/cmake/golden_tests.cmake")
             {calls}""")
-        self.execute([os.environ["CMAKE"], "-S", "my game", "-B", "build", "-G", "Ninja"])
+        self.execute([os.environ["CMAKE"], "-S", "my game", "-B", "build", "-G", generator])
 
     def ctest(self, *words, status=0):
         command = [os.environ["CTEST"], "--test-dir", "build", "-j8", "--output-on-failure", *words]
@@ -55,13 +56,50 @@ class Helper(Workspace):
         self.configure("touchstone_add_golden_tests()")
         self.assertIn("no scene matched", self.ctest(status=8))
 
-    def test_a_missing_device_is_skipped_unless_it_is_required(self):
+    def test_a_missing_device_fails_unless_it_is_optional(self):
         self.write("my game/scenes/a.frame.json", frame())
-        absent = "DEVICES vulkan ENVIRONMENT TOUCHSTONE_GPU=no-such-gpu"
-        self.configure(f"touchstone_add_golden_tests({absent})")
-        self.assertIn("Skipped", self.ctest())
-        self.configure(f"touchstone_add_golden_tests({absent} REQUIRE_DEVICES)")
+        absent = "vulkan ENVIRONMENT TOUCHSTONE_GPU=no-such-gpu"
+        self.configure(f"touchstone_add_golden_tests(DEVICES {absent})")
+        self.assertIn("no-such-gpu", self.ctest(status=8))
+        self.configure(f"touchstone_add_golden_tests(OPTIONAL_DEVICES {absent})")
+        self.assertIn("Skipped", self.ctest("-L", "vulkan"))
+        self.configure(f"touchstone_add_golden_tests(OPTIONAL_DEVICES {absent} REQUIRE_DEVICES)")
+        self.ctest("-L", "vulkan", status=8)
+
+    def test_only_a_scene_that_may_be_skipped_costs_a_property(self):
+        self.write("my game/scenes/a.scene.json", {"scene": 1, "size": [4, 4]})
+        self.write("my game/scenes/b.scene.json", {"scene": 1, "size": [4, 4], "look": "enhanced"})
+        self.configure("add_test(NAME other COMMAND true)\ntouchstone_add_golden_tests()")
+        tests = json.loads(self.ctest("--show-only=json-v1", "-L", "golden"))["tests"]
+        self.assertEqual({test["name"]: "SKIP_RETURN_CODE" in str(test) for test in tests},
+                         {"golden.software.a": False, "golden.software.b": True})
+        self.assertIn("Skipped", self.ctest("-R", r"\.b"))
+        self.configure("touchstone_add_golden_tests(REQUIRE_DEVICES)")
+        self.ctest("-R", r"\.b", status=8)
+
+    def test_two_suites_run_under_a_multi_config_generator_and_are_told_apart(self):
+        self.configure("""touchstone_add_golden_tests(SCENES ui/scenes GOLDEN ui/golden)
+                          touchstone_add_golden_tests(SCENES world/scenes GOLDEN world/golden)""",
+                       "Ninja Multi-Config")
+        self.write("my game/ui/scenes/main.frame.json", frame("#111111"))
+        self.write("my game/world/scenes/main.frame.json", frame("#222222"))
+        for words in [], ["-C", "release"], ["-C", "Debug"]:
+            self.assertIn("2 tests failed out of 2", self.ctest(*words, status=8))
+        junit = ElementTree.parse(self.root / self.json("report", "build/touchstone-out")["junit"])
+        self.assertEqual([case.get("name") for case in junit.iter("testcase")],
+                         ["ui/scenes/main", "world/scenes/main"])
+        in_build = ["sh", "-c", 'cd build && "$0" approve "$1"', PROGRAM]
+        self.assertIn("give one as --golden", self.execute([*in_build, "main"], 2).stderr)
+        self.execute([*in_build, "--all"])
+        self.ctest()
+
+    def test_each_view_of_each_model_is_a_test(self):
+        self.configure("touchstone_add_golden_tests(VIEWS front -45,30 OPTIONS --size 16x16)")
+        self.write("my game/scenes/fin.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+        self.assertCountEqual(self.listed(), ["golden.software.fin@0,0", "golden.software.fin@-45,30"])
         self.ctest(status=8)
+        self.touchstone("approve", "--all", "--out", "build/touchstone-out", "--golden", "my game/golden")
+        self.assertIn("0 tests failed out of 2", self.ctest())
 
 
 if __name__ == "__main__":

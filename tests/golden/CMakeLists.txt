@@ -1,7 +1,7 @@
 # Every file under scenes/, on both devices.
 touchstone_add_golden_tests(
   SCENES ${PROJECT_SOURCE_DIR}/scenes GOLDEN ${PROJECT_SOURCE_DIR}/golden
-  DEVICES software vulkan ENVIRONMENT TOUCHSTONE_VULKAN_VALIDATION=1)
+  DEVICES software OPTIONAL_DEVICES vulkan ENVIRONMENT TOUCHSTONE_VULKAN_VALIDATION=1)
 
 # A shader that cannot be compiled is an error, never a skip, so these are left out instead.
 if(NOT TOUCHSTONE_SHADER_COMPILER)

@@ -38,6 +38,22 @@ TEST_F(Matchers, AGoldenFailsUntilApprovedAndThenCatchesOneLevel) {
   EXPECT_THAT(image, MatchesGolden("hud/radar", {.threshold = 1}));
 }
 
+TEST_F(Matchers, WithItsFrameAFailureNamesADrawAndRegionsMayBeIgnored) {
+  Draw clock = quad(1.5, 1.5, 3.5, 3.5);
+  clock.name = "clock";
+  const Frame frame = frame_of({8, 8}, {clock});
+  const Image image = make_software_device()->render(frame).image;
+  const Image blank({8, 8}, opaque_black);
+  EXPECT_NONFATAL_FAILURE(EXPECT_THAT(blank, MatchesGolden("hud", {})), "missing");
+  approve_all(matcher_folders());
+  EXPECT_NONFATAL_FAILURE(EXPECT_THAT(image, MatchesGolden("hud", frame)), "\"clock\"");
+
+  const IgnoredRegions ignore{{{2, 2, 2, 2}}};
+  EXPECT_THAT(image, MatchesGolden("hud", {}, ignore));
+  EXPECT_THAT(image, MatchesGolden("hud", frame, {}, ignore));
+  EXPECT_NONFATAL_FAILURE(EXPECT_THAT(image, MatchesGolden("hud", {}, {{{2, 2, 2, 1}}})), "(2, 3)");
+}
+
 TEST_F(Matchers, EachShotOfATestHasItsOwnResult) {
   const Frame frame = frame_of({16, 16}, {quad(2.5, 2.5, 9.5, 9.5)});
   const Image correct = make_software_device()->render(frame).image;

@@ -141,6 +141,34 @@ TEST_F(Golden, ApprovingWritesThePictureWithItsVersionAndOnlyOnce) {
   EXPECT_FALSE(check(image).failed());
 }
 
+TEST_F(Golden, AChangeWithinAToleranceIsApprovedOnlyByName) {
+  save_png(files.golden, image);
+  ASSERT_FALSE(check_golden(golden_case, brighter, {.threshold = 1}).failed());
+  EXPECT_THAT(approve_all(folders), testing::IsEmpty());
+  EXPECT_THAT(approve_case(), is_one(Action::written));
+  EXPECT_TRUE(same_pixels(brighter, load_image(files.golden)));
+}
+
+TEST_F(Golden, TwoNewNamesThatDifferOnlyInCaseAreBothRefused) {
+  ASSERT_TRUE(check(image).failed());
+  ASSERT_TRUE(check_golden({"Hud/radar", "image", folders}, image).failed());
+  const auto refused = Field(&Approval::action, Action::refused);
+  EXPECT_THAT(approve_all(folders), ElementsAre(refused, refused));
+}
+
+TEST_F(Golden, APictureFromAProgramThatWasSinceRebuiltIsStale) {
+  ASSERT_TRUE(check(image).failed());
+  std::string text = contents_of(files.result);
+  const std::size_t hash = text.find(file_state("/proc/self/exe"));
+  ASSERT_NE(hash, std::string::npos);
+  write_file(files.result, text.insert(hash, "earlier"));
+  EXPECT_THAT(approve_all(folders), testing::IsEmpty());
+
+  const GoldenFolders downloaded{folders.golden, folder / "download"};
+  fs::rename(folders.out, downloaded.out);
+  EXPECT_THAT(approve_all(downloaded), is_one(Action::written));
+}
+
 TEST_F(Golden, ApprovingLeavesAFileWhosePixelsMatch) {
   ASSERT_TRUE(check(image).failed());
   save_png(files.golden, image, {.text = {{"Author", "someone"}}});

@@ -9,6 +9,7 @@
 #include "touchstone/frame_file.hpp"
 #include "touchstone/image_io.hpp"
 #include "touchstone/input.hpp"
+#include "touchstone/report.hpp"
 #include "touchstone/shaders.hpp"
 
 namespace touchstone {
@@ -27,7 +28,9 @@ class FaultyDevice final : public Device {
     std::uint8_t& red = rendering.image.at(5, 3).r;
     red = static_cast<std::uint8_t>(red + error_);
   }
-  [[nodiscard]] DeviceInfo info() const override { return {DeviceKind::vulkan}; }
+  [[nodiscard]] DeviceInfo info() const override {
+    return {DeviceKind::vulkan, "Faulty <9>", "4.2"};
+  }
 
  private:
   int error_;
@@ -121,6 +124,65 @@ TEST_F(Suite, AGpuNeedsTheSoftwareToPassAndIsThenJudgedByBounds) {
       approve_all(options.folders),
       testing::AllOf(testing::SizeIs(3),
                      testing::Each(testing::Field(&Approval::action, Approval::Action::refused))));
+}
+
+TEST_F(Suite, ResultsAndBothReportsNameTheGpu) {
+  make_goldens();
+  std::filesystem::remove_all(options.folders.out);
+  options.make_gpu = [] { return std::make_unique<FaultyDevice>(0); };
+  const SuiteResult suite = run_suite(options);
+  EXPECT_THAT(to_json(suite.cases[0]), HasSubstr("Faulty <9>, driver 4.2"));
+  for (const bool merged : {false, true}) {
+    const Report report = merged ? merge_report({&options.folders.out, 1}, options.folders)
+                                 : write_report(suite, options);
+    EXPECT_THAT(contents_of(report.html), HasSubstr("Faulty \\u003c9>, driver 4.2"));
+    EXPECT_THAT(contents_of(report.junit), HasSubstr("Faulty &#60;9&#62;, driver 4.2"));
+  }
+}
+
+TEST_F(Suite, AThinDrawIsBlamedThoughItMissesTheMiddleSample) {
+  const auto save_scene = [&](std::uint32_t color) {
+    Draw wire = quad(-0.5, 3.5, 11.5, 4.5, color);
+    wire.name = "wire";
+    capture({frame_of({12, 12}, {quad(-1, -1, 13, 13, 0xFF204080), wire}), {.supersample = 2}},
+            options.selection.folder / "c.frame.json");
+  };
+  save_scene(0xFFFFFFFF);
+  make_goldens();
+  save_scene(0xFFFF0000);
+  EXPECT_THAT(run_suite(options).cases[2].message, HasSubstr("draw 1 \"wire\""));
+}
+
+TEST_F(Suite, AResultIsStaleOnceAMapAppearsBesideItsTexture) {
+  const std::filesystem::path scenes = options.selection.folder;
+  const Image flat({8, 8}, {128, 128, 255, 255});
+  save_png(scenes / "wall.png", flat);
+  write_file(scenes / "box.scene.json", R"({"scene": 1, "size": [8, 8], "look": "enhanced",
+      "textures": {"wall": {"file": "wall.png"}},
+      "world": [{"mesh": "box", "material": {"texture": "wall"}}]})");
+  class BlankDevice final : public Device {
+    void render_into(const Frame& frame, Rendering& rendering) override {
+      rendering = {Image(frame.size())};
+    }
+    [[nodiscard]] DeviceInfo info() const override { return {DeviceKind::vulkan}; }
+  };
+  options.make_gpu = [] { return std::make_unique<BlankDevice>(); };
+  options.selection.names = {"box"};
+  ASSERT_THAT(statuses(), ElementsAre(missing));
+  save_png(scenes / "wall_normal.png", flat);
+  EXPECT_THAT(approve(options.selection.names, options.folders)[0].reason,
+              HasSubstr("wall_normal.png has appeared"));
+}
+
+TEST_F(Suite, NoBudgetOfMemoryChangesAVerdict) {
+  make_goldens();
+  add_scene("a/x", 0xFF808081);
+  write_file(options.selection.folder / "c.frame.json", "{");
+  options.software.threads = 3;
+  for (const std::uint64_t bytes : {0, 1, 3000, 10'000, 30'000}) {
+    options.memory_bytes = bytes;
+    EXPECT_THAT(statuses(), ElementsAre(differs, passed, error)) << bytes;
+  }
 }
 
 TEST_F(Suite, AMissingGpuSkipsUnlessItIsRequired) {

@@ -2,8 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <optional>
+#include <map>
 #include <set>
+#include <vector>
 
 #include "formats/json.hpp"
 #include "touchstone/report.hpp"
@@ -31,14 +32,15 @@ std::string escaped(std::string_view raw) {
   return text;
 }
 
-// The attributes that count the cases of one device, or of all.
-std::string totals(std::span<const CaseResult> cases, std::optional<std::string_view> device = {}) {
+using Group = std::vector<const CaseResult*>;
+
+// The attributes that count the cases.
+std::string totals(const Group& cases) {
   Tally counts;
   double seconds = 0;
-  for (const CaseResult& result : cases) {
-    if (device && result.device != device) continue;
-    counts.add(result);
-    seconds += result.seconds;
+  for (const CaseResult* result : cases) {
+    counts.add(*result);
+    seconds += result->seconds;
   }
   return fmt::format(R"(tests="{}" failures="{}" errors="{}" skipped="{}" time="{:.3f}")",
                      counts.passed + counts.failed + counts.skipped, counts.failed - counts.errors,
@@ -54,23 +56,43 @@ std::string outcome(const CaseResult& result) {
                      name_of(result.status), headline, escaped(result.message));
 }
 
+std::string properties(const Group& cases) {
+  std::set<std::string_view> gpus;
+  for (const CaseResult* result : cases) {
+    if (!result->gpu.empty()) gpus.insert(result->gpu);
+  }
+  std::string xml;
+  for (const std::string_view gpu : gpus) {
+    xml += fmt::format(R"(<property name="gpu" value="{}"/>)", escaped(gpu));
+  }
+  return xml.empty() ? "" : "    <properties>" + xml + "</properties>\n";
+}
+
 }  // namespace
 
 std::string junit_xml(std::span<const CaseResult> cases) {
-  std::set<std::string_view> devices;
-  for (const CaseResult& result : cases) devices.insert(result.device);
+  Group all;
+  std::map<std::string, Group> groups;
+  std::set<std::string_view> suites;
+  for (const CaseResult& result : cases) {
+    all.push_back(&result);
+    groups[result.suite + '.' + result.device].push_back(&result);
+    suites.insert(result.suite);
+  }
 
   std::string xml = fmt::format(
       "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"touchstone\" {}>\n",
-      totals(cases));
-  for (const std::string_view device : devices) {
-    const std::string suite = escaped(device);
-    xml += fmt::format("  <testsuite name=\"{}\" {}>\n", suite, totals(cases, device));
-    for (const CaseResult& result : cases) {
-      if (result.device != device) continue;
+      totals(all));
+  for (const auto& [title, group] : groups) {
+    xml += fmt::format("  <testsuite name=\"{}\" {}>\n{}", escaped(title), totals(group),
+                       properties(group));
+    for (const CaseResult* result : group) {
+      // Some CI systems show a case by its name alone.
+      const std::string name =
+          suites.size() > 1 ? result->suite + '/' + result->name : result->name;
       xml +=
           fmt::format("    <testcase classname=\"{}\" name=\"{}\" time=\"{:.3f}\">{}</testcase>\n",
-                      suite, escaped(result.name), result.seconds, outcome(result));
+                      escaped(title), escaped(name), result->seconds, outcome(*result));
     }
     xml += "  </testsuite>\n";
   }

@@ -8,7 +8,7 @@
 
 namespace touchstone {
 
-/// A test suite for each device.
+/// A test suite, named SUITE.DEVICE, for each suite and device.
 std::string junit_xml(std::span<const CaseResult> cases);
 
 }  // namespace touchstone

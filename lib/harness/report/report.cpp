@@ -3,16 +3,18 @@
 
 #include <fmt/core.h>
 
-#include <set>
+#include <algorithm>
 #include <utility>
 
+#include "core/file_identity.hpp"
 #include "core/files.hpp"
 #include "core/float_environment.hpp"
+#include "harness/folder_scan.hpp"
 #include "harness/judge.hpp"
 #include "harness/report/entries.hpp"
 #include "harness/report/junit.hpp"
+#include "harness/report/merge.hpp"
 #include "harness/report/page.hpp"
-#include "harness/suite_choice.hpp"
 #include "touchstone/software_device.hpp"
 
 namespace touchstone {
@@ -20,15 +22,39 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// `record_at` is called for each index, from several threads. It may fill in that one of `cases`.
+constexpr std::string_view html_name = "report.html";
+constexpr std::string_view junit_name = "junit.xml";
+
+// `record_at` is called for each index of `cases`, from several threads.
 Report write_files(std::span<const CaseResult> cases,
-                   const std::function<Record(std::size_t)>& record_at, const fs::path& out) {
+                   const std::function<Record(std::size_t)>& record_at, const Leftovers& leftovers,
+                   const fs::path& out, const ResultsObserver& observer) {
   const FloatEnvironment environment;
-  std::vector<PageEntry> entries = gather_entries(cases.size(), record_at);
-  Report report{tally(cases), out / "report.html", out / "junit.xml"};
-  write_file(report.html, report_page(std::move(entries)));
+  std::vector<PageEntry> entries =
+      gather_entries(cases.size(), record_at, page_picture_bytes, [&](std::size_t done) {
+        if (observer.on_progress) observer.on_progress(done, cases.size());
+      });
+  Report report{tally(cases), out / html_name, out / junit_name};
+  write_file(report.html, report_page(std::move(entries), leftovers));
   write_file(report.junit, junit_xml(cases));
   return report;
+}
+
+Report write_run(std::span<const CaseResult> cases, const GoldenFolders& folders,
+                 const Leftovers& leftovers, const ResultsObserver& observer) {
+  const auto record_at = [&](std::size_t index) -> Record {
+    const CaseResult& result = cases[index];
+    const GoldenCase golden_case{result.name, result.device, folders, result.gpu};
+    if (result.failed()) return load_record(CaseFiles(golden_case).result);
+    return {.golden_case = golden_case,
+            .status = result.status,
+            .seconds = result.seconds,
+            .summary = result.message,
+            .warnings = result.warnings,
+            .ignored = result.ignored,
+            .suite = result.suite};
+  };
+  return write_files(cases, record_at, leftovers, folders.out, observer);
 }
 
 }  // namespace
@@ -54,41 +80,46 @@ std::string to_json(const Tally& counts) {
       .text();
 }
 
-Report merge_report(std::span<const fs::path> results, const GoldenFolders& folders) {
-  std::vector<fs::path> files;
-  std::set<fs::path> seen;
-  for (const fs::path& folder : results) {
-    const std::vector<fs::path> found = find_records(folder);
-    const fs::path real_folder = fs::canonical(folder);
-    for (const fs::path& file : found) {
-      if (seen.insert(real_folder / file.lexically_relative(folder)).second) files.push_back(file);
-    }
+void remove_report(const fs::path& out) {
+  for (const std::string_view name : {html_name, junit_name}) {
+    std::error_code error;
+    if (!fs::is_regular_file(out / name, error)) continue;
+    fs::remove(file_identity(out / name), error);
+    if (error)
+      throw Error(fmt::format("{}: cannot remove: {}", (out / name).string(), error.message()));
   }
-  if (files.empty()) {
-    throw Error(fmt::format("{}: expected files named *.result.json, found none",
-                            results.empty() ? "results" : results.front().string()));
-  }
-  std::vector<CaseResult> cases(files.size());
+}
+
+Report merge_report(std::span<const fs::path> results, const GoldenFolders& folders,
+                    const ResultsObserver& observer) {
+  remove_report(folders.out);
+  const std::vector<Record> records = merge_records(results, folders.golden, observer);
+  std::vector<CaseResult> cases(records.size());
+  std::ranges::transform(records, cases.begin(), to_result);
   const auto record_at = [&](std::size_t index) {
-    Record record = load_record(files[index]);
-    fs::path& golden = record.golden_case.folders.golden;
-    golden = folders.golden.empty() ? local_golden_folder(golden) : folders.golden;
-    cases[index] = to_result(record);
+    Record record = records[index];
+    if (record.failed())
+      record.pictures = load_record(CaseFiles(record.golden_case).result).pictures;
     return record;
   };
-  return write_files(cases, record_at, folders.out);
+  return write_files(cases, record_at, find_leftovers(records), folders.out, observer);
 }
 
 Report write_report(std::span<const CaseResult> cases, const GoldenFolders& folders) {
-  const auto record_at = [&](std::size_t index) -> Record {
-    const CaseResult& result = cases[index];
-    const GoldenCase golden_case{result.name, result.device, folders};
-    if (!result.failed()) {
-      return {golden_case, result.status, result.seconds, result.message, result.warnings};
+  return write_run(cases, folders, {}, {});
+}
+
+Report write_report(const SuiteResult& suite, const SuiteOptions& options,
+                    const ResultsObserver& observer) {
+  Leftovers leftovers;
+  for (const std::string& name : suite.orphans) {
+    if (options.shots.empty()) {
+      leftovers.goldens.push_back(find_png(options.folders.golden, name));
+    } else {
+      leftovers.shots.push_back(find_png(options.shots, name));
     }
-    return load_record(CaseFiles(golden_case).result);
-  };
-  return write_files(cases, record_at, folders.out);
+  }
+  return write_run(suite.cases, options.folders, leftovers, observer);
 }
 
 void write_bounds_report(const fs::path& html, const std::string& name, const Image& shot,
