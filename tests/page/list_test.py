@@ -60,6 +60,14 @@ class List(Report):
             self.filter(text)
             self.assertEqual(self.names(), list(names))
 
+    def test_goldens_with_no_scene_are_listed(self):
+        self.add_case("a")
+        self.write("golden/old/hud.png", png(frame_pixels()))
+        self.open_report(status=0)
+        self.assertEqual(self.text("#groups .leftover"), "No scene 1")
+        self.assertIn("old/hud", self.text(".row.leftover span"))
+        self.assertIn("has no scene", self.text("#summary"))
+
     def test_a_link_shows_its_case_whatever_the_filter(self):
         for name in ["a", *ODD_NAMES, "b+c"]:
             self.add_case(name, "#ffffff" if name == "a" else "#804020")
