@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,7 +13,7 @@
 namespace touchstone {
 
 /// The software device's bytes change only when this does.
-inline constexpr int pixel_rules_version = 1;
+inline constexpr int pixel_rules_version = 2;
 
 enum class DeviceKind : std::uint8_t { software, vulkan };
 
@@ -32,6 +33,13 @@ struct Rendering {
   std::vector<std::string> warnings{};
 };
 
+/// What a target holds: a color, or else a depth and a stencil value, for each pixel.
+struct TargetContents {
+  Image color{};
+  DepthImage depth{};
+  StencilImage stencil{};
+};
+
 /// Turns frames into images. Use each device from one thread at a time; separate devices may
 /// render at once.
 class TOUCHSTONE_API Device {
@@ -41,7 +49,7 @@ class TOUCHSTONE_API Device {
   Device& operator=(const Device&) = delete;
   virtual ~Device() = default;
 
-  /// Draws `frame` from a cleared target; earlier frames never affect the result.
+  /// Draws `frame` from fresh targets. It neither sees nor changes those that go_on() left.
   /// Throws Error, having drawn nothing, if the frame needs a look that this device lacks.
   Rendering render(const Frame& frame) {
     Rendering rendering;
@@ -51,6 +59,16 @@ class TOUCHSTONE_API Device {
 
   /// The same, replacing all of `rendering` but reusing its memory where the size allows.
   virtual void render_into(const Frame& frame, Rendering& rendering) = 0;
+
+  /// Draws `frame` over what earlier calls left in its targets, and holds the results until each
+  /// target's last TextureRef is gone. Returns the count of dropped primitives. Throws Error,
+  /// having drawn nothing, for a frame with another look or shaders.
+  virtual std::uint64_t go_on(const Frame& frame) = 0;
+
+  /// What go_on() has left in `rect` of `target`, or in all of it.
+  /// Throws Error unless it is a target, and `rect` has pixels and lies within it.
+  [[nodiscard]] virtual TargetContents read(const TextureRef& target,
+                                            const std::optional<Rect>& rect = {}) = 0;
 
   [[nodiscard]] virtual DeviceInfo info() const = 0;
 };

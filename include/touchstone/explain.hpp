@@ -14,8 +14,9 @@
 
 namespace touchstone {
 
-constexpr Names<4> enum_names(Outcome /*tag*/) {
-  return {"written", "cleared", "failed_alpha_test", "failed_depth_test"};
+constexpr Names<6> enum_names(Outcome /*tag*/) {
+  return {"written", "cleared", "failed_alpha_test", "failed_depth_test", "failed_stencil_test",
+          "copied"};
 }
 
 struct ExplainedStep {

@@ -15,6 +15,13 @@ struct Size {
   friend bool operator==(const Size&, const Size&) = default;
 };
 
+struct PixelPosition {
+  int x = 0;
+  int y = 0;
+
+  friend bool operator==(const PixelPosition&, const PixelPosition&) = default;
+};
+
 /// Its top-left pixel and its size. It may reach outside the target, or be empty.
 struct Rect {
   int x = 0;

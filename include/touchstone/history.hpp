@@ -17,17 +17,23 @@ enum class Outcome : std::uint8_t {
   cleared,  ///< The step is a Clear, not a fragment.
   failed_alpha_test,
   failed_depth_test,
+  failed_stencil_test,
+  copied,  ///< The step is a Copy.
 };
 
-/// What one texture stage read.
+/// What one texture stage read, as the device worked it out.
 struct TexelRead {
   double u = 0;
   double v = 0;
   int level = 0;  ///< For trilinear filtering, the finer of the two.
   Rgba8 texel{};  ///< Filtered, and rounded to 8 bits.
+  /// Where that level was read, in its texels, after the address mode. Centers are at halves.
+  double x = 0;
+  double y = 0;
+  double coarser_share = 0;  ///< Of the next level, if two are mixed.
 };
 
-/// A fragment that covers the pixel, or a clear that reaches it.
+/// A fragment that covers the pixel, or a clear or copy that reaches it.
 struct PixelStep {
   std::size_t command = 0;    ///< Its index in Frame::commands().
   std::size_t primitive = 0;  ///< The triangle, line or point within the draw.
@@ -40,6 +46,8 @@ struct PixelStep {
   Rgba8 before{};
   Rgba8 after{};
   std::size_t left_out_before = 0;  ///< Steps between the one before and this, in a long history.
+  std::uint8_t stencil_before = 0;
+  std::uint8_t stencil_after = 0;
 };
 
 /// A longer history keeps its first and last steps, its last writes, and the steps that gave each
@@ -53,8 +61,11 @@ struct PixelHistory {
   std::size_t left_out = 0;  ///< Steps, in all.
 };
 
-/// Runs the software device's own pipeline on one pixel. Throws Error if it is outside the frame.
-TOUCHSTONE_API PixelHistory pixel_history(const Frame& frame, int x, int y);
+/// Runs the software device's own pipeline on one pixel. The steps are those of the passes that
+/// draw to `target`, which by default is the picture. Throws Error if no pass does, or the pixel is
+/// outside it.
+TOUCHSTONE_API PixelHistory pixel_history(const Frame& frame, int x, int y,
+                                          const TextureRef& target = {});
 
 struct PixelValue {
   Rgba8 color = opaque_black;
@@ -63,6 +74,7 @@ struct PixelValue {
 
 /// The same, but calls `visit` with every step, in order, and keeps none.
 TOUCHSTONE_API PixelValue for_each_pixel_step(const Frame& frame, int x, int y,
-                                              const std::function<void(const PixelStep&)>& visit);
+                                              const std::function<void(const PixelStep&)>& visit,
+                                              const TextureRef& target = {});
 
 }  // namespace touchstone

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <span>
 
@@ -62,9 +63,11 @@ class TOUCHSTONE_API BasicImage {
 using Image = BasicImage<Rgba8>;
 using Image16 = BasicImage<Rgba16>;
 using DepthImage = BasicImage<float>;
+using StencilImage = BasicImage<std::uint8_t>;
 
 extern template class BasicImage<Rgba8>;
 extern template class BasicImage<Rgba16>;
 extern template class BasicImage<float>;
+extern template class BasicImage<std::uint8_t>;
 
 }  // namespace touchstone

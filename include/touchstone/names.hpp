@@ -22,13 +22,14 @@ using Names = std::array<std::string_view, count>;
 constexpr Names<5> enum_names(Primitive /*tag*/) {
   return {"triangles", "strip", "fan", "lines", "points"};
 }
-constexpr Names<3> enum_names(Filter /*tag*/) { return {"bilinear", "point", "trilinear"}; }
-constexpr Names<3> enum_names(Address /*tag*/) { return {"wrap", "clamp", "mirror"}; }
+constexpr Names<2> enum_names(TexelFilter /*tag*/) { return {"linear", "nearest"}; }
+constexpr Names<3> enum_names(MipFilter /*tag*/) { return {"nearest", "linear", "none"}; }
+constexpr Names<4> enum_names(Address /*tag*/) { return {"wrap", "clamp", "mirror", "border"}; }
 constexpr Names<8> enum_names(Compare /*tag*/) {
   return {"always", "never",     "less",          "less_equal",
           "equal",  "not_equal", "greater_equal", "greater"};
 }
-constexpr Names<10> enum_names(BlendFactor /*tag*/) {
+constexpr Names<15> enum_names(BlendFactor /*tag*/) {
   return {"zero",
           "one",
           "source_color",
@@ -38,8 +39,29 @@ constexpr Names<10> enum_names(BlendFactor /*tag*/) {
           "destination_color",
           "inverse_destination_color",
           "destination_alpha",
-          "inverse_destination_alpha"};
+          "inverse_destination_alpha",
+          "constant_color",
+          "inverse_constant_color",
+          "constant_alpha",
+          "inverse_constant_alpha",
+          "source_alpha_saturate"};
 }
+constexpr Names<5> enum_names(BlendEquation /*tag*/) {
+  return {"add", "subtract", "reverse_subtract", "min", "max"};
+}
+constexpr Names<16> enum_names(LogicOp /*tag*/) {
+  return {"clear",         "and",         "and_reverse", "copy",       "and_inverted", "no_op",
+          "xor",           "or",          "nor",         "equivalent", "invert",       "or_reverse",
+          "copy_inverted", "or_inverted", "nand",        "set"};
+}
+constexpr Names<8> enum_names(StencilOp /*tag*/) {
+  return {"keep",      "zero",   "replace",        "increment",
+          "decrement", "invert", "increment_wrap", "decrement_wrap"};
+}
+constexpr Names<2> enum_names(Winding /*tag*/) { return {"counter_clockwise", "clockwise"}; }
+constexpr Names<3> enum_names(Shading /*tag*/) { return {"smooth", "flat_first", "flat_last"}; }
+constexpr Names<3> enum_names(PolygonMode /*tag*/) { return {"fill", "lines", "points"}; }
+constexpr Names<3> enum_names(Convention /*tag*/) { return {"opengl", "direct3d", "vulkan"}; }
 constexpr Names<3> enum_names(Cull /*tag*/) { return {"none", "clockwise", "counter_clockwise"}; }
 constexpr Names<5> enum_names(Combine /*tag*/) {
   return {"modulate", "modulate2x", "add", "texture_alpha", "detail"};

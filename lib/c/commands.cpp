@@ -8,6 +8,7 @@
 
 #include "c/handles.hpp"
 #include "c/sized.hpp"
+#include "core/state_fields.hpp"
 
 namespace touchstone::c {
 namespace {
@@ -18,6 +19,11 @@ static_assert(sizeof(TouchstoneVertex) == sizeof(Vertex));
 template <typename Setting, typename Convert>
 auto if_given(const Setting* setting, Convert convert) {
   return setting != nullptr ? std::optional(convert(*setting)) : std::nullopt;
+}
+
+Filter to_filter(std::string_view name, std::uint32_t value) {
+  check_at_most(name, value, presets<Filter>.size() - 1);
+  return presets<Filter>[value].value;
 }
 
 Rect to_rect(const TouchstoneRect& rect) { return {rect.x, rect.y, rect.width, rect.height}; }
@@ -45,7 +51,7 @@ ColorMask to_color_mask(std::string_view letters) {
 
 Stage2 to_stage2(const TouchstoneStage2& stage) {
   return {.texture = find(stage.texture)->texture,
-          .filter = to_enum<Filter>("stage2.filter", stage.filter),
+          .filter = to_filter("stage2.filter", stage.filter),
           .address = {to_enum<Address>("stage2.address_u", stage.address_u),
                       to_enum<Address>("stage2.address_v", stage.address_v)},
           .combine = to_enum<Combine>("stage2.combine", stage.combine),
@@ -55,7 +61,7 @@ Stage2 to_stage2(const TouchstoneStage2& stage) {
 
 State to_state(const TouchstoneDraw& draw) {
   return {.texture = draw.texture != nullptr ? find(draw.texture)->texture : nullptr,
-          .filter = to_enum<Filter>("filter", draw.filter),
+          .filter = to_filter("filter", draw.filter),
           .address = {to_enum<Address>("address_u", draw.address_u),
                       to_enum<Address>("address_v", draw.address_v)},
           .depth_test = to_enum<Compare>("depth_test", draw.depth_test),

@@ -30,6 +30,13 @@ constexpr Box intersect(const Box& a, const Box& b) {
           std::min(a.bottom, b.bottom)};
 }
 
+/// The least box that holds both.
+constexpr Box unite(const Box& a, const Box& b) {
+  if (a.empty() || b.empty()) return a.empty() ? b : a;
+  return {std::min(a.left, b.left), std::min(a.top, b.top), std::max(a.right, b.right),
+          std::max(a.bottom, b.bottom)};
+}
+
 /// The pixels of a target that a scissor or a clear's rectangle leaves: all, if there is none.
 constexpr Box clip_box(Size target, const std::optional<Rect>& rect = std::nullopt) {
   if (!rect) return {0, 0, target.width, target.height};

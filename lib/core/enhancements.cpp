@@ -8,7 +8,8 @@
 #include <utility>
 
 #include "core/float_environment.hpp"
-#include "core/frame_copy.hpp"
+#include "core/frame_access.hpp"
+#include "core/invariant.hpp"
 #include "touchstone/error.hpp"
 
 namespace touchstone {
@@ -46,9 +47,10 @@ LookSettings look_settings(Look look) {
               .dither = true};
     case Look::classic:
       return {.dither = true, .sixteen_bit = true};
-    default:
+    case Look::reference:
       return {};
   }
+  unreachable();
 }
 
 LookSettings effective(LookSettings settings) {
@@ -72,9 +74,7 @@ bool needs_other_look(const Frame& frame) {
 }
 
 Frame with_enhancements(const Frame& frame, FrameEnhancements enhancements) {
-  return copy_commands(frame)
-      .enhance(std::make_shared<FrameEnhancements>(std::move(enhancements)))
-      .finish();
+  return FrameAccess::enhanced(frame, std::make_shared<FrameEnhancements>(std::move(enhancements)));
 }
 
 Frame with_look(const Frame& frame, const LookSettings& settings) {

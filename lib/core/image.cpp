@@ -54,5 +54,6 @@ bool BasicImage<Pixel>::operator==(const BasicImage& other) const {
 template class BasicImage<Rgba8>;
 template class BasicImage<Rgba16>;
 template class BasicImage<float>;
+template class BasicImage<std::uint8_t>;
 
 }  // namespace touchstone

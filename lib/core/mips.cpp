@@ -96,4 +96,9 @@ std::vector<Image> mip_chain(Image picture, Mips mips, ThreadPool* pool) {
   return levels;
 }
 
+void update_box_level(const Image& above, Image& level, const Box& box) {
+  reduce_into(
+      above, level, box, [](auto... texels) { return box_mean(texels...); }, nullptr);
+}
+
 }  // namespace touchstone

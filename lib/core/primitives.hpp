@@ -2,14 +2,19 @@
 #pragma once
 
 #include <array>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 
+#include "core/invariant.hpp"
 #include "touchstone/frame.hpp"
 
 namespace touchstone {
 
-/// Whether each primitive is drawn as a parallelogram of two triangles, and never culled.
+template <typename T>
+concept AnyDraw = std::same_as<T, Draw> || std::same_as<T, ClipDraw>;
+
+/// Points and lines: they have no winding, and are never culled.
 constexpr bool is_thin(Primitive primitive) {
   return primitive == Primitive::lines || primitive == Primitive::points;
 }
@@ -23,30 +28,36 @@ constexpr std::size_t primitive_count(Primitive primitive, std::size_t count) {
       return count / 2;
     case Primitive::points:
       return count;
-    default:
+    case Primitive::strip:
+    case Primitive::fan:
       return count < 3 ? 0 : count - 2;
   }
+  unreachable();
 }
 
 constexpr std::size_t triangle_count(Primitive primitive, std::size_t count) {
   return primitive_count(primitive, count) * (is_thin(primitive) ? 2 : 1);
 }
 
-inline std::size_t corner_count(const Draw& draw) {
+template <AnyDraw DrawType>
+std::size_t corner_count(const DrawType& draw) {
   return draw.indices ? draw.indices->size() : draw.vertices.size();
 }
 
-inline std::size_t primitive_count(const Draw& draw) {
+template <AnyDraw DrawType>
+std::size_t primitive_count(const DrawType& draw) {
   return primitive_count(draw.primitive, corner_count(draw));
 }
 
-inline std::size_t triangle_count(const Draw& draw) {
+template <AnyDraw DrawType>
+std::size_t triangle_count(const DrawType& draw) {
   return triangle_count(draw.primitive, corner_count(draw));
 }
 
 /// The vertices of one primitive, in the order that gives its winding. A line repeats its second
 /// vertex, and a point its only one.
-inline std::array<std::uint32_t, 3> primitive_vertices(const Draw& draw, std::size_t primitive) {
+template <AnyDraw DrawType>
+std::array<std::uint32_t, 3> primitive_vertices(const DrawType& draw, std::size_t primitive) {
   const auto vertex = [&](std::size_t position) {
     return draw.indices ? (*draw.indices)[position] : static_cast<std::uint32_t>(position);
   };
@@ -60,9 +71,15 @@ inline std::array<std::uint32_t, 3> primitive_vertices(const Draw& draw, std::si
       return {vertex(0), vertex(i + 1), vertex(i + 2)};
     case Primitive::lines:
       return {vertex(2 * i), vertex(2 * i + 1), vertex(2 * i + 1)};
-    default:
+    case Primitive::points:
       return {vertex(i), vertex(i), vertex(i)};
   }
+  unreachable();
+}
+
+/// Whether a point or line outlines a triangle that faces back.
+inline bool is_marked_back(const Draw& draw, const std::array<std::uint32_t, 3>& vertices) {
+  return !draw.marks.empty() && (draw.marks[vertices[0]].back | draw.marks[vertices[1]].back) != 0;
 }
 
 }  // namespace touchstone

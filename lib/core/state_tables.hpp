@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "touchstone/frame.hpp"
+#include "core/commands.hpp"
 
 namespace touchstone {
 
@@ -35,6 +35,9 @@ enum class BlendOperand : std::uint8_t {
   source_alpha,
   destination_color,
   destination_alpha,
+  constant_color,
+  constant_alpha,
+  saturated_alpha,  ///< That of BlendFactor::source_alpha_saturate.
 };
 
 /// A blend factor is its operand, or one minus it.
@@ -49,8 +52,11 @@ constexpr FactorTerm term(BlendFactor factor) {
   return {static_cast<BlendOperand>(index / 2), index % 2 == 1};
 }
 
-/// The blend of the alpha channel.
-inline Blend alpha_blend(const State& state) { return state.blend_alpha.value_or(state.blend); }
+/// Whether the operation sets a bit that is as given in the fragment and in the pixel. Each
+/// LogicOp's number is its own truth table.
+constexpr bool sets_bit(LogicOp operation, bool source, bool destination) {
+  return (static_cast<int>(operation) >> ((source ? 0 : 2) + (destination ? 0 : 1)) & 1) != 0;
+}
 
 /// The bits of an RGBA8 pixel that a draw changes.
 inline std::int32_t written_bits(ColorMask mask) {
@@ -60,9 +66,11 @@ inline std::int32_t written_bits(ColorMask mask) {
 
 /// Whether the command can leave a pixel anything but opaque.
 inline bool writes_alpha(const Command& command) {
-  if (const auto* draw = std::get_if<Draw>(&command)) return draw->state.color_mask.a;
-  const auto* clear = std::get_if<Clear>(&command);
-  return clear != nullptr && clear->color && clear->color->a != opaque_black.a;
+  return visit(
+      command, [](const Draw& draw) { return draw.state.color_mask.a; },
+      [](const Clear& clear) { return clear.color && clear.color->a != opaque_black.a; },
+      [](const Copy& copy) { return copy.source->kind() == TextureKind::picture; },
+      [](const OverlayMark&) { return false; }, [](const RenderPass&) { return false; });
 }
 
 }  // namespace touchstone

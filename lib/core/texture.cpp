@@ -25,8 +25,8 @@ void check_blocks(const BlockChain& blocks, std::span<const Image> levels) {
 
 }  // namespace
 
-Texture::Texture(std::vector<Image> levels, std::shared_ptr<const BlockChain> blocks)
-    : levels_(std::move(levels)), blocks_(std::move(blocks)) {}
+Texture::Texture(TextureKind kind, Size size, int level_count)
+    : kind_(kind), size_(size), level_count_(level_count) {}
 
 TextureRef Texture::create(Image picture, Mips mips) {
   return from_levels(mip_chain(std::move(picture), mips));
@@ -47,12 +47,33 @@ TextureRef Texture::from_levels(std::vector<Image> levels,
     }
   }
   if (blocks) check_blocks(*blocks, levels);
-  return TextureRef(new Texture(std::move(levels), std::move(blocks)));
+  Texture texture(TextureKind::picture, levels.front().size(), static_cast<int>(levels.size()));
+  texture.levels_ = std::move(levels);
+  texture.blocks_ = std::move(blocks);
+  return std::make_shared<const Texture>(std::move(texture));
+}
+
+TextureRef Texture::color_target(Size size, Mips mips) {
+  check_size("target size", size);
+  if (mips == Mips::linear_light) {
+    throw Error("a target's mips: expected none or box, found linear_light");
+  }
+  const int levels = mips == Mips::box ? full_level_count(size) : 1;
+  return std::make_shared<const Texture>(Texture(TextureKind::color_target, size, levels));
+}
+
+TextureRef Texture::depth_target(Size size) {
+  check_size("target size", size);
+  return std::make_shared<const Texture>(Texture(TextureKind::depth_target, size, 1));
 }
 
 std::uint64_t Texture::texel_bytes() const {
+  const std::size_t each = kind_ == TextureKind::depth_target ? sizeof(float) + 1 : sizeof(Rgba8);
   std::uint64_t bytes = 0;
-  for (const Image& level : levels_) bytes += level.pixels().size_bytes();
+  Size size = size_;
+  for (int level = 0; level < level_count_; ++level, size = halved(size)) {
+    bytes += size.area() * each;
+  }
   return bytes;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
+#include <optional>
 #include <utility>
 
 #include "core/edges.hpp"
@@ -10,31 +11,17 @@
 namespace touchstone {
 namespace {
 
-bool is_drawable(const Vertex& vertex) {
-  return std::abs(vertex.x) <= coordinate_limit && std::abs(vertex.y) <= coordinate_limit &&
-         std::isfinite(vertex.z);
-}
-
 bool has_perspective(const Vertex& vertex) { return vertex.rhw > 0 && std::isfinite(vertex.rhw); }
 
-// Adding 0 turns -0 into 0.
-float clean(float value) {
-  return std::isfinite(value) ? std::clamp(value, -coordinate_limit, coordinate_limit) + 0.0F : 0;
-}
-
-Uv clean(Uv uv) { return {clean(uv.u), clean(uv.v)}; }
-
-std::int64_t snap(float position, int subpixel_bits) {
-  return static_cast<std::int64_t>(nearest_whole(double{position} * (1 << subpixel_bits)));
-}
+Uv clean_uv(Uv uv) { return {clean(uv.u), clean(uv.v)}; }
 
 Corner make_corner(const Draw& draw, std::uint32_t index, bool perspective, int subpixel_bits) {
   const Vertex& vertex = draw.vertices[index];
-  const Uv uv = clean({vertex.u, vertex.v});
+  const Uv uv = clean_uv({vertex.u, vertex.v});
   Uv uv2;
   if (const auto& stage = draw.state.stage2) {
-    uv2 =
-        clean(draw.uv2.empty() ? Uv{uv.u * stage->tiling, uv.v * stage->tiling} : draw.uv2[index]);
+    uv2 = clean_uv(draw.uv2.empty() ? Uv{uv.u * stage->tiling, uv.v * stage->tiling}
+                                    : draw.uv2[index]);
   }
   return {.x = snap(vertex.x, subpixel_bits),
           .y = snap(vertex.y, subpixel_bits),
@@ -53,25 +40,32 @@ Corner moved(Corner corner, std::int64_t dx, std::int64_t dy) {
   return corner;
 }
 
-void add(Assembled& assembled, const Corner& a, const Corner& b, const Corner& c, Cull cull) {
+// Returns its winding, if it has area.
+std::optional<Winding> add(Assembled& assembled, const Corner& a, const Corner& b, const Corner& c,
+                           Cull cull) {
   const Wide area = doubled_area(a, b, c);
-  if (area == 0 || cull == (area > 0 ? Cull::clockwise : Cull::counter_clockwise)) return;
-  assembled.triangles[assembled.count++] = area > 0 ? Triangle{a, b, c} : Triangle{a, c, b};
+  if (area == 0) return std::nullopt;
+  if (cull != (area > 0 ? Cull::clockwise : Cull::counter_clockwise)) {
+    assembled.triangles[assembled.count++] = area > 0 ? Triangle{a, b, c} : Triangle{a, c, b};
+  }
+  return area > 0 ? Winding::clockwise : Winding::counter_clockwise;
 }
 
-void add_line(Assembled& assembled, const Corner& a, const Corner& b, std::int64_t half_pixel) {
+// The parallelogram that reaches `radius` to either side of a line, along its minor axis.
+void add_band(Assembled& assembled, const Corner& a, const Corner& b, std::int64_t radius) {
   const bool shallow = std::abs(b.x - a.x) >= std::abs(b.y - a.y);
-  const std::int64_t dx = shallow ? 0 : half_pixel;
-  const std::int64_t dy = half_pixel - dx;
-  const auto corner = [&](ThinCorner at) {
-    return moved(at.end == 0 ? a : b, at.side * dx, at.side * dy);
-  };
-  for (const auto& half : thin_halves) {
-    add(assembled, corner(half[0]), corner(half[1]), corner(half[2]), Cull::none);
-  }
+  const std::int64_t dx = shallow ? 0 : radius;
+  const std::int64_t dy = radius - dx;
+  add(assembled, moved(a, -dx, -dy), moved(b, -dx, -dy), moved(b, dx, dy), Cull::none);
+  add(assembled, moved(a, -dx, -dy), moved(b, dx, dy), moved(a, dx, dy), Cull::none);
 }
 
 }  // namespace
+
+bool is_drawable(const Vertex& vertex) {
+  return std::abs(vertex.x) <= coordinate_limit && std::abs(vertex.y) <= coordinate_limit &&
+         std::isfinite(vertex.z);
+}
 
 Assembled assemble(const Draw& draw, std::size_t primitive, int subpixel_bits) {
   return assemble(draw, primitive, subpixel_bits, draw.state.cull);
@@ -91,14 +85,20 @@ Assembled assemble(const Draw& draw, std::size_t primitive, int subpixel_bits) {
   const auto corner = [&](int i) {
     return make_corner(draw, indices[i], perspective, subpixel_bits);
   };
-  const std::int64_t half_pixel = std::int64_t{1} << (subpixel_bits - 1);
   const Corner first = corner(0);
+  if (!is_thin(draw.primitive)) {
+    const std::optional<Winding> winding = add(assembled, first, corner(1), corner(2), cull);
+    assembled.back = winding && winding != draw.state.front_face;
+    return assembled;
+  }
+  assembled.back = is_marked_back(draw, indices);
   if (draw.primitive == Primitive::points) {
-    add_line(assembled, moved(first, -half_pixel, 0), moved(first, half_pixel, 0), half_pixel);
-  } else if (draw.primitive == Primitive::lines) {
-    add_line(assembled, first, corner(1), half_pixel);
+    const auto radius = std::int64_t{point_radius(draw.state)}
+                        << (subpixel_bits - reference_subpixel_bits);
+    add_band(assembled, moved(first, -radius, 0), moved(first, radius, 0), radius);
   } else {
-    add(assembled, first, corner(1), corner(2), cull);
+    add_band(assembled, first, corner(1),
+             std::int64_t{line_thickness(draw.state)} << (subpixel_bits - 1));
   }
   return assembled;
 }

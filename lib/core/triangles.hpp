@@ -1,7 +1,9 @@
 // Turns primitives into snapped triangles with clean attributes, for any sub-pixel precision.
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 
@@ -20,16 +22,20 @@ inline constexpr float greatest_rhw = 1e13F;
 /// Ties go to even, as in snapping: the sum has no bits left for a fraction. For under 2^51.
 inline double nearest_whole(double value) { return (value + 0x1.8p52) - 0x1.8p52; }
 
-/// A corner of a line's parallelogram: at its first (0) or second (1) end, half a pixel to one
-/// side (-1 or 1). A point is the line from half a pixel left of it to half a pixel right.
-struct ThinCorner {
-  int end;
-  int side;
-};
+/// A depth or texture coordinate as the pixel rules take it. Adding 0 turns -0 into 0.
+inline float clean(float value) {
+  return std::isfinite(value) ? std::clamp(value, -coordinate_limit, coordinate_limit) + 0.0F : 0;
+}
 
-/// The parallelogram as two triangles.
-inline constexpr std::array<std::array<ThinCorner, 3>, 2> thin_halves{
-    {{{{0, -1}, {1, -1}, {1, 1}}}, {{{0, -1}, {1, 1}, {0, 1}}}}};
+/// Half of a point's side, in sixteenths of a pixel.
+inline int point_radius(const State& state) {
+  return static_cast<int>(nearest_whole(double{state.point_size} * 8));
+}
+
+/// The pixels that a line lights in each of its columns.
+inline int line_thickness(const State& state) {
+  return std::max(static_cast<int>(nearest_whole(state.line_width)), 1);
+}
 
 /// Every float is finite, within its limits, and not -0.
 struct Corner {
@@ -48,17 +54,27 @@ struct Corner {
 using Triangle = std::array<Corner, 3>;
 
 /// What one primitive draws: a triangle, or two for a point or a line. There are none if it is
-/// culled, has no area or is dropped.
+/// culled, has no area or is dropped. A line's are the parallelogram from one end to the other: it
+/// has the line's own sides, but LinePixels says which column is its first and which its last.
 struct Assembled {
   std::array<Triangle, 2> triangles;
   std::size_t count = 0;
   bool dropped = false;  ///< A corner is too far away, or its x, y or z is not finite.
+  bool back = false;     ///< Whether it faces back.
 
   [[nodiscard]] const Triangle* begin() const { return triangles.data(); }
   [[nodiscard]] const Triangle* end() const { return triangles.data() + count; }
 };
 
-/// `primitive` is below primitive_count(draw), and `subpixel_bits` from 1 to 16. The caller holds
+/// Whether a vertex lets its primitives be drawn.
+bool is_drawable(const Vertex& vertex);
+
+/// A position that is drawable, in sub-pixel steps.
+inline std::int64_t snap(float position, int subpixel_bits = reference_subpixel_bits) {
+  return static_cast<std::int64_t>(nearest_whole(double{position} * (1 << subpixel_bits)));
+}
+
+/// `primitive` is below primitive_count(draw), and `subpixel_bits` from 4 to 16. The caller holds
 /// a FloatEnvironment.
 Assembled assemble(const Draw& draw, std::size_t primitive,
                    int subpixel_bits = reference_subpixel_bits);

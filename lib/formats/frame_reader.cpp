@@ -6,6 +6,8 @@
 
 #include "core/float_environment.hpp"
 #include "core/primitives.hpp"
+#include "core/state_fields.hpp"
+#include "formats/command_fields.hpp"
 #include "formats/loaders.hpp"
 #include "formats/state_fields.hpp"
 #include "formats/stored_arrays.hpp"
@@ -15,31 +17,7 @@
 namespace touchstone {
 namespace {
 
-Vertex read_vertex(const Field& field) {
-  constexpr std::size_t fewest = 5;
-  constexpr std::size_t most = 8;
-  const std::vector<Field> parts = field.is_array() ? field.elements() : std::vector<Field>();
-  if (parts.size() < fewest || parts.size() > most) {
-    field.expected("[x, y, z, rhw, color, u, v, specular], of which the last three are optional");
-  }
-  Vertex vertex{parts[0].finite_float(), parts[1].finite_float(), parts[2].finite_float(),
-                parts[3].finite_float(), to_argb(read_color(parts[4]))};
-  if (parts.size() > 5) vertex.u = parts[5].finite_float();
-  if (parts.size() > 6) vertex.v = parts[6].finite_float();
-  if (parts.size() > 7) vertex.specular = to_argb(read_color(parts[7]));
-  return vertex;
-}
-
 std::uint32_t read_index(const Field& field) { return field.integer<std::uint32_t>(); }
-
-Clear read_clear(const Field& field) {
-  field.check_keys({"color", "depth", "rect"});
-  Clear clear;
-  field.read("color", clear.color, read_color);
-  field.read("depth", clear.depth, [](const Field& depth) { return depth.float_in(0, 1); });
-  field.read("rect", clear.rect, read_rect);
-  return clear;
-}
 
 Finish read_finish(const Field& field, Size size) {
   field.check_keys({"supersample", "premultiplied"});
@@ -54,70 +32,127 @@ Finish read_finish(const Field& field, Size size) {
   return finish;
 }
 
+// A frame file's textures and targets, by name.
+class NamedTextures {
+ public:
+  NamedTextures(const Field& root, const TextureOptions& options,
+                std::vector<std::string>& warnings) {
+    const Size size = read_size(root["size"]);
+    std::vector<std::string_view> picture_names;
+    std::vector<Field> pictures;
+    const std::optional<Field> field = root.find("textures");
+    for (const Member& member : field ? field->members() : std::vector<Member>()) {
+      if (member.value.is_object() && member.value.find("target")) {
+        textures_.emplace(member.key, read_target(member.value, size));
+      } else {
+        picture_names.push_back(member.key);
+        pictures.push_back(member.value);
+      }
+      names_.push_back(member.key);
+    }
+    const std::vector<TextureRef> loaded = read_textures(pictures, options, warnings);
+    for (std::size_t i = 0; i < loaded.size(); ++i) textures_.emplace(picture_names[i], loaded[i]);
+    main_pass_.color = main_target(root, main_color_name, Texture::color_target(size));
+    main_pass_.depth = main_target(root, main_depth_name, Texture::depth_target(size));
+  }
+
+  [[nodiscard]] const RenderPass& main_pass() const { return main_pass_; }
+
+  TextureRef operator()(const Field& name) const {
+    const auto found = textures_.find(name.text());
+    if (found == textures_.end()) {
+      name.fail(fmt::format(R"("{}" is not a name in "textures": {})", name.text(),
+                            suggest_name(name.text(), names_)));
+    }
+    return found->second;
+  }
+
+ private:
+  // A file may declare one of the picture's targets itself, so as to give it mips.
+  TextureRef main_target(const Field& root, std::string_view name, TextureRef usual) {
+    const TextureRef& named = textures_.emplace(name, usual).first->second;
+    if (!named->is_target()) return usual;
+    if (named->kind() != usual->kind() || named->size() != usual->size()) {
+      root["textures"][name].fail("expected the kind and size of the picture's own target");
+    }
+    return named;
+  }
+
+  std::vector<std::string_view> names_;
+  std::unordered_map<std::string_view, TextureRef> textures_;
+  RenderPass main_pass_;
+};
+
+std::vector<Field> command_fields(const Field& root) {
+  std::vector<Field> commands = root.elements_of("draws");
+  if (commands.size() > root.limits().draws) {
+    root["draws"].expected(fmt::format("at most {} (the limit `draws`)", root.limits().draws));
+  }
+  return commands;
+}
+
 class FrameReader {
  public:
   FrameReader(const Field& root, const TextureOptions& options, std::vector<std::string>& warnings)
-      : limits_(root.limits()), builder_(read_size(root["size"]), limits_) {
-    const std::vector<Field> commands = root.elements_of("draws");
-    if (commands.size() > limits_.draws) {
-      root["draws"].expected(fmt::format("at most {} (the limit `draws`)", limits_.draws));
-    }
-    if (const auto textures = root.find("textures")) load_textures(*textures, options, warnings);
-    for (const Field& command : commands) command.blame([&] { add_command(command); });
-  }
+      : limits_(root.limits()),
+        commands_(command_fields(root)),
+        textures_(root, options, warnings),
+        builder_(FrameBuilder::onto(textures_.main_pass(), limits_)) {}
 
-  Frame finish() { return builder_.finish(); }
+  Frame read() {
+    for (const Field& command : commands_) command.blame([&] { add_command(command); });
+    return builder_.finish();
+  }
 
  private:
-  void load_textures(const Field& field, const TextureOptions& options,
-                     std::vector<std::string>& warnings) {
-    std::vector<Field> entries;
-    for (const Member& member : field.members()) {
-      texture_indices_.emplace(member.key, entries.size());
-      texture_names_.push_back(member.key);
-      entries.push_back(member.value);
-    }
-    textures_ = read_textures(entries, options, warnings);
-  }
-
-  [[nodiscard]] TextureRef texture(const Field& name) const {
-    const auto found = texture_indices_.find(name.text());
-    if (found == texture_indices_.end()) {
-      name.fail(fmt::format(R"("{}" is not a name in "textures": {})", name.text(),
-                            suggest_name(name.text(), texture_names_)));
-    }
-    return textures_[found->second];
-  }
-
   void add_command(const Field& field) {
-    if (const auto clear = field.find("clear")) {
-      field.check_keys({"clear"});
+    const auto only = [&](std::string_view key) {
+      const std::optional<Field> value = field.find(key);
+      if (value) field.check_keys({key});
+      return value;
+    };
+    if (const auto clear = only("clear")) {
       builder_.clear(read_clear(*clear));
-    } else if (const auto overlay = field.find("overlay")) {
-      field.check_keys({"overlay"});
+    } else if (const auto copy = only("copy")) {
+      builder_.copy(read_copy(*copy, find_texture_));
+    } else if (const auto pass = only("pass")) {
+      builder_.begin_pass(read_pass(*pass, builder_.main_pass(), find_texture_));
+    } else if (const auto overlay = only("overlay")) {
       if (!overlay->boolean()) overlay->expected("true");
       builder_.begin_overlay();
     } else {
-      builder_.draw(read_draw(field));
+      add_draw(field);
     }
   }
 
-  Draw read_draw(const Field& field) {
-    field.check_keys(
-        {"name", "primitive", "vertices", "indices", "texture", "stage2", "clear", "overlay"},
-        state_keys);
-    Draw draw;
+  void add_draw(const Field& field) {
+    field.check_keys({"name", "primitive", "vertices", "indices", "clip_space", "marks", "clear",
+                      "copy", "pass", "overlay"},
+                     state_keys<State>);
+    const std::optional<Field> marks = field.find("marks");
+    if (const auto space = field.find("clip_space")) {
+      if (marks) marks->fail("expected none in clip space, since Touchstone makes them");
+      builder_.draw(read_draw<ClipDraw>(field, read_clip_vertex), read_clip_space(*space));
+      return;
+    }
+    Draw draw = read_draw<Draw>(field, read_vertex);
+    if (marks) draw.marks = read_array(*marks, read_mark);
+    builder_.draw(std::move(draw));
+  }
+
+  template <AnyDraw DrawType, typename VertexType>
+  DrawType read_draw(const Field& field, VertexType (*read_item)(const Field&)) {
+    DrawType draw;
     field.read("name", draw.name, &Field::text);
     field.read("primitive", draw.primitive, &Field::choice<Primitive>);
-    read_state(field, draw.state);
-    if (const auto name = field.find("texture")) draw.state.texture = texture(*name);
+    read_state(field, draw.state, find_texture_);
 
     const Field vertices = field["vertices"];
     const std::optional<Field> indices = field.find("indices");
     count_triangles(draw.primitive, indices.value_or(vertices));
-    draw.vertices = read_array(vertices, read_vertex);
+    draw.vertices = read_array(vertices, read_item);
     if (indices) draw.indices = read_indices(*indices);
-    if (const auto stage = field.find("stage2")) read_stage2(*stage, draw);
+    if (const auto stage = field.find("stage2")) draw.uv2 = read_uv2(*stage, draw.vertices.size());
     return draw;
   }
 
@@ -157,31 +192,24 @@ class FrameReader {
     return std::vector<std::uint32_t>(narrow.begin(), narrow.end());
   }
 
-  void read_stage2(const Field& field, Draw& draw) {
-    field.check_keys({"texture", "filter", "address", "combine", "uv", "tiling", "opacity"});
-    Stage2& stage = draw.state.stage2.emplace();
-    stage.texture = texture(field["texture"]);
-    field.read("filter", stage.filter, &Field::choice<Filter>);
-    field.read("address", stage.address, read_addressing);
-    field.read("combine", stage.combine, &Field::choice<Combine>);
-    field.read("tiling", stage.tiling, &Field::finite_float);
-    field.read("opacity", stage.opacity, [](const Field& value) { return value.float_in(0, 1); });
-    if (const auto uv = field.find("uv")) {
-      if (field.find("tiling")) field.fail(R"(expected "uv" or "tiling", found both)");
-      draw.uv2 = read_array(*uv, read_uv_pair);
-      if (draw.uv2.size() != draw.vertices.size()) {
-        uv->fail(fmt::format("expected a pair for each of the {} vertices, found {}",
-                             draw.vertices.size(), draw.uv2.size()));
-      }
+  Buffer<Uv> read_uv2(const Field& stage, std::size_t vertices) {
+    const std::optional<Field> field = stage.find("uv");
+    if (!field) return {};
+    if (stage.find("tiling")) stage.fail(R"(expected "uv" or "tiling", found both)");
+    Buffer<Uv> uv = read_array(*field, read_uv_pair);
+    if (uv.size() != vertices) {
+      field->fail(fmt::format("expected a pair for each of the {} vertices, found {}", vertices,
+                              uv.size()));
     }
+    return uv;
   }
 
   Limits limits_;
+  std::vector<Field> commands_;
+  NamedTextures textures_;
+  TextureFinder find_texture_ = std::cref(textures_);
   FrameBuilder builder_;
   StoredArrays stored_;
-  std::vector<std::string_view> texture_names_;
-  std::unordered_map<std::string_view, std::size_t> texture_indices_;
-  std::vector<TextureRef> textures_;
   std::uint64_t triangles_ = 0;
 };
 
@@ -192,7 +220,7 @@ Input read_frame_file(const Field& root, const TextureOptions& textures) {
   read_version(root, "frame", frame_file_version);
   root.check_keys({"frame", "size", "textures", "draws", "finish", "ignore", "unprovable"});
   std::vector<std::string> warnings;
-  Input input{FrameReader(root, textures, warnings).finish()};
+  Input input{FrameReader(root, textures, warnings).read()};
   input.warnings = std::move(warnings);
   if (const auto finish = root.find("finish")) {
     input.finish = read_finish(*finish, input.frame.size());

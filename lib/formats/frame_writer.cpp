@@ -9,11 +9,13 @@
 #include <unordered_map>
 #include <utility>
 
+#include "core/commands.hpp"
 #include "core/files.hpp"
 #include "core/float_environment.hpp"
 #include "core/mips.hpp"
 #include "core/naming_file.hpp"
 #include "core/thread_pool.hpp"
+#include "formats/command_fields.hpp"
 #include "formats/content_hash.hpp"
 #include "formats/finish.hpp"
 #include "formats/json.hpp"
@@ -85,6 +87,7 @@ std::optional<Mips> find_mips(const Texture& texture) {
 }
 
 Json write_texture(const Texture& texture, SideFiles& side_files) {
+  if (texture.is_target()) return write_target(texture);
   const auto write = [&](const Image& level) { return side_files.add(encode_png(level), "png"); };
   if (const std::optional<Mips> mips = find_mips(texture)) {
     return Json::object({{"file", write(texture.levels()[0])},
@@ -102,25 +105,6 @@ bool is_finite(const Vertex& vertex) {
 }
 bool is_finite(Uv uv) { return std::isfinite(uv.u) && std::isfinite(uv.v); }
 
-Json write_item(const Vertex& vertex) {
-  Json parts = Json::array(
-      {vertex.x, vertex.y, vertex.z, vertex.rhw, format_color(from_argb(vertex.color))});
-  const bool has_specular = vertex.specular != Vertex().specular;
-  if (has_specular || vertex.u != 0 || vertex.v != 0) parts.push(vertex.u).push(vertex.v);
-  if (has_specular) parts.push(format_color(from_argb(vertex.specular)));
-  return parts;
-}
-Json write_item(Uv uv) { return Json::array({uv.u, uv.v}); }
-Json write_item(std::uint32_t index) { return index; }
-
-Json write_clear(const Clear& clear) {
-  Json object = Json::object();
-  if (clear.color) object.add("color", format_color(*clear.color));
-  if (clear.depth) object.add("depth", *clear.depth);
-  if (clear.rect) object.add("rect", write_rect(*clear.rect));
-  return Json::object({{"clear", object}});
-}
-
 Json write_ignored(const IgnoredRegions& regions, SideFiles& side_files) {
   Json list = Json::array();
   for (const Rect rect : regions.rects) list.push(write_rect(rect));
@@ -132,12 +116,15 @@ class FrameWriter {
  public:
   FrameWriter(const Frame& frame, SideFiles& side_files) : frame_(frame), side_files_(side_files) {
     std::vector<const Draw*> draws;
+    const RenderPass& main = frame.main_pass();
+    if (main.color->level_count() > 1) add_texture(main.color);
     for (const Command& command : frame.commands()) {
       if (const Draw* draw = std::get_if<Draw>(&command)) draws.push_back(draw);
+      for_each_texture(command, [&](const TextureRef& texture) { add_unless_main(texture); });
     }
-    for (const Draw* draw : draws) {
-      add_texture(draw->state.texture);
-      if (draw->state.stage2) add_texture(draw->state.stage2->texture);
+    for (const FramePass& each : frame.passes()) {
+      add_unless_main(each.pass.color);
+      add_unless_main(each.pass.depth);
     }
     if (!fits_inline(draws)) store_arrays(draws);
   }
@@ -185,6 +172,11 @@ class FrameWriter {
     }
   }
 
+  void add_unless_main(const TextureRef& texture) {
+    const RenderPass& main = frame_.main_pass();
+    if (texture != main.color && texture != main.depth) add_texture(texture);
+  }
+
   void store_arrays(std::span<const Draw* const> draws) {
     std::vector<std::uint8_t> stored;
     const auto store = [&](std::span<const std::uint8_t> bytes) {
@@ -196,11 +188,14 @@ class FrameWriter {
       store(bytes_of(draw->vertices));
       if (draw->indices) store(bytes_of(*draw->indices));
       store(bytes_of(draw->uv2));
+      store(bytes_of(draw->marks));
     }
     array_file_ = side_files_.add(std::move(stored), "bin");
   }
 
   [[nodiscard]] std::string texture_name(const Texture* texture) const {
+    if (texture == frame_.main_pass().color.get()) return std::string(main_color_name);
+    if (texture == frame_.main_pass().depth.get()) return std::string(main_depth_name);
     return fmt::format("texture{}", texture_numbers_.at(texture));
   }
 
@@ -230,35 +225,33 @@ class FrameWriter {
                          {"count", array.size()}});
   }
 
-  [[nodiscard]] Json write_stage2(const Stage2& stage, const Buffer<Uv>& uv) const {
-    Json object = Json::object({{"texture", texture_name(stage.texture.get())},
-                                {"filter", stage.filter},
-                                {"address", write_addressing(stage.address)},
-                                {"combine", stage.combine}});
-    if (stage.opacity != 1) object.add("opacity", stage.opacity);
-    return uv.empty() ? object.add("tiling", stage.tiling) : object.add("uv", write_array(uv));
-  }
-
   [[nodiscard]] Json write_draw(const Draw& draw) const {
     Json object = Json::object();
     if (!draw.name.empty()) object.add("name", draw.name);
     if (draw.primitive != Primitive::triangles) object.add("primitive", draw.primitive);
-    if (draw.state.texture) object.add("texture", texture_name(draw.state.texture.get()));
-    write_state(draw.state, object);
-    if (draw.state.stage2) object.add("stage2", write_stage2(*draw.state.stage2, draw.uv2));
+    write_state(draw.state, object, name_texture_,
+                draw.uv2.empty() ? std::nullopt : std::optional(write_array(draw.uv2)));
     object.add("vertices", write_array(draw.vertices));
     if (draw.indices) object.add("indices", write_array(*draw.indices));
+    if (!draw.marks.empty()) object.add("marks", write_array(draw.marks));
     return object;
   }
 
   [[nodiscard]] Json write_command(const Command& command) const {
-    if (const auto* draw = std::get_if<Draw>(&command)) return write_draw(*draw);
-    if (const auto* clear = std::get_if<Clear>(&command)) return write_clear(*clear);
-    return Json::object({{"overlay", true}});
+    const auto entry = [](std::string_view key, const Json& value) {
+      return Json::object({{key, value}});
+    };
+    return visit(
+        command, [&](const Draw& draw) { return write_draw(draw); },
+        [&](const Clear& clear) { return entry("clear", write_clear(clear)); },
+        [&](const Copy& copy) { return entry("copy", write_copy(copy, name_texture_)); },
+        [&](const OverlayMark&) { return entry("overlay", true); },
+        [&](const RenderPass& pass) { return entry("pass", write_pass(pass, name_texture_)); });
   }
 
   const Frame& frame_;
   SideFiles& side_files_;
+  TextureNamer name_texture_ = [this](const TextureRef& each) { return texture_name(each.get()); };
   std::vector<const Texture*> textures_;
   std::unordered_map<const Texture*, std::size_t> texture_numbers_;
   std::string array_file_;  // Empty if the arrays are inline.
@@ -281,10 +274,8 @@ void check_loadable(const Input& input, const fs::path& file) {
   if (is_model_file(file)) {
     throw Error("expected a name such as NAME.frame.json, since this would be read as a model");
   }
-  FrameBuilder within_limits(input.frame.size());
-  for (const Command& command : input.frame.commands()) {
-    if (const Draw* draw = std::get_if<Draw>(&command)) within_limits.draw(*draw);
-  }
+  FrameBuilder within_limits = FrameBuilder::onto(input.frame.main_pass());
+  for (const Command& command : input.frame.commands()) within_limits.add(command);
   IgnoredPixels(input.ignore, finished_size(input.frame.size(), input.finish.supersample));
 }
 

@@ -68,7 +68,7 @@ Pass read_pass(const Field& field, Pass pass, SceneReader& reader) {
   field.read("uv", pass.uv, &Field::choice<UvSource>);
   field.read("lit", pass.lit, &Field::boolean);
   field.read("blend", pass.blend, read_blend);
-  field.read("filter", pass.filter, &Field::choice<Filter>);
+  field.read("filter", pass.filter, read_filter);
   field.read("address", pass.address, read_addressing);
   field.read("alpha_test", pass.alpha_test, read_alpha_test);
   field.read("tint", pass.tint, read_float_color);

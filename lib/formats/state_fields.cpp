@@ -5,22 +5,13 @@
 #include <algorithm>
 
 #include "core/size_check.hpp"
+#include "core/state_fields.hpp"
 
 namespace touchstone {
 namespace {
 
-constexpr Names<5> blend_names{"off", "add", "premultiplied", "alpha", "add_alpha"};
-constexpr std::array named_blends{blend::off, blend::add, blend::premultiplied, blend::alpha,
-                                  blend::add_alpha};
-
 constexpr std::string_view mask_letters = "rgba";
 constexpr std::array mask_channels{&ColorMask::r, &ColorMask::g, &ColorMask::b, &ColorMask::a};
-
-Json write_blend(Blend blend) {
-  const auto* named = std::ranges::find(named_blends, blend);
-  if (named != named_blends.end()) return blend_names.at(named - named_blends.begin());
-  return Json::object({{"source", blend.source}, {"destination", blend.destination}});
-}
 
 Json write_color_mask(ColorMask mask) {
   std::string letters;
@@ -29,6 +20,134 @@ Json write_color_mask(ColorMask mask) {
   }
   return letters;
 }
+
+template <typename Group>
+constexpr auto preset_names = [] {
+  Names<presets<Group>.size()> names;
+  std::ranges::transform(presets<Group>, names.begin(), &Preset<Group>::name);
+  return names;
+}();
+
+// Reads any value of the table of state.
+struct StateReader {
+  template <typename Group>
+  void read_fields(const Field& object, Group& group) const {
+    for_each_field<Group>([&](const auto& each) {
+      const std::optional<Field> value =
+          each.rules.required ? object[each.key] : object.find(each.key);
+      if (value) read(*value, group.*each.member, each.rules);
+    });
+  }
+
+  template <typename Group>
+  void read_group(const Field& field, Group& group) const {
+    if (!presets<Group>.empty() && !field.is_object()) {
+      group = presets<Group>.at(field.one_of(preset_names<Group>)).value;
+      return;
+    }
+    if constexpr (std::is_same_v<Group, Stage2>) {
+      field.check_keys({"uv"}, state_keys<Group>);
+    } else {
+      field.check_keys({}, state_keys<Group>);
+    }
+    read_fields(field, group);
+  }
+
+  template <typename Value>
+  void read(const Field& field, Value& value, const FieldRules& rules = {}) const {
+    if constexpr (is_optional<Value>) {
+      read(field, value.emplace(), rules);
+    } else if constexpr (StateGroup<Value>) {
+      read_group(field, value);
+    } else if constexpr (std::is_enum_v<Value>) {
+      value = field.choice<Value>();
+    } else {
+      read_plain(field, value, rules);
+    }
+  }
+
+  using Rules = const FieldRules&;
+  static void read_plain(const Field& field, bool& value, Rules) { value = field.boolean(); }
+  static void read_plain(const Field& field, std::uint8_t& value, Rules) {
+    value = field.integer<std::uint8_t>();
+  }
+  static void read_plain(const Field& field, float& value, Rules rules) {
+    const bool is_limited = rules.valid.most != FloatRange{}.most;
+    value = is_limited ? field.float_in(rules.valid.least, rules.valid.most) : field.finite_float();
+  }
+  static void read_plain(const Field& field, Rgba8& value, Rules) { value = read_color(field); }
+  static void read_plain(const Field& field, Rect& value, Rules) { value = read_rect(field); }
+  static void read_plain(const Field& field, Addressing& value, Rules) {
+    value = read_addressing(field);
+  }
+  static void read_plain(const Field& field, ColorMask& value, Rules) {
+    value = read_color_mask(field);
+  }
+  void read_plain(const Field& field, TextureRef& value, Rules) const {
+    value = find_texture(field);
+  }
+
+  TextureFinder find_texture{};
+};
+
+template <typename Group>
+Group read_group(const Field& field) {
+  Group group;
+  StateReader().read(field, group);
+  if constexpr (std::is_same_v<Group, Filter>) field.blame([&] { check_state({.filter = group}); });
+  return group;
+}
+
+// Writes any value of the table of state.
+struct StateWriter {
+  template <typename Group>
+  void write_fields(const Group& group, Json& object) const {
+    const Group defaults;
+    for_each_field<Group>([&](const auto& each) {
+      if (each.rules.required || group.*each.member != defaults.*each.member) {
+        object.add(each.key, write(group.*each.member));
+      }
+    });
+  }
+
+  template <typename Group>
+  [[nodiscard]] Json write_group(Group group) const {
+    for (const Preset<Group>& preset : presets<Group>) {
+      if (preset.value == group) return preset.name;
+    }
+    Json object = Json::object();
+    if constexpr (std::is_same_v<Group, Stage2>) {
+      if (stage2_uv) {
+        object.add("uv", *stage2_uv);
+        group.tiling = 1;  // It has no effect, and a file may not have both.
+      }
+    }
+    write_fields(group, object);
+    return object;
+  }
+
+  template <typename Value>
+  [[nodiscard]] Json write(const Value& value) const {
+    if constexpr (is_optional<Value>) {
+      return write(*value);
+    } else if constexpr (StateGroup<Value>) {
+      return write_group(value);
+    } else {
+      return value;
+    }
+  }
+
+  [[nodiscard]] static Json write(Rgba8 color) { return format_color(color); }
+  [[nodiscard]] static Json write(Rect rect) { return write_rect(rect); }
+  [[nodiscard]] static Json write(ColorMask mask) { return write_color_mask(mask); }
+  [[nodiscard]] static Json write(Addressing modes) {
+    return modes.u == modes.v ? modes.u : Json::array({modes.u, modes.v});
+  }
+  [[nodiscard]] Json write(const TextureRef& texture) const { return name_texture(texture); }
+
+  const TextureNamer& name_texture;
+  const std::optional<Json>& stage2_uv;
+};
 
 }  // namespace
 
@@ -71,16 +190,9 @@ Addressing read_addressing(const Field& field) {
   return {axes[0].choice<Address>(), axes[1].choice<Address>()};
 }
 
-Blend read_blend(const Field& field) {
-  if (!field.is_object()) return named_blends.at(field.one_of(blend_names));
-  field.check_keys({"source", "destination"});
-  return {field["source"].choice<BlendFactor>(), field["destination"].choice<BlendFactor>()};
-}
-
-AlphaTest read_alpha_test(const Field& field) {
-  field.check_keys({"compare", "reference"});
-  return {field["compare"].choice<Compare>(), field["reference"].integer<std::uint8_t>()};
-}
+Filter read_filter(const Field& field) { return read_group<Filter>(field); }
+Blend read_blend(const Field& field) { return read_group<Blend>(field); }
+AlphaTest read_alpha_test(const Field& field) { return read_group<AlphaTest>(field); }
 
 ColorMask read_color_mask(const Field& field) {
   ColorMask mask{false, false, false, false};
@@ -102,44 +214,13 @@ Tolerance read_tolerance(const Field& field) {
   return tolerance;
 }
 
-void read_state(const Field& object, State& state) {
-  object.read("filter", state.filter, &Field::choice<Filter>);
-  object.read("address", state.address, read_addressing);
-  object.read("depth_test", state.depth_test, &Field::choice<Compare>);
-  object.read("depth_write", state.depth_write, &Field::boolean);
-  object.read("blend", state.blend, read_blend);
-  object.read("blend_alpha", state.blend_alpha, read_blend);
-  object.read("alpha_test", state.alpha_test, read_alpha_test);
-  object.read("color_mask", state.color_mask, read_color_mask);
-  object.read("cull", state.cull, &Field::choice<Cull>);
-  object.read("scissor", state.scissor, read_rect);
-  object.read("specular", state.specular, &Field::boolean);
-  object.read("fog", state.fog, read_color);
+void read_state(const Field& object, State& state, const TextureFinder& find_texture) {
+  StateReader{find_texture}.read_fields(object, state);
 }
 
-Json write_addressing(Addressing addressing) {
-  return addressing.u == addressing.v ? addressing.u : Json::array({addressing.u, addressing.v});
-}
-
-void write_state(const State& state, Json& object) {
-  const State usual;
-  if (state.filter != usual.filter) object.add("filter", state.filter);
-  if (state.address != usual.address) object.add("address", write_addressing(state.address));
-  if (state.depth_test != usual.depth_test) object.add("depth_test", state.depth_test);
-  if (state.depth_write) object.add("depth_write", true);
-  if (state.blend != usual.blend) object.add("blend", write_blend(state.blend));
-  if (state.blend_alpha) object.add("blend_alpha", write_blend(*state.blend_alpha));
-  if (const auto& test = state.alpha_test) {
-    object.add("alpha_test",
-               Json::object({{"compare", test->compare}, {"reference", test->reference}}));
-  }
-  if (state.color_mask != usual.color_mask) {
-    object.add("color_mask", write_color_mask(state.color_mask));
-  }
-  if (state.cull != usual.cull) object.add("cull", state.cull);
-  if (state.scissor) object.add("scissor", write_rect(*state.scissor));
-  if (state.specular) object.add("specular", true);
-  if (state.fog) object.add("fog", format_color(*state.fog));
+void write_state(const State& state, Json& object, const TextureNamer& name_texture,
+                 const std::optional<Json>& stage2_uv) {
+  StateWriter{name_texture, stage2_uv}.write_fields(state, object);
 }
 
 Json write_rect(Rect rect) {

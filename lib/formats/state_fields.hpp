@@ -1,8 +1,9 @@
 // Reads and writes the values that frame and scene files share: colors, sizes and draw state.
 #pragma once
 
-#include <array>
-#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
 #include <string_view>
 
 #include "formats/field.hpp"
@@ -14,6 +15,9 @@
 #include "touchstone/vertex.hpp"
 
 namespace touchstone {
+
+using TextureFinder = std::function<TextureRef(const Field& name)>;
+using TextureNamer = std::function<std::string(const TextureRef& texture)>;
 
 /// Reads the member `key` of `root`, a format's version, and refuses one that is past `newest`.
 /// Call it before check_keys, since a newer file may have newer keys.
@@ -29,7 +33,9 @@ Rect read_rect(const Field& field);
 Uv read_uv_pair(const Field& field);
 /// One mode, or a pair for u and v.
 Addressing read_addressing(const Field& field);
-/// A name, or {"source", "destination"}.
+/// A name, or an object.
+Filter read_filter(const Field& field);
+/// A name, or {"source", "destination", "equation"}.
 Blend read_blend(const Field& field);
 /// {"compare", "reference"}.
 AlphaTest read_alpha_test(const Field& field);
@@ -38,17 +44,13 @@ ColorMask read_color_mask(const Field& field);
 /// {"threshold", "max_pixels"}.
 Tolerance read_tolerance(const Field& field);
 
-/// The keys of a State that name no texture.
-inline constexpr Names<12> state_keys{"filter", "address",     "depth_test", "depth_write",
-                                      "blend",  "blend_alpha", "alpha_test", "color_mask",
-                                      "cull",   "scissor",     "specular",   "fog"};
+/// Sets what `object` says under state_keys<State>, and ignores its other keys. A `stage2`
+/// may also have "uv", which is left to the caller.
+void read_state(const Field& object, State& state, const TextureFinder& find_texture);
 
-/// Sets what `object` says under `state_keys`, and ignores its other keys.
-void read_state(const Field& object, State& state);
-
-/// Adds to `object` those of `state_keys` that are not at their defaults.
-void write_state(const State& state, Json& object);
-Json write_addressing(Addressing addressing);
+/// Adds to `object` what is not at its default. `stage2_uv`, if any, goes into the second stage.
+void write_state(const State& state, Json& object, const TextureNamer& name_texture,
+                 const std::optional<Json>& stage2_uv);
 Json write_rect(Rect rect);
 
 }  // namespace touchstone

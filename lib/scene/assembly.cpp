@@ -163,21 +163,21 @@ void Assembly::add_clipped(std::span<const std::uint32_t> corners) {
   const auto outline = group_.clipper->clip(std::span(points).first(corners.size()));
   if (outline.empty()) return;
 
-  const auto number = [&](const ClipVertex& vertex) {
-    if (vertex.corner != ClipVertex::made_by_cut) return corners[vertex.corner];
+  const auto number = [&](const ClippedCorner& vertex) {
+    if (vertex.corner != ClippedCorner::made_by_cut) return corners[vertex.corner];
     cuts_.push_back(
-        {vertex.point(),
+        {point_of(vertex),
          sources,
          {static_cast<float>(vertex.weights[0]), static_cast<float>(vertex.weights[1])}});
     return narrow(group_.positions->size() + cuts_.size() - 1);
   };
   if (corners.size() < 3) {
-    for (const ClipVertex& end : outline.first(corners.size())) indices_.push_back(number(end));
+    for (const ClippedCorner& end : outline.first(corners.size())) indices_.push_back(number(end));
     return;
   }
   const std::uint32_t hub = number(outline[0]);
   std::uint32_t previous = number(outline[1]);
-  for (const ClipVertex& vertex : outline.subspan(2)) {
+  for (const ClippedCorner& vertex : outline.subspan(2)) {
     const std::uint32_t next = number(vertex);
     indices_.insert(indices_.end(), {hub, previous, next});
     previous = next;

@@ -73,7 +73,7 @@ CasterKind caster_kind(const MeshObject& object, Layer layer) {
 // Leaves the caster's triangles in the camera's frame.
 void cut_by_portal(ShadowCaster& caster, const Transform& transform, const Portal& portal) {
   Clipper clipper;
-  clipper.add(ClipPlane::of(portal.seen));
+  clipper.add(kept_by(portal.seen));
   std::vector<Floats> positions;
   std::vector<std::uint32_t> indices;
   const auto corner = [&](std::size_t i) {
@@ -82,7 +82,7 @@ void cut_by_portal(ShadowCaster& caster, const Transform& transform, const Porta
   for (std::size_t i = 0; i < caster.indices.size(); i += 3) {
     const auto outline = clipper.clip(std::array{corner(i), corner(i + 1), corner(i + 2)});
     const auto hub = static_cast<std::uint32_t>(positions.size());
-    for (const ClipVertex& vertex : outline) positions.push_back(floats(vertex.point()));
+    for (const ClippedCorner& vertex : outline) positions.push_back(floats(point_of(vertex)));
     for (std::uint32_t k = 2; k < outline.size(); ++k) {
       indices.insert(indices.end(), {hub, hub + k - 1, hub + k});
     }

@@ -47,7 +47,7 @@ void MeshPipeline::begin(const Instance& instance, const Stage& stage, Arena& ar
   clipper_.reset();
   if (!instance.may_cross) return;
   clipper_.emplace(stage.view);
-  if (instance.portal) clipper_->add(ClipPlane::of(*instance.portal));
+  if (instance.portal) clipper_->add(kept_by(*instance.portal));
 }
 
 void MeshPipeline::add_batches(std::size_t group, const Material& material, bool sorted,
@@ -149,7 +149,7 @@ std::span<const Outcode> MeshPipeline::outcodes() {
   outcodes_.resize(std::max(outcodes_.size(), padded(vertex_count())));
   kernels_.outcodes(positions_, stage_->view, outcodes_);
   if (instance_->portal) {
-    const ClipPlane plane = ClipPlane::of(*instance_->portal);
+    const HalfSpace plane = kept_by(*instance_->portal);
     for (std::size_t i = 0; i < vertex_count(); ++i) {
       const Vec3 p = positions_[i];
       if (plane.distance({p.x, p.y, p.z}) < 0) outcodes_[i] |= outside::portal;

@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "core/primitives.hpp"
-#include "scene/widening.hpp"
 #include "touchstone/enhancements.hpp"
 
 namespace touchstone::pipeline {
@@ -151,7 +150,8 @@ void Painter::draw_pass(std::span<const SortItem> items, std::size_t pass) {
 void Painter::send(Draw draw, bool hides_sun) {
   if (hides_sun) sun_.cover(draw);
   if (draw.enhancements && draw.enhancements->maps.material) drew_material_map_ = true;
-  if (thin_width_ > 1 && is_thin(draw.primitive)) widen(draw, thin_width_, *arena_);
+  if (draw.primitive == Primitive::points) draw.state.point_size = static_cast<float>(thin_width_);
+  if (draw.primitive == Primitive::lines) draw.state.line_width = static_cast<float>(thin_width_);
   frame_->draw(std::move(draw));
 }
 

@@ -8,36 +8,40 @@
 namespace touchstone::software {
 namespace {
 
-// Entries for each primitive, and primitives. A clear is one of each.
+// Entries for each primitive, and primitives.
 struct Extent {
   std::size_t entries_each = 1;
   std::size_t primitives = 1;
 };
 
 Extent extent_of(const Command& command) {
-  const Draw* draw = std::get_if<Draw>(&command);
-  return draw != nullptr ? Extent{is_thin(draw->primitive) ? 2U : 1U, primitive_count(*draw)}
-                         : Extent{};
+  return visit(
+      command,
+      [](const Draw& draw) {
+        return Extent{draw.primitive == Primitive::points ? 2U : 1U, primitive_count(draw)};
+      },
+      [](const Clear&) { return Extent{}; }, [](const Copy&) { return Extent{}; },
+      [](const OverlayMark&) { return Extent{.primitives = 0}; },
+      [](const RenderPass&) -> Extent { unreachable(); });
 }
 
 // One of the last few that serves `draw`, or else their count.
 std::size_t recent_pipeline(const std::vector<Pipeline>& pipelines, const Draw& draw) {
   for (std::size_t age = 1; age <= std::min<std::size_t>(pipelines.size(), 8); ++age) {
     const std::size_t index = pipelines.size() - age;
-    if (pipelines[index].serves(&draw.state, is_thin(draw.primitive))) return index;
+    if (pipelines[index].serves(&draw.state, figure_of(draw.primitive))) return index;
   }
   return pipelines.size();
 }
 
 }  // namespace
 
-std::vector<Stretch> split_into_stretches(const Frame& frame, int threads) {
-  // Stretches grow as the frame goes on, so that a small frame is still shared among threads.
+std::vector<Stretch> split_into_stretches(std::span<const Command> commands, int threads) {
+  // Stretches grow as the pass goes on, so that a small one is still shared among threads.
   std::vector<Stretch> stretches;
   const auto next_size = [&] {
     return std::min(chunk_capacity, std::size_t{1024} * (1 + stretches.size() / threads));
   };
-  const std::span<const Command> commands = frame.commands();
   Cursor begin;
   std::size_t room = next_size();
   for (std::size_t command = 0; command < commands.size(); ++command) {
@@ -55,34 +59,38 @@ std::vector<Stretch> split_into_stretches(const Frame& frame, int threads) {
   return stretches;
 }
 
-void Chunk::resolve(const Frame& frame, Stretch stretch, TextureCache& textures) {
+void Chunk::resolve(const PassInputs& pass, Stretch stretch) {
   pipelines.clear();
   jobs.clear();
+  planes = {};
   dropped = 0;
-  bands.resize(tile_rows(frame.size()));
+  bands.resize(tile_rows(pass.size));
   for (Band& band : bands) {
     band.size = 0;
-    band.first_column = tile_columns(frame.size());
+    band.first_column = tile_columns(pass.size);
     band.last_column = -1;
   }
 
   std::size_t entry_count = 0;
-  const std::size_t end = std::min(stretch.end.command + 1, frame.commands().size());
+  const std::size_t end = std::min(stretch.end.command + 1, pass.commands.size());
   for (std::size_t index = stretch.begin.command; index < end; ++index) {
-    const Command& command = frame.commands()[index];
+    const Command& command = pass.commands[index];
     const Extent extent = extent_of(command);
     const std::size_t first = index == stretch.begin.command ? stretch.begin.primitive : 0;
     const std::size_t last =
         index == stretch.end.command ? stretch.end.primitive : extent.primitives;
-    if (first == last || std::holds_alternative<OverlayMark>(command)) continue;
+    if (first >= last) continue;
 
     const Draw* draw = std::get_if<Draw>(&command);
     const std::size_t pipeline =
         draw != nullptr ? recent_pipeline(pipelines, *draw) : pipelines.size();
-    if (draw == nullptr) {
-      pipelines.emplace_back(std::get<Clear>(command), frame.size());
-    } else if (pipeline == pipelines.size()) {
-      pipelines.emplace_back(*draw, frame.size(), textures);
+    if (pipeline == pipelines.size()) {
+      const auto add = [&](const auto& each) {
+        planes |= pipelines.emplace_back(each, pass).planes;
+      };
+      visit(
+          command, add, [](const OverlayMark&) { unreachable(); },
+          [](const RenderPass&) { unreachable(); });
     }
     jobs.push_back({.draw = draw,
                     .vertices = draw != nullptr ? draw->vertices.data() : nullptr,

@@ -1,4 +1,4 @@
-// A stretch of a frame's triangles, sorted by one thread into the tiles that they may touch.
+// A stretch of a pass's primitives, sorted by one thread into the tiles that they may touch.
 #pragma once
 
 #include <array>
@@ -12,7 +12,7 @@
 
 namespace touchstone::software {
 
-/// A place in a frame: before one primitive of one command.
+/// A place in a pass: before one primitive of one command.
 struct Cursor {
   std::size_t command = 0;
   std::size_t primitive = 0;
@@ -24,28 +24,32 @@ struct Stretch {
   Cursor end;
 };
 
-/// Triangles and clears in a chunk. It may hold one more, to keep a point or line whole.
+/// Entries in a chunk. It may hold one more, to keep a point whole.
 inline constexpr std::size_t chunk_capacity = 16384;
 
-/// Cuts `frame` into stretches that fit a chunk, and are enough to keep `threads` busy.
-std::vector<Stretch> split_into_stretches(const Frame& frame, int threads);
+/// Cuts a pass into stretches that fit a chunk, and are enough to keep `threads` busy.
+std::vector<Stretch> split_into_stretches(std::span<const Command> commands, int threads);
 
 /// The part of one command that lies in a chunk.
 struct Job {
-  const Draw* draw;  ///< Null for a clear.
+  const Draw* draw;  ///< Null for a clear or a copy.
   const Vertex* vertices;
   std::uint32_t pipeline;
   std::uint32_t first_primitive;
   std::uint32_t primitive_count;
 };
 
-/// A triangle. Its corners are in order of y, then x, so its arithmetic does not depend on the
-/// order in which they were given.
+/// A triangle, a line, half of a point, a clear or a copy. Corners are in order of y, then x, so
+/// that arithmetic does not depend on the order in which they were given. A line's third is its
+/// first again.
 struct Entry {
+  static constexpr int faces_back = 1;  ///< Set only where the pipeline is two-sided.
+  static constexpr int lower_half = 2;  ///< Of a point: the half below its diagonal.
+  static constexpr int reversed = 4;    ///< A line that runs from its second corner to its first.
+
   std::array<std::uint32_t, 3> vertices;
   std::uint16_t job;
-  /// For a point or line, four bits a corner: its shift in x, then y, in half pixels plus 1.
-  std::uint16_t shifts;
+  std::uint16_t flags;
 };
 
 /// The entries that touch one row of tiles, in order.
@@ -59,7 +63,7 @@ struct Band {
 
 struct Chunk {
   /// Replaces the contents with the jobs of `stretch`, ready for Kernels::bin.
-  void resolve(const Frame& frame, Stretch stretch, TextureCache& textures);
+  void resolve(const PassInputs& pass, Stretch stretch);
   /// The memory that it holds.
   [[nodiscard]] std::size_t bytes() const;
 
@@ -68,6 +72,7 @@ struct Chunk {
   std::unique_ptr<Entry[]> entries;
   std::size_t entry_capacity = 0;
   std::vector<Band> bands;
+  PlaneSet planes;  ///< That its commands use.
   std::uint64_t dropped = 0;
 };
 

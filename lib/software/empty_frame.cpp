@@ -31,32 +31,38 @@ std::vector<std::string_view> geometric_reasons(const Frame& frame) {
   // The first primitives tell the story; a huge frame is not assembled again for it.
   std::size_t budget = 10'000;
   std::vector<std::string_view> reasons;
-  for (const Command& command : frame.commands()) {
-    const Draw* draw = std::get_if<Draw>(&command);
-    if (draw == nullptr || budget == 0) continue;
-    for (std::size_t i = 0; i < primitive_count(*draw) && budget > 0; ++i, --budget) {
-      const std::string_view reason = reason_for(*draw, i, frame.size());
-      if (std::ranges::find(reasons, reason) == reasons.end()) reasons.push_back(reason);
+  for (const FramePass& pass : frame.passes()) {
+    for (const Command& command : pass.commands) {
+      const Draw* draw = std::get_if<Draw>(&command);
+      for (std::size_t i = 0; draw && i < primitive_count(*draw) && budget > 0; ++i, --budget) {
+        const std::string_view reason = reason_for(*draw, i, pass.size);
+        if (std::ranges::find(reasons, reason) == reasons.end()) reasons.push_back(reason);
+      }
     }
   }
-  if (reasons.empty()) reasons.emplace_back("no draw has enough vertices for a primitive");
+  if (reasons.empty()) {
+    reasons.emplace_back("no draw has enough vertices for a primitive, or clipping left none");
+  }
   return reasons;
 }
 
 }  // namespace
 
-std::optional<std::string> empty_frame_warning(const Frame& frame, const Tally& tally) {
+std::optional<std::string> empty_frame_warning(const Frame& frame, const FragmentFates& fates) {
   const auto is_draw = [](const Command& command) { return std::holds_alternative<Draw>(command); };
-  if (tally.wrote || std::ranges::none_of(frame.commands(), is_draw)) return std::nullopt;
+  if (fates.wrote || std::ranges::none_of(frame.commands(), is_draw)) return std::nullopt;
   std::vector<std::string_view> reasons;
-  if (tally.rejected_by_alpha)
+  if (fates.rejected_by_alpha)
     reasons.emplace_back("the alpha test (`alpha_test`) rejected fragments");
-  if (tally.rejected_by_depth) {
+  if (fates.rejected_by_stencil) {
+    reasons.emplace_back("the stencil test (`stencil`) rejected fragments (stencil starts at 0)");
+  }
+  if (fates.rejected_by_depth) {
     reasons.emplace_back(
         "the depth test (`depth_test`) rejected fragments (depth starts at 0, and nearer is "
         "greater)");
   }
-  if (tally.masked) reasons.emplace_back("`color_mask` leaves no channel to write");
+  if (fates.masked) reasons.emplace_back("`color_mask` leaves no channel to write");
   if (reasons.empty()) reasons = geometric_reasons(frame);
   return fmt::format("the draws wrote no pixel: {}", fmt::join(reasons, "; "));
 }

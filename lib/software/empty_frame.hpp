@@ -10,6 +10,6 @@
 namespace touchstone::software {
 
 /// None if a pixel was written, or if the frame has no draws.
-std::optional<std::string> empty_frame_warning(const Frame& frame, const Tally& tally);
+std::optional<std::string> empty_frame_warning(const Frame& frame, const FragmentFates& fates);
 
 }  // namespace touchstone::software

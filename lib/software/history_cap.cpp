@@ -8,7 +8,8 @@ namespace touchstone {
 namespace {
 
 bool writes(const PixelStep& step) {
-  return step.outcome == Outcome::written || step.outcome == Outcome::cleared;
+  return step.outcome == Outcome::written || step.outcome == Outcome::cleared ||
+         step.outcome == Outcome::copied;
 }
 
 template <std::uint8_t Rgba8::*channel>
@@ -58,14 +59,15 @@ void thin_out(std::vector<PixelStep>& steps) {
 
 }  // namespace
 
-PixelHistory pixel_history(const Frame& frame, int x, int y) {
+PixelHistory pixel_history(const Frame& frame, int x, int y, const TextureRef& target) {
   std::vector<PixelStep> steps;
   std::size_t count = 0;
-  const PixelValue value = for_each_pixel_step(frame, x, y, [&](const PixelStep& step) {
+  const auto keep = [&](const PixelStep& step) {
     if (steps.size() == 4 * max_history_steps) thin_out(steps);
     steps.push_back(step);
     ++count;
-  });
+  };
+  const PixelValue value = for_each_pixel_step(frame, x, y, keep, target);
   if (count > max_history_steps) thin_out(steps);
   const std::size_t left_out = count - steps.size();
   return {std::move(steps), value.color, value.depth, left_out};

@@ -15,8 +15,8 @@ struct Kernels {
   void (*bin)(Chunk& chunk);
   /// Draws, in order, all of `chunks` that touches the workspace's tile.
   void (*draw)(std::span<const Chunk> chunks, Workspace& workspace);
-  /// Sets what `clear` names within `box`, which lies in the tile.
-  void (*clear)(Tile& tile, const Clear& clear, const Box& box);
+  /// Starts the whole tile from what its targets hold.
+  void (*load)(Tile& tile, const Paste& held);
   /// Copies the tile's colors to their place in the target.
   void (*store)(const Tile& tile, Image& target);
 };

@@ -2,22 +2,39 @@
 
 #include <algorithm>
 
-#include "core/primitives.hpp"
 #include "core/state_tables.hpp"
+#include "core/triangles.hpp"
 
 namespace touchstone::software {
 namespace {
 
-BlendKind blend_kind(const State& state) {
-  if (state.color_mask.a && alpha_blend(state) != state.blend) return BlendKind::general;
-  return static_cast<BlendKind>(std::ranges::find(specialized_blends, state.blend) -
-                                specialized_blends.begin());
+// What each fast back end accepts. A state that is not listed here takes the general one.
+constexpr StateSet modulate_accepts(&State::texture, &State::filter, &State::address,
+                                    &State::border, &State::cull, &State::front_face,
+                                    &State::point_size, &State::line_width, &State::scissor,
+                                    &State::depth_test, &State::depth_write, &State::blend,
+                                    &State::blend_alpha, &State::blend_constant,
+                                    &State::color_mask);
+constexpr StateSet fast_accepts =
+    modulate_accepts | StateSet(&State::stage2, &State::specular, &State::fog, &State::alpha_test);
+
+BackEnd back_end_for(const ResolvedState& resolved) {
+  if (resolved.write_mask == 0 || !fast_accepts.contains(resolved.used)) return BackEnd::general;
+  return modulate_accepts.contains(resolved.used) ? BackEnd::modulate : BackEnd::fast;
 }
 
-int winner(const State& state) {
-  if (blend_kind(state) != BlendKind::off || !state.depth_write) return 0;
-  const Orderings pass = passing(state.depth_test);
-  return static_cast<int>(pass.greater) - static_cast<int>(pass.less);
+BlendKind blend_kind(const ResolvedState& resolved) {
+  if (resolved.alpha_blend != resolved.color_blend) return BlendKind::general;
+  const auto& named = presets<Blend>;
+  return static_cast<BlendKind>(
+      std::ranges::find(named, resolved.color_blend, &Preset<Blend>::value) - named.begin());
+}
+
+// `Stage` is State or Stage2.
+template <typename Stage>
+Sampler sampler_for(const Stage& stage, const PassInputs& pass) {
+  return {&pass.textures.find(stage.texture, Border::of(stage.address, stage.border), pass.targets),
+          ResolvedFilter(stage.filter, stage.texture->level_count()), stage.address};
 }
 
 }  // namespace
@@ -35,22 +52,42 @@ Comparison::Comparison(Compare compare) {
   limit = static_cast<std::int32_t>(never ? least : end + bias);
 }
 
-Pipeline::Pipeline(const Draw& draw, Size target, TextureCache& textures)
+Pipeline::Pipeline(const Draw& draw, const PassInputs& pass)
     : state(&draw.state),
-      clip(clip_box(target, state->scissor)),
-      thin(is_thin(draw.primitive)),
+      clip(clip_box(pass.size, state->scissor)),
+      figure(figure_of(draw.primitive)),
       depth_test(state->depth_test),
       alpha_test(state->alpha_test ? state->alpha_test->compare : Compare::always),
-      winning_depth(winner(*state)),
-      blend(blend_kind(*state)),
-      write_mask(written_bits(state->color_mask)) {
-  if (state->texture) samplers[0] = {&textures.find(state->texture), state->filter, state->address};
-  if (const auto& stage = state->stage2) {
-    samplers[1] = {&textures.find(stage->texture), stage->filter, stage->address};
+      resolved(*state, pass.has_color) {
+  planes = {resolved.write_mask != 0, resolved.uses_depth, resolved.uses_stencil};
+  back_end = back_end_for(resolved);
+  blend = blend_kind(resolved);
+  if (resolved.uses_stencil) {
+    stencil_tests = {Comparison(resolved.front_stencil.compare),
+                     Comparison(resolved.back_stencil.compare)};
   }
+  if (figure == Figure::point) radius = point_radius(*state);
+  // A line's last column may lie half a pixel past its end, and as much further to one side.
+  if (figure == Figure::line)
+    radius = (line_thickness(*state) + 2) << (reference_subpixel_bits - 1);
+  if (state->texture) samplers[0] = sampler_for(*state, pass);
+  if (state->stage2) samplers[1] = sampler_for(*state->stage2, pass);
 }
 
-Pipeline::Pipeline(const Clear& command, Size target)
-    : clear(&command), clip(clip_box(target, command.rect)) {}
+Pipeline::Pipeline(const Clear& command, const PassInputs& pass)
+    : clear(&command),
+      clip(clip_box(pass.size, command.rect)),
+      planes{command.color.has_value(), command.depth.has_value(), command.stencil.has_value()} {}
+
+Pipeline::Pipeline(const Copy& command, const PassInputs& pass) {
+  const Texture& source = *command.source;
+  const bool is_depth = source.kind() == TextureKind::depth_target;
+  const CopiedPixels pixels = copied_pixels(command, pass.size);
+  clip = pixels.box;
+  planes = {!is_depth, is_depth, is_depth};
+  paste = {source.is_target() ? pass.targets[command.source]->views()
+                              : PlaneViews{.color = source.levels().data()},
+           planes, pixels.dx, pixels.dy};
+}
 
 }  // namespace touchstone::software

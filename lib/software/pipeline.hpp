@@ -1,18 +1,22 @@
-// A draw's state, resolved into what the kernels read.
+// A command, resolved into what the kernels read.
 #pragma once
 
 #include <array>
 #include <cstdint>
+#include <optional>
+#include <span>
 
-#include "core/box.hpp"
-#include "software/prepared_texture.hpp"
+#include "core/commands.hpp"
+#include "core/resolved_state.hpp"
+#include "software/texture_cache.hpp"
 #include "touchstone/frame.hpp"
 
 namespace touchstone::software {
 
 /// Any comparison of two integers from 0 to 2^30, as one addition and one signed compare.
 struct Comparison {
-  explicit Comparison(Compare compare = Compare::always);
+  Comparison() = default;
+  explicit Comparison(Compare compare);
 
   [[nodiscard]] bool passes(std::int32_t value, std::int32_t other) const {
     return static_cast<std::int32_t>(static_cast<std::uint32_t>(value - other) + bias) < limit;
@@ -22,43 +26,92 @@ struct Comparison {
   std::int32_t limit = 0;
 };
 
-/// The blends that have a kernel of their own.
+/// The blends that have a kernel of their own, in the order of presets<Blend>, and all others.
 enum class BlendKind : std::uint8_t { off, add, premultiplied, alpha, add_alpha, general };
 
-/// In the order of BlendKind.
-inline constexpr std::array<Blend, 5> specialized_blends{
-    blend::off, blend::add, blend::premultiplied, blend::alpha, blend::add_alpha};
+/// What a draw's primitives are, once strips and fans are taken apart.
+enum class Figure : std::uint8_t { triangle, line, point };
+
+constexpr Figure figure_of(Primitive primitive) {
+  if (primitive == Primitive::points) return Figure::point;
+  return primitive == Primitive::lines ? Figure::line : Figure::triangle;
+}
+
+/// How fragments are tested and written. All give the same bytes.
+enum class BackEnd : std::uint8_t {
+  general,   ///< Any state, step by step.
+  fast,      ///< The alpha and depth tests, and blending.
+  modulate,  ///< The same less the alpha test, for a color that is only texel times vertex color.
+};
 
 struct Sampler {
   PreparedTexture* texture = nullptr;  ///< Null if the stage is not used.
-  Filter filter = Filter::bilinear;
+  ResolvedFilter filter{};
   Addressing address{};
+};
+
+/// A pass's commands, and where their textures are.
+struct PassInputs {
+  std::span<const Command> commands;
+  Size size;
+  bool has_color;
+  HeldTargets& targets;
+  TextureCache& textures;
+};
+
+/// Which values of a target something reads or writes.
+struct PlaneSet {
+  bool color = false;
+  bool depth = false;
+  bool stencil = false;
+
+  PlaneSet& operator|=(PlaneSet other) {
+    return *this = {color || other.color, depth || other.depth, stencil || other.stencil};
+  }
+};
+
+/// Puts `planes` of a source into a tile. The tile's pixel (x, y) is the source's (x + dx, y + dy).
+struct Paste {
+  PlaneViews source;
+  PlaneSet planes;
+  int dx = 0;
+  int dy = 0;
 };
 
 /// It refers to the command that it was made from.
 struct Pipeline {
-  Pipeline(const Draw& draw, Size target, TextureCache& textures);
-  Pipeline(const Clear& command, Size target);
+  Pipeline(const Draw& draw, const PassInputs& pass);
+  Pipeline(const Clear& command, const PassInputs& pass);
+  Pipeline(const Copy& command, const PassInputs& pass);
 
   /// Whether a draw with these properties can share a batch with this pipeline's.
-  [[nodiscard]] bool serves(const State* other, bool other_is_thin) const {
-    return state != nullptr && other != nullptr && thin == other_is_thin &&
+  [[nodiscard]] bool serves(const State* other, Figure other_figure) const {
+    return state != nullptr && other != nullptr && figure == other_figure &&
            (state == other || *state == *other);
   }
 
-  const State* state = nullptr;  ///< Null for a clear.
+  // One of these three is set.
+  const State* state = nullptr;
   const Clear* clear = nullptr;
+  std::optional<Paste> paste;
+
   Box clip;
-  bool thin = false;  ///< Points or lines.
+  PlaneSet planes;
+
+  // The rest is for a draw.
+  Figure figure = Figure::triangle;
+  BackEnd back_end = BackEnd::general;
   /// Whether every stage must run, and leave its result in the workspace, though a fragment fails.
+  /// It needs the general back end.
   bool observed = false;
-  std::array<Sampler, 2> samplers{};
+  BlendKind blend = BlendKind::off;
+  /// Of a point or line: how far its pixels' centers may lie from its ends, in sixteenths.
+  int radius = 0;
   Comparison depth_test{};
   Comparison alpha_test{};
-  /// 1 if a pixel keeps only the fragment of greatest depth, -1 if only that of least, else 0.
-  int winning_depth = 0;
-  BlendKind blend = BlendKind::off;
-  std::int32_t write_mask = 0;  ///< The bits of an RGBA8 pixel that change.
+  std::array<Comparison, 2> stencil_tests;  ///< For front faces, and back ones.
+  ResolvedState resolved;
+  std::array<Sampler, 2> samplers{};
 };
 
 }  // namespace touchstone::software

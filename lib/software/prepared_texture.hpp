@@ -5,12 +5,12 @@
 #include <atomic>
 #include <bit>
 #include <cstdint>
-#include <memory>
 #include <mutex>
-#include <unordered_map>
+#include <vector>
 
+#include "core/box.hpp"
 #include "core/large_memory.hpp"
-#include "touchstone/texture.hpp"
+#include "touchstone/state.hpp"
 
 namespace touchstone::software {
 
@@ -37,18 +37,28 @@ struct LevelTable {
   std::array<std::int32_t, 16> origin;
 };
 
+/// The axes along which a texture is surrounded by one color.
+struct Border {
+  static Border of(Addressing address, Rgba8 color);
+
+  bool across;
+  bool down;
+  Rgba8 color;
+};
+
 /// A level of w x h texels is (w + 2) x (h + 2) pairs, the first being that of texel (-1, -1) as
-/// wrapping has it. Clamped and mirrored samples give the border no weight, so one layout serves
-/// every address mode. Levels lie coarsest first, and each is filled when it is first needed.
+/// wrapping or the border has it. Clamped and mirrored samples give that padding no weight, so they
+/// share the layout of wrapped ones. Levels lie coarsest first, and each is filled when it is first
+/// needed.
 class PreparedTexture {
  public:
   static constexpr int most_levels = 16;
 
   /// Keeps as many of the coarser levels as fit in `budget` bytes.
-  PreparedTexture(const Texture& texture, std::uint64_t budget);
+  PreparedTexture(std::vector<const Image*> levels, const Border& border, std::uint64_t budget);
 
-  [[nodiscard]] Size size() const { return texture_.size(); }
-  [[nodiscard]] int last_level() const { return static_cast<int>(texture_.levels().size()) - 1; }
+  [[nodiscard]] Size size() const { return levels_.front()->size(); }
+  [[nodiscard]] int last_level() const { return static_cast<int>(levels_.size()) - 1; }
   [[nodiscard]] const LevelTable& table() const { return table_; }
   /// The index of the last pair of `level` that a sample can start at.
   [[nodiscard]] std::int32_t last_index(int level) const { return ends_[level] - 2; }
@@ -63,25 +73,36 @@ class PreparedTexture {
   /// Threads may call this at once.
   const TexelPair* pairs(int finest);
 
+  /// Takes up a change to those texels of level 0, and to what the other levels make of them.
+  void refresh(Box changed);
+
   /// The pair at (x, y) of a padded level and its right neighbor, read from the texture itself.
   [[nodiscard]] std::array<TexelPair, 2> footprint(int level, int x, int y) const {
-    const Image& image = texture_.levels()[level];
-    const Rgba8* upper = &image.at(0, wrapped(y, image.height()));
-    const Rgba8* lower = &image.at(0, wrapped(y + 1, image.height()));
-    const int left = wrapped(x, image.width());
-    const int right = wrapped(x + 1, image.width());
-    return {make_pair(upper[left], lower[left]), make_pair(upper[right], lower[right])};
+    return {pair_at(*levels_[level], x, y), pair_at(*levels_[level], x + 1, y)};
   }
 
  private:
-  // The texel at a row or column of the padded layout. One that is further out has no weight.
-  static int wrapped(int padded, int side) {
-    return padded == 0 ? side - 1 : (padded > side ? 0 : padded - 1);
+  // At a column and row of the padded layout. A texel that is further out has no weight.
+  [[nodiscard]] Rgba8 texel_at(const Image& image, int x, int y) const {
+    const auto is_padding = [](int padded, int side) { return padded == 0 || padded > side; };
+    const auto wrapped = [](int padded, int side) {
+      return padded == 0 ? side - 1 : (padded > side ? 0 : padded - 1);
+    };
+    const bool in_border = (border_.across && is_padding(x, image.width())) ||
+                           (border_.down && is_padding(y, image.height()));
+    return in_border ? border_.color
+                     : image.at(wrapped(x, image.width()), wrapped(y, image.height()));
   }
 
-  void fill(int level);
+  [[nodiscard]] TexelPair pair_at(const Image& image, int x, int y) const {
+    return make_pair(texel_at(image, x, y), texel_at(image, x, y + 1));
+  }
 
-  const Texture& texture_;
+  // Fills the pairs that hold `texels`, and the padding that may repeat them.
+  void fill(int level, const Box& texels);
+
+  std::vector<const Image*> levels_;
+  Border border_;
   std::array<std::int32_t, most_levels> starts_{};
   std::array<std::int32_t, most_levels> ends_{};
   LevelTable table_{};
@@ -90,34 +111,6 @@ class PreparedTexture {
   LargeArray<TexelPair> pairs_;
   std::atomic<int> finest_filled_;
   std::mutex filling_;
-};
-
-/// Keeps textures prepared from one frame to the next, within a budget of memory.
-class TextureCache {
- public:
-  static constexpr std::uint64_t default_budget = std::uint64_t{1} << 30;
-
-  explicit TextureCache(std::uint64_t budget = default_budget) : budget_(budget) {}
-
-  /// Forgets the textures that have been destroyed, and if room is short those that the last frame
-  /// did not use.
-  void begin_frame();
-
-  /// Valid until the next frame begins. Threads may call this at once.
-  PreparedTexture& find(const TextureRef& texture);
-
- private:
-  struct Slot {
-    std::weak_ptr<const Texture> texture;
-    std::unique_ptr<PreparedTexture> prepared;
-    std::uint64_t last_frame = 0;
-  };
-
-  std::uint64_t budget_;
-  std::uint64_t bytes_ = 0;
-  std::uint64_t frame_ = 0;
-  std::unordered_map<const Texture*, Slot> slots_;
-  std::mutex mutex_;
 };
 
 }  // namespace touchstone::software

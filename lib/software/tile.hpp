@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "core/box.hpp"
+#include "software/pipeline.hpp"
 
 namespace touchstone::software {
 
@@ -29,8 +30,15 @@ struct Tile {
     return (y - box.top) * tile_pitch + tile_margin + (x - box.left);
   }
 
+  /// Sets `pixels`, which lie in the tile.
+  void paste(const Paste& what, const Box& pixels);
+  /// Copies a plane to its place in a target.
+  void store(DepthImage& image) const;
+  void store(StencilImage& image) const;
+
   alignas(64) Plane color;  ///< RGBA8.
   alignas(64) Plane depth;  ///< The bits of floats from 0 to 1, which sort as integers do.
+  alignas(64) Plane stencil;
   Box box;
 };
 

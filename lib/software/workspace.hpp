@@ -8,6 +8,7 @@
 
 #include "software/chunk.hpp"
 #include "software/tile.hpp"
+#include "touchstone/history.hpp"
 
 namespace touchstone::software {
 
@@ -65,6 +66,8 @@ struct Footprint {
 struct StageColumns {
   Interpolant<float> u;  ///< In periods of the address mode, from the first corner's.
   Interpolant<float> v;
+  Column<float> u_periods;  ///< The whole periods that were taken off, if the pipeline is observed.
+  Column<float> v_periods;
   Footprint u_footprint;
   Footprint v_footprint;
 
@@ -85,7 +88,7 @@ struct Batch {
   int count;
   Column<const Job*> job;
   std::array<Column<const Vertex*>, 3> vertex;
-  Column<std::int32_t> shifts;
+  Column<std::int32_t> flags;  ///< As in Entry.
 
   std::array<Column<std::int32_t>, 3> x;  ///< Snapped.
   std::array<Column<std::int32_t>, 3> y;
@@ -152,7 +155,7 @@ using PerFragment = Padded<T, fragment_capacity>;
 inline constexpr int one_step = 128;
 inline constexpr int white_level = 255 * one_step;
 
-/// Each value is two levels or two factors (channels-inl.hpp).
+/// Each value is two shades or two factors (channels-inl.hpp).
 struct FragmentColors {
   PerFragment<std::int32_t> red_blue;
   PerFragment<std::int32_t> green_alpha;
@@ -171,6 +174,7 @@ struct Fragments {
   PerFragment<float> weight1;  ///< Of the second and third corners, in perspective.
   PerFragment<float> weight2;
   PerFragment<std::int32_t> detail;  ///< The mip level, in 32768ths.
+  PerFragment<float> nearest;        ///< 1 or 0, where the texel filter depends on the detail.
   std::array<FragmentSamples, 2> samples;
   FragmentColors other;  ///< The coarser texel of a trilinear sample, then the specular color.
   FragmentColors white;  ///< Stands in for the texels of an untextured draw.
@@ -182,12 +186,22 @@ struct Fragments {
   PerFragment<std::array<TexelPair, 2>> footprints;
 };
 
-/// What became of a thread's fragments. The rejections are sure only while nothing was written.
-struct Tally {
+/// What became of some fragments. The rejections are sure only while nothing was written.
+struct FragmentFates {
+  FragmentFates& operator|=(const FragmentFates& other) {
+    wrote |= other.wrote;
+    masked |= other.masked;
+    rejected_by_alpha |= other.rejected_by_alpha;
+    rejected_by_stencil |= other.rejected_by_stencil;
+    rejected_by_depth |= other.rejected_by_depth;
+    return *this;
+  }
+
   bool wrote = false;
-  bool rejected_by_depth = false;
+  bool masked = false;  ///< Some passed, but their draw writes nothing.
   bool rejected_by_alpha = false;
-  bool masked = false;  ///< Some passed, but their draw writes neither color nor depth.
+  bool rejected_by_stencil = false;
+  bool rejected_by_depth = false;
 };
 
 struct Workspace {
@@ -198,7 +212,9 @@ struct Workspace {
   Spans spans;
   RunList runs;
   Fragments fragments;
-  Tally tally;
+  FragmentFates fates;
+  /// What each stage read for the first fragment, if the pipeline is observed.
+  std::array<TexelRead, 2> observed_reads;
 };
 
 /// Idle lanes read values that no stage has written, so all start as 0. Only the pages that a frame

@@ -1,3 +1,4 @@
+#include "core/state_fields.hpp"
 #include "formats/field.hpp"
 
 #include <gmock/gmock.h>
@@ -57,7 +58,7 @@ TEST(Field, ARepeatedKeyIsAnErrorAtAnyDepth) {
 
 TEST(Field, AnUnknownKeyOrNameSuggestsTheNearest) {
   EXPECT_THAT(error_reading(R"({"DepthTest": 1})",
-                            [](const Field& root) { root.check_keys({"name"}, state_keys); }),
+                            [](const Field& root) { root.check_keys({"name"}, state_keys<State>); }),
               HasSubstr("unknown key \"DepthTest\": the nearest is \"depth_test\""));
   EXPECT_THAT(error_reading(R"("lequal")", &Field::choice<Compare>),
               HasSubstr("the nearest is \"equal\"; valid are always, never,"));

@@ -19,8 +19,8 @@ TEST(Clipper, AnEdgeIsCutToTheSameBitsWhicheverWayItRuns) {
   clipper.add({{0.6, 0, 0.8}, -1});
   const auto cuts = [&](const std::array<Vec3, 3>& corners) {
     std::set<Position> points;
-    for (const ClipVertex& vertex : clipper.clip(corners)) {
-      if (vertex.corner == ClipVertex::made_by_cut) points.insert(vertex.position);
+    for (const ClippedCorner& vertex : clipper.clip(corners)) {
+      if (vertex.corner == ClippedCorner::made_by_cut) points.insert(vertex.position);
     }
     return points;
   };
@@ -47,9 +47,9 @@ TEST(Clipper, CutsByTheNearPlaneAndThenTheSides) {
   in_order.add({{0, 1, -bounds.top}});
   in_order.add({{0, -1, bounds.bottom}});
   Clipper clipper(view);
-  const auto positions = [](std::span<const ClipVertex> outline) {
+  const auto positions = [](std::span<const ClippedCorner> outline) {
     std::vector<Position> all;
-    for (const ClipVertex& vertex : outline) all.push_back(vertex.position);
+    for (const ClippedCorner& vertex : outline) all.push_back(vertex.position);
     return all;
   };
   RandomDraws random(2, {});

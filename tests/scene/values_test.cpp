@@ -241,7 +241,7 @@ void expect_clipped(pipeline::Clipper clipper, const std::vector<Vec3>& corners,
   const auto outline = clipper.clip(corners);
   ASSERT_EQ(outline.size(), expected.size());
   for (std::size_t i = 0; i < expected.size(); ++i) {
-    const Vec3 p = outline[i].point();
+    const Vec3 p = pipeline::point_of(outline[i]);
     const auto [x, y, z, weight] = expected[i];
     EXPECT_TRUE(about({p.x, p.y, p.z, outline[i].weights[0]}, {x, y, z, weight})) << "vertex " << i;
   }
@@ -263,14 +263,15 @@ TEST(Clipper, CutsWhatNearLeftOutsideASide) {
 
 TEST(Clipper, RemovesTheSideThatAPortalFaces) {
   pipeline::Clipper clipper(classic_view());
-  clipper.add(pipeline::ClipPlane::of({{1, 0, 0}, {50, 0, 0}}));
+  clipper.add(pipeline::kept_by({{1, 0, 0}, {50, 0, 0}}));
   expect_clipped(clipper, {{0, 0, 1000}, {200, 0, 1000}, {0, 200, 1000}},
                  {{0, 0, 1000, 0}, {50, 0, 1000, 0.25}, {50, 150, 1000, 0.25}, {0, 200, 1000, 0}});
 }
 
 TEST(Clipper, EndsALineAtASide) {
   const std::vector<Vec3> ends{{0, 0, 1000}, {2000, 0, 1000}};
-  EXPECT_TRUE(about({pipeline::Clipper(classic_view()).clip(ends)[1].point().x}, {833.3333}));
+  EXPECT_TRUE(
+      about({pipeline::point_of(pipeline::Clipper(classic_view()).clip(ends)[1]).x}, {833.3333}));
   const std::vector<Vertex> drawn =
       draw_alone(LineObject{.vertices = ends, .segments = {{0, 1}}}).corners();
   ASSERT_EQ(drawn.size(), 2);

@@ -24,7 +24,7 @@ class Accuracy : public testing::TestWithParam<Shape> {
       RandomDraws random(seed, size);
       const State state{
           .texture = random.texture(),
-          .filter = static_cast<Filter>(seed % 3),
+          .filter = presets<Filter>[seed % 3].value,
           .address = {static_cast<Address>(seed / 3 % 3), static_cast<Address>(seed / 9 % 3)},
           .depth_write = true,
           .color_mask = seed % 2 == 0 ? all_channels : ColorMask{}};
@@ -93,7 +93,7 @@ TEST(Sampling, HoldsAlongTheLongestTextures) {
     const State state{
         .texture = Texture::create(random.noise(seed % 2 == 0 ? Size{side, 2} : Size{3, side}),
                                    seed % 4 < 2 ? Mips::none : Mips::box),
-        .filter = static_cast<Filter>(seed % 3),
+        .filter = presets<Filter>[seed % 3].value,
         .address = {static_cast<Address>(seed / 3 % 3)}};
     const Draw draw{.state = state,
                     .vertices = random.triangles({.shape = Shape::large, .uv_span = 0.99})};

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "core/state_fields.hpp"
 #include "support/model.hpp"
 #include "support/pixels.hpp"
 #include "support/random_draws.hpp"

@@ -20,7 +20,7 @@ TEST(Exactly, AConstantColorStaysConstantUnderPerspective) {
   for (int i = 0; i < 60; ++i) {
     SCOPED_TRACE(i);
     const Draw draw{.state = {.texture = i % 2 == 0 ? white : nullptr,
-                              .filter = static_cast<Filter>(i % 3),
+                              .filter = presets<Filter>[i % 3].value,
                               .color_mask = all_channels},
                     .vertices = random.triangles({shapes[i % 5], 4, i < 30 ? 999 : 1e9})};
     const Frame frame = frame_of(size, {colored(draw, random.bits())});
@@ -49,7 +49,7 @@ TEST(Exactly, AWhiteQuadReproducesItsTexture) {
     for (int i = 0; i < 9; ++i) {
       SCOPED_TRACE(testing::Message() << "width " << texels.width << ", sampler " << i);
       const State state{.texture = texture,
-                        .filter = static_cast<Filter>(i % 3),
+                        .filter = presets<Filter>[i % 3].value,
                         .address = {static_cast<Address>(i / 3)},
                         .color_mask = all_channels};
       ASSERT_TRUE(same_pixels(picture, drawn(texels, {sheet(texels, 0xFFFFFFFF, state)})));
@@ -215,7 +215,7 @@ TEST(WildVertices, CoverageAndDroppedCountsStayExact) {
     SCOPED_TRACE(seed);
     const Draw draw{.primitive = static_cast<Primitive>(seed % 5),
                     .state = {.texture = white,
-                              .filter = static_cast<Filter>(seed % 3),
+                              .filter = presets<Filter>[seed % 3].value,
                               .address = {static_cast<Address>(seed / 3 % 3)},
                               .depth_write = true,
                               .blend = blend::add},

@@ -6,6 +6,8 @@
 #include <limits>
 #include <numbers>
 
+#include "core/state_fields.hpp"
+
 namespace touchstone {
 
 // SplitMix64.
@@ -56,7 +58,7 @@ Blend RandomDraws::blend_mode() {
 
 State RandomDraws::state() {
   State state{.texture = chance(0.7) ? texture() : nullptr,
-              .filter = static_cast<Filter>(below(3)),
+              .filter = presets<Filter>[below(3)].value,
               .address = addressing(),
               .depth_test = chance(0.5) ? static_cast<Compare>(below(8)) : Compare::greater_equal,
               .depth_write = chance(0.5),
@@ -72,7 +74,7 @@ State RandomDraws::state() {
   if (chance(0.25)) state.fog = from_argb(bits());
   if (chance(0.3)) {
     state.stage2 = {.texture = texture(),
-                    .filter = static_cast<Filter>(below(3)),
+                    .filter = presets<Filter>[below(3)].value,
                     .address = addressing(),
                     .combine = static_cast<Combine>(below(5)),
                     .tiling = static_cast<float>(scale(0.25, 8)),
@@ -240,11 +242,7 @@ Frame RandomDraws::frame(int commands) {
 
 Frame frame_of(Size size, const std::vector<Command>& commands) {
   FrameBuilder builder(size);
-  for (const Command& command : commands) {
-    if (const auto* draw = std::get_if<Draw>(&command)) builder.draw(*draw);
-    if (const auto* clear = std::get_if<Clear>(&command)) builder.clear(*clear);
-    if (std::holds_alternative<OverlayMark>(command)) builder.begin_overlay();
-  }
+  for (const Command& command : commands) builder.add(command);
   return builder.finish();
 }
 

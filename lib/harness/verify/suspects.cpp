@@ -4,7 +4,7 @@
 #include <cmath>
 #include <unordered_map>
 
-#include "core/frame_copy.hpp"
+#include "core/frame_access.hpp"
 #include "core/portable_math.hpp"
 #include "harness/verify/findings.hpp"
 
@@ -53,7 +53,7 @@ Image with_red_and_blue_swapped(Image image) {
 std::optional<Frame> with_textures_mapped(const Frame& frame, const Curve& curve) {
   std::unordered_map<const Texture*, TextureRef> mapped;
   const auto replace = [&](TextureRef& texture) {
-    if (!texture) return;
+    if (!texture || texture->is_target()) return;
     TextureRef& twin = mapped[texture.get()];
     if (!twin) {
       std::vector<Image> levels(texture->levels().begin(), texture->levels().end());
@@ -62,11 +62,11 @@ std::optional<Frame> with_textures_mapped(const Frame& frame, const Curve& curve
     }
     texture = twin;
   };
-  FrameBuilder builder = copy_commands(frame, [&](Draw& draw) {
+  Frame changed = with_changed_draws(frame, [&](Draw& draw) {
     replace(draw.state.texture);
     if (draw.state.stage2) replace(draw.state.stage2->texture);
   });
-  return mapped.empty() ? std::nullopt : std::optional(builder.finish());
+  return mapped.empty() ? std::nullopt : std::optional(changed);
 }
 
 class Trial {

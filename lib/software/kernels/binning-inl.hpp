@@ -11,6 +11,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/line_pixels.hpp"
 #include "core/primitives.hpp"
 #include "software/kernels/corners-inl.hpp"
 
@@ -46,19 +47,6 @@ inline void finish(Band& band) {
   }
   band.first_column = hn::GetLane(hn::MinOfLanes(di, first));
   band.last_column = hn::GetLane(hn::MaxOfLanes(di, last));
-}
-
-/// Entry::shifts for each half of a point, or of a line that is not steep.
-constexpr std::array<std::int32_t, 2> thin_shifts(Primitive primitive) {
-  std::array<std::int32_t, 2> shifts{};
-  for (int half = 0; half < 2; ++half) {
-    for (int i = 0; i < 3; ++i) {
-      const ThinCorner corner = thin_halves[half][i];
-      const int along = primitive == Primitive::points ? 2 * corner.end - 1 : 0;
-      shifts[half] |= ((along + 1) | (corner.side + 1) << 2) << 4 * i;
-    }
-  }
-  return shifts;
 }
 
 /// A triangle with sorted corners, measured in tiles.
@@ -104,7 +92,7 @@ class Binner {
       if (pipeline_ != &chunk_.pipelines[job.pipeline]) flush();
       pipeline_ = &chunk_.pipelines[job.pipeline];
       if (job.draw == nullptr) {
-        add_clear(static_cast<std::uint16_t>(index));
+        add_whole_box(static_cast<std::uint16_t>(index));
       } else {
         add_draw(job, static_cast<std::int32_t>(index));
       }
@@ -116,10 +104,13 @@ class Binner {
  private:
   static constexpr int capacity = 256;
 
-  void add_clear(std::uint16_t job) {
+  [[nodiscard]] int entries_each() const { return pipeline_->figure == Figure::point ? 2 : 1; }
+
+  // A clear or a copy.
+  void add_whole_box(std::uint16_t job) {
     const Box& box = pipeline_->clip;
     if (box.empty()) return;
-    chunk_.entries[entry_count_] = {.vertices = {}, .job = job, .shifts = 0};
+    chunk_.entries[entry_count_] = {.vertices = {}, .job = job, .flags = 0};
     for (int row = box.top / tile_height; row <= (box.bottom - 1) / tile_height; ++row) {
       refer(chunk_.bands[row], entry_count_, box.left / tile_width, (box.right - 1) / tile_width);
     }
@@ -127,12 +118,12 @@ class Binner {
   }
 
   void add_draw(const Job& job, std::int32_t index) {
-    const int each = pipeline_->thin ? 2 : 1;
+    const int each = entries_each();
     const std::uint32_t end = job.first_primitive + job.primitive_count;
     for (std::uint32_t first = job.first_primitive; first < end;) {
       const auto taken = std::min<std::uint32_t>(end - first, (capacity - count_) / each);
       std::fill_n(&base_[count_], taken * each, job.vertices);
-      if (pipeline_->thin) {
+      if (pipeline_->figure != Figure::triangle) {
         stage_thin(*job.draw, index, first, taken);
       } else {
         stage_triangles(*job.draw, index, first, taken);
@@ -158,13 +149,14 @@ class Binner {
   }
 
   void stage_thin(const Draw& draw, std::int32_t job, std::size_t first, std::size_t count) {
-    const auto shifts = draw.primitive == Primitive::points ? point_shifts : line_shifts;
+    const int halves = entries_each();
+    std::size_t slot = count_;
     for (std::size_t i = 0; i < count; ++i) {
       const auto ends = primitive_vertices(draw, first + i);
-      for (std::size_t half = 0; half < 2; ++half) {
-        const std::size_t slot = count_ + 2 * i + half;
-        tag_[slot] = job | shifts[half] << 16;
-        for (std::size_t k = 0; k < 3; ++k) corners_[3 * slot + k] = ends[thin_halves[half][k].end];
+      const bool back = pipeline_->resolved.two_sided && is_marked_back(draw, ends);
+      for (int half = 0; half < halves; ++half, ++slot) {
+        tag_[slot] = job | ((back ? Entry::faces_back : 0) | half * Entry::lower_half) << 16;
+        std::ranges::copy(ends, &corners_[3 * slot]);
       }
     }
   }
@@ -180,14 +172,15 @@ class Binner {
     count_ = 0;
   }
 
-  struct Triangles {
+  struct Figures {
     Corners corners;
     std::array<Ints, 3> vertices;
-    std::array<Ints, 3> shifts;  // Four bits each.
+    Ints flags;
   };
 
+  // Returns the lanes in which they changed places.
   template <int a, int b>
-  static HWY_INLINE void sort_pair(Triangles& t, bool thin) {
+  static HWY_INLINE IntMask sort_pair(Figures& t) {
     auto& [x, y] = t.corners;
     const IntMask later = hn::Or(y[a] > y[b], hn::And(y[a] == y[b], x[a] > x[b]));
     const auto exchange = [later](std::array<Ints, 3>& values) TOUCHSTONE_INLINED {
@@ -198,20 +191,42 @@ class Binner {
     exchange(x);
     exchange(y);
     exchange(t.vertices);
-    if (thin) exchange(t.shifts);
+    return later;
   }
 
-  // A steep line is widened in x, so its shifts change places.
-  static HWY_INLINE void widen(Triangles& t, Ints shifts) {
-    const auto& [x, y] = t.corners;
-    const Ints fields = splat(0x333);
-    shifts =
-        select(hn::Abs(x[1] - x[0]) < hn::Abs(y[1] - y[0]),
-               hn::ShiftLeft<2>(shifts & fields) | (hn::ShiftRight<2>(shifts) & fields), shifts);
-    shift_corners(t.corners, shifts);
-    t.shifts[0] = shifts & splat(15);
-    t.shifts[1] = hn::ShiftRight<4>(shifts) & splat(15);
-    t.shifts[2] = hn::ShiftRight<8>(shifts);
+  // Marks the triangles that face back, and returns those that are not culled.
+  HWY_INLINE IntMask face(Figures& t) const {
+    const State& state = *pipeline_->state;
+    const bool two_sided = pipeline_->resolved.two_sided;
+    if (state.cull == Cull::none && !two_sided) return hn::FirstN(di, lanes);
+    const Floats area = areas_of(t.corners).rounded;
+    const auto winds = [&](bool clockwise) TOUCHSTONE_INLINED {
+      return hn::RebindMask(di, (clockwise ? area : hn::Neg(area)) > hn::Zero(df));
+    };
+    if (two_sided) {
+      t.flags = hn::IfThenElseZero(winds(state.front_face != Winding::clockwise),
+                                   splat(Entry::faces_back));
+    }
+    return state.cull == Cull::none ? hn::FirstN(di, lanes) : winds(state.cull != Cull::clockwise);
+  }
+
+  // Puts the corners as Entry has them, and returns the pixels that may be covered.
+  HWY_INLINE Boxes arrange(Figures& t) const {
+    switch (pipeline_->figure) {
+      case Figure::triangle:
+        sort_pair<0, 1>(t);
+        sort_pair<1, 2>(t);
+        sort_pair<0, 1>(t);
+        break;
+      case Figure::line:
+        t.flags = t.flags | hn::IfThenElseZero(sort_pair<0, 1>(t), splat(Entry::reversed));
+        t.vertices[2] = t.vertices[0];
+        return line_boxes(t.corners, pipeline_->radius, pipeline_->clip);
+      case Figure::point:
+        spread_point(t.corners, t.flags, pipeline_->radius);
+        break;
+    }
+    return pixel_boxes(t.corners, pipeline_->clip);
   }
 
   // Returns the lanes that are not dropped.
@@ -237,9 +252,7 @@ class Binner {
   }
 
   void bin(int first, int count) {
-    const bool thin = pipeline_->thin;
-    Triangles t;
-    t.shifts[0] = t.shifts[1] = t.shifts[2] = hn::Zero(di);
+    Figures t;
     const IntMask present = hn::FirstN(di, count);
     const Vertex* const* bases = &base_[first];
     const bool one_job = ((tag_[first] ^ tag_[first + lanes - 1]) & 0xFFFF) == 0;
@@ -248,31 +261,20 @@ class Binner {
                                first, [base = *bases](int) { return base; }, t.corners)
                          : load_corners(
                                first, [bases](int lane) { return bases[lane]; }, t.corners));
-    chunk_.dropped += (count - hn::CountTrue(di, kept)) / (thin ? 2 : 1);
+    chunk_.dropped += (count - hn::CountTrue(di, kept)) >> (entries_each() - 1);
 
     const Ints tag = load(tag_[first]);
-    if (thin) {
-      widen(t, hn::ShiftRight<16>(tag));
-    } else if (const Cull cull = pipeline_->state->cull; cull != Cull::none) {
-      const Floats area = areas_of(t.corners).rounded;
-      const Floats facing = cull == Cull::clockwise ? hn::Neg(area) : area;
-      kept = hn::And(kept, hn::RebindMask(di, facing > hn::Zero(df)));
-    }
+    t.flags = hn::ShiftRight<16>(tag);
+    if (pipeline_->figure == Figure::triangle) kept = hn::And(kept, face(t));
     hn::LoadInterleaved3(di,
                          reinterpret_cast<const std::int32_t*>(&corners_[std::size_t{3} * first]),
                          t.vertices[0], t.vertices[1], t.vertices[2]);
-    sort_pair<0, 1>(t, thin);
-    sort_pair<1, 2>(t, thin);
-    sort_pair<0, 1>(t, thin);
-
-    Boxes boxes = pixel_boxes(t.corners, pipeline_->clip);
+    Boxes boxes = arrange(t);
     kept = hn::And(kept, hn::And(boxes.left < boxes.right, boxes.top < boxes.bottom));
     if (hn::AllFalse(di, kept)) return;
 
-    const Ints shifts = hn::Or3(hn::ShiftLeft<16>(t.shifts[0]), hn::ShiftLeft<20>(t.shifts[1]),
-                                hn::ShiftLeft<24>(t.shifts[2]));
     hn::StoreInterleaved4(t.vertices[0], t.vertices[1], t.vertices[2],
-                          (tag & splat(0xFFFF)) | shifts, di,
+                          (tag & splat(0xFFFF)) | hn::ShiftLeft<16>(t.flags), di,
                           reinterpret_cast<std::int32_t*>(&chunk_.entries[entry_count_]));
     list(t.corners, boxes, kept, count);
     entry_count_ += count;
@@ -311,7 +313,11 @@ class Binner {
       const Box tiles{reference[lane] >> 16 & 255, first_row[lane], (reference[lane] >> 24) + 1,
                       last_row[lane] + 1};
       if (tiles.width() > 2 && tiles.height() > 1) {
-        list_slanted(outline_of(corners, lane), entry_count_ + lane, tiles);
+        if (pipeline_->figure == Figure::line) {
+          list_slanted_line(entry_count_ + lane, tiles);
+        } else {
+          list_slanted(outline_of(corners, lane), entry_count_ + lane, tiles);
+        }
         continue;
       }
       for (int each = tiles.top; each < tiles.bottom; ++each) {
@@ -331,18 +337,34 @@ class Binner {
     }
   }
 
-  static constexpr auto point_shifts = thin_shifts(Primitive::points);
-  static constexpr auto line_shifts = thin_shifts(Primitive::lines);
+  HWY_NOINLINE void list_slanted_line(std::uint32_t index, Box tiles) {
+    const Entry& entry = chunk_.entries[index];
+    const auto end = [&](bool second) {
+      const Vertex& vertex = chunk_.jobs[entry.job].vertices[entry.vertices[second ? 1 : 0]];
+      return LineEnd{touchstone::snap(vertex.x), touchstone::snap(vertex.y)};
+    };
+    const bool reversed = (entry.flags & Entry::reversed) != 0;
+    const LinePixels whole(end(reversed), end(!reversed), line_thickness(*pipeline_->state));
+    for (int row = tiles.top; row < tiles.bottom; ++row) {
+      const Box band =
+          intersect(pipeline_->clip, {0, row * tile_height, max_side, (row + 1) * tile_height});
+      LinePixels line = whole;
+      line.trim(band);
+      const Box lit = intersect(line.bounds(), band);
+      if (lit.empty()) continue;
+      refer(chunk_.bands[row], index, lit.left / tile_width, (lit.right - 1) / tile_width);
+    }
+  }
 
   Chunk& chunk_;
   const Pipeline* pipeline_ = nullptr;
   std::uint32_t entry_count_ = 0;
 
-  // The triangles of one pipeline that wait to fill vectors.
+  // The entries of one pipeline that wait to fill vectors.
   int count_ = 0;
   std::array<const Vertex*, capacity> base_;
   std::array<std::uint32_t, std::size_t{3} * capacity> corners_;
-  std::array<std::int32_t, capacity> tag_;  // Entry's job and shifts.
+  std::array<std::int32_t, capacity> tag_;  // Entry's job and flags.
 };
 
 inline void bin_chunk(Chunk& chunk) { Binner(chunk).run(); }

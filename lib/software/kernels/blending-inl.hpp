@@ -12,81 +12,124 @@
 HWY_BEFORE_NAMESPACE();
 namespace touchstone::software::HWY_NAMESPACE {
 
-/// Two channels of the source and destination, and the alpha of each.
+/// Two channels of the source, the destination and the constant, and the alpha of each.
 struct BlendInputs {
   Shorts source;
   Shorts destination;
+  Shorts constant;
   Shorts source_alpha;
   Shorts destination_alpha;
+  Shorts constant_alpha;
+  bool holds_alpha;  ///< Whether the channels are green and alpha.
 };
 
-/// `sum` plus `level` times a blend factor, saturating the lane.
-HWY_INLINE Shorts add_term(Shorts sum, Shorts level, BlendFactor factor,
-                           const BlendInputs& inputs) {
-  const auto [operand, inverted] = term(factor);
-  if (operand == BlendOperand::zero) return inverted ? hn::SaturatedAdd(sum, level) : sum;
-  const Shorts share =
-      to_factor(operand == BlendOperand::source_alpha        ? inputs.source_alpha
-                : operand == BlendOperand::source_color      ? inputs.source
-                : operand == BlendOperand::destination_color ? inputs.destination
-                                                             : inputs.destination_alpha);
-  return hn::SaturatedSub(sum, minus_times(level, inverted ? one_minus(share) : share));
+HWY_INLINE Shorts operand_of(BlendOperand operand, const BlendInputs& inputs) {
+  switch (operand) {
+    case BlendOperand::zero:
+      break;
+    case BlendOperand::source_color:
+      return inputs.source;
+    case BlendOperand::source_alpha:
+      return inputs.source_alpha;
+    case BlendOperand::destination_color:
+      return inputs.destination;
+    case BlendOperand::destination_alpha:
+      return inputs.destination_alpha;
+    case BlendOperand::constant_color:
+      return inputs.constant;
+    case BlendOperand::constant_alpha:
+      return inputs.constant_alpha;
+    case BlendOperand::saturated_alpha: {
+      const Shorts white = shorts(white_level);
+      const Shorts least = hn::Min(inputs.source_alpha, white - inputs.destination_alpha);
+      return inputs.holds_alpha ? with_alpha(least, white) : least;
+    }
+  }
+  return hn::Zero(ds);
 }
 
-HWY_INLINE Shorts blend_levels(const BlendInputs& inputs, Blend how) {
+/// `sum` plus `shade` times a blend factor, saturating the lane.
+HWY_INLINE Shorts add_term(Shorts sum, Shorts shade, BlendFactor factor,
+                           const BlendInputs& inputs) {
+  const auto [operand, inverted] = term(factor);
+  if (operand == BlendOperand::zero) return inverted ? hn::SaturatedAdd(sum, shade) : sum;
+  const Shorts share = to_factor(operand_of(operand, inputs));
+  return hn::SaturatedSub(sum, minus_times(shade, inverted ? one_minus(share) : share));
+}
+
+HWY_INLINE Shorts blend_shades(const BlendInputs& inputs, Blend how) {
+  if (how.equation == BlendEquation::min) return hn::Min(inputs.source, inputs.destination);
+  if (how.equation == BlendEquation::max) return hn::Max(inputs.source, inputs.destination);
+  const Shorts none = hn::Zero(ds);
   const Shorts behind = how.destination == BlendFactor::one
                             ? inputs.destination
-                            : add_term(hn::Zero(ds), inputs.destination, how.destination, inputs);
-  const Shorts sum = add_term(behind, inputs.source, how.source, inputs);
-  // A mixture cannot pass white by enough to round up.
-  return how == blend::alpha ? sum : hn::Min(sum, shorts(white_level));
+                            : add_term(none, inputs.destination, how.destination, inputs);
+  if (how.equation == BlendEquation::add) {
+    const Shorts sum = add_term(behind, inputs.source, how.source, inputs);
+    // A mixture cannot pass white by enough to round up.
+    return how == blend::alpha ? sum : hn::Min(sum, shorts(white_level));
+  }
+  const Shorts difference = add_term(none, inputs.source, how.source, inputs) - behind;
+  return hn::Clamp(how.equation == BlendEquation::subtract ? difference : hn::Neg(difference), none,
+                   shorts(white_level));
 }
 
 /// One formula serves every blend; for a specialized kind, the compiler folds its factors away.
 template <BlendKind kind>
 class Blender {
  public:
-  explicit Blender(const State& state) : color_(state.blend), alpha_(alpha_blend(state)) {}
+  explicit Blender(const Pipeline& pipeline)
+      : color_(pipeline.resolved.color_blend),
+        alpha_(pipeline.resolved.alpha_blend),
+        constant_(std::bit_cast<std::int32_t>(pipeline.state->blend_constant)) {}
 
   /// RGBA8, before the color mask.
   HWY_INLINE Ints operator()(Color source, Ints behind) const {
     if constexpr (kind == BlendKind::off) return pack(source);
     Color destination = unpack(behind);
-    BlendInputs red_blue{source.red_blue, destination.red_blue, alpha_of(source),
-                         alpha_of(destination)};
-    BlendInputs green_alpha{source.green_alpha, destination.green_alpha, red_blue.source_alpha,
-                            red_blue.destination_alpha};
+    Color constant = unpack(splat(constant_));
+    const auto inputs = [&](Shorts Color::*half) TOUCHSTONE_INLINED {
+      return BlendInputs{source.*half,
+                         destination.*half,
+                         constant.*half,
+                         alpha_of(source),
+                         alpha_of(destination),
+                         alpha_of(constant),
+                         half == &Color::green_alpha};
+    };
+    BlendInputs red_blue = inputs(&Color::red_blue);
+    BlendInputs green_alpha = inputs(&Color::green_alpha);
     if constexpr (kind == BlendKind::general) {
-      return pack({blend_levels(red_blue, color_), with_alpha(blend_levels(green_alpha, color_),
-                                                              blend_levels(green_alpha, alpha_))});
+      return pack({blend_shades(red_blue, color_), with_alpha(blend_shades(green_alpha, color_),
+                                                              blend_shades(green_alpha, alpha_))});
     } else {
-      constexpr Blend how = specialized_blends[static_cast<std::size_t>(kind)];
-      return pack({blend_levels(red_blue, how), blend_levels(green_alpha, how)});
+      constexpr Blend how = presets<Blend>[static_cast<std::size_t>(kind)].value;
+      return pack({blend_shades(red_blue, how), blend_shades(green_alpha, how)});
     }
   }
 
  private:
   Blend color_;
   Blend alpha_;
+  std::int32_t constant_;
 };
 
 /// Calls `action` with the Blender of `pipeline`.
 template <typename Action>
-HWY_INLINE auto with_blender(const Pipeline& pipeline, const Action& action) {
-  const State& state = *pipeline.state;
+HWY_INLINE void with_blender(const Pipeline& pipeline, const Action& action) {
   switch (pipeline.blend) {
     case BlendKind::off:
-      return action(Blender<BlendKind::off>(state));
+      return action(Blender<BlendKind::off>(pipeline));
     case BlendKind::add:
-      return action(Blender<BlendKind::add>(state));
+      return action(Blender<BlendKind::add>(pipeline));
     case BlendKind::premultiplied:
-      return action(Blender<BlendKind::premultiplied>(state));
+      return action(Blender<BlendKind::premultiplied>(pipeline));
     case BlendKind::alpha:
-      return action(Blender<BlendKind::alpha>(state));
+      return action(Blender<BlendKind::alpha>(pipeline));
     case BlendKind::add_alpha:
-      return action(Blender<BlendKind::add_alpha>(state));
-    default:
-      return action(Blender<BlendKind::general>(state));
+      return action(Blender<BlendKind::add_alpha>(pipeline));
+    case BlendKind::general:
+      return action(Blender<BlendKind::general>(pipeline));
   }
 }
 

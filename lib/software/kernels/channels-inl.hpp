@@ -1,6 +1,6 @@
 // Color arithmetic in 16-bit lanes, two to a fragment: red with blue, and green with alpha.
 //
-// A *level* counts 128ths of an 8-bit step, so white is 32640. A *factor* counts 32768ths, and is
+// A *shade* counts 128ths of an 8-bit step, so white is 32640. A *factor* counts 32768ths, and is
 // stored negated because -32768 fits a lane: multiplying by 1 is then exact.
 #if defined(TOUCHSTONE_SOFTWARE_CHANNELS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TOUCHSTONE_SOFTWARE_CHANNELS_INL
@@ -24,7 +24,7 @@ HWY_INLINE Ints as_ints(Shorts value) { return hn::BitCast(di, value); }
 
 HWY_INLINE Shorts unit_factor() { return shorts(-32768); }
 
-/// Levels or factors.
+/// Shades or factors.
 struct Color {
   Shorts red_blue;
   Shorts green_alpha;
@@ -55,25 +55,25 @@ HWY_INLINE Shorts alpha_of(Color color) { return both_high(color.green_alpha); }
 /// The low lanes of `green` with the high lanes of `alpha`.
 HWY_INLINE Shorts with_alpha(Shorts green, Shorts alpha) { return hn::OddEven(alpha, green); }
 
-/// Minus the rounded product of a level and a factor.
-HWY_INLINE Shorts minus_times(Shorts level, Shorts factor) {
+/// Minus the rounded product of a shade and a factor.
+HWY_INLINE Shorts minus_times(Shorts shade, Shorts factor) {
   // Only a lane that holds no fragment can square -32768, but in plain C++ that would overflow.
-  if constexpr (HWY_TARGET == HWY_EMU128) level = hn::Max(level, shorts(-32767));
-  return hn::MulFixedPoint15(level, factor);
+  if constexpr (HWY_TARGET == HWY_EMU128) shade = hn::Max(shade, shorts(-32767));
+  return hn::MulFixedPoint15(shade, factor);
 }
 
-HWY_INLINE Shorts times(Shorts level, Shorts factor) { return hn::Neg(minus_times(level, factor)); }
+HWY_INLINE Shorts times(Shorts shade, Shorts factor) { return hn::Neg(minus_times(shade, factor)); }
 
-HWY_INLINE Color times(Color levels, Color factors) {
-  return {times(levels.red_blue, factors.red_blue), times(levels.green_alpha, factors.green_alpha)};
+HWY_INLINE Color times(Color shades, Color factors) {
+  return {times(shades.red_blue, factors.red_blue), times(shades.green_alpha, factors.green_alpha)};
 }
 
-HWY_INLINE Shorts to_factor(Shorts level) {
-  return hn::SaturatedSub(hn::MulFixedPoint15(level, shorts(-129)), level);
+HWY_INLINE Shorts to_factor(Shorts shade) {
+  return hn::SaturatedSub(hn::MulFixedPoint15(shade, shorts(-129)), shade);
 }
 
-HWY_INLINE Color to_factors(Color levels) {
-  return {to_factor(levels.red_blue), to_factor(levels.green_alpha)};
+HWY_INLINE Color to_factors(Color shades) {
+  return {to_factor(shades.red_blue), to_factor(shades.green_alpha)};
 }
 
 HWY_INLINE Shorts one_minus(Shorts factor) { return hn::SaturatedSub(unit_factor(), factor); }
@@ -92,17 +92,17 @@ HWY_INLINE Shorts saturated_sum(Shorts a, Shorts b) {
 }
 
 /// To the nearest 8-bit step, halves up.
-HWY_INLINE Shorts round_level(Shorts level) { return hn::MulFixedPoint15(level, shorts(256)); }
+HWY_INLINE Shorts round_level(Shorts shade) { return hn::MulFixedPoint15(shade, shorts(256)); }
 
-/// RGBA8 pixels as levels.
+/// RGBA8 pixels as shades.
 HWY_INLINE Color unpack(Ints pixels) {
   const Shorts bytes = as_shorts(pixels);
   const auto high = hn::BitCast(ds, hn::ShiftRight<8>(hn::BitCast(dus, bytes)));
   return {hn::ShiftLeft<7>(bytes & shorts(255)), hn::ShiftLeft<7>(high)};
 }
 
-HWY_INLINE Ints pack(Color levels) {
-  return as_ints(round_level(levels.red_blue) | hn::ShiftLeft<8>(round_level(levels.green_alpha)));
+HWY_INLINE Ints pack(Color shades) {
+  return as_ints(round_level(shades.red_blue) | hn::ShiftLeft<8>(round_level(shades.green_alpha)));
 }
 
 /// Vertex colors, 0xAARRGGBB, as factors.

@@ -26,16 +26,19 @@ HWY_INLINE Ints snap(Floats position) {
   return hn::NearestInt(position * splat(float{steps_per_pixel}));
 }
 
-/// Moves the corners of points and lines, as Entry::shifts says.
-HWY_INLINE void shift_corners(Corners& corners, Ints shifts) {
-  const auto half_pixels = [&](int bit) TOUCHSTONE_INLINED {
-    const Ints count = (hn::ShiftRightSame(shifts, bit) & splat(3)) - splat(1);
-    return hn::ShiftLeft<reference_subpixel_bits - 1>(count);
-  };
-  for (int i = 0; i < 3; ++i) {
-    corners.x[i] = corners.x[i] + half_pixels(4 * i);
-    corners.y[i] = corners.y[i] + half_pixels(4 * i + 2);
-  }
+HWY_INLINE IntMask has_flag(Ints flags, int flag) { return hn::TestBit(flags, splat(flag)); }
+
+/// Makes the corners, which all lie at a point, those of one half of its square.
+HWY_INLINE void spread_point(Corners& corners, Ints flags, int radius) {
+  const Ints reach = splat(radius);
+  const Ints upper = select(has_flag(flags, Entry::lower_half), hn::Neg(reach), reach);
+  auto& [x, y] = corners;
+  x[0] = x[0] - reach;
+  y[0] = y[0] - reach;
+  x[1] = x[1] + upper;
+  y[1] = y[1] - upper;
+  x[2] = x[2] + reach;
+  y[2] = y[2] + reach;
 }
 
 /// The first pixel center at or after a position.
@@ -59,6 +62,15 @@ HWY_INLINE Boxes pixel_boxes(const Corners& corners, const Box& clip) {
           hn::Max(ceil_to_pixel(corners.y[0]), splat(clip.top)),
           hn::Min(ceil_to_pixel(hn::Max(hn::Max(x[0], x[1]), x[2])), splat(clip.right)),
           hn::Min(ceil_to_pixel(corners.y[2]), splat(clip.bottom))};
+}
+
+/// The same for lines, whose pixels lie within `radius` of their first two corners' box.
+HWY_INLINE Boxes line_boxes(const Corners& corners, int radius, const Box& clip) {
+  const auto& [x, y] = corners;
+  const Ints reach = splat(radius);
+  const Ints left = hn::Min(x[0], x[1]) - reach;
+  return pixel_boxes(
+      {{left, left, hn::Max(x[0], x[1]) + reach}, {y[0] - reach, y[0], y[1] + reach}}, clip);
 }
 
 /// Leaves out of `boxes` rows in which the triangles, none wide, lie wholly to one side of them.

@@ -2,8 +2,9 @@
 // the tests.
 //
 // A layout (packed-inl.hpp, runs-inl.hpp) decides which fragments share a vector. The later stages
-// see it through four members: size(); touches(mask of triangles); records(at); and
-// for_each(prepare), where prepare(reader) gives a function to call with each vector's position.
+// see it through five members: size(); first_triangle(); touches(mask of triangles); records(at);
+// and for_each(prepare), where prepare(reader) gives a function to call with each vector's
+// position.
 #if defined(TOUCHSTONE_SOFTWARE_FRAGMENT_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TOUCHSTONE_SOFTWARE_FRAGMENT_INL
 #undef TOUCHSTONE_SOFTWARE_FRAGMENT_INL
@@ -12,7 +13,6 @@
 #endif
 
 #include "software/kernels/setup-inl.hpp"
-#include "touchstone/history.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace touchstone::software::HWY_NAMESPACE {
@@ -40,7 +40,7 @@ class DepthPlane {
         to_second_(read(batch.depth.to_second)),
         to_third_(read(batch.depth.to_third)) {}
 
-  /// The first corner's, which is the depth everywhere if the triangle is_level.
+  /// The first corner's, which is the depth everywhere if the triangle has_one_depth.
   [[nodiscard]] HWY_INLINE Ints first() const { return clamped(first_); }
 
   HWY_INLINE Ints operator()(const EdgeValues& edges) const {
@@ -57,7 +57,7 @@ class DepthPlane {
   Floats to_third_;
 };
 
-inline bool is_level(const Batch& batch, int triangle) {
+inline bool has_one_depth(const Batch& batch, int triangle) {
   return batch.depth.to_second[triangle] == 0 && batch.depth.to_third[triangle] == 0;
 }
 
@@ -108,7 +108,8 @@ class AlphaTester {
  public:
   HWY_INLINE explicit AlphaTester(const Pipeline& pipeline)
       : test_(pipeline.alpha_test),
-        reference_(splat<std::int32_t>(pipeline.state->alpha_test->reference)) {}
+        reference_(
+            splat<std::int32_t>(pipeline.state->alpha_test.value_or(AlphaTest{}).reference)) {}
 
   HWY_INLINE IntMask operator()(Color color) const {
     return test_(hn::ShiftRight<16>(as_ints(round_level(color.green_alpha))), reference_);
@@ -118,18 +119,6 @@ class AlphaTester {
   Test test_;
   Ints reference_;
 };
-
-/// Notes the best that became of some fragments.
-inline void count_outcome(Workspace& work, Outcome outcome) {
-  const Pipeline& pipeline = *work.batch.pipeline;
-  Tally& tally = work.tally;
-  if (outcome == Outcome::written) {
-    (pipeline.write_mask != 0 || pipeline.state->depth_write ? tally.wrote : tally.masked) = true;
-  } else {
-    (outcome == Outcome::failed_depth_test ? tally.rejected_by_depth : tally.rejected_by_alpha) =
-        true;
-  }
-}
 
 }  // namespace touchstone::software::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -71,6 +71,9 @@ HWY_INLINE V select(M mask, V yes, V no) {
   return hn::IfThenElse(hn::RebindMask(hn::DFromV<V>(), mask), yes, no);
 }
 
+/// `old`, with those of its bits that `mask` has taken from `fresh`.
+HWY_INLINE Ints with_bits(Ints old, Ints mask, Ints fresh) { return old ^ (mask & (fresh ^ old)); }
+
 /// Lane i in bit i.
 HWY_INLINE unsigned mask_bits(IntMask mask) {
   std::array<std::uint8_t, 8> bytes;

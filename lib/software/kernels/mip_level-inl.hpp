@@ -13,9 +13,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace touchstone::software::HWY_NAMESPACE {
 
-/// Fragments::detail for one whole level.
-inline constexpr int detail_bits = 15;
-
 /// What rho is made of at a block; Footprint explains the four differences.
 struct RhoTerms {
   Floats u_along_x;
@@ -58,17 +55,21 @@ HWY_INLINE Floats rho_squared(const RhoTerms& terms, const RhwPlane& plane, cons
                 splat(std::numeric_limits<float>::infinity()));
 }
 
-/// The bits of rho squared, less those of 1, kept within the chain: nearly log2(rho) * 2^24.
+/// The bits of rho squared, less those of 1: nearly log2(rho) * 2^24.
+HWY_INLINE Ints rough_log_rho(Floats squared) { return bits_of(squared) - bits_of(splat(1.0F)); }
+
+/// The same, kept within the chain.
 HWY_INLINE Ints rough_log_rho(Floats squared, int last_level) {
-  return hn::Clamp(bits_of(squared) - bits_of(splat(1.0F)), hn::Zero(di), splat(last_level << 24));
+  return hn::Clamp(rough_log_rho(squared), hn::Zero(di), splat(last_level << 24));
 }
 
+/// The level nearest to detail_of(rough_log), by a shorter way.
 HWY_INLINE Ints nearest_level(Ints rough_log) {
   return hn::ShiftRight<24>(rough_log + splat(1 << 23));
 }
 
 /// log2(rho) in 32768ths, by a cubic that is within 0.0006 of it.
-HWY_INLINE Ints trilinear_detail(Ints rough_log) {
+HWY_INLINE Ints detail_of(Ints rough_log) {
   const Floats t = to_float(rough_log & splat((1 << 23) - 1)) * splat(0x1p-23F);
   const Floats fraction = t * (splat(23323.0F) + t * (splat(-9631.0F) + t * splat(2692.0F)));
   return hn::ShiftLeft<detail_bits - 1>(hn::ShiftRight<23>(rough_log)) +
@@ -130,19 +131,15 @@ HWY_INLINE RoughLogRange rough_log_range(const RhwPlane& plane, const StageColum
           rough_log_rho(rho_squared(greatest, plane, read), last_level)};
 }
 
-inline bool chooses_levels(const Sampler& sampler) {
-  return sampler.texture != nullptr && sampler.filter != Filter::point &&
-         sampler.texture->last_level() > 0;
-}
-
 /// Finds which of a vector of triangles need one level only, and stores that level's shape.
 HWY_INLINE void set_up_levels(const Sampler& sampler, const RhwPlane& plane, StageColumns& stage,
                               int first, const Boxes& boxes) {
   Ints level = hn::Zero(di);
-  if (chooses_levels(sampler)) {
-    const int last = sampler.texture->last_level();
-    RoughLogRange range = rough_log_range(plane, stage, {first}, boxes, last);
-    const bool mixes = sampler.filter == Filter::trilinear;
+  if (!sampler.filter.is_plain) {
+    stage.varying = ~std::uint64_t{0};
+  } else if (sampler.filter.needs_detail) {
+    RoughLogRange range = rough_log_range(plane, stage, {first}, boxes, sampler.filter.last_level);
+    const bool mixes = sampler.filter.mip == MipFilter::linear;
     level = mixes ? hn::ShiftRight<24>(range.least) : nearest_level(range.least);
     const IntMask varying =
         mixes ? range.greatest > hn::ShiftLeft<24>(level) : nearest_level(range.greatest) > level;

@@ -1,5 +1,5 @@
-// Draws small triangles. Their fragments are packed one after another, so that no lane is idle,
-// shaded together, and then tested and written one at a time.
+// Draws small triangles, and lines. Their fragments are packed one after another, so that no lane
+// is idle, shaded together, and then tested and written one at a time.
 #if defined(TOUCHSTONE_SOFTWARE_PACKED_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TOUCHSTONE_SOFTWARE_PACKED_INL
 #undef TOUCHSTONE_SOFTWARE_PACKED_INL
@@ -7,8 +7,8 @@
 #define TOUCHSTONE_SOFTWARE_PACKED_INL
 #endif
 
-#include "software/kernels/blending-inl.hpp"
-#include "software/kernels/fragment-inl.hpp"
+#include "core/line_pixels.hpp"
+#include "software/kernels/operations-inl.hpp"
 #include "software/kernels/shading-inl.hpp"
 #include "software/kernels/spans-inl.hpp"
 
@@ -21,12 +21,18 @@ class Packed {
   HWY_NOINLINE Packed(Workspace& work, const std::int32_t* records, int count)
       : records_(records), size_(std::min(count, fragment_capacity)) {
     const Batch& batch = work.batch;
+    const bool are_lines = batch.pipeline->figure == Figure::line;
     int groups = 0;
     for (int at = 0, size = size_; at < size;) {
       RecordedTriangles read(records[at]);
       const Ints places = load(records[at]);
-      EdgeValues edges = edge_values(read(batch.area), edge_at(batch.edges[0], read, places),
-                                     edge_at(batch.edges[1], read, places));
+      const Ints area = read(batch.area);
+      Ints second = edge_at(batch.edges[0], read, places);
+      // A pixel past a line's end takes that end's values.
+      if (are_lines) {
+        second = hn::Clamp(second, hn::Min(area, hn::Zero(di)), hn::Max(area, hn::Zero(di)));
+      }
+      EdgeValues edges = edge_values(area, second, edge_at(batch.edges[1], read, places));
       Shares shares(edges, read_rhw(batch, read));
       const Floats affine_scale = read(batch.affine_scale);
       store(record_pixel(places), work.fragments.pixel[at]);
@@ -46,6 +52,7 @@ class Packed {
   }
 
   [[nodiscard]] int size() const { return size_; }
+  [[nodiscard]] int first_triangle() const { return records_[0] >> 16; }
 
   [[nodiscard]] bool touches(std::uint64_t triangles) const {
     const int above = 63 - (records_[size_ - 1] >> 16);
@@ -71,6 +78,38 @@ class Packed {
   std::array<std::int16_t, fragment_capacity> starts_;
 };
 
+// The general back end.
+
+/// A vector holds fragments of one primitive only, since they cannot share a pixel.
+HWY_NOINLINE inline void operate_on_packed(Workspace& work, const Packed& packed) {
+  Tile& tile = work.tile;
+  std::array<std::array<std::int32_t, lanes>, 3> held{};
+  for (int at = 0, count = 0; at < packed.size(); at += count) {
+    const Ints triangles = hn::ShiftRight<16>(packed.records(at));
+    const int triangle = hn::GetLane(triangles);
+    count = std::min(static_cast<int>(hn::CountTrue(di, triangles == splat(triangle))),
+                     packed.size() - at);
+    const std::int32_t* places = &work.fragments.pixel[at];
+    for (int i = 0; i < count; ++i) {
+      held[0][i] = tile.color[places[i]];
+      held[1][i] = tile.depth[places[i]];
+      held[2][i] = tile.stencil[places[i]];
+    }
+    Pixels pixels{load(held[0][0]), load(held[1][0]), load(held[2][0])};
+    FragmentOperations(work, triangle, Steps::all)(hn::FirstN(di, count), at, pixels);
+    store(pixels.color, held[0][0]);
+    store(pixels.depth, held[1][0]);
+    store(pixels.stencil, held[2][0]);
+    for (int i = 0; i < count; ++i) {
+      tile.color[places[i]] = held[0][i];
+      tile.depth[places[i]] = held[1][i];
+      tile.stencil[places[i]] = held[2][i];
+    }
+  }
+}
+
+// The fast back end.
+
 /// Sends the fragments that fail to the spare pixel, and returns whether any passed.
 HWY_NOINLINE inline bool test_packed_alpha(Workspace& work, int size) {
   AlphaTester test(*work.batch.pipeline);
@@ -93,7 +132,7 @@ HWY_NOINLINE inline void blend_packed(Workspace& work, int first, int end) {
     for (std::ptrdiff_t i = first; i < end; ++i)
       fragments.behind[i] = work.tile.color[fragments.pixel[i]];
   }
-  const Ints write_mask = splat(pipeline.write_mask);
+  const Ints write_mask = splat(pipeline.resolved.write_mask);
   with_blender(pipeline, [&](const auto blend) TOUCHSTONE_INLINED {
     for (int at = first; at < end; at += lanes) {
       const Ints blended = blend(load_color(fragments.color, at), load(fragments.behind[at]));
@@ -107,7 +146,7 @@ template <bool blends, bool writes_depth>
 HWY_NOINLINE bool commit_packed(Workspace& work, int size) {
   static_assert(spare_pixel == 0);
   const Comparison test = work.batch.pipeline->depth_test;
-  const std::int32_t kept_bits = ~work.batch.pipeline->write_mask;
+  const std::int32_t kept_bits = ~work.batch.pipeline->resolved.write_mask;
   const Fragments& fragments = work.fragments;
   Tile& tile = work.tile;
   std::ptrdiff_t any = 0;
@@ -129,17 +168,34 @@ HWY_NOINLINE bool commit_packed(Workspace& work, int size) {
   return any != 0;
 }
 
-inline Outcome write_packed(Workspace& work, int size) {
+inline void write_packed(Workspace& work, int size) {
   const Pipeline& pipeline = *work.batch.pipeline;
-  if (pipeline.state->alpha_test && !test_packed_alpha(work, size))
-    return Outcome::failed_alpha_test;
+  if (pipeline.resolved.alpha_test && !test_packed_alpha(work, size)) {
+    work.fates.rejected_by_alpha = true;
+    return;
+  }
   blend_packed(work, 0, size);
   const bool writes_depth = pipeline.state->depth_write;
   const auto commit =
       pipeline.blend == BlendKind::off
           ? (writes_depth ? commit_packed<false, true> : commit_packed<false, false>)
           : (writes_depth ? commit_packed<true, true> : commit_packed<true, false>);
-  return commit(work, size) ? Outcome::written : Outcome::failed_depth_test;
+  (commit(work, size) ? work.fates.wrote : work.fates.rejected_by_depth) = true;
+}
+
+/// Draws the first `count` of spans.records.
+HWY_NOINLINE inline void draw_records(Workspace& work, int count) {
+  const Pipeline& pipeline = *work.batch.pipeline;
+  store(splat(end_record), work.spans.records[count]);
+  for (int next = 0; next < count; next += fragment_capacity) {
+    const Packed packed(work, &work.spans.records[next], count - next);
+    if (pipeline.resolved.shades || pipeline.observed) shade(work, packed);
+    if (pipeline.back_end == BackEnd::general) {
+      operate_on_packed(work, packed);
+    } else {
+      write_packed(work, packed.size());
+    }
+  }
 }
 
 /// Draws triangles `first` to `end` of the batch, none of them wide.
@@ -148,13 +204,46 @@ HWY_NOINLINE inline void draw_packed(Workspace& work, int first, int end) {
   for (int row = 0; row < rows; row += span_capacity) {
     const int spans = std::min(rows - row, span_capacity);
     find_listed_spans(work, &work.spans.rows[row], spans);
-    const int count = list_fragments(work.spans, spans);
-    for (int next = 0; next < count; next += fragment_capacity) {
-      const Packed packed(work, &work.spans.records[next], count - next);
-      shade(work, packed);
-      count_outcome(work, write_packed(work, packed.size()));
-    }
+    draw_records(work, list_fragments(work.spans, spans));
   }
+}
+
+/// Lists the fragments of one line of the batch from `out` on, and returns where they end.
+inline std::int32_t* list_line(const Workspace& work, int index, int thickness, std::int32_t* out) {
+  const Batch& batch = work.batch;
+  const int from = (batch.flags[index] & Entry::reversed) != 0 ? 1 : 0;
+  LinePixels line({batch.x[from][index], batch.y[from][index]},
+                  {batch.x[1 - from][index], batch.y[1 - from][index]}, thickness);
+  line.trim(batch.clip);
+  const int per_column = line.steep() ? record_row : 1;
+  const int per_row = line.steep() ? 1 : record_row;
+  const int origin = index * record_triangle - work.tile.box.top * record_row - work.tile.box.left;
+  if (thickness == 1) {
+    line.for_each_column(
+        [&](int column, int row) { *out++ = origin + column * per_column + row * per_row; });
+    return out;
+  }
+  const Box clip = line.turned(batch.clip);
+  line.for_each_column([&](int column, int row) HWY_ATTR {
+    const int first = std::max(row, clip.top);
+    const int count = std::min(row + thickness, clip.bottom) - first;
+    write_series(origin + column * per_column + first * per_row, count, per_row, out);
+    out += count;
+  });
+  return out;
+}
+
+/// Draws a batch of lines.
+HWY_NOINLINE inline void draw_lines(Workspace& work) {
+  constexpr int room = span_capacity * tile_width - tile_width * tile_height;  // For one more.
+  const int thickness = line_thickness(*work.batch.pipeline->state);
+  std::int32_t* records = work.spans.records.data();
+  int count = 0;
+  for (int index = 0; index < work.batch.count; ++index) {
+    count = static_cast<int>(list_line(work, index, thickness, records + count) - records);
+    if (count > room) draw_records(work, std::exchange(count, 0));
+  }
+  draw_records(work, count);
 }
 
 }  // namespace touchstone::software::HWY_NAMESPACE

@@ -8,8 +8,7 @@
 #define TOUCHSTONE_SOFTWARE_RUNS_INL
 #endif
 
-#include "software/kernels/blending-inl.hpp"
-#include "software/kernels/fragment-inl.hpp"
+#include "software/kernels/operations-inl.hpp"
 #include "software/kernels/shading-inl.hpp"
 #include "software/kernels/spans-inl.hpp"
 
@@ -79,6 +78,7 @@ struct Runs {
   static constexpr int capacity = fragment_capacity / lanes;
 
   [[nodiscard]] int size() const { return count * lanes; }
+  [[nodiscard]] int first_triangle() const { return triangle; }
   [[nodiscard]] bool touches(std::uint64_t triangles) const {
     return (triangles >> triangle & 1) != 0;
   }
@@ -121,54 +121,42 @@ inline void describe_runs(Workspace& work, OneTriangle read, int count) {
   }
 }
 
-/// Tests depth, leaves out the runs that fail whole, and returns how many remain.
-template <typename DepthOf>
-HWY_INLINE int test_depth(Workspace& work, int count, bool writes, const DepthOf& depth_of) {
-  Test test(work.batch.pipeline->depth_test);
-  RunList& runs = work.runs;
+/// Up to a capacity's worth of the live runs `first` to `end`.
+inline Runs piece_of_runs(Workspace& work, int triangle, int first, int end) {
+  return {&work.runs, triangle, &work.runs.live[first], std::min(end - first, Runs::capacity)};
+}
+
+/// Narrows each of `count` runs to the lanes that survive(run, covered lanes). Leaves out those
+/// with none, and returns how many remain.
+template <typename Survivors>
+HWY_INLINE int sift_runs(RunList& runs, int count, const Survivors& survive) {
   // A record is above these if its span has more pixels left than the lane's number.
   const Ints thresholds = hn::ShiftLeft<16>(lane_numbers()) | splat(0xFFFF);
   std::size_t remaining = 0;
   for (std::size_t run = 0; run < static_cast<std::size_t>(count); ++run) {
-    std::int32_t& first = work.tile.depth[runs.pixel[run]];
-    const Ints depth = depth_of(run);
-    const IntMask covered = thresholds < splat(runs.record[run]);
-    const IntMask live = hn::And(covered, test(depth, load(first)));
-    if (writes) store(select(live, depth, load(first)), first);
-    const unsigned bits = mask_bits(live);
+    const unsigned bits = mask_bits(survive(run, thresholds < splat(runs.record[run])));
     runs.live[remaining] = std::bit_cast<LiveRun>(static_cast<std::uint32_t>(run << 16 | bits));
     remaining += bits != 0 ? 1 : 0;
   }
   return static_cast<int>(remaining);
 }
 
-/// An alpha test puts off the depth write.
+/// Fills fragments.depth.
 template <typename Edges>
-HWY_NOINLINE int test_depth(Workspace& work, int triangle, int count) {
-  const State& state = *work.batch.pipeline->state;
-  const bool writes = state.depth_write && !state.alpha_test;
-  if (state.depth_test == Compare::always && !writes) return count;
-  DepthPlane plane(work.batch, OneTriangle{triangle});
-  if (is_level(work.batch, triangle)) {
-    return test_depth(work, count, writes,
-                      [depth = plane.first()](std::size_t) TOUCHSTONE_INLINED { return depth; });
-  }
-  Edges edges(work, {triangle});
-  return test_depth(work, count, writes,
-                    [&](std::size_t run) TOUCHSTONE_INLINED { return plane(edges(run)); });
+HWY_NOINLINE void find_depths(Workspace& work, const Runs runs) {
+  const OneTriangle read{runs.triangle};
+  Edges edges(work, read);
+  DepthPlane plane(work.batch, read);
+  runs.for_each_run([&](LiveRun live, int at) TOUCHSTONE_INLINED {
+    store(plane(edges(live.run)), work.fragments.depth[at]);
+  });
 }
 
+/// Fills the fragments' weights.
 template <typename Edges>
 HWY_NOINLINE void weigh(Workspace& work, const Runs runs) {
   const OneTriangle read{runs.triangle};
   Edges edges(work, read);
-  const Pipeline& pipeline = *work.batch.pipeline;
-  if (pipeline.observed || (pipeline.state->alpha_test && pipeline.state->depth_write)) {
-    DepthPlane plane(work.batch, read);
-    runs.for_each_run([&](LiveRun live, int at) TOUCHSTONE_INLINED {
-      store(plane(edges(live.run)), work.fragments.depth[at]);
-    });
-  }
   if (work.batch.affine_scale[runs.triangle] != 0) {
     const Floats scale = read(work.batch.affine_scale);
     runs.for_each_run([&](LiveRun live, int at) TOUCHSTONE_INLINED {
@@ -181,6 +169,72 @@ HWY_NOINLINE void weigh(Workspace& work, const Runs runs) {
     Shares shares(edges(live.run), rhw);
     shares.store_weights(shares.perspective_scale(), work.fragments, at);
   });
+}
+
+// The general back end.
+
+/// Takes the runs, whose depths are found, through `steps`. Their lanes become the survivors.
+HWY_NOINLINE inline void operate_on_runs(Workspace& work, const Runs runs, Steps steps) {
+  FragmentOperations operations(work, runs.triangle, steps);
+  runs.for_each_run([&](LiveRun& run, int at) TOUCHSTONE_INLINED {
+    const int pixel = work.runs.pixel[run.run];
+    Tile& tile = work.tile;
+    Pixels pixels{load(tile.color[pixel]), load(tile.depth[pixel]), load(tile.stencil[pixel])};
+    run.lanes = static_cast<std::uint16_t>(mask_bits(operations(load_mask(run.lanes), at, pixels)));
+    store(pixels.color, tile.color[pixel]);
+    store(pixels.depth, tile.depth[pixel]);
+    store(pixels.stencil, tile.stencil[pixel]);
+  });
+}
+
+template <typename Edges>
+void draw_runs_step_by_step(Workspace& work, int triangle, int count) {
+  const Pipeline& pipeline = *work.batch.pipeline;
+  const bool tests_first = pipeline.resolved.tests_first() && !pipeline.observed;
+  for (int first = 0; first < count; first += Runs::capacity) {
+    Runs runs = piece_of_runs(work, triangle, first, count);
+    find_depths<Edges>(work, runs);
+    if (tests_first) {
+      operate_on_runs(work, runs, Steps::tests);
+      const auto is_dead = [](LiveRun run) { return run.lanes == 0; };
+      runs.count =
+          static_cast<int>(std::remove_if(runs.live, runs.live + runs.count, is_dead) - runs.live);
+      if (runs.count == 0 || !pipeline.resolved.shades) continue;
+    }
+    weigh<Edges>(work, runs);
+    shade(work, runs);
+    operate_on_runs(work, runs, tests_first ? Steps::color : Steps::all);
+  }
+}
+
+// The fast back ends.
+
+template <typename DepthOf>
+HWY_INLINE int test_depth(Workspace& work, int count, bool writes, const DepthOf& depth_of) {
+  Test test(work.batch.pipeline->depth_test);
+  return sift_runs(work.runs, count, [&](std::size_t run, IntMask covered) TOUCHSTONE_INLINED {
+    std::int32_t& first = work.tile.depth[work.runs.pixel[run]];
+    const Ints depth = depth_of(run);
+    const IntMask live = hn::And(covered, test(depth, load(first)));
+    if (writes) store(select(live, depth, load(first)), first);
+    return live;
+  });
+}
+
+/// Returns how many runs remain. An alpha test puts off the depth write.
+template <typename Edges>
+HWY_NOINLINE int test_depth(Workspace& work, int triangle, int count) {
+  const State& state = *work.batch.pipeline->state;
+  const bool writes = state.depth_write && work.batch.pipeline->resolved.tests_first();
+  if (state.depth_test == Compare::always && !writes) return count;
+  DepthPlane plane(work.batch, OneTriangle{triangle});
+  if (has_one_depth(work.batch, triangle)) {
+    return test_depth(work, count, writes,
+                      [depth = plane.first()](std::size_t) TOUCHSTONE_INLINED { return depth; });
+  }
+  Edges edges(work, {triangle});
+  return test_depth(work, count, writes,
+                    [&](std::size_t run) TOUCHSTONE_INLINED { return plane(edges(run)); });
 }
 
 /// Also makes the depth write that it put off. Returns whether any fragment passed.
@@ -204,30 +258,31 @@ HWY_NOINLINE inline bool test_alpha(Workspace& work, const Runs runs) {
 /// Blends color_at(at) into the live pixels.
 template <typename ColorAt>
 HWY_INLINE void blend_runs(Workspace& work, const Runs runs, const ColorAt& color_at) {
-  const Ints write_mask = splat(work.batch.pipeline->write_mask);
+  const Ints write_mask = splat(work.batch.pipeline->resolved.write_mask);
   with_blender(*work.batch.pipeline, [&](const auto blend) TOUCHSTONE_INLINED {
     runs.for_each_run([&](const LiveRun& run, int at) TOUCHSTONE_INLINED {
       std::int32_t& first = work.tile.color[work.runs.pixel[run.run]];
       const Ints behind = load(first);
       const Ints written = hn::IfThenElseZero(load_mask(run.lanes), write_mask);
-      store(behind ^ (written & (blend(color_at(at), behind) ^ behind)), first);
+      store(with_bits(behind, written, blend(color_at(at), behind)), first);
     });
   });
+  work.fates.wrote = true;
 }
 
 /// With every stage.
-HWY_NOINLINE inline Outcome shade_and_write(Workspace& work, const Runs runs) {
+HWY_NOINLINE inline void shade_and_write(Workspace& work, const Runs runs) {
   shade(work, runs);
-  if (work.batch.pipeline->state->alpha_test && !test_alpha(work, runs)) {
-    return Outcome::failed_alpha_test;
+  if (work.batch.pipeline->resolved.alpha_test && !test_alpha(work, runs)) {
+    work.fates.rejected_by_alpha = true;
+    return;
   }
   blend_runs(work, runs,
              [&](int at) TOUCHSTONE_INLINED { return load_color(work.fragments.color, at); });
-  return Outcome::written;
 }
 
 /// With texel times color only, in one loop.
-HWY_NOINLINE inline Outcome modulate_and_write(Workspace& work, const Runs runs) {
+HWY_NOINLINE inline void modulate_and_write(Workspace& work, const Runs runs) {
   const FragmentColors& texels = first_texels(work, runs);
   ColorPlane color(work.batch.color, OneTriangle{runs.triangle});
   if (is_flat(work.batch.color, runs.triangle)) {
@@ -239,34 +294,21 @@ HWY_NOINLINE inline Outcome modulate_and_write(Workspace& work, const Runs runs)
       return times(load_color(texels, at), color(work.fragments, at));
     });
   }
-  return Outcome::written;
 }
 
 template <typename Edges>
 void draw_listed_runs(Workspace& work, int triangle, int count) {
   const Pipeline& pipeline = *work.batch.pipeline;
-  const State& state = *pipeline.state;
-  const bool plain = !state.alpha_test && !state.stage2 && !state.specular && !state.fog;
-  const auto piece = [&](int first, int end) {
-    return Runs{&work.runs, triangle, &work.runs.live[first],
-                std::min(end - first, Runs::capacity)};
-  };
-  if (pipeline.observed) {
-    // An observer sees a fragment shaded, and its alpha tested, even if its depth then fails.
-    weigh<Edges>(work, piece(0, 1));
-    shade(work, piece(0, 1));
-    if (state.alpha_test &&
-        (mask_bits(AlphaTester(pipeline)(load_color(work.fragments.color, 0))) & 1) == 0) {
-      count_outcome(work, Outcome::failed_alpha_test);
-      return;
-    }
+  if (pipeline.back_end == BackEnd::general) {
+    return draw_runs_step_by_step<Edges>(work, triangle, count);
   }
   const int live = test_depth<Edges>(work, triangle, count);
-  if (live == 0) count_outcome(work, Outcome::failed_depth_test);
+  if (live == 0) work.fates.rejected_by_depth = true;
   for (int first = 0; first < live; first += Runs::capacity) {
-    const Runs runs = piece(first, live);
+    const Runs runs = piece_of_runs(work, triangle, first, live);
+    if (pipeline.resolved.alpha_test && pipeline.state->depth_write) find_depths<Edges>(work, runs);
     weigh<Edges>(work, runs);
-    count_outcome(work, plain ? modulate_and_write(work, runs) : shade_and_write(work, runs));
+    (pipeline.back_end == BackEnd::modulate ? modulate_and_write : shade_and_write)(work, runs);
   }
 }
 

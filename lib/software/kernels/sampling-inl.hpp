@@ -27,7 +27,9 @@ HWY_INLINE Ints place(Floats periods, Floats size, Address address, Floats point
     // A point sample on a boundary takes the texel after it, which the mirror puts before it.
     position = hn::Min(forward, period - point - forward);
   }
-  return bits_of(hn::Min(hn::Max(position, half_texel), size - half_texel) + rounder);
+  // The centers of the outermost texels, or of those in the border.
+  const Floats margin = address == Address::border ? hn::Neg(half_texel) : half_texel;
+  return bits_of(hn::Min(hn::Max(position, margin), size - margin) + rounder);
 }
 
 struct Coordinate {
@@ -44,6 +46,14 @@ struct Coordinate {
   Floats to_third;
 };
 
+inline bool has_two_filters(const ResolvedFilter& filter) {
+  return filter.minify != filter.magnify;
+}
+
+inline bool is_nearest_throughout(const ResolvedFilter& filter) {
+  return filter.minify == TexelFilter::nearest && filter.magnify == TexelFilter::nearest;
+}
+
 /// Fills the index, across and down of a stage's samples. `levels(reader)` gives a function from
 /// a fragment's number to the LevelShape there.
 template <typename Layout, typename Levels>
@@ -52,18 +62,25 @@ HWY_NOINLINE void locate(Workspace& work, int stage, const Layout& layout, const
   const StageColumns& columns = work.batch.stages[stage];
   Fragments& fragments = work.fragments;
   FragmentSamples& samples = fragments.samples[stage];
-  const Floats point = splat(sampler.filter == Filter::point ? 1.0F : 0.0F);
+  const Floats all_nearest = splat(is_nearest_throughout(sampler.filter) ? 1.0F : 0.0F);
   const auto last =
       splat(static_cast<std::uint32_t>(sampler.texture->last_index(columns.finest_level)));
-  const auto locate_all = [&](Addressing address) TOUCHSTONE_INLINED {
+  const auto locate_all = [&](Addressing address, bool two_filters) TOUCHSTONE_INLINED {
     layout.for_each([&](const auto& read) TOUCHSTONE_INLINED {
       return [&, u = Coordinate(columns.u, read), v = Coordinate(columns.v, read),
               shape_at = levels(read)](int at) TOUCHSTONE_INLINED {
         const Floats weight1 = load(fragments.weight1[at]);
         const Floats weight2 = load(fragments.weight2[at]);
         LevelShape shape = shape_at(at);
-        const Ints across = place(u(weight1, weight2), shape.width, address.u, point);
-        const Ints down = place(v(weight1, weight2), shape.height, address.v, point);
+        const Floats point = two_filters ? load(fragments.nearest[at]) : all_nearest;
+        Ints across = place(u(weight1, weight2), shape.width, address.u, point);
+        Ints down = place(v(weight1, weight2), shape.height, address.v, point);
+        if (two_filters) {
+          // With no share for their neighbors, filtering leaves the nearest texels as they are.
+          const Ints kept = select(point > hn::Zero(df), splat(~255), splat(~0));
+          across = across & kept;
+          down = down & kept;
+        }
         const Ints index =
             hn::ShiftRight<8>(down) * shape.pitch + (hn::ShiftRight<8>(across) + shape.origin);
         // Lanes that hold no fragment may point anywhere.
@@ -74,12 +91,13 @@ HWY_NOINLINE void locate(Workspace& work, int stage, const Layout& layout, const
     });
   };
   // The usual modes get loops without branches.
-  if (sampler.address == Addressing{Address::wrap}) {
-    locate_all({Address::wrap});
-  } else if (sampler.address == Addressing{Address::clamp}) {
-    locate_all({Address::clamp});
+  const bool two_filters = has_two_filters(sampler.filter);
+  if (sampler.address == Addressing{Address::wrap} && !two_filters) {
+    locate_all({Address::wrap}, false);
+  } else if (sampler.address == Addressing{Address::clamp} && !two_filters) {
+    locate_all({Address::clamp}, false);
   } else {
-    locate_all(sampler.address);
+    locate_all(sampler.address, two_filters);
   }
 }
 
@@ -109,7 +127,7 @@ HWY_INLINE Color filter(const Address& address, Ints across, Ints down, std::uin
 HWY_NOINLINE inline void fetch(Workspace& work, int stage, int size, FragmentColors& texels) {
   const Sampler& sampler = work.batch.pipeline->samplers[stage];
   FragmentSamples& samples = work.fragments.samples[stage];
-  const std::uint32_t byte = sampler.filter == Filter::point ? 0x80 : 0;
+  const std::uint32_t byte = is_nearest_throughout(sampler.filter) ? 0x80 : 0;
   const auto filter_all = [&](const auto& address) TOUCHSTONE_INLINED {
     for (std::ptrdiff_t at = 0; at < size; at += lanes) {
       store_color(filter([&](int lane) TOUCHSTONE_INLINED { return address(at + lane); },
@@ -133,25 +151,47 @@ HWY_NOINLINE inline void fetch(Workspace& work, int stage, int size, FragmentCol
   filter_all([&](std::ptrdiff_t i) { return footprints[i].data(); });
 }
 
+/// Takes fragments.detail from rough_log_rho to the level that is read, by any filter, and fills
+/// fragments.nearest.
+HWY_NOINLINE inline void apply_filter(const ResolvedFilter& filter, Fragments& fragments,
+                                      int size) {
+  const auto is_nearest = [](TexelFilter which) TOUCHSTONE_INLINED {
+    return splat(which == TexelFilter::nearest ? 1.0F : 0.0F);
+  };
+  for (int at = 0; at < size; at += lanes) {
+    const Ints biased = detail_of(load(fragments.detail[at])) + splat(filter.bias);
+    const Ints detail = hn::Clamp(biased, splat(filter.least_detail), splat(filter.most_detail));
+    store(select(detail > hn::Zero(di), is_nearest(filter.minify), is_nearest(filter.magnify)),
+          fragments.nearest[at]);
+    Ints level = hn::Clamp(detail, hn::Zero(di), splat(filter.last_level << detail_bits));
+    if (filter.mip != MipFilter::linear) {
+      level = (level + splat(1 << (detail_bits - 1))) & splat(-(1 << detail_bits));
+    }
+    store(level, fragments.detail[at]);
+  }
+}
+
+/// Fills fragments.detail.
 template <typename Layout>
 HWY_NOINLINE void choose_levels(Workspace& work, int stage, const Layout& layout) {
-  const Sampler sampler = work.batch.pipeline->samplers[stage];
-  const int last_level = sampler.texture->last_level();
+  const ResolvedFilter filter = work.batch.pipeline->samplers[stage].filter;
   const RhwPlane& plane = work.batch.rhw_plane;
   const Ints left = splat(work.tile.box.left);
   const Ints top = splat(work.tile.box.top);
-  const bool mixes = sampler.filter == Filter::trilinear;
   layout.for_each([&](const auto& read) TOUCHSTONE_INLINED {
     return [&, read](int at) TOUCHSTONE_INLINED {
       const Ints records = layout.records(at);
       RhoTerms terms = rho_terms(plane, work.batch.stages[stage], read, record_x(records) + left,
                                  record_y(records) + top);
-      const Ints rough_log = rough_log_rho(rho_squared(terms, plane, read), last_level);
-      store(mixes ? trilinear_detail(rough_log)
-                  : hn::ShiftLeft<detail_bits>(nearest_level(rough_log)),
+      const Floats squared = rho_squared(terms, plane, read);
+      const Ints within = rough_log_rho(squared, filter.last_level);
+      store(!filter.is_plain                  ? rough_log_rho(squared)
+            : filter.mip == MipFilter::linear ? detail_of(within)
+                                              : hn::ShiftLeft<detail_bits>(nearest_level(within)),
             work.fragments.detail[at]);
     };
   });
+  if (!filter.is_plain) apply_filter(filter, work.fragments, layout.size());
 }
 
 /// Locates each fragment in its chosen level, or in the `coarser` (1) one.
@@ -176,23 +216,53 @@ void locate_in_triangles_levels(Workspace& work, int stage, const Layout& layout
   });
 }
 
+/// Notes what `stage` has just read for the first fragment, which belongs to `triangle`.
+HWY_NOINLINE inline void observe_sample(Workspace& work, int stage, int triangle, bool mixed) {
+  const Sampler& sampler = work.batch.pipeline->samplers[stage];
+  const StageColumns& columns = work.batch.stages[stage];
+  const Fragments& fragments = work.fragments;
+  const FragmentSamples& samples = fragments.samples[stage];
+  const auto coordinate = [&](const Interpolant<float>& axis, float periods,
+                              Address address) TOUCHSTONE_INLINED {
+    const Floats within = Coordinate(axis, OneTriangle{triangle})(load(fragments.weight1[0]),
+                                                                  load(fragments.weight2[0]));
+    return (double{periods} + hn::GetLane(within)) * (address == Address::mirror ? 2 : 1);
+  };
+  const bool nearest = has_two_filters(sampler.filter) ? fragments.nearest[0] > 0
+                                                       : is_nearest_throughout(sampler.filter);
+  // The inverse of place(). A nearest texel is given by its center.
+  const auto texels = [&](std::int32_t place) {
+    return ((place & (nearest ? 0x7FFF00 : 0x7FFFFF)) - 128) / 256.0;
+  };
+  work.observed_reads[stage] = {
+      .u = coordinate(columns.u, columns.u_periods[triangle], sampler.address.u),
+      .v = coordinate(columns.v, columns.v_periods[triangle], sampler.address.v),
+      .level = sampler.texture->level_at(samples.index[0]),
+      .texel = std::bit_cast<Rgba8>(hn::GetLane(pack(load_color(samples.texel, 0)))),
+      .x = texels(samples.across[0]),
+      .y = texels(samples.down[0]),
+      .coarser_share =
+          mixed ? fragments.detail[0] % (1 << detail_bits) / double{1 << detail_bits} : 0};
+}
+
 /// Fills the texels of one stage.
 template <typename Layout>
 void sample(Workspace& work, int stage, const Layout& layout) {
+  const Pipeline& pipeline = *work.batch.pipeline;
   Fragments& fragments = work.fragments;
   FragmentColors& texels = fragments.samples[stage].texel;
-  if (!layout.touches(work.batch.stages[stage].varying)) {
-    locate_in_triangles_levels(work, stage, layout);
-    fetch(work, stage, layout.size(), texels);
-    return;
-  }
-  choose_levels(work, stage, layout);
-  const bool mixes = work.batch.pipeline->samplers[stage].filter == Filter::trilinear;
+  const bool varies = layout.touches(work.batch.stages[stage].varying);
+  const bool mixes = varies && pipeline.samplers[stage].filter.mip == MipFilter::linear;
+  if (varies) choose_levels(work, stage, layout);
   if (mixes) {
     locate_in_chosen_levels(work, stage, layout, 1);
     fetch(work, stage, layout.size(), fragments.other);
   }
-  locate_in_chosen_levels(work, stage, layout, 0);
+  if (varies) {
+    locate_in_chosen_levels(work, stage, layout, 0);
+  } else {
+    locate_in_triangles_levels(work, stage, layout);
+  }
   fetch(work, stage, layout.size(), texels);
   for (int at = 0; mixes && at < layout.size(); at += lanes) {
     const Ints fraction = load(fragments.detail[at]) & splat((1 << detail_bits) - 1);
@@ -200,6 +270,7 @@ void sample(Workspace& work, int stage, const Layout& layout) {
         mix(load_color(texels, at), load_color(fragments.other, at), hn::Neg(both_low(fraction))),
         texels, at);
   }
+  if (pipeline.observed) observe_sample(work, stage, layout.first_triangle(), mixes);
 }
 
 }  // namespace touchstone::software::HWY_NAMESPACE

@@ -47,6 +47,7 @@ class Setup {
   HWY_INLINE void run(const Box& tile) {
     const Pipeline& pipeline = *batch_.pipeline;
     set_up_geometry(tile);
+    if (!pipeline.resolved.shades && !pipeline.observed) return;
     PerCorner<Ints> color;
     PerCorner<Ints> specular;
     PerCorner<Floats> u;
@@ -61,8 +62,8 @@ class Setup {
       v[k] = as_float(words[3]);
     }
     set_up_color(color, batch_.color);
-    if (pipeline.state->specular || pipeline.state->fog) set_up_color(specular, batch_.specular);
-    if (chooses_levels(pipeline.samplers[0]) || chooses_levels(pipeline.samplers[1])) {
+    if (pipeline.resolved.reads_specular) set_up_color(specular, batch_.specular);
+    if (pipeline.samplers[0].filter.needs_detail || pipeline.samplers[1].filter.needs_detail) {
       set_up_rhw_plane();
     }
     for (int stage = 0; stage < 2; ++stage) {
@@ -89,6 +90,17 @@ class Setup {
     return hn::Clamp(hn::IfThenElseZero(hn::IsFinite(value), value), hn::Neg(limit), limit);
   }
 
+  [[nodiscard]] bool is_line() const { return batch_.pipeline->figure == Figure::line; }
+
+  // A line's third corner lies one step from its first, along its minor axis. The edge function
+  // opposite its second corner then counts the steps along its major one.
+  HWY_INLINE void step_across_line() {
+    auto& [x, y] = corners_;
+    const IntMask steep = hn::Abs(x[1] - x[0]) < hn::Abs(y[1] - y[0]);
+    x[2] = x[0] + hn::IfThenElseZero(steep, splat(1));
+    y[2] = y[0] + hn::IfThenZeroElse(steep, splat(1));
+  }
+
   HWY_INLINE void set_up_geometry(const Box& tile) {
     PerCorner<Floats> z;
 #pragma GCC unroll 3
@@ -99,7 +111,11 @@ class Setup {
       z[k] = hn::Clamp(as_float(words[2]), splat(-coordinate_limit), splat(coordinate_limit));
       rhw_[k] = as_float(words[3]);
     }
-    if (batch_.pipeline->thin) shift_corners(corners_, load(batch_.shifts[first_]));
+    const Pipeline& pipeline = *batch_.pipeline;
+    if (pipeline.figure == Figure::point) {
+      spread_point(corners_, load(batch_.flags[first_]), pipeline.radius);
+    }
+    if (is_line()) step_across_line();
 #pragma GCC unroll 3
     for (int k = 0; k < 3; ++k) {
       put(corners_.x[k], batch_.x[k]);
@@ -107,11 +123,12 @@ class Setup {
     }
 
     Areas areas = areas_of(corners_);
-    wide_ = mask_bits(areas.wide);
-    boxes_ = pixel_boxes(corners_, batch_.clip);
+    wide_ = is_line() ? 0 : mask_bits(areas.wide);
+    boxes_ = is_line() ? line_boxes(corners_, pipeline.radius, batch_.clip)
+                       : pixel_boxes(corners_, batch_.clip);
     const IntMask sizable =
         hn::Min(boxes_.right - boxes_.left, boxes_.bottom - boxes_.top) > splat(12);
-    if (wide_ == 0 && !hn::AllFalse(di, sizable)) trim_rows(corners_, boxes_);
+    if (wide_ == 0 && !is_line() && !hn::AllFalse(di, sizable)) trim_rows(corners_, boxes_);
     put((splat(first_) + lane_numbers()) * splat(record_triangle) +
             (boxes_.top - splat(tile.top)) * splat(record_row),
         batch_.first_row);
@@ -146,8 +163,8 @@ class Setup {
     const Ints py = splat(tile.top * steps_per_pixel) - y[0];
     per_x_[0] = y[2] - y[0];
     per_y_[0] = x[0] - x[2];
-    per_x_[1] = y[0] - y[1];
-    per_y_[1] = x[1] - x[0];
+    per_x_[1] = is_line() ? hn::Zero(di) : y[0] - y[1];
+    per_y_[1] = is_line() ? hn::Zero(di) : x[1] - x[0];
 #pragma GCC unroll 2
     for (int i = 0; i < 2; ++i) {
       put(px * per_x_[i] + py * per_y_[i], batch_.edges[i].at_corner);
@@ -245,24 +262,27 @@ class Setup {
   HWY_INLINE void set_up_stage(const Sampler& sampler, StageColumns& stage,
                                const PerCorner<Floats>& u, const PerCorner<Floats>& v) const {
     const auto set_up_axis = [&](const PerCorner<Floats>& values, Address address, int texels,
-                                 Interpolant<float>& interpolant,
+                                 Interpolant<float>& interpolant, Column<float>& whole_periods,
                                  Footprint& footprint) TOUCHSTONE_INLINED {
       const Floats first = clean(values[0]);
       const Floats to_second = clean(values[1]) - first;
       const Floats to_third = clean(values[2]) - first;
       const Floats periods = splat(address == Address::mirror ? 0.5F : 1.0F);
       const Floats start = first * periods;
-      put(address == Address::clamp ? start : start - hn::Floor(start), interpolant.first);
+      const bool repeats = address == Address::wrap || address == Address::mirror;
+      const Floats whole = repeats ? hn::Floor(start) : hn::Zero(df);
+      put(start - whole, interpolant.first);
+      if (batch_.pipeline->observed) put(whole, whole_periods);
       put(to_second * periods, interpolant.to_second);
       put(to_third * periods, interpolant.to_third);
-      if (chooses_levels(sampler)) {
+      if (sampler.filter.needs_detail) {
         const Floats size = splat(static_cast<float>(texels));
         set_up_footprint(to_second * size * rhw_[1], to_third * size * rhw_[2], footprint);
       }
     };
     const Size size = sampler.texture->size();
-    set_up_axis(u, sampler.address.u, size.width, stage.u, stage.u_footprint);
-    set_up_axis(v, sampler.address.v, size.height, stage.v, stage.v_footprint);
+    set_up_axis(u, sampler.address.u, size.width, stage.u, stage.u_periods, stage.u_footprint);
+    set_up_axis(v, sampler.address.v, size.height, stage.v, stage.v_periods, stage.v_footprint);
     set_up_levels(sampler, batch_.rhw_plane, stage, first_, boxes_);
   }
 
@@ -297,7 +317,7 @@ inline void set_up_batch(Batch& batch, const Box& tile) {
   // Lanes past the end repeat the last triangle.
   for (int i = batch.count; i % lanes != 0; ++i) {
     batch.job[i] = batch.job[i - 1];
-    batch.shifts[i] = batch.shifts[i - 1];
+    batch.flags[i] = batch.flags[i - 1];
     for (auto& vertex : batch.vertex) vertex[i] = vertex[i - 1];
   }
   for (int first = 0; first < batch.count; first += lanes) Setup(batch, first).run(tile);

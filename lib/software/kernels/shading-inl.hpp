@@ -74,13 +74,13 @@ HWY_INLINE Color combine(Color color, Color texel, Combine how, Shorts opacity) 
       return keeping_alpha(sum(color, texel));
     case Combine::texture_alpha:
       return keeping_alpha(mix(color, texel, to_factor(alpha_of(texel))));
-    default: {
-      const Shorts weight = times(alpha_of(texel), opacity);
-      Color mixed = mix(color, texel, to_factor(weight));
-      const Shorts alpha = times(weight, to_factor(alpha_of(texel)));
-      return {mixed.red_blue, with_alpha(mixed.green_alpha, alpha)};
-    }
+    case Combine::detail:
+      break;
   }
+  const Shorts weight = times(alpha_of(texel), opacity);
+  Color mixed = mix(color, texel, to_factor(weight));
+  const Shorts alpha = times(weight, to_factor(alpha_of(texel)));
+  return {mixed.red_blue, with_alpha(mixed.green_alpha, alpha)};
 }
 
 HWY_NOINLINE inline void apply_stage2(const Stage2& stage, Fragments& fragments, int size) {
@@ -114,7 +114,7 @@ HWY_NOINLINE inline void apply_specular_and_fog(const State& state, Fragments& f
   }
 }
 
-/// Fills fragments.color with levels.
+/// Fills fragments.color with shades.
 template <typename Layout>
 HWY_NOINLINE void shade(Workspace& work, const Layout& layout) {
   const State& state = *work.batch.pipeline->state;
@@ -129,7 +129,7 @@ HWY_NOINLINE void shade(Workspace& work, const Layout& layout) {
     sample(work, 1, layout);
     apply_stage2(*state.stage2, fragments, layout.size());
   }
-  if (state.specular || state.fog) {
+  if (work.batch.pipeline->resolved.reads_specular) {
     layout.for_each([&](const auto& read) TOUCHSTONE_INLINED {
       return [&, color = ColorPlane(work.batch.specular, read)](int at)
                  TOUCHSTONE_INLINED { store_color(color(fragments, at), fragments.other, at); };

@@ -120,7 +120,6 @@ inline int list_fragments(Spans& spans, int count) {
     write_series(spans.start[i], length, 1, &spans.records[total]);
     total += length;
   }
-  store(splat(end_record), spans.records[total]);
   return static_cast<int>(total);
 }
 

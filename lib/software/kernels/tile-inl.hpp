@@ -21,8 +21,9 @@ namespace touchstone::software::HWY_NAMESPACE {
 /// Whether triangle `a` wins the depth test against `b` wherever they meet, and so hides it
 /// whichever is drawn first.
 inline bool hides(const Batch& batch, int a, int b) {
-  if (batch.pipeline->winning_depth == 0) return false;
-  if (batch.pipeline->winning_depth < 0) std::swap(a, b);
+  const DepthWinner winner = batch.pipeline->resolved.winner;
+  if (winner == DepthWinner::none) return false;
+  if (winner == DepthWinner::least) std::swap(a, b);
   // The margin covers denormal depths, whose rounding is not relative.
   return std::min(batch.least_depth[a], 1.0F) > std::max(batch.greatest_depth[b], 0.0F) + 0x1p-80F;
 }
@@ -41,10 +42,8 @@ inline void draw_large(Workspace& work, int first, int end) {
   for (int place = first; place < end; ++place) draw_in_runs(work, order[place]);
 }
 
-HWY_NOINLINE inline void draw_batch(Workspace& work) {
-  Batch& batch = work.batch;
-  if (batch.count == 0) return;
-  set_up_batch(batch, work.tile.box);
+inline void draw_triangles(Workspace& work) {
+  const Batch& batch = work.batch;
   for (int first = 0; first < batch.count;) {
     const std::uint64_t large = batch.large >> first;
     const bool is_large = (large & 1) != 0;
@@ -52,6 +51,13 @@ HWY_NOINLINE inline void draw_batch(Workspace& work) {
     (is_large ? draw_large : draw_packed)(work, first, end);
     first = end;
   }
+}
+
+HWY_NOINLINE inline void draw_batch(Workspace& work) {
+  Batch& batch = work.batch;
+  if (batch.count == 0) return;
+  set_up_batch(batch, work.tile.box);
+  (batch.pipeline->figure == Figure::line ? draw_lines : draw_triangles)(work);
   batch.count = 0;
 }
 
@@ -67,16 +73,30 @@ inline void clear_tile(Tile& tile, const Clear& clear, const Box& box) {
   };
   if (clear.color) fill(tile.color, std::bit_cast<std::int32_t>(*clear.color));
   if (clear.depth) fill(tile.depth, std::bit_cast<std::int32_t>(*clear.depth));
+  if (clear.stencil) fill(tile.stencil, *clear.stencil);
 }
 
-/// Makes the batch ready for triangles of `pipeline`, or carries out its clear.
+inline void load_tile(Tile& tile, const Paste& held) {
+  // A fresh plane is cleared here, since that is quicker than pasting it.
+  Clear fresh;
+  Paste rest = held;
+  if (held.source.color == nullptr && std::exchange(rest.planes.color, false)) {
+    fresh.color = opaque_black;
+  }
+  if (held.source.depth == nullptr && std::exchange(rest.planes.depth, false)) fresh.depth = 0.0F;
+  clear_tile(tile, fresh, tile.box);
+  tile.paste(rest, tile.box);
+}
+
+/// Makes the batch ready for triangles of `pipeline`, or carries out its clear or copy.
 HWY_NOINLINE inline void switch_pipeline(Workspace& work, const Pipeline& pipeline) {
   Batch& batch = work.batch;
-  if (batch.count > 0 && !batch.pipeline->serves(pipeline.state, pipeline.thin)) draw_batch(work);
+  if (batch.count > 0 && !batch.pipeline->serves(pipeline.state, pipeline.figure)) draw_batch(work);
   batch.pipeline = &pipeline;
-  if (pipeline.clear != nullptr) {
-    clear_tile(work.tile, *pipeline.clear, intersect(pipeline.clip, work.tile.box));
-  }
+  if (pipeline.state != nullptr) return;
+  const Box box = intersect(pipeline.clip, work.tile.box);
+  if (pipeline.clear != nullptr) clear_tile(work.tile, *pipeline.clear, box);
+  if (pipeline.paste) work.tile.paste(*pipeline.paste, box);
 }
 
 /// Lists the entries of `band` that touch one tile, starts to fetch them, and returns their count.
@@ -122,7 +142,7 @@ inline void draw_entries(Workspace& work, const Chunk& chunk,
     do {
       const Entry& entry = entries[*next++];
       batch.job[slot] = job;
-      batch.shifts[slot] = entry.shifts;
+      batch.flags[slot] = entry.flags;
 #pragma GCC unroll 3
       for (int k = 0; k < 3; ++k) {
         const Vertex* vertex = vertices + entry.vertices[k];

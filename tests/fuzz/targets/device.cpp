@@ -4,6 +4,7 @@
 #include <cstring>
 #include <stdexcept>
 
+#include "core/state_fields.hpp"
 #include "fuzz/targets/targets.hpp"
 #include "touchstone/explain.hpp"
 #include "touchstone/software_device.hpp"
@@ -61,7 +62,7 @@ class FrameSource {
 
   State state() {
     State state{.texture = flag() ? texture() : nullptr,
-                .filter = choice<Filter>(3),
+                .filter = presets<Filter>[choice<int>(3)].value,
                 .address = addressing(),
                 .depth_test = choice<Compare>(8),
                 .depth_write = flag(),
@@ -74,7 +75,7 @@ class FrameSource {
     if (flag()) state.alpha_test = {choice<Compare>(8), take<std::uint8_t>()};
     if (flag()) state.fog = take<Rgba8>();
     if (flag()) {
-      state.stage2 = {texture(),          choice<Filter>(3), addressing(),
+      state.stage2 = {texture(),          presets<Filter>[choice<int>(3)].value, addressing(),
                       choice<Combine>(5), take<float>(),     fraction()};
     }
     return state;

@@ -1,0 +1,22 @@
+// Makes frames of commands that have been checked already.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "touchstone/frame.hpp"
+
+namespace touchstone {
+
+struct FrameAccess {
+  static Frame make(RenderPass main_pass, std::vector<Command> commands,
+                    std::shared_ptr<const FrameEnhancements> enhancements = nullptr);
+  /// Shares the commands of `frame`.
+  static Frame enhanced(Frame frame, std::shared_ptr<const FrameEnhancements> enhancements);
+};
+
+/// `frame` without its enhancements, each draw having gone through `change`, which keeps it valid.
+Frame with_changed_draws(const Frame& frame, const std::function<void(Draw&)>& change);
+
+}  // namespace touchstone

@@ -1,0 +1,62 @@
+#include "core/resolved_state.hpp"
+
+#include "core/state_tables.hpp"
+#include "core/triangles.hpp"
+
+namespace touchstone {
+namespace {
+
+std::int32_t to_detail(float levels) {
+  return static_cast<std::int32_t>(nearest_whole(double{levels} * (1 << detail_bits)));
+}
+
+// With only these, a fragment that passes depends on nothing that another has left but its depth.
+constexpr StateSet order_free(&State::texture, &State::filter, &State::address, &State::border,
+                              &State::stage2, &State::specular, &State::fog, &State::cull,
+                              &State::front_face, &State::point_size, &State::line_width,
+                              &State::scissor, &State::alpha_test, &State::depth_test,
+                              &State::depth_write, &State::color_mask);
+
+DepthWinner winner_of(const State& state, StateSet used) {
+  const Orderings pass = passing(state.depth_test);
+  if (!order_free.contains(used) || !state.depth_write || pass.greater == pass.less) {
+    return DepthWinner::none;
+  }
+  return pass.greater ? DepthWinner::greatest : DepthWinner::least;
+}
+
+}  // namespace
+
+ResolvedFilter::ResolvedFilter(const Filter& filter, int level_count)
+    : minify(filter.minify),
+      magnify(filter.magnify),
+      mip(level_count > 1 ? filter.mip : MipFilter::none),
+      last_level(mip == MipFilter::none ? 0 : level_count - 1),
+      bias(to_detail(filter.level_bias)),
+      least_detail(to_detail(filter.min_level)),
+      most_detail(to_detail(filter.max_level)),
+      needs_detail(mip != MipFilter::none || minify != magnify),
+      is_plain(!needs_detail || (minify == magnify && bias == 0 && least_detail <= 0 &&
+                                 most_detail >= last_level << detail_bits)) {}
+
+ResolvedState::ResolvedState(const State& state, bool has_color)
+    : used(StateSet::used_by(state)),
+      reads_specular(state.specular || state.fog),
+      front_stencil(state.stencil.value_or(Stencil{})),
+      back_stencil(state.stencil_back.value_or(front_stencil)),
+      uses_depth(state.depth_write || state.depth_test != Compare::always),
+      write_mask(has_color ? written_bits(state.color_mask) : 0),
+      winner(winner_of(state, used)) {
+  if (state.alpha_test && state.alpha_test->compare != Compare::always) {
+    alpha_test = state.alpha_test;
+  }
+  shades = write_mask != 0 || alpha_test;
+  uses_stencil = state.stencil || state.stencil_back;
+  two_sided = front_stencil != back_stencil;
+  if (!state.logic_op) {
+    color_blend = state.blend;
+    alpha_blend = state.color_mask.a ? state.blend_alpha.value_or(state.blend) : state.blend;
+  }
+}
+
+}  // namespace touchstone

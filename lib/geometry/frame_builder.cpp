@@ -1,0 +1,196 @@
+// FrameBuilder: checks each command, takes draws through the primitive stage, and keeps the limits.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <initializer_list>
+#include <unordered_set>
+#include <utility>
+
+#include "core/commands.hpp"
+#include "core/float_environment.hpp"
+#include "core/frame_access.hpp"
+#include "core/primitives.hpp"
+#include "core/size_check.hpp"
+#include "geometry/command_checks.hpp"
+#include "geometry/primitive_stage.hpp"
+#include "touchstone/error.hpp"
+#include "touchstone/frame.hpp"
+
+namespace touchstone {
+namespace {
+
+void check_limit(std::string_view name, std::uint64_t total, std::uint64_t limit) {
+  if (total > limit) {
+    throw Error(fmt::format("the frame passes the limit `{}`: expected at most {}, found {}", name,
+                            limit, total));
+  }
+}
+
+RenderPass new_main_pass(Size size, const Limits& limits) {
+  check_size("frame size", size, limits);
+  return {.color = Texture::color_target(size)};
+}
+
+}  // namespace
+
+struct FrameBuilder::Contents {
+  RenderPass main_pass;
+  Limits limits;
+  RenderPass pass = main_pass;
+  std::vector<Command> commands{};
+  std::shared_ptr<const FrameEnhancements> enhancements{};
+  std::unordered_set<const Texture*> textures{};
+  std::uint64_t triangles = 0;
+  std::uint64_t texel_bytes = 0;
+  bool in_overlay = false;
+
+  [[nodiscard]] geometry::CommandPlace place() const { return {pass, in_overlay}; }
+  [[nodiscard]] Size pass_size() const { return (pass.color ? pass.color : pass.depth)->size(); }
+
+  void check_room(std::uint64_t more_triangles = 0) const {
+    check_limit("draws", commands.size() + 1, limits.draws);
+    check_limit("triangles", triangles + more_triangles, limits.triangles);
+  }
+
+  // The picture's own targets do not count toward the limit.
+  [[nodiscard]] bool is_new(const Texture* texture) const {
+    return texture != nullptr && texture != main_pass.color.get() &&
+           texture != main_pass.depth.get() && !textures.contains(texture);
+  }
+
+  void count_textures(const Texture* first, const Texture* second = nullptr) {
+    const auto added = {is_new(first) ? first : nullptr,
+                        second != first && is_new(second) ? second : nullptr};
+    std::uint64_t total = texel_bytes;
+    for (const Texture* texture : added) total += texture != nullptr ? texture->texel_bytes() : 0;
+    check_limit("texel_bytes", total, limits.texel_bytes);
+    if (total != texel_bytes) textures.insert(added);
+    texel_bytes = total;
+  }
+
+  void append(Draw&& draw) {
+    const std::uint64_t count = triangle_count(draw);
+    check_room(count);
+    const State& state = draw.state;
+    count_textures(state.texture.get(), state.stage2 ? state.stage2->texture.get() : nullptr);
+    triangles += count;
+    commands.emplace_back(std::move(draw));
+  }
+};
+
+FrameBuilder::FrameBuilder(Contents& contents)
+    : contents_(std::make_unique<Contents>(std::move(contents))) {}
+
+FrameBuilder::FrameBuilder(Size size, const Limits& limits)
+    : FrameBuilder(onto(new_main_pass(size, limits), limits)) {}
+
+FrameBuilder FrameBuilder::onto(RenderPass main_pass, const Limits& limits) {
+  if (!main_pass.color) throw Error("pass.color: expected a color target for the picture");
+  geometry::check(main_pass, limits);
+  if (!main_pass.depth) main_pass.depth = Texture::depth_target(main_pass.color->size());
+  Contents contents{std::move(main_pass), limits};
+  return FrameBuilder(contents);
+}
+
+FrameBuilder::FrameBuilder(FrameBuilder&& other) noexcept = default;
+FrameBuilder& FrameBuilder::operator=(FrameBuilder&& other) noexcept = default;
+FrameBuilder::~FrameBuilder() = default;
+
+FrameBuilder& FrameBuilder::draw(Draw draw) {
+  contents_->check_room(triangle_count(draw));
+  geometry::check(draw, contents_->place());
+  if (geometry::needs_primitive_stage(draw.state)) {
+    const FloatEnvironment environment;
+    draw = geometry::run_primitive_stage(draw);
+  }
+  contents_->append(std::move(draw));
+  return *this;
+}
+
+FrameBuilder& FrameBuilder::draw(const ClipDraw& draw, const ClipSpace& space) {
+  const FloatEnvironment environment;
+  contents_->check_room(triangle_count(draw));
+  geometry::check(draw, contents_->place());
+  contents_->append(geometry::run_primitive_stage(draw, space, contents_->pass_size()));
+  return *this;
+}
+
+FrameBuilder& FrameBuilder::clear(const Clear& clear) {
+  const FloatEnvironment environment;
+  contents_->check_room();
+  geometry::check(clear, contents_->place());
+  Clear checked = clear;
+  if (clear.depth) checked.depth = std::abs(*clear.depth);  // Never -0.
+  contents_->commands.emplace_back(checked);
+  return *this;
+}
+
+FrameBuilder& FrameBuilder::copy(const Copy& copy) {
+  contents_->check_room();
+  geometry::check(copy, contents_->place());
+  contents_->count_textures(copy.source.get());
+  contents_->commands.emplace_back(copy);
+  return *this;
+}
+
+FrameBuilder& FrameBuilder::begin_pass(RenderPass pass) {
+  contents_->check_room();
+  if (contents_->in_overlay) throw Error("expected no pass after the overlay mark");
+  geometry::check(pass, contents_->limits);
+  contents_->count_textures(pass.color.get(), pass.depth.get());
+  contents_->commands.emplace_back(pass);
+  contents_->pass = std::move(pass);
+  return *this;
+}
+
+FrameBuilder& FrameBuilder::begin_overlay() {
+  contents_->check_room();
+  if (contents_->in_overlay) throw Error("expected one overlay mark, found a second");
+  if (contents_->pass.color != main_pass().color) {
+    throw Error("expected the overlay mark in a pass that draws to the picture");
+  }
+  contents_->commands.emplace_back(OverlayMark{});
+  contents_->in_overlay = true;
+  return *this;
+}
+
+FrameBuilder& FrameBuilder::add(const Command& command) {
+  visit(
+      command, [&](const Draw& each) { draw(each); }, [&](const Clear& each) { clear(each); },
+      [&](const Copy& each) { copy(each); }, [&](const OverlayMark&) { begin_overlay(); },
+      [&](const RenderPass& each) { begin_pass(each); });
+  return *this;
+}
+
+FrameBuilder& FrameBuilder::picture(TextureRef texture, Rect place, Rgba8 tint) {
+  const FloatEnvironment environment;
+  const auto corner = [&](float u, float v) {
+    return Vertex{.x = static_cast<float>(place.x - 0.5 + double{u} * place.width),
+                  .y = static_cast<float>(place.y - 0.5 + double{v} * place.height),
+                  .color = to_argb(tint),
+                  .u = u,
+                  .v = v};
+  };
+  return draw(
+      {.primitive = Primitive::fan,
+       .state = {.texture = std::move(texture), .address = {Address::clamp}, .blend = blend::alpha},
+       .vertices = {corner(0, 0), corner(1, 0), corner(1, 1), corner(0, 1)}});
+}
+
+FrameBuilder& FrameBuilder::enhance(std::shared_ptr<const FrameEnhancements> enhancements) {
+  contents_->enhancements = std::move(enhancements);
+  return *this;
+}
+
+Size FrameBuilder::size() const { return main_pass().color->size(); }
+
+const RenderPass& FrameBuilder::main_pass() const { return contents_->main_pass; }
+
+Frame FrameBuilder::finish() {
+  Contents contents = std::exchange(*contents_, Contents{contents_->main_pass, contents_->limits});
+  return FrameAccess::make(std::move(contents.main_pass), std::move(contents.commands),
+                           std::move(contents.enhancements));
+}
+
+}  // namespace touchstone

@@ -1,0 +1,113 @@
+#include "geometry/view_volume.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "touchstone/error.hpp"
+#include "touchstone/names.hpp"
+
+namespace touchstone::geometry {
+namespace {
+
+// Edges that end within this many pixels of the viewport are not cut, so they stay where they are.
+constexpr double guard_band = 1024;
+constexpr float farthest_viewport = 1 << 20;
+
+void check_viewport(const Viewport& viewport) {
+  const std::array values{viewport.x, viewport.y, viewport.width, viewport.height};
+  const auto is_near = [](float value) { return std::abs(value) <= farthest_viewport; };
+  if (!std::ranges::all_of(values, is_near) || viewport.width < 0) {
+    throw Error(fmt::format(
+        "viewport: expected numbers within {} of 0, and a width that is not negative, found [{}]",
+        farthest_viewport, fmt::join(values, ", ")));
+  }
+}
+
+void check_space(const ClipSpace& space) {
+  if (static_cast<std::size_t>(space.convention) >= enum_names(space.convention).size()) {
+    throw Error(fmt::format("convention: expected one of its named values, found {}",
+                            static_cast<int>(space.convention)));
+  }
+  if (space.viewport) check_viewport(*space.viewport);
+  for (const float depth : {space.depth_range.near_depth, space.depth_range.far_depth}) {
+    if (!(depth >= 0 && depth <= 1)) {
+      throw Error(fmt::format("depth_range: expected 0 to 1, found {}", depth));
+    }
+  }
+  if (space.clip_planes.size() > max_clip_planes) {
+    throw Error(fmt::format("clip_planes: expected at most {}, found {}", max_clip_planes,
+                            space.clip_planes.size()));
+  }
+  for (const ClipPlane& plane : space.clip_planes) {
+    if (!std::ranges::all_of(plane, [](float value) { return std::isfinite(value); })) {
+      throw Error(fmt::format("clip_planes[{}]: expected finite numbers, found [{}]",
+                              &plane - space.clip_planes.data(), fmt::join(plane, ", ")));
+    }
+  }
+}
+
+}  // namespace
+
+ViewVolume::ViewVolume(const ClipSpace& space, Size target) : target_(target) {
+  check_space(space);
+  const Viewport viewport = space.viewport.value_or(
+      Viewport{0, 0, static_cast<float>(target.width), static_cast<float>(target.height)});
+  const bool is_opengl = space.convention == Convention::opengl;
+  const double half_width = viewport.width / 2.0;
+  const double half_height = viewport.height / 2.0;
+  const double middle = viewport.y + half_height;
+  const double near_depth = space.depth_range.near_depth;
+  const double depths = space.depth_range.far_depth - near_depth;
+  scale_ = {half_width, space.convention == Convention::vulkan ? half_height : -half_height,
+            is_opengl ? depths / 2 : depths};
+  // The APIs put pixel centers at halves, and we at whole numbers.
+  center_ = {viewport.x + half_width - 0.5, (is_opengl ? target.height - middle : middle) - 0.5,
+             is_opengl ? near_depth + depths / 2 : near_depth};
+
+  planes_.reserve(6 + space.clip_planes.size());
+  planes_.push_back({{0, 0, 1, is_opengl ? 1.0 : 0.0}});
+  planes_.push_back({{0, 0, -1, 1}});
+  for (const auto& [a, b, c, d] : space.clip_planes) planes_.push_back({{a, b, c, d}});
+  const double height = std::abs(half_height);
+  for (const double sign : {1, -1}) {
+    planes_.push_back({{sign * half_width, 0, 0, half_width + guard_band}});
+  }
+  for (const double sign : {1, -1}) planes_.push_back({{0, sign * height, 0, height + guard_band}});
+}
+
+Outside ViewVolume::outside(const Homogeneous& position) const {
+  const auto [x, y, z, w] = position;
+  const auto bit = [](bool is_outside, std::size_t place) {
+    return (is_outside ? 1U : 0U) << place;
+  };
+  const unsigned sides = bit(x < -w, 0) | bit(x > w, 1) | bit(y < -w, 2) | bit(y > w, 3);
+  // What lies within the viewport lies within its guard band.
+  const std::size_t count = planes_.size() - (sides == 0 ? 4 : 0);
+  unsigned clipping = 0;
+  for (std::size_t i = 0; i < count; ++i) clipping |= bit(planes_[i].distance(position) < 0, i);
+  return {static_cast<std::uint16_t>(clipping), static_cast<std::uint16_t>(sides)};
+}
+
+void ViewVolume::project(const Homogeneous& position, Vertex& vertex) const {
+  const auto place = [&](std::size_t axis) {
+    return static_cast<float>(center_[axis] + scale_[axis] * (position[axis] / position[3]));
+  };
+  vertex.x = place(0);
+  vertex.y = place(1);
+  vertex.z = place(2);
+  vertex.rhw = static_cast<float>(std::min(1 / position[3], 0x1p100));
+}
+
+std::optional<Rect> ViewVolume::within_viewport(const std::optional<Rect>& scissor) const {
+  const auto edge = [&](std::size_t axis, double side) {
+    return static_cast<int>(std::ceil(center_[axis] + side * std::abs(scale_[axis])));
+  };
+  const Box given = clip_box(target_, scissor);
+  const Box box = intersect(given, {edge(0, -1), edge(1, -1), edge(0, 1), edge(1, 1)});
+  if (box == given) return scissor;
+  return box.empty() ? Rect{} : Rect{box.left, box.top, box.width(), box.height()};
+}
+
+}  // namespace touchstone::geometry
