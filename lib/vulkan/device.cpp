@@ -50,6 +50,14 @@ class GpuDevice final : public VulkanDevice {
     has_picture_ = true;
   }
 
+  std::uint64_t go_on(const Frame& /*frame*/) override {
+    throw Error("go_on: the Vulkan device cannot do this yet");
+  }
+
+  TargetContents read(const TextureRef& /*target*/, const std::optional<Rect>& /*rect*/) override {
+    throw Error("read: the Vulkan device cannot do this yet");
+  }
+
   Image ramped_image() override {
     const FloatEnvironment float_environment;
     if (!has_picture_) throw Error("there is no frame to show: none has been drawn, or it failed");

@@ -144,7 +144,7 @@ constexpr VkSpecializationMapEntry features_constant{0, 0, sizeof(std::uint32_t)
 
 PipelineState pipeline_state(const Program& program, std::uint32_t features, const State& state) {
   const ColorMask& mask = state.color_mask;
-  const Blend alpha = mask.a ? alpha_blend(state) : blend::off;
+  const Blend alpha = mask.a ? state.blend_alpha.value_or(state.blend) : blend::off;
   return {.program = &program,
           .features = features,
           .depth_test = compare_op(state.depth_test),

@@ -26,6 +26,11 @@ LightBlock::Light packed(const PixelLight& light, bool linear_light) {
   return out;
 }
 
+Sampling sampling(const Filter& filter) {
+  if (filter == Filter::point) return Sampling::point;
+  return filter.mip == MipFilter::linear ? Sampling::trilinear : Sampling::bilinear;
+}
+
 // Binds only what differs from the batch before.
 class StepRecorder {
  public:
@@ -82,8 +87,8 @@ class StepRecorder {
 
   [[nodiscard]] DrawBlock block_of(const Batch& batch) const {
     DrawBlock block = batch.state.block;
-    block.filters = {u32(batch.color.value_or(TextureBinding{}).filter),
-                     u32(batch.state.stage2.filter)};
+    block.filters = {u32(sampling(batch.color.value_or(TextureBinding{}).filter)),
+                     u32(sampling(batch.state.stage2.filter))};
     block.target_size = as_floats(pass_.target.size());
     return block;
   }
@@ -100,7 +105,7 @@ class StepRecorder {
     const LookSettings& settings = pass_.look.settings;
     const bool kept = settings.filtering == Filtering::as_drawn || as.filter == Filter::point;
     return recorder_.sampled(array->array(is_color && settings.linear_light),
-                             kept ? static_cast<Sampling>(as.filter) : Sampling::anisotropic,
+                             kept ? sampling(as.filter) : Sampling::anisotropic,
                              as.address);
   }
 

@@ -75,7 +75,7 @@ void UserPrograms::choose_variant(const Draw& draw, bool lit_in_scene, BatchStat
   State drawn = draw.state;
   if (own != nullptr && own->see_through && drawn.blend == blend::off) {
     state.block.features |= feature::see_through;
-    drawn.blend_alpha = Blend{alpha_blend(drawn).source, blend::alpha.destination};
+    drawn.blend_alpha = Blend{drawn.blend_alpha.value_or(drawn.blend).source, blend::alpha.destination};
     drawn.blend = blend::alpha;
     drawn.depth_write &= own->depth_write;
   }
