@@ -55,18 +55,22 @@ Result count_work(const Frame& frame, Device& device) {
     result.primitives += primitive_count(*draw);
     std::vector<Vertex> vertices(draw->vertices.begin(), draw->vertices.end());
     for (Vertex& vertex : vertices) vertex.color = to_argb({1, 0, 0, 0});
-    counting.draw(
-        {.primitive = draw->primitive,
-         .state = {.blend = blend::add, .cull = draw->state.cull, .scissor = draw->state.scissor},
-         .vertices = std::move(vertices),
-         .indices = draw->indices});
+    counting.draw({.primitive = draw->primitive,
+                   .state = {.blend = blend::add,
+                             .cull = draw->state.cull,
+                             .scissor = draw->state.scissor,
+                             .point_size = draw->state.point_size,
+                             .line_width = draw->state.line_width},
+                   .vertices = std::move(vertices),
+                   .indices = draw->indices});
   }
   const Image counts = device.render(counting.finish()).image;
   for (const Rgba8 count : counts.pixels()) result.fragments += count.r;
   return result;
 }
 
-// One pixel in 200 may differ, and one more for each line, since OpenGL ends lines by another rule.
+// One pixel in 200 may differ, and one more for each line, since llvmpipe only nears the rule for
+// their ends.
 Peer judge(Timing timing, const Frame& frame, const Image& ours, const Image& theirs) {
   Tolerance tolerance{.threshold = close_levels, .max_pixels = frame.size().area() / 200};
   for (const Command& command : frame.commands()) {
@@ -87,7 +91,7 @@ Result contest(const Frame& frame, const Rules& rules) {
   Rendering rendering;
   Contestant ours([&] { device->render_into(frame, rendering); }, rules);
   if (rules.with_peer) {
-    LlvmpipeDrawing drawing(frame, rules.device.threads);
+    LlvmpipeDrawing drawing(frame, {rules.device.threads});
     Contestant peer([&] { drawing.draw(); }, rules);
     for (int round = 0; round < rules.rounds; ++round) {
       ours.run_round();

@@ -83,7 +83,7 @@ bool measure(const Request& request) {
   const Rules& rules = request.rules;
   fmt::print("{}x{}, seed {}, {} threads, {}, {}\n", request.size().width, request.size().height,
              request.seed, rules.device.threads, make_software_device(rules.device)->info().name,
-             rules.with_peer ? Context(rules.device.threads).description() : "no peer");
+             rules.with_peer ? Context({rules.device.threads}).description() : "no peer");
   Table table;
   for (const Case& each : select_cases(request)) {
     table.add(each.name, contest(each.make(), rules));

@@ -11,34 +11,53 @@
 namespace touchstone::bench {
 namespace {
 
-float to_device(float position, int side) {
-  return (std::nearbyint(position * 16) / 16 + 0.5F) * 2 / static_cast<float>(side) - 1;
-}
-
 class Batcher {
  public:
-  explicit Batcher(Size size) : size_(size) {}
+  explicit Batcher(bool snaps) : snaps_(snaps) {}
 
   void operator()(const Draw& draw) {
-    const State& state = draw.state;
+    const std::uint32_t base = first_vertex(draw);
     const Primitive primitive = is_thin(draw.primitive) ? draw.primitive : Primitive::triangles;
-    const Batch* last = std::get_if<Batch>(&batches.steps.back());
-    if (last == nullptr || last->primitive != primitive || last->state != state) {
-      batches.steps.emplace_back(Batch{primitive, state, batches.indices.size(), 0});
+    std::size_t corners = 3;
+    if (is_thin(primitive)) corners = primitive == Primitive::lines ? 2 : 1;
+    Batch* batch = nullptr;
+    for (std::size_t i = 0; i < primitive_count(draw); ++i) {
+      const auto vertices = primitive_vertices(draw, i);
+      const bool back = is_thin(primitive) && is_marked_back(draw, vertices);
+      if (batch == nullptr || batch->back != back) batch = &batch_for(primitive, back, draw.state);
+      for (std::size_t k = 0; k < corners; ++k) batches.indices.push_back(base + vertices[k]);
+      batch->count += corners;
     }
-    add_indices(draw, first_vertex(draw));
-    auto& batch = std::get<Batch>(batches.steps.back());
-    batch.count = batches.indices.size() - batch.first;
-    batches.uses_depth |= state.depth_test != Compare::always;
+    batches.uses_depth |= draw.state.depth_test != Compare::always;
+    batches.uses_stencil |= draw.state.stencil || draw.state.stencil_back;
   }
 
   void operator()(const Clear& clear) { batches.steps.emplace_back(clear); }
-
+  void operator()(const Copy& copy) { batches.steps.emplace_back(copy); }
   void operator()(OverlayMark /*mark*/) const {}
+
+  void operator()(const RenderPass& pass) {
+    size_ = (pass.color ? pass.color : pass.depth)->size();
+    stored_.clear();
+    batches.steps.emplace_back(pass);
+  }
 
   Batches batches;
 
  private:
+  Batch& batch_for(Primitive primitive, bool back, const State& state) {
+    const Batch* last = std::get_if<Batch>(&batches.steps.back());
+    if (!last || last->primitive != primitive || last->back != back || last->state != state) {
+      batches.steps.emplace_back(Batch{primitive, back, state, batches.indices.size(), 0});
+    }
+    return std::get<Batch>(batches.steps.back());
+  }
+
+  [[nodiscard]] float to_device(float position, int side) const {
+    if (snaps_) position = std::nearbyint(position * 16) / 16;
+    return (position + 0.5F) * 2 / static_cast<float>(side) - 1;
+  }
+
   // Draws that share their vertices share them here too.
   std::uint32_t first_vertex(const Draw& draw) {
     const float tiling = draw.state.stage2 ? draw.state.stage2->tiling : 1;
@@ -64,26 +83,21 @@ class Batcher {
     batches.needs_depth_clamp |= vertex.z < 0 || vertex.z > 1;
   }
 
-  void add_indices(const Draw& draw, std::uint32_t base) {
-    std::size_t corners = 3;
-    if (is_thin(draw.primitive)) corners = draw.primitive == Primitive::lines ? 2 : 1;
-    for (std::size_t i = 0; i < primitive_count(draw); ++i) {
-      const auto vertices = primitive_vertices(draw, i);
-      for (std::size_t k = 0; k < corners; ++k) batches.indices.push_back(base + vertices[k]);
-    }
-  }
-
+  bool snaps_;
   Size size_;
   std::map<std::tuple<const Vertex*, std::size_t, const Uv*, float>, std::uint32_t> stored_;
 };
 
 }  // namespace
 
-Batches batch(const Frame& frame) {
-  Batcher batcher(frame.size());
-  batcher(Clear{.color = opaque_black, .depth = 0.0F});
+Batches batch(const Frame& frame, bool snaps) {
+  Batcher batcher(snaps);
+  batcher(frame.main_pass());
   for (const Command& command : frame.commands()) std::visit(batcher, command);
-  batcher.batches.uses_alpha = std::ranges::any_of(frame.commands(), writes_alpha);
+  const auto needs_alpha = [](const Command& command) {
+    return writes_alpha(command) || std::holds_alternative<Copy>(command);
+  };
+  batcher.batches.uses_alpha = std::ranges::any_of(frame.commands(), needs_alpha);
   return std::move(batcher.batches);
 }
 

@@ -11,8 +11,7 @@
 
 namespace touchstone::bench {
 
-/// Snapped as the pixel rules snap, so that both rasterizers cover the same pixels.
-struct ClipVertex {
+struct GlVertex {
   std::array<float, 4> position;
   Rgba8 color;
   Rgba8 specular;
@@ -23,20 +22,24 @@ struct ClipVertex {
 /// A run of `indices`.
 struct Batch {
   Primitive primitive;  ///< Triangles, lines or points.
+  bool back;            ///< Whether its points or lines outline back faces.
   State state;
   std::size_t first;
   std::size_t count;
 };
 
 struct Batches {
-  std::vector<ClipVertex> vertices;
+  std::vector<GlVertex> vertices;
   std::vector<std::uint32_t> indices;
-  std::vector<std::variant<Batch, Clear>> steps;  ///< The first clears the whole target.
-  bool uses_alpha = false;                        ///< Whether the target needs that channel.
+  /// The first is the main pass.
+  std::vector<std::variant<Batch, Clear, Copy, RenderPass>> steps;
+  bool uses_alpha = false;  ///< Whether the targets need that channel.
   bool uses_depth = false;
+  bool uses_stencil = false;
   bool needs_depth_clamp = false;
 };
 
-Batches batch(const Frame& frame);
+/// If it `snaps` as the pixel rules do, both rasterizers cover the same pixels.
+Batches batch(const Frame& frame, bool snaps);
 
 }  // namespace touchstone::bench

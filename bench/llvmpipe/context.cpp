@@ -12,10 +12,12 @@
 namespace touchstone::bench {
 namespace {
 
-EGLDisplay open_display(int threads) {
-  setenv("LIBGL_ALWAYS_SOFTWARE", "1", 1);
-  setenv("GALLIUM_DRIVER", "llvmpipe", 1);
-  setenv("LP_NUM_THREADS", std::to_string(threads).c_str(), 1);
+EGLDisplay open_display(const PeerOptions& options) {
+  if (!options.as_engine) {
+    setenv("LIBGL_ALWAYS_SOFTWARE", "1", 1);
+    setenv("GALLIUM_DRIVER", "llvmpipe", 1);
+  }
+  setenv("LP_NUM_THREADS", std::to_string(options.threads).c_str(), 1);
   EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr);
   if (eglInitialize(display, nullptr, nullptr) == EGL_FALSE) {
     throw Error("expected Mesa's surfaceless EGL platform, found none");
@@ -42,11 +44,11 @@ std::string text(GLenum name) { return reinterpret_cast<const char*>(glGetString
 
 }  // namespace
 
-Context::Context(int threads)
-    : display_(open_display(threads)),
+Context::Context(const PeerOptions& options)
+    : display_(open_display(options)),
       context_(create_context(display_)),
       description_(text(GL_RENDERER) + ", OpenGL " + text(GL_VERSION)) {
-  if (!description_.starts_with("llvmpipe"))
+  if (!options.as_engine && !description_.starts_with("llvmpipe"))
     throw Error("expected llvmpipe, found " + description_);
 }
 

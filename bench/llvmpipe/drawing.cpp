@@ -6,62 +6,24 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
-#include <tuple>
+#include <utility>
 #include <vector>
 
-#include "core/state_tables.hpp"
+#include "core/commands.hpp"
 #include "llvmpipe/batches.hpp"
 #include "llvmpipe/context.hpp"
 #include "llvmpipe/gl.hpp"
 #include "llvmpipe/shaders.hpp"
+#include "llvmpipe/state.hpp"
 
 namespace touchstone::bench {
 namespace {
 
-// The tables are in the order of our enumerations.
-constexpr std::array gl_primitives{GL_TRIANGLES, GL_TRIANGLE_STRIP, GL_TRIANGLE_FAN, GL_LINES,
-                                   GL_POINTS};
-constexpr std::array gl_filters{GL_LINEAR_MIPMAP_NEAREST, GL_NEAREST, GL_LINEAR_MIPMAP_LINEAR};
-constexpr std::array gl_addresses{GL_REPEAT, GL_CLAMP_TO_EDGE, GL_MIRRORED_REPEAT};
-constexpr std::array gl_compares{GL_ALWAYS, GL_NEVER,    GL_LESS,   GL_LEQUAL,
-                                 GL_EQUAL,  GL_NOTEQUAL, GL_GEQUAL, GL_GREATER};
-constexpr std::array gl_factors{GL_ZERO,      GL_ONE,
-                                GL_SRC_COLOR, GL_ONE_MINUS_SRC_COLOR,
-                                GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA,
-                                GL_DST_COLOR, GL_ONE_MINUS_DST_COLOR,
-                                GL_DST_ALPHA, GL_ONE_MINUS_DST_ALPHA};
-
-template <typename Table, typename Enum>
-int look_up(const Table& table, Enum value) {
-  return table.at(static_cast<std::size_t>(value));
-}
-
 // OpenGL takes offsets into buffers as pointers.
 const void* offset(std::size_t bytes) {
   return reinterpret_cast<const void*>(bytes);  // NOLINT(performance-no-int-to-ptr)
-}
-
-void enable(GLenum capability, bool on) { (on ? glEnable : glDisable)(capability); }
-
-void attach_target(GLenum attachment, GLenum format, Size size) {
-  GLuint storage = 0;
-  glCreateRenderbuffers(1, &storage);
-  glNamedRenderbufferStorage(storage, format, size.width, size.height);
-  glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, storage);
-}
-
-// Row 0 is our top row, so nothing is flipped and the fill rules agree.
-void create_target(Size size, const Batches& batches) {
-  GLuint framebuffer = 0;
-  glCreateFramebuffers(1, &framebuffer);
-  glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-  attach_target(GL_COLOR_ATTACHMENT0, batches.uses_alpha ? GL_RGBA8 : GL_RGB8, size);
-  if (batches.uses_depth) attach_target(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT32F, size);
-  glViewport(0, 0, size.width, size.height);
-  glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
-  glDisable(GL_DITHER);
-  enable(GL_DEPTH_CLAMP, batches.needs_depth_clamp);
 }
 
 template <typename Element>
@@ -81,69 +43,25 @@ void upload_geometry(const Batches& batches) {
   upload(GL_ELEMENT_ARRAY_BUFFER, batches.indices);
   const auto attribute = [](GLuint index, GLint count, GLenum type, std::size_t start) {
     glEnableVertexAttribArray(index);
-    glVertexAttribPointer(index, count, type, type != GL_FLOAT, sizeof(ClipVertex), offset(start));
+    glVertexAttribPointer(index, count, type, type != GL_FLOAT, sizeof(GlVertex), offset(start));
   };
-  attribute(0, 4, GL_FLOAT, offsetof(ClipVertex, position));
-  attribute(1, 4, GL_UNSIGNED_BYTE, offsetof(ClipVertex, color));
-  attribute(2, 4, GL_UNSIGNED_BYTE, offsetof(ClipVertex, specular));
-  attribute(3, 2, GL_FLOAT, offsetof(ClipVertex, uv));
-  attribute(4, 2, GL_FLOAT, offsetof(ClipVertex, uv2));
+  attribute(0, 4, GL_FLOAT, offsetof(GlVertex, position));
+  attribute(1, 4, GL_UNSIGNED_BYTE, offsetof(GlVertex, color));
+  attribute(2, 4, GL_UNSIGNED_BYTE, offsetof(GlVertex, specular));
+  attribute(3, 2, GL_FLOAT, offsetof(GlVertex, uv));
+  attribute(4, 2, GL_FLOAT, offsetof(GlVertex, uv2));
 }
 
-GLuint upload_texture(const Texture& texture) {
+GLuint create_texture(const Texture& texture, GLenum format) {
   GLuint name = 0;
   glCreateTextures(GL_TEXTURE_2D, 1, &name);
-  glTextureStorage2D(name, static_cast<GLsizei>(texture.levels().size()), GL_RGBA8,
-                     texture.size().width, texture.size().height);
+  glTextureStorage2D(name, texture.level_count(), format, texture.size().width,
+                     texture.size().height);
   for (GLint index = 0; const Image& level : texture.levels()) {
     glTextureSubImage2D(name, index++, 0, 0, level.width(), level.height(), GL_RGBA,
                         GL_UNSIGNED_BYTE, level.pixels().data());
   }
   return name;
-}
-
-GLuint create_sampler(Filter filter, Addressing address) {
-  GLuint name = 0;
-  glCreateSamplers(1, &name);
-  glSamplerParameteri(name, GL_TEXTURE_MIN_FILTER, look_up(gl_filters, filter));
-  glSamplerParameteri(name, GL_TEXTURE_MAG_FILTER,
-                      filter == Filter::point ? GL_NEAREST : GL_LINEAR);
-  glSamplerParameteri(name, GL_TEXTURE_WRAP_S, look_up(gl_addresses, address.u));
-  glSamplerParameteri(name, GL_TEXTURE_WRAP_T, look_up(gl_addresses, address.v));
-  return name;
-}
-
-void set_scissor(const std::optional<Rect>& rect) {
-  enable(GL_SCISSOR_TEST, rect.has_value());
-  if (rect) glScissor(rect->x, rect->y, std::max(rect->width, 0), std::max(rect->height, 0));
-}
-
-// Mesa ignores a call that changes nothing.
-void set_state(const State& state, bool target_has_alpha) {
-  enable(GL_DEPTH_TEST, state.depth_test != Compare::always || state.depth_write);
-  glDepthFunc(look_up(gl_compares, state.depth_test));
-  glDepthMask(state.depth_write);
-  const ColorMask mask = state.color_mask;
-  glColorMask(mask.r, mask.g, mask.b, mask.a || !target_has_alpha);
-  const Blend alpha = mask.a ? alpha_blend(state) : state.blend;
-  enable(GL_BLEND, state.blend != blend::off || alpha != blend::off);
-  glBlendFuncSeparate(look_up(gl_factors, state.blend.source),
-                      look_up(gl_factors, state.blend.destination),
-                      look_up(gl_factors, alpha.source), look_up(gl_factors, alpha.destination));
-  enable(GL_CULL_FACE, state.cull != Cull::none);
-  glCullFace(state.cull == Cull::clockwise ? GL_FRONT : GL_BACK);
-  set_scissor(state.scissor);
-}
-
-void clear_target(const Clear& clear) {
-  const auto share = [](std::uint8_t level) { return static_cast<float>(level) / 255; };
-  const Rgba8 color = clear.color.value_or(opaque_black);
-  glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
-  glDepthMask(GL_TRUE);
-  set_scissor(clear.rect);
-  glClearColor(share(color.r), share(color.g), share(color.b), share(color.a));
-  glClearDepthf(clear.depth.value_or(0));
-  glClear((clear.color ? GL_COLOR_BUFFER_BIT : 0) | (clear.depth ? GL_DEPTH_BUFFER_BIT : 0));
 }
 
 struct Binding {
@@ -159,39 +77,66 @@ struct Binding {
 
 }  // namespace
 
+// Row 0 is our top row, so nothing is flipped and the fill rules agree.
 class LlvmpipeDrawing::Recording {
  public:
-  Recording(const Frame& frame, int threads)
-      : size(frame.size()), context_(threads), batches_(batch(frame)) {
-    create_target(size, batches_);
+  Recording(const Frame& frame, const PeerOptions& options)
+      : size(frame.size()), context_(options), batches_(batch(frame, !options.as_engine)) {
+    glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
+    glDisable(GL_DITHER);
+    if (batches_.needs_depth_clamp) glEnable(GL_DEPTH_CLAMP);
     upload_geometry(batches_);
     for (const auto& step : batches_.steps) {
       std::visit([this](const auto& kind) { record(kind); }, step);
     }
+    picture = texture(frame.main_pass().color);
   }
 
   Size size;
+  GLuint picture = 0;
   std::vector<std::function<void()>> calls;
 
  private:
+  void record(const RenderPass& pass) {
+    pass_ = pass;
+    const Size own = (pass.color ? pass.color : pass.depth)->size();
+    if (!pass_.depth) pass_.depth = Texture::depth_target(own);
+    calls.emplace_back([own, framebuffer = attach(pass_)] {
+      glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+      glViewport(0, 0, own.width, own.height);
+    });
+    start(pass_);
+    stale_mips_.insert(pass.color);
+  }
+
   void record(const Clear& clear) {
-    calls.emplace_back([&clear] { clear_target(clear); });
+    calls.emplace_back([&clear] { clear_targets(clear); });
+  }
+
+  void record(const Copy& copy) {
+    const bool is_depth = copy.source->kind() == TextureKind::depth_target;
+    const TextureRef& target = is_depth ? pass_.depth : pass_.color;
+    const CopiedPixels pixels = copied_pixels(copy, target->size());
+    if (pixels.box.empty()) return;
+    calls.emplace_back([pixels, from = source(copy.source), to = texture(target)] {
+      const Box& box = pixels.box;
+      glCopyImageSubData(from, GL_TEXTURE_2D, 0, box.left + pixels.dx, box.top + pixels.dy, 0, to,
+                         GL_TEXTURE_2D, 0, box.left, box.top, 0, box.width(), box.height(), 1);
+    });
   }
 
   void record(const Batch& batch) {
-    if (batch.count == 0) return;
     const State& state = batch.state;
     const auto indices = std::span(batches_.indices).subspan(batch.first, batch.count);
     const auto is_jump = [](std::uint32_t a, std::uint32_t b) { return b != a + 1; };
     calls.emplace_back([&, start = indices.front(), program = programs_.for_state(state),
                         in_order = std::ranges::adjacent_find(indices, is_jump) == indices.end(),
-                        first = binding(state),
+                        resolved = ResolvedState(state, true), first = binding(state),
                         second = state.stage2 ? binding(*state.stage2) : Binding{}] {
       glUseProgram(program);
       first.bind(0);
       second.bind(1);
-      set_state(state, batches_.uses_alpha);
-      const GLenum mode = look_up(gl_primitives, batch.primitive);
+      const GLenum mode = set_state(batch, resolved, batches_.uses_alpha);
       const auto count = static_cast<GLsizei>(batch.count);
       if (in_order) {
         glDrawArrays(mode, static_cast<GLint>(start), count);
@@ -201,25 +146,72 @@ class LlvmpipeDrawing::Recording {
     });
   }
 
+  GLuint texture(const TextureRef& of) {
+    GLenum format = of->is_target() && !batches_.uses_alpha ? GL_RGB8 : GL_RGBA8;
+    if (of->kind() == TextureKind::depth_target) {
+      format = batches_.uses_stencil ? GL_DEPTH32F_STENCIL8 : GL_DEPTH_COMPONENT32F;
+    }
+    GLuint& name = textures_[of];
+    if (name == 0) name = create_texture(*of, format);
+    return name;
+  }
+
+  GLuint attach(const RenderPass& pass) {
+    GLuint name = 0;
+    glCreateFramebuffers(1, &name);
+    if (pass.color) glNamedFramebufferTexture(name, GL_COLOR_ATTACHMENT0, texture(pass.color), 0);
+    if (pass.depth && (batches_.uses_depth || batches_.uses_stencil || !pass.color)) {
+      glNamedFramebufferTexture(
+          name, batches_.uses_stencil ? GL_DEPTH_STENCIL_ATTACHMENT : GL_DEPTH_ATTACHMENT,
+          texture(pass.depth), 0);
+    }
+    return name;
+  }
+
+  // Clears those of the bound targets that the frame has not used yet.
+  void start(const RenderPass& pass) {
+    Clear fresh;
+    if (pass.color && started_.insert(pass.color).second) fresh.color = opaque_black;
+    if (pass.depth && started_.insert(pass.depth).second) fresh = {fresh.color, 0.0F, {}, 0};
+    calls.emplace_back([fresh] { clear_targets(fresh); });
+  }
+
+  // Makes a texture ready to be read.
+  GLuint source(const TextureRef& of) {
+    const GLuint name = texture(of);
+    if (of->is_target() && !started_.contains(of)) {
+      const RenderPass present = pass_;
+      record(of->kind() == TextureKind::depth_target ? RenderPass{.depth = of}
+                                                     : RenderPass{.color = of});
+      record(present);
+    }
+    if (stale_mips_.erase(of) != 0 && of->level_count() > 1) {
+      calls.emplace_back([name] { glGenerateTextureMipmap(name); });
+    }
+    return name;
+  }
+
   // `stage` is a State or a Stage2.
   Binding binding(const auto& stage) {
     if (!stage.texture) return {};
-    GLuint& texture = textures_[stage.texture.get()];
-    if (texture == 0) texture = upload_texture(*stage.texture);
-    GLuint& sampler = samplers_[{stage.filter, stage.address.u, stage.address.v}];
-    if (sampler == 0) sampler = create_sampler(stage.filter, stage.address);
-    return {texture, sampler};
+    const Sampling wanted{stage.filter, stage.address, stage.border};
+    auto found = std::ranges::find(samplers_, wanted, &std::pair<Sampling, GLuint>::first);
+    if (found == samplers_.end()) found = samplers_.emplace(found, wanted, create_sampler(wanted));
+    return {source(stage.texture), found->second};
   }
 
   Context context_;
   Batches batches_;
   Programs programs_;
-  std::map<const Texture*, GLuint> textures_;
-  std::map<std::tuple<Filter, Address, Address>, GLuint> samplers_;
+  std::map<TextureRef, GLuint> textures_;
+  std::vector<std::pair<Sampling, GLuint>> samplers_;
+  RenderPass pass_;
+  std::set<TextureRef> started_;
+  std::set<TextureRef> stale_mips_;
 };
 
-LlvmpipeDrawing::LlvmpipeDrawing(const Frame& frame, int threads)
-    : recording_(std::make_unique<Recording>(frame, threads)) {}
+LlvmpipeDrawing::LlvmpipeDrawing(const Frame& frame, const PeerOptions& options)
+    : recording_(std::make_unique<Recording>(frame, options)) {}
 
 LlvmpipeDrawing::~LlvmpipeDrawing() = default;
 
@@ -230,8 +222,8 @@ void LlvmpipeDrawing::draw() {
 
 Image LlvmpipeDrawing::read() const {
   auto image = Image::uninitialized(recording_->size);
-  glReadPixels(0, 0, image.width(), image.height(), GL_RGBA, GL_UNSIGNED_BYTE,
-               image.pixels().data());
+  glGetTextureImage(recording_->picture, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                    static_cast<GLsizei>(image.pixels().size_bytes()), image.pixels().data());
   return image;
 }
 

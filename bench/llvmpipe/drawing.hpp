@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "llvmpipe/context.hpp"
 #include "touchstone/frame.hpp"
 #include "touchstone/image.hpp"
 
@@ -12,7 +13,7 @@ namespace touchstone::bench {
 /// shaders linked. Only one may live at a time, since it owns its thread's OpenGL context.
 class LlvmpipeDrawing {
  public:
-  LlvmpipeDrawing(const Frame& frame, int threads);
+  LlvmpipeDrawing(const Frame& frame, const PeerOptions& options);
   ~LlvmpipeDrawing();
 
   /// Clears, draws and waits. The first call also makes llvmpipe's machine code.

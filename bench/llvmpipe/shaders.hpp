@@ -9,7 +9,7 @@
 
 namespace touchstone::bench {
 
-/// Attributes 0 to 4 are the members of ClipVertex; texture units 0 and 1 are the two stages.
+/// Attributes 0 to 4 are the members of GlVertex; texture units 0 and 1 are the two stages.
 class Programs {
  public:
   GLuint for_state(const State& state);

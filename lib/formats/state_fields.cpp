@@ -28,75 +28,66 @@ constexpr auto preset_names = [] {
   return names;
 }();
 
+float read_float(const Field& field, FloatRange valid) {
+  return valid.most != FloatRange{}.most ? field.float_in(valid.least, valid.most)
+                                         : field.finite_float();
+}
+
 // Reads any value of the table of state.
 struct StateReader {
   template <typename Group>
   void read_fields(const Field& object, Group& group) const {
-    for_each_field<Group>([&](const auto& each) {
+    for_each_field<Group>([&]<typename Value>(const StateField<Group, Value>& each) {
       const std::optional<Field> value =
           each.rules.required ? object[each.key] : object.find(each.key);
-      if (value) read(*value, group.*each.member, each.rules);
+      if (value) group.*each.member = read<Value>(*value, each.rules);
     });
   }
 
   template <typename Group>
-  void read_group(const Field& field, Group& group) const {
+  [[nodiscard]] Group read_group(const Field& field) const {
     if (!presets<Group>.empty() && !field.is_object()) {
-      group = presets<Group>.at(field.one_of(preset_names<Group>)).value;
-      return;
+      return presets<Group>.at(field.one_of(preset_names<Group>)).value;
     }
     if constexpr (std::is_same_v<Group, Stage2>) {
       field.check_keys({"uv"}, state_keys<Group>);
     } else {
       field.check_keys({}, state_keys<Group>);
     }
+    Group group;
     read_fields(field, group);
+    return group;
   }
 
   template <typename Value>
-  void read(const Field& field, Value& value, const FieldRules& rules = {}) const {
+  [[nodiscard]] Value read(const Field& field, const FieldRules& rules) const {
     if constexpr (is_optional<Value>) {
-      read(field, value.emplace(), rules);
+      return read<typename Value::value_type>(field, rules);
     } else if constexpr (StateGroup<Value>) {
-      read_group(field, value);
+      return read_group<Value>(field);
     } else if constexpr (std::is_enum_v<Value>) {
-      value = field.choice<Value>();
+      return field.choice<Value>();
+    } else if constexpr (std::is_same_v<Value, bool>) {
+      return field.boolean();
+    } else if constexpr (std::is_same_v<Value, std::uint8_t>) {
+      return field.integer<std::uint8_t>();
+    } else if constexpr (std::is_same_v<Value, float>) {
+      return read_float(field, rules.valid);
+    } else if constexpr (std::is_same_v<Value, Rgba8>) {
+      return read_color(field);
+    } else if constexpr (std::is_same_v<Value, Rect>) {
+      return read_rect(field);
+    } else if constexpr (std::is_same_v<Value, Addressing>) {
+      return read_addressing(field);
+    } else if constexpr (std::is_same_v<Value, ColorMask>) {
+      return read_color_mask(field);
     } else {
-      read_plain(field, value, rules);
+      return find_texture(field);
     }
-  }
-
-  using Rules = const FieldRules&;
-  static void read_plain(const Field& field, bool& value, Rules) { value = field.boolean(); }
-  static void read_plain(const Field& field, std::uint8_t& value, Rules) {
-    value = field.integer<std::uint8_t>();
-  }
-  static void read_plain(const Field& field, float& value, Rules rules) {
-    const bool is_limited = rules.valid.most != FloatRange{}.most;
-    value = is_limited ? field.float_in(rules.valid.least, rules.valid.most) : field.finite_float();
-  }
-  static void read_plain(const Field& field, Rgba8& value, Rules) { value = read_color(field); }
-  static void read_plain(const Field& field, Rect& value, Rules) { value = read_rect(field); }
-  static void read_plain(const Field& field, Addressing& value, Rules) {
-    value = read_addressing(field);
-  }
-  static void read_plain(const Field& field, ColorMask& value, Rules) {
-    value = read_color_mask(field);
-  }
-  void read_plain(const Field& field, TextureRef& value, Rules) const {
-    value = find_texture(field);
   }
 
   TextureFinder find_texture{};
 };
-
-template <typename Group>
-Group read_group(const Field& field) {
-  Group group;
-  StateReader().read(field, group);
-  if constexpr (std::is_same_v<Group, Filter>) field.blame([&] { check_state({.filter = group}); });
-  return group;
-}
 
 // Writes any value of the table of state.
 struct StateWriter {
@@ -190,9 +181,14 @@ Addressing read_addressing(const Field& field) {
   return {axes[0].choice<Address>(), axes[1].choice<Address>()};
 }
 
-Filter read_filter(const Field& field) { return read_group<Filter>(field); }
-Blend read_blend(const Field& field) { return read_group<Blend>(field); }
-AlphaTest read_alpha_test(const Field& field) { return read_group<AlphaTest>(field); }
+Filter read_filter(const Field& field) {
+  const auto filter = StateReader().read_group<Filter>(field);
+  field.blame([&] { check_state({.filter = filter}); });
+  return filter;
+}
+
+Blend read_blend(const Field& field) { return StateReader().read_group<Blend>(field); }
+AlphaTest read_alpha_test(const Field& field) { return StateReader().read_group<AlphaTest>(field); }
 
 ColorMask read_color_mask(const Field& field) {
   ColorMask mask{false, false, false, false};

@@ -65,8 +65,11 @@ TEST(PackedFragments, OverlappingOnesBlendInOrder) {
 
 TEST(PreparedTexture, ALevelThatIsNotKeptReadsTheSame) {
   const TextureRef texture = Texture::create(RandomDraws(3, size).noise({13, 6}));
-  software::PreparedTexture whole(*texture, 1 << 20);
-  software::PreparedTexture small(*texture, 600);
+  std::vector<const Image*> levels;
+  for (const Image& each : texture->levels()) levels.push_back(&each);
+  const software::Border border{.across = true, .down = false, .color = {1, 2, 3, 4}};
+  software::PreparedTexture whole(levels, border, 1 << 20);
+  software::PreparedTexture small(levels, border, 600);
   EXPECT_LE(small.bytes(), 600U);
   EXPECT_EQ(small.pairs(0), nullptr);
   EXPECT_NE(small.pairs(1), nullptr);

@@ -306,6 +306,8 @@ void run(Picture& picture, const Clear& clear) {
 }
 
 void run(Picture& /*picture*/, OverlayMark /*mark*/) {}
+void run(Picture& /*picture*/, const Copy& /*copy*/) { ADD_FAILURE() << "the model has no copies"; }
+void run(Picture& /*picture*/, const RenderPass& /*pass*/) { ADD_FAILURE() << "nor passes"; }
 
 }  // namespace
 
