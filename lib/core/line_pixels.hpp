@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <cstdint>
 #include <cstdlib>
-#include <utility>
 
 #include "core/box.hpp"
 #include "core/triangles.hpp"
@@ -21,22 +20,29 @@ struct LineEnd {
 /// columns or, if it is steep, the target's rows; a *row* is then a column of the target.
 class LinePixels {
  public:
+  // It has no branches, since lines come in every direction.
   LinePixels(LineEnd from, LineEnd to, int thickness)
       : steep_(std::abs(to.x - from.x) < std::abs(to.y - from.y)), thickness_(thickness) {
-    // A wide line is a thin one along its top or left side, repeated.
-    for (LineEnd* end : {&from, &to}) (steep_ ? end->x : end->y) -= (thickness - 1) * half;
-    const bool backward = major(to) < major(from);
-    first_ = next_column(backward ? to : from, backward);
-    end_ = next_column(backward ? from : to, backward);
-    if (backward) std::swap(from, to);
+    const auto own = [&](LineEnd end) {
+      const std::int64_t exchange = (end.x ^ end.y) & -std::int64_t{steep_};
+      // A wide line is a thin one along its top or left side, repeated.
+      return Place{end.x ^ exchange, (end.y ^ exchange) - (thickness - 1) * half};
+    };
+    const Place start = own(from);
+    const Place stop = own(to);
+    const bool backward = stop.major < start.major;
+    const int at_start = next_column(start, backward);
+    const int at_stop = next_column(stop, backward);
+    first_ = std::min(at_start, at_stop);
+    end_ = std::max(at_start, at_stop);
 
-    const std::int64_t run = major(to) - major(from);
-    const std::int64_t rise = minor(to) - minor(from);
+    const std::int64_t run = std::abs(stop.major - start.major);
+    const std::int64_t rise = (stop.minor - start.minor) * (1 - 2 * int{backward});
     // Midway between two rows, the nudge to the left decides for a shallow line that slopes.
-    const int tie = !steep_ && rise > 0 ? 0 : 1;
+    const int tie = int{steep_} | int{rise <= 0};
     per_column_ = rise * pixel;
     per_row_ = run * pixel;
-    at_zero_ = (minor(from) + half) * run - major(from) * rise - tie;
+    at_zero_ = (start.minor + half) * run - start.major * rise - tie;
   }
 
   [[nodiscard]] bool steep() const { return steep_; }
@@ -81,30 +87,32 @@ class LinePixels {
     return turned({first_, top, end_, bottom + thickness_});
   }
 
-  /// Calls visit(column, row(column)) for each column, in order.
-  template <typename Visit>
-  [[gnu::always_inline]] void for_each_column(Visit visit) const {
-    if (empty()) return;
-    const int fall = per_column_ < 0 ? 1 : 0;
-    const std::int64_t step = per_column_ + fall * per_row_;  // From 0 to per_row_.
-    int at = row(first_);
-    std::int64_t rest = height(first_) - at * per_row_;
-    for (int column = first_; column < end_; ++column) {
-      visit(column, at);
-      rest += step;
-      const bool carries = rest >= per_row_;
-      rest -= carries ? per_row_ : 0;
-      at += (carries ? 1 : 0) - fall;
-    }
+  /// row(first() + i) is floor((at_first + i * per_column) / per_row). Once the line is trimmed to
+  /// a box of a target, doubles give that exactly.
+  struct Rows {
+    double at_first;
+    double per_column;
+    double per_row;
+  };
+  [[nodiscard]] Rows rows() const {
+    return {static_cast<double>(height(first_)), static_cast<double>(per_column_),
+            static_cast<double>(per_row_)};
   }
 
   /// `box` with x and y exchanged if the line is steep: from the target's terms to its own, or
   /// back.
   [[nodiscard]] Box turned(const Box& box) const {
-    return steep_ ? Box{box.top, box.left, box.bottom, box.right} : box;
+    const int first = (box.left ^ box.top) & -int{steep_};
+    const int last = (box.right ^ box.bottom) & -int{steep_};
+    return {box.left ^ first, box.top ^ first, box.right ^ last, box.bottom ^ last};
   }
 
  private:
+  struct Place {
+    std::int64_t major;
+    std::int64_t minor;
+  };
+
   static constexpr std::int64_t pixel = 1 << reference_subpixel_bits;
   static constexpr std::int64_t half = pixel / 2;
 
@@ -115,19 +123,18 @@ class LinePixels {
     return (steps + pixel - 1) >> reference_subpixel_bits;
   }
 
-  [[nodiscard]] std::int64_t major(LineEnd end) const { return steep_ ? end.y : end.x; }
-  [[nodiscard]] std::int64_t minor(LineEnd end) const { return steep_ ? end.x : end.y; }
   // Over per_row_, and rounded down, it is the column's first row.
   [[nodiscard]] std::int64_t height(int column) const { return at_zero_ + column * per_column_; }
 
   // The border between the columns whose diamonds the line has left at `end`, and the others.
-  [[nodiscard]] int next_column(LineEnd end, bool backward) const {
-    const LineEnd center{ceil_to_pixel(end.x - half), ceil_to_pixel(end.y - half)};
-    const std::int64_t dx = end.x - center.x * pixel;
-    const std::int64_t distance = std::abs(dx) + std::abs(end.y - center.y * pixel);
-    const bool in_diamond = distance < half || (distance == half && dx > 0);
-    return static_cast<int>(in_diamond ? major(center) + (backward ? 1 : 0)
-                                       : ceil_to_pixel(major(end)));
+  [[nodiscard]] int next_column(Place end, bool backward) const {
+    const std::int64_t column = ceil_to_pixel(end.major - half);
+    const std::int64_t along = end.major - column * pixel;
+    const std::int64_t across = end.minor - ceil_to_pixel(end.minor - half) * pixel;
+    // The nudge to the left brings a diamond's right-hand sides inside it.
+    const bool is_right = (steep_ ? across : along) > 0;
+    const bool in_diamond = std::abs(along) + std::abs(across) < half + int{is_right};
+    return static_cast<int>(column) + int{(in_diamond & backward) | (!in_diamond & (along > 0))};
   }
 
   bool steep_;

@@ -40,24 +40,25 @@ constexpr std::size_t triangle_count(Primitive primitive, std::size_t count) {
 }
 
 template <AnyDraw DrawType>
-std::size_t corner_count(const DrawType& draw) {
+inline std::size_t corner_count(const DrawType& draw) {
   return draw.indices ? draw.indices->size() : draw.vertices.size();
 }
 
 template <AnyDraw DrawType>
-std::size_t primitive_count(const DrawType& draw) {
+inline std::size_t primitive_count(const DrawType& draw) {
   return primitive_count(draw.primitive, corner_count(draw));
 }
 
 template <AnyDraw DrawType>
-std::size_t triangle_count(const DrawType& draw) {
+inline std::size_t triangle_count(const DrawType& draw) {
   return triangle_count(draw.primitive, corner_count(draw));
 }
 
 /// The vertices of one primitive, in the order that gives its winding. A line repeats its second
 /// vertex, and a point its only one.
 template <AnyDraw DrawType>
-std::array<std::uint32_t, 3> primitive_vertices(const DrawType& draw, std::size_t primitive) {
+inline std::array<std::uint32_t, 3> primitive_vertices(const DrawType& draw,
+                                                       std::size_t primitive) {
   const auto vertex = [&](std::size_t position) {
     return draw.indices ? (*draw.indices)[position] : static_cast<std::uint32_t>(position);
   };

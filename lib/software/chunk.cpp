@@ -25,6 +25,15 @@ Extent extent_of(const Command& command) {
       [](const RenderPass&) -> Extent { unreachable(); });
 }
 
+// A pass of many small draws would otherwise wait on memory for each of them.
+void fetch_ahead(std::span<const Command> commands, std::size_t index) {
+  constexpr std::size_t distance = 8;
+  constexpr std::size_t cache_line = 64;
+  if (index + distance >= commands.size()) return;
+  const auto* bytes = reinterpret_cast<const char*>(&commands[index + distance]);
+  for (std::size_t at = 0; at < sizeof(Command); at += cache_line) __builtin_prefetch(bytes + at);
+}
+
 // One of the last few that serves `draw`, or else their count.
 std::size_t recent_pipeline(const std::vector<Pipeline>& pipelines, const Draw& draw) {
   for (std::size_t age = 1; age <= std::min<std::size_t>(pipelines.size(), 8); ++age) {
@@ -45,6 +54,7 @@ std::vector<Stretch> split_into_stretches(std::span<const Command> commands, int
   Cursor begin;
   std::size_t room = next_size();
   for (std::size_t command = 0; command < commands.size(); ++command) {
+    fetch_ahead(commands, command);
     const Extent extent = extent_of(commands[command]);
     std::size_t done = 0;
     while ((extent.primitives - done) * extent.entries_each >= room) {
@@ -74,6 +84,7 @@ void Chunk::resolve(const PassInputs& pass, Stretch stretch) {
   std::size_t entry_count = 0;
   const std::size_t end = std::min(stretch.end.command + 1, pass.commands.size());
   for (std::size_t index = stretch.begin.command; index < end; ++index) {
+    fetch_ahead(pass.commands, index);
     const Command& command = pass.commands[index];
     const Extent extent = extent_of(command);
     const std::size_t first = index == stretch.begin.command ? stretch.begin.primitive : 0;

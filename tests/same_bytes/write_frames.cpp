@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <string>
 
-#include "support/random_draws.hpp"
+#include "support/random_frames.hpp"
 #include "touchstone/frame_file.hpp"
 
 int main(int argc, char** argv) {
@@ -16,7 +16,7 @@ int main(int argc, char** argv) {
   };
   for (int seed = 0; seed < 100; ++seed) {
     RandomDraws random(seed, size);
-    save(random.frame(12), "states-", seed);
+    save(random_frame(seed, {size, 16}), "states-", seed);
     FrameBuilder wild(size);
     for (const Primitive primitive : {Primitive::triangles, Primitive::lines, Primitive::points}) {
       wild.draw(

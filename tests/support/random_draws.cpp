@@ -6,7 +6,7 @@
 #include <limits>
 #include <numbers>
 
-#include "core/state_fields.hpp"
+#include "support/any_state.hpp"
 
 namespace touchstone {
 
@@ -45,42 +45,26 @@ Rect RandomDraws::rect() {
           below(target_.width + 1), below(target_.height + 1)};
 }
 
-Addressing RandomDraws::addressing() {
-  return {static_cast<Address>(below(3)), static_cast<Address>(below(3))};
-}
-
-Blend RandomDraws::blend_mode() {
-  if (chance(0.3))
-    return {static_cast<BlendFactor>(below(10)), static_cast<BlendFactor>(below(10))};
-  return std::array{blend::off,           blend::off,   blend::add,
-                    blend::premultiplied, blend::alpha, blend::add_alpha}[below(6)];
+float RandomDraws::number(const FieldRules& rules) {
+  return static_cast<float>(between(rules.likely.least, rules.likely.most));
 }
 
 State RandomDraws::state() {
-  State state{.texture = chance(0.7) ? texture() : nullptr,
-              .filter = presets<Filter>[below(3)].value,
-              .address = addressing(),
-              .depth_test = chance(0.5) ? static_cast<Compare>(below(8)) : Compare::greater_equal,
-              .depth_write = chance(0.5),
-              .blend = blend_mode()};
-  if (chance(0.2)) state.blend_alpha = blend_mode();
-  if (chance(0.25)) {
-    state.alpha_test = {static_cast<Compare>(below(8)), static_cast<std::uint8_t>(below(160))};
-  }
-  if (chance(0.4)) state.color_mask = {chance(0.8), chance(0.8), chance(0.8), chance(0.8)};
-  if (chance(0.2)) state.cull = static_cast<Cull>(below(3));
-  if (chance(0.15)) state.scissor = rect();
-  state.specular = chance(0.25);
-  if (chance(0.25)) state.fog = from_argb(bits());
-  if (chance(0.3)) {
-    state.stage2 = {.texture = texture(),
-                    .filter = presets<Filter>[below(3)].value,
-                    .address = addressing(),
-                    .combine = static_cast<Combine>(below(5)),
-                    .tiling = static_cast<float>(scale(0.25, 8)),
-                    .opacity = static_cast<float>(between(0, 1))};
-  }
+  auto state = any_value<State>(*this);
+  // Most programs test depth, blend or both.
+  if (chance(0.4)) state.depth_test = Compare::greater_equal;
+  state.depth_write |= chance(0.4);
+  if (chance(0.4)) state.blend = any_value<Blend>(*this);
   return state;
+}
+
+Clear RandomDraws::clear(bool in_part) {
+  Clear clear;
+  if (chance(0.8)) clear.color = from_argb(bits());
+  if (chance(0.5)) clear.depth = static_cast<float>(between(0, 0.6));
+  if (chance(0.4)) clear.stencil = any_value<std::uint8_t>(*this);
+  if (in_part) clear.rect = rect();
+  return clear;
 }
 
 RandomDraws::Position RandomDraws::on_target() {
@@ -229,13 +213,9 @@ Frame RandomDraws::frame(int commands) {
   for (int i = 0; i < commands; ++i) {
     if (chance(i == 0 ? 0.3 : 0.9)) {
       builder.draw(draw());
-      continue;
+    } else {
+      builder.clear(clear(i > 0));
     }
-    Clear clear;
-    if (chance(0.8)) clear.color = from_argb(bits());
-    if (chance(0.5)) clear.depth = static_cast<float>(between(0, 0.6));
-    if (i > 0) clear.rect = rect();
-    builder.clear(clear);
   }
   return builder.finish();
 }

@@ -8,6 +8,8 @@
 
 namespace touchstone {
 
+struct FieldRules;
+
 enum class Shape : std::uint8_t {
   tiny,    ///< From under a pixel to a few.
   small,   ///< Up to about 20 pixels across.
@@ -43,8 +45,11 @@ class RandomDraws {
   TextureRef texture();
   /// It may reach outside the target.
   Rect rect();
+  /// What programs might give a field of the table of state.
+  float number(const FieldRules& rules);
   /// Any combination of all states.
   State state();
+  Clear clear(bool in_part);
 
   /// Three vertices a triangle, with every attribute random.
   std::vector<Vertex> triangles(const TriangleRecipe& recipe);
@@ -55,7 +60,7 @@ class RandomDraws {
 
   /// Any primitive, shape and state, indexed or not.
   Draw draw();
-  /// `commands` of draw(), with a clear now and then.
+  /// `commands` of draw(), with a clear now and then, in one pass. random_frames.hpp has more.
   Frame frame(int commands);
 
  private:
@@ -66,8 +71,6 @@ class RandomDraws {
   Position on_target();
   Position around(Position center, double distance);
   std::vector<Position> outline(Shape shape);
-  Addressing addressing();
-  Blend blend_mode();
 
   std::uint64_t state_;
   Size target_;

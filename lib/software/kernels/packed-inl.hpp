@@ -208,28 +208,47 @@ HWY_NOINLINE inline void draw_packed(Workspace& work, int first, int end) {
   }
 }
 
+/// The first rows of a vector of a line's columns, counted from its first.
+HWY_INLINE Ints line_rows(const LinePixels::Rows& rows, int column) {
+  const Tag<double> doubles;
+  const hn::Half<Tag<std::int32_t>> halves;
+  const auto half = [&](int first) TOUCHSTONE_INLINED {
+    const auto columns = hn::PromoteTo(doubles, hn::LowerHalf(lane_numbers() + splat(first)));
+    const auto heights = splat(rows.at_first) + columns * splat(rows.per_column);
+    return hn::DemoteTo(halves, hn::Floor(heights / splat(rows.per_row)));
+  };
+  return hn::Combine(di, half(column + lanes / 2), half(column));
+}
+
 /// Lists the fragments of one line of the batch from `out` on, and returns where they end.
-inline std::int32_t* list_line(const Workspace& work, int index, int thickness, std::int32_t* out) {
+HWY_INLINE std::int32_t* list_line(const Workspace& work, int index, int thickness,
+                                   std::int32_t* out) {
   const Batch& batch = work.batch;
   const int from = (batch.flags[index] & Entry::reversed) != 0 ? 1 : 0;
   LinePixels line({batch.x[from][index], batch.y[from][index]},
                   {batch.x[1 - from][index], batch.y[1 - from][index]}, thickness);
   line.trim(batch.clip);
-  const int per_column = line.steep() ? record_row : 1;
-  const int per_row = line.steep() ? 1 : record_row;
+  const int per_column = 1 + (record_row - 1) * int{line.steep()};
+  const int per_row = record_row + 1 - per_column;
   const int origin = index * record_triangle - work.tile.box.top * record_row - work.tile.box.left;
-  if (thickness == 1) {
-    line.for_each_column(
-        [&](int column, int row) { *out++ = origin + column * per_column + row * per_row; });
-    return out;
-  }
   const Box clip = line.turned(batch.clip);
-  line.for_each_column([&](int column, int row) HWY_ATTR {
-    const int first = std::max(row, clip.top);
-    const int count = std::min(row + thickness, clip.bottom) - first;
-    write_series(origin + column * per_column + first * per_row, count, per_row, out);
-    out += count;
-  });
+  for (int column = line.first(); column < line.end(); column += lanes) {
+    const int count = std::min(line.end() - column, lanes);
+    const Ints rows = line_rows(line.rows(), column - line.first());
+    const Ints top = hn::Max(rows, splat(clip.top));
+    const Ints records =
+        splat(origin) + (splat(column) + lane_numbers()) * splat(per_column) + top * splat(per_row);
+    if (thickness == 1) {
+      store(records, *std::exchange(out, out + count));
+      continue;
+    }
+    std::array<std::array<std::int32_t, lanes>, 2> spans;
+    store(records, spans[0][0]);
+    store(hn::Min(rows + splat(thickness), splat(clip.bottom)) - top, spans[1][0]);
+    for (int i = 0; i < count; ++i) {
+      write_series(spans[0][i], spans[1][i], per_row, std::exchange(out, out + spans[1][i]));
+    }
+  }
   return out;
 }
 

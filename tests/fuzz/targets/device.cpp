@@ -1,11 +1,11 @@
 // The fuzz target for the software device and its bounds.
 #include <algorithm>
 #include <bit>
-#include <cstring>
+#include <cmath>
 #include <stdexcept>
 
-#include "core/state_fields.hpp"
 #include "fuzz/targets/targets.hpp"
+#include "support/any_state.hpp"
 #include "touchstone/explain.hpp"
 #include "touchstone/software_device.hpp"
 
@@ -18,16 +18,46 @@ class FrameSource {
   explicit FrameSource(Bytes bytes) : rest_(bytes) {}
 
   Frame frame() {
-    FrameBuilder builder({1 + below(150), 1 + below(70)});
+    FrameBuilder builder(size());
+    // Passes take turns between the picture and one other target, and each may read the other.
+    std::array passes{builder.main_pass(),
+                      RenderPass{.color = Texture::color_target(size(), Mips::box)}};
     for (int i = 0; i < 6 && !rest_.empty(); ++i) {
-      if (below(8) == 7) builder.clear({take<Rgba8>(), fraction(), rect()});
-      Draw draw{.primitive = choice<Primitive>(5), .state = state()};
-      std::vector<Vertex> vertices(below(13));
-      std::ranges::generate(vertices, [&] { return take<Vertex>(); });
-      draw.vertices = std::move(vertices);
-      builder.draw(draw);
+      if (chance(0.15)) {
+        std::swap(passes[0], passes[1]);
+        builder.begin_pass(passes[0]);
+      }
+      other_target_ = passes[1].color;
+      if (chance(0.15))
+        builder.clear({take<Rgba8>(), fraction(), maybe_rect(), take<std::uint8_t>()});
+      if (chance(0.1)) builder.copy({texture(), maybe_rect(), take<PixelPosition>()});
+      if (chance(0.3)) {
+        const ClipDraw clipped = draw<ClipDraw, ClipVertex>();
+        builder.draw(clipped, {.convention = any_value<Convention>(*this)});
+      } else {
+        builder.draw(draw<Draw, Vertex>());
+      }
     }
     return builder.finish();
+  }
+
+  // The choices of any_value.
+
+  int below(int count) { return take<std::uint8_t>() % count; }
+  bool chance(double probability) { return below(256) >= 256 * (1 - probability); }
+  Rect rect() { return take<Rect>(); }
+
+  float number(const FieldRules& rules) {
+    const auto value = take<float>();
+    return std::clamp(std::isnan(value) ? 1 : value, rules.valid.least, rules.valid.most);
+  }
+
+  TextureRef texture() {
+    if (chance(0.25)) return other_target_;
+    Image image({1 + below(17), 1 + below(17)});
+    std::uint32_t noise = 1;
+    for (Rgba8& texel : image.pixels()) texel = from_argb(noise = noise * 1664525 + 1013904223);
+    return Texture::create(std::move(image), chance(0.5) ? Mips::box : Mips::none);
   }
 
  private:
@@ -40,48 +70,21 @@ class FrameSource {
     return std::bit_cast<T>(bytes);
   }
 
-  int below(int count) { return take<std::uint8_t>() % count; }
-  bool flag() { return below(2) == 1; }
+  Size size() { return {1 + below(150), 1 + below(70)}; }
   float fraction() { return static_cast<float>(below(256)) / 255; }
+  std::optional<Rect> maybe_rect() { return chance(0.25) ? std::optional(rect()) : std::nullopt; }
 
-  template <typename Enum>
-  Enum choice(int count) {
-    return static_cast<Enum>(below(count));
-  }
-
-  std::optional<Rect> rect() { return below(4) == 3 ? std::optional(take<Rect>()) : std::nullopt; }
-  Addressing addressing() { return {choice<Address>(3), choice<Address>(3)}; }
-  Blend blend_mode() { return {choice<BlendFactor>(10), choice<BlendFactor>(10)}; }
-
-  TextureRef texture() {
-    Image image({1 + below(17), 1 + below(17)});
-    std::uint32_t noise = 1;
-    for (Rgba8& texel : image.pixels()) texel = from_argb(noise = noise * 1664525 + 1013904223);
-    return Texture::create(std::move(image), flag() ? Mips::box : Mips::none);
-  }
-
-  State state() {
-    State state{.texture = flag() ? texture() : nullptr,
-                .filter = presets<Filter>[choice<int>(3)].value,
-                .address = addressing(),
-                .depth_test = choice<Compare>(8),
-                .depth_write = flag(),
-                .blend = blend_mode(),
-                .color_mask = {.a = flag()},
-                .cull = choice<Cull>(3),
-                .scissor = rect(),
-                .specular = flag()};
-    if (flag()) state.blend_alpha = blend_mode();
-    if (flag()) state.alpha_test = {choice<Compare>(8), take<std::uint8_t>()};
-    if (flag()) state.fog = take<Rgba8>();
-    if (flag()) {
-      state.stage2 = {texture(),          presets<Filter>[choice<int>(3)].value, addressing(),
-                      choice<Combine>(5), take<float>(),     fraction()};
-    }
-    return state;
+  template <typename DrawType, typename VertexType>
+  DrawType draw() {
+    DrawType result{.primitive = any_value<Primitive>(*this), .state = any_value<State>(*this)};
+    std::vector<VertexType> vertices(below(13));
+    std::ranges::generate(vertices, [&] { return take<VertexType>(); });
+    result.vertices = std::move(vertices);
+    return result;
   }
 
   Bytes rest_;
+  TextureRef other_target_;
 };
 
 void require(bool promise, const std::string& otherwise) {
