@@ -30,6 +30,10 @@ struct Candidate {
   std::string refusal{};
 };
 
+fs::path golden_of(const Candidate& candidate) {
+  return CaseFiles({.name = candidate.name, .folders = {candidate.folder}}).golden;
+}
+
 // Suites with goldens of their own may share a folder of results.
 class Results {
  public:
@@ -82,7 +86,15 @@ class Results {
       candidate.refusal = fmt::format(
           "its scenes, {}, are not beside {}; approve from the top of a checkout, or give --golden",
           record.provenance.scenes.string(), home.golden.string());
-    } else if (auto change = find_change(record, home.scenes, states_); change.empty()) {
+      return;
+    }
+    std::string change = find_change(record, home.scenes, states_);
+    // Such as a GPU's failure for want of the golden that has since been approved.
+    if (change.empty() && record.failed() && !record.refusal.empty() &&
+        record.provenance.shots.empty() && file_state(golden_of(candidate)) != record.golden_hash) {
+      change = golden_of(candidate).string() + " has changed since the run";
+    }
+    if (change.empty()) {
       candidate.records.push_back(&record);
     } else {
       candidate.stale = std::move(change);
@@ -153,10 +165,6 @@ Action install(const Record& record, const fs::path& golden) {
            {.effort = PngEffort::small,
             .text = {{std::string(pixel_rules_keyword), std::to_string(pixel_rules_version)}}});
   return Action::written;
-}
-
-fs::path golden_of(const Candidate& candidate) {
-  return CaseFiles({.name = candidate.name, .folders = {candidate.folder}}).golden;
 }
 
 // A new golden must not be one file with another, old or new, once it is checked out on a system

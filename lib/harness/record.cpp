@@ -193,18 +193,21 @@ Json describe_record(const Record& record) {
       .add("blame", describe_blame(record.blame));
 }
 
+Provenance begin_run(const fs::path& out) {
+  remove_report(out);
+  std::error_code unwritable;  // Writing a result will say why.
+  fs::create_directories(out, unwritable);
+  return {fs::current_path(), file_identity(fs::current_path() / out)};
+}
+
 CaseResult save_judgment(Judgment judgment) {
   Record& record = judgment.record;
   const CaseFiles files(record.golden_case);
   const GoldenFolders& folders = record.golden_case.folders;
-  remove_report(folders.out);
-  if (record.suite.empty()) record.suite = suite_name(folders.golden);
-  record.provenance.working_folder = fs::current_path();
-  std::error_code unwritable;  // Writing will say why.
-  fs::create_directories(folders.out, unwritable);
-  record.provenance.out = file_identity(fs::current_path() / folders.out);
-  if (record.provenance.scenes.empty() && !judgment.actual.empty()) {
-    record.provenance.program = this_program();
+  if (record.provenance.scenes.empty()) {  // It is a run by itself.
+    record.suite = suite_name(folders.golden);
+    record.provenance = begin_run(folders.out);
+    if (!judgment.actual.empty()) record.provenance.program = this_program();
   }
   if (judgment.difference) record.ignored = judgment.difference->ignored;
   record.actual_pixels = judgment.actual.size().area();

@@ -77,6 +77,9 @@ struct Judgment {
   Image diff{};    ///< Empty for a pass.
 };
 
+/// Makes `out` ready for new results, and gives the provenance that they all share.
+Provenance begin_run(const std::filesystem::path& out);
+
 /// Replaces the case's files.
 CaseResult save_judgment(Judgment judgment);
 

@@ -25,7 +25,7 @@ constexpr std::uint64_t per_texel_byte = 2;
 constexpr std::uint64_t per_triangle = 256;
 constexpr std::uint64_t per_draw = 1024;
 constexpr std::uint64_t per_compared_pixel = 24;
-constexpr std::uint64_t per_bounded_pixel = 64;
+constexpr std::uint64_t per_bounded_pixel = 48;
 
 void require(std::uint64_t bytes, const Allowance& allowance) {
   if (allowance.memory_bytes && bytes > *allowance.memory_bytes) throw NeedsMemory{bytes};
@@ -59,6 +59,9 @@ Judgment judge_reference(const GoldenCase& golden_case, const Input& input, Imag
 SceneJudge::SceneJudge(const SuiteOptions& options)
     : options_(options),
       suite_name_(options.name.empty() ? suite_name(options.selection.folder) : options.name) {
+  run_ = begin_run(options.folders.out);
+  run_.scenes = options.selection.folder;
+  run_.shots = options.shots;
   if (!options.make_gpu) return;
   try {
     gpu_ = options.make_gpu();
@@ -72,7 +75,7 @@ SceneJudge::SceneJudge(const SuiteOptions& options)
 Judgment SceneJudge::judge(const SceneFile& scene, const Allowance& allowance) {
   const GoldenCase golden_case{scene.name, std::string(device_folder(options_)), options_.folders,
                                gpu_name_};
-  Provenance provenance{.scenes = options_.selection.folder, .shots = options_.shots};
+  Provenance provenance = run_;
   Judgment judgment;
   try {
     if (options_.make_gpu && !gpu_) {
@@ -86,11 +89,6 @@ Judgment SceneJudge::judge(const SceneFile& scene, const Allowance& allowance) {
   } catch (const std::bad_alloc&) {
     if (allowance.memory_bytes) throw NeedsMemory{4 * *allowance.memory_bytes + 1};
     judgment = ended(golden_case, CaseStatus::error, scene.file + ": out of memory");
-  }
-  // A texture may have dozens of maps that were looked for in vain. They are kept only where they
-  // matter most, since a pass is written far more often.
-  if (!judgment.record.failed() && judgment.actual.empty()) {
-    std::erase_if(provenance.files, [](const auto& file) { return file.second.empty(); });
   }
   judgment.record.provenance = std::move(provenance);
   judgment.record.suite = suite_name_;

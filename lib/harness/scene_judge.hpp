@@ -48,6 +48,7 @@ class SceneJudge {
 
   const SuiteOptions& options_;
   std::string suite_name_;
+  Provenance run_;
   FileStates file_states_;
   std::unique_ptr<Device> gpu_;
   std::mutex gpu_mutex_;

@@ -126,6 +126,15 @@ TEST_F(Suite, AGpuNeedsTheSoftwareToPassAndIsThenJudgedByBounds) {
                      testing::Each(testing::Field(&Approval::action, Approval::Action::refused))));
 }
 
+TEST_F(Suite, AGpusFailureForWantOfAGoldenIsNotInTheWayOnceThereIsOne) {
+  SuiteOptions on_gpu = options;
+  on_gpu.make_gpu = [] { return std::make_unique<FaultyDevice>(0); };
+  ASSERT_EQ(run_suite(on_gpu).cases[0].status, missing);
+  make_goldens();
+  ASSERT_THAT(statuses(), ElementsAre(passed, passed, passed));
+  EXPECT_THAT(approve_all(options.folders), testing::IsEmpty());
+}
+
 TEST_F(Suite, ResultsAndBothReportsNameTheGpu) {
   make_goldens();
   std::filesystem::remove_all(options.folders.out);

@@ -122,7 +122,7 @@ void result_file(Bytes bytes) {
   const Image picture({4, 4});
   [[maybe_unused]] static const CaseResult pictures =
       check_golden({"a", "software", folders}, picture);
-  overwrite(folders.out / "software/a.result.json", bytes);
+  saved_as("out/software/a.result.json", bytes);
   merge_report({&folders.out, 1}, {{}, workspace()});
   approve_all(folders);
 }
