@@ -40,7 +40,7 @@ async function decodePicture(planes) {
 }
 
 // Brighter where the bounds are wider, and amber where they prove nothing.
-function boundsPicture({low, high, unproven}) {
+function boundsPicture({low, high}) {
   const grays = Array.from({length: 256}, (_, width) => {
     const gray = 255 * Math.sqrt(Math.min(width / unprovenWidth, 1));
     return wordOf([gray, gray, gray, 255]);
@@ -50,7 +50,7 @@ function boundsPicture({low, high, unproven}) {
   for (let i = 0; i < picture.words.length; ++i) {
     let width = 0;
     for (let c = 4 * i; c < 4 * i + 3; ++c) width = Math.max(width, high.data[c] - low.data[c]);
-    picture.words[i] = (unproven ? unproven.data[4 * i] : width > unprovenWidth) ? amber : grays[width];
+    picture.words[i] = width > unprovenWidth ? amber : grays[width];
   }
   return picture;
 }
