@@ -39,19 +39,14 @@ bool store_the_same_channels(const Part& a, const Part& b) {
                              [&](const Channel& c) { return find_channel(b, c) != nullptr; });
 }
 
-std::vector<Channel> rgba_channels(const Picture& picture) {
-  if (!picture.floats.empty()) return channels_of<float>(picture.floats);
-  return std::visit([](const auto& image) { return channels_of(image.pixels()); }, picture.samples);
-}
-
 }  // namespace
 
 ChannelGaps::ChannelGaps(const Part& expected, const Part& actual)
     : size_(expected.header.size), gaps_(size_.area()) {
   const bool as_stored = store_the_same_channels(expected, actual);
   if (!as_stored) {
-    expected_rgba_ = rgba_channels(expected.picture);
-    actual_rgba_ = rgba_channels(actual.picture);
+    expected_rgba_ = channels_of(expected.picture);
+    actual_rgba_ = channels_of(actual.picture);
     for (std::size_t i = 0; i < expected_rgba_.size(); ++i) {
       pairs_.emplace_back(&expected_rgba_[i], &actual_rgba_[i]);
     }

@@ -35,7 +35,7 @@ class PartPairs {
   // A PNG lacks nothing beside a DDS of the same picture, although it has no mip levels.
   [[nodiscard]] bool of_one_kind() const {
     return sources_[0]->format() == sources_[1]->format() &&
-           sources_[0]->is_container() == sources_[1]->is_container();
+           sources_[0]->container().has_value() == sources_[1]->container().has_value();
   }
 
   // The first auxiliary part that the other file's format has no place for.

@@ -1,5 +1,6 @@
 #include "image/picture_parts.hpp"
 
+#include <bit>
 #include <utility>
 
 #include "core/float_environment.hpp"
@@ -7,8 +8,27 @@
 #include "core/size_check.hpp"
 #include "image/pictures/formats.hpp"
 #include "image/pictures/raster.hpp"
+#include "image/png.hpp"
 
 namespace touchstone {
+
+namespace {
+
+// None, unless dividing by alpha or a swizzle may have lost something.
+Raster stored_channels(Container container, std::size_t level) {
+  const auto swizzle = std::exchange(container.arrangement.swizzle, Arrangement().swizzle);
+  const bool premultiplied = std::exchange(container.arrangement.premultiplied, false);
+  const bool swizzled = swizzle != Arrangement().swizzle;
+  if (!premultiplied && !swizzled) return {};
+  Raster raster{channels_of(read_picture(container, level)), premultiplied};
+  for (Channel& channel : raster.channels) {
+    if (swizzled)
+      channel.name += " before the swizzle " + std::string(swizzle.begin(), swizzle.end());
+  }
+  return raster;
+}
+
+}  // namespace
 
 Part read_part(Decoder& decoder, bool extra_channels) {
   const Size size = decoder.header().size;
@@ -22,10 +42,19 @@ Part read_part(Decoder& decoder, bool extra_channels) {
 
 std::optional<Part> PartReader::next() {
   const FloatEnvironment environment;
-  const PictureFormat* format = source_.format();
-  if (format == nullptr) return next_level();
-  return naming_file(source_.name(),
-                     [&] { return format->guarded([&] { return next_of(*format); }); });
+  std::optional<Part> part = naming_file(source_.name(), [&]() -> std::optional<Part> {
+    if (const PictureFormat* format = source_.format()) {
+      return format->guarded([&] { return next_of(*format); });
+    }
+    if (const auto& container = source_.container()) return next_of(*container);
+    if (parts_read_ > 0) return std::nullopt;
+    if (const int frames = count_png_frames(source_.bytes()); frames > 1) {
+      throw Error(fmt::format("unsupported PNG: found an animation of {} frames", frames));
+    }
+    return Part{{source_.size()}, source_.picture()};
+  });
+  ++parts_read_;
+  return part;
 }
 
 std::optional<Part> PartReader::next_of(const PictureFormat& format) {
@@ -34,15 +63,19 @@ std::optional<Part> PartReader::next_of(const PictureFormat& format) {
   return read_part(*decoder_, true);
 }
 
-std::optional<Part> PartReader::next_level() {
-  const std::size_t level = levels_read_;
-  if (level == source_.chain_length().value_or(1)) return std::nullopt;
-  ++levels_read_;
-  Part part{.picture = source_.picture(level)};
-  part.header = {.size = part.picture.size(),
-                 .name = level > 0 ? fmt::format("level {}", level) : "",
-                 .auxiliary = level > 0};
-  return part;
+std::optional<Part> PartReader::next_of(const Container& container) const {
+  const std::size_t level = parts_read_;
+  if (level >= container.levels.size()) return std::nullopt;
+  const auto* masked = std::get_if<MaskedFormat>(&container.format);
+  if (masked != nullptr &&
+      std::ranges::any_of(masked->masks, [](auto mask) { return std::popcount(mask) > 16; })) {
+    throw Error("unsupported DDS: found a channel of over 16 bits");
+  }
+  Picture picture = read_picture(container, level);
+  const PartHeader header{.size = picture.size(),
+                          .name = level > 0 ? fmt::format("level {}", level) : "",
+                          .auxiliary = level > 0};
+  return Part{header, std::move(picture), stored_channels(container, level)};
 }
 
 }  // namespace touchstone

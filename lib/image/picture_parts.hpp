@@ -30,11 +30,11 @@ class PartReader {
 
  private:
   std::optional<Part> next_of(const PictureFormat& format);
-  std::optional<Part> next_level();
+  [[nodiscard]] std::optional<Part> next_of(const Container& container) const;
 
   const PictureSource& source_;
   std::unique_ptr<Decoder> decoder_;
-  std::size_t levels_read_ = 0;
+  std::size_t parts_read_ = 0;
 };
 
 }  // namespace touchstone

@@ -61,13 +61,13 @@ std::optional<std::size_t> PictureSource::chain_length() const {
   return container_->levels.size();
 }
 
-Picture PictureSource::picture(std::size_t level) const {
+Picture PictureSource::picture() const {
   return naming_file(name_, [&]() -> Picture {
     if (format_ != nullptr) {
       return format_->guarded([&] { return read_part(*format_->codec().open(bytes()), false); })
           .picture;
     }
-    return container_ ? read_picture(*container_, level) : decode_png(bytes());
+    return container_ ? read_picture(*container_) : decode_png(bytes());
   });
 }
 

@@ -22,15 +22,15 @@ class PictureSource {
   [[nodiscard]] Size size() const { return size_; }
   /// Null for PNG, DDS and KTX2.
   [[nodiscard]] const PictureFormat* format() const { return format_; }
-  /// Whether it is a DDS or KTX2.
-  [[nodiscard]] bool is_container() const { return container_.has_value(); }
+  /// Set for DDS and KTX2.
+  [[nodiscard]] const std::optional<Container>& container() const { return container_; }
   /// Set for blocks.
   [[nodiscard]] std::optional<BlockFormat> block_format() const;
   /// How many levels the file's own chain has. A lone uncompressed level is not a chain.
   [[nodiscard]] std::optional<std::size_t> chain_length() const;
 
-  /// The first picture in the file, or another level of its own chain.
-  [[nodiscard]] Picture picture(std::size_t level = 0) const;
+  /// The first in the file.
+  [[nodiscard]] Picture picture() const;
   /// For a file with a chain of its own.
   [[nodiscard]] StoredChain chain() const;
 

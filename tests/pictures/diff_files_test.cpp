@@ -109,6 +109,21 @@ TEST(DiffFiles, EveryLevelOfADdsCounts) {
               HasSubstr("1 of 3 pixels differs; the worst is (0, 0) of level 1"));
 }
 
+TEST(DiffFiles, WhatDividingByAlphaLosesStillCounts) {
+  const auto tiff = [](std::uint8_t gray) {
+    return tiff_file({{{1, 1}, {{277, {2}}, {338, {1}}}, {{gray, 10}}}});
+  };
+  EXPECT_THAT(failure(tiff(20), tiff(30)), HasSubstr("expected 20 but found 30"));
+  const auto dxt2 = [](std::int64_t color) {
+    Bytes file = numbers(4, {0x20534444, 124, 0, 4, 4});
+    file.resize(76);
+    append(file, 4,
+           {32, 4, 0x32545844, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0x11111111, 0x11111111, color, 0});
+    return file;
+  };
+  EXPECT_THAT(failure(dxt2(0xFFFF), dxt2(0xFFFE)), HasSubstr("\"B\": expected 255 but found 247"));
+}
+
 TEST(DiffFiles, WindowsCountAndSoDoesWhatLiesOutsideTheDisplay) {
   const auto at = [](int x, double value) {
     return exr_file({{{{"R", value}}, {{x, 0}, {x, 0}}, {{0, 0}, {3, 0}}}});

@@ -182,6 +182,10 @@ TEST(Tiff, AssociatedAlphaIsDividedOut) {
   };
   EXPECT_EQ(marked(1), (Pixels{{255, 100, 255, 51}}));
   EXPECT_EQ(marked(2), (Pixels{{51, 20, 60, 51}}));
+  EXPECT_EQ(tiff_pixels({{1, 1},
+                         {{photometric, {5}}, {samples, {5}}, {extra_samples, {1}}},
+                         {{51, 20, 0, 0, 51}}}),
+            (Pixels{{0, 155, 255, 51}}));
 }
 
 TEST(Tiff, SamplesOfEveryWidthFillTheRange) {
@@ -210,7 +214,18 @@ TEST(Tiff, APaletteMayHaveAlphaBesideIt) {
             (Pixels{{10, 20, 255, 0}, opaque_black}));
 }
 
+TEST(Tiff, APaletteKeepsItsLowBits) {
+  const Bytes file =
+      tiff_file({{{1, 1},
+                  {{bits, {1}}, {photometric, {3}}, {color_map, {1000, 0, 2000, 0, 3000, 0}}},
+                  {{0}}}});
+  EXPECT_EQ(std::get<Image16>(decode_picture(file, "a").samples).at(0, 0),
+            (Rgba16{1000, 2000, 3000, 65535}));
+}
+
 TEST(Tiff, WhatCannotBeShownIsRefusedByName) {
+  EXPECT_THAT(refusal_of(tiff_file({{{1, 1}, {{sample_format, {2}}}, {{200}}}})),
+              HasSubstr("unsupported TIFF: found negative integers"));
   EXPECT_THAT(refusal_of(tiff_file({{{1, 1}, {{photometric, {8}}, {samples, {3}}}, {{1, 2, 3}}}})),
               HasSubstr("unsupported TIFF: found the color space L*a*b*"));
   EXPECT_THAT(refusal_of(tiff_file({{{1, 1}, {{bits, {64}}, {sample_format, {6}}}, {Bytes(8)}}})),
@@ -231,6 +246,8 @@ TEST(Exr, ChannelsGoByName) {
   EXPECT_EQ(pixel({{"X", 0}, {"Y", 0.2}, {"Z", 1}}), (Rgba8{0, 51, 255, 255}));
   EXPECT_EQ(pixel({{"a.Z", 1}, {"main.red", 0.2}, {"other.G", 1}}), (Rgba8{51, 0, 0, 255}));
   EXPECT_EQ(pixel({{"Albedo.R", 1}, {"G", 0.2}}), (Rgba8{0, 51, 0, 255}));
+  EXPECT_THAT(refusal_of(exr_file({{{{"Y", 1}, {"RY", 0}, {"BY", 0}}}})),
+              HasSubstr("unsupported EXR: found luminance and chroma"));
 }
 
 TEST(Exr, ThePictureIsTheDisplayWindow) {

@@ -6,8 +6,10 @@
 
 #include <algorithm>
 #include <climits>
+#include <concepts>
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <memory>
 #include <span>
 #include <string>
@@ -32,11 +34,14 @@ enum class ChannelRole : std::uint8_t {
   magenta,
   yellow,
   black,
-  source,  ///< Other channels were computed from it, as red and blue are from chroma.
-  extra,   ///< Nothing: it holds depth, say, or object numbers.
+  extra,  ///< Nothing: it holds depth, say, or object numbers.
 };
 
-/// One for each pixel, the top row first. An integer's full value means 1.
+/// The value that stands for 1.
+template <typename Sample>
+inline constexpr Sample full_value = std::integral<Sample> ? std::numeric_limits<Sample>::max() : 1;
+
+/// One for each pixel, the top row first.
 using Samples = std::variant<std::vector<std::uint8_t>, std::vector<std::uint16_t>,
                              std::vector<float>, std::vector<double>>;
 

@@ -4,8 +4,6 @@
 #include <bit>
 #include <cstring>
 
-#include "image/pictures/raster.hpp"
-
 namespace touchstone {
 namespace {
 

@@ -53,8 +53,8 @@ struct PackedPixels {
   [[nodiscard]] std::size_t row_bytes() const { return (std::size_t{bits} * size.width + 7) / 8; }
 };
 
-/// Fills `pixels`, the top row first. A narrow channel is widened by repeating its bits. Throws
-/// Error for an index that the palette lacks.
+/// Fills `pixels`, the top row first. A narrow channel is widened by repeating its bits, unlike a
+/// DDS's. Throws Error for an index that the palette lacks.
 void unpack(const PackedPixels& packed, std::span<Rgba8> pixels);
 void unpack(const PackedPixels& packed, std::span<Rgba16> pixels);
 

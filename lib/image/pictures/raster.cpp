@@ -18,12 +18,18 @@ Sample scaled(Sample a, Sample b, Sample c) {
   }
 }
 
+// If the samples are `premultiplied`, the pixels must have their alpha.
 template <typename Sample, typename Stored>
-void apply(ChannelRole role, const std::vector<Stored>& samples, std::span<Rgba<Sample>> pixels) {
+void apply(ChannelRole role, const std::vector<Stored>& samples, bool premultiplied,
+           std::span<Rgba<Sample>> pixels) {
   using Pixel = Rgba<Sample>;
   constexpr Sample full = full_value<Sample>;
   const auto each = [&](auto change) {
-    for (std::size_t i = 0; i < pixels.size(); ++i) change(pixels[i], Sample(samples[i]));
+    const Stored* next = samples.data();
+    for (Pixel& p : pixels) {
+      const auto sample = static_cast<Sample>(*next++);
+      change(p, premultiplied && p.a > 0 ? scaled(sample, full, p.a) : sample);
+    }
   };
   const auto set = [&](Sample Pixel::*color) { each([=](Pixel& p, Sample s) { p.*color = s; }); };
   const auto absorb = [&](Sample Pixel::*color) {
@@ -49,7 +55,6 @@ void apply(ChannelRole role, const std::vector<Stored>& samples, std::span<Rgba<
     case ChannelRole::black:
       for (const auto color : {&Pixel::r, &Pixel::g, &Pixel::b}) absorb(color);
       return;
-    case ChannelRole::source:
     case ChannelRole::extra:
       return;
   }
@@ -61,16 +66,16 @@ void compose(const Raster& raster, std::span<Rgba<Sample>> pixels) {
   const bool inked = std::ranges::count(raster.channels, ChannelRole::cyan, &Channel::role) > 0;
   const Sample paper = inked ? full : 0;
   std::ranges::fill(pixels, Rgba<Sample>{paper, paper, paper, full});
-  for (const Channel& channel : raster.channels) {
-    if (const auto* alike = std::get_if<std::vector<Sample>>(&channel.samples)) {
-      apply(channel.role, *alike, pixels);
-    } else if constexpr (std::floating_point<Sample>) {
-      apply(channel.role, std::get<std::vector<double>>(channel.samples), pixels);
+  for (const bool alpha : {true, false}) {
+    const bool premultiplied = raster.premultiplied && !alpha;
+    for (const Channel& channel : raster.channels) {
+      if ((channel.role == ChannelRole::alpha) != alpha) continue;
+      if (const auto* alike = std::get_if<std::vector<Sample>>(&channel.samples)) {
+        apply(channel.role, *alike, premultiplied, pixels);
+      } else if constexpr (std::floating_point<Sample>) {
+        apply(channel.role, std::get<std::vector<double>>(channel.samples), premultiplied, pixels);
+      }
     }
-  }
-  if (!raster.premultiplied) return;
-  for (Rgba<Sample>& p : pixels) {
-    if (p.a > 0) p = {scaled(p.r, full, p.a), scaled(p.g, full, p.a), scaled(p.b, full, p.a), p.a};
   }
 }
 
@@ -103,6 +108,11 @@ Picture picture_of(const Raster& raster, Size size) {
     return Rgba16{clamped(p.r), clamped(p.g), clamped(p.b), clamped(p.a)};
   });
   return {.samples = std::move(image), .floats = std::move(floats)};
+}
+
+std::vector<Channel> channels_of(const Picture& picture) {
+  if (!picture.floats.empty()) return channels_of<float>(picture.floats);
+  return std::visit([](const auto& image) { return channels_of(image.pixels()); }, picture.samples);
 }
 
 }  // namespace touchstone

@@ -1,17 +1,10 @@
 // Makes a picture of a file's channels.
 #pragma once
 
-#include <concepts>
-#include <limits>
-
 #include "image/pictures/codec.hpp"
 #include "touchstone/image_io.hpp"
 
 namespace touchstone {
-
-/// The value that stands for 1.
-template <typename Sample>
-inline constexpr Sample full_value = std::integral<Sample> ? std::numeric_limits<Sample>::max() : 1;
 
 /// The sample as a number that is 1 at its full value.
 template <typename Sample>
@@ -22,5 +15,8 @@ double unit_value(Sample sample) {
 /// A missing color is 0, and a missing alpha is opaque. Inks become colors, and alpha is divided
 /// out. The channels are all integers of one width, or all floating-point.
 Picture picture_of(const Raster& raster, Size size);
+
+/// R, G, B and A, as floats if the picture has those.
+std::vector<Channel> channels_of(const Picture& picture);
 
 }  // namespace touchstone

@@ -19,8 +19,8 @@ std::string layer_of(const Channel& channel) {
 
 ChannelRole role_by_name(const Channel& channel) {
   static const std::map<std::string, ChannelRole> roles{
-      {"r", red},   {"red", red},     {"g", green}, {"green", green}, {"b", blue},   {"blue", blue},
-      {"a", alpha}, {"alpha", alpha}, {"y", gray},  {"ry", source},   {"by", source}};
+      {"r", red},     {"red", red}, {"g", green},     {"green", green}, {"b", blue},
+      {"blue", blue}, {"a", alpha}, {"alpha", alpha}, {"y", gray}};
   const auto found = roles.find(lowercase(channel.name.substr(layer_of(channel).size())));
   return found != roles.end() ? found->second : extra;
 }
@@ -55,8 +55,11 @@ void assign_roles(std::span<Channel> channels) {
   std::vector<Channel*> others;
   for (Channel& channel : channels) {
     const ChannelRole role = layer_of(channel) == layer ? role_by_name(channel) : extra;
-    const bool counts = role == alpha || is_rgb(role) || y_is_gray;
-    const bool taken = role != source && std::ranges::count(channels, role, &Channel::role) > 0;
+    // OpenEXR's conversion of these to colors rounds differently on different CPUs.
+    if (y_is_gray && channel.name == layer + "RY")
+      throw Error("unsupported EXR: found luminance and chroma");
+    const bool counts = role != gray || y_is_gray;
+    const bool taken = std::ranges::count(channels, role, &Channel::role) > 0;
     channel.role = counts && !taken ? role : extra;
     if (channel.role == extra) others.push_back(&channel);
   }

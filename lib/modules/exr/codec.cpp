@@ -10,7 +10,6 @@
 #include <ImfMultiPartInputFile.h>
 #include <ImfOutputFile.h>
 #include <ImfPartType.h>
-#include <ImfRgbaFile.h>
 #include <ImfStdIO.h>
 #include <ImfTiledInputPart.h>
 
@@ -87,7 +86,7 @@ struct View {
 class ExrDecoder final : public Decoder {
  public:
   explicit ExrDecoder(std::span<const std::uint8_t> file)
-      : bytes_(file), stream_(file), file_(stream_, no_threads, false) {
+      : stream_(file), file_(stream_, no_threads, false) {
     add_part(0);
   }
 
@@ -118,9 +117,6 @@ class ExrDecoder final : public Decoder {
       check_memory(size_of(window), channels.size() * sizeof(float));
     }
     read_channels(view, channels);
-    if (std::ranges::count(channels, ChannelRole::source, &Channel::role) > 0) {
-      add_colors_from_chroma(view, channels);
-    }
     for (Channel& channel : channels) {
       std::visit([&](auto& plane) { plane = reframed(std::move(plane), view.stored, view.shown); },
                  channel.samples);
@@ -172,23 +168,19 @@ class ExrDecoder final : public Decoder {
     return file_.header(part).hasType() && Imf::isTiled(file_.header(part).type());
   }
 
-  // A subsampled channel has its samples at their pixels, and 0 between them.
   void read_channels(const View& view, std::vector<Channel>& channels) {
     const Size size = size_of(view.stored);
     Imf::FrameBuffer buffer;
     for (Channel& channel : channels) {
       const Imf::Channel& stored = file_.header(view.part).channels()[channel.name];
-      if ((stored.xSampling != 1 || stored.ySampling != 1) && channel.role != ChannelRole::source &&
-          channel.role != ChannelRole::extra) {
+      if (stored.xSampling != 1 || stored.ySampling != 1) {
         throw Error(fmt::format("unsupported EXR: found the channel {} subsampled", channel.name));
       }
       // Integers wait in the floats' bits.
       const float* plane = channel.samples.emplace<std::vector<float>>(size.area()).data();
-      buffer.insert(channel.name,
-                    Imf::Slice::Make(stored.type == Imf::UINT ? Imf::UINT : Imf::FLOAT, plane,
-                                     view.stored, sizeof(float) * stored.xSampling,
-                                     sizeof(float) * size.width * stored.ySampling,
-                                     stored.xSampling, stored.ySampling));
+      buffer.insert(
+          channel.name,
+          Imf::Slice::Make(stored.type == Imf::UINT ? Imf::UINT : Imf::FLOAT, plane, view.stored));
     }
     if (is_tiled(view.part)) {
       Imf::TiledInputPart tiles(file_, view.part);
@@ -209,30 +201,6 @@ class ExrDecoder final : public Decoder {
     }
   }
 
-  // Only OpenEXR's simplest interface knows how, and it reads the first part's unnamed layer.
-  void add_colors_from_chroma(const View& view, std::vector<Channel>& channels) const {
-    MemoryStream stream(bytes_);
-    Imf::RgbaInputFile file(stream, no_threads);
-    if (view.part > 0 || view.stored != file.dataWindow() ||
-        (file.channels() & Imf::WRITE_C) == 0) {
-      throw Error("unsupported EXR: found chroma in a layer, a level or a later part");
-    }
-    const Size size = size_of(view.stored);
-    std::vector<Imf::Rgba> halves(size.area());
-    file.setFrameBuffer(Imf::ComputeBasePointer(halves.data(), view.stored), 1, size.width);
-    file.readPixels(view.stored.min.y, view.stored.max.y);
-    std::vector<Rgba<float>> pixels(halves.size());
-    std::ranges::transform(halves, pixels.begin(), [](const Imf::Rgba& p) {
-      return Rgba<float>{p.r, p.g, p.b, p.a};
-    });
-    for (Channel& channel : channels) {
-      if (channel.role == ChannelRole::gray) channel.role = ChannelRole::source;
-    }
-    std::vector<Channel> colors = channels_of<float>(pixels);
-    std::move(colors.begin(), colors.begin() + 3, std::back_inserter(channels));
-  }
-
-  std::span<const std::uint8_t> bytes_;
   MemoryStream stream_;
   Imf::MultiPartInputFile file_;
   std::vector<View> views_;  // Of the parts reached so far.

@@ -1,7 +1,4 @@
 // TIFF, through libtiff: what a page's samples mean, and the writer.
-#include <array>
-#include <concepts>
-#include <limits>
 
 #include "modules/tiff/tiff_samples.hpp"
 
@@ -37,32 +34,9 @@ std::vector<Channel> color_channels(const TiffFile& file, unsigned photometric) 
 void invert(Samples& samples) {
   std::visit(
       []<typename Sample>(std::vector<Sample>& plane) {
-        constexpr Sample full = std::integral<Sample> ? std::numeric_limits<Sample>::max() : 1;
-        for (Sample& sample : plane) sample = full - sample;
+        for (Sample& sample : plane) sample = full_value<Sample> - sample;
       },
       samples);
-}
-
-// Replaces the first plane, of indices, by three of their colors.
-template <typename Sample>
-void apply_palette(const TiffFile& file, std::vector<Samples>& planes) {
-  std::array<const std::uint16_t*, 3> maps{};
-  file.check(TIFFGetField(file.get(), TIFFTAG_COLORMAP, maps.data(), &maps[1], &maps[2]) == 1);
-  const std::uint32_t last = (1U << file.tag<std::uint16_t>(TIFFTAG_BITSPERSAMPLE, 1)) - 1;
-  constexpr std::uint32_t full = std::numeric_limits<Sample>::max();
-  // The entries should span 16 bits, but old writers left them at 8.
-  const bool narrow = std::ranges::all_of(
-      maps, [&](const std::uint16_t* map) { return *std::max_element(map, map + last + 1) < 256; });
-  const std::vector<Sample> indices = std::get<std::vector<Sample>>(std::move(planes.front()));
-  planes.insert(planes.begin(), 2, Samples());
-  for (std::size_t channel = 0; channel < maps.size(); ++channel) {
-    std::vector<Sample> colors(indices.size());
-    std::ranges::transform(indices, colors.begin(), [&](std::uint32_t widened) {
-      const unsigned entry = maps[channel][(widened * last + full / 2) / full];
-      return static_cast<Sample>((narrow ? entry * 257 : entry) >> (16 - 8 * sizeof(Sample)));
-    });
-    planes[channel] = std::move(colors);
-  }
 }
 
 class TiffDecoder final : public Decoder {
@@ -84,10 +58,15 @@ class TiffDecoder final : public Decoder {
     const unsigned photometric = file_.tag<std::uint16_t>(
         TIFFTAG_PHOTOMETRIC, has_three ? PHOTOMETRIC_RGB : PHOTOMETRIC_MINISBLACK);
     Raster raster{color_channels(file_, photometric)};
-    std::vector<Samples> planes =
-        photometric == PHOTOMETRIC_YCBCR ? read_ycbcr(file_) : read_samples(file_);
-    if (photometric == PHOTOMETRIC_MINISWHITE) invert(planes.front());
-    if (photometric == PHOTOMETRIC_PALETTE) look_up(planes);
+    std::vector<Samples> planes = photometric == PHOTOMETRIC_YCBCR     ? read_ycbcr(file_)
+                                  : photometric == PHOTOMETRIC_PALETTE ? read_indexed(file_)
+                                                                       : read_samples(file_);
+    if (photometric == PHOTOMETRIC_MINISWHITE) {
+      // Programs disagree on which of the two is then inverted.
+      if (planes.size() > 1) throw Error("unsupported TIFF: found alpha beside inverted gray");
+      invert(planes.front());
+    }
+
     if (planes.size() < raster.channels.size()) {
       throw Error(fmt::format("corrupt TIFF: expected {} samples a pixel, found {}",
                               raster.channels.size(), planes.size()));
@@ -111,16 +90,6 @@ class TiffDecoder final : public Decoder {
   }
 
  private:
-  void look_up(std::vector<Samples>& planes) const {
-    if (std::holds_alternative<std::vector<std::uint8_t>>(planes.front())) {
-      apply_palette<std::uint8_t>(file_, planes);
-    } else if (std::holds_alternative<std::vector<std::uint16_t>>(planes.front())) {
-      apply_palette<std::uint16_t>(file_, planes);
-    } else {
-      throw Error("unsupported TIFF: found palette indices that are not unsigned integers");
-    }
-  }
-
   // Alpha is the first that is marked so. Failing that, a lone unmarked one is, since many writers
   // do not mark it.
   void add_other_channels(Raster& raster, std::size_t count) const {

@@ -4,7 +4,6 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
-#include <limits>
 
 namespace touchstone {
 namespace {
@@ -157,11 +156,32 @@ std::vector<Samples> read_as_stored(TiffFile& file) {
 
 template <typename Sample>
 std::vector<Samples> read_unsigned(TiffFile& file, unsigned bits) {
+  file.check(bits > 0);
   if (bits == 8 * sizeof(Sample)) return read_as_stored<Sample>(file);
   return read_blocks(file, [=](const std::uint8_t* row, std::size_t i) {
-    return static_cast<Sample>(number_in(row, i, bits) * std::numeric_limits<Sample>::max() /
-                               ((1U << bits) - 1));
+    return static_cast<Sample>(number_in(row, i, bits) * full_value<Sample> / ((1U << bits) - 1));
   });
+}
+
+using ColorMaps = std::array<std::span<const std::uint16_t>, 3>;
+
+// `scale` takes an entry to 16 bits.
+template <typename Sample>
+std::vector<Samples> read_through(TiffFile& file, unsigned bits, const ColorMaps& maps,
+                                  unsigned scale) {
+  std::vector<Samples> planes = read_unsigned<Sample>(file, bits);
+  const std::vector<Sample> indices = std::get<std::vector<Sample>>(std::move(planes.front()));
+  planes.insert(planes.begin(), 2, Samples());
+  const std::uint32_t last = (1U << bits) - 1;
+  for (std::size_t channel = 0; channel < maps.size(); ++channel) {
+    std::vector<Sample> colors(indices.size());
+    std::ranges::transform(indices, colors.begin(), [&](std::uint32_t widened) {
+      const std::uint32_t index = (widened * last + full_value<Sample> / 2) / full_value<Sample>;
+      return static_cast<Sample>(maps[channel][index] * scale >> (16 - 8 * sizeof(Sample)));
+    });
+    planes[channel] = std::move(colors);
+  }
+  return planes;
 }
 
 }  // namespace
@@ -173,7 +193,10 @@ std::vector<Samples> read_samples(TiffFile& file) {
   const unsigned format = file.tag<std::uint16_t>(TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT);
   const bool is_unsigned = format == SAMPLEFORMAT_UINT || format == SAMPLEFORMAT_VOID;
   const bool is_float = format == SAMPLEFORMAT_IEEEFP;
-  if (is_unsigned && bits <= 8) return read_unsigned<std::uint8_t>(file, bits);
+  // Inks are multiplied together, so they must not be rounded first.
+  const bool fits_8_bits = file.tag<std::uint16_t>(TIFFTAG_PHOTOMETRIC) != PHOTOMETRIC_SEPARATED ||
+                           std::has_single_bit(bits);
+  if (is_unsigned && bits <= 8 && fits_8_bits) return read_unsigned<std::uint8_t>(file, bits);
   if (is_unsigned && bits <= 16) return read_unsigned<std::uint16_t>(file, bits);
   if (is_float && bits == 32) return read_as_stored<float>(file);
   if (is_float && bits == 64) return read_as_stored<double>(file);
@@ -183,10 +206,11 @@ std::vector<Samples> read_samples(TiffFile& file) {
     });
   }
   if ((is_unsigned || format == SAMPLEFORMAT_INT) && bits > 1 && bits <= 32) {
-    const std::int64_t largest = (std::int64_t{1} << (is_unsigned ? bits : bits - 1)) - 1;
+    const std::uint64_t largest = (std::uint64_t{1} << (is_unsigned ? bits : bits - 1)) - 1;
     return read_blocks(file, [=](const std::uint8_t* row, std::size_t i) {
-      auto number = static_cast<std::int64_t>(number_in(row, i, bits));
-      if (number > largest) number -= std::int64_t{1} << bits;
+      const std::uint64_t number = number_in(row, i, bits);
+      // Programs disagree on whether these are darker than black, or the brighter half.
+      if (number > largest) throw Error("unsupported TIFF: found negative integers");
       return static_cast<double>(number) / static_cast<double>(largest);
     });
   }
@@ -198,7 +222,35 @@ std::vector<Samples> read_samples(TiffFile& file) {
                           bits));
 }
 
+std::vector<Samples> read_indexed(TiffFile& file) {
+  const unsigned bits = file.tag<std::uint16_t>(TIFFTAG_BITSPERSAMPLE, 1);
+  if (file.tag<std::uint16_t>(TIFFTAG_SAMPLEFORMAT) == SAMPLEFORMAT_IEEEFP) {
+    throw Error("unsupported TIFF: found floats as palette indices");
+  }
+  std::array<const std::uint16_t*, 3> starts{};
+  if (bits > 16 ||
+      TIFFGetField(file.get(), TIFFTAG_COLORMAP, starts.data(), &starts[1], &starts[2]) != 1) {
+    throw Error(fmt::format("corrupt TIFF: expected a palette for its indices of {} bits", bits));
+  }
+  ColorMaps maps;
+  std::ranges::transform(starts, maps.begin(),
+                         [&](const auto* start) { return std::span(start, 1U << bits); });
+  const auto every_entry = [&](auto holds) {
+    return std::ranges::all_of(maps, [&](auto map) { return std::ranges::all_of(map, holds); });
+  };
+  // Entries have 16 bits, but most writers put 8 in them: in the low byte, the high one, or both.
+  const bool low = every_entry([](unsigned entry) { return entry < 256; });
+  const bool high =
+      every_entry([](unsigned entry) { return entry % 256 == 0 || entry % 257 == 0; });
+  const unsigned scale = low ? 257 : 1;
+  return bits <= 8 && (low || high) ? read_through<std::uint8_t>(file, bits, maps, scale)
+                                    : read_through<std::uint16_t>(file, bits, maps, scale);
+}
+
 std::vector<Samples> read_ycbcr(TiffFile& file) {
+  if (file.tag<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL) > 3) {
+    throw Error("unsupported TIFF: found alpha or other channels beside YCbCr");
+  }
   std::array<char, 1024> why_not{};
   if (TIFFRGBAImageOK(file.get(), why_not.data()) == 0) {
     throw Error(fmt::format("unsupported TIFF: {}", why_not.data()));
