@@ -234,13 +234,14 @@ std::vector<Approval> approve(std::span<const std::string> names, const GoldenFo
   std::vector<Candidate> candidates = results.candidates(
       [&](const Record& record) { return wanted.contains(record.golden_case.name); });
   for (const std::string& name : wanted) {
-    const auto found = std::ranges::equal_range(candidates, name, {}, &Candidate::name);
-    if (found.size() > 1) {
+    const auto found = std::ranges::lower_bound(candidates, name, {}, &Candidate::name);
+    const auto count = std::ranges::upper_bound(candidates, name, {}, &Candidate::name) - found;
+    if (count > 1) {
       throw Error(fmt::format(R"({}: "{}" may be a golden in {} or in {}; give one as --golden)",
                               folders.out.string(), name, found[0].folder.string(),
                               found[1].folder.string()));
     }
-    if (!found.empty()) continue;
+    if (count == 1) continue;
     results.refuse_others([&](const Record& record) { return record.golden_case.name == name; });
     throw Error(fmt::format(R"({}: no result is named "{}"; a name is a scene's path without )"
                             R"(its extension, as in "hud/radar")",

@@ -126,8 +126,8 @@ std::size_t remove_assets(Scenes& scenes, const fs::path& golden) {
 void sort_and_check(Scenes& scenes, const fs::path& folder) {
   const auto key = [](const SceneFile& scene) { return std::tie(scene.name, scene.file); };
   std::ranges::sort(scenes, {}, key);
-  const auto repeats = std::ranges::unique(scenes, {}, key);
-  scenes.erase(repeats.begin(), repeats.end());
+  const auto same = [&](const SceneFile& a, const SceneFile& b) { return key(a) == key(b); };
+  scenes.erase(std::unique(scenes.begin(), scenes.end(), same), scenes.end());
   std::map<std::string, const SceneFile*> owners;
   for (const SceneFile& scene : scenes) {
     const SceneFile* owner = owners.emplace(fold_case(scene.name), &scene).first->second;
