@@ -24,24 +24,24 @@ int gap_of(A a, B b) {
   return gap < INT_MAX ? std::max(static_cast<int>(gap), both_floats ? 1 : 0) : INT_MAX;
 }
 
-const Channel* find_channel(const Part& part, const Channel& like) {
-  const auto found = std::ranges::find_if(part.raster.channels, [&](const Channel& channel) {
+const PictureChannel* find_channel(const PicturePart& part, const PictureChannel& like) {
+  const auto found = std::ranges::find_if(part.raster.channels, [&](const PictureChannel& channel) {
     return channel.name == like.name && channel.role == like.role;
   });
   return found != part.raster.channels.end() ? &*found : nullptr;
 }
 
-bool store_the_same_channels(const Part& a, const Part& b) {
-  const std::vector<Channel>& channels = a.raster.channels;
+bool store_the_same_channels(const PicturePart& a, const PicturePart& b) {
+  const std::vector<PictureChannel>& channels = a.raster.channels;
   return !channels.empty() && channels.size() == b.raster.channels.size() &&
          a.raster.premultiplied == b.raster.premultiplied &&
-         std::ranges::all_of(channels,
-                             [&](const Channel& c) { return find_channel(b, c) != nullptr; });
+         std::ranges::all_of(
+             channels, [&](const PictureChannel& c) { return find_channel(b, c) != nullptr; });
 }
 
 }  // namespace
 
-ChannelGaps::ChannelGaps(const Part& expected, const Part& actual)
+ChannelGaps::ChannelGaps(const PicturePart& expected, const PicturePart& actual)
     : size_(expected.header.size), gaps_(size_.area()) {
   const bool as_stored = store_the_same_channels(expected, actual);
   if (!as_stored) {
@@ -51,8 +51,8 @@ ChannelGaps::ChannelGaps(const Part& expected, const Part& actual)
       pairs_.emplace_back(&expected_rgba_[i], &actual_rgba_[i]);
     }
   }
-  for (const Channel& channel : expected.raster.channels) {
-    const Channel* other = find_channel(actual, channel);
+  for (const PictureChannel& channel : expected.raster.channels) {
+    const PictureChannel* other = find_channel(actual, channel);
     if (other != nullptr && (as_stored || channel.role == ChannelRole::extra)) {
       pairs_.emplace_back(&channel, other);
     }
@@ -85,9 +85,9 @@ std::optional<SamplePair> ChannelGaps::cause(const PixelPair& pixel) const {
   return found;
 }
 
-std::string unmatched_channel(const Part& expected, const Part& actual) {
+std::string unmatched_channel(const PicturePart& expected, const PicturePart& actual) {
   for (const auto& [has, lacks] : {std::pair{&expected, &actual}, std::pair{&actual, &expected}}) {
-    for (const Channel& channel : has->raster.channels) {
+    for (const PictureChannel& channel : has->raster.channels) {
       if (channel.role != ChannelRole::extra || find_channel(*lacks, channel) != nullptr) continue;
       return fmt::format("only the {} file has the channel \"{}\"",
                          has == &expected ? "expected" : "actual", channel.name);

@@ -16,7 +16,7 @@ class ChannelGaps {
   static constexpr int level = 257;
 
   /// The parts must be of one size, and outlive it.
-  ChannelGaps(const Part& expected, const Part& actual);
+  ChannelGaps(const PicturePart& expected, const PicturePart& actual);
   ChannelGaps(const ChannelGaps&) = delete;
   ChannelGaps& operator=(const ChannelGaps&) = delete;
 
@@ -30,13 +30,13 @@ class ChannelGaps {
   [[nodiscard]] std::size_t index(int x, int y) const { return Size{size_.width, y}.area() + x; }
 
   Size size_;
-  std::vector<Channel> expected_rgba_;
-  std::vector<Channel> actual_rgba_;
-  std::vector<std::pair<const Channel*, const Channel*>> pairs_;
+  std::vector<PictureChannel> expected_rgba_;
+  std::vector<PictureChannel> actual_rgba_;
+  std::vector<std::pair<const PictureChannel*, const PictureChannel*>> pairs_;
   std::vector<int> gaps_;
 };
 
 /// Names a channel that is no part of the picture and that only one of the two has, or is empty.
-std::string unmatched_channel(const Part& expected, const Part& actual);
+std::string unmatched_channel(const PicturePart& expected, const PicturePart& actual);
 
 }  // namespace touchstone

@@ -22,8 +22,8 @@ class PartPairs {
   }
 
   // Either is missing once its file has ended.
-  std::array<std::optional<Part>, 2> next() {
-    std::array<std::optional<Part>, 2> parts;
+  std::array<std::optional<PicturePart>, 2> next() {
+    std::array<std::optional<PicturePart>, 2> parts;
     threads_.for_each(2, [&](std::size_t i, int) {
       while ((parts[i] = readers_[i]->next()) && parts[i]->header.auxiliary && !of_one_kind()) {
         if (left_out_[i].empty()) left_out_[i] = parts[i]->header.name;
@@ -50,7 +50,8 @@ class PartPairs {
   std::array<std::string, 2> left_out_;
 };
 
-std::string describe_mismatch(const Part& expected, const Part& actual, bool of_one_kind) {
+std::string describe_mismatch(const PicturePart& expected, const PicturePart& actual,
+                              bool of_one_kind) {
   const PartHeader& a = expected.header;
   const PartHeader& b = actual.header;
   if (of_one_kind && a.name != b.name) return fmt::format("expected {}, found {}", a.name, b.name);
@@ -69,8 +70,8 @@ Rgba16 pixel_of(const Picture& picture, int x, int y) {
 }
 
 // If `picture` is given, it receives the picture of differences.
-Difference compare(const Part& expected, const Part& actual, const Tolerance& tolerance,
-                   const IgnoredRegions& ignored, Image* picture) {
+Difference compare(const PicturePart& expected, const PicturePart& actual,
+                   const Tolerance& tolerance, const IgnoredRegions& ignored, Image* picture) {
   const Size size = expected.header.size;
   if (size != actual.header.size ||
       (expected.raster.channels.empty() && actual.raster.channels.empty())) {

@@ -21,7 +21,7 @@ Raster stored_channels(Container container, std::size_t level) {
   const bool swizzled = swizzle != Arrangement().swizzle;
   if (!premultiplied && !swizzled) return {};
   Raster raster{channels_of(read_picture(container, level)), premultiplied};
-  for (Channel& channel : raster.channels) {
+  for (PictureChannel& channel : raster.channels) {
     if (swizzled)
       channel.name += " before the swizzle " + std::string(swizzle.begin(), swizzle.end());
   }
@@ -30,7 +30,7 @@ Raster stored_channels(Container container, std::size_t level) {
 
 }  // namespace
 
-Part read_part(Decoder& decoder, bool extra_channels) {
+PicturePart read_part(PictureDecoder& decoder, bool extra_channels) {
   const Size size = decoder.header().size;
   check_size("picture size", size);
   Image image;
@@ -40,30 +40,31 @@ Part read_part(Decoder& decoder, bool extra_channels) {
   return {decoder.header(), std::move(picture), std::move(raster)};
 }
 
-std::optional<Part> PartReader::next() {
+std::optional<PicturePart> PartReader::next() {
   const FloatEnvironment environment;
-  std::optional<Part> part = naming_file(source_.name(), [&]() -> std::optional<Part> {
-    if (const PictureFormat* format = source_.format()) {
-      return format->guarded([&] { return next_of(*format); });
-    }
-    if (const auto& container = source_.container()) return next_of(*container);
-    if (parts_read_ > 0) return std::nullopt;
-    if (const int frames = count_png_frames(source_.bytes()); frames > 1) {
-      throw Error(fmt::format("unsupported PNG: found an animation of {} frames", frames));
-    }
-    return Part{{source_.size()}, source_.picture()};
-  });
+  std::optional<PicturePart> part =
+      naming_file(source_.name(), [&]() -> std::optional<PicturePart> {
+        if (const PictureFormat* format = source_.format()) {
+          return format->guarded([&] { return next_of(*format); });
+        }
+        if (const auto& container = source_.container()) return next_of(*container);
+        if (parts_read_ > 0) return std::nullopt;
+        if (const int frames = count_png_frames(source_.bytes()); frames > 1) {
+          throw Error(fmt::format("unsupported PNG: found an animation of {} frames", frames));
+        }
+        return PicturePart{{source_.size()}, source_.picture()};
+      });
   ++parts_read_;
   return part;
 }
 
-std::optional<Part> PartReader::next_of(const PictureFormat& format) {
+std::optional<PicturePart> PartReader::next_of(const PictureFormat& format) {
   if (decoder_ && !decoder_->next()) return std::nullopt;
   if (!decoder_) decoder_ = format.codec().open(source_.bytes());
   return read_part(*decoder_, true);
 }
 
-std::optional<Part> PartReader::next_of(const Container& container) const {
+std::optional<PicturePart> PartReader::next_of(const Container& container) const {
   const std::size_t level = parts_read_;
   if (level >= container.levels.size()) return std::nullopt;
   const auto* masked = std::get_if<MaskedFormat>(&container.format);
@@ -75,7 +76,7 @@ std::optional<Part> PartReader::next_of(const Container& container) const {
   const PartHeader header{.size = picture.size(),
                           .name = level > 0 ? fmt::format("level {}", level) : "",
                           .auxiliary = level > 0};
-  return Part{header, std::move(picture), stored_channels(container, level)};
+  return PicturePart{header, std::move(picture), stored_channels(container, level)};
 }
 
 }  // namespace touchstone

@@ -9,7 +9,7 @@
 
 namespace touchstone {
 
-struct Part {
+struct PicturePart {
   PartHeader header{};
   Picture picture{};
   /// The channels that `picture` was made from. There are none if it is all that the part holds.
@@ -17,7 +17,7 @@ struct Part {
 };
 
 /// Decodes the part that `decoder` is at.
-Part read_part(Decoder& decoder, bool extra_channels);
+PicturePart read_part(PictureDecoder& decoder, bool extra_channels);
 
 class PartReader {
  public:
@@ -26,14 +26,14 @@ class PartReader {
 
   /// Nothing after the last. Throws Error, starting with the file's name, if the part is damaged or
   /// if the file holds something that no part would show.
-  std::optional<Part> next();
+  std::optional<PicturePart> next();
 
  private:
-  std::optional<Part> next_of(const PictureFormat& format);
-  [[nodiscard]] std::optional<Part> next_of(const Container& container) const;
+  std::optional<PicturePart> next_of(const PictureFormat& format);
+  [[nodiscard]] std::optional<PicturePart> next_of(const Container& container) const;
 
   const PictureSource& source_;
-  std::unique_ptr<Decoder> decoder_;
+  std::unique_ptr<PictureDecoder> decoder_;
   std::size_t parts_read_ = 0;
 };
 

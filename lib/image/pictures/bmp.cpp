@@ -26,7 +26,7 @@ constexpr std::uint32_t runs_of_4_bits = 2;
 constexpr std::uint32_t masked = 3;
 constexpr std::uint32_t masked_with_alpha = 6;
 
-class BmpDecoder final : public Decoder {
+class BmpDecoder final : public PictureDecoder {
  public:
   explicit BmpDecoder(std::span<const std::uint8_t> file)
       : file_{"BMP", file}, start_(file_.number(10, 4)), version_(file_.number(14, 4)) {
@@ -209,8 +209,8 @@ std::vector<std::uint8_t> encode(const PixelsToSave& picture) {
 
 }  // namespace
 
-const Codec& bmp_codec() {
-  static constexpr Codec codec{open_with<BmpDecoder>, encode};
+const PictureCodec& bmp_codec() {
+  static constexpr PictureCodec codec{open_with<BmpDecoder>, encode};
   return codec;
 }
 

@@ -42,18 +42,18 @@ template <typename Sample>
 inline constexpr Sample full_value = std::integral<Sample> ? std::numeric_limits<Sample>::max() : 1;
 
 /// One for each pixel, the top row first.
-using Samples = std::variant<std::vector<std::uint8_t>, std::vector<std::uint16_t>,
-                             std::vector<float>, std::vector<double>>;
+using ChannelSamples = std::variant<std::vector<std::uint8_t>, std::vector<std::uint16_t>,
+                                    std::vector<float>, std::vector<double>>;
 
-struct Channel {
+struct PictureChannel {
   std::string name;
   ChannelRole role;
-  Samples samples;
+  ChannelSamples samples;
 };
 
 /// Pixels as a file stores them.
 struct Raster {
-  std::vector<Channel> channels{};
+  std::vector<PictureChannel> channels{};
   bool premultiplied = false;  ///< Whether the colors have been multiplied by alpha.
 };
 
@@ -74,9 +74,9 @@ struct ReadRequest {
 };
 
 /// Steps through the parts of a file, starting at the first. The file must outlive it.
-class Decoder {
+class PictureDecoder {
  public:
-  virtual ~Decoder() = default;
+  virtual ~PictureDecoder() = default;
 
   [[nodiscard]] virtual PartHeader header() const = 0;
   /// Fills the canvas if that holds all that the part does, and otherwise returns its channels.
@@ -95,15 +95,15 @@ struct PixelsToSave {
 
 /// A failure is an Error that starts "truncated", "corrupt" or "unsupported" and the format's name,
 /// or else the exception of a library.
-struct Codec {
+struct PictureCodec {
   /// Reads the header, and takes no memory for pixels.
-  std::unique_ptr<Decoder> (*open)(std::span<const std::uint8_t> file);
+  std::unique_ptr<PictureDecoder> (*open)(std::span<const std::uint8_t> file);
   std::vector<std::uint8_t> (*encode)(const PixelsToSave& picture);
   std::vector<std::uint8_t> (*encode_depth)(Size size, std::span<const float> depth) = nullptr;
 };
 
 template <typename FormatDecoder>
-std::unique_ptr<Decoder> open_with(std::span<const std::uint8_t> file) {
+std::unique_ptr<PictureDecoder> open_with(std::span<const std::uint8_t> file) {
   return std::make_unique<FormatDecoder>(file);
 }
 
@@ -127,13 +127,13 @@ inline void check_memory(Size size, std::uint64_t pixel_bytes) {
 
 /// The channels R, G, B and A of `pixels`.
 template <typename Sample>
-std::vector<Channel> channels_of(std::span<const Rgba<Sample>> pixels) {
+std::vector<PictureChannel> channels_of(std::span<const Rgba<Sample>> pixels) {
   const auto channel = [&](const char* name, ChannelRole role, Sample Rgba<Sample>::*member) {
     std::vector<Sample> samples(pixels.size());
     std::ranges::transform(pixels, samples.begin(), member);
-    return Channel{name, role, std::move(samples)};
+    return PictureChannel{name, role, std::move(samples)};
   };
-  std::vector<Channel> channels;
+  std::vector<PictureChannel> channels;
   channels.push_back(channel("R", ChannelRole::red, &Rgba<Sample>::r));
   channels.push_back(channel("G", ChannelRole::green, &Rgba<Sample>::g));
   channels.push_back(channel("B", ChannelRole::blue, &Rgba<Sample>::b));

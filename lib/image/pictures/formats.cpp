@@ -13,11 +13,11 @@ using namespace std::string_view_literals;
 enum class Module : std::uint8_t { jpeg, webp, tiff, exr };
 
 template <Module module>
-const Codec& module_codec() {
+const PictureCodec& module_codec() {
   constexpr std::array names{"jpeg", "webp", "tiff", "exr"};
   static const void* const codec = load_module(
       {names[static_cast<int>(module)], TOUCHSTONE_PICTURE_SWITCH, TOUCHSTONE_PICTURE_MODULES});
-  return *static_cast<const Codec*>(codec);
+  return *static_cast<const PictureCodec*>(codec);
 }
 
 constexpr std::array<PictureFormat, 6> formats{{

@@ -1,4 +1,4 @@
-// The formats that go through a Codec: JPEG, WebP, TIFF, EXR, BMP and TGA.
+// The formats that go through a PictureCodec: JPEG, WebP, TIFF, EXR, BMP and TGA.
 #pragma once
 
 #include <fmt/core.h>
@@ -17,7 +17,7 @@ struct PictureFormat {
   /// How its files start, with ? for any byte. A format with none goes by its extension.
   std::array<std::string_view, 4> signatures;
   /// Loads the format's module, if it has one, the first time.
-  const Codec& (*codec)();
+  const PictureCodec& (*codec)();
 
   /// Returns `action()`, which calls a codec. What its library throws becomes an Error that starts
   /// with `failure` and the format's name.
@@ -40,7 +40,7 @@ const PictureFormat* format_of_file(std::span<const std::uint8_t> file, std::str
 const PictureFormat* format_of_extension(std::string_view extension);
 
 /// The two that are built in.
-const Codec& bmp_codec();
-const Codec& tga_codec();
+const PictureCodec& bmp_codec();
+const PictureCodec& tga_codec();
 
 }  // namespace touchstone

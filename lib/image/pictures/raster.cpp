@@ -63,12 +63,13 @@ void apply(ChannelRole role, const std::vector<Stored>& samples, bool premultipl
 template <typename Sample>
 void compose(const Raster& raster, std::span<Rgba<Sample>> pixels) {
   constexpr Sample full = full_value<Sample>;
-  const bool inked = std::ranges::count(raster.channels, ChannelRole::cyan, &Channel::role) > 0;
+  const bool inked =
+      std::ranges::count(raster.channels, ChannelRole::cyan, &PictureChannel::role) > 0;
   const Sample paper = inked ? full : 0;
   std::ranges::fill(pixels, Rgba<Sample>{paper, paper, paper, full});
   for (const bool alpha : {true, false}) {
     const bool premultiplied = raster.premultiplied && !alpha;
-    for (const Channel& channel : raster.channels) {
+    for (const PictureChannel& channel : raster.channels) {
       if ((channel.role == ChannelRole::alpha) != alpha) continue;
       if (const auto* alike = std::get_if<std::vector<Sample>>(&channel.samples)) {
         apply(channel.role, *alike, premultiplied, pixels);
@@ -94,7 +95,7 @@ std::uint16_t clamped(float value) {
 }  // namespace
 
 Picture picture_of(const Raster& raster, Size size) {
-  const Samples& first = raster.channels.front().samples;
+  const ChannelSamples& first = raster.channels.front().samples;
   if (std::holds_alternative<std::vector<std::uint8_t>>(first)) {
     return integer_picture<std::uint8_t>(raster, size);
   }
@@ -110,7 +111,7 @@ Picture picture_of(const Raster& raster, Size size) {
   return {.samples = std::move(image), .floats = std::move(floats)};
 }
 
-std::vector<Channel> channels_of(const Picture& picture) {
+std::vector<PictureChannel> channels_of(const Picture& picture) {
   if (!picture.floats.empty()) return channels_of<float>(picture.floats);
   return std::visit([](const auto& image) { return channels_of(image.pixels()); }, picture.samples);
 }

@@ -17,6 +17,6 @@ double unit_value(Sample sample) {
 Picture picture_of(const Raster& raster, Size size);
 
 /// R, G, B and A, as floats if the picture has those.
-std::vector<Channel> channels_of(const Picture& picture);
+std::vector<PictureChannel> channels_of(const Picture& picture);
 
 }  // namespace touchstone

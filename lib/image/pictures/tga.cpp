@@ -23,7 +23,7 @@ constexpr unsigned in_runs = 8;
 // What the file says of the bits of a pixel that are not color.
 enum class Spare : std::uint8_t { undeclared, alpha, premultiplied_alpha };
 
-class TgaDecoder final : public Decoder {
+class TgaDecoder final : public PictureDecoder {
  public:
   explicit TgaDecoder(std::span<const std::uint8_t> file) : file_{"TGA", file} {
     const unsigned descriptor = file_.number(17, 1);
@@ -143,8 +143,8 @@ std::vector<std::uint8_t> encode(const PixelsToSave& picture) {
 
 }  // namespace
 
-const Codec& tga_codec() {
-  static constexpr Codec codec{open_with<TgaDecoder>, encode};
+const PictureCodec& tga_codec() {
+  static constexpr PictureCodec codec{open_with<TgaDecoder>, encode};
   return codec;
 }
 

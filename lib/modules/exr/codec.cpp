@@ -83,7 +83,7 @@ struct View {
   std::string name{};  // Empty for a part's display window.
 };
 
-class ExrDecoder final : public Decoder {
+class ExrDecoder final : public PictureDecoder {
  public:
   explicit ExrDecoder(std::span<const std::uint8_t> file)
       : stream_(file), file_(stream_, no_threads, false) {
@@ -104,20 +104,20 @@ class ExrDecoder final : public Decoder {
   Raster read(const ReadRequest& request) override {
     const View& view = views_[current_];
     const Imf::ChannelList& stored = file_.header(view.part).channels();
-    std::vector<Channel> channels;
+    std::vector<PictureChannel> channels;
     for (auto i = stored.begin(); i != stored.end(); ++i) {
       channels.push_back({i.name(), ChannelRole::extra, {}});
     }
     if (channels.empty()) throw Error("corrupt EXR: it has no channels");
     assign_roles(channels);
     if (!request.extra_channels) {
-      std::erase_if(channels, [](const Channel& c) { return c.role == ChannelRole::extra; });
+      std::erase_if(channels, [](const PictureChannel& c) { return c.role == ChannelRole::extra; });
     }
     for (const Window& window : {view.stored, view.shown}) {
       check_memory(size_of(window), channels.size() * sizeof(float));
     }
     read_channels(view, channels);
-    for (Channel& channel : channels) {
+    for (PictureChannel& channel : channels) {
       std::visit([&](auto& plane) { plane = reframed(std::move(plane), view.stored, view.shown); },
                  channel.samples);
     }
@@ -168,10 +168,10 @@ class ExrDecoder final : public Decoder {
     return file_.header(part).hasType() && Imf::isTiled(file_.header(part).type());
   }
 
-  void read_channels(const View& view, std::vector<Channel>& channels) {
+  void read_channels(const View& view, std::vector<PictureChannel>& channels) {
     const Size size = size_of(view.stored);
     Imf::FrameBuffer buffer;
-    for (Channel& channel : channels) {
+    for (PictureChannel& channel : channels) {
       const Imf::Channel& stored = file_.header(view.part).channels()[channel.name];
       if (stored.xSampling != 1 || stored.ySampling != 1) {
         throw Error(fmt::format("unsupported EXR: found the channel {} subsampled", channel.name));
@@ -192,7 +192,7 @@ class ExrDecoder final : public Decoder {
       rows.setFrameBuffer(buffer);
       rows.readPixels(view.stored.min.y, view.stored.max.y);
     }
-    for (Channel& channel : channels) {
+    for (PictureChannel& channel : channels) {
       if (buffer[channel.name].type != Imf::UINT) continue;
       std::vector<double> integers(size.area());
       std::ranges::transform(std::get<std::vector<float>>(channel.samples), integers.begin(),
@@ -244,7 +244,7 @@ std::vector<std::uint8_t> encode_depth(Size size, std::span<const float> depth) 
   return encode_floats(size, "Z", depth);
 }
 
-constexpr Codec codec{open_with<ExrDecoder>, encode, encode_depth};
+constexpr PictureCodec codec{open_with<ExrDecoder>, encode, encode_depth};
 
 }  // namespace
 }  // namespace touchstone

@@ -60,7 +60,7 @@ struct Session {
   State state{};
 };
 
-class JpegDecoder final : public Decoder {
+class JpegDecoder final : public PictureDecoder {
  public:
   explicit JpegDecoder(std::span<const std::uint8_t> file) {
     session_.errors.emit_message = warn;
@@ -120,7 +120,7 @@ class JpegDecoder final : public Decoder {
         {{"cyan", cyan}, {"magenta", magenta}, {"yellow", yellow}, {"black", black}}};
     Raster raster{channels_of(stored)};
     for (std::size_t i = 0; i < inks.size(); ++i) {
-      Channel& channel = raster.channels[i];
+      PictureChannel& channel = raster.channels[i];
       std::tie(channel.name, channel.role) = inks[i];
       for (std::uint8_t& ink : std::get<std::vector<std::uint8_t>>(channel.samples)) ink ^= 255;
     }
@@ -165,7 +165,7 @@ std::vector<std::uint8_t> encode(const PixelsToSave& picture) {
   return {bytes, bytes + size};
 }
 
-constexpr Codec codec{open_with<JpegDecoder>, encode};
+constexpr PictureCodec codec{open_with<JpegDecoder>, encode};
 
 }  // namespace
 }  // namespace touchstone

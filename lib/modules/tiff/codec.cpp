@@ -8,7 +8,7 @@ namespace {
 using enum ChannelRole;
 
 // The channels that give a page its color, still without samples.
-std::vector<Channel> color_channels(const TiffFile& file, unsigned photometric) {
+std::vector<PictureChannel> color_channels(const TiffFile& file, unsigned photometric) {
   if (photometric == PHOTOMETRIC_MINISBLACK || photometric == PHOTOMETRIC_MINISWHITE) {
     return {{"Y", gray, {}}};
   }
@@ -31,7 +31,7 @@ std::vector<Channel> color_channels(const TiffFile& file, unsigned photometric) 
                                 : std::to_string(photometric)));
 }
 
-void invert(Samples& samples) {
+void invert(ChannelSamples& samples) {
   std::visit(
       []<typename Sample>(std::vector<Sample>& plane) {
         for (Sample& sample : plane) sample = full_value<Sample> - sample;
@@ -39,7 +39,7 @@ void invert(Samples& samples) {
       samples);
 }
 
-class TiffDecoder final : public Decoder {
+class TiffDecoder final : public PictureDecoder {
  public:
   explicit TiffDecoder(std::span<const std::uint8_t> file) : file_(file) {}
 
@@ -58,9 +58,9 @@ class TiffDecoder final : public Decoder {
     const unsigned photometric = file_.tag<std::uint16_t>(
         TIFFTAG_PHOTOMETRIC, has_three ? PHOTOMETRIC_RGB : PHOTOMETRIC_MINISBLACK);
     Raster raster{color_channels(file_, photometric)};
-    std::vector<Samples> planes = photometric == PHOTOMETRIC_YCBCR     ? read_ycbcr(file_)
-                                  : photometric == PHOTOMETRIC_PALETTE ? read_indexed(file_)
-                                                                       : read_samples(file_);
+    std::vector<ChannelSamples> planes = photometric == PHOTOMETRIC_YCBCR     ? read_ycbcr(file_)
+                                         : photometric == PHOTOMETRIC_PALETTE ? read_indexed(file_)
+                                                                              : read_samples(file_);
     if (photometric == PHOTOMETRIC_MINISWHITE) {
       // Programs disagree on which of the two is then inverted.
       if (planes.size() > 1) throw Error("unsupported TIFF: found alpha beside inverted gray");
@@ -144,7 +144,7 @@ std::vector<std::uint8_t> encode(const PixelsToSave& picture) {
   return file.finish();
 }
 
-constexpr Codec codec{open_with<TiffDecoder>, encode};
+constexpr PictureCodec codec{open_with<TiffDecoder>, encode};
 
 }  // namespace
 }  // namespace touchstone

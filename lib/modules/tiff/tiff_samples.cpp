@@ -107,7 +107,7 @@ struct Blocks {
 
 // `sample_in(row, i)` gives the i-th sample of a block's row.
 template <typename SampleIn>
-std::vector<Samples> read_blocks(TiffFile& file, SampleIn sample_in) {
+std::vector<ChannelSamples> read_blocks(TiffFile& file, SampleIn sample_in) {
   using Plane = std::vector<decltype(sample_in(nullptr, 0))>;
   const Size page = stored_size(file);
   const Placement placement(file);
@@ -119,7 +119,7 @@ std::vector<Samples> read_blocks(TiffFile& file, SampleIn sample_in) {
   file.check(blocks.pitch * 8 >=
              blocks.size.width * together * file.tag<std::uint16_t>(TIFFTAG_BITSPERSAMPLE, 1));
 
-  std::vector<Samples> planes(channels, Plane());
+  std::vector<ChannelSamples> planes(channels, Plane());
   std::vector<std::uint8_t> block(blocks.pitch * blocks.size.height);
   const auto read_block = [&](std::size_t first, int left, int top) {
     const int columns = std::min(blocks.size.width, page.width - left);
@@ -146,7 +146,7 @@ std::vector<Samples> read_blocks(TiffFile& file, SampleIn sample_in) {
 }
 
 template <typename Sample>
-std::vector<Samples> read_as_stored(TiffFile& file) {
+std::vector<ChannelSamples> read_as_stored(TiffFile& file) {
   return read_blocks(file, [](const std::uint8_t* row, std::size_t i) {
     Sample sample;
     std::memcpy(&sample, row + i * sizeof sample, sizeof sample);
@@ -155,7 +155,7 @@ std::vector<Samples> read_as_stored(TiffFile& file) {
 }
 
 template <typename Sample>
-std::vector<Samples> read_unsigned(TiffFile& file, unsigned bits) {
+std::vector<ChannelSamples> read_unsigned(TiffFile& file, unsigned bits) {
   file.check(bits > 0);
   if (bits == 8 * sizeof(Sample)) return read_as_stored<Sample>(file);
   return read_blocks(file, [=](const std::uint8_t* row, std::size_t i) {
@@ -167,11 +167,11 @@ using ColorMaps = std::array<std::span<const std::uint16_t>, 3>;
 
 // `scale` takes an entry to 16 bits.
 template <typename Sample>
-std::vector<Samples> read_through(TiffFile& file, unsigned bits, const ColorMaps& maps,
-                                  unsigned scale) {
-  std::vector<Samples> planes = read_unsigned<Sample>(file, bits);
+std::vector<ChannelSamples> read_through(TiffFile& file, unsigned bits, const ColorMaps& maps,
+                                         unsigned scale) {
+  std::vector<ChannelSamples> planes = read_unsigned<Sample>(file, bits);
   const std::vector<Sample> indices = std::get<std::vector<Sample>>(std::move(planes.front()));
-  planes.insert(planes.begin(), 2, Samples());
+  planes.insert(planes.begin(), 2, ChannelSamples());
   const std::uint32_t last = (1U << bits) - 1;
   for (std::size_t channel = 0; channel < maps.size(); ++channel) {
     std::vector<Sample> colors(indices.size());
@@ -188,7 +188,7 @@ std::vector<Samples> read_through(TiffFile& file, unsigned bits, const ColorMaps
 
 Size shown_size(const TiffFile& file) { return Placement(file).size(); }
 
-std::vector<Samples> read_samples(TiffFile& file) {
+std::vector<ChannelSamples> read_samples(TiffFile& file) {
   const unsigned bits = file.tag<std::uint16_t>(TIFFTAG_BITSPERSAMPLE, 1);
   const unsigned format = file.tag<std::uint16_t>(TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT);
   const bool is_unsigned = format == SAMPLEFORMAT_UINT || format == SAMPLEFORMAT_VOID;
@@ -222,7 +222,7 @@ std::vector<Samples> read_samples(TiffFile& file) {
                           bits));
 }
 
-std::vector<Samples> read_indexed(TiffFile& file) {
+std::vector<ChannelSamples> read_indexed(TiffFile& file) {
   const unsigned bits = file.tag<std::uint16_t>(TIFFTAG_BITSPERSAMPLE, 1);
   if (file.tag<std::uint16_t>(TIFFTAG_SAMPLEFORMAT) == SAMPLEFORMAT_IEEEFP) {
     throw Error("unsupported TIFF: found floats as palette indices");
@@ -247,7 +247,7 @@ std::vector<Samples> read_indexed(TiffFile& file) {
                                     : read_through<std::uint16_t>(file, bits, maps, scale);
 }
 
-std::vector<Samples> read_ycbcr(TiffFile& file) {
+std::vector<ChannelSamples> read_ycbcr(TiffFile& file) {
   if (file.tag<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL) > 3) {
     throw Error("unsupported TIFF: found alpha or other channels beside YCbCr");
   }
@@ -263,7 +263,7 @@ std::vector<Samples> read_ycbcr(TiffFile& file) {
   file.decode([&] {
     return TIFFReadRGBAImageOriented(file.get(), width, height, pixels.data(), as_stored, 1) != 0;
   });
-  std::vector<Samples> planes;
+  std::vector<ChannelSamples> planes;
   for (const int shift : {0, 8, 16}) {
     std::vector<std::uint8_t> plane(pixels.size());
     const std::uint32_t* next = pixels.data();

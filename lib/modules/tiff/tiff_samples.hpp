@@ -12,12 +12,12 @@ Size shown_size(const TiffFile& file);
 /// Each channel's samples, the right way up. Unsigned integers of up to 16 bits fill the range of 8
 /// or 16; other integers become doubles that are 1 at their largest. Throws Error for a negative
 /// integer.
-std::vector<Samples> read_samples(TiffFile& file);
+std::vector<ChannelSamples> read_samples(TiffFile& file);
 
 /// The same for a page with a palette, whose first channel becomes red, green and blue.
-std::vector<Samples> read_indexed(TiffFile& file);
+std::vector<ChannelSamples> read_indexed(TiffFile& file);
 
 /// The same for a page of YCbCr, which libtiff turns into red, green and blue.
-std::vector<Samples> read_ycbcr(TiffFile& file);
+std::vector<ChannelSamples> read_ycbcr(TiffFile& file);
 
 }  // namespace touchstone

@@ -13,7 +13,7 @@ namespace {
 template <typename T>
 using Owned = std::unique_ptr<T, void (*)(T*)>;
 
-class WebpDecoder final : public Decoder {
+class WebpDecoder final : public PictureDecoder {
  public:
   explicit WebpDecoder(std::span<const std::uint8_t> file) : file_{file.data(), file.size()} {
     check(WebPGetFeatures(file_.bytes, file_.size, &features_));
@@ -105,7 +105,7 @@ std::vector<std::uint8_t> encode(const PixelsToSave& picture) {
   return {file.mem, file.mem + file.size};
 }
 
-constexpr Codec codec{open_with<WebpDecoder>, encode};
+constexpr PictureCodec codec{open_with<WebpDecoder>, encode};
 
 }  // namespace
 }  // namespace touchstone
