@@ -24,13 +24,14 @@ double milliseconds(Action action) {
 void time_frame(const char* file) {
   const Frame frame = load_frame(file);
   const auto device = make_software_device();
-  const Image shot = compute_bounds(frame).low;
+  const Image shot = device->render(frame).image;
+  const VerifyOptions options{.profile = {.subpixel_bits = 4}};
   Rendering rendering;
   double render_ms = 1e9;
   double verify_ms = 1e9;
   for (int round = 0; round < 10; ++round) {
     render_ms = std::min(render_ms, milliseconds([&] { device->render_into(frame, rendering); }));
-    verify_ms = std::min(verify_ms, milliseconds([&] { verify(frame, shot); }));
+    verify_ms = std::min(verify_ms, milliseconds([&] { verify(frame, shot, options); }));
   }
   fmt::print("{}: render {:.1f} ms, verify {:.1f} ms, {:.1f} times\n", file, render_ms, verify_ms,
              verify_ms / render_ms);

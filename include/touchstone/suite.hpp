@@ -62,7 +62,7 @@ TOUCHSTONE_API SceneList find_scenes(const SceneSelection& selection,
 /// so only "no" is certain.
 TOUCHSTONE_API bool may_need_gpu(const SceneFile& scene);
 
-/// For this library's Vulkan device: its own, tighter profile, and any share may be unproven.
+/// For this library's Vulkan device: its own, tighter profile.
 TOUCHSTONE_API VerifyOptions gpu_verify_options();
 
 struct SuiteOptions {

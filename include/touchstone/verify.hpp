@@ -41,7 +41,7 @@ TOUCHSTONE_API Bounds compute_bounds(const Frame& frame, const Profile& profile 
 
 /// A pixel is unproven if one of its alternatives is wider than this in any channel.
 inline constexpr int unproven_width = 64;
-inline constexpr double default_max_unproven = 0.5;
+inline constexpr double default_max_unproven = 0.1;
 
 struct VerifyOptions {
   Profile profile{};

@@ -19,18 +19,31 @@ Explanation explain(const Frame& frame, int x, int y, const Profile& profile) {
   tile->place(plan.tile_box(plan.tile_at(x, y)));
   tile->want_nothing();
   tile->want(x, y);
+  const int slot = bounds::slot_of(x, y);
 
-  // Gives the present bounds to each step of the history that comes before `next`.
-  const auto catch_up = [&](const bounds::Step& next) {
-    explanation.bounds = plan.reported(tile->at(x, y));
-    for (std::size_t i = explanation.steps.size(); i < history.steps.size(); ++i) {
-      const PixelStep& step = history.steps[i];
-      if (std::pair(step.command, step.primitive) >= std::pair(next.command, next.primitive)) break;
-      explanation.steps.push_back({step, plan.name_of(step.command), explanation.bounds});
-    }
-  };
-  plan.work_out(*tile, catch_up);
-  catch_up({.command = frame.commands().size()});
+  bounds::Alternatives alternatives;
+  for (const FillRule rule : plan.fill_rules()) {
+    // Adds the present bounds to each step of the history that comes before `next`.
+    std::size_t done = 0;
+    const auto catch_up = [&](const bounds::Step& next) {
+      const PixelBounds now = plan.reported(tile->hull(slot));
+      for (; done < history.steps.size(); ++done) {
+        const PixelStep& step = history.steps[done];
+        if (std::pair(step.command, step.primitive) >= std::pair(next.command, next.primitive))
+          break;
+        if (done == explanation.steps.size()) {
+          explanation.steps.push_back({step, plan.name_of(step.command), now});
+        }
+        explanation.steps[done].bounds = bounds::hull(explanation.steps[done].bounds, now);
+      }
+    };
+    plan.work_out(*tile, rule, {.before_step = catch_up});
+    catch_up({.command = frame.commands().size()});
+    for (const PixelBounds& range : tile->alternatives(slot))
+      alternatives.add(plan.reported(range));
+  }
+  explanation.bounds = alternatives.hull();
+  explanation.alternatives.assign(alternatives.begin(), alternatives.end());
   return explanation;
 }
 

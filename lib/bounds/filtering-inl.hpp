@@ -136,6 +136,21 @@ class LevelReader {
     return texel_hull(*this, spot(u, across_), spot(v, down_), 0.5F, live);
   }
 
+  /// One of four parts of that: the first column or the rest, in the first row or the rest.
+  [[nodiscard]] HWY_INLINE ColorRange point_part(const Spot& u, const Spot& v, Mask live,
+                                                 int part) const {
+    const auto narrowed = [](const Spot& whole, bool is_first) HWY_ATTR {
+      const Floats half = splat(0.5F);
+      const Floats first = hn::Ceil(whole.at - whole.error - half);
+      if (is_first) return Spot{first, hn::Zero(df)};
+      const Floats last = hn::Floor(whole.at + whole.error + half);
+      const Floats second = hn::Min(first + splat(1.0F), last);
+      return Spot{(second + last) * half, (last - second) * half};
+    };
+    return texel_hull(*this, narrowed(spot(u, across_), part % 2 == 0),
+                      narrowed(spot(v, down_), part / 2 == 0), 0.5F, live);
+  }
+
   [[nodiscard]] HWY_INLINE ColorRange bilinear(const Spot& u, const Spot& v, Mask live) const {
     const Spot x = spot(u, across_);
     const Spot y = spot(v, down_);

@@ -28,7 +28,7 @@ struct Attribute {
   Floats value;
   Floats per_x;
   Floats per_y;
-  Floats rounding;  ///< The part of `error` that is due to floats.
+  Floats rounding;  ///< The part of `error` that is due to floats, in clipping too.
   Floats error;
 };
 
@@ -64,7 +64,9 @@ class Interpolator {
       : shape_(shape), position_(position) {
     const float slope = std::abs(shape.rhw.per_x) + std::abs(shape.rhw.per_y);
     const Floats rhw = position.on(shape.rhw);
-    const Floats error = splat(slope * shape.position_error + shape.rhw.error);
+    const Floats error = splat(slope * shape.position_error + shape.rhw.error +
+                               std::abs(shape.rhw.per_x) * shape.clipping_error_x +
+                               std::abs(shape.rhw.per_y) * shape.clipping_error_y);
     w_ = splat(1.0F) / at_least(rhw, least_divisor);
     most_w_ = splat(1.0F) / at_least(rhw - error, least_divisor);
     gradient_error_ = splat(3 * slope) * most_w_ + splat(shape.gradient_error);
@@ -74,8 +76,11 @@ class Interpolator {
     const Floats value = position_.on(plane) * w_;
     const Floats per_x = splat(plane.per_x) - value * splat(shape_.rhw.per_x);
     const Floats per_y = splat(plane.per_y) - value * splat(shape_.rhw.per_y);
+    // Clipping moves a value and rhw together, so it counts as a change of position.
+    const Floats clipping = hn::Abs(per_x) * splat(shape_.clipping_error_x) +
+                            hn::Abs(per_y) * splat(shape_.clipping_error_y);
     const Floats rounding =
-        (splat(plane.error) + hn::Abs(value) * splat(shape_.rhw.error)) * most_w_ +
+        (splat(plane.error) + hn::Abs(value) * splat(shape_.rhw.error) + clipping) * most_w_ +
         splat(span_error);
     const Floats slope = (hn::Abs(per_x) + hn::Abs(per_y)) * most_w_;
     return {value, per_x * w_, per_y * w_, rounding,
@@ -101,12 +106,14 @@ class Interpolator {
   struct Weight {
     Shorts value;
     Shorts error;
-    Shorts unbounded;  ///< White where the error is too great for a factor, and 0 elsewhere.
+    /// Where the error is too great for a factor, as along a short line, it is here in 255ths of
+    /// its size, and `error` is 0.
+    Shorts great_error;
 
     /// The error that it brings to a channel.
     [[nodiscard]] HWY_INLINE Shorts error_in(Shorts change) const {
-      return hn::Max(times(hn::Abs(change), error),
-                     hn::IfThenZeroElse(change == shorts(0), unbounded));
+      const Shorts great = hn::Min(times(hn::Abs(change), great_error), shorts(one_step));
+      return hn::Max(times(hn::Abs(change), error), great * shorts(255));
     }
   };
 
@@ -115,8 +122,10 @@ class Interpolator {
     const Floats inside = at_most(at_least(share.value, 0), 1);
     const Floats error = share.error + hn::Abs(share.value - inside);
     const Mask small = error < splat(1.0F);
+    // The extra 1 makes up for the rounding of the product.
+    const Floats great = at_most((error + splat(1.0F)) * splat(1 / 250.0F), 1);
     return {weight_factor(inside), weight_factor(hn::IfThenElseZero(small, error)),
-            as_shorts(select(small, splat(0), as_ints(shorts(white_level))))};
+            weight_factor(hn::IfThenZeroElse(small, great))};
   }
 
   static HWY_INLINE Range weighted(Shorts first, Shorts to_second, const Weight& second,

@@ -10,7 +10,7 @@
 #define HWY_TARGET_INCLUDE "bounds/kernel.cpp"
 #include <hwy/foreach_target.h>  // Must come before the other Highway headers.
 
-#include "bounds/shading-inl.hpp"
+#include "bounds/writing-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace touchstone::bounds::HWY_NAMESPACE {
@@ -92,8 +92,8 @@ HWY_INLINE Fragments* find_fragments(const Shape& shape, Compare test, const Til
       const Position position{to_float(x), to_float(y)};
       Chance passed = coverage(shape, x, y, within(box, x, y));
       if (tile.has_witnesses) {
-        const Mask sworn = holds(tile.witness, slot, shape.number);
-        passed.sure = hn::Or(passed.sure, hn::And(passed.possible, sworn));
+        const Mask witnessed = holds(tile.witness, slot, shape.number);
+        passed.sure = hn::Or(passed.sure, hn::And(passed.possible, witnessed));
       }
       if (test != Compare::always) {
         passed =
@@ -117,27 +117,21 @@ HWY_INLINE Chance alpha_test(AlphaTest test, const ColorRange& color) {
   return compare(passing(test.compare), alpha, {reference, reference}, nowhere());
 }
 
-HWY_INLINE void write_color(const DrawSetup& setup, const ColorRange& source, const Chance& written,
-                            Tile& tile, int slot) {
-  const Ints old_low = load_pixels(tile.low, slot);
-  const Ints old_high = load_pixels(tile.high, slot);
-  const ColorRange result = blended(setup, source, between(unpack(old_low), unpack(old_high)));
-  const Ints channels = splat(setup.channels);
-  const Ints low = (pack({result.red_blue.low, result.green_alpha.low}) & channels) |
-                   hn::AndNot(channels, old_low);
-  const Ints high = (pack({result.red_blue.high, result.green_alpha.high}) & channels) |
-                    hn::AndNot(channels, old_high);
-  const Ints least = words(hn::Min(bytes(old_low), bytes(low)));
-  const Ints most = words(hn::Max(bytes(old_high), bytes(high)));
-  store_pixels(select(written.sure, low, select(written.possible, least, old_low)), tile.low, slot);
-  store_pixels(select(written.sure, high, select(written.possible, most, old_high)), tile.high,
-               slot);
+// Wider than this, a fragment's color is worth taking in the parts that its sampler chooses from.
+constexpr int widest_whole_color = 32 * one_step;
+
+HWY_INLINE Mask is_wide(const ColorRange& color) {
+  const Shorts width = hn::Max(color.red_blue.high - color.red_blue.low,
+                               color.green_alpha.high - color.green_alpha.low);
+  return to_mask(as_ints(hn::VecFromMask(ds, width > shorts(widest_whole_color))) != splat(0));
 }
 
-HWY_INLINE void write_depth(const Fragments& fragments, Tile& tile) {
+// Only a driver's line or a thin sliver has pixels far enough beyond its corners.
+HWY_INLINE bool may_overshoot(const Shape& shape) { return shape.gradient_error >= 1.0F / 32; }
+
+HWY_INLINE void write_depth(const Fragments& fragments, const Chance& written, Tile& tile) {
   const FloatRange depth = depth_at(*fragments.shape, fragments.position);
   const std::uint32_t key = fragments.shape->depth_key;
-  const Chance& written = fragments.passed;
   const int slot = fragments.slot;
   const auto [low, high] = stored_depth(tile, slot);
   store(select(written.sure, depth.low, select(written.possible, hn::Min(low, depth.low), low)),
@@ -181,30 +175,52 @@ class Painter {
         f.color = product(sample(setup_.texture, f.lookup, f.passed.possible), f.color);
       }
     }
-    const bool has_effects = state_.stage2 || state_.specular || state_.fog;
-    if (has_effects) {
+    if (has_effects_) {
       for (Fragments& f : all) {
         f.color = with_effects(*f.shape, setup_, f.position, f.passed.possible, f.color);
       }
     }
-    if (state_.texture || has_effects) {
+    if (state_.texture || has_effects_) {
       for (Fragments& f : all) {
-        // Only a driver's line or a thin sliver has pixels far enough beyond its corners.
-        if (HWY_LIKELY(f.shape->gradient_error < 1.0F / 32)) continue;
+        if (HWY_LIKELY(!may_overshoot(*f.shape))) continue;
         f.color = with_overshoot(*f.shape, state_, f.position, f.color);
       }
     }
     for (Fragments& f : all) {
-      const ColorRange color = rounded(setup_, f.color);
-      if (state_.alpha_test) {
-        f.passed = both(f.passed, alpha_test(*state_.alpha_test, color));
-        if (state_.depth_write) write_depth(f, tile_);
-      }
-      write_color(setup_, color, f.passed, tile_, f.slot);
+      const Source whole = source(f, rounded(setup_, f.color));
+      if (state_.alpha_test && state_.depth_write) write_depth(f, whole.written, tile_);
+      Mask in_parts = nowhere();
+      if (parts_ > 1 && HWY_UNLIKELY(any(is_wide(whole.color)))) in_parts = write_in_parts(f);
+      write_color(setup_, {whole.color, except(whole.written, in_parts)}, tile_, f.slot);
     }
   }
 
  private:
+  [[nodiscard]] HWY_INLINE Source source(const Fragments& f, const ColorRange& color) const {
+    if (!state_.alpha_test) return {color, f.passed};
+    return {color, both(f.passed, alpha_test(*state_.alpha_test, color))};
+  }
+
+  // Shades the fragments again for each choice of their sampler. Returns those that it wrote: the
+  // ones that gain by it.
+  HWY_NOINLINE Mask write_in_parts(const Fragments& f) {
+    const Mask parted = hn::And(hn::And(f.passed.possible, is_wide(rounded(setup_, f.color))),
+                                has_choice(setup_.texture, f.lookup));
+    if (!any(parted)) return parted;
+    const Shape& shape = *f.shape;
+    const ColorRange own = Interpolator(shape, f.position).color(CornerColors(shape.color));
+    std::array<Source, part_count(Filter::point)> sources;
+    for (int part = 0; part < parts_; ++part) {
+      ColorRange color = product(sample_part(setup_.texture, f.lookup, parted, part), own);
+      if (has_effects_) color = with_effects(shape, setup_, f.position, parted, color);
+      if (may_overshoot(shape)) color = with_overshoot(shape, state_, f.position, color);
+      sources[part] = source(f, rounded(setup_, color));
+      sources[part].written = both(sources[part].written, {parted, parted});
+    }
+    write_alternatives(setup_, std::span(sources).first(parts_), tile_, f.slot);
+    return parted;
+  }
+
   [[nodiscard]] bool has_room() const { return end_ <= waiting_.data() + row_vectors; }
 
   HWY_INLINE void interpolate(const Shape& shape, std::span<Fragments> fragments) {
@@ -214,13 +230,15 @@ class Painter {
       const Interpolator interpolator(shape, f.position);
       f.color = interpolator.color(corners);
       if (state_.texture) f.lookup = look_up_at(setup_.texture, interpolator, shape.uv);
-      if (state_.depth_write && !state_.alpha_test) write_depth(f, tile_);
+      if (state_.depth_write && !state_.alpha_test) write_depth(f, f.passed, tile_);
     }
   }
 
   const DrawSetup& setup_;
   const State& state_;
   Tile& tile_;
+  const bool has_effects_ = state_.stage2 || state_.specular || state_.fog;
+  const int parts_ = state_.texture ? part_count(state_.filter) : 1;
   std::array<Fragments, 2 * row_vectors> waiting_;
   Fragments* end_ = waiting_.data();
 };
@@ -236,36 +254,21 @@ HWY_INLINE Ints widest_channel(Ints pixels) {
   return words(hn::Max(bytes(pixels), bytes(hn::ShiftRight<8>(pixels)))) & splat(255);
 }
 
-// Four sets, so that equal neighbors do not wait for one another. The last count is of no pixel.
-using LaneCounts = std::array<std::array<std::uint16_t, 257>, 4>;
-
-int compare_shot(const Tile& tile, bool with_alpha, TilePlane<Rgba8>& shot, WidthCounts& widths) {
+void compare_shot(const Tile& tile, bool with_alpha, const TilePlane<Rgba8>& shot,
+                  Comparison& result) {
   const Ints counted = splat(with_alpha ? -1 : 0xFFFFFF);
-  const Box box{0, 0, tile.box.width(), tile.box.height()};
-  std::size_t outside = 0;
-  TilePlane<std::int32_t> width_at;
+  result.outside = result.unproven = {};
   for (int slot = 0; slot < tile_pixels; slot += lanes) {
-    const int along = slot / block_pixels * block_side;
-    const Mask real = within(box, x_in_block() + splat(along % tile_side),
-                             y_in_block(slot) + splat(along / tile_side * block_side));
-    const Bytes low = bytes(load_pixels(tile.low, slot));
-    const Bytes high = bytes(load_pixels(tile.high, slot));
-    const Bytes found = bytes(load_pixels(shot, slot));
+    const Bytes low = bytes(load_pixels(tile.low[slot]));
+    const Bytes high = bytes(load_pixels(tile.high[slot]));
+    const Bytes found = bytes(load_pixels(shot[slot]));
     const Ints excess =
         words(hn::Or(hn::SaturatedSub(low, found), hn::SaturatedSub(found, high))) & counted;
-    store_pixels(excess, shot, slot);
-    outside += hn::CountTrue(df, hn::And(real, to_mask(excess != splat(0))));
-    store(select(real, widest_channel(words(high - low) & counted), splat(256)), width_at[slot]);
+    const Ints width = widest_channel(words(high - low) & counted);
+    result.outside.add(slot, mask_bits(excess != splat(0)));
+    result.unproven.add(slot, mask_bits(width > splat(unproven_width)));
+    store(width, result.width[slot]);
   }
-  LaneCounts counts{};
-  for (int slot = 0; slot < tile_pixels; slot += 4) {
-#pragma GCC unroll 4
-    for (int lane = 0; lane < 4; ++lane) ++counts[lane][width_at[slot + lane]];
-  }
-  for (std::size_t width = 0; width < widths.size(); ++width) {
-    widths[width] += counts[0][width] + counts[1][width] + counts[2][width] + counts[3][width];
-  }
-  return static_cast<int>(outside);
 }
 
 }  // namespace

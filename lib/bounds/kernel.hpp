@@ -42,8 +42,12 @@ struct DrawSetup {
   std::int32_t channels;  ///< The bytes of a pixel that are written.
 };
 
-/// How many pixels have bounds of each width, in their widest channel.
-using WidthCounts = std::array<std::uint64_t, 256>;
+/// A shot against a tile's bounds.
+struct Comparison {
+  PixelSet outside;
+  PixelSet unproven;
+  TilePlane<std::int32_t> width;  ///< Of each pixel's widest channel.
+};
 
 /// The columns and rows of tiles that something reaches. Each side is a number that grows as the
 /// side moves inward, so that one comparison serves all four. By default it is empty.
@@ -68,9 +72,9 @@ struct Kernel {
   /// Bit i says whether range i reaches the tile whose own range is `tile`.
   std::uint64_t (*reaching)(std::span<const TileRange, ranges_at_once> ranges, TileRange tile);
   void (*draw)(std::span<const Shape> shapes, const DrawSetup& setup, Tile& tile);
-  /// Replaces each sample of `shot` by how far it lies outside its bounds, adds to `widths`, and
-  /// returns how many pixels are outside. Alpha is left out unless `with_alpha`.
-  int (*compare)(const Tile& tile, bool with_alpha, TilePlane<Rgba8>& shot, WidthCounts& widths);
+  /// Compares every slot with the hull of its alternatives. Alpha is left out unless `with_alpha`.
+  void (*compare)(const Tile& tile, bool with_alpha, const TilePlane<Rgba8>& shot,
+                  Comparison& result);
 };
 
 Kernel kernel_for(SimdTarget target);

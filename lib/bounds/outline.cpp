@@ -43,10 +43,22 @@ Coverage Outline::at(int x, int y) const {
   return coverage;
 }
 
-Outliner::Outliner(Size target, const Profile& profile, const Deviation& deviation)
+// The two rules differ only for a level edge that runs exactly through a row of centers.
+bool depends_on_fill_rule(const Outline& outline, const Box& clip) {
+  for (std::size_t i = 0; i < outline.side_count; ++i) {
+    const auto& [edge, sure, possible] = outline.sides[i];
+    if (edge.per_x != 0 || sure != possible) continue;
+    const double row = nearest_whole(-to_double(edge.at_origin) / static_cast<double>(edge.per_y));
+    if (row >= clip.top && row < clip.bottom && edge.at(0, static_cast<int>(row)) == 0) return true;
+  }
+  return false;
+}
+
+Outliner::Outliner(Size target, const Profile& profile, FillRule rule, const Deviation& deviation)
     : target_(target),
       profile_(profile),
       deviation_(deviation),
+      fills_bottom_((rule == FillRule::bottom_left) != deviation.swaps_top_and_bottom_edges),
       pixel_(1 << profile.subpixel_bits),
       step_(1 / pixel_),
       box_margin_((2 + profile.snap_error) * step_ + max_side * float_error),
@@ -57,7 +69,8 @@ Outliner::Outliner(Size target, const Profile& profile, const Deviation& deviati
                              2 * max_side) *
           float_error) {}
 
-[[gnu::flatten]] Box Outliner::rough_box(const Draw& draw, std::size_t primitive) const {
+[[gnu::flatten]] Box Outliner::rough_box(const Draw& draw, std::size_t primitive,
+                                         double slack) const {
   const auto [i, j, k] = primitive_vertices(draw, primitive);
   const Vertex& a = draw.vertices[i];
   const Vertex& b = draw.vertices[j];
@@ -68,7 +81,7 @@ Outliner::Outliner(Size target, const Profile& profile, const Deviation& deviati
   const double bottom = most(a.y, b.y, c.y);
   const double extent = std::max(std::max(-left, right), std::max(-top, bottom));
   if (extent > coordinate_limit || std::isnan(a.x + a.y + b.x + b.y + c.x + c.y)) return {};
-  const double margin = box_margin_ + extent * float_error +
+  const double margin = box_margin_ + slack + extent * float_error +
                         (is_thin(draw.primitive) ? end_error() + profile_.line_error : 0);
   return centers_within(left + deviation_.shift_x - margin, top + deviation_.shift_y - margin,
                         right + deviation_.shift_x + margin, bottom + deviation_.shift_y + margin);
@@ -100,8 +113,8 @@ double Outliner::margin(const Edge& edge, Reach reach) const {
 
 Side Outliner::side(const Edge& edge, Reach reach) const {
   const double change = margin(edge, reach);
-  const Edge mirrored{deviation_.fills_right ? -edge.per_x : edge.per_x,
-                      deviation_.fills_bottom ? -edge.per_y : edge.per_y, 0};
+  const Edge mirrored{deviation_.swaps_left_and_right_edges ? -edge.per_x : edge.per_x,
+                      fills_bottom_ ? -edge.per_y : edge.per_y, 0};
   const int exact = mirrored.is_top_or_left() ? 0 : 1;
   return change > 0 ? Side{edge, whole(change), -whole(change)} : Side{edge, exact, exact};
 }

@@ -7,19 +7,12 @@
 #include <cstdint>
 #include <optional>
 
+#include "bounds/deviation.hpp"
 #include "core/box.hpp"
 #include "core/edges.hpp"
 #include "touchstone/profile.hpp"
 
 namespace touchstone::bounds {
-
-/// A mistake that a renderer may have made throughout, to be tried against its picture.
-struct Deviation {
-  double shift_x = 0;  ///< In pixels: a whole number of sixteenths.
-  double shift_y = 0;
-  bool fills_right = false;  ///< Right edges are inside, in place of left ones.
-  bool fills_bottom = false;
-};
 
 /// One side of a primitive, and the least values of its edge function that a pixel needs.
 struct Side {
@@ -45,13 +38,18 @@ struct Outline {
   [[nodiscard]] Coverage at(int x, int y) const;
 };
 
-/// Works out outlines for one target and profile.
+/// False if the other fill rule is sure to give the outline the same pixels of `clip`.
+bool depends_on_fill_rule(const Outline& outline, const Box& clip);
+
+/// Works out outlines for one target, profile and fill rule.
 class Outliner {
  public:
-  Outliner(Size target, const Profile& profile, const Deviation& deviation);
+  /// `rule` is not FillRule::either.
+  Outliner(Size target, const Profile& profile, FillRule rule, const Deviation& deviation = {});
 
-  /// Holds the outline's box, and is much quicker to find. Empty if a position is not usable.
-  [[nodiscard]] Box rough_box(const Draw& draw, std::size_t primitive) const;
+  /// Holds the outline's box, and `slack` pixels around it, and is much quicker to find. Empty if
+  /// a position is not usable.
+  [[nodiscard]] Box rough_box(const Draw& draw, std::size_t primitive, double slack = 0) const;
 
   /// None if the primitive cannot cover a pixel.
   [[nodiscard]] std::optional<Outline> outline(const Draw& draw, std::size_t primitive) const;
@@ -77,6 +75,7 @@ class Outliner {
   Size target_;
   Profile profile_;
   Deviation deviation_;
+  bool fills_bottom_;
   double pixel_;  ///< In sub-pixel steps.
   double step_;   ///< In pixels, like the rest.
   double box_margin_;

@@ -23,6 +23,7 @@ using Bytes = hn::Vec<Tag<std::uint8_t>>;  ///< Four to a pixel.
 HWY_INLINE Mask nowhere() { return hn::Zero(df) != hn::Zero(df); }
 HWY_INLINE bool any(Mask mask) { return !hn::AllFalse(df, mask); }
 HWY_INLINE Mask to_mask(IntMask mask) { return hn::RebindMask(df, mask); }
+HWY_INLINE unsigned lane_bits(Mask mask) { return mask_bits(hn::RebindMask(di, mask)); }
 HWY_INLINE Ints words(Bytes bytes) { return hn::BitCast(di, bytes); }
 HWY_INLINE Bytes bytes(Ints words) { return hn::BitCast(Tag<std::uint8_t>(), words); }
 
@@ -34,12 +35,12 @@ HWY_INLINE Floats at_most(Floats value, float limit) {
   return hn::IfThenElse(value < splat(limit), value, splat(limit));
 }
 
-HWY_INLINE Ints load_pixels(const TilePlane<Rgba8>& plane, int slot) {
-  return load(*reinterpret_cast<const std::int32_t*>(&plane[slot]));
+HWY_INLINE Ints load_pixels(const Rgba8& first) {
+  return load(*reinterpret_cast<const std::int32_t*>(&first));
 }
 
-HWY_INLINE void store_pixels(Ints pixels, TilePlane<Rgba8>& plane, int slot) {
-  store(pixels, *reinterpret_cast<std::int32_t*>(&plane[slot]));
+HWY_INLINE void store_pixels(Ints pixels, Rgba8& first) {
+  store(pixels, *reinterpret_cast<std::int32_t*>(&first));
 }
 
 struct FloatRange {
@@ -147,6 +148,10 @@ struct Chance {
 
 HWY_INLINE Chance both(const Chance& a, const Chance& b) {
   return {hn::And(a.sure, b.sure), hn::And(a.possible, b.possible)};
+}
+
+HWY_INLINE Chance except(const Chance& chance, Mask left_out) {
+  return {hn::AndNot(left_out, chance.sure), hn::AndNot(left_out, chance.possible)};
 }
 
 /// Whether `a` passes a comparison with `b`. Where `tied`, they are known to be equal.

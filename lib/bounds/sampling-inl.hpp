@@ -33,15 +33,22 @@ HWY_INLINE FloatRange rho_squared(const Sampler& sampler, const Attribute& u, co
   // Some GPUs measure the pixel's diagonals too, which in a sheared texture are up to twice as long
   // as its sides. That alone adds half a level, and their lengths are rough besides.
   const Floats diagonal = along_x + along_y + splat(2.0F) * hn::Abs(u_x * u_y + v_x * v_y);
-  // Rounding moves rho by a number of texels, which is no greater a share where rho is above 1.
-  const Floats trust = splat(1.0F) - gradient_error - (u.rounding * width + v.rounding * height);
-  const Mask known = hn::And(trust > splat(1e-3F), along_x + along_y < splat(1e18F));
-  const Floats squared = hn::Max(hn::Max(along_x, along_y), splat(1e-12F));
-  const Floats most = hn::Max(squared * splat(sampler.tolerances.most_rho_squared),
-                              diagonal * splat(sampler.tolerances.most_diagonal_squared));
-  return {select(known, squared * (trust * trust) * splat(sampler.tolerances.least_rho_squared),
-                 splat(1.0F)),
-          select(known, most / (trust * trust), splat(1e30F))};
+  // Rounding moves rho by a number of texels. That matters little where a pixel spans many, as on a
+  // floor in the distance. Once it is great, it may fall either way in neighboring pixels.
+  const Floats rounding = u.rounding * width + v.rounding * height;
+  const Floats noise = rounding * (splat(1.0F) + at_most(rounding, 1));
+  const Floats trust = splat(1.0F) - gradient_error;
+  const Mask known = hn::And(trust > splat(1e-3F), along_x + along_y + noise < splat(1e12F));
+  const Floats rho = hn::Sqrt(hn::Max(along_x, along_y));
+  const Floats least = at_least(rho * trust - noise, 1e-6F);
+  const Floats longest = (at_least(rho, 1e-6F) + noise) / trust;
+  const Floats longest_diagonal = (hn::Sqrt(diagonal) + noise + noise) / trust;
+  const Tolerances& allowed = sampler.tolerances;
+  const Floats most =
+      hn::Max(longest * longest * splat(allowed.most_rho_squared),
+              longest_diagonal * longest_diagonal * splat(allowed.most_diagonal_squared));
+  return {select(known, least * least * splat(allowed.least_rho_squared), splat(1.0F)),
+          select(known, at_most(most, 1e30F), splat(1e30F))};
 }
 
 /// The level that the device reads for that rho.
@@ -128,6 +135,38 @@ HWY_INLINE ColorRange sample(const Sampler& sampler, const Lookup& lookup, Mask 
   if (sampler.filter == Filter::point)
     return LevelReader(sampler, 0).point(lookup.u, lookup.v, live);
   if (sampler.filter == Filter::trilinear) return sample_trilinear(sampler, lookup, live);
+  return sample_bilinear(sampler, lookup, live);
+}
+
+/// A sampler may choose between texels, or between levels, and then returns nothing in between. So
+/// what sample() allows can be had in parts, which are narrower. This is their number.
+constexpr int part_count(Filter filter) {
+  switch (filter) {
+    case Filter::point:
+      return 4;
+    case Filter::bilinear:
+      return 2;
+    case Filter::trilinear:
+      break;
+  }
+  return 1;
+}
+
+/// Where the parts may differ.
+HWY_INLINE Mask has_choice(const Sampler& sampler, const Lookup& lookup) {
+  if (sampler.filter == Filter::point) return hn::Not(nowhere());
+  return to_mask(level_for(sampler, lookup.rho_squared.low) <
+                 level_for(sampler, lookup.rho_squared.high));
+}
+
+HWY_INLINE ColorRange sample_part(const Sampler& sampler, Lookup lookup, Mask live, int part) {
+  if (sampler.filter == Filter::point) {
+    return LevelReader(sampler, 0).point_part(lookup.u, lookup.v, live, part);
+  }
+  // The finest level, and then the rest.
+  auto& [low, high] = lookup.rho_squared;
+  if (part == 0) high = low;
+  low = hn::Min(at_least(low, 1) * splat(4.0F), high);
   return sample_bilinear(sampler, lookup, live);
 }
 

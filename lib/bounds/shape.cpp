@@ -45,17 +45,6 @@ double thinness(const Outline& outline, int subpixel_bits) {
   return length > viewport ? whole * viewport / length : whole;
 }
 
-// How many pixels a GPU's clipper may cut off the triangle along an axis of the target, `side`
-// long. A renderer that snaps exactly cuts its own triangles.
-double overhang(const Triangle& triangle, std::int64_t Corner::*axis, int side,
-                const Profile& profile) {
-  if (profile.snap_error == 0) return 0;
-  const auto& [a, b, c] = triangle;
-  const std::int64_t first = std::min(a.*axis, std::min(b.*axis, c.*axis)) >> profile.subpixel_bits;
-  const std::int64_t last = std::max(a.*axis, std::max(b.*axis, c.*axis)) >> profile.subpixel_bits;
-  return std::max(static_cast<double>(std::max(-first, last - side)) - profile.guard_band, 0.0);
-}
-
 double span(const std::array<double, 3>& values) {
   const auto& [a, b, c] = values;
   return most(a, b, c) - least(a, b, c);
@@ -67,12 +56,7 @@ class PlaneMaker {
   using Values = std::array<double, 3>;
 
   PlaneMaker(const Outline& outline, int x, int y, Size target, const Profile& profile)
-      : target_(target),
-        reach_x_(x + tile_side +
-                 clipping_loss * overhang(outline.triangle, &Corner::x, target.width, profile)),
-        reach_y_(y + tile_side +
-                 clipping_loss * overhang(outline.triangle, &Corner::y, target.height, profile)),
-        thinness_(thinness(outline, profile.subpixel_bits)) {
+      : target_(target), origin_{x, y}, thinness_(thinness(outline, profile.subpixel_bits)) {
     const Edges& edges = outline.edges;
     const double scale = 1 / to_double(edges.area);
     for (int i = 0; i < 3; ++i) {
@@ -83,7 +67,8 @@ class PlaneMaker {
     }
   }
 
-  [[nodiscard]] Plane plane(const Values& values) const {
+  // `kept` is the share of the values' span that is left once the triangle has been clipped.
+  [[nodiscard]] Plane plane(const Values& values, double kept = 1) const {
     const auto change = [&](const Values& weights) {
       return weights[1] * (values[1] - values[0]) + weights[2] * (values[2] - values[0]);
     };
@@ -95,9 +80,24 @@ class PlaneMaker {
         most(std::abs(values[0]), std::abs(values[1]), std::abs(values[2])),
         std::abs(at_origin) + std::abs(per_x) * target_.width + std::abs(per_y) * target_.height);
     // It may also count from the target's corner, through terms that cancel.
-    const double terms = std::abs(per_x) * reach_x_ + std::abs(per_y) * reach_y_;
+    const double terms =
+        std::abs(per_x) * (origin_.x + tile_side) + std::abs(per_y) * (origin_.y + tile_side);
     return {static_cast<float>(at_origin), static_cast<float>(per_x), static_cast<float>(per_y),
-            static_cast<float>((magnitude + terms / 2) * float_error + setup_error(values))};
+            static_cast<float>((magnitude + terms / 2) * float_error + kept * setup_error(values))};
+  }
+
+  // The greatest value of a plane in the tile, or a little beyond, and on the target.
+  [[nodiscard]] static double greatest_nearby(const Plane& plane) {
+    return plane.at_origin +
+           (std::max(plane.per_x, 0.0F) + std::max(plane.per_y, 0.0F)) * tile_side;
+  }
+
+  [[nodiscard]] double greatest_on_target(const Plane& plane) const {
+    const auto rise = [](double slope, int origin, int side) {
+      return slope * (slope > 0 ? side - origin : -origin);
+    };
+    return plane.at_origin + rise(plane.per_x, origin_.x, target_.width) +
+           rise(plane.per_y, origin_.y, target_.height);
   }
 
   // A GPU finds a plane's slopes as differences of products, which cancel in a slanted sliver.
@@ -106,13 +106,8 @@ class PlaneMaker {
   }
 
  private:
-  // A clipper loses a share of each value's change over the part that it cuts off. NVIDIA's loses
-  // about 2^-19, and this allows half as much again.
-  static constexpr double clipping_loss = 24;
-
   Size target_;
-  double reach_x_;
-  double reach_y_;
+  Pixel origin_;
   double thinness_;
   Values at_origin_{};
   Values per_x_{};
@@ -125,12 +120,36 @@ class PerspectiveMaker {
   PerspectiveMaker(const PlaneMaker& maker, const Triangle& triangle)
       : maker_(maker), triangle_(triangle) {
     rhw_ = {triangle[0].rhw, triangle[1].rhw, triangle[2].rhw};
+    const Plane unscaled = maker.plane(rhw_);
+    // A corner just in front of the camera lies far outside the target, and its rhw may be a
+    // thousand times any there. Clipping removes it before the planes are set up.
+    const double error = unscaled.error;
+    kept_ = std::clamp(
+        (maker.greatest_on_target(unscaled) + error) / most(rhw_[0], rhw_[1], rhw_[2]), 0.0, 1.0);
+    nearby_rhw_ = std::max(PlaneMaker::greatest_nearby(unscaled), 0.0) + error;
     // Scaled so that the greatest rhw on the target is about 1.
-    const double scale = float_error / std::max<double>(maker.plane(rhw_).error, 1e-30);
+    const double scale = float_error / std::max(error, 1e-30);
     for (double& rhw : rhw_) rhw *= scale;
   }
 
-  [[nodiscard]] Plane rhw() const { return maker_.plane(rhw_); }
+  [[nodiscard]] Plane rhw() const { return maker_.plane(rhw_, kept_); }
+
+  // How many pixels a GPU's clipper may move the attributes along an axis of the target, `side`
+  // long. A renderer that snaps exactly cuts its own triangles.
+  [[nodiscard]] float clipping_error(std::int64_t Corner::*axis, int side,
+                                     const Profile& profile) const {
+    // A share of what it cuts off. NVIDIA's is about 2^-19, and this allows half as much again.
+    constexpr double loss = 0x1.8p-19;
+    double worst = 0;
+    for (const Corner& corner : triangle_) {
+      const std::int64_t place = corner.*axis >> profile.subpixel_bits;
+      const double cut_off =
+          static_cast<double>(std::max(-place, place - side)) - profile.guard_band;
+      // It works before the division by w, where a corner near the camera is not so far away.
+      if (cut_off > 0) worst = std::max(worst, cut_off * std::min(nearby_rhw_ / corner.rhw, 1.0));
+    }
+    return profile.snap_error == 0 ? 0 : static_cast<float>(worst * loss);
+  }
 
   [[nodiscard]] UvPlanes uv(Uv Corner::*member) const {
     const auto& [a, b, c] = triangle_;
@@ -150,7 +169,7 @@ class PerspectiveMaker {
  private:
   [[nodiscard]] Plane weighted(const PlaneMaker::Values& values) const {
     const auto& [a, b, c] = values;
-    Plane plane = maker_.plane({a * rhw_[0], b * rhw_[1], c * rhw_[2]});
+    Plane plane = maker_.plane({a * rhw_[0], b * rhw_[1], c * rhw_[2]}, kept_);
     // Where rhw is lost in its own error, the value may be any corner's, however far that one is.
     plane.error += static_cast<float>(2 * span(values) * least_divisor);
     return plane;
@@ -159,6 +178,8 @@ class PerspectiveMaker {
   const PlaneMaker& maker_;
   const Triangle& triangle_;
   PlaneMaker::Values rhw_{};
+  double kept_;
+  double nearby_rhw_;  // Not scaled.
 };
 
 double depth_step(const Profile& profile) {
@@ -221,6 +242,8 @@ std::uint32_t flat_depth_key(float z, float rhw) { return to_key(z <= 0 ? 0 : mi
                          profile);
   shape.depth = depth_plane(maker, outline, profile);
   const PerspectiveMaker perspective(maker, outline.triangle);
+  shape.clipping_error_x = perspective.clipping_error(&Corner::x, target.width, profile);
+  shape.clipping_error_y = perspective.clipping_error(&Corner::y, target.height, profile);
   shape.rhw = perspective.rhw();
   shape.weights = perspective.weights();
   const auto& [a, b, c] = outline.triangle;

@@ -43,6 +43,8 @@ struct Shape {
   std::uint32_t number;    ///< Of the primitive, within the frame.
   float position_error;
   float gradient_error;
+  float clipping_error_x;  ///< How many pixels a GPU's clipper may move the attributes.
+  float clipping_error_y;
 
   Plane depth;  ///< Its error is all that the profile allows.
   std::uint32_t depth_key;

@@ -22,25 +22,17 @@ void fill(TilePlane<T>& plane, const Box& tile, const Box& pixels, T value) {
   }
 }
 
-// Calls `copy(slot, x, y, bytes)` for each row of each block.
-template <typename Copy>
-void for_each_run(const Box& box, Copy copy) {
-  for (int y = box.top; y < box.bottom; ++y) {
-    int slot = slot_of(box.left, y);
-    int x = box.left;
-    for (; x + block_side <= box.right; x += block_side, slot += block_pixels) {
-      copy(slot, x, y, block_side * sizeof(Rgba8));
-    }
-    if (x < box.right) copy(slot, x, y, (box.right - x) * sizeof(Rgba8));
-  }
-}
-
 }  // namespace
 
 void Tile::place(const Box& pixels) {
   box = pixels;
   wanted.set();
   has_witnesses = false;
+}
+
+void Tile::want_only(const PixelSet& pixels) {
+  want_nothing();
+  pixels.for_each_slot([&](int slot) { wanted.set(slot / block_pixels); });
 }
 
 bool Tile::wants_any(const Box& pixels) const {
@@ -57,6 +49,18 @@ bool Tile::wants_any(const Box& pixels) const {
 void Tile::fill_color(const Box& pixels, Rgba8 color) {
   fill(low, box, pixels, color);
   fill(high, box, pixels, color);
+  touched = covered = pixels == box ? ~PixelSet() : PixelSet::of(pixels);
+  split = split & ~covered;
+}
+
+void Tile::set(int slot, const Alternatives& alternatives) {
+  const PixelBounds whole = alternatives.hull();
+  low[slot] = whole.low;
+  high[slot] = whole.high;
+  split.remove(slot);
+  if (alternatives.size() == 1) return;
+  split.add(slot);
+  split_alternatives[slot] = alternatives;
 }
 
 void Tile::fill_depth(const Box& pixels, const StoredDepth& depth) {
@@ -65,16 +69,16 @@ void Tile::fill_depth(const Box& pixels, const StoredDepth& depth) {
   fill(depth_key, box, pixels, depth.key);
 }
 
-void copy_to_image(const TilePlane<Rgba8>& plane, const Box& box, Image& image) {
-  for_each_run(box, [&](int slot, int x, int y, std::size_t bytes) {
-    std::memcpy(&image.at(x, y), &plane[slot], bytes);
-  });
-}
-
-void copy_from_image(const Image& image, const Box& box, TilePlane<Rgba8>& plane) {
-  for_each_run(box, [&](int slot, int x, int y, std::size_t bytes) {
-    std::memcpy(&plane[slot], &image.at(x, y), bytes);
-  });
+void copy_from_image(const Image& image, const Box& box, bool flipped, TilePlane<Rgba8>& plane) {
+  for (int y = box.top; y < box.bottom; ++y) {
+    const Rgba8* row = image.row(flipped ? image.height() - 1 - y : y).data();
+    int slot = slot_of(box.left, y);
+    int x = box.left;
+    for (; x + block_side <= box.right; x += block_side, slot += block_pixels) {
+      std::memcpy(&plane[slot], row + x, block_side * sizeof(Rgba8));
+    }
+    if (x < box.right) std::memcpy(&plane[slot], row + x, (box.right - x) * sizeof(Rgba8));
+  }
 }
 
 }  // namespace touchstone::bounds

@@ -5,25 +5,11 @@
 #include <bitset>
 #include <cstdint>
 
-#include "core/box.hpp"
-#include "touchstone/frame.hpp"
-#include "touchstone/verify.hpp"
+#include "bounds/alternatives.hpp"
+#include "bounds/pixel_set.hpp"
+#include "touchstone/image.hpp"
 
 namespace touchstone::bounds {
-
-inline constexpr int tile_side = 64;
-inline constexpr int tile_pixels = tile_side * tile_side;
-/// A tile is stored as rows of square blocks, so that a vector suits a small triangle.
-inline constexpr int block_side = 4;
-inline constexpr int block_pixels = block_side * block_side;
-
-/// Where a tile keeps the pixel at (x, y) of the target.
-constexpr int slot_of(int x, int y) {
-  x &= tile_side - 1;
-  y &= tile_side - 1;
-  return y / block_side * block_side * tile_side + x / block_side * block_pixels +
-         y % block_side * block_side + x % block_side;
-}
 
 template <typename T>
 struct alignas(64) TilePlane : std::array<T, tile_pixels> {};
@@ -43,9 +29,18 @@ struct Tile {
   /// The blocks that are drawn to; the others hold nothing of use.
   std::bitset<tile_pixels / block_pixels> wanted;
   bool has_witnesses;
+  bool depends_on_fill_rule;  ///< False if its bounds are sure to be the same by either rule.
 
+  /// The hull of each pixel's alternatives. Most pixels have only one, and so need nothing more.
   TilePlane<Rgba8> low;
   TilePlane<Rgba8> high;
+  PixelSet split;                              ///< The pixels that have several.
+  TilePlane<Alternatives> split_alternatives;  ///< Set for those pixels only.
+
+  /// Where the latest command may have written a color, and where it must have.
+  PixelSet touched;
+  PixelSet covered;
+
   TilePlane<float> depth_low;
   TilePlane<float> depth_high;
   TilePlane<std::uint32_t> depth_key;
@@ -57,18 +52,22 @@ struct Tile {
   /// Wants only the blocks that later calls of `want` name.
   void want_nothing() { wanted.reset(); }
   void want(int x, int y) { wanted.set(slot_of(x, y) / block_pixels); }
+  /// Wants only the blocks that hold `pixels`.
+  void want_only(const PixelSet& pixels);
   [[nodiscard]] bool wants_any(const Box& pixels) const;
 
   void fill_color(const Box& pixels, Rgba8 color);
   void fill_depth(const Box& pixels, const StoredDepth& depth);
 
-  [[nodiscard]] PixelBounds at(int x, int y) const {
-    return {low[slot_of(x, y)], high[slot_of(x, y)]};
+  [[nodiscard]] PixelBounds hull(int slot) const { return {low[slot], high[slot]}; }
+  [[nodiscard]] Alternatives alternatives(int slot) const {
+    return split.contains(slot) ? split_alternatives[slot] : Alternatives(hull(slot));
   }
+  void set(int slot, const Alternatives& alternatives);
 };
 
-/// Copy the pixels of `box`, which lies in one tile and starts at its corner.
-void copy_to_image(const TilePlane<Rgba8>& plane, const Box& box, Image& image);
-void copy_from_image(const Image& image, const Box& box, TilePlane<Rgba8>& plane);
+/// Copies the pixels of `box`, which lies in one tile and starts at its corner. If `flipped`, the
+/// image is read from its bottom row up.
+void copy_from_image(const Image& image, const Box& box, bool flipped, TilePlane<Rgba8>& plane);
 
 }  // namespace touchstone::bounds

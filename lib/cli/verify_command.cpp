@@ -1,5 +1,6 @@
 // `touchstone verify`.
 #include "cli/command.hpp"
+#include "cli/ignore_options.hpp"
 #include "cli/options.hpp"
 #include "touchstone/image_io.hpp"
 #include "touchstone/report.hpp"
@@ -17,13 +18,15 @@ class VerifyCommand final : public Command {
 
 Each pixel must lie within the bounds that the reference derives for it, so there is no tolerance
 to set. SHOT is the whole target, top row first, drawn with no multisampling, anisotropic filtering
-or dither. Exits 1 if a pixel is outside, or too many bounds are too wide to prove anything.)"};
+or dither. Exits 1 if a pixel is outside, or if over a tenth of the picture, or most of a sizeable
+draw, has bounds too wide to prove anything.)"};
   }
 
   void declare(Arguments& arguments) override {
     input_.declare(arguments);
     arguments.add({"SHOT", "", "The GPU's picture", true}, shot_);
     bounds_.declare(arguments);
+    ignore_.declare(arguments);
     arguments.add({"--report", "FILE.html", "Write a page that shows the shot and its bounds"},
                   report_);
     declare_threads(arguments, input_.options.threads);
@@ -33,8 +36,10 @@ or dither. Exits 1 if a pixel is outside, or too many bounds are too wide to pro
     const Console console = usual.beside(report_.path);
     input_.spare_from(report_);
     report_.must_spare(shot_, "the shot");
-    const VerifyOptions options = bounds_.over({.threads = input_.options.threads});
+    const VerifyOptions given =
+        bounds_.over({.threads = input_.options.threads, .ignore = ignore_.load(report_)});
     const Input input = input_.load_reference();
+    const VerifyOptions options = options_for(input, given);
     console.warn(input.warnings);
     const Image shot = load_image(shot_);
     if (const Size size = input.frame.size(); shot.size() != size) {
@@ -54,6 +59,7 @@ or dither. Exits 1 if a pixel is outside, or too many bounds are too wide to pro
   InputArguments input_;
   std::filesystem::path shot_;
   BoundsArguments bounds_;
+  IgnoreArguments ignore_;
   OutputFile report_;
 };
 

@@ -142,18 +142,18 @@ class FrameWriter {
     if (!fits_inline(draws)) store_arrays(draws);
   }
 
-  [[nodiscard]] std::string text(const Finish& finish, const IgnoredRegions& ignore,
-                                 std::uint64_t most_bytes) const {
+  [[nodiscard]] std::string text(const Input& input, std::uint64_t most_bytes) const {
     std::string text = fmt::format("{{\n  \"frame\": {},\n  \"size\": {},\n", frame_file_version,
                                    Json(frame_.size()).text());
-    if (finish != Finish()) {
+    if (const Finish& finish = input.finish; finish != Finish()) {
       const Json object = Json::object(
           {{"supersample", finish.supersample}, {"premultiplied", finish.premultiplied}});
       text += fmt::format("  \"finish\": {},\n", object.text());
     }
-    if (!ignore.empty()) {
-      text += fmt::format("  \"ignore\": {},\n", write_ignored(ignore, side_files_).text());
+    if (!input.ignore.empty()) {
+      text += fmt::format("  \"ignore\": {},\n", write_ignored(input.ignore, side_files_).text());
     }
+    if (input.unprovable) text += "  \"unprovable\": true,\n";
     if (!textures_.empty()) text += fmt::format("  \"textures\": {{{}\n  }},\n", texture_lines());
     text += "  \"draws\": [";
     constexpr std::string_view ending = "\n  ]\n}\n";
@@ -269,9 +269,8 @@ class FrameWriter {
 void save(const Input& input, const fs::path& file, std::uint64_t most_bytes) {
   const FloatEnvironment environment;
   SideFiles side_files(file);
-  const std::string text = naming_file(file, [&] {
-    return FrameWriter(input.frame, side_files).text(input.finish, input.ignore, most_bytes);
-  });
+  const std::string text = naming_file(
+      file, [&] { return FrameWriter(input.frame, side_files).text(input, most_bytes); });
   side_files.write();
   write_file(file, text);
 }

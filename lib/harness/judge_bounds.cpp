@@ -16,15 +16,17 @@ void mark_strays(const Image& excess, Image& picture) {
   }
 }
 
-void add_evidence(const Verdict& verdict, const Frame& frame, const VerifyOptions& options,
-                  Record& record) {
-  const Bounds bounds = compute_bounds(frame, options.profile, options.threads);
+void add_evidence(const Verdict& verdict, const Frame& frame, const Image& shot,
+                  const VerifyOptions& options, Record& record) {
+  Profile profile = options.profile;
+  profile.fill_rule = verdict.fill_rule;
+  const Bounds bounds = nearest_bounds(frame, shot, profile, options.threads);
   record.pictures["low"] = to_planes(bounds.low);
   record.pictures["high"] = to_planes(bounds.high);
   record.blame = verdict.blame;
   if (const auto& worst = verdict.worst) {
     record.worst = {worst->x, worst->y};
-    record.history = describe(explain(frame, worst->x, worst->y, options.profile));
+    record.history = describe(explain(frame, worst->x, worst->y, profile));
   }
 }
 
@@ -33,7 +35,7 @@ void add_evidence(const Verdict& verdict, const Frame& frame, const VerifyOption
 Judgment judge_by_bounds(const GoldenCase& golden_case, const Image& shot, const Frame& frame,
                          const Image& reference, const VerifyOptions& options, Evidence evidence) {
   if (shot.empty()) throw Error(golden_case.name + ": expected a picture, found an empty image");
-  Judgment judgment{{golden_case}, diff(reference, shot)};
+  Judgment judgment{{golden_case}, diff(reference, shot, {}, options.ignore)};
   Record& record = judgment.record;
   record.refusal = "only bounds can judge it, and goldens come from the software device";
   Verdict verdict;
@@ -44,7 +46,7 @@ Judgment judge_by_bounds(const GoldenCase& golden_case, const Image& shot, const
     record.summary =
         fmt::format("{}from the reference, {}", describe(verdict), describe(*judgment.difference));
     if (verdict.passed && evidence == Evidence::on_failure) return judgment;
-    add_evidence(verdict, frame, options, record);
+    add_evidence(verdict, frame, shot, options, record);
   } else {
     record.status = CaseStatus::wrong_size;
     record.summary = describe_wrong_size("shot", shot.size(), frame.size());
@@ -53,6 +55,7 @@ Judgment judge_by_bounds(const GoldenCase& golden_case, const Image& shot, const
   judgment.actual = shot;
   judgment.diff = diff_picture(reference, shot, 255);
   mark_strays(verdict.excess, judgment.diff);
+  if (verdict.ignored > 0) IgnoredPixels(options.ignore, shot.size()).paint(judgment.diff);
   return judgment;
 }
 

@@ -85,7 +85,7 @@ class Rounds {
 
 }  // namespace
 
-VerifyOptions gpu_verify_options() { return {built_in_profile("vulkan").value(), 1}; }
+VerifyOptions gpu_verify_options() { return {built_in_profile("vulkan").value()}; }
 
 SuiteResult run_suite(const SuiteOptions& options) {
   const FloatEnvironment environment;

@@ -216,15 +216,15 @@ TEST(Bounds, ABlockDecoderMayStrayByAShareOfTheBlocksRange) {
 TEST(Bounds, AreTheSameOnEverySimdTargetAndThreadCount) {
   for (int seed = 0; seed < 40; ++seed) {
     const Frame frame = RandomDraws(seed, {64, 50}).frame(8);
-    const Bounds expected = compute_bounds(frame, {}, 3);
+    const Bounds expected = compute_bounds(frame, {.fill_rule = FillRule::top_left}, 3);
     for (const SimdTarget target : supported_simd_targets()) {
       ThreadPool pool(1);
-      const bounds::Plan plan(frame, {}, pool, {}, target);
+      const bounds::Plan plan(frame, {}, pool, 0, target);
       const auto tile = std::make_unique<bounds::Tile>();
       tile->place(plan.tile_box(0));
-      plan.work_out(*tile);
+      plan.work_out(*tile, FillRule::top_left);
       for (int i = 0; i < 64 * 50; ++i) {
-        ASSERT_EQ(plan.reported(tile->at(i % 64, i / 64)),
+        ASSERT_EQ(plan.reported(tile->hull(bounds::slot_of(i % 64, i / 64))),
                   (PixelBounds{expected.low.pixels()[i], expected.high.pixels()[i]}))
             << "seed " << seed << ", " << name(target) << ", pixel " << i;
       }

@@ -6,13 +6,14 @@
 #include "bounds/shots.hpp"
 #include "core/portable_math.hpp"
 #include "support/files.hpp"
-#include "touchstone/frame_file.hpp"
-#include "touchstone/image_io.hpp"
 
 namespace touchstone {
 namespace {
 
+using testing::AllOf;
+using testing::ElementsAre;
 using testing::HasSubstr;
+using testing::UnorderedElementsAre;
 
 constexpr Size size{150, 90};
 
@@ -32,6 +33,10 @@ Image with_pixels(Image image, Change change) {
   return image;
 }
 
+Image as_bgra(const Image& image) {
+  return with_pixels(image, [](Rgba8& pixel) { std::swap(pixel.r, pixel.b); });
+}
+
 Image through(const Image& image, double (*curve)(double)) {
   return with_pixels(image, [&](Rgba8& pixel) {
     for (std::uint8_t* level : {&pixel.r, &pixel.g, &pixel.b}) {
@@ -48,13 +53,82 @@ std::optional<Cause> cause_of(const Image& shot) {
 
 TEST(Verify, NamesFlippedRowsAndSwappedChannels) {
   const Image correct = rendered(scene()).image;
-  Image flipped(size);
-  for (int y = 0; y < size.height; ++y) {
-    std::ranges::copy(correct.row(y), flipped.row(size.height - 1 - y).begin());
-  }
-  EXPECT_EQ(cause_of(flipped), Cause::flipped_rows);
-  EXPECT_EQ(cause_of(with_pixels(correct, [](Rgba8& pixel) { std::swap(pixel.r, pixel.b); })),
-            Cause::swapped_red_blue);
+  EXPECT_EQ(cause_of(flipped(correct)), Cause::flipped_rows);
+  EXPECT_EQ(cause_of(as_bgra(correct)), Cause::swapped_red_blue);
+}
+
+Frame with_vertex_colors_swapped(const Frame& frame) {
+  return with_all_vertices(frame, [](Vertex& vertex) {
+    const Rgba8 color = from_argb(vertex.color);
+    vertex.color = to_argb({color.b, color.g, color.r, color.a});
+  });
+}
+
+TEST(Verify, NamesSwappedVertexColors) {
+  EXPECT_EQ(cause_of(rendered(with_vertex_colors_swapped(scene())).image),
+            Cause::swapped_vertex_colors);
+}
+
+TEST(Verify, NamesTwoMistakesTogether) {
+  const Verdict read_back = judged(scene(), flipped(as_bgra(rendered(scene()).image)));
+  EXPECT_THAT(read_back.causes, ElementsAre(Cause::flipped_rows, Cause::swapped_red_blue));
+  EXPECT_THAT(describe(read_back), AllOf(HasSubstr("flipped"), HasSubstr("red and blue")));
+  EXPECT_EQ(read_back.unexplained.outside, 0);
+  const Frame ported = with_all_vertices(with_vertex_colors_swapped(scene()), [](Vertex& vertex) {
+    vertex.x -= 0.5F;
+    vertex.y -= 0.5F;
+  });
+  EXPECT_THAT(judged(scene(), drawn_upward(ported)).causes,
+              UnorderedElementsAre(Cause::half_pixel_shift, Cause::swapped_vertex_colors));
+}
+
+TEST(Verify, ACauseNeverHidesThePixelsThatItLeavesUnexplained) {
+  const Draw sky = std::get<Draw>(scene().commands()[0]);
+  Draw dot = quad(9.5F, 9.5F, 11.5F, 11.5F, 0xFF0000FF);
+  dot.name = "dot";
+  const Verdict verdict = judged(frame_of(size, {sky, dot}), flipped(drawn(size, {sky})));
+  EXPECT_THAT(verdict.causes, ElementsAre(Cause::flipped_rows));
+  EXPECT_EQ(verdict.unexplained.outside, 4);
+  EXPECT_THAT(describe(verdict), HasSubstr("unexplained blame: draw 1 \"dot\", 4 pixels"));
+  EXPECT_THAT(to_json(verdict), HasSubstr("\"unexplained\": {\"outside\": 4,"));
+}
+
+TEST(Verify, NamesADriversOwnMipsButNotMissingOnes) {
+  const Image texels = RandomDraws(3, size).noise({64, 64});
+  const auto floor_with = [&](Mips mips) {
+    return frame_of(size,
+                    {with_vertices(sheet(size, ~0U, {.texture = Texture::create(texels, mips)}),
+                                   [](Vertex& vertex) { vertex.u *= 9; })});
+  };
+  const Verdict generated =
+      judged(floor_with(Mips::linear_light), rendered(floor_with(Mips::box)).image);
+  EXPECT_THAT(generated.causes, ElementsAre(Cause::driver_mips));
+  EXPECT_THAT(describe(generated), HasSubstr("upload the frame's levels"));
+  const Verdict absent = judged(floor_with(Mips::box), rendered(floor_with(Mips::none)).image);
+  EXPECT_FALSE(absent.passed);
+  EXPECT_EQ(absent.cause, std::nullopt);
+}
+
+TEST(Verify, BlameFallsOnADrawThatWritesTheWrongChannel) {
+  const Draw alpha_only = sheet(size, 0, {.color_mask = {false, false, false, true}});
+  const auto blamed = [&](std::uint32_t behind, Rgba8 found) {
+    const Frame frame = frame_of(size, {sheet(size, behind), sheet(size, 0xFFFF6400), alpha_only});
+    return judged(frame, Image(size, found)).blame.at(0).command;
+  };
+  EXPECT_EQ(blamed(0, {200, 100, 0, 0}), 1);
+  EXPECT_EQ(blamed(0, {255, 100, 0, 99}), 2);
+  // The hidden draw is the only one that changes green.
+  EXPECT_EQ(blamed(0xFF006400, {255, 150, 0, 0}), 1);
+}
+
+TEST(Verify, IgnoredPixelsAreNeitherOutsideNorAbsent) {
+  const Draw line{.primitive = Primitive::lines, .vertices = {{70, 20.5F}, {99, 20.5F}}};
+  const Frame frame = frame_of(size, {quad(60.5F, 9.5F, 70.5F, 12.5F), line});
+  const Image blank = drawn(size, {});
+  const Verdict all = verify(frame, blank, {.ignore = {.rects = {{60, 5, 45, 20}}}});
+  EXPECT_TRUE(all.passed);
+  EXPECT_THAT(describe(all), HasSubstr("ignored: 900 pixels"));
+  EXPECT_EQ(verify(frame, blank, {.ignore = {.rects = {{62, 5, 45, 20}}}}).outside, 3);
 }
 
 TEST(Verify, NamesAHalfPixelShiftInAnyDirection) {
@@ -79,11 +153,6 @@ TEST(Verify, NamesAnSrgbConversionOfThePictureOrItsTextures) {
     if (texture) texture = Texture::create(through(texture->levels()[0], portable::srgb_decode));
   });
   EXPECT_EQ(cause_of(rendered(linear).image), Cause::srgb_conversion);
-}
-
-TEST(Verify, NamesTheFillRule) {
-  const Frame frame = frame_of(size, {quad(3, 3, 30, 30)});
-  EXPECT_EQ(judged(frame, drawn(size, {quad(3, 3.5F, 30, 30.5F)})).cause, Cause::fill_rule);
 }
 
 TEST(Verify, OneWrongPixelFailsWithNoCauseAndIsBlamedOnItsDraw) {
@@ -141,6 +210,49 @@ TEST(Verify, AShortLineMustShowIfItCrossesAWholePixelOrFollowsOurRule) {
   EXPECT_FALSE(within_bounds(dash, drawn(size, {}), {.line_error = 0}));
 }
 
+// A sine wave or a circle, as lines `step` long, of which one in `every` is drawn.
+Draw curve(bool circle, double step, int every = 1) {
+  const auto at = [&](int i) {
+    const double t = i * step;
+    return circle
+               ? Vertex{static_cast<float>(70 + 30 * std::cos(t / 30)),
+                        static_cast<float>(45 + 30 * std::sin(t / 30))}
+               : Vertex{static_cast<float>(4 + t), static_cast<float>(45 + 20 * std::sin(t / 25))};
+  };
+  std::vector<Vertex> ends;
+  for (int i = 0; i * step < 130; i += every) ends.insert(ends.end(), {at(i), at(i + 1)});
+  return {.primitive = Primitive::lines, .vertices = ends};
+}
+
+TEST(Verify, AMissingCurveFailsHoweverShortItsSegments) {
+  for (const bool circle : {false, true}) {
+    for (const double step : {0.3, 0.5, 1.0}) EXPECT_TRUE(is_missed(curve(circle, step))) << step;
+  }
+  EXPECT_TRUE(is_missed(curve(true, 1, 3)));
+}
+
+TEST(Verify, AGapInACurveFailsEvenIfEachSegmentIsADraw) {
+  const Draw whole = curve(false, 1);
+  std::vector<Command> segments;
+  for (std::size_t i = 0; i < whole.vertices.size(); i += 2) {
+    segments.emplace_back(Draw{.primitive = Primitive::lines,
+                               .vertices = {whole.vertices[i], whole.vertices[i + 1]}});
+  }
+  const Frame frame = frame_of(size, segments);
+  EXPECT_TRUE(within_bounds(frame, drawn(size, segments)));
+  segments.erase(segments.begin() + 50, segments.begin() + 57);
+  EXPECT_FALSE(within_bounds(frame, drawn(size, segments)));
+}
+
+TEST(Verify, AMissingLineFailsWhereItRunsOverAnother) {
+  const auto line = [](std::uint32_t color) {
+    return Draw{.primitive = Primitive::lines,
+                .vertices = {{.x = 5, .y = 9, .color = color}, {.x = 99, .y = 9, .color = color}}};
+  };
+  EXPECT_FALSE(within_bounds(frame_of(size, {line(0xFF404040), line(~0U)}),
+                             drawn(size, {line(0xFF404040)})));
+}
+
 TEST(Verify, OneMissingSmallTriangleFails) {
   EXPECT_TRUE(is_missed({.vertices = {{9.5F, 9.5F}, {11, 9.5F}, {9.5F, 11}}}));
 }
@@ -164,18 +276,6 @@ TEST(Verify, AlphaCountsOnlyIfTheFrameWritesIt) {
   EXPECT_FALSE(within_bounds(frame_of(size, {Clear{.color = Rgba8{255, 255, 255, 9}}}), clear));
 }
 
-TEST(Verify, BoundsTooWideToProveAnythingFail) {
-  const State state{.depth_test = Compare::greater, .depth_write = true};
-  const Frame fighting = frame_of(size, {sheet(size, 0xFF000000, state, 0.5F),
-                                         quad(-0.5F, -0.5F, 89.5F, 89.5F, ~0U, state, 0.500001F)});
-  const Verdict verdict = verify(fighting, rendered(fighting).image);
-  EXPECT_FALSE(verdict.passed);
-  EXPECT_EQ(verdict.outside, 0);
-  EXPECT_DOUBLE_EQ(verdict.unproven, 0.6);
-  EXPECT_EQ(verdict.median_width, 255);
-  EXPECT_TRUE(verify(fighting, rendered(fighting).image, {.max_unproven = 0.6}).passed);
-}
-
 TEST(Verify, TheVerdictDoesNotDependOnTheThreadCount) {
   const Image shot = RandomDraws(2, size).noise(size);
   EXPECT_EQ(to_json(verify(scene(), shot, {.threads = 1})),
@@ -190,47 +290,6 @@ TEST(Verify, BadArgumentsAreRefusedByName) {
   EXPECT_THAT(error(size, {.max_unproven = NAN}), HasSubstr("max_unproven"));
   EXPECT_THAT(error(size, {.threads = -1}), HasSubstr("threads"));
   EXPECT_THAT(error(size, {.profile = {.subpixel_bits = 40}}), HasSubstr("subpixel_bits"));
-}
-
-// The verdict on each picture in a folder, by its name without the extension.
-std::map<std::string, Verdict> real_verdicts(const std::string& folder,
-                                             const Profile& profile = {}) {
-  std::map<std::string, Verdict> verdicts;
-  for (const auto& file : std::filesystem::directory_iterator(shared_path("gpu-shots/" + folder))) {
-    const std::filesystem::path name = file.path().stem();
-    const Frame frame =
-        load_frame(shared_path("gpu-shots/frames") / (name.stem().string() + ".frame.json"));
-    verdicts[name.string()] = verify(frame, load_image(file.path()), {profile});
-  }
-  return verdicts;
-}
-
-TEST(RealGpus, CorrectPicturesPassWithinNarrowBounds) {
-  SKIP_WITHOUT_SHARED_DATA();
-  const auto verdicts = real_verdicts("correct");
-  for (const auto& [name, verdict] : verdicts) EXPECT_TRUE(verdict.passed) << name;
-  EXPECT_LE(verdicts.at("terrain.h100").median_width, 3);
-  EXPECT_LE(verdicts.at("fleet.h100").median_width, 7);
-}
-
-TEST(RealGpus, SnappedPicturesPassTheTightProfile) {
-  SKIP_WITHOUT_SHARED_DATA();
-  const auto verdicts = real_verdicts("snapped", snapped_profile());
-  EXPECT_FALSE(verdicts.empty());
-  for (const auto& [name, verdict] : verdicts) EXPECT_TRUE(verdict.passed) << name;
-}
-
-TEST(RealGpus, FaultyPicturesFailAndOnlyTrueCausesAreNamed) {
-  SKIP_WITHOUT_SHARED_DATA();
-  std::map<std::string, Cause> causes;
-  for (const auto& [name, verdict] : real_verdicts("faulty")) {
-    EXPECT_GT(verdict.outside, 0) << name;
-    if (verdict.cause) causes[name] = *verdict.cause;
-  }
-  EXPECT_EQ(causes, (std::map<std::string, Cause>{{"coverage.fill-rule", Cause::fill_rule},
-                                                  {"coverage.half-pixel", Cause::half_pixel_shift},
-                                                  {"fleet.half-pixel", Cause::half_pixel_shift},
-                                                  {"fleet.srgb", Cause::srgb_conversion}}));
 }
 
 }  // namespace

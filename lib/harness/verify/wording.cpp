@@ -14,15 +14,21 @@
 namespace touchstone {
 namespace {
 
-constexpr std::size_t most_blame_lines = 5;
+constexpr std::size_t most_listed_draws = 5;
 
-constexpr std::array<std::string_view, 5> cause_sentences{
+constexpr std::array<std::string_view, enum_names(Cause()).size()> cause_sentences{
     "the rows are flipped; the top row comes first",
     "red and blue are swapped",
     "a half-pixel shift; the frame's pixel centers are at whole numbers",
     "an sRGB conversion; textures and the target hold plain 8-bit values",
-    "the fill rule; top and left edges are inside",
+    "the fill rule; the shot keeps one that the profile does not allow",
+    "red and blue are swapped in the vertex colors; the frame's are 0xAARRGGBB",
+    "the driver made its own mips; upload the frame's levels in place of generating them, or read "
+    "the driver's back and give them to the frame as the texture's \"levels\"",
 };
+
+constexpr std::array<std::string_view, enum_names(FillRule()).size()> fill_rule_sentences{
+    "either; top-left and bottom-left fit alike", "top-left", "bottom-left, as is usual in OpenGL"};
 
 std::string text_of(Rgba8 color) {
   return fmt::format("({}, {}, {}, {})", color.r, color.g, color.b, color.a);
@@ -40,8 +46,54 @@ std::string pixel_count(std::uint64_t count) {
 
 std::string headline(const Verdict& verdict) {
   if (verdict.outside > 0) return "failed: " + pixel_count(verdict.outside) + " outside the bounds";
-  return verdict.passed ? "passed: every pixel is within its bounds"
-                        : "failed: no pixel is outside, but too many bounds are too wide to tell";
+  if (verdict.passed) return "passed: every pixel is within its bounds";
+  const bool by_draw = std::ranges::any_of(verdict.unproven_draws, &UnprovenDraw::fails);
+  return fmt::format("failed: no pixel is outside, but {} is unproven",
+                     by_draw ? "most of a draw" : "too much of the picture");
+}
+
+// A line for each of the first few draws, which ends in `detail(draw)`.
+template <typename Entry, typename Detail>
+std::string draw_lines(std::string_view label, const std::vector<Entry>& draws, Detail detail) {
+  std::string text;
+  for (const Entry& draw : std::span(draws).first(std::min(draws.size(), most_listed_draws))) {
+    text += fmt::format("{}: {}, {}\n", label, draw_label(draw.command, draw.name), detail(draw));
+  }
+  if (draws.size() > most_listed_draws) {
+    text += fmt::format("{}: {} more\n", label, draws.size() - most_listed_draws);
+  }
+  return text;
+}
+
+std::string stray_lines(const std::string& prefix, const std::optional<StrayPixel>& worst,
+                        const std::vector<Blame>& blame) {
+  if (!worst) return "";
+  return fmt::format("{}worst pixel: ({}, {}) is {}, {} outside {}\n", prefix, worst->x, worst->y,
+                     text_of(worst->found), worst->excess, text_of(worst->bounds)) +
+         draw_lines(prefix + "blame", blame,
+                    [](const Blame& draw) { return pixel_count(draw.pixels); });
+}
+
+std::string cause_lines(const Verdict& verdict) {
+  std::string text;
+  for (const Cause cause : verdict.causes) {
+    text += fmt::format("likely cause: {}\n", cause_sentences.at(static_cast<std::size_t>(cause)));
+  }
+  const auto& [outside, worst, blame] = verdict.unexplained;
+  if (outside == 0) return text;
+  return text + fmt::format("unexplained: {} would still be outside\n", pixel_count(outside)) +
+         stray_lines("unexplained ", worst, blame);
+}
+
+std::string unproven_lines(const Verdict& verdict) {
+  std::string text = draw_lines("unproven", verdict.unproven_draws, [](const UnprovenDraw& draw) {
+    return fmt::format("{} of {}{}", draw.unproven, pixel_count(draw.pixels),
+                       draw.fails ? ", which is too many" : "");
+  });
+  if (verdict.passed || verdict.outside > 0) return text;
+  return text +
+         "advice: the bounds there are too wide to tell right from wrong; if that is on purpose, "
+         "put \"unprovable\": true in the frame or scene file, or raise --max-unproven\n";
 }
 
 std::string text_of(std::string_view stage, const std::optional<TexelRead>& read) {
@@ -75,6 +127,24 @@ Json json_of(const std::optional<StrayPixel>& pixel) {
                        {"bounds", json_of(pixel->bounds)},
                        {"excess", pixel->excess},
                        {"draw", pixel->command}});
+}
+
+Json json_of(const Strays& strays) {
+  return Json::object({{"outside", strays.outside},
+                       {"worst", json_of(strays.worst)},
+                       {"blame", describe_blame(strays.blame)}});
+}
+
+Json json_of(const std::vector<UnprovenDraw>& draws) {
+  Json list = Json::array();
+  for (const UnprovenDraw& draw : draws) {
+    list.push(Json::object({{"draw", draw.command},
+                            {"name", draw.name},
+                            {"pixels", draw.pixels},
+                            {"unproven", draw.unproven},
+                            {"fails", draw.fails}}));
+  }
+  return list;
 }
 
 Json json_of(const std::optional<TexelRead>& read) {
@@ -118,34 +188,31 @@ std::string describe(const Verdict& verdict) {
   const FloatEnvironment environment;
   std::string text = fmt::format("{} ({:.2f}% unproven, median width {})\n", headline(verdict),
                                  100 * verdict.unproven, verdict.median_width);
-  if (verdict.cause) {
-    text += fmt::format("likely cause: {}\n",
-                        cause_sentences.at(static_cast<std::size_t>(*verdict.cause)));
+  // A cause such as flipped rows leaves the rule that fits the shot as it is without meaning.
+  if (verdict.causes.empty()) {
+    text += fmt::format("fill rule: {}\n",
+                        fill_rule_sentences.at(static_cast<std::size_t>(verdict.fill_rule)));
   }
-  if (const auto& worst = verdict.worst) {
-    text += fmt::format("worst pixel: ({}, {}) is {}, {} outside {}\n", worst->x, worst->y,
-                        text_of(worst->found), worst->excess, text_of(worst->bounds));
-  }
-  for (std::size_t i = 0; i < std::min(verdict.blame.size(), most_blame_lines); ++i) {
-    const Blame& blame = verdict.blame[i];
-    text += fmt::format("blame: {}, {}\n", draw_label(blame.command, blame.name),
-                        pixel_count(blame.pixels));
-  }
-  if (verdict.blame.size() > most_blame_lines) {
-    text += fmt::format("blame: {} more\n", verdict.blame.size() - most_blame_lines);
-  }
-  return text;
+  if (verdict.ignored > 0) text += fmt::format("ignored: {}\n", pixel_count(verdict.ignored));
+  return text + cause_lines(verdict) + stray_lines("", verdict.worst, verdict.blame) +
+         unproven_lines(verdict);
 }
 
 std::string to_json(const Verdict& verdict) {
   const FloatEnvironment environment;
-  return Json::object({{"passed", verdict.passed},
-                       {"outside", verdict.outside},
-                       {"unproven", verdict.unproven},
-                       {"median_width", verdict.median_width},
-                       {"worst", json_of(verdict.worst)},
-                       {"blame", describe_blame(verdict.blame)},
-                       {"cause", verdict.cause}})
+  return Json::object(
+             {{"passed", verdict.passed},
+              {"outside", verdict.outside},
+              {"unproven", verdict.unproven},
+              {"median_width", verdict.median_width},
+              {"worst", json_of(verdict.worst)},
+              {"blame", describe_blame(verdict.blame)},
+              {"cause", verdict.cause},
+              {"causes", verdict.causes},
+              {"unexplained", verdict.causes.empty() ? Json() : json_of(verdict.unexplained)},
+              {"fill_rule", verdict.fill_rule},
+              {"unproven_draws", json_of(verdict.unproven_draws)},
+              {"ignored", verdict.ignored}})
       .text();
 }
 
@@ -159,22 +226,28 @@ std::string describe(const Explanation& explanation) {
     text += text_of(step);
   }
   if (text.empty()) text = "nothing covers it\n";
-  return text + fmt::format("pixel ({}, {}) is {} at depth {}, bounds {}\n", explanation.x,
-                            explanation.y, text_of(explanation.color), explanation.depth,
-                            text_of(explanation.bounds));
+  text += fmt::format("pixel ({}, {}) is {} at depth {}, bounds {}\n", explanation.x, explanation.y,
+                      text_of(explanation.color), explanation.depth, text_of(explanation.bounds));
+  if (explanation.alternatives.size() == 1) return text;
+  for (const PixelBounds& range : explanation.alternatives)
+    text += fmt::format("  either  {}\n", text_of(range));
+  return text;
 }
 
 std::string to_json(const Explanation& explanation) {
   const FloatEnvironment environment;
   Json steps = Json::array();
   for (const ExplainedStep& step : explanation.steps) steps.push(json_of(step));
+  Json alternatives = Json::array();
+  for (const PixelBounds& range : explanation.alternatives) alternatives.push(json_of(range));
   return Json::object({{"x", explanation.x},
                        {"y", explanation.y},
                        {"steps", steps},
                        {"left_out", explanation.left_out},
                        {"color", explanation.color},
                        {"depth", explanation.depth},
-                       {"bounds", json_of(explanation.bounds)}})
+                       {"bounds", json_of(explanation.bounds)},
+                       {"alternatives", alternatives}})
       .text();
 }
 

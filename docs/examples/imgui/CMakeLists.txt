@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.25)
+project(imgui CXX)
+find_package(touchstone 1 REQUIRED)
+find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
+
+add_executable(imgui_demo imgui_demo.cpp)
+target_link_libraries(imgui_demo PRIVATE
+  touchstone::touchstone PkgConfig::imgui OpenGL::OpenGL OpenGL::EGL ${CMAKE_DL_LIBS})
+
+enable_testing()
+foreach(percent 100 125 150)
+  set(name example.imgui.${percent})
+  set(files demo-${percent}.frame.json demo-${percent}.png)
+  add_test(NAME ${name}.draw COMMAND imgui_demo ${files} ${percent} 0)
+  add_test(NAME ${name}.verify COMMAND touchstone::cli verify ${files})
+  set_tests_properties(${name}.draw PROPERTIES FIXTURES_SETUP ${name})
+  set_tests_properties(${name}.verify PROPERTIES FIXTURES_REQUIRED ${name})
+endforeach()

@@ -1,0 +1,99 @@
+#include "bounds/textures.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <utility>
+
+#include "bounds/block_errors.hpp"
+#include "core/mips.hpp"
+#include "touchstone/compressed.hpp"
+
+namespace touchstone::bounds {
+namespace {
+
+// The weights of texels 2i, 2i + 1 and 2i + 2, along a side of `above`, in texel i below them.
+std::array<float, 3> reduction_weights(MipFilter filter, int above, int i) {
+  if (above == 1 || above % 2 == 0) return {0.5F, 0.5F, 0};
+  const auto place = static_cast<float>(std::min<std::size_t>(i, 3));
+  const auto side = static_cast<float>(above);
+  const float below = (side - 1) / 2;
+  if (filter == MipFilter::area) return {(below - place) / side, below / side, (place + 1) / side};
+  if (filter == MipFilter::four_samples) {
+    const float first = (place + 0.25F) / below;
+    const float second = (place + 0.75F) / below;
+    return {(1 - first) / 2, (first + 1 - second) / 2, second / 2};
+  }
+  const float past_middle = (place + 0.5F) / below - 0.5F;
+  return {std::max(-past_middle, 0.0F), 1 - std::abs(past_middle), std::max(past_middle, 0.0F)};
+}
+
+Rgba8 reduced_texel(const Image& above, MipFilter filter, int x, int y) {
+  const auto across = reduction_weights(filter, above.width(), x);
+  const auto down = reduction_weights(filter, above.height(), y);
+  Rgba<float> sum{0.5F, 0.5F, 0.5F, 0.5F};
+  for (int j = 0; j < 3; ++j) {
+    for (int i = 0; i < 3; ++i) {
+      const float weight = across[i] * down[j];
+      if (weight == 0) continue;
+      const Rgba8 texel =
+          above.at(std::min(2 * x + i, above.width() - 1), std::min(2 * y + j, above.height() - 1));
+      const auto add = [&](float& total, float level) { total += weight * level; };
+      add(sum.r, texel.r);
+      add(sum.g, texel.g);
+      add(sum.b, texel.b);
+      add(sum.a, texel.a);
+    }
+  }
+  const auto level = [](float total) { return static_cast<std::uint8_t>(total); };
+  return {level(sum.r), level(sum.g), level(sum.b), level(sum.a)};
+}
+
+Image reduced(const Image& above, MipFilter filter) {
+  Image level = Image::uninitialized(halved(above.size()));
+  for (int y = 0; y < level.height(); ++y) {
+    for (int x = 0; x < level.width(); ++x) level.at(x, y) = reduced_texel(above, filter, x, y);
+  }
+  return level;
+}
+
+}  // namespace
+
+Textures::Textures(const Frame& frame, Profile profile, const TextureDeviation& deviation)
+    : profile_(std::move(profile)), deviation_(deviation) {
+  for (const Command& command : frame.commands()) {
+    const auto* draw = std::get_if<Draw>(&command);
+    if (draw == nullptr) continue;
+    prepared_.try_emplace(draw->state.texture.get());
+    if (draw->state.stage2) prepared_.try_emplace(draw->state.stage2->texture.get());
+  }
+}
+
+Texels Textures::texels_of(const Texture& texture) const {
+  if (deviation_ == TextureDeviation() && !texture.blocks()) return {texture.levels()};
+  Prepared& prepared = prepared_.at(&texture);
+  std::call_once(prepared.once, [&] { prepare(texture, prepared); });
+  return {prepared.levels.empty() ? texture.levels() : prepared.levels, prepared.block_errors};
+}
+
+void Textures::prepare(const Texture& texture, Prepared& prepared) const {
+  prepared.block_errors = block_errors(texture, profile_);
+  const bool remade =
+      deviation_.mips != MipFilter::none && texture.levels().size() > 1 && !texture.blocks();
+  if (!remade && deviation_.curve == nullptr) return;
+  std::vector<Image>& levels = prepared.levels;
+  levels.assign(texture.levels().begin(), texture.levels().end());
+  for (std::size_t i = 0; remade && i < levels.size(); ++i) {
+    if (i > 0) levels[i] = reduced(levels[i - 1], deviation_.mips);
+    // Each reduction may round the other way, and over many that evens out.
+    const auto error = static_cast<std::uint8_t>(i);
+    prepared.block_errors.emplace_back(block_count(BlockFormat::bc1, levels[i].size()),
+                                       Rgba8{error, error, error, error});
+  }
+  if (deviation_.curve == nullptr) return;
+  for (Image& level : levels) {
+    for (Rgba8& texel : level.pixels()) texel = Curve::map(deviation_.curve->nearest, texel);
+  }
+}
+
+}  // namespace touchstone::bounds
