@@ -25,10 +25,9 @@ struct Curve {
 
 /// How a driver may reduce one mip level to the next. They differ only along a side that is odd.
 enum class MipFilter : std::uint8_t {
-  none,          ///< The frame's own levels are used.
-  one_sample,    ///< A bilinear one at the center of each new texel, as llvmpipe takes.
-  four_samples,  ///< One in each quarter of it, as NVIDIA's driver takes.
-  area,          ///< The mean of all that the new texel covers.
+  none,      ///< The frame's own levels are used.
+  bilinear,  ///< One sample at the center of each new texel, as llvmpipe takes.
+  other,     ///< The mean of what the new texel covers, give or take most of a texel's shift.
 };
 
 /// What was done to the frame's textures. By default, nothing.

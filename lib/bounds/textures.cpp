@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 
+#include "bounds/alternatives.hpp"
 #include "bounds/block_errors.hpp"
 #include "core/mips.hpp"
 #include "touchstone/compressed.hpp"
@@ -18,12 +19,7 @@ std::array<float, 3> reduction_weights(MipFilter filter, int above, int i) {
   const auto place = static_cast<float>(std::min<std::size_t>(i, 3));
   const auto side = static_cast<float>(above);
   const float below = (side - 1) / 2;
-  if (filter == MipFilter::area) return {(below - place) / side, below / side, (place + 1) / side};
-  if (filter == MipFilter::four_samples) {
-    const float first = (place + 0.25F) / below;
-    const float second = (place + 0.75F) / below;
-    return {(1 - first) / 2, (first + 1 - second) / 2, second / 2};
-  }
+  if (filter == MipFilter::other) return {(below - place) / side, below / side, (place + 1) / side};
   const float past_middle = (place + 0.5F) / below - 0.5F;
   return {std::max(-past_middle, 0.0F), 1 - std::abs(past_middle), std::max(past_middle, 0.0F)};
 }
@@ -57,6 +53,28 @@ Image reduced(const Image& above, MipFilter filter) {
   return level;
 }
 
+// How far each block of 4x4 texels may be from a driver's: `rounding`, and what the level changes
+// over `shift` texels.
+Image mip_errors(const Image& level, int rounding, float shift) {
+  Image errors(block_count(BlockFormat::bc1, level.size()));
+  for (int y = 0; shift > 0 && y < level.height(); ++y) {
+    for (int x = 0; x < level.width(); ++x) {
+      const Rgba8 own = level.at(x, y);
+      const Rgba8 left = level.at(std::max(x - 1, 0), y);
+      const Rgba8 above = level.at(x, std::max(y - 1, 0));
+      const int change =
+          std::max(most_of(excess_of(own, {left, left})), most_of(excess_of(own, {above, above})));
+      std::uint8_t& most = errors.at(x / 4, y / 4).r;
+      most = std::max(most, static_cast<std::uint8_t>(static_cast<float>(change) * shift));
+    }
+  }
+  for (Rgba8& block : errors.pixels()) {
+    const auto error = static_cast<std::uint8_t>(std::min(block.r + rounding, 255));
+    block = {error, error, error, error};
+  }
+  return errors;
+}
+
 }  // namespace
 
 Textures::Textures(const Frame& frame, Profile profile, const TextureDeviation& deviation)
@@ -83,12 +101,16 @@ void Textures::prepare(const Texture& texture, Prepared& prepared) const {
   if (!remade && deviation_.curve == nullptr) return;
   std::vector<Image>& levels = prepared.levels;
   levels.assign(texture.levels().begin(), texture.levels().end());
+  float shift = 0;  // In texels. NVIDIA's driver was seen to need over a half.
   for (std::size_t i = 0; remade && i < levels.size(); ++i) {
     if (i > 0) levels[i] = reduced(levels[i - 1], deviation_.mips);
     // Each reduction may round the other way, and over many that evens out.
-    const auto error = static_cast<std::uint8_t>(i);
-    prepared.block_errors.emplace_back(block_count(BlockFormat::bc1, levels[i].size()),
-                                       Rgba8{error, error, error, error});
+    prepared.block_errors.push_back(mip_errors(levels[i], std::min(static_cast<int>(i), 3), shift));
+    const auto is_uneven = [](int side) { return side > 1 && side % 2 == 1; };
+    if (deviation_.mips == MipFilter::other &&
+        (is_uneven(levels[i].width()) || is_uneven(levels[i].height()))) {
+      shift = 0.75F;
+    }
   }
   if (deviation_.curve == nullptr) return;
   for (Image& level : levels) {

@@ -67,7 +67,7 @@ std::vector<Suspect> all_suspects(const Profile& profile) {
   add_srgb(nullptr, &decode);
   add_srgb(&decode, nullptr);
   add_srgb(&decode, &encode);
-  for (const MipFilter filter : {MipFilter::one_sample, MipFilter::four_samples, MipFilter::area}) {
+  for (const MipFilter filter : {MipFilter::bilinear, MipFilter::other}) {
     list.push_back({Cause::driver_mips, [=](Theory& t) { t.textures.mips = filter; }});
   }
   return list;
