@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "touchstone/animation.hpp"
 #include "touchstone/device.hpp"
 #include "touchstone/diff.hpp"
 #include "touchstone/export.hpp"
@@ -37,6 +38,10 @@ struct InputOptions {
   int threads = 0;  ///< For loading; 0 means all cores. The result does not depend on it.
   /// As in TextureOptions. With it, a program can avoid saving its picture over a texture.
   std::function<void(const std::filesystem::path&)> on_picture_file{};
+  /// As in Playback, for each model that has animations. With neither, a model file is at rest.
+  std::optional<std::string> animation{};
+  std::optional<double> time{};
+  bool mark_missing_pictures = false;  ///< As in ImportOptions.
 };
 
 /// What turns a device's image into the finished picture. By default, nothing.
@@ -68,6 +73,7 @@ struct Input {
   IgnoredRegions ignore{};
   /// Its bounds are too wide on purpose, so a GPU's picture may pass with any share unproven.
   bool unprovable = false;
+  std::vector<Animation> animations{};  ///< For a model: all that it has.
 };
 
 /// Loads a model (.gltf, .glb, .obj), or a frame or scene file, which its version key tells apart.

@@ -29,6 +29,8 @@ struct Pass {
   Color tint{1, 1, 1, 1};                        ///< Multiplies the vertex color.
   bool vertex_tints = true;                      ///< Whether the mesh's `tints` multiply it too.
   Magnifier magnifier = Magnifier::catmull_rom;  ///< Only the enhanced look reads this.
+  /// A mesh's group is point-sampled instead while most of what shows of it is magnified.
+  bool point_if_magnified = false;
 };
 
 /// Geometry whose first pass has no blend is opaque, and drawn at once; the rest is sorted.
@@ -38,6 +40,9 @@ struct Material {
   /// For the first pass in the enhanced look. There, a normal or material map replaces a
   /// sphere-mapped second pass, and an emissive map an unlit, added one of the same texture.
   MaterialMaps maps{};
+  /// For a blended mesh in the world layer: where its alpha is 1 it hides what is behind it,
+  /// however its polygons are sorted.
+  bool solid_at_full_alpha = false;
 };
 
 inline constexpr int highlight_count = 8;

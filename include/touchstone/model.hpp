@@ -10,12 +10,14 @@
 #include <string>
 #include <vector>
 
+#include "touchstone/animation.hpp"
 #include "touchstone/export.hpp"
 #include "touchstone/scene_objects.hpp"
 
 namespace touchstone {
 
 class Model;
+struct Rig;
 using ModelRef = std::shared_ptr<const Model>;
 
 inline constexpr std::size_t max_part_levels = 9;
@@ -63,6 +65,7 @@ struct Part {
   /// These turn and scale its meshes alone, so that parts can share them.
   Mat3 mesh_orientation{};
   float mesh_scale = 1;
+  std::optional<std::size_t> node{};  ///< Set by import_model: what moves it in the model's rig.
 };
 
 /// The disc across a nozzle, and the blades along the jet, which starts at the bottom row.
@@ -88,6 +91,8 @@ struct ModelData {
   bool compound = false;     ///< Gives its parts the light mask 0x18 in place of 0x03.
   bool bake_lights = false;  ///< Steady lights become vertex colors instead of point lights.
   EffectTextures textures{};
+  std::shared_ptr<const Rig>
+      rig{};  ///< Set by import_model: a file's pivots, skins and animations.
 };
 
 /// An immutable model, which any number of instances may share.
@@ -106,6 +111,16 @@ class TOUCHSTONE_API Model {
   [[nodiscard]] float radius() const { return radius_; }
   /// Of all parts' finest levels.
   [[nodiscard]] std::size_t polygon_count() const;
+
+  /// The names of its file's joints and empty nodes, which can be posed as parts can.
+  [[nodiscard]] std::span<const std::string> pivots() const;
+  [[nodiscard]] std::span<const Animation> animations() const;
+  /// The one that `playback` names. Throws Error, listing them, if there is none; and for one that
+  /// is damaged, or a time that is not finite.
+  [[nodiscard]] const Animation& animation(const Playback& playback) const;
+  /// The model as it stands at one moment, centered anew, with no pivots or animations left.
+  /// Throws as animation() does.
+  [[nodiscard]] ModelRef frozen(const Playback& playback) const;
 
  private:
   explicit Model(ModelData data);

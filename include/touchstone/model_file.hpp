@@ -19,6 +19,9 @@ struct ImportOptions {
   bool material_maps = true;  ///< Whether to load the maps that only the enhanced look reads.
   bool highlights = false;    ///< Gives glossy materials that do not glow a highlight pass.
   TextureOptions textures{};  ///< Its `limits` hold for the whole file.
+  /// A picture that is missing is then a warning, not an error: a material's color becomes a
+  /// magenta checker, and any other map is left out.
+  bool mark_missing_pictures = false;
 };
 
 struct ImportedModel {
@@ -33,7 +36,7 @@ TOUCHSTONE_API bool is_model_file(const std::filesystem::path& file);
 
 /// Reads a `.gltf`, `.glb` or `.obj` file, turned half round its z axis so that y runs down.
 /// Throws Error, naming the file and the place, for one that is damaged, has nothing to draw, lacks
-/// a picture, passes a limit or requires an unknown extension.
+/// a picture or passes a limit. What cannot be shown is a warning.
 TOUCHSTONE_API ImportedModel import_model(const std::filesystem::path& file,
                                           const ImportOptions& options = {});
 

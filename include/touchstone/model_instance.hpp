@@ -70,21 +70,27 @@ class TOUCHSTONE_API ModelInstance {
   Shown shown{};
   Cloak cloak{};
   std::vector<Flash> flashes{};
+  /// Without it the model is at rest. Poses apply on top of it.
+  std::optional<Playback> playback{};
 
   [[nodiscard]] const Model& model() const { return *model_; }
   /// One for each part of the model.
   [[nodiscard]] std::span<PartState> parts() { return parts_; }
+  /// The pose of each pivot of the model, as in PartState. A joint's pose bends its skin.
+  [[nodiscard]] std::span<Place> pivots() { return pivots_; }
   /// One for each mount, in part and then attachment order. A mount's `place` and `scale` are
   /// relative to its attachment; it shares the cloak and the switched-off lights of its host.
   [[nodiscard]] std::span<ModelInstance> mounts() { return mounts_; }
 
   /// Adds its parts, lights, glows, flashes and mounts to the scene, as seen by its camera.
-  /// Flashes always go to the world layer. Throws Error for a number outside its range.
+  /// Flashes always go to the world layer. Throws Error for a number outside its range, or a
+  /// playback that the model refuses.
   void submit(Scene& scene, const Moment& moment, Layer layer = Layer::world);
 
  private:
   ModelRef model_;
   std::vector<PartState> parts_;
+  std::vector<Place> pivots_;
   std::vector<ModelInstance> mounts_;
 };
 

@@ -18,6 +18,10 @@ void InputArguments::declare(Arguments& arguments) {
   arguments.add({"--view", "YAW,PITCH", "In degrees; or front, right, back, left, top or bottom"},
                 options.view.angles);
   declare_view_style(arguments, options.view);
+  arguments.add({"--animation", "NAME", "The model's animation to play (default: the first)"},
+                options.animation);
+  arguments.add({"--time", "SECONDS", "The moment of it to draw (default: the model at rest)"},
+                options.time);
   arguments.add({"--look", "LOOK", "reference; or, on Vulkan, enhanced or classic"}, options.look);
   arguments.add({"--effect", "FILE.frag", "A post effect, on Vulkan; may be repeated"},
                 options.effects);

@@ -11,6 +11,17 @@ Json describe_box(const BoundingBox& box) {
   return Json::object({{"min", point(box.least)}, {"max", point(box.greatest)}});
 }
 
+void add_animations(std::span<const Animation> animations, std::string& line, Json& object) {
+  if (animations.empty()) return;
+  Json list = Json::array();
+  line += "\nanimations, for --animation and --time:";
+  for (const Animation& animation : animations) {
+    line += fmt::format("\n  {} ({:.6g} s)", animation.name, animation.duration);
+    list.push(Json::object({{"name", animation.name}, {"duration", animation.duration}}));
+  }
+  object.add("animations", list);
+}
+
 class RenderCommand final : public Command {
  public:
   [[nodiscard]] Help help() const override {
@@ -36,6 +47,7 @@ A model is framed and lit for you. The software device gives the same bytes on e
     input_.spare_from(output_);
     input_.spare_from(depth_);
     input_.options.threads = device_.software.threads;
+    input_.options.mark_missing_pictures = true;
     const Input input = input_.load();
     device_.software.keep_depth = !depth_.path.empty();
     const std::unique_ptr<Device> device = device_.make_for(input.frame);
@@ -56,6 +68,7 @@ A model is framed and lit for you. The software device gives the same bytes on e
       object.add(statistic.name, statistic.value);
     }
     if (input.box) object.add("box", describe_box(*input.box));
+    add_animations(input.animations, line, object);
     console.say(line);
     console.say_json(object);
     return Exit::passed;

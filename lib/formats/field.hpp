@@ -136,14 +136,17 @@ auto read_list(const Field& field, Reader read_item) {
   return values;
 }
 
-/// A parsed file. Comments and a byte-order mark are accepted; a repeated key is not.
+enum class RepeatedKeys : std::uint8_t { refuse, keep_last };
+
+/// A parsed file. Comments and a byte-order mark are accepted.
 class JsonDocument {
  public:
   /// Throws Error, naming the file and the line, for bad syntax or a passed limit.
   static JsonDocument load(const std::filesystem::path& file, const Limits& limits = {});
   /// The same for `text`, as if it were the contents of `file`.
   static JsonDocument parse(std::string_view text, const std::filesystem::path& file,
-                            const Limits& limits = {});
+                            const Limits& limits = {},
+                            RepeatedKeys repeated = RepeatedKeys::refuse);
 
   [[nodiscard]] Field root() const { return {tape_.get(), 0}; }
 

@@ -29,6 +29,8 @@ Input load_frame_input(const Field& root, const InputOptions& options) {
   for (const auto& [given, name] : {std::pair(options.size.has_value(), "size"),
                                     {options.background.has_value(), "background"},
                                     {options.supersample.has_value(), "supersample"},
+                                    {options.animation.has_value(), "animation"},
+                                    {options.time.has_value(), "time"},
                                     {options.backdrop, "backdrop"},
                                     {options.view.angles.has_value(), "view"},
                                     {options.view.up.has_value(), "up"},

@@ -26,7 +26,8 @@ FileLimit length_limit(const Limits& limits) {
 // Receives the events of nlohmann's parser.
 class TapeWriter {
  public:
-  TapeWriter(JsonTape& tape, std::string_view text) : tape_(tape), text_(text) {}
+  TapeWriter(JsonTape& tape, std::string_view text, RepeatedKeys repeated)
+      : tape_(tape), text_(text), repeated_(repeated) {}
 
   bool null() { return add_number(Kind::null, 0); }
   bool boolean(bool value) { return add_number(Kind::boolean, value ? 1 : 0); }
@@ -57,7 +58,7 @@ class TapeWriter {
   bool end_object() {
     const std::uint32_t object = close();
     tape_.nodes[object].count /= 2;
-    check_repeats(object);
+    settle_repeats(object);
     return true;
   }
 
@@ -113,21 +114,27 @@ class TapeWriter {
     return index;
   }
 
-  void check_repeats(std::uint32_t object) {
+  void settle_repeats(std::uint32_t object) {
     keys_.clear();
     for (std::uint32_t key = object + 1; key < size(); key = tape_.nodes[key + 1].next) {
-      keys_.push_back(tape_.text(key));
+      keys_.emplace_back(tape_.text(key), key + 1);
     }
     std::ranges::sort(keys_);
-    if (const auto repeat = std::ranges::adjacent_find(keys_); repeat != keys_.end()) {
-      throw Error(fmt::format("{}the key \"{}\" is repeated", tape_.place(object), *repeat));
+    for (std::size_t i = 0; i + 1 < keys_.size(); ++i) {
+      const auto [key, value] = keys_[i];
+      if (key != keys_[i + 1].first) continue;
+      if (repeated_ == RepeatedKeys::refuse) {
+        throw Error(fmt::format("{}the key \"{}\" is repeated", tape_.place(object), key));
+      }
+      tape_.nodes[value].kind = Kind::null;  // Which counts as absent.
     }
   }
 
   JsonTape& tape_;
   std::string_view text_;
+  RepeatedKeys repeated_;
   std::vector<std::uint32_t> open_;
-  std::vector<std::string_view> keys_;
+  std::vector<std::pair<std::string_view, std::uint32_t>> keys_;  // With their values' indices.
 };
 
 }  // namespace
@@ -137,14 +144,14 @@ JsonDocument JsonDocument::load(const std::filesystem::path& file, const Limits&
 }
 
 JsonDocument JsonDocument::parse(std::string_view text, const std::filesystem::path& file,
-                                 const Limits& limits) {
+                                 const Limits& limits, RepeatedKeys repeated) {
   const FloatEnvironment environment;
   if (text.size() > length_limit(limits).bytes) {
     throw Error(fmt::format("{}: passes the limit `json_bytes`", file.string()));
   }
   auto tape = std::make_shared<JsonTape>(JsonTape{file, limits});
   tape->nodes.reserve(text.size() / 5);
-  TapeWriter writer(*tape, text);
+  TapeWriter writer(*tape, text, repeated);
   // The parser would take a NUL for the end of the text.
   if (const std::size_t nul = text.find('\0'); nul != std::string_view::npos) {
     writer.fail_at(nul, "found a NUL byte, as in a binary or UTF-16 file");

@@ -16,8 +16,11 @@
 namespace touchstone {
 namespace {
 
-std::vector<std::string> warnings_of(const SceneReport& report) {
+std::vector<std::string> warnings_of(const SceneScript& script, const SceneReport& report) {
   std::vector<std::string> warnings;
+  if ((script.animation || script.time) && !script.has_animations) {
+    warnings.emplace_back("no model here has an animation, so none is played");
+  }
   if (report.over_budget != 0) {
     warnings.push_back(fmt::format("objects dropped by the budget: {}", report.over_budget));
   }
@@ -125,6 +128,9 @@ void SceneScript::apply(const InputOptions& options) {
   if (options.look) choose_look(*options.look);
   limits = options.limits;
   textures = texture_options(options);
+  mark_missing_pictures = options.mark_missing_pictures;
+  animation = options.animation;
+  time = options.time;
 }
 
 Size frame_size(const SceneScript& script) {
@@ -155,7 +161,7 @@ Input play(const SceneScript& script) {
   }
   return {.frame = frame.finish(),
           .finish = {script.supersample, scene.background.a != 255},
-          .warnings = warnings_of(report),
+          .warnings = warnings_of(script, report),
           .statistics = statistics_of(scene, report)};
 }
 

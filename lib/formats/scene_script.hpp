@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -48,10 +49,14 @@ struct SceneScript {
   bool warm_up = false;       ///< Draws a lone pose twice, so that the first measures the sun.
   Limits limits{};
   TextureOptions textures{};
+  bool mark_missing_pictures = false;  ///< As in InputOptions, like the next two.
+  std::optional<std::string> animation{};
+  std::optional<double> time{};
+  bool has_animations = false;  ///< Whether any of its models has.
 
   /// Sets `look`, and the stage's settings to its preset.
   void choose_look(Look chosen);
-  /// Takes the size, background, supersampling, look and limits from `options`, where it has them.
+  /// Takes the size, background, look and so on from `options`, where it has them.
   void apply(const InputOptions& options);
 };
 

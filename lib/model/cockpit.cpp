@@ -6,6 +6,7 @@
 #include "model/effect_images.hpp"
 #include "model/hull.hpp"
 #include "model/placing.hpp"
+#include "model/posing.hpp"
 
 namespace touchstone {
 namespace {
@@ -53,9 +54,10 @@ void submit_cockpit(ModelInstance& cockpit, Scene& scene, const Moment& moment,
 
   const Model& model = cockpit.model();
   const Place place = within({camera.position, camera.orientation}, cockpit.place);
-  const std::vector<Place> places = place_parts(model, cockpit.parts(), place, cockpit.scale);
+  const PosedParts posed(cockpit);
+  const std::vector<Place> places = posed.places(place, cockpit.scale);
   for (std::size_t i = std::min(cockpit_parts, places.size()); i-- > 0;) {
-    const Part& part = model.parts()[i];
+    const Part& part = posed.parts()[i];
     if (cockpit.parts()[i].hidden || part.levels.empty()) continue;
     MeshObject object = part_object(part, {}, places[i], cockpit.scale);
     object.name = (cockpit.name.empty() ? "cockpit" : cockpit.name) + "/" + part_name(part, i);

@@ -19,19 +19,6 @@ void change_materials(MeshObject& object, Change change) {
 
 }  // namespace
 
-std::vector<Place> place_parts(const Model& model, std::span<const PartState> states,
-                               const Place& place, float scale) {
-  const std::span<const Part> parts = model.parts();
-  std::vector<Place> places(parts.size());
-  for (const std::size_t i : model.parents_first()) {
-    const std::optional<std::size_t> parent = parts[i].parent;
-    const Vec3 rest = parts[i].origin - (parent ? parts[*parent].origin : *model.data().center);
-    const Place posed{rest + states[i].pose.position, states[i].pose.orientation};
-    places[i] = within(parent ? places[*parent] : place, posed, scale);
-  }
-  return places;
-}
-
 std::string part_name(const Part& part, std::size_t index) {
   return part.name.empty() ? "part " + std::to_string(index) : part.name;
 }

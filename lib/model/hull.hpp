@@ -1,17 +1,11 @@
-// The mesh objects of a model's parts, posed, and cloaked or not.
+// The mesh objects of a model's parts, cloaked or not.
 #pragma once
 
-#include <span>
 #include <string>
-#include <vector>
 
 #include "touchstone/model_instance.hpp"
 
 namespace touchstone {
-
-/// Where each part is, for a model at `place`.
-std::vector<Place> place_parts(const Model& model, std::span<const PartState> states,
-                               const Place& place, float scale);
 
 /// Its own name, or else one from its index.
 std::string part_name(const Part& part, std::size_t index);

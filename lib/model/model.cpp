@@ -10,6 +10,8 @@
 #include "core/float_environment.hpp"
 #include "model/model_lights.hpp"
 #include "model/placing.hpp"
+#include "model/posing.hpp"
+#include "model/rig.hpp"
 
 namespace touchstone {
 namespace {
@@ -130,6 +132,30 @@ std::size_t Model::polygon_count() const {
     if (!part.levels.empty()) count += part.levels.front().mesh->polygon_count();
   }
   return count;
+}
+
+std::span<const std::string> Model::pivots() const {
+  return data_.rig ? data_.rig->pivot_names : std::span<const std::string>();
+}
+
+std::span<const Animation> Model::animations() const {
+  return data_.rig ? data_.rig->animations : std::span<const Animation>();
+}
+
+const Animation& Model::animation(const Playback& playback) const {
+  return animations()[choose_clip(data_.rig.get(), playback)];
+}
+
+ModelRef Model::frozen(const Playback& playback) const {
+  const FloatEnvironment environment;
+  ModelData data = data_;
+  data.parts = animated_parts(*this, playback);
+  data.center.reset();
+  data.rig.reset();
+  data.bake_lights = false;  // They are in its parts already.
+  Model model(std::move(data));
+  model.data_.bake_lights = data_.bake_lights;
+  return std::make_shared<const Model>(std::move(model));
 }
 
 }  // namespace touchstone

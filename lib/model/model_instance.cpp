@@ -11,6 +11,7 @@
 #include "model/model_lights.hpp"
 #include "model/placing.hpp"
 #include "model/plumes.hpp"
+#include "model/posing.hpp"
 
 namespace touchstone {
 namespace {
@@ -53,7 +54,8 @@ class Submission {
         scene_(scene),
         moment_(moment),
         layer_(layer),
-        places_(place_parts(instance.model(), instance.parts(), self_.place, self_.scale)) {
+        posed_(instance),
+        places_(posed_.places(self_.place, self_.scale)) {
     check_range(instance, "scale", self_.scale, 0, std::numeric_limits<float>::max());
     check_range(instance, "throttle", instance.throttle, -1, 1);
     check_range(instance, "engines_intact", instance.engines_intact, 0, 1);
@@ -61,7 +63,7 @@ class Submission {
   }
 
   [[nodiscard]] bool under_a_pixel() const {
-    if (self_.full_detail) return false;
+    if (self_.full_detail || posed_.uses_rig()) return false;  // A rig may move parts anywhere.
     const float pixels = Projection(scene_.camera, moment_.size).scale().x;
     return pixels * instance_.model().radius() * self_.scale * instance_.visibility <
            apparent_distance(scene_.camera, self_.place.position);
@@ -89,7 +91,7 @@ class Submission {
   void for_each(AttachmentKind kind, void (Submission::*add)(const Fitting&)) {
     std::size_t ordinal = 0;
     for (std::size_t i = 0; i < data_.parts.size(); ++i) {
-      for (const Attachment& attachment : data_.parts[i].attachments) {
+      for (const Attachment& attachment : posed_.parts()[i].attachments) {
         if (attachment.kind != kind) continue;
         if (!instance_.parts()[i].hidden) {
           (this->*add)({attachment, ordinal, within(places_[i], attachment.place, self_.scale)});
@@ -100,7 +102,7 @@ class Submission {
   }
 
   void add_part(std::size_t index) {
-    const Part& part = data_.parts[index];
+    const Part& part = posed_.parts()[index];
     PartState& state = instance_.parts()[index];
     if (state.hidden || part.levels.empty()) return;
 
@@ -177,6 +179,7 @@ class Submission {
   Scene& scene_;
   const Moment& moment_;
   Layer layer_;
+  PosedParts posed_;
   std::vector<Place> places_;
   std::optional<Rgb> flash_hue_;
 };
@@ -185,6 +188,7 @@ class Submission {
 
 ModelInstance::ModelInstance(ModelRef model) : model_(std::move(model)) {
   if (!model_) throw Error("expected a model to make an instance of, found null");
+  pivots_.resize(model_->pivots().size());
   for (const Part& part : model_->parts()) {
     parts_.push_back({.hidden = part.damaged});
     for (const Attachment& attachment : part.attachments) {

@@ -34,6 +34,14 @@ if(TOUCHSTONE_PICTURE_MODULES)
   touchstone_add_picture_module(exr OpenEXR>=3.1)
 endif()
 
+if(TOUCHSTONE_MESH_CODECS)
+  find_package(PkgConfig REQUIRED)
+  pkg_check_modules(touchstone_draco REQUIRED IMPORTED_TARGET GLOBAL draco)
+  find_package(meshoptimizer CONFIG REQUIRED GLOBAL)
+  touchstone_add_module(mesh_codecs PkgConfig::touchstone_draco meshoptimizer::meshoptimizer fmt::fmt)
+  add_dependencies(touchstone touchstone_mesh_codecs)
+endif()
+
 if(TOUCHSTONE_SHADER_COMPILER)
   find_package(Threads REQUIRED)  # glslang's file uses it without finding it.
   find_package(glslang CONFIG REQUIRED)

@@ -24,8 +24,9 @@ struct Batch {
   std::vector<Draw> passes{};
   Buffer<std::uint32_t> indices{};
   Buffer<Run> runs{};
-  bool sorted = false;     ///< Else it is drawn at once.
-  bool hides_sun = false;  ///< With its first pass.
+  bool sorted = false;               ///< Else it is drawn at once.
+  bool hides_sun = false;            ///< With its first pass.
+  bool solid_at_full_alpha = false;  ///< As in Material.
 };
 
 /// Replaces the surface points of a draw that has enhancements.

@@ -161,6 +161,25 @@ std::vector<std::span<Job>> share_out(std::span<Job> jobs) {
   return shares;
 }
 
+// Writes only the depth of a sorted batch's fragments of alpha 1.
+Batch solid_depth(const Batch& sorted) {
+  std::vector<Run> runs;
+  for (const Run& run : sorted.runs) {
+    if (!runs.empty() && runs.back().primitive == run.primitive &&
+        runs.back().first + runs.back().count == run.first) {
+      runs.back().count += run.count;
+    } else {
+      runs.push_back(run);
+    }
+  }
+  Batch batch{{sorted.passes.front()}, sorted.indices, std::move(runs)};
+  State& state = batch.passes.front().state;
+  state.alpha_test = AlphaTest{.reference = 255};
+  state.depth_write = true;
+  state.color_mask = {false, false, false, false};
+  return batch;
+}
+
 void paint(Job& job, Painter& painter, Tally& tally, std::vector<Batch>& deferred) {
   std::vector<Batch> batches = std::move(job.batches);
   for (const Batch& batch : batches) {
@@ -196,6 +215,9 @@ void draw_layer(std::span<const SceneObject> objects, const Stage& stage, Worksh
     for (const std::span<Job> share : wave) {
       for (Job& job : share) paint(job, painter, stage.tally, deferred);
     }
+  }
+  for (const Batch& batch : deferred) {
+    if (batch.solid_at_full_alpha && stage.layer == Layer::world) painter.draw(solid_depth(batch));
   }
   painter.draw_sorted(deferred);
 }

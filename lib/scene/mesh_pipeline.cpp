@@ -6,6 +6,8 @@
 #include <numeric>
 #include <utility>
 
+#include "scene/magnified.hpp"
+
 namespace touchstone::pipeline {
 namespace {
 
@@ -91,7 +93,9 @@ bool MeshPipeline::lay_out_piece(std::size_t first, std::size_t end, Facing faci
 
 void MeshPipeline::add_batch(const Material& material, bool sorted, std::vector<Batch>& batches) {
   place();
-  Batch batch{.sorted = sorted, .hides_sun = object().flags.sun_occluder && is_opaque(material)};
+  Batch batch{.sorted = sorted,
+              .hides_sun = object().flags.sun_occluder && is_opaque(material),
+              .solid_at_full_alpha = material.solid_at_full_alpha};
   const PlacedGroup placed{.geometry = group_,
                            .kept = kept_,
                            .positions = &positions_,
@@ -104,6 +108,7 @@ void MeshPipeline::add_batch(const Material& material, bool sorted, std::vector<
   const std::size_t passes = maps_replace_second_pass(material) ? 1 : pass_count(material);
   batch.passes.reserve(passes);
   for (std::size_t i = 0; i < passes; ++i) batch.passes.push_back(draw(material, i));
+  point_sample_if_magnified(batch, material);
   batches.push_back(std::move(batch));
 }
 

@@ -306,8 +306,6 @@ TEST_F(Gltf, EachFaultIsRefusedByItsFileAndCause) {
            {R"("mesh": 0)", R"("mesh": 0, "scale": [1, 2])", "nodes[0].scale: expected"},
            {R"(, "mesh": 0)", "", "nothing to draw"},
            {R"("attributes")", R"("attribute")", "attributes"},
-           {R"("scenes")", R"("extensionsRequired": ["KHR_draco_mesh_compression"], "scenes")",
-            "required extension KHR_draco_mesh_compression"},
            {"2.0", "1.0", "glTF version 2"},
            {"quad.bin", "lost.bin", "lost.bin"},
            {"quad.bin", ".", "buffers[0].uri"}}) {
@@ -337,14 +335,14 @@ TEST_F(Gltf, EveryWayToUseLittleDataManyTimesIsHeldToTheLimit) {
        {R"({"POSITION": 0, "TEXCOORD_0": 1}, "indices": 2)", R"({"POSITION": 3})"}});
   const auto refusal = [&](const std::string& text) {
     return error_of([&] {
-      import_model(write("many.gltf", text), {.textures = {.limits = {.model_bytes = 0}}});
+      import_model(write("many.gltf", text), {.textures = {.limits = {.model_bytes = 4'000'000}}});
     });
   };
   const auto before = [&](std::string_view place, const std::string& added) {
     return replaced(base, place, added + std::string(place));
   };
   const auto with_sparse = [&](int count) {
-    const std::string accessors = repeated(count, R"({{"componentType": 5121, "count": 30000,
+    const std::string accessors = repeated(count, R"({{"componentType": 5121, "count": 60000,
         "type": "VEC3", "sparse": {{"count": 20000, "values": {{"bufferView": 0}},
         "indices": {{"bufferView": 0, "byteOffset": 84, "componentType": 5123}}}}}},)");
     return replaced(before(R"({"bufferView")", accessors), R"({"attributes")",
@@ -355,7 +353,8 @@ TEST_F(Gltf, EveryWayToUseLittleDataManyTimesIsHeldToTheLimit) {
             "(no error)");
   for (const std::string& text :
        {before(node, repeated(20, R"({{"mesh": 0, "scale": [2, 2, {}]}},)")),
-        before(node, repeated(20, R"({{"mesh": 0, "weights": [{}]}},)")),
+        replaced(before(node, repeated(20, R"({{"mesh": 0, "weights": [{}]}},)")),
+                 R"("material": 0)", R"("targets": [{"POSITION": 3}])"),
         before(node, repeated(100, R"({{"mesh": 0}},)")), before(node, repeated(10'000, "{{}},")),
         before(R"({"attributes")", repeated(20, R"({{"attributes": {{"POSITION": 3}}}},)")),
         replaced(base, "[{}]", "[" + repeated(2000, "{{}},") + "{}]"),
@@ -376,9 +375,42 @@ TEST_F(Gltf, APrimitiveWithoutPositionsIsLeftOut) {
   EXPECT_THAT(error({{R"("POSITION": 0, )", ""}}), HasSubstr("to draw"));
 }
 
-TEST_F(Gltf, AFileMayRequireTheLightsThatAreLeftOut) {
-  const Edits lit{{R"("scenes")", R"("extensionsRequired": ["KHR_lights_punctual"], "scenes")"}};
-  EXPECT_EQ(import(lit).triangles, 1);
+TEST_F(Gltf, AnExtensionThatCannotBeShownIsOneWarningWhereverItIsNamed) {
+  const ImportedModel model =
+      import({{R"("scenes")",
+               R"("extensionsUsed": ["KHR_lights_punctual", "KHR_materials_unlit", "ACME_fur"],
+          "extensionsRequired": ["ACME_fur"], "scenes")"},
+              {"[{}]", R"([{"extensions": {"KHR_materials_ior": {}}}])"}});
+  EXPECT_EQ(model.triangles, 1);
+  EXPECT_THAT(model.warnings, ElementsAre(HasSubstr("KHR_lights_punctual is not supported"),
+                                          HasSubstr("ACME_fur"), HasSubstr("KHR_materials_ior")));
+}
+
+TEST_F(Gltf, HarmlessOdditiesChangeNothing) {
+  for (const auto& [from, to] :
+       Edits{{R"("mesh": 0)", R"("mesh": 7, "mesh": 0)"},
+             {R"("mesh": 0)", R"("mesh": 0, "skin": -1, "camera": "front", "extensions": [])"},
+             {R"("mesh": 0})", R"("children": [1, 1]}, {"mesh": 0})"},
+             {R"("material": 0)", R"("material": -1)"},
+             {"[{}]", R"([{"pbrMetallicRoughness": {"baseColorFactor": [1, 1, 1]}}, "unused"])"},
+             {R"("SCALAR"})", R"("SCALAR"}, {"count": "unused"})"},
+             {R"("quad.bin"})", R"("QUAD.BIN"}, {"uri": "unused.bin"})"},
+             {R"([{"nodes": [0]}])", R"([], "scene": 0)"}}) {
+    const ImportedModel model = import({{from, to}});
+    EXPECT_EQ(corner(model, 2), (Vec3{0, -2, 0})) << to;
+    EXPECT_EQ(model.triangles, 1) << to;
+    EXPECT_THAT(model.warnings, ElementsAre()) << to;
+  }
+}
+
+TEST_F(Gltf, AnLfsPointerIsNamedAsOne) {
+  constexpr std::string_view pointer = "version https://git-lfs.github.com/spec/v1\nsize 84\n";
+  for (const char* name : {"ship.glb", "ship.obj"}) {
+    EXPECT_THAT(error_of([&] { import_model(write(name, pointer)); }),
+                HasSubstr("Git LFS pointer"));
+  }
+  write("quad.bin", pointer);
+  EXPECT_THAT(error({}), HasSubstr("quad.bin: expected the file's contents, found a Git LFS"));
 }
 
 TEST_F(Gltf, TheEmbeddedPicturesOfTwoFilesAreCachedApart) {

@@ -122,7 +122,8 @@ TEST(PublicModels, EachIsWholeFramedAndHasItsPublishedTriangleCount) {
     const Input input = load_input(shared_path("data/models") / name,
                                    {.size = Size{100, 100}, .background = clear});
     EXPECT_EQ(statistic(input, "polygons"), triangles);
-    EXPECT_TRUE(input.warnings.empty());
+    EXPECT_EQ(input.warnings.size(),
+              name == std::string_view("ToyCar/ToyCar.gltf") ? 1 : 0);  // Its clearcoat.
     const Rect box = covered(picture_of(input));
     EXPECT_NEAR(std::max(box.width, box.height), 90, 3);
     EXPECT_GE(std::min(box.x, box.y), 4);

@@ -3,166 +3,153 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <limits>
+#include <utility>
+#include <vector>
 
-namespace touchstone {
+namespace touchstone::gltf {
 namespace {
 
-template <typename Component>
-Component load(const std::uint8_t* element, std::size_t index) {
-  Component value{};
-  std::memcpy(&value, element + index * sizeof value, sizeof value);
-  return value;
-}
-
-template <typename Component>
-float to_float(const std::uint8_t* element, int index, bool normalized) {
-  const auto value = static_cast<float>(load<Component>(element, index));
-  constexpr auto largest = static_cast<float>(std::numeric_limits<Component>::max());
-  return normalized ? std::max(value / largest, -1.0F) : value;
-}
-
-bool is_unsigned_type(int type) {
-  return type == TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE ||
-         type == TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT ||
-         type == TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT;
-}
-
-std::uint32_t load_unsigned(int type, const std::uint8_t* element, std::size_t index) {
-  if (type == TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT) return load<std::uint32_t>(element, index);
-  if (type == TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT) return load<std::uint16_t>(element, index);
-  return element[index];
-}
-
-std::size_t component_bytes(int type) {
-  const int bytes = tinygltf::GetComponentSizeInBytes(type);
-  if (bytes < 1 || bytes > 4 || type == TINYGLTF_COMPONENT_TYPE_INT) {
-    throw Error(fmt::format("{} is not a componentType", type));
+// Returns `visit(zero)`, with a zero of the C++ type for `type`.
+template <typename Visit>
+auto with_type(ComponentType type, Visit visit) {
+  switch (type) {
+    case ComponentType::int8:
+      return visit(std::int8_t{});
+    case ComponentType::uint8:
+      return visit(std::uint8_t{});
+    case ComponentType::int16:
+      return visit(std::int16_t{});
+    case ComponentType::uint16:
+      return visit(std::uint16_t{});
+    case ComponentType::int32:
+      return visit(std::int32_t{});
+    case ComponentType::uint32:
+      return visit(std::uint32_t{});
+    case ComponentType::float32:
+      break;
   }
-  return bytes;
+  return visit(float{});
 }
 
-struct Run {
-  std::size_t offset;
-  std::size_t count;
-  std::size_t stride;
-  std::size_t element_bytes;
-};
+double stored_number(const Accessor& accessor, std::size_t element, int component) {
+  return with_type(accessor.type.component, [&](auto value) {
+    std::memcpy(&value, &accessor.bytes[element * accessor.stride + component * sizeof value],
+                sizeof value);
+    return static_cast<double>(value);
+  });
+}
 
-// The counts and offsets are far too small for this to overflow; tidy_gltf has seen to that.
-Buffer<std::uint8_t> bytes_of_run(const GltfFile& file, int view, Run run) {
-  const Buffer<std::uint8_t> bytes = file.view(view);
-  const std::size_t size = run.count == 0 ? 0 : (run.count - 1) * run.stride + run.element_bytes;
-  if (run.offset > bytes.size() || size > bytes.size() - run.offset) {
-    throw Error(fmt::format(
-        "reaches past its buffer view: {} elements from byte {} need {} bytes, and it has {}",
-        run.count, run.offset, size, bytes.size()));
-  }
-  return bytes.slice(run.offset, size);
+ComponentType read_component_type(const Field& object) {
+  return static_cast<ComponentType>(object["componentType"].integer(
+      static_cast<int>(ComponentType::int8), static_cast<int>(ComponentType::float32)));
 }
 
 }  // namespace
 
-Accessor::Accessor(const GltfFile& file, const tinygltf::Accessor& source, ModelBudget& budget)
-    : count_(source.count),
-      type_(source.componentType),
-      components_(tinygltf::GetNumComponentsInType(source.type)),
-      normalized_(source.normalized),
-      element_bytes_(component_bytes(type_) * components_) {
-  if (source.bufferView >= 0) {
-    const std::size_t given =
-        gltf_entry(file.document().bufferViews, "bufferViews", source.bufferView).byteStride;
-    stride_ = given == 0 ? element_bytes_ : given;
-    if (stride_ < element_bytes_) {
-      throw Error(
-          fmt::format("expected a byteStride of at least {}, found {}", element_bytes_, given));
-    }
-    bytes_ =
-        bytes_of_run(file, source.bufferView, {source.byteOffset, count_, stride_, element_bytes_});
-  } else {
-    bytes_ = std::vector<std::uint8_t>(element_bytes_);
-  }
-  if (source.sparse.isSparse) read_sparse(file, source, budget);
+ElementType ElementType::of(const Field& accessor) {
+  constexpr std::array components{1, 2, 3, 4, 4, 9, 16};
+  return {read_component_type(accessor),
+          components.at(
+              accessor["type"].one_of({"SCALAR", "VEC2", "VEC3", "VEC4", "MAT2", "MAT3", "MAT4"})),
+          boolean_or(accessor, "normalized", false)};
 }
 
-void Accessor::read_sparse(const GltfFile& file, const tinygltf::Accessor& source,
-                           ModelBudget& budget) {
-  const auto& sparse = source.sparse;
-  const int type = sparse.indices.componentType;
-  if (!is_unsigned_type(type)) throw Error("expected unsigned whole numbers as its sparse indices");
-  const auto run = [&](int offset, std::size_t bytes) {
-    return Run{static_cast<std::size_t>(offset), static_cast<std::size_t>(sparse.count), bytes,
-               bytes};
-  };
-  const Buffer<std::uint8_t> indices = bytes_of_run(
-      file, sparse.indices.bufferView, run(sparse.indices.byteOffset, component_bytes(type)));
-  sparse_bytes_ =
-      bytes_of_run(file, sparse.values.bufferView, run(sparse.values.byteOffset, element_bytes_));
-  budget.count_memory(sparse.count, 2 * sizeof(std::uint32_t));  // As the vector grows.
-  for (int i = 0; i < sparse.count; ++i) {
-    const std::uint32_t element = load_unsigned(type, indices.data(), i);
-    if (element >= count_ || (i > 0 && element <= sparse_elements_.back())) {
-      throw Error(
-          fmt::format("expected ascending sparse indices below {}, found {}", count_, element));
-    }
-    sparse_elements_.push_back(element);
-  }
+std::size_t ElementType::bytes() const {
+  return components * with_type(component, [](auto zero) { return sizeof zero; });
 }
 
-bool Accessor::is_unsigned() const { return is_unsigned_type(type_); }
-
-const std::uint8_t* Accessor::bytes_at(std::size_t element) const {
-  const auto found = std::lower_bound(sparse_elements_.begin(), sparse_elements_.end(), element);
-  if (found == sparse_elements_.end() || *found != element) return &bytes_[element * stride_];
-  return &sparse_bytes_[(found - sparse_elements_.begin()) * element_bytes_];
-}
-
-float Accessor::number_in(const std::uint8_t* element, int component) const {
-  switch (type_) {
-    case TINYGLTF_COMPONENT_TYPE_FLOAT:
-      return load<float>(element, component);
-    case TINYGLTF_COMPONENT_TYPE_BYTE:
-      return to_float<std::int8_t>(element, component, normalized_);
-    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE:
-      return to_float<std::uint8_t>(element, component, normalized_);
-    case TINYGLTF_COMPONENT_TYPE_SHORT:
-      return to_float<std::int16_t>(element, component, normalized_);
-    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT:
-      return to_float<std::uint16_t>(element, component, normalized_);
-    default:
-      return to_float<std::uint32_t>(element, component, normalized_);
-  }
+float ElementType::meaning_of(float stored) const {
+  if (!normalized || component == ComponentType::float32) return stored;
+  const float largest = with_type(component, [](auto zero) {
+    return static_cast<float>(std::numeric_limits<decltype(zero)>::max());
+  });
+  return std::max(stored / largest, -1.0F);
 }
 
 float Accessor::number(std::size_t element, int component) const {
-  return number_in(bytes_at(element), component);
+  return type.meaning_of(static_cast<float>(stored_number(*this, element, component)));
 }
 
 Vec3 Accessor::vec3(std::size_t element) const {
-  const std::uint8_t* bytes = bytes_at(element);
-  return {number_in(bytes, 0), number_in(bytes, 1), number_in(bytes, 2)};
+  return {number(element, 0), number(element, 1), number(element, 2)};
 }
 
 std::uint32_t Accessor::whole(std::size_t element, int component) const {
-  return load_unsigned(type_, bytes_at(element), component);
+  constexpr std::uint32_t greatest = std::numeric_limits<std::uint32_t>::max();
+  const double stored = stored_number(*this, element, component);
+  const auto index =
+      stored >= 0 && stored < greatest ? static_cast<std::uint32_t>(stored) : greatest;
+  return index == stored ? index : greatest;
 }
 
-const Accessor& Accessors::get(int index, std::string_view role,
-                               std::initializer_list<int> components, std::size_t least) {
-  const tinygltf::Accessor& source = gltf_entry(file_->document().accessors, "accessors", index);
-  return *at_entry("accessors", index, [&] {
-    const Accessor& accessor = checked_.try_emplace(index, *file_, source, *budget_).first->second;
-    if (std::ranges::find(components, accessor.components()) == components.end()) {
-      throw Error(fmt::format("expected {} components for {}, found {}", *components.begin(), role,
-                              accessor.components()));
-    }
-    if (accessor.size() < least) {
-      throw Error(
-          fmt::format("expected {} elements for {}, found {}", least, role, accessor.size()));
-    }
-    return &accessor;
-  });
+void AccessorUse::check(const Accessor& accessor, const Field& reference) const {
+  if (std::ranges::find(components, accessor.type.components) == components.end()) {
+    reference.fail(fmt::format("expected {} components for {}, found {}", *components.begin(), role,
+                               accessor.type.components));
+  }
+  if (accessor.count < least_count) {
+    reference.fail(
+        fmt::format("expected {} elements for {}, found {}", least_count, role, accessor.count));
+  }
 }
 
-}  // namespace touchstone
+const Accessor& Accessors::get(const Field& reference, const AccessorUse& use) {
+  const std::size_t index = file_->accessors.index_of(reference);
+  const Accessor& accessor = cached(read_, index, [&] { return read(file_->accessors[index]); });
+  use.check(accessor, reference);
+  return accessor;
+}
+
+Accessor Accessors::read(const Field& source) {
+  const ElementType type = ElementType::of(source);
+  const std::size_t count = source["count"].integer(0);
+  const Accessor base = find_reference(source, "bufferView")
+                            ? in_view(source, type, count)
+                            : Accessor{type, count, std::vector<std::uint8_t>(type.bytes())};
+  const std::optional<Field> sparse = source.find("sparse");
+  return sparse ? sparse->blame([&] { return with_sparse(base, *sparse); }) : base;
+}
+
+Accessor Accessors::in_view(const Field& range, ElementType type, std::size_t count) {
+  const Field reference = range["bufferView"];
+  std::size_t stride = type.bytes();
+  if (const auto given = file_->views.at(reference).find("byteStride");
+      given && given->integer(0) != 0) {
+    stride = given->integer<std::size_t>(stride, std::numeric_limits<int>::max());
+  }
+  const Bytes& bytes = file_->view(reference);
+  const std::uint64_t offset = offset_of(range);
+  const std::uint64_t size = count == 0 ? 0 : (count - 1) * stride + type.bytes();
+  if (offset + size > bytes.size()) {
+    range.fail(fmt::format(
+        "reaches past its buffer view: {} elements from byte {} need {} bytes, and it has {}",
+        count, offset, size, bytes.size()));
+  }
+  return {type, count, bytes.slice(offset, size), stride};
+}
+
+Accessor Accessors::with_sparse(const Accessor& base, const Field& sparse) {
+  const std::size_t count = sparse["count"].integer(0);
+  const Accessor indices =
+      in_view(sparse["indices"], {read_component_type(sparse["indices"])}, count);
+  const Accessor values = in_view(sparse["values"], base.type, count);
+  const std::size_t size = base.type.bytes();
+  budget_->count_memory(std::max(base.count, count), size);
+  std::vector<std::uint8_t> bytes(base.count * size);
+  for (std::size_t i = 0; base.stride != 0 && i < base.count; ++i) {
+    std::memcpy(&bytes[i * size], &base.bytes[i * base.stride], size);
+  }
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::uint32_t element = indices.whole(i);
+    if (element >= base.count) {
+      sparse.fail(fmt::format("expected indices below {}, found {}", base.count, element));
+    }
+    std::memcpy(&bytes[element * size], &values.bytes[i * values.stride], size);
+  }
+  return {base.type, base.count, std::move(bytes), size};
+}
+
+}  // namespace touchstone::gltf

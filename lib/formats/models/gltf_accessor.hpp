@@ -5,58 +5,76 @@
 #include <cstdint>
 #include <initializer_list>
 #include <map>
-#include <vector>
+#include <string_view>
 
 #include "formats/models/gltf_file.hpp"
 #include "touchstone/space.hpp"
 
-namespace touchstone {
+namespace touchstone::gltf {
 
-class Accessor {
- public:
-  /// Throws Error if anything that it refers to is missing or reaches past its buffer.
-  Accessor(const GltfFile& file, const tinygltf::Accessor& source, ModelBudget& budget);
+/// By the numbers that glTF gives them.
+enum class ComponentType : std::uint16_t {
+  int8 = 5120,
+  uint8,
+  int16,
+  uint16,
+  int32,
+  uint32,
+  float32
+};
 
-  [[nodiscard]] std::size_t size() const { return count_; }
-  [[nodiscard]] int components() const { return components_; }
-  [[nodiscard]] bool is_unsigned() const;
+/// How an accessor's elements are stored.
+struct ElementType {
+  ComponentType component = ComponentType::float32;
+  int components = 1;
+  bool normalized = false;
 
-  /// `element` must be below size(), and `component` below components().
-  [[nodiscard]] float number(std::size_t element, int component) const;
+  /// Of an entry of "accessors".
+  static ElementType of(const Field& accessor);
+  [[nodiscard]] std::size_t bytes() const;
+  /// What a stored number stands for.
+  [[nodiscard]] float meaning_of(float stored) const;
+};
+
+struct Accessor {
+  ElementType type{};
+  std::size_t count = 0;
+  Bytes bytes{};
+  std::size_t stride = 0;  ///< 0 if all are the first.
+
+  /// `element` must be below `count`, and `component` below the type's `components`.
+  [[nodiscard]] float number(std::size_t element, int component = 0) const;
   [[nodiscard]] Vec3 vec3(std::size_t element) const;
-  /// For one that is_unsigned().
+  /// As an index. One that is negative or not whole gives the greatest there is.
   [[nodiscard]] std::uint32_t whole(std::size_t element, int component = 0) const;
+};
 
- private:
-  void read_sparse(const GltfFile& file, const tinygltf::Accessor& source, ModelBudget& budget);
-  [[nodiscard]] const std::uint8_t* bytes_at(std::size_t element) const;
-  [[nodiscard]] float number_in(const std::uint8_t* element, int component) const;
+/// What a use of an accessor needs of it.
+struct AccessorUse {
+  std::string_view role;                  ///< For messages.
+  std::initializer_list<int> components;  ///< Any of these.
+  std::size_t least_count = 0;
 
-  std::size_t count_;
-  int type_;
-  int components_;
-  bool normalized_;
-  std::size_t element_bytes_ = 0;
-  Buffer<std::uint8_t> bytes_;  ///< One element of zeros, at stride 0, if it has no view.
-  std::size_t stride_ = 0;
-  std::vector<std::uint32_t> sparse_elements_;  ///< Ascending.
-  Buffer<std::uint8_t> sparse_bytes_;
+  /// Throws Error at `reference` unless `accessor` will do.
+  void check(const Accessor& accessor, const Field& reference) const;
 };
 
 /// A file's accessors, each checked when it is first used.
 class Accessors {
  public:
-  Accessors(const GltfFile& file, ModelBudget& budget) : file_(&file), budget_(&budget) {}
+  Accessors(File& file, ModelBudget& budget) : file_(&file), budget_(&budget) {}
 
-  /// Throws Error, naming `role`, unless its elements have one of these numbers of components, and
-  /// there are at least `least` of them.
-  const Accessor& get(int index, std::string_view role, std::initializer_list<int> components,
-                      std::size_t least = 0);
+  /// Throws Error if anything that it refers to is missing or reaches past its buffer.
+  const Accessor& get(const Field& reference, const AccessorUse& use);
 
  private:
-  const GltfFile* file_;
+  Accessor read(const Field& source);
+  Accessor in_view(const Field& range, ElementType type, std::size_t count);
+  Accessor with_sparse(const Accessor& base, const Field& sparse);
+
+  File* file_;
   ModelBudget* budget_;
-  std::map<int, Accessor> checked_;
+  std::map<std::size_t, Accessor> read_;
 };
 
-}  // namespace touchstone
+}  // namespace touchstone::gltf

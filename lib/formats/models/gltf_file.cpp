@@ -2,19 +2,19 @@
 
 #include <fmt/core.h>
 
-#include <limits>
-#include <utility>
+#include <algorithm>
 
 #include "core/file_identity.hpp"
 #include "core/files.hpp"
-#include "formats/models/gltf_json.hpp"
+#include "formats/models/gltf_compression.hpp"
+#include "formats/models/gltf_uri.hpp"
+#include "formats/models/linked_files.hpp"
 #include "image/bytes.hpp"
 
-namespace touchstone {
+namespace touchstone::gltf {
 namespace {
 
 namespace fs = std::filesystem;
-using Bytes = Buffer<std::uint8_t>;
 
 constexpr std::size_t glb_header_bytes = 12;
 constexpr std::size_t chunk_header_bytes = 8;
@@ -64,149 +64,96 @@ bool is_glb(const InputFile& file) {
   return start == magic;
 }
 
-tinygltf::Model parse_document(const Field& root, ModelBudget& budget) {
-  check_gltf_support(root);
-  const std::string text = tidy_gltf(root, budget);
-  if (text.size() > std::numeric_limits<unsigned>::max()) root.fail("the document is over 4 GiB");
-  tinygltf::Model document;
-  std::string errors;
-  std::string warnings;
-  // It may report an entry as bad, drop it and still succeed.
-  const bool parsed = tinygltf::TinyGLTF().LoadASCIIFromString(
-      &document, &errors, &warnings, text.data(), static_cast<unsigned>(text.size()), "");
-  if (!parsed || !errors.empty()) root.fail(errors.substr(0, errors.find('\n')));
-  return document;
+void check_version(const Field& root) {
+  const Field version = root["asset"]["version"];
+  const bool second = version.is_number()
+                          ? version.number() == 2
+                          : version.text() == "2" || version.text().starts_with("2.");
+  if (!second) version.expected("glTF version 2");
 }
-
-bool is_data_uri(const Field& uri) { return uri.text().starts_with("data:"); }
-
-Bytes embedded_bytes(const Field& uri) {
-  const std::string_view text = uri.text();
-  constexpr std::string_view encoding = ";base64,";
-  const std::size_t at = text.find(encoding);
-  if (at == std::string_view::npos) uri.fail("expected a data URI in base64");
-  const auto decoded = std::make_shared<const std::string>(
-      decode_base64(std::string(text.substr(at + encoding.size()))));
-  return {decoded, bytes_of(*decoded)};
-}
-
-// Some writers leave a percent sign in a name as it is.
-fs::path linked_file(const Field& uri) {
-  return uri.blame([&] {
-    const fs::path as_written = path_named_in(uri.file(), uri.text());
-    const std::string decoded = decode_percent_escapes(uri.text());
-    std::error_code ignored;
-    const bool literal =
-        !fs::exists(uri.file().parent_path() / decoded, ignored) && fs::exists(as_written, ignored);
-    return literal ? as_written : path_named_in(uri.file(), decoded);
-  });
-}
-
-const tinygltf::Value null_value;
 
 }  // namespace
 
-void check_gltf_index(std::string_view section, int index, std::size_t count) {
-  if (index >= 0 && static_cast<std::size_t>(index) < count) return;
-  throw Error(fmt::format("{}[{}] does not exist; the file has {}", section, index, count));
+File::File(const fs::path& path, const Limits& limits, ModelBudget& budget)
+    : budget_(budget), json_(read_document(path, limits)) {}
+
+JsonDocument File::read_document(const fs::path& path, const Limits& limits) {
+  const bool binary = is_glb(InputFile(path));
+  const Bytes file =
+      read_file(path, binary ? FileLimit{} : FileLimit{limits.json_bytes, "json_bytes"});
+  budget_.add_file(file.size());
+  const Chunks chunks = binary ? split_glb(file) : Chunks{as_text(file.span())};
+  binary_chunk_ = chunks.binary;
+  JsonDocument document = JsonDocument::parse(chunks.json, path, limits, RepeatedKeys::keep_last);
+  check_version(document.root());
+  return document;
 }
 
-void rethrow_from(const Error& error, std::string_view section, std::size_t index) {
-  throw Error(fmt::format("{}[{}]: {}", section, index, error.what()));
+// A buffer that only stands in for compressed views may have none, or its file may be left behind.
+bool File::has_bytes(const Field& buffer) const {
+  if (const auto uri = buffer.find("uri"))
+    return is_data_uri(*uri) || !is_missing(linked_file(*uri));
+  return binary_chunk_ && &buffer == &buffers_[0] && !find_meshopt(buffer);
 }
 
-const tinygltf::Value& gltf_member(const tinygltf::Value& object, const char* key) {
-  return object.Has(key) ? object.Get(key) : null_value;
-}
-
-const tinygltf::Value& gltf_extension(const tinygltf::ExtensionMap& extensions, const char* name) {
-  const auto found = extensions.find(name);
-  return found == extensions.end() ? null_value : found->second;
-}
-
-double gltf_number(const tinygltf::Value& object, const char* key, double absent) {
-  const tinygltf::Value& value = gltf_member(object, key);
-  return value.IsNumber() ? value.GetNumberAsDouble() : absent;
-}
-
-std::vector<double> gltf_numbers(const tinygltf::Value& object, const char* key,
-                                 std::vector<double> absent) {
-  const tinygltf::Value& list = gltf_member(object, key);
-  for (std::size_t i = 0; i < std::min(list.ArrayLen(), absent.size()); ++i) {
-    absent[i] = list.Get(static_cast<int>(i)).GetNumberAsDouble();
-  }
-  return absent;
-}
-
-GltfFile::GltfFile(const fs::path& path, const Limits& limits, ModelBudget& budget) {
-  const InputFile input(path);
-  budget.add_file(input.size());
-  std::optional<Bytes> binary;
-  if (is_glb(input)) {
-    const Bytes file = read_file(path);
-    const Chunks chunks = split_glb(file);
-    json_ = JsonDocument::parse(chunks.json, path, limits);
-    binary = chunks.binary;
-  } else {
-    json_ = JsonDocument::load(path, limits);
-  }
-  const Field root = json_.root();
-  document_ = parse_document(root, budget);
-  for (const Field& buffer : root.elements_of("buffers")) {
-    buffers_.push_back(read_buffer(buffer, binary, budget));
-  }
-  image_fields_ = root.elements_of("images");
-}
-
-Bytes GltfFile::read_buffer(const Field& buffer, const std::optional<Bytes>& binary,
-                            ModelBudget& budget) {
-  const auto length = buffer["byteLength"].integer<std::int64_t>(0, std::int64_t{1} << 48);
+Bytes File::read_buffer(const Field& buffer) {
+  const std::uint64_t length = read_size(buffer["byteLength"]);
   const auto start_of = [&](const Bytes& bytes, std::string_view source) {
     buffer.blame([&] { check_length(source, length, bytes.size()); });
     return bytes.slice(0, length);
   };
-  if (binary && !buffer.find("uri")) return start_of(*binary, "the binary chunk");
+  if (binary_chunk_ && !buffer.find("uri")) return start_of(*binary_chunk_, "the binary chunk");
   const Field uri = buffer["uri"];
   if (is_data_uri(uri)) return start_of(embedded_bytes(uri), "the data URI");
 
   const fs::path path = linked_file(uri);
-  const auto [entry, is_new] = files_.try_emplace(file_identity(path));
-  Bytes& bytes = entry->second;
-  if (is_new) {
-    bytes = uri.blame([&] { return read_file(path); });
-    budget.add_file(bytes.size());
-  }
-  return start_of(bytes, path.string());
+  const auto read = [&] {
+    refuse_lfs_pointer(path);
+    Bytes bytes = read_file(path);
+    budget_.add_file(bytes.size());
+    return bytes;
+  };
+  return start_of(cached(read_files_, file_identity(path), [&] { return uri.blame(read); }),
+                  path.string());
 }
 
-Bytes GltfFile::view(int index) const {
-  const tinygltf::BufferView& view = gltf_entry(document_.bufferViews, "bufferViews", index);
-  return at_entry("bufferViews", index, [&] {
-    const Bytes& buffer = gltf_entry(buffers_, "buffers", view.buffer);
-    if (view.byteOffset + view.byteLength > buffer.size()) {
-      throw Error(fmt::format("reaches past its buffer: to byte {} of {}",
-                              view.byteOffset + view.byteLength, buffer.size()));
-    }
-    return buffer.slice(view.byteOffset, view.byteLength);
+Bytes File::bytes_in_buffer(const Field& range) {
+  const std::size_t index = buffers_.index_of(range["buffer"]);
+  const Bytes& buffer = cached(read_buffers_, index, [&] { return read_buffer(buffers_[index]); });
+  const std::uint64_t offset = offset_of(range);
+  const std::uint64_t length = read_size(range["byteLength"]);
+  if (offset + length > buffer.size()) {
+    range.fail(
+        fmt::format("reaches past its buffer: to byte {} of {}", offset + length, buffer.size()));
+  }
+  return buffer.slice(offset, length);
+}
+
+const Bytes& File::view(const Field& reference) {
+  return cached(read_views_, views.index_of(reference), [&] {
+    const Field& view = views.at(reference);
+    const std::optional<Field> packed = find_meshopt(view);
+    if (!packed || has_bytes(buffers_.at(view["buffer"]))) return bytes_in_buffer(view);
+    return decode_meshopt(*packed, bytes_in_buffer(*packed), budget_);
   });
 }
 
-const PictureFile& GltfFile::image(int index) {
-  if (!images_.contains(index)) {
-    PictureFile picture = read_image(gltf_entry(image_fields_, "images", index));
+const PictureFile& File::image(const Field& reference) {
+  const std::size_t index = images_.index_of(reference);
+  return cached(read_images_, index, [&] {
+    PictureFile picture = read_image(images_[index]);
     // The name also chooses its cache file, which other models must not share.
-    if (picture.bytes)
-      picture.path = fmt::format("{}: images[{}]", json_.root().file().string(), index);
-    images_[index] = std::move(picture);
-  }
-  return images_[index];
+    if (picture.bytes) picture.path = fmt::format("{}: images[{}]", root.file().string(), index);
+    return picture;
+  });
 }
 
-PictureFile GltfFile::read_image(const Field& image) const {
-  if (const auto index = image.find("bufferView")) return {.bytes = view(index->integer<int>(0))};
+PictureFile File::read_image(const Field& image) {
+  if (const auto reference = find_reference(image, "bufferView"))
+    return {.bytes = view(*reference)};
   const Field uri = image["uri"];
   if (is_data_uri(uri)) return {.bytes = embedded_bytes(uri)};
   return {.path = linked_file(uri)};
 }
 
-}  // namespace touchstone
+}  // namespace touchstone::gltf

@@ -2,208 +2,254 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "core/portable_math.hpp"
 #include "scene/vector_math.hpp"
 
-namespace touchstone {
+namespace touchstone::gltf {
 namespace {
 
-using tinygltf::Value;
-
-// How much of a fully transmissive surface's color still shows.
-constexpr float glass_opacity = 0.35F;
+constexpr Color white{1, 1, 1, 1};
+constexpr Color black{0, 0, 0, 1};
 
 // How much of a sheen's color shows, over all angles, in linear light.
 constexpr float sheen_share = 0.04F;
 
-Color to_color(const std::vector<double>& factor) {
-  const auto channel = [&](std::size_t i) {
-    return i < factor.size() ? static_cast<float>(factor[i]) : 1.0F;
-  };
-  return {channel(0), channel(1), channel(2), channel(3)};
-}
+// A sampler's numbers are OpenGL's.
+namespace gl {
+constexpr int nearest = 9728;
+constexpr int linear = 9729;
+constexpr int nearest_mipmap_nearest = 9984;
+constexpr int linear_mipmap_nearest = 9985;
+constexpr int linear_mipmap_linear = 9987;
+constexpr int repeat = 10497;
+constexpr int clamp_to_edge = 33071;
+constexpr int mirrored_repeat = 33648;
+}  // namespace gl
 
-// A material's use of a texture.
-struct TextureUse {
-  int texture = -1;
-  UvMapping mapping{};
-
-  explicit operator bool() const { return texture >= 0; }
-};
-
-TextureUse transformed(int texture, int set, const Value& transform) {
-  const portable::SinCos turn = portable::sin_cos(gltf_number(transform, "rotation", 0));
-  const std::vector<double> scale = gltf_numbers(transform, "scale", {1, 1});
-  const std::vector<double> offset = gltf_numbers(transform, "offset", {0, 0});
-  const auto vec2 = [](double x, double y) {
-    return Vec2{static_cast<float>(x), static_cast<float>(y)};
-  };
-  return {texture,
-          {static_cast<int>(gltf_number(transform, "texCoord", set)),
-           vec2(turn.cos * scale[0], -turn.sin * scale[0]),
-           vec2(turn.sin * scale[1], turn.cos * scale[1]), vec2(offset[0], offset[1])}};
-}
-
-template <typename Info>
-TextureUse use_of(const Info& info) {
-  return transformed(info.index, info.texCoord,
-                     gltf_extension(info.extensions, "KHR_texture_transform"));
-}
-
-// For one inside an extension, which tinygltf leaves as plain values.
-TextureUse use_of(const Value& info) {
-  return transformed(static_cast<int>(gltf_number(info, "index", -1)),
-                     static_cast<int>(gltf_number(info, "texCoord", 0)),
-                     gltf_member(gltf_member(info, "extensions"), "KHR_texture_transform"));
+// A pass has one filter, where a sampler has two.
+void choose_filter(int magnify, int minify, AssetPass& target) {
+  target.mipmapped = minify != gl::nearest && minify != gl::linear;
+  const bool one_level = !target.mipmapped || minify == gl::nearest_mipmap_nearest ||
+                         minify == gl::linear_mipmap_nearest;
+  target.pass.filter = one_level ? Filter::bilinear : Filter::trilinear;
+  if (magnify != gl::nearest) return;
+  target.pass.point_if_magnified = target.mipmapped;
+  if (!target.mipmapped) target.pass.filter = Filter::point;
 }
 
 Address address_of(int wrap) {
-  if (wrap == TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE) return Address::clamp;
-  return wrap == TINYGLTF_TEXTURE_WRAP_MIRRORED_REPEAT ? Address::mirror : Address::wrap;
+  if (wrap == gl::clamp_to_edge) return Address::clamp;
+  return wrap == gl::mirrored_repeat ? Address::mirror : Address::wrap;
 }
 
-void apply_sampler(const tinygltf::Sampler& sampler, AssetPass& target) {
-  const int minify = sampler.minFilter;
-  target.mipmapped =
-      minify != TINYGLTF_TEXTURE_FILTER_NEAREST && minify != TINYGLTF_TEXTURE_FILTER_LINEAR;
-  const bool one_level = !target.mipmapped ||
-                         minify == TINYGLTF_TEXTURE_FILTER_NEAREST_MIPMAP_NEAREST ||
-                         minify == TINYGLTF_TEXTURE_FILTER_LINEAR_MIPMAP_NEAREST;
-  target.pass.filter = one_level ? Filter::bilinear : Filter::trilinear;
-  if (sampler.magFilter == TINYGLTF_TEXTURE_FILTER_NEAREST) target.pass.filter = Filter::point;
-  target.pass.address = {address_of(sampler.wrapS), address_of(sampler.wrapT)};
-}
-
-AssetPass sampled(GltfFile& file, const TextureUse& use) {
-  if (!use) return {};
-  const tinygltf::Model& document = file.document();
-  const tinygltf::Texture& texture = gltf_entry(document.textures, "textures", use.texture);
-  const auto dds = static_cast<int>(
-      gltf_number(gltf_extension(texture.extensions, "MSFT_texture_dds"), "source", -1));
-  const int image = texture.source >= 0 ? texture.source : dds;
-  if (image < 0) throw Error(fmt::format("textures[{}] has no source", use.texture));
-
-  AssetPass pass;
-  pass.picture = file.image(image);
-  apply_sampler(texture.sampler < 0 ? tinygltf::Sampler{}
-                                    : gltf_entry(document.samplers, "samplers", texture.sampler),
-                pass);
-  return pass;
-}
-
-void apply_alpha_mode(const tinygltf::Material& source, Pass& pass) {
-  if (source.alphaMode == "BLEND") {
-    pass.blend = blend::alpha;
-  } else if (source.alphaMode == "MASK") {
-    const auto reference = static_cast<std::uint8_t>(std::ceil(fraction(source.alphaCutoff) * 255));
-    pass.alpha_test = {source.alphaCutoff > 1 ? Compare::never : Compare::greater_equal, reference};
-  } else if (source.alphaMode == "OPAQUE") {
-    pass.tint.a = 1;
-  } else {
-    throw Error(
-        fmt::format("alphaMode: expected OPAQUE, MASK or BLEND, found \"{}\"", source.alphaMode));
-  }
-  const float transmission = fraction(gltf_number(
-      gltf_extension(source.extensions, "KHR_materials_transmission"), "transmissionFactor", 0));
-  if (transmission > 0 && !pass.alpha_test) {
-    pass.blend = blend::alpha;
-    pass.tint.a *= mix(1.0F, glass_opacity, transmission);
-  }
-}
-
-void read_surface(GltfFile& file, const tinygltf::Material& source, GltfMaterial& result) {
-  const tinygltf::PbrMetallicRoughness& pbr = source.pbrMetallicRoughness;
-  AssetMaterial& material = result.material;
-  TextureUse use = use_of(pbr.baseColorTexture);
-  std::vector<double> factor = pbr.baseColorFactor;
-  material.roughness = fraction(pbr.roughnessFactor);
-  material.metalness = fraction(pbr.metallicFactor);
-
-  const Value& glossy = gltf_extension(source.extensions, "KHR_materials_pbrSpecularGlossiness");
-  if (glossy.IsObject() && !use) {
-    use = use_of(gltf_member(glossy, "diffuseTexture"));
-    factor = gltf_numbers(glossy, "diffuseFactor", {1, 1, 1, 1});
-    material.roughness = 1 - fraction(gltf_number(glossy, "glossinessFactor", 1));
-    material.metalness = 0;
-  }
-  material.surface = sampled(file, use);
-  if (use) result.mappings[0] = use.mapping;
-  Pass& pass = material.surface.pass;
-  pass.tint = encode_color(to_color(factor));
-  pass.lit = !source.extensions.contains("KHR_materials_unlit");
-  apply_alpha_mode(source, pass);
-}
-
-void read_maps(GltfFile& file, const tinygltf::Material& source, GltfMaterial& result,
-               std::vector<std::string>& warnings) {
-  const auto read = [&](std::string_view role, const TextureUse& use,
-                        std::optional<PictureFile>& map) {
-    if (!use) return;
-    const AssetPass pass = sampled(file, use);
-    if (!result.mappings[0]) {
-      result.mappings[0] = use.mapping;
-      result.material.surface.pass.address = pass.pass.address;
-    }
-    if (use.mapping == result.mappings[0]) {
-      map = pass.picture;
-    } else {
-      warnings.push_back(fmt::format(
-          "material \"{}\": the {} map is left out, as its coordinates are not the base color's",
-          source.name, role));
-    }
+UvMapping mapping_of(const Field& use) {
+  const std::optional<Field> transform = find_extension(use, "KHR_texture_transform");
+  const portable::SinCos turn = portable::sin_cos(number_or(transform, "rotation", 0));
+  const Vec2 scale = vec2_or(transform, "scale", {1, 1});
+  const auto vec2 = [](double x, double y) {
+    return Vec2{static_cast<float>(x), static_cast<float>(y)};
   };
-  TextureFiles& maps = result.material.maps;
-  read("normal", use_of(source.normalTexture), maps.normal);
-  read("metal-rough", use_of(source.pbrMetallicRoughness.metallicRoughnessTexture),
-       maps.metal_roughness);
-  read("occlusion", use_of(source.occlusionTexture), maps.occlusion);
+  return {integer_or(transform, "texCoord", integer_or(use, "texCoord", 0)),
+          vec2(turn.cos * scale.x, -turn.sin * scale.x),
+          vec2(turn.sin * scale.y, turn.cos * scale.y), vec2_or(transform, "offset", {})};
 }
 
-void read_emission(GltfFile& file, const tinygltf::Material& source, GltfMaterial& result) {
-  const double strength = gltf_number(
-      gltf_extension(source.extensions, "KHR_materials_emissive_strength"), "emissiveStrength", 1);
-  Color tint = encode_color(to_color(source.emissiveFactor) * static_cast<float>(strength));
-  tint.a = 1;
-  if (source.emissiveFactor.empty() || tint == Color{0, 0, 0, 1}) return;
-
-  const TextureUse use = use_of(source.emissiveTexture);
-  AssetMaterial& material = result.material;
-  material.emission = sampled(file, use);
-  material.emission->pass.tint = tint;
-  if (use && !result.mappings[0]) {
-    result.mappings[0] = use.mapping;
-    material.surface.pass.address = material.emission->pass.address;
+// The image of a texture, among those that it offers, that we can decode.
+std::optional<Field> image_of(const Field& texture) {
+  std::optional<Field> image = find_reference(texture, "source");
+  for (const std::string_view name : {"EXT_texture_webp", "MSFT_texture_dds"}) {
+    if (!image) image = find_in(find_extension(texture, name), "source");
   }
-  result.mappings[1] = use ? use.mapping : result.mappings[0];
-  material.emission_aligned = result.mappings[0] == result.mappings[1];
+  return image;
 }
 
-std::optional<Color> sheen_of(const tinygltf::Material& source) {
-  const Value& sheen = gltf_extension(source.extensions, "KHR_materials_sheen");
-  if (!sheen.Has("sheenColorFactor") || sheen.Has("sheenColorTexture")) return std::nullopt;
-  return encode_color(to_color(gltf_numbers(sheen, "sheenColorFactor", {0, 0, 0})) * sheen_share);
-}
+Rgb fractions_of(Color color) { return {fraction(color.r), fraction(color.g), fraction(color.b)}; }
+
+class MaterialReader {
+ public:
+  MaterialReader(File& file, std::size_t index, std::vector<std::string>& warnings)
+      : file_(file),
+        source_(file.materials[index]),
+        pbr_(source_.find("pbrMetallicRoughness")),
+        warnings_(warnings),
+        result_{{file.materials.name_of(index)}, boolean_or(source_, "doubleSided", false)},
+        material_(result_.material) {}
+
+  ReadMaterial read(bool with_maps) && {
+    read_surface();
+    read_alpha_mode();
+    read_transmission();
+    if (!material_.surface.pass.lit) return std::move(result_);
+    if (with_maps) read_maps();
+    read_emission();
+    read_sheen();
+    return std::move(result_);
+  }
+
+ private:
+  struct Sampled {
+    AssetPass pass;
+    UvMapping mapping;
+  };
+
+  void warn(std::string_view what) {
+    warnings_.push_back(fmt::format("material \"{}\": {}", material_.name, what));
+  }
+
+  [[nodiscard]] std::optional<Field> extension(std::string_view name) const {
+    return find_extension(source_, name);
+  }
+
+  std::optional<Sampled> sampled(const std::optional<Field>& owner, std::string_view key) {
+    const std::optional<Field> use = find_in(owner, key);
+    const std::optional<Field> reference = use ? find_reference(*use, "index") : std::nullopt;
+    if (!reference) return std::nullopt;
+    const Field& texture = file_.textures.at(*reference);
+    const std::optional<Field> image = image_of(texture);
+    if (!image) {
+      const std::optional<Field> others = texture.find("extensions");
+      const bool named = others && others->is_object() && !others->members().empty();
+      warn(fmt::format("its {} is left out, as {}", key,
+                       named ? fmt::format("{} is not supported", others->members().front().key)
+                             : "it has no image"));
+      return std::nullopt;
+    }
+    std::optional<Field> sampler = find_reference(texture, "sampler");
+    if (sampler) sampler = file_.samplers.at(*sampler);
+    AssetPass pass{.pass = {.address = {address_of(integer_or(sampler, "wrapS", gl::repeat)),
+                                        address_of(integer_or(sampler, "wrapT", gl::repeat))}},
+                   .picture = file_.image(*image)};
+    choose_filter(integer_or(sampler, "magFilter", gl::linear),
+                  integer_or(sampler, "minFilter", gl::linear_mipmap_linear), pass);
+    return Sampled{std::move(pass), mapping_of(*use)};
+  }
+
+  // A surface without a picture takes its coordinates from the first other that has them.
+  void share_coordinates(const Sampled& map) {
+    if (result_.mappings[0]) return;
+    result_.mappings[0] = map.mapping;
+    material_.surface.pass.address = map.pass.pass.address;
+  }
+
+  // A picture that is read at the surface's coordinates.
+  std::optional<PictureFile> map(const std::optional<Field>& owner, std::string_view key) {
+    const std::optional<Sampled> found = sampled(owner, key);
+    if (!found) return std::nullopt;
+    share_coordinates(*found);
+    if (found->mapping == result_.mappings[0]) return found->pass.picture;
+    warn(fmt::format("its {} is left out, as its coordinates are not the base color's", key));
+    return std::nullopt;
+  }
+
+  void read_surface() {
+    // A file that has a picture for both models is shown by its metal and roughness.
+    std::optional<Field> glossy = extension("KHR_materials_pbrSpecularGlossiness");
+    if (find_in(pbr_, "baseColorTexture")) glossy.reset();
+    if (const auto color =
+            glossy ? sampled(glossy, "diffuseTexture") : sampled(pbr_, "baseColorTexture")) {
+      material_.surface = color->pass;
+      result_.mappings[0] = color->mapping;
+    }
+    const Color factor = glossy ? color_or(glossy, "diffuseFactor", white)
+                                : color_or(pbr_, "baseColorFactor", white);
+    material_.surface.pass.tint = encode_color(factor);
+    material_.surface.pass.lit = !extension("KHR_materials_unlit");
+    if (!glossy) {
+      material_.roughness = fraction(number_or(pbr_, "roughnessFactor", 1));
+      material_.metalness = fraction(number_or(pbr_, "metallicFactor", 1));
+    } else if (material_.surface.pass.lit) {
+      material_.specular_gloss = {fractions_of(factor),
+                                  fractions_of(color_or(glossy, "specularFactor", white)),
+                                  fraction(number_or(glossy, "glossinessFactor", 1)),
+                                  map(glossy, "specularGlossinessTexture")};
+      material_.roughness = 1 - material_.specular_gloss->glossiness;
+    }
+  }
+
+  void read_alpha_mode() {
+    Pass& pass = material_.surface.pass;
+    const std::optional<Field> given = source_.find("alphaMode");
+    const std::string_view mode = given ? given->text() : "OPAQUE";
+    if (mode == "BLEND") {
+      pass.blend = blend::alpha;
+    } else if (mode == "MASK") {
+      const float cutoff = number_or(source_, "alphaCutoff", 0.5F);
+      pass.alpha_test = {cutoff > 1 ? Compare::never : Compare::greater_equal,
+                         static_cast<std::uint8_t>(std::ceil(fraction(cutoff) * 255))};
+    } else {
+      pass.tint.a = 1;
+      if (mode != "OPAQUE") warn(fmt::format("its alphaMode \"{}\" is taken as OPAQUE", mode));
+    }
+  }
+
+  void read_transmission() {
+    const std::optional<Field> given = extension("KHR_materials_transmission");
+    Transmission& transmission = material_.transmission;
+    transmission.share = fraction(number_or(given, "transmissionFactor", 0));
+    if (transmission.share == 0) return;
+    transmission.picture = map(given, "transmissionTexture");
+    if (material_.metalness > 0) {
+      transmission.metalness_picture = map(pbr_, "metallicRoughnessTexture");
+    }
+  }
+
+  void read_maps() {
+    TextureFiles& maps = material_.maps;
+    maps.normal = map(source_, "normalTexture");
+    if (!material_.specular_gloss) maps.metal_roughness = map(pbr_, "metallicRoughnessTexture");
+    maps.occlusion = map(source_, "occlusionTexture");
+    material_.normal_scale = number_or(source_.find("normalTexture"), "scale", 1);
+    material_.occlusion_strength =
+        fraction(number_or(source_.find("occlusionTexture"), "strength", 1));
+  }
+
+  void read_emission() {
+    const Color glow =
+        color_or(source_, "emissiveFactor", black) *
+        number_or(extension("KHR_materials_emissive_strength"), "emissiveStrength", 1);
+    const Color tint = encode_color({glow.r, glow.g, glow.b, 1});
+    if (tint == black) return;
+    const std::optional<Sampled> picture = sampled(source_, "emissiveTexture");
+    // Without the picture that says where it glows, all of it would.
+    if (!picture && find_in(source_.find("emissiveTexture"), "index")) return;
+
+    material_.emission = picture ? picture->pass : AssetPass{};
+    material_.emission->pass.tint = tint;
+    if (picture) share_coordinates(*picture);
+    if (picture && std::max({glow.r, glow.g, glow.b}) > 1) {
+      material_.emission_gain = {glow.r, glow.g, glow.b};
+    }
+    result_.mappings[1] = picture ? picture->mapping : result_.mappings[0];
+    material_.emission_aligned = result_.mappings[0] == result_.mappings[1];
+  }
+
+  void read_sheen() {
+    const std::optional<Field> sheen = extension("KHR_materials_sheen");
+    if (!find_in(sheen, "sheenColorFactor")) return;
+    if (sheen->find("sheenColorTexture")) {
+      warn("its KHR_materials_sheen is left out, as it has a sheenColorTexture");
+    } else {
+      material_.sheen = encode_color(color_or(sheen, "sheenColorFactor", black) * sheen_share);
+    }
+  }
+
+  File& file_;
+  Field source_;
+  std::optional<Field> pbr_;
+  std::vector<std::string>& warnings_;
+  ReadMaterial result_;
+  AssetMaterial& material_;
+};
 
 }  // namespace
 
-Color encode_color(Color linear) {
-  const auto encode = [&](float value) {
-    return static_cast<float>(portable::srgb_encode(fraction(value)));
-  };
-  return {encode(linear.r), encode(linear.g), encode(linear.b), fraction(linear.a)};
+ReadMaterial read_material(File& file, std::size_t index, bool with_maps,
+                           std::vector<std::string>& warnings) {
+  return MaterialReader(file, index, warnings).read(with_maps);
 }
 
-GltfMaterial read_gltf_material(GltfFile& file, const tinygltf::Material& source, bool with_maps,
-                                std::vector<std::string>& warnings) {
-  GltfMaterial result{.double_sided = source.doubleSided};
-  read_surface(file, source, result);
-  if (!result.material.surface.pass.lit) return result;
-  if (with_maps) read_maps(file, source, result, warnings);
-  read_emission(file, source, result);
-  result.material.sheen = sheen_of(source);
-  return result;
-}
-
-}  // namespace touchstone
+}  // namespace touchstone::gltf

@@ -1,4 +1,4 @@
-// Turns a glTF material into the nearest passes.
+// Reads a glTF material, and its textures' samplers and coordinates.
 #pragma once
 
 #include <array>
@@ -6,10 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "formats/models/asset.hpp"
 #include "formats/models/gltf_file.hpp"
+#include "model/asset_material.hpp"
 
-namespace touchstone {
+namespace touchstone::gltf {
 
 /// Where a texture's coordinates come from: a set of the primitive's, transformed.
 struct UvMapping {
@@ -21,17 +21,14 @@ struct UvMapping {
   friend bool operator==(const UvMapping&, const UvMapping&) = default;
 };
 
-struct GltfMaterial {
+struct ReadMaterial {
   AssetMaterial material{};
   bool double_sided = false;
   std::array<std::optional<UvMapping>, 2> mappings{};  ///< For the surface and the emission.
 };
 
-/// Maps are looked at only if `with_maps`; one that cannot be kept adds a warning.
-GltfMaterial read_gltf_material(GltfFile& file, const tinygltf::Material& source, bool with_maps,
-                                std::vector<std::string>& warnings);
+/// The enhanced look's maps are looked at only if `with_maps`. What is left out adds a warning.
+ReadMaterial read_material(File& file, std::size_t index, bool with_maps,
+                           std::vector<std::string>& warnings);
 
-/// A linear color, encoded; alpha is only held to 0..1.
-Color encode_color(Color linear);
-
-}  // namespace touchstone
+}  // namespace touchstone::gltf

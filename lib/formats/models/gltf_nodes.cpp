@@ -3,135 +3,199 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
+#include <map>
+#include <optional>
+#include <utility>
 
-#include "model/placing.hpp"
-
-namespace touchstone {
+namespace touchstone::gltf {
 namespace {
 
-using Quaternion = std::array<double, 4>;
-
-// The quaternion may be of any length.
-Place compose(Vec3 translation, const Quaternion& rotation, Vec3 scale) {
-  const auto [x, y, z, w] = rotation;
-  const double squared = x * x + y * y + z * z + w * w;
-  const double s = squared > 0 ? 2 / squared : 0;
-  return {translation,
-          {narrow(1 - s * (y * y + z * z), s * (x * y + z * w), s * (x * z - y * w)) * scale.x,
-           narrow(s * (x * y - z * w), 1 - s * (x * x + z * z), s * (y * z + x * w)) * scale.y,
-           narrow(s * (x * z + y * w), s * (y * z - x * w), 1 - s * (x * x + y * y)) * scale.z}};
-}
+// About what a node takes, between the file and the frame.
+constexpr std::uint64_t node_bytes = 1024;
 
 // `entry` gives the 16 numbers, column by column.
 template <typename Entry>
 Place from_matrix(Entry entry) {
-  const auto column = [&](int first) {
-    return narrow(entry(first), entry(first + 1), entry(first + 2));
-  };
+  const auto column = [&](int at) { return Vec3{entry(at), entry(at + 1), entry(at + 2)}; };
   return {column(12), {column(0), column(4), column(8)}};
 }
 
-Place local_transform(const tinygltf::Node& node) {
-  if (!node.matrix.empty()) return from_matrix([&](int i) { return node.matrix[i]; });
-  const auto vec3 = [](const std::vector<double>& v, Vec3 absent) {
-    return v.empty() ? absent : narrow(v[0], v[1], v[2]);
-  };
-  Quaternion rotation{0, 0, 0, 1};
-  std::ranges::copy(node.rotation, rotation.begin());
-  return compose(vec3(node.translation, {}), rotation, vec3(node.scale, {1, 1, 1}));
+template <typename Entry>
+Mat3 from_quaternion(Entry entry) {
+  return rotation_matrix({entry(0), entry(1), entry(2), entry(3)});
 }
 
-std::vector<std::optional<std::size_t>> find_parents(const std::vector<tinygltf::Node>& nodes) {
-  std::vector<std::optional<std::size_t>> parents(nodes.size());
-  for (std::size_t i = 0; i < nodes.size(); ++i) {
-    for (const int child : nodes[i].children) {
-      at_entry("nodes", i, [&] { check_gltf_index("nodes", child, nodes.size()); });
-      if (parents[child]) {
-        throw Error(fmt::format(
-            "nodes[{}]: a child of both nodes[{}] and nodes[{}]; nodes must form trees, with no "
-            "cycle and no shared child",
-            child, *parents[child], i));
-      }
-      parents[child] = i;
+void read_transform(const Field& source, AssetNode& node) {
+  const auto entries_of = [](const Field& list, std::size_t count) {
+    return [numbers = list.elements(count)](int i) { return numbers[i].finite_float(); };
+  };
+  if (const auto matrix = source.find("matrix")) {
+    node.transform = from_matrix(entries_of(*matrix, 16));
+    return;
+  }
+  node.transform.position = vec3_or(source, "translation", {});
+  node.scale = vec3_or(source, "scale", node.scale);
+  if (const auto rotation = source.find("rotation")) {
+    node.transform.orientation = from_quaternion(entries_of(*rotation, 4));
+  }
+}
+
+struct Links {
+  std::optional<std::size_t> parent{};
+  std::vector<std::size_t> children{};
+  bool in_scene = false;
+};
+
+std::vector<Links> read_links(const File& file) {
+  std::vector<Links> links(file.nodes.size(), {.in_scene = file.scenes.size() == 0});
+  for (std::size_t i = 0; i < links.size(); ++i) {
+    for (const Field& reference : file.nodes[i].elements_of("children")) {
+      const std::size_t child = file.nodes.index_of(reference);
+      const std::optional<std::size_t> other = std::exchange(links[child].parent, i);
+      if (!other) links[i].children.push_back(child);
+      if (other.value_or(i) == i) continue;
+      file.nodes[child].fail(
+          fmt::format("a child of both nodes[{}] and nodes[{}]; nodes must form trees, with no "
+                      "cycle and no shared child",
+                      *other, i));
     }
   }
-  return parents;
+  if (file.scenes.size() == 0) return links;
+  const std::optional<Field> chosen = find_reference(file.root, "scene");
+  for (const Field& root :
+       (chosen ? file.scenes.at(*chosen) : file.scenes[0]).elements_of("nodes")) {
+    links[file.nodes.index_of(root)].in_scene = true;
+  }
+  return links;
 }
 
-std::vector<bool> scene_roots(const tinygltf::Model& document) {
-  std::vector<bool> roots(document.nodes.size(), document.scenes.empty());
-  if (document.scenes.empty() && document.defaultScene < 0) return roots;
-  const int scene = std::max(document.defaultScene, 0);
-  for (const int node : gltf_entry(document.scenes, "scenes", scene).nodes) {
-    at_entry("scenes", scene, [&] { check_gltf_index("nodes", node, roots.size()); });
-    roots[node] = true;
+class NodeReader {
+ public:
+  NodeReader(File& file, Accessors& accessors, ModelBudget& budget,
+             std::vector<std::string>& warnings)
+      : file_(file), accessors_(accessors), budget_(budget), warnings_(warnings) {}
+
+  Nodes read() && {
+    budget_.count_memory(file_.nodes.size(), node_bytes);
+    std::vector<Links> links = read_links(file_);
+    constexpr std::size_t unreached = -1;
+    result_.by_file_index.assign(links.size(), unreached);
+    std::vector<std::size_t> stack;
+    for (std::size_t i = links.size(); i-- > 0;) {
+      if (!links[i].parent) stack.push_back(i);
+    }
+    while (!stack.empty()) {
+      const std::size_t i = stack.back();
+      stack.pop_back();
+      if (links[i].parent && links[*links[i].parent].in_scene) links[i].in_scene = true;
+      file_.nodes[i].blame([&] { add_node(i, links[i]); });
+      stack.insert(stack.end(), links[i].children.rbegin(), links[i].children.rend());
+    }
+    for (std::size_t i = 0; i < links.size(); ++i) {
+      if (result_.by_file_index[i] == unreached) file_.nodes[i].fail("its ancestors form a cycle");
+    }
+    for (Skin& skin : result_.skins) {
+      for (Joint& joint : skin) joint.node = result_.by_file_index[joint.node];
+    }
+    return std::move(result_);
   }
-  return roots;
-}
+
+ private:
+  void add_node(std::size_t index, const Links& links) {
+    const Field& source = file_.nodes[index];
+    result_.by_file_index[index] = result_.nodes.size();
+    AssetNode& node = result_.nodes.emplace_back(AssetNode{
+        .name = file_.nodes.name_of(index),
+        .visible = boolean_or(find_extension(source, "KHR_node_visibility"), "visible", true),
+        .leaf = links.in_scene && links.children.empty()});
+    if (links.parent) node.parent = result_.by_file_index[*links.parent];
+    read_transform(source, node);
+    const std::optional<Field> mesh = find_reference(source, "mesh");
+    if (!mesh || !links.in_scene) return;
+
+    node.mesh = file_.meshes.index_of(*mesh);
+    std::vector<Field> weights = source.elements_of("weights");
+    if (weights.empty()) weights = file_.meshes[*node.mesh].elements_of("weights");
+    budget_.count_memory(weights.size(), 4 * sizeof(float));
+    for (const Field& weight : weights) node.weights.push_back(weight.finite_float());
+    if (const auto skin = find_reference(source, "skin")) node.skin = skin_of(*skin);
+    if (const auto copies =
+            find_in(find_extension(source, "EXT_mesh_gpu_instancing"), "attributes")) {
+      add_copies(*copies);
+    }
+  }
+
+  // Hands the last node's mesh to its instances.
+  void add_copies(const Field& attributes) {
+    std::optional<std::size_t> count;
+    const auto find = [&](std::string_view name, int components) -> const Accessor* {
+      const std::optional<Field> reference = find_reference(attributes, name);
+      if (!reference) return nullptr;
+      const Accessor& accessor =
+          accessors_.get(*reference, {name, {components}, count.value_or(0)});
+      if (!count) count = accessor.count;
+      return &accessor;
+    };
+    const Accessor* translations = find("TRANSLATION", 3);
+    const Accessor* rotations = find("ROTATION", 4);
+    const Accessor* scales = find("SCALE", 3);
+    AssetNode& node = result_.nodes.back();
+    if (!count) return;
+    if (node.skin) {
+      warnings_.push_back(
+          fmt::format("node \"{}\" has a skin, so its instances are drawn as one", node.name));
+      return;
+    }
+    budget_.count_memory(*count, node_bytes + 4 * (node.name.size() + node.weights.size()));
+    node.leaf = false;
+    AssetNode copy{.name = node.name,
+                   .parent = result_.nodes.size() - 1,
+                   .mesh = std::exchange(node.mesh, std::nullopt),
+                   .is_copy = true};
+    for (std::size_t i = 0; i < *count; ++i) {
+      if (translations != nullptr) copy.transform.position = translations->vec3(i);
+      if (scales != nullptr) copy.scale = scales->vec3(i);
+      if (rotations != nullptr) {
+        copy.transform.orientation =
+            from_quaternion([&](int k) { return rotations->number(i, k); });
+      }
+      result_.nodes.push_back(copy);
+    }
+  }
+
+  // Its joints are still the file's indices.
+  std::size_t skin_of(const Field& reference) {
+    const std::size_t index = cached(skins_, file_.skins.index_of(reference), [&] {
+      const Field& source = file_.skins.at(reference);
+      Skin& skin = result_.skins.emplace_back();
+      for (const Field& joint : source["joints"].elements()) {
+        skin.push_back({file_.nodes.index_of(joint)});
+      }
+      if (const auto matrices = find_reference(source, "inverseBindMatrices")) {
+        const Accessor& inverses = accessors_.get(*matrices, {"its joints", {16}, skin.size()});
+        for (std::size_t i = 0; i < skin.size(); ++i) {
+          skin[i].from_mesh = from_matrix([&](int k) { return inverses.number(i, k); });
+        }
+      }
+      return result_.skins.size() - 1;
+    });
+    budget_.count_memory(result_.skins[index].size(), sizeof(Joint));  // For each node's own pose.
+    return index;
+  }
+
+  File& file_;
+  Accessors& accessors_;
+  ModelBudget& budget_;
+  std::vector<std::string>& warnings_;
+  Nodes result_;
+  std::map<std::size_t, std::size_t> skins_;  // Ours, by the file's.
+};
 
 }  // namespace
 
-NodeTree read_node_tree(const tinygltf::Model& document) {
-  const std::vector<tinygltf::Node>& nodes = document.nodes;
-  NodeTree tree{find_parents(nodes), std::vector<Place>(nodes.size())};
-  std::vector<bool> in_scene = scene_roots(document);
-  std::vector<bool> reached(nodes.size());
-  std::vector<std::size_t> stack;
-  for (std::size_t i = nodes.size(); i-- > 0;) {
-    if (!tree.parents[i]) stack.push_back(i);
-  }
-  while (!stack.empty()) {
-    const std::size_t i = stack.back();
-    stack.pop_back();
-    reached[i] = true;
-    const std::optional<std::size_t> parent = tree.parents[i];
-    tree.transforms[i] =
-        within(parent ? tree.transforms[*parent] : Place{}, local_transform(nodes[i]));
-    if (parent && in_scene[*parent]) in_scene[i] = true;
-    if (in_scene[i]) tree.shown.push_back(i);
-    stack.insert(stack.end(), nodes[i].children.rbegin(), nodes[i].children.rend());
-  }
-  if (const auto lost = std::find(reached.begin(), reached.end(), false); lost != reached.end()) {
-    throw Error(fmt::format("nodes[{}]: its ancestors form a cycle", lost - reached.begin()));
-  }
-  return tree;
+Nodes read_nodes(File& file, Accessors& accessors, ModelBudget& budget,
+                 std::vector<std::string>& warnings) {
+  return NodeReader(file, accessors, budget, warnings).read();
 }
 
-std::vector<Place> joint_transforms(Accessors& accessors, const tinygltf::Skin& skin,
-                                    const NodeTree& tree) {
-  std::vector<Place> joints;
-  for (const int joint : skin.joints) joints.push_back(gltf_entry(tree.transforms, "nodes", joint));
-  if (skin.inverseBindMatrices < 0) return joints;
-  const Accessor& inverses =
-      accessors.get(skin.inverseBindMatrices, "inverseBindMatrices", {16}, joints.size());
-  for (std::size_t i = 0; i < joints.size(); ++i) {
-    joints[i] = within(joints[i], from_matrix([&](int k) { return inverses.number(i, k); }));
-  }
-  return joints;
-}
-
-Instances::Instances(Accessors& accessors, const tinygltf::Node& node) {
-  const tinygltf::Value& attributes =
-      gltf_member(gltf_extension(node.extensions, "EXT_mesh_gpu_instancing"), "attributes");
-  const auto find = [&](const std::string& name, int components) -> const Accessor* {
-    const auto index = static_cast<int>(gltf_number(attributes, name.c_str(), -1));
-    if (index < 0) return nullptr;
-    const Accessor& accessor = accessors.get(index, name, {components}, count_.value_or(0));
-    if (!count_) count_ = accessor.size();
-    return &accessor;
-  };
-  translations_ = find("TRANSLATION", 3);
-  rotations_ = find("ROTATION", 4);
-  scales_ = find("SCALE", 3);
-}
-
-Place Instances::at(std::size_t index) const {
-  Quaternion rotation{0, 0, 0, 1};
-  for (int k = 0; rotations_ != nullptr && k < 4; ++k)
-    rotation.at(k) = rotations_->number(index, k);
-  return compose(translations_ != nullptr ? translations_->vec3(index) : Vec3{}, rotation,
-                 scales_ != nullptr ? scales_->vec3(index) : Vec3{1, 1, 1});
-}
-
-}  // namespace touchstone
+}  // namespace touchstone::gltf

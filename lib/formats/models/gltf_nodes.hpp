@@ -1,43 +1,24 @@
-// The tree of a glTF file's nodes, and where each one is.
+// Reads a glTF file's nodes, with their instances and skins.
 #pragma once
 
 #include <cstddef>
-#include <optional>
+#include <string>
 #include <vector>
 
 #include "formats/models/gltf_accessor.hpp"
-#include "touchstone/model.hpp"
+#include "model/asset.hpp"
 
-namespace touchstone {
+namespace touchstone::gltf {
 
-struct NodeTree {
-  std::vector<std::optional<std::size_t>> parents{};
-  std::vector<Place> transforms{};  ///< To the file's frame.
-  /// The default scene's nodes, depth first. Without a scene, all nodes.
-  std::vector<std::size_t> shown{};
+struct Nodes {
+  /// Depth first. Only those of the default scene have meshes, which are still the file's indices.
+  std::vector<AssetNode> nodes{};
+  std::vector<std::size_t> by_file_index{};  ///< Where each of the file's nodes is among them.
+  std::vector<Skin> skins{};
 };
 
 /// Throws Error unless the nodes form trees.
-NodeTree read_node_tree(const tinygltf::Model& document);
+Nodes read_nodes(File& file, Accessors& accessors, ModelBudget& budget,
+                 std::vector<std::string>& warnings);
 
-/// For each joint, from a skinned mesh to the file's frame.
-std::vector<Place> joint_transforms(Accessors& accessors, const tinygltf::Skin& skin,
-                                    const NodeTree& tree);
-
-/// The copies that EXT_mesh_gpu_instancing makes of a node's mesh; without it, one in place.
-class Instances {
- public:
-  Instances(Accessors& accessors, const tinygltf::Node& node);
-
-  [[nodiscard]] std::size_t size() const { return count_.value_or(1); }
-  /// In the node's frame.
-  [[nodiscard]] Place at(std::size_t index) const;
-
- private:
-  std::optional<std::size_t> count_;
-  const Accessor* translations_ = nullptr;
-  const Accessor* rotations_ = nullptr;
-  const Accessor* scales_ = nullptr;
-};
-
-}  // namespace touchstone
+}  // namespace touchstone::gltf

@@ -7,53 +7,60 @@
 #include <numeric>
 #include <utility>
 
-#include "formats/models/polygons.hpp"
 #include "scene/vector_math.hpp"
 
-namespace touchstone {
+namespace touchstone::gltf {
 namespace {
 
 using Indices = std::vector<std::uint32_t>;
 
-const Accessor& positions_of(Accessors& accessors, const tinygltf::Primitive& source) {
-  return accessors.get(source.attributes.at("POSITION"), "POSITION", {3});
-}
-
-const Accessor* indices_of(Accessors& accessors, const tinygltf::Primitive& source) {
-  if (source.indices < 0) return nullptr;
-  const Accessor& indices = accessors.get(source.indices, "indices", {1});
-  if (!indices.is_unsigned()) {
-    throw Error(
-        fmt::format("accessors[{}]: expected unsigned whole numbers as indices", source.indices));
-  }
-  return &indices;
-}
-
-Indices read_corners(const Accessor* indices, std::size_t vertices) {
-  Indices corners(indices != nullptr ? indices->size() : vertices);
+Indices read_corners(const PrimitiveSource& source) {
+  const Accessor* indices = source.indices();
+  const std::size_t vertices = source.positions().count;
+  Indices corners(indices != nullptr ? indices->count : vertices);
   std::iota(corners.begin(), corners.end(), 0);
   if (indices == nullptr) return corners;
   for (std::uint32_t& corner : corners) {
     corner = indices->whole(corner);
     if (corner >= vertices) {
-      throw Error(fmt::format("index {} is past its {} vertices", corner, vertices));
+      source.json().fail(fmt::format("index {} is past its {} vertices", corner, vertices));
     }
   }
   return corners;
 }
 
-// Strips, fans and loops as `count` separate triangles or lines.
-Indices as_list(Indices corners, int mode, std::size_t count) {
-  if (mode == TINYGLTF_MODE_POINTS) return corners;
-  if (mode == TINYGLTF_MODE_LINE || mode == TINYGLTF_MODE_TRIANGLES) {
-    corners.resize(count * (mode == TINYGLTF_MODE_LINE ? 2 : 3));
+PrimitiveSize count_primitives(Mode mode, std::size_t corners) {
+  const auto beyond = [&](std::size_t first) { return corners - std::min(corners, first); };
+  switch (mode) {
+    case Mode::points:
+      return {Topology::points, corners};
+    case Mode::lines:
+      return {Topology::lines, corners / 2};
+    case Mode::line_loop:
+      return {Topology::lines, corners > 2 ? corners : beyond(1)};
+    case Mode::line_strip:
+      return {Topology::lines, beyond(1)};
+    case Mode::triangles:
+      return {Topology::triangles, corners / 3};
+    case Mode::strip:
+    case Mode::fan:
+      break;
+  }
+  return {Topology::triangles, beyond(2)};
+}
+
+// Strips, fans and loops as separate triangles or lines.
+Indices as_list(Indices corners, Mode mode, const PrimitiveSize& size) {
+  if (mode == Mode::points || mode == Mode::lines || mode == Mode::triangles) {
+    corners.resize(size.count * corner_count(size.topology));
     return corners;
   }
   Indices list;
-  for (std::size_t i = 0; i < count; ++i) {
-    if (mode == TINYGLTF_MODE_TRIANGLE_STRIP) {
+  list.reserve(size.count * corner_count(size.topology));
+  for (std::size_t i = 0; i < size.count; ++i) {
+    if (mode == Mode::strip) {
       list.insert(list.end(), {corners[i], corners[i + 1 + i % 2], corners[i + 2 - i % 2]});
-    } else if (mode == TINYGLTF_MODE_TRIANGLE_FAN) {
+    } else if (mode == Mode::fan) {
       list.insert(list.end(), {corners[i + 1], corners[i + 2], corners[0]});
     } else {
       list.insert(list.end(), {corners[i], corners[(i + 1) % corners.size()]});
@@ -85,51 +92,23 @@ Indices gather_vertices(Indices& indices, bool unshared) {
   return vertices;
 }
 
-// Gives a face's own normal to each of its corners that has no usable one.
-void mend_normals(AssetPrimitive& primitive) {
-  primitive.normals.resize(primitive.positions.size());
-  for (Vec3& normal : primitive.normals) {
-    if (!is_finite(normal)) normal = {};
-  }
-  if (primitive.topology != Topology::triangles) return;
-  for (std::size_t first = 0; first < primitive.indices.size(); first += 3) {
-    const std::span corners = std::span(primitive.indices).subspan(first, 3);
-    const auto lacks_one = [&](std::uint32_t vertex) {
-      return primitive.normals[vertex] == Vec3{};
-    };
-    if (std::ranges::none_of(corners, lacks_one)) continue;
-    const Vec3 normal = polygon_normal(primitive.positions, corners);
-    for (const std::uint32_t vertex : corners) {
-      if (lacks_one(vertex)) primitive.normals[vertex] = normal;
-    }
-  }
-}
-
+// Reads attributes for the vertices that a primitive uses. One that is absent gives no values.
 class VertexReader {
  public:
-  VertexReader(Accessors& accessors, const tinygltf::Primitive& source, Indices vertices)
-      : accessors_(accessors),
-        source_(source),
-        count_(positions_of(accessors, source).size()),
-        vertices_(std::move(vertices)) {}
+  VertexReader(const PrimitiveSource& source, Indices vertices)
+      : source_(source), count_(source.positions().count), vertices_(std::move(vertices)) {}
 
-  // Empty if there is no such attribute.
-  std::vector<Vec3> vectors(const std::string& name, std::span<const double> morph_weights) {
-    const Accessor* base = find(source_.attributes, name, {3});
-    if (base == nullptr) return {};
-    std::vector<Vec3> values = each([&](std::uint32_t vertex) { return base->vec3(vertex); });
-    for (std::size_t t = 0; t < std::min(morph_weights.size(), source_.targets.size()); ++t) {
-      const auto weight = static_cast<float>(morph_weights[t]);
-      const Accessor* target = weight != 0 ? find(source_.targets[t], name, {3}) : nullptr;
-      for (std::size_t i = 0; target != nullptr && i < values.size(); ++i) {
-        values[i] = values[i] + target->vec3(vertices_[i]) * weight;
-      }
-    }
-    return values;
+  [[nodiscard]] std::vector<Vec3> vectors(std::string_view name) const {
+    return vectors_of(source_.attribute({name, {3}, count_}));
   }
 
-  std::vector<Uv> coordinates(const UvMapping& mapping) {
-    const Accessor* set = find(source_.attributes, fmt::format("TEXCOORD_{}", mapping.set), {2});
+  [[nodiscard]] MorphTarget target(const Field& target) const {
+    return {vectors_of(source_.attribute_in(target, {"POSITION", {3}, count_})),
+            vectors_of(source_.attribute_in(target, {"NORMAL", {3}, count_}))};
+  }
+
+  [[nodiscard]] std::vector<Uv> coordinates(const UvMapping& mapping) const {
+    const Accessor* set = source_.attribute({fmt::format("TEXCOORD_{}", mapping.set), {2}, count_});
     if (set == nullptr) return {};
     return each([&](std::uint32_t vertex) {
       const Vec2 uv = mapping.across * set->number(vertex, 0) +
@@ -138,67 +117,41 @@ class VertexReader {
     });
   }
 
-  std::vector<Color> colors(bool with_alpha) {
-    const Accessor* set = find(source_.attributes, "COLOR_0", {3, 4});
-    if (set == nullptr) return {};
+  [[nodiscard]] std::vector<Color> colors(bool with_alpha) const {
+    const Accessor* found = source_.attribute({"COLOR_0", {3, 4}, count_});
+    if (found == nullptr) return {};
+    Accessor set = *found;
+    set.type.normalized = true;  // Colors always are, though some writers forget to say so.
     return each([&](std::uint32_t vertex) {
-      const Vec3 rgb = set->vec3(vertex);
-      const float alpha = with_alpha && set->components() == 4 ? set->number(vertex, 3) : 1;
+      const Vec3 rgb = set.vec3(vertex);
+      const float alpha = with_alpha && set.type.components == 4 ? set.number(vertex, 3) : 1;
       return encode_color({rgb.x, rgb.y, rgb.z, alpha});
     });
   }
 
-  void skin(std::span<const Place> joints, AssetPrimitive& primitive) {
+  [[nodiscard]] std::vector<Influence> influences() const {
+    const auto find = [&](std::string_view name, std::size_t set) {
+      return source_.attribute({fmt::format("{}_{}", name, set), {4}, count_});
+    };
     std::vector<std::pair<const Accessor*, const Accessor*>> sets;
-    while (const Accessor* which =
-               find(source_.attributes, fmt::format("JOINTS_{}", sets.size()), {4})) {
-      const Accessor* weights =
-          find(source_.attributes, fmt::format("WEIGHTS_{}", sets.size()), {4});
-      if (weights == nullptr || !which->is_unsigned()) {
-        throw Error("expected JOINTS of unsigned whole numbers, with WEIGHTS");
-      }
-      sets.emplace_back(which, weights);
+    while (const Accessor* joints = find("JOINTS", sets.size())) {
+      const Accessor* weights = find("WEIGHTS", sets.size());
+      if (weights == nullptr) source_.json().fail("expected WEIGHTS with each set of JOINTS");
+      sets.emplace_back(joints, weights);
     }
-    for (std::size_t i = 0; i < vertices_.size(); ++i) {
-      Blended blended;
-      for (const auto& [which, weights] : sets) {
+    std::vector<Influence> influences;
+    influences.reserve(vertices_.size() * sets.size() * 4);
+    for (const std::uint32_t vertex : vertices_) {
+      for (const auto& [joints, weights] : sets) {
         for (int k = 0; k < 4; ++k) {
-          blended.add(joints, which->whole(vertices_[i], k), weights->number(vertices_[i], k));
+          influences.push_back({joints->whole(vertex, k), weights->number(vertex, k)});
         }
       }
-      if (blended.weight <= 0) continue;
-      primitive.positions[i] =
-          (blended.matrix * primitive.positions[i] + blended.offset) / blended.weight;
-      if (primitive.normals.empty()) continue;
-      primitive.normals[i] = normal_matrix(blended.matrix) * primitive.normals[i];
     }
+    return influences;
   }
 
  private:
-  struct Blended {
-    Mat3 matrix{{}, {}, {}};
-    Vec3 offset{};
-    float weight = 0;
-
-    void add(std::span<const Place> joints, std::uint32_t joint, float share) {
-      if (!(share > 0)) return;
-      if (joint >= joints.size()) {
-        throw Error(fmt::format("joint {} is past its skin's {} joints", joint, joints.size()));
-      }
-      const Mat3 weighted = joints[joint].orientation * share;
-      matrix = {matrix.x + weighted.x, matrix.y + weighted.y, matrix.z + weighted.z};
-      offset = offset + joints[joint].position * share;
-      weight += share;
-    }
-  };
-
-  const Accessor* find(const std::map<std::string, int>& attributes, const std::string& name,
-                       std::initializer_list<int> components) {
-    const auto found = attributes.find(name);
-    if (found == attributes.end()) return nullptr;
-    return &accessors_.get(found->second, name, components, count_);
-  }
-
   template <typename Read>
   [[nodiscard]] std::vector<std::invoke_result_t<Read, std::uint32_t>> each(Read read) const {
     std::vector<std::invoke_result_t<Read, std::uint32_t>> values(vertices_.size());
@@ -206,83 +159,75 @@ class VertexReader {
     return values;
   }
 
-  Accessors& accessors_;
-  const tinygltf::Primitive& source_;
+  [[nodiscard]] std::vector<Vec3> vectors_of(const Accessor* accessor) const {
+    if (accessor == nullptr) return {};
+    return each([&](std::uint32_t vertex) { return accessor->vec3(vertex); });
+  }
+
+  const PrimitiveSource& source_;
   std::size_t count_;
   Indices vertices_;
 };
 
-PrimitiveSize count_primitives(int mode, std::size_t corners) {
-  const auto beyond = [&](std::size_t first) { return corners - std::min(corners, first); };
-  switch (mode) {
-    case TINYGLTF_MODE_POINTS:
-      return {Topology::points, corners};
-    case TINYGLTF_MODE_LINE:
-      return {Topology::lines, corners / 2};
-    case TINYGLTF_MODE_LINE_LOOP:
-      return {Topology::lines, corners > 2 ? corners : beyond(1)};
-    case TINYGLTF_MODE_LINE_STRIP:
-      return {Topology::lines, beyond(1)};
-    case TINYGLTF_MODE_TRIANGLES:
-      return {Topology::triangles, corners / 3};
-    case TINYGLTF_MODE_TRIANGLE_STRIP:
-    case TINYGLTF_MODE_TRIANGLE_FAN:
-      return {Topology::triangles, beyond(2)};
-    default:
-      throw Error(fmt::format("expected a mode from 0 to 6, found {}", mode));
-  }
+// glTF asks for flat shading where there are no normals.
+bool is_flat(Topology topology, const PrimitiveSource& source) {
+  return topology == Topology::triangles && !find_reference(source.json()["attributes"], "NORMAL");
 }
 
-// glTF asks for flat shading where there are no normals.
-bool is_flat(Topology topology, const tinygltf::Primitive& source) {
-  return topology == Topology::triangles && !source.attributes.contains("NORMAL");
+std::vector<MorphTarget> read_targets(const PrimitiveSource& source, const VertexReader& reader,
+                                      std::vector<std::string>& warnings) {
+  std::vector<MorphTarget> targets;
+  for (const Field& target : source.json().elements_of("targets")) {
+    targets.push_back(reader.target(target));
+    for (const Member& member : target.members()) {
+      if (!member.key.starts_with("COLOR_") && !member.key.starts_with("TEXCOORD_")) continue;
+      warnings.push_back(fmt::format("morph targets do not change {}", member.key));
+    }
+  }
+  return targets;
 }
 
 }  // namespace
 
-PrimitiveSize measure_primitive(Accessors& accessors, const tinygltf::Primitive& source) {
-  const std::uint64_t vertices = positions_of(accessors, source).size();
-  const Accessor* indices = indices_of(accessors, source);
+PrimitiveSize measure_primitive(const PrimitiveSource& source) {
+  const std::uint64_t vertices = source.positions().count;
+  const Accessor* indices = source.indices();
   PrimitiveSize size =
-      count_primitives(source.mode, indices != nullptr ? indices->size() : vertices);
+      count_primitives(source.mode(), indices != nullptr ? indices->count : vertices);
   const std::uint64_t corners = size.count * corner_count(size.topology);
   size.vertices = is_flat(size.topology, source) ? corners : std::min(corners, vertices);
-  size.attributes = source.attributes.size();
+  size.attributes = source.json()["attributes"].members().size();
   return size;
 }
 
-AssetPrimitive read_gltf_primitive(Accessors& accessors, const tinygltf::Primitive& source,
-                                   const GltfMaterial& material, const Deformation& deformation,
-                                   std::vector<std::string>& warnings) {
-  const PrimitiveSize size = measure_primitive(accessors, source);
-  AssetPrimitive primitive{.topology = size.topology, .double_sided = material.double_sided};
-  if (size.count == 0) return primitive;
-  primitive.indices =
-      as_list(read_corners(indices_of(accessors, source), positions_of(accessors, source).size()),
-              source.mode, size.count);
-
-  const bool flat = is_flat(size.topology, source);
-  VertexReader reader(accessors, source, gather_vertices(primitive.indices, flat));
-  primitive.positions = reader.vectors("POSITION", deformation.morph_weights);
-  primitive.normals = reader.vectors("NORMAL", deformation.morph_weights);
-  if (!deformation.joints.empty()) reader.skin(deformation.joints, primitive);
+ReadPrimitive read_primitive(const PrimitiveSource& source, const ReadMaterial& material,
+                             MeshUses uses, std::vector<std::string>& warnings) {
+  const PrimitiveSize size = measure_primitive(source);
+  AssetPrimitive primitive{.topology = size.topology,
+                           .double_sided = material.double_sided,
+                           .indices = as_list(read_corners(source), source.mode(), size)};
+  const VertexReader reader(source,
+                            gather_vertices(primitive.indices, is_flat(size.topology, source)));
+  primitive.positions = reader.vectors("POSITION");
   if (!std::ranges::all_of(primitive.positions, [](Vec3 point) { return is_finite(point); })) {
-    throw Error("a POSITION is not finite");
+    source.json().fail("a POSITION is not finite");
   }
-  if (flat || !primitive.normals.empty()) mend_normals(primitive);
-
-  const Pass& surface = material.material.surface.pass;
-  primitive.tints = reader.colors(surface.blend != blend::off || surface.alpha_test);
+  primitive.normals = reader.vectors("NORMAL");
+  primitive.tints = reader.colors(uses_alpha(material.material.surface.pass));
   for (std::size_t pass = 0; pass < material.mappings.size(); ++pass) {
     const std::optional<UvMapping>& mapping = material.mappings.at(pass);
     if (!mapping) continue;
     primitive.uv.at(pass) = reader.coordinates(*mapping);
     if (primitive.uv.at(pass).empty()) {
-      warnings.push_back(fmt::format("materials[{}] is used without the TEXCOORD_{} that it needs",
-                                     source.material, mapping->set));
+      warnings.push_back(
+          fmt::format("material \"{}\" is used without the TEXCOORD_{} that it needs",
+                      material.material.name, mapping->set));
     }
   }
-  return primitive;
+  Deformer deformer;
+  if (uses.morphed) deformer.targets = read_targets(source, reader, warnings);
+  if (uses.skinned) deformer.influences = reader.influences();
+  return {std::move(primitive), std::move(deformer)};
 }
 
-}  // namespace touchstone
+}  // namespace touchstone::gltf

@@ -1,28 +1,32 @@
-// Reads one glTF primitive, in its default morph and its skin's rest pose.
+// Reads the vertices and the triangles, lines or points of one glTF primitive.
 #pragma once
 
-#include <span>
+#include <optional>
+#include <string>
+#include <vector>
 
-#include "formats/models/asset.hpp"
-#include "formats/models/gltf_accessor.hpp"
 #include "formats/models/gltf_materials.hpp"
+#include "formats/models/gltf_primitive_source.hpp"
+#include "model/deformation.hpp"
 
-namespace touchstone {
+namespace touchstone::gltf {
 
 /// Its vertices are an upper bound. Checks the accessors that decide it, but reads no element.
-/// Here and below, `source` has a POSITION attribute.
-PrimitiveSize measure_primitive(Accessors& accessors, const tinygltf::Primitive& source);
+PrimitiveSize measure_primitive(const PrimitiveSource& source);
 
-/// What a node does to its mesh's vertices.
-struct Deformation {
-  std::span<const double> morph_weights{};
-  /// Each from the mesh to the file's frame; none without a skin.
-  std::span<const Place> joints{};
+/// What the nodes and clips that use a mesh can do to its vertices.
+struct MeshUses {
+  bool morphed = false;
+  bool skinned = false;
 };
 
-/// Leaves `material` for the caller to set. A set of coordinates that is missing adds a warning.
-AssetPrimitive read_gltf_primitive(Accessors& accessors, const tinygltf::Primitive& source,
-                                   const GltfMaterial& material, const Deformation& deformation,
-                                   std::vector<std::string>& warnings);
+struct ReadPrimitive {
+  AssetPrimitive primitive{};  ///< Its normals are not mended, and its material is not set.
+  Deformer deformer{};
+};
 
-}  // namespace touchstone
+/// For one that measures at least one triangle, line or point.
+ReadPrimitive read_primitive(const PrimitiveSource& source, const ReadMaterial& material,
+                             MeshUses uses, std::vector<std::string>& warnings);
+
+}  // namespace touchstone::gltf

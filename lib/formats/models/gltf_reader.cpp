@@ -1,185 +1,178 @@
-// Walks a glTF file's default scene, and reads the meshes and materials that it uses.
+// Reads a glTF file's nodes and animations, and the meshes and materials of its default scene.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <map>
-#include <set>
-#include <tuple>
 #include <utility>
 
 #include "formats/models/asset.hpp"
+#include "formats/models/gltf_clips.hpp"
 #include "formats/models/gltf_nodes.hpp"
 #include "formats/models/gltf_primitives.hpp"
-#include "model/placing.hpp"
 
-namespace touchstone {
+namespace touchstone::gltf {
 namespace {
 
-// About what a part takes, between the file and the frame.
-constexpr std::uint64_t part_bytes = 1024;
+// Those that we read, or that change nothing that can be seen. A texture that offers only Basis or
+// AVIF has a warning of its own.
+constexpr auto known_extensions = std::to_array<std::string_view>(
+    {"EXT_mesh_gpu_instancing", "EXT_meshopt_compression", "EXT_texture_avif", "EXT_texture_webp",
+     "KHR_animation_pointer", "KHR_draco_mesh_compression", "KHR_materials_emissive_strength",
+     "KHR_materials_pbrSpecularGlossiness", "KHR_materials_sheen", "KHR_materials_transmission",
+     "KHR_materials_unlit", "KHR_mesh_quantization", "KHR_meshopt_compression",
+     "KHR_node_visibility", "KHR_texture_basisu", "KHR_texture_transform", "KHR_xmp",
+     "KHR_xmp_json_ld", "MSFT_texture_dds"});
 
-// Nodes with the same mesh, skin and weights have the same vertices.
-using MeshKey = std::tuple<int, int, std::vector<double>>;
+// One of the file's meshes that the scene shows.
+struct ShownMesh {
+  std::uint64_t copies = 0;
+  std::uint64_t name_bytes = 0;  // Of all its nodes. Each of their draws holds the name.
+  MeshUses uses{};
+  std::vector<PrimitiveSource> sources{};
+};
 
-MeshKey key_of(const tinygltf::Node& node) { return {node.mesh, node.skin, node.weights}; }
-
-class GltfReader {
+class Reader {
  public:
-  GltfReader(const std::filesystem::path& path, const ImportOptions& options, ModelBudget& budget)
+  Reader(const std::filesystem::path& path, const ImportOptions& options, ModelBudget& budget)
       : options_(options),
         budget_(budget),
         file_(path, options.textures.limits, budget),
-        document_(file_.document()),
-        accessors_(file_, budget),
-        tree_(read_node_tree(document_)) {}
+        accessors_(file_, budget) {}
 
   Asset read() && {
-    check_limits();
-    std::vector<std::optional<std::size_t>> added(document_.nodes.size());
-    for (const std::size_t i : tree_.shown) {
-      added[i] = asset_.nodes.size();
-      const std::optional<std::size_t> parent = tree_.parents[i];
-      at_entry("nodes", i, [&] { add_node(i, parent ? added[*parent] : std::nullopt); });
+    for (const std::string_view key : {"extensionsUsed", "extensionsRequired"}) {
+      for (const Field& name : file_.root.elements_of(key)) warn_if_unknown(name.text());
     }
+    budget_.count_materials(file_.materials.size());
+    Nodes nodes = read_nodes(file_, accessors_, budget_, asset_.warnings);
+    asset_.nodes = std::move(nodes.nodes);
+    asset_.skins = std::move(nodes.skins);
+    asset_.clips = read_clips(file_, accessors_, nodes.by_file_index, budget_, asset_.warnings);
+
+    std::map<std::size_t, ShownMesh> shown = find_shown_meshes();
+    open_primitives(shown);
+    for (const auto& [index, mesh] : shown) count(mesh);
+    asset_.meshes.resize(file_.meshes.size());
+    for (auto& [index, mesh] : shown) read_mesh(index, std::exchange(mesh, {}));
     return std::move(asset_);
   }
 
  private:
-  template <typename Visit>
-  void for_each_primitive(int mesh, Visit visit) {
-    const auto& primitives = gltf_entry(document_.meshes, "meshes", mesh).primitives;
-    for (std::size_t i = 0; i < primitives.size(); ++i) {
-      try {
-        // The format says to leave out a primitive that has no positions.
-        if (primitives[i].attributes.contains("POSITION")) visit(primitives[i]);
-      } catch (const Error& error) {
-        rethrow_from(error, fmt::format("meshes[{}].primitives", mesh), i);
+  void warn_if_unknown(std::string_view extension) {
+    if (std::ranges::find(known_extensions, extension) != known_extensions.end()) return;
+    asset_.warnings.push_back(
+        fmt::format("{} is not supported, so the model is drawn without it", extension));
+  }
+
+  [[nodiscard]] std::map<std::size_t, ShownMesh> find_shown_meshes() const {
+    const std::vector<AssetNode>& nodes = asset_.nodes;
+    std::vector<bool> morphed;
+    for (const AssetNode& node : nodes) {
+      morphed.push_back(
+          std::ranges::any_of(node.weights, [](float weight) { return weight != 0; }));
+    }
+    for (const Clip& clip : asset_.clips) {
+      for (const Channel& channel : clip.channels) {
+        if (channel.property == NodeProperty::weights) morphed[channel.node] = true;
       }
     }
+    std::map<std::size_t, ShownMesh> shown;
+    for (std::size_t i = 0; i < nodes.size(); ++i) {
+      if (!nodes[i].mesh) continue;
+      ShownMesh& mesh = shown[*nodes[i].mesh];
+      ++mesh.copies;
+      mesh.name_bytes += nodes[i].name.size();
+      if (morphed[nodes[i].is_copy ? *nodes[i].parent : i]) mesh.uses.morphed = true;
+      if (nodes[i].skin) mesh.uses.skinned = true;
+    }
+    return shown;
   }
 
-  [[nodiscard]] std::span<const double> morph_weights(const tinygltf::Node& node) const {
-    return node.weights.empty() ? document_.meshes[node.mesh].weights : node.weights;
+  void open_primitives(std::map<std::size_t, ShownMesh>& shown) {
+    std::vector<PrimitiveSource*> all;
+    for (auto& [index, mesh] : shown) {
+      for (const Field& primitive : file_.meshes[index].elements_of("primitives")) {
+        // The format says to leave out a primitive that has no positions.
+        if (find_reference(primitive["attributes"], "POSITION")) {
+          mesh.sources.emplace_back(primitive, file_, accessors_);
+        }
+      }
+      for (PrimitiveSource& source : mesh.sources) all.push_back(&source);
+    }
+    PrimitiveSource::decompress(all, options_.textures.threads, budget_);
   }
 
-  void check_limits() {
-    std::set<MeshKey> counted;
-    for (const std::size_t i : tree_.shown) {
-      const tinygltf::Node& node = document_.nodes[i];
-      if (node.mesh < 0) continue;
-      at_entry("nodes", i, [&] {
-        count_copies(node);
-        if (counted.insert(key_of(node)).second) count_mesh(node);
+  void count(const ShownMesh& mesh) {
+    for (const PrimitiveSource& source : mesh.sources) {
+      source.json().blame([&] {
+        PrimitiveSize size = measure_primitive(source);
+        size.double_sided = material_of(source).read.double_sided;
+        budget_.count_triangles(size.topology, size.count * mesh.copies);
+        budget_.count_drawn(size, mesh.copies);
+        budget_.count_memory(1, mesh.name_bytes);
+        if (mesh.uses.morphed) size.attributes += source.json().elements_of("targets").size();
+        budget_.count_stored(size);
       });
     }
   }
 
-  PrimitiveSize measure(const tinygltf::Primitive& source) {
-    PrimitiveSize size = measure_primitive(accessors_, source);
-    size.double_sided = source.material >= 0 &&
-                        gltf_entry(document_.materials, "materials", source.material).doubleSided;
-    return size;
-  }
-
-  void count_copies(const tinygltf::Node& node) {
-    const std::uint64_t copies = std::max<std::size_t>(Instances(accessors_, node).size(), 1);
-    for_each_primitive(node.mesh, [&](const tinygltf::Primitive& source) {
-      const PrimitiveSize size = measure(source);
-      budget_.count_triangles(size.topology, size.count * copies);
-      budget_.count_drawn(size, copies);
-      budget_.count_memory(copies, node.name.size());
-    });
-    budget_.count_memory(copies, part_bytes + 4 * node.name.size());
-  }
-
-  // Morph targets and joints take more time than memory; counting them bounds both.
-  void count_mesh(const tinygltf::Node& node) {
-    if (node.skin >= 0) {
-      budget_.count_memory(gltf_entry(document_.skins, "skins", node.skin).joints.size(),
-                           sizeof(Place));
+  void read_mesh(std::size_t index, const ShownMesh& mesh) {
+    for (const PrimitiveSource& source : mesh.sources) {
+      if (measure_primitive(source).count == 0) continue;
+      const UsedMaterial& material = material_of(source);
+      auto [primitive, deformer] =
+          read_primitive(source, material.read, mesh.uses, asset_.warnings);
+      primitive.material = material.index;
+      if (mesh.uses.morphed || mesh.uses.skinned) {
+        asset_.deformers[index].push_back(std::move(deformer));
+      } else {
+        mend_normals(primitive);
+      }
+      asset_.meshes[index].push_back(std::move(primitive));
     }
-    const std::span<const double> weights = morph_weights(node);
-    for_each_primitive(node.mesh, [&](const tinygltf::Primitive& source) {
-      const std::span used = weights.first(std::min(weights.size(), source.targets.size()));
-      budget_.count_memory(used.size(), sizeof(double));
-      PrimitiveSize size = measure(source);
-      size.attributes += used.size() - std::ranges::count(used, 0.0);
-      budget_.count_stored(size);
-    });
-  }
-
-  void add_node(std::size_t index, std::optional<std::size_t> parent) {
-    const tinygltf::Node& node = document_.nodes[index];
-    AssetNode added{.name = node.name.empty() ? fmt::format("nodes[{}]", index) : node.name,
-                    .parent = parent,
-                    .transform = tree_.transforms[index],
-                    .leaf = node.children.empty()};
-    const Instances instances(accessors_, node);
-    if (node.mesh < 0 || instances.size() == 0) return asset_.nodes.push_back(std::move(added));
-
-    added.mesh = mesh_of(node);
-    // A skinned mesh is placed by its joints alone.
-    const Place place = node.skin >= 0 ? Place{} : added.transform;
-    for (std::size_t i = 0; i < instances.size(); ++i) {
-      added.transform = within(place, instances.at(i));
-      asset_.nodes.push_back(added);
-    }
-  }
-
-  std::size_t mesh_of(const tinygltf::Node& node) {
-    const auto [entry, is_new] = meshes_.try_emplace(key_of(node), asset_.meshes.size());
-    if (!is_new) return entry->second;
-
-    std::vector<Place> joints;
-    if (node.skin >= 0) {
-      joints = joint_transforms(accessors_, gltf_entry(document_.skins, "skins", node.skin), tree_);
-    }
-    const Deformation deformation{morph_weights(node), joints};
-    AssetMesh& mesh = asset_.meshes.emplace_back();
-    for_each_primitive(node.mesh, [&](const tinygltf::Primitive& source) {
-      const UsedMaterial& used = material(source.material);
-      AssetPrimitive primitive =
-          read_gltf_primitive(accessors_, source, used.read, deformation, asset_.warnings);
-      primitive.material = used.index;
-      if (!primitive.indices.empty()) mesh.push_back(std::move(primitive));
-    });
-    return entry->second;
   }
 
   struct UsedMaterial {
     std::size_t index;  // Among the asset's.
-    GltfMaterial read;
+    ReadMaterial read;
   };
 
-  const UsedMaterial& material(int index) {
-    if (const auto found = materials_.find(index); found != materials_.end()) return found->second;
-    GltfMaterial read;
-    if (index >= 0) {
-      const tinygltf::Material& source = gltf_entry(document_.materials, "materials", index);
-      read = at_entry("materials", index, [&] {
-        return read_gltf_material(file_, source, options_.material_maps, asset_.warnings);
-      });
+  const UsedMaterial& material_of(const PrimitiveSource& source) {
+    std::optional<std::size_t> index;
+    if (const auto reference = find_reference(source.json(), "material")) {
+      index = file_.materials.index_of(*reference);
     }
-    asset_.materials.push_back(read.material);
-    return materials_[index] = {asset_.materials.size() - 1, std::move(read)};
+    return cached(materials_, index, [&] {
+      ReadMaterial read;
+      if (index) {
+        read = read_material(file_, *index, options_.material_maps, asset_.warnings);
+        // Not every writer lists the extensions that it uses.
+        const std::optional<Field> extensions = file_.materials[*index].find("extensions");
+        if (extensions && extensions->is_object()) {
+          for (const Member& extension : extensions->members()) warn_if_unknown(extension.key);
+        }
+      }
+      asset_.materials.push_back(read.material);
+      return UsedMaterial{asset_.materials.size() - 1, std::move(read)};
+    });
   }
 
   const ImportOptions& options_;
   ModelBudget& budget_;
-  GltfFile file_;
-  const tinygltf::Model& document_;
+  File file_;
   Accessors accessors_;
-  NodeTree tree_;
   Asset asset_;
-  std::map<MeshKey, std::size_t> meshes_;
-  std::map<int, UsedMaterial> materials_;
+  std::map<std::optional<std::size_t>, UsedMaterial> materials_;  // By the file's index.
 };
 
 }  // namespace
+}  // namespace touchstone::gltf
+
+namespace touchstone {
 
 Asset read_gltf(const std::filesystem::path& file, const ImportOptions& options,
                 ModelBudget& budget) {
-  return GltfReader(file, options, budget).read();
+  return gltf::Reader(file, options, budget).read();
 }
 
 }  // namespace touchstone

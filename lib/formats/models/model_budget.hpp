@@ -4,25 +4,10 @@
 
 #include <cstdint>
 
+#include "model/primitives.hpp"
 #include "touchstone/limits.hpp"
 
 namespace touchstone {
-
-enum class Topology : std::uint8_t { triangles, lines, points };
-
-/// Of a triangle, a line or a point.
-constexpr std::uint32_t corner_count(Topology topology) {
-  return 3 - static_cast<std::uint32_t>(topology);
-}
-
-/// Geometry of one material.
-struct PrimitiveSize {
-  Topology topology = Topology::triangles;
-  std::uint64_t count = 0;  ///< Of triangles, lines or points.
-  std::uint64_t vertices = 0;
-  std::uint64_t attributes = 1;  ///< Of each vertex.
-  bool double_sided = false;
-};
 
 /// Each call that counts throws Error, without a place, once past a limit. Memory is an estimate,
 /// which is the same on every machine.

@@ -87,7 +87,7 @@ std::vector<Part> read_parts(const Field& object, SceneReader& reader) {
 }
 
 // A file that several objects name is read once.
-std::vector<Part> import_parts(const Field& object, SceneReader& reader) {
+ModelData import_data(const Field& object, SceneReader& reader) {
   const Field file = object["file"];
   ImportOptions options = import_options(reader.script());
   object.read("markers", options.markers, &Field::boolean);
@@ -104,7 +104,7 @@ std::vector<Part> import_parts(const Field& object, SceneReader& reader) {
     std::ranges::move(imported.warnings, std::back_inserter(reader.warnings()));
     data = std::make_shared<const ModelData>(std::move(imported.data));
   }
-  return data->parts;
+  return *data;
 }
 
 EffectTextures read_effect_textures(const Field& object, SceneReader& reader) {
@@ -151,8 +151,8 @@ ModelRef read_model_definition(const Field& object, SceneReader& reader) {
     object.fail(
         fmt::format("expected \"file\" or \"parts\", found {}", from_file ? "both" : "neither"));
   }
-  ModelData data{.parts = from_file ? import_parts(object, reader) : read_parts(object, reader),
-                 .bake_lights = reader.script().look == Look::classic};
+  ModelData data = from_file ? import_data(object, reader) : ModelData{read_parts(object, reader)};
+  data.bake_lights = reader.script().look == Look::classic;
   object.read("center", data.center, read_vec3);
   object.read("compound", data.compound, &Field::boolean);
   object.read("bake_lights", data.bake_lights, &Field::boolean);

@@ -26,5 +26,7 @@ std::vector<Level> read_part_levels(const Field& levels, FaceOptions options, Sc
 
 /// What loading a model takes from the script that will draw it.
 ImportOptions import_options(const SceneScript& script);
+/// A model's own playback, with the script's animation and time in place of its own.
+std::optional<Playback> overridden(std::optional<Playback> playback, const SceneScript& script);
 
 }  // namespace touchstone

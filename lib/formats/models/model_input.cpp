@@ -31,7 +31,15 @@ BoundingBox box_in_file(const Model& model) {
 }  // namespace
 
 ImportOptions import_options(const SceneScript& script) {
-  return {.material_maps = effective(script.stage.look).materials, .textures = script.textures};
+  return {.material_maps = effective(script.stage.look).materials,
+          .textures = script.textures,
+          .mark_missing_pictures = script.mark_missing_pictures};
+}
+
+std::optional<Playback> overridden(std::optional<Playback> playback, const SceneScript& script) {
+  if (!script.animation && !script.time) return playback;
+  const Playback own = playback.value_or(Playback{});
+  return Playback{script.animation.value_or(own.animation), script.time.value_or(own.time)};
 }
 
 Input read_model_file(const std::filesystem::path& file, const InputOptions& options) {
@@ -40,7 +48,12 @@ Input read_model_file(const std::filesystem::path& file, const InputOptions& opt
   const Size size = frame_size(script);
   ImportedModel imported = import_model(file, import_options(script));
   return naming_file(file, [&] {
-    const ModelRef model = Model::create(std::move(imported.data));
+    ModelRef model = Model::create(std::move(imported.data));
+    std::vector<Animation> animations(model->animations().begin(), model->animations().end());
+    script.has_animations = !animations.empty();
+    if (script.animation || (script.time && script.has_animations)) {
+      model = model->frozen(*overridden(std::nullopt, script));
+    }
     stage(options.backdrop ? backdrop_view(model, {.size = size,
                                                    .supersample = script.supersample,
                                                    .threads = script.textures.threads,
@@ -54,6 +67,7 @@ Input read_model_file(const std::filesystem::path& file, const InputOptions& opt
     input.statistics.push_back({"polygons", static_cast<double>(imported.triangles)});
     if (options.backdrop && !script.stage.sun) input.statistics.push_back({"sun_visibility", 0});
     input.box = box_in_file(*model);
+    input.animations = std::move(animations);
     return input;
   });
 }

@@ -14,9 +14,9 @@ namespace {
 
 constexpr std::int64_t latest_tick = std::int64_t{1} << 53;
 
-constexpr Names<11> instance_keys{"color",          "visibility",  "full_detail", "throttle",
-                                  "engines_intact", "tick_offset", "lights",      "cloak",
-                                  "flashes",        "poses",       "mounts"};
+constexpr Names<13> instance_keys{
+    "color", "visibility", "full_detail", "throttle", "engines_intact", "tick_offset", "lights",
+    "cloak", "flashes",    "poses",       "mounts",   "animation",      "time"};
 
 template <std::size_t... counts>
 constexpr auto joined(const Names<counts>&... lists) {
@@ -54,14 +54,49 @@ Flash read_flash(const Field& object, const Model& model) {
   return flash;
 }
 
-void read_part_pose(const Field& object, ModelInstance& instance) {
-  object.check_keys({"part", "hidden"}, pose_keys);
-  PartState& state = instance.parts()[read_part_index(object["part"], instance.model().parts())];
-  state.pose = read_place(object);
-  object.read("hidden", state.hidden, &Field::boolean);
+// The index among the model's parts, and then its pivots, of what `field` names.
+std::size_t read_posed_index(const Field& field, const Model& model) {
+  if (field.is_number()) return read_part_index(field, model.parts());
+  std::vector<std::string_view> names;
+  for (const Part& part : model.parts()) names.push_back(part.name);
+  names.insert(names.end(), model.pivots().begin(), model.pivots().end());
+  return field.one_of(names);
 }
 
-void read_instance_state(const Field& object, ModelInstance& instance) {
+void read_part_pose(const Field& object, ModelInstance& instance) {
+  object.check_keys({"part", "hidden"}, pose_keys);
+  const std::size_t index = read_posed_index(object["part"], instance.model());
+  if (index < instance.parts().size()) {
+    PartState& state = instance.parts()[index];
+    state.pose = read_place(object);
+    object.read("hidden", state.hidden, &Field::boolean);
+    return;
+  }
+  if (const auto hidden = object.find("hidden"); hidden && hidden->boolean()) {
+    hidden->fail("a pivot has no mesh to hide; hide the parts under it");
+  }
+  instance.pivots()[index - instance.parts().size()] = read_place(object);
+}
+
+std::optional<Playback> read_playback(const Field& object, const Model& model,
+                                      SceneScript& script) {
+  std::optional<Playback> playback;
+  if (object.find("animation") || object.find("time")) {
+    playback.emplace();
+    object.read("animation", playback->animation, [](const Field& field) {
+      return field.is_number() ? std::to_string(field.integer(0)) : std::string(field.text());
+    });
+    object.read("time", playback->time, &Field::number);
+  }
+  if (!model.animations().empty()) {
+    script.has_animations = true;
+    playback = overridden(playback, script);
+  }
+  if (playback) object.blame([&] { return model.animation(*playback); });
+  return playback;
+}
+
+void read_instance_state(const Field& object, ModelInstance& instance, SceneScript& script) {
   const Placement placement = read_placement(object);
   instance.place = {placement.position, placement.orientation};
   instance.scale = placement.scale;
@@ -77,6 +112,7 @@ void read_instance_state(const Field& object, ModelInstance& instance) {
   for (const Field& flash : object.elements_of("flashes")) {
     instance.flashes.push_back(read_flash(flash, instance.model()));
   }
+  instance.playback = read_playback(object, instance.model(), script);
   for (const Field& pose : object.elements_of("poses")) read_part_pose(pose, instance);
   const std::vector<Field> mounts = object.elements_of("mounts");
   if (mounts.size() > instance.mounts().size()) {
@@ -84,14 +120,14 @@ void read_instance_state(const Field& object, ModelInstance& instance) {
   }
   for (std::size_t i = 0; i < mounts.size(); ++i) {
     mounts[i].check_keys({"scale"}, joined(pose_keys, instance_keys));
-    read_instance_state(mounts[i], instance.mounts()[i]);
+    read_instance_state(mounts[i], instance.mounts()[i], script);
   }
 }
 
 ModelInstance read_instance(const Field& object, SceneReader& reader) {
   ModelInstance instance(read_model_definition(object, reader));
   instance.name = reader.name(object);
-  read_instance_state(object, instance);
+  read_instance_state(object, instance, reader.script());
   reader.counts().add_flashes(object, instance);
   return instance;
 }
@@ -130,7 +166,8 @@ Submit read_model_object(const Field& object, Layer layer, SceneReader& reader) 
 }
 
 Submit read_cockpit_object(const Field& object, Layer /*layer*/, SceneReader& reader) {
-  object.check_keys({"backing", "color", "poses"}, joined(object_keys, model_definition_keys));
+  object.check_keys({"backing", "color", "poses", "animation", "time"},
+                    joined(object_keys, model_definition_keys));
   std::optional<Backing> backing = Backing{};
   if (const auto field = object.find("backing")) backing = read_backing(*field, reader);
   return unless_hidden(object, [backing, cockpit = read_instance(object, reader)](

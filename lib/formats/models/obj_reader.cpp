@@ -11,7 +11,7 @@
 #include "formats/models/asset.hpp"
 #include "formats/models/obj_file.hpp"
 #include "formats/models/obj_materials.hpp"
-#include "formats/models/polygons.hpp"
+#include "model/polygons.hpp"
 #include "scene/vector_math.hpp"
 
 namespace touchstone {

@@ -1,8 +1,8 @@
-// Joins a file's primitives into meshes.
+#include "model/primitives.hpp"
+
 #include <algorithm>
 #include <utility>
 
-#include "formats/models/asset.hpp"
 #include "scene/vector_math.hpp"
 
 namespace touchstone {

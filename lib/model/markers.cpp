@@ -1,4 +1,4 @@
-#include "formats/models/markers.hpp"
+#include "model/markers.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "formats/models/polygons.hpp"
+#include "model/polygons.hpp"
 
 #include <fmt/core.h>
 
