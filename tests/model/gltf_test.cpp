@@ -361,7 +361,8 @@ TEST_F(Gltf, EveryWayToUseLittleDataManyTimesIsHeldToTheLimit) {
         replaced(base, R"("material": 0}])",
                  fmt::format(R"("targets": [{}{{}}]}}], "weights": [{}0])",
                              repeated(100, R"({{"POSITION": 3}},)"), repeated(100, "1,"))),
-        replaced(replaced(base, R"("POSITION": 3)", R"("POSITION": 0)"), R"("mesh": 0)",
+        replaced(replaced(replaced(base, "3000", "9000"), R"("POSITION": 3)", R"("POSITION": 0)"),
+                 R"("mesh": 0)",
                  R"("mesh": 0, "extensions":
                     {"EXT_mesh_gpu_instancing": {"attributes": {"SCALE": 3}}})"),
         with_sparse(100)}) {

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "core/file_watch.hpp"
 #include "core/files.hpp"
 #include "core/letter_case.hpp"
 #include "core/lfs_pointer.hpp"
@@ -54,7 +55,9 @@ fs::path find_linked_file(const fs::path& from, std::string_view name) {
 
 bool is_missing(const fs::path& file) {
   std::error_code ignored;
-  return fs::status(file, ignored).type() == fs::file_type::not_found;
+  if (fs::status(file, ignored).type() != fs::file_type::not_found) return false;
+  FileWatch::note(file);
+  return true;
 }
 
 void refuse_lfs_pointer(const fs::path& file) {
