@@ -44,6 +44,18 @@ class Facts(Report):
         self.assertEqual(self.browser.texts("#blame td")[2:], ["[0] quad", "1"])
         self.assertEqual(self.text("#command"), "")
 
+    def test_a_shot_shows_each_cause_and_what_they_leave_unexplained(self):
+        bands = [("#804020", [0, 0, 32, 9]), ("#10a0f0", [0, 9, 20, 23])]
+        draws = [{"clear": {"color": color, "rect": rect}} for color, rect in bands]
+        self.write("scenes/a.frame.json", {"frame": 1, "size": [32, 32], "draws": draws})
+        self.touchstone("render", "scenes/a.frame.json", "-o", "golden/a.png")
+        low = [(240, 160, 16, 255)] * 20 + [(0, 0, 0, 255)] * 12
+        shot = [low] * 23 + [[(32, 64, 128, 255)] * 32] * 8 + [[(32, 64, 128, 255)] * 31 + [low[0]]]
+        self.write("shots/a.png", png(shot))
+        self.open_report("--shots", "shots")
+        for words in ["flipped", "red and blue", "unexplained: 1 pixel"]:
+            self.assertIn(words, self.text("#summary"))
+
     def test_a_supersampled_history_is_of_the_sample_to_blame(self):
         wire = [
             [x, y, 0, 1, "#ffffff"] for x, y in [(5.5, 3.5), (6.5, 3.5), (6.5, 4.5), (5.5, 4.5)]

@@ -11,7 +11,7 @@ function summaryLines(item) {
 
 // A line such as "likely cause: ..." has its label in bold.
 function lineOf(text) {
-  const [, label, rest] = /^([a-z ]{3,20}:(?= ))?(.*)$/s.exec(text);
+  const [, label, rest] = /^([a-z ]{3,24}:(?= ))?(.*)$/s.exec(text);
   return element("div", {}, label ? element("b", {}, label) : "", rest);
 }
 
