@@ -1,6 +1,8 @@
 #include "bounds/alternatives.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <functional>
 #include <numeric>
 #include <span>
 
@@ -8,38 +10,42 @@ namespace touchstone::bounds {
 namespace {
 
 // Ranges this many levels apart are not worth keeping separate.
-constexpr int joining_gap = 2;
+constexpr std::uint8_t joining_gap = 2;
+
+// A color in the first bytes of a vector, so that one instruction serves its four channels.
+using Channels [[gnu::vector_size(16)]] = std::uint8_t;
+using Words [[gnu::vector_size(16)]] = std::uint32_t;
 
 template <typename Function>
 Rgba8 per_channel(Rgba8 a, Rgba8 b, Function function) {
-  const auto of = [&](int one, int other) {
-    return static_cast<std::uint8_t>(function(one, other));
+  const auto channels = [](Rgba8 color) {
+    return std::bit_cast<Channels>(Words{std::bit_cast<std::uint32_t>(color)});
   };
-  return {of(a.r, b.r), of(a.g, b.g), of(a.b, b.b), of(a.a, b.a)};
+  const std::uint32_t result = std::bit_cast<Words>(function(channels(a), channels(b)))[0];
+  return std::bit_cast<Rgba8>(result);
 }
 
 Rgba8 lesser(Rgba8 a, Rgba8 b) {
-  return per_channel(a, b, [](int one, int other) { return std::min(one, other); });
+  return per_channel(a, b, [](Channels one, Channels other) { return one < other ? one : other; });
 }
 
 Rgba8 greater(Rgba8 a, Rgba8 b) {
-  return per_channel(a, b, [](int one, int other) { return std::max(one, other); });
+  return per_channel(a, b, [](Channels one, Channels other) { return one > other ? one : other; });
 }
 
 // How far `a` lies above `b`, or 0.
-Rgba8 above(Rgba8 a, Rgba8 b) {
-  return per_channel(a, b, [](int one, int other) { return std::max(one - other, 0); });
-}
+Rgba8 above(Rgba8 a, Rgba8 b) { return per_channel(greater(a, b), b, std::minus()); }
 
 int width_of(const PixelBounds& range) { return most_of(above(range.high, range.low)); }
 
-int gap(const PixelBounds& a, const PixelBounds& b) {
-  return most_of(above(greater(a.low, b.low), lesser(a.high, b.high)));
+bool are_near(const PixelBounds& a, const PixelBounds& b) {
+  const Rgba8 gap = above(greater(a.low, b.low), lesser(a.high, b.high));
+  return above(gap, {joining_gap, joining_gap, joining_gap, joining_gap}) == Rgba8{};
 }
 
 }  // namespace
 
-Rgba8 excess_of(Rgba8 found, const PixelBounds& bounds) {
+[[gnu::flatten]] Rgba8 excess_of(Rgba8 found, const PixelBounds& bounds) {
   return greater(above(bounds.low, found), above(found, bounds.high));
 }
 
@@ -54,7 +60,7 @@ PixelBounds hull(const PixelBounds& a, const PixelBounds& b) {
 [[gnu::flatten]] void Alternatives::add(const PixelBounds& range) {
   PixelBounds* neighbor = nullptr;
   for (PixelBounds& own : std::span(ranges_).first(size_)) {
-    if (gap(own, range) > joining_gap) continue;
+    if (!are_near(own, range)) continue;
     if (bounds::hull(own, range) == own) return;
     neighbor = &own;
   }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <memory>
 
 namespace touchstone::bounds {
 namespace {
@@ -41,38 +40,35 @@ TileSurvey survey_tile(const Plan& plan, FillRule rule, const Shot& shot, Tile& 
   });
   (~judged).for_each_slot([&](int slot) { comparison.width[slot] = no_width; });
   return {comparison.outside & judged, count_widths(comparison.width),
-          visibility.count(judged, comparison.unproven)};
+          visibility.count(judged, comparison.unproven), !tile.depends_on_fill_rule};
+}
+
+// `other`, if given, is by the other rule, and saves working out most tiles again.
+Survey survey_by(FillRule rule, const Plan& plan, const Shot& shot, TileWorkers& workers,
+                 std::uint64_t limit, const Survey* other) {
+  std::vector<TileSurvey> tiles(plan.tile_count());
+  std::atomic<std::uint64_t> outside = 0;
+  workers.for_each(tiles.size(), [&](std::size_t index, Tile& tile) {
+    if (outside > limit) return;
+    tile.place(plan.tile_box(index));
+    const bool is_known = other != nullptr && other->tiles[index].holds_for_either_rule;
+    tiles[index] = is_known ? other->tiles[index] : survey_tile(plan, rule, shot, tile);
+    outside += tiles[index].outside.size();
+  });
+  return {.rule = rule, .outside = outside, .tiles = std::move(tiles)};
 }
 
 }  // namespace
 
 Survey survey(const Plan& plan, const Shot& shot, TileWorkers& workers, std::uint64_t limit) {
   const std::span<const FillRule> rules = plan.fill_rules();
-  Survey result{.rule = rules.front(), .tiles = std::vector<TileSurvey>(plan.tile_count())};
-  // Only the tiles in which the rule matters are worked out by the second one too.
-  std::vector<std::unique_ptr<TileSurvey>> by_second_rule(plan.tile_count());
-  std::atomic<std::uint64_t> first_outside = 0;
-  std::atomic<std::uint64_t> second_outside = 0;
-  workers.for_each(plan.tile_count(), [&](std::size_t index, Tile& tile) {
-    if (first_outside > limit && second_outside > limit) return;
-    tile.place(plan.tile_box(index));
-    const TileSurvey& first = result.tiles[index] = survey_tile(plan, rules.front(), shot, tile);
-    auto& second = by_second_rule[index];
-    if (rules.size() > 1 && tile.depends_on_fill_rule) {
-      second = std::make_unique<TileSurvey>(survey_tile(plan, rules.back(), shot, tile));
-    }
-    first_outside += first.outside.size();
-    second_outside += (second ? *second : first).outside.size();
-  });
-  result.outside = std::min(first_outside.load(), second_outside.load());
-  result.rules_tie = rules.size() > 1 && first_outside == second_outside;
-  if (second_outside < first_outside) {
-    result.rule = rules.back();
-    for (std::size_t i = 0; i < result.tiles.size(); ++i) {
-      if (by_second_rule[i]) result.tiles[i] = std::move(*by_second_rule[i]);
-    }
-  }
-  return result;
+  Survey first = survey_by(rules.front(), plan, shot, workers, limit, nullptr);
+  if (rules.size() == 1) return first;
+  Survey second =
+      survey_by(rules.back(), plan, shot, workers, std::min(limit, first.outside), &first);
+  if (second.outside < first.outside) return second;
+  first.rules_tie = second.outside == first.outside;
+  return first;
 }
 
 StrayPixel compare_pixel(const Plan& plan, const Tile& tile, const Shot& shot, Pixel pixel) {

@@ -16,6 +16,7 @@ struct TileSurvey {
   PixelSet outside;
   std::array<std::uint16_t, 256> widths{};  ///< How many pixels have bounds of each width.
   std::vector<Showing> commands;            ///< Their unproven pixels are the marked ones.
+  bool holds_for_either_rule = false;
 };
 
 struct Survey {
