@@ -30,6 +30,10 @@ struct Candidate {
   std::string refusal{};
 };
 
+fs::path golden_of(const Candidate& candidate) {
+  return CaseFiles({.name = candidate.name, .folders = {candidate.folder}}).golden;
+}
+
 // Suites with goldens of their own may share a folder of results.
 class Results {
  public:
@@ -82,7 +86,15 @@ class Results {
       candidate.refusal = fmt::format(
           "its scenes, {}, are not beside {}; approve from the top of a checkout, or give --golden",
           record.provenance.scenes.string(), home.golden.string());
-    } else if (auto change = find_change(record, home.scenes, states_); change.empty()) {
+      return;
+    }
+    std::string change = find_change(record, home.scenes, states_);
+    // Such as a GPU's failure for want of the golden that has since been approved.
+    if (change.empty() && record.failed() && !record.refusal.empty() &&
+        record.provenance.shots.empty() && file_state(golden_of(candidate)) != record.golden_hash) {
+      change = golden_of(candidate).string() + " has changed since the run";
+    }
+    if (change.empty()) {
       candidate.records.push_back(&record);
     } else {
       candidate.stale = std::move(change);
@@ -155,10 +167,6 @@ Action install(const Record& record, const fs::path& golden) {
   return Action::written;
 }
 
-fs::path golden_of(const Candidate& candidate) {
-  return CaseFiles({.name = candidate.name, .folders = {candidate.folder}}).golden;
-}
-
 // A new golden must not be one file with another, old or new, once it is checked out on a system
 // that ignores case.
 void refuse_case_twins(std::vector<Candidate>& candidates) {
@@ -226,13 +234,14 @@ std::vector<Approval> approve(std::span<const std::string> names, const GoldenFo
   std::vector<Candidate> candidates = results.candidates(
       [&](const Record& record) { return wanted.contains(record.golden_case.name); });
   for (const std::string& name : wanted) {
-    const auto found = std::ranges::equal_range(candidates, name, {}, &Candidate::name);
-    if (found.size() > 1) {
+    const auto found = std::ranges::lower_bound(candidates, name, {}, &Candidate::name);
+    const auto count = std::ranges::upper_bound(candidates, name, {}, &Candidate::name) - found;
+    if (count > 1) {
       throw Error(fmt::format(R"({}: "{}" may be a golden in {} or in {}; give one as --golden)",
                               folders.out.string(), name, found[0].folder.string(),
                               found[1].folder.string()));
     }
-    if (!found.empty()) continue;
+    if (count == 1) continue;
     results.refuse_others([&](const Record& record) { return record.golden_case.name == name; });
     throw Error(fmt::format(R"({}: no result is named "{}"; a name is a scene's path without )"
                             R"(its extension, as in "hud/radar")",

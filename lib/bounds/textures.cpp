@@ -1,0 +1,121 @@
+#include "bounds/textures.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <utility>
+
+#include "bounds/alternatives.hpp"
+#include "bounds/block_errors.hpp"
+#include "core/mips.hpp"
+#include "touchstone/compressed.hpp"
+
+namespace touchstone::bounds {
+namespace {
+
+// The weights of texels 2i, 2i + 1 and 2i + 2, along a side of `above`, in texel i below them.
+std::array<float, 3> reduction_weights(MipReduction filter, int above, int i) {
+  if (above == 1 || above % 2 == 0) return {0.5F, 0.5F, 0};
+  const auto place = static_cast<float>(std::min<std::size_t>(i, 3));
+  const auto side = static_cast<float>(above);
+  const float below = (side - 1) / 2;
+  if (filter == MipReduction::other) return {(below - place) / side, below / side, (place + 1) / side};
+  const float past_middle = (place + 0.5F) / below - 0.5F;
+  return {std::max(-past_middle, 0.0F), 1 - std::abs(past_middle), std::max(past_middle, 0.0F)};
+}
+
+Rgba8 reduced_texel(const Image& above, MipReduction filter, int x, int y) {
+  const auto across = reduction_weights(filter, above.width(), x);
+  const auto down = reduction_weights(filter, above.height(), y);
+  Rgba<float> sum{0.5F, 0.5F, 0.5F, 0.5F};
+  for (int j = 0; j < 3; ++j) {
+    for (int i = 0; i < 3; ++i) {
+      const float weight = across[i] * down[j];
+      if (weight == 0) continue;
+      const Rgba8 texel =
+          above.at(std::min(2 * x + i, above.width() - 1), std::min(2 * y + j, above.height() - 1));
+      const auto add = [&](float& total, float level) { total += weight * level; };
+      add(sum.r, texel.r);
+      add(sum.g, texel.g);
+      add(sum.b, texel.b);
+      add(sum.a, texel.a);
+    }
+  }
+  const auto level = [](float total) { return static_cast<std::uint8_t>(total); };
+  return {level(sum.r), level(sum.g), level(sum.b), level(sum.a)};
+}
+
+Image reduced(const Image& above, MipReduction filter) {
+  Image level = Image::uninitialized(halved(above.size()));
+  for (int y = 0; y < level.height(); ++y) {
+    for (int x = 0; x < level.width(); ++x) level.at(x, y) = reduced_texel(above, filter, x, y);
+  }
+  return level;
+}
+
+// How far each block of 4x4 texels may be from a driver's: `rounding`, and what the level changes
+// over `shift` texels.
+Image mip_errors(const Image& level, int rounding, float shift) {
+  Image errors(block_count(BlockFormat::bc1, level.size()));
+  for (int y = 0; shift > 0 && y < level.height(); ++y) {
+    for (int x = 0; x < level.width(); ++x) {
+      const Rgba8 own = level.at(x, y);
+      const Rgba8 left = level.at(std::max(x - 1, 0), y);
+      const Rgba8 above = level.at(x, std::max(y - 1, 0));
+      const int change =
+          std::max(most_of(excess_of(own, {left, left})), most_of(excess_of(own, {above, above})));
+      std::uint8_t& most = errors.at(x / 4, y / 4).r;
+      most = std::max(most, static_cast<std::uint8_t>(static_cast<float>(change) * shift));
+    }
+  }
+  for (Rgba8& block : errors.pixels()) {
+    const auto error = static_cast<std::uint8_t>(std::min(block.r + rounding, 255));
+    block = {error, error, error, error};
+  }
+  return errors;
+}
+
+}  // namespace
+
+Textures::Textures(const Frame& frame, Profile profile, const TextureDeviation& deviation)
+    : profile_(std::move(profile)), deviation_(deviation) {
+  for (const Command& command : frame.commands()) {
+    const auto* draw = std::get_if<Draw>(&command);
+    if (draw == nullptr) continue;
+    prepared_.try_emplace(draw->state.texture.get());
+    if (draw->state.stage2) prepared_.try_emplace(draw->state.stage2->texture.get());
+  }
+}
+
+Texels Textures::texels_of(const Texture& texture) const {
+  if (deviation_ == TextureDeviation() && !texture.blocks()) return {texture.levels()};
+  Prepared& prepared = prepared_.at(&texture);
+  std::call_once(prepared.once, [&] { prepare(texture, prepared); });
+  return {prepared.levels.empty() ? texture.levels() : prepared.levels, prepared.block_errors};
+}
+
+void Textures::prepare(const Texture& texture, Prepared& prepared) const {
+  prepared.block_errors = block_errors(texture, profile_);
+  const bool remade =
+      deviation_.mips != MipReduction::none && texture.levels().size() > 1 && !texture.blocks();
+  if (!remade && deviation_.curve == nullptr) return;
+  std::vector<Image>& levels = prepared.levels;
+  levels.assign(texture.levels().begin(), texture.levels().end());
+  float shift = 0;  // In texels. NVIDIA's driver was seen to need over a half.
+  for (std::size_t i = 0; remade && i < levels.size(); ++i) {
+    if (i > 0) levels[i] = reduced(levels[i - 1], deviation_.mips);
+    // Each reduction may round the other way, and over many that evens out.
+    prepared.block_errors.push_back(mip_errors(levels[i], std::min(static_cast<int>(i), 3), shift));
+    const auto is_uneven = [](int side) { return side > 1 && side % 2 == 1; };
+    if (deviation_.mips == MipReduction::other &&
+        (is_uneven(levels[i].width()) || is_uneven(levels[i].height()))) {
+      shift = 0.75F;
+    }
+  }
+  if (deviation_.curve == nullptr) return;
+  for (Image& level : levels) {
+    for (Rgba8& texel : level.pixels()) texel = Curve::map(deviation_.curve->nearest, texel);
+  }
+}
+
+}  // namespace touchstone::bounds
