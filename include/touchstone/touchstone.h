@@ -211,6 +211,23 @@ TouchstoneStatus touchstone_builder_finish(TouchstoneBuilder* builder, Touchston
  * file's own. */
 TouchstoneStatus touchstone_frame_load(const char* path, int32_t width, int32_t height,
                                        TouchstoneFrame** frame);
+
+/* These are for scenes and models, and replace what the file says. */
+typedef struct TouchstoneLoadOptions {
+  size_t struct_size;
+  int32_t width, height;
+  const uint32_t* background; /* It may be transparent. */
+  int32_t supersample;        /* 1 to 16. */
+  uint32_t orthographic;
+  const float* view;     /* Yaw and pitch, in degrees; docs/views.md has examples. */
+  const char* up;        /* "x", "y", "z", "-x", "-y" or "-z". */
+  const char* animation; /* Its name or number. With only `time`, the first. */
+  const double* time;    /* In seconds. With neither, a model is at rest. */
+} TouchstoneLoadOptions;
+
+/* The same. `options` may be null. */
+TouchstoneStatus touchstone_frame_load_with(const char* path, const TouchstoneLoadOptions* options,
+                                            TouchstoneFrame** frame);
 /* As a frame file that renders to the same bytes, with its textures and buffers beside it. */
 TouchstoneStatus touchstone_frame_save(const TouchstoneFrame* frame, const char* path);
 /* Of the picture that it renders to. */
@@ -251,17 +268,41 @@ TouchstoneStatus touchstone_render(TouchstoneDevice* device, const TouchstoneFra
 
 /* Judging. A picture that fails gives TOUCHSTONE_DIFFERS, and the message says how. */
 
+/* The pixels to leave out. Those that a loaded frame's file names are left out too. */
+typedef struct TouchstoneIgnore {
+  size_t struct_size;
+  const TouchstoneRect* rects; /* With y counted from the top. */
+  size_t rect_count;
+  const TouchstonePixels* mask; /* Of the picture's size: white where ignored, on opaque black. */
+} TouchstoneIgnore;
+
 /* Compares exactly with GOLDEN/NAME.png, and leaves in OUT a result that the program can report and
  * approve. The folders may be null, for "golden" and "touchstone-out". */
 TouchstoneStatus touchstone_check_golden(const TouchstonePixels* pixels, const char* name,
                                          const char* golden, const char* out);
+
+typedef struct TouchstoneGoldenOptions {
+  size_t struct_size;
+  const char* golden;
+  const char* out;
+  const TouchstoneFrame* frame; /* What was drawn, so that a failure names a draw. */
+  const TouchstoneIgnore* ignore;
+  const char* gpu;     /* What drew it, for reports. */
+  uint32_t threshold;  /* A pixel differs if a channel is off by more levels, 0 to 255. */
+  uint32_t max_pixels; /* How many may differ. */
+} TouchstoneGoldenOptions;
+
+/* The same. `options` may be null. */
+TouchstoneStatus touchstone_check_golden_with(const TouchstonePixels* pixels, const char* name,
+                                              const TouchstoneGoldenOptions* options);
 
 typedef struct TouchstoneVerifyOptions {
   size_t struct_size;
   const char* profile;        /* A built-in profile's name, or a profile file. */
   int32_t subpixel_bits;      /* By default the profile's. */
   int32_t threads;            /* By default the cores that the process may use. */
-  const double* max_unproven; /* The share of unproven pixels that fails a shot. By default 0.5. */
+  const double* max_unproven; /* The share of unproven pixels that fails a shot. By default 0.1. */
+  const TouchstoneIgnore* ignore;
 } TouchstoneVerifyOptions;
 
 typedef struct TouchstoneVerdict {
@@ -272,6 +313,10 @@ typedef struct TouchstoneVerdict {
   const char* cause;        /* A common mistake that accounts for the shot, or empty. */
   const char* text;         /* As `touchstone verify` prints it, with the draws to blame. */
   const char* json;         /* As it does with --json. */
+  const char* causes;       /* All such mistakes, between commas. `cause` is the first. */
+  uint64_t unexplained;     /* Of the pixels outside, those that no cause accounts for. */
+  const char* fill_rule; /* What the shot was judged by: "top_left", "bottom_left" or "either". */
+  uint64_t ignored;      /* Pixels that were left out. */
 } TouchstoneVerdict;
 
 /* Could a correct GPU have drawn `shot` from `frame`? `options` and `verdict` may be null. */
@@ -285,7 +330,7 @@ typedef struct TouchstoneExplanation {
   float depth;
   uint32_t low, high; /* The bounds of each channel. */
   size_t step_count;  /* The fragments and clears that reach the pixel. */
-  const char* text;   /* Every step, as `touchstone explain` prints it. */
+  const char* text;   /* The steps, as `touchstone explain` prints it. */
   const char* json;   /* As it does with --json. */
 } TouchstoneExplanation;
 

@@ -2,6 +2,7 @@
 #include <string>
 
 #include "c/handles.hpp"
+#include "c/options.hpp"
 #include "c/pixels.hpp"
 #include "c/sized.hpp"
 #include "touchstone/explain.hpp"
@@ -14,28 +15,39 @@ using namespace touchstone::c;
 
 namespace {
 
-VerifyOptions to_verify_options(const TouchstoneVerifyOptions* pointer) {
-  const TouchstoneVerifyOptions given = read_options("options", pointer);
-  VerifyOptions options{.threads = given.threads};
-  if (given.profile != nullptr) options.profile = load_profile(given.profile);
-  if (given.subpixel_bits != 0) options.profile.subpixel_bits = given.subpixel_bits;
-  if (given.max_unproven != nullptr) options.max_unproven = *given.max_unproven;
-  return options;
-}
-
-Frame judged_frame(const TouchstoneFrame* handle) {
-  const auto found = find(handle);
-  if (needs_gpu(found->input.frame) || found->input.finish != Finish{}) {
+const Input& judged_input(const TouchstoneFrame& frame) {
+  if (needs_gpu(frame.input.frame) || frame.input.finish != Finish{}) {
     throw Error("expected a frame in the reference look, with no supersampling or transparency");
   }
-  return found->input.frame;
+  return frame.input;
+}
+
+void check_against_golden(const TouchstonePixels* pixels, const char* name,
+                          const TouchstoneGoldenOptions& options) {
+  GoldenCase golden_case{.name = required("name", name), .gpu = text_or(options.gpu, "")};
+  if (*text_or(options.golden, "") != 0) golden_case.folders.golden = options.golden;
+  if (*text_or(options.out, "") != 0) golden_case.folders.out = options.out;
+  check_at_most("threshold", options.threshold, 255);
+  const Tolerance tolerance{static_cast<int>(options.threshold), options.max_pixels};
+  const auto drawn = options.frame != nullptr ? find(options.frame) : nullptr;
+  IgnoredRegions ignore = to_ignored_regions(options.ignore);
+  if (drawn) ignore.add(drawn->input.ignore);
+  const CaseResult result = check_golden(golden_case, CallerPixels("pixels", pixels).read(),
+                                         tolerance, drawn ? &drawn->input.frame : nullptr, ignore);
+  if (result.failed()) throw Failure(TOUCHSTONE_DIFFERS, result.message);
 }
 
 TouchstoneVerdict to_c(const Verdict& verdict) {
   thread_local std::string cause;
+  thread_local std::string causes;
+  thread_local std::string fill_rule;
   thread_local std::string text;
   thread_local std::string json;
   cause = verdict.cause ? name_of(*verdict.cause) : "";
+  causes.clear();
+  for (const Cause each : verdict.causes)
+    causes.append(causes.empty() ? "" : ",").append(name_of(each));
+  fill_rule = name_of(verdict.fill_rule);
   text = describe(verdict);
   json = to_json(verdict);
   TouchstoneVerdict out{};
@@ -46,6 +58,10 @@ TouchstoneVerdict to_c(const Verdict& verdict) {
   out.cause = cause.c_str();
   out.text = text.c_str();
   out.json = json.c_str();
+  out.causes = causes.c_str();
+  out.unexplained = verdict.causes.empty() ? verdict.outside : verdict.unexplained.outside;
+  out.fill_rule = fill_rule.c_str();
+  out.ignored = verdict.ignored;
   return out;
 }
 
@@ -59,7 +75,7 @@ TouchstoneExplanation to_c(const Explanation& explanation) {
   out.depth = explanation.depth;
   out.low = to_argb(explanation.bounds.low);
   out.high = to_argb(explanation.bounds.high);
-  out.step_count = explanation.steps.size();
+  out.step_count = explanation.steps.size() + explanation.left_out;
   out.text = text.c_str();
   out.json = json.c_str();
   return out;
@@ -69,13 +85,16 @@ TouchstoneExplanation to_c(const Explanation& explanation) {
 
 TouchstoneStatus touchstone_check_golden(const TouchstonePixels* pixels, const char* name,
                                          const char* golden, const char* out) {
-  return call(__func__, [&] {
-    GoldenCase golden_case{.name = required("name", name)};
-    if (*text_or(golden, "") != 0) golden_case.folders.golden = golden;
-    if (*text_or(out, "") != 0) golden_case.folders.out = out;
-    const CaseResult result = check_golden(golden_case, CallerPixels("pixels", pixels).read());
-    if (result.failed()) throw Failure(TOUCHSTONE_DIFFERS, result.message);
-  });
+  TouchstoneGoldenOptions options{};
+  options.golden = golden;
+  options.out = out;
+  return call(__func__, [&] { check_against_golden(pixels, name, options); });
+}
+
+TouchstoneStatus touchstone_check_golden_with(const TouchstonePixels* pixels, const char* name,
+                                              const TouchstoneGoldenOptions* options) {
+  return call(__func__,
+              [&] { check_against_golden(pixels, name, read_options("options", options)); });
 }
 
 TouchstoneStatus touchstone_verify(const TouchstoneFrame* frame, const TouchstonePixels* shot,
@@ -83,9 +102,10 @@ TouchstoneStatus touchstone_verify(const TouchstoneFrame* frame, const Touchston
                                    TouchstoneVerdict* verdict) {
   return call(__func__, [&] {
     const OutputStruct out("verdict", verdict);
-    const Frame judged = judged_frame(frame);
-    const Verdict result =
-        verify(judged, CallerPixels("shot", shot).read(), to_verify_options(options));
+    const auto drawn = find(frame);
+    const Input& input = judged_input(*drawn);
+    const Verdict result = verify(input.frame, CallerPixels("shot", shot).read(),
+                                  options_for(input, to_verify_options(options)));
     if (out.wanted()) out.fill(to_c(result));
     if (!result.passed) throw Failure(TOUCHSTONE_DIFFERS, describe(result));
   });
@@ -96,6 +116,7 @@ TouchstoneStatus touchstone_explain(const TouchstoneFrame* frame, int32_t x, int
                                     TouchstoneExplanation* explanation) {
   return call(__func__, [&] {
     const OutputStruct out("explanation", required("explanation", explanation));
-    out.fill(to_c(explain(judged_frame(frame), x, y, to_verify_options(options).profile)));
+    out.fill(
+        to_c(explain(judged_input(*find(frame)).frame, x, y, to_verify_options(options).profile)));
   });
 }

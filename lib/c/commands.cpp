@@ -20,8 +20,6 @@ auto if_given(const Setting* setting, Convert convert) {
   return setting != nullptr ? std::optional(convert(*setting)) : std::nullopt;
 }
 
-Rect to_rect(const TouchstoneRect& rect) { return {rect.x, rect.y, rect.width, rect.height}; }
-
 std::optional<Blend> to_blend(std::string_view name, const TouchstoneBlend* blend) {
   return if_given(blend, [&](TouchstoneBlend factors) {
     return Blend{to_enum<BlendFactor>(name, factors.source),
@@ -108,6 +106,8 @@ Range rebase(std::vector<std::uint32_t>& indices, std::size_t vertex_count) {
 }
 
 }  // namespace
+
+Rect to_rect(const TouchstoneRect& rect) { return {rect.x, rect.y, rect.width, rect.height}; }
 
 Draw to_draw(const TouchstoneDraw& draw) {
   constexpr std::uint64_t most = 3 * Limits{}.triangles;

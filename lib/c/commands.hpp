@@ -6,6 +6,7 @@
 
 namespace touchstone::c {
 
+Rect to_rect(const TouchstoneRect& rect);
 /// Copies the arrays. Of indexed vertices it takes only the range in use, since engines draw many
 /// small parts of one large buffer.
 Draw to_draw(const TouchstoneDraw& draw);

@@ -3,8 +3,10 @@
 
 #include "c/commands.hpp"
 #include "c/handles.hpp"
+#include "c/options.hpp"
 #include "c/pixels.hpp"
 #include "c/sized.hpp"
+#include "formats/finish.hpp"
 #include "touchstone/software_device.hpp"
 #include "touchstone/vulkan_device.hpp"
 
@@ -21,8 +23,11 @@ auto with_builder(TouchstoneBuilder* handle, const Action& action) {
 }
 
 Size picture_size(const Input& input) {
-  const Size size = input.frame.size();
-  return {size.width / input.finish.supersample, size.height / input.finish.supersample};
+  return finished_size(input.frame.size(), input.finish.supersample);
+}
+
+void load_into(TouchstoneFrame** frame, const char* path, const TouchstoneLoadOptions* options) {
+  create(frame, [&] { return load_input(required("path", path), to_input_options(options)); });
 }
 
 std::unique_ptr<Device> make_device(const TouchstoneDeviceOptions& options) {
@@ -91,11 +96,16 @@ TouchstoneStatus touchstone_builder_finish(TouchstoneBuilder* builder, Touchston
 
 TouchstoneStatus touchstone_frame_load(const char* path, int32_t width, int32_t height,
                                        TouchstoneFrame** frame) {
-  return call(__func__, [&] {
-    InputOptions options;
-    if (width != 0 || height != 0) options.size = Size{width, height};
-    create(frame, [&] { return load_input(required("path", path), options); });
-  });
+  TouchstoneLoadOptions options{};
+  options.struct_size = sizeof options;
+  options.width = width;
+  options.height = height;
+  return call(__func__, [&] { load_into(frame, path, &options); });
+}
+
+TouchstoneStatus touchstone_frame_load_with(const char* path, const TouchstoneLoadOptions* options,
+                                            TouchstoneFrame** frame) {
+  return call(__func__, [&] { load_into(frame, path, options); });
 }
 
 TouchstoneStatus touchstone_frame_save(const TouchstoneFrame* frame, const char* path) {

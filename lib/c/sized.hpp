@@ -38,6 +38,9 @@ TOUCHSTONE_FIRST_ENDED_WITH(TouchstoneRendering, depth);
 TOUCHSTONE_FIRST_ENDED_WITH(TouchstoneVerifyOptions, max_unproven);
 TOUCHSTONE_FIRST_ENDED_WITH(TouchstoneVerdict, json);
 TOUCHSTONE_FIRST_ENDED_WITH(TouchstoneExplanation, json);
+TOUCHSTONE_FIRST_ENDED_WITH(TouchstoneLoadOptions, time);
+TOUCHSTONE_FIRST_ENDED_WITH(TouchstoneIgnore, mask);
+TOUCHSTONE_FIRST_ENDED_WITH(TouchstoneGoldenOptions, max_pixels);
 // NOLINTEND(bugprone-sizeof-expression)
 
 /// The `struct_size` at `address`. Throws Error, starting with `name`, if that is null or no
