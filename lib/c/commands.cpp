@@ -26,8 +26,6 @@ Filter to_filter(std::string_view name, std::uint32_t value) {
   return presets<Filter>[value].value;
 }
 
-Rect to_rect(const TouchstoneRect& rect) { return {rect.x, rect.y, rect.width, rect.height}; }
-
 std::optional<Blend> to_blend(std::string_view name, const TouchstoneBlend* blend) {
   return if_given(blend, [&](TouchstoneBlend factors) {
     return Blend{to_enum<BlendFactor>(name, factors.source),
