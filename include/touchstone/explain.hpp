@@ -39,8 +39,9 @@ struct Explanation {
   std::size_t left_out = 0;  ///< Steps, as in PixelHistory.
 };
 
-/// Throws Error if the pixel is outside the frame or the profile is not valid.
-TOUCHSTONE_API Explanation explain(const Frame& frame, int x, int y, const Profile& profile = {});
+/// `target` is as for pixel_history(). Throws Error as that does, or if the profile is not valid.
+TOUCHSTONE_API Explanation explain(const Frame& frame, int x, int y, const Profile& profile = {},
+                                   const TextureRef& target = {});
 
 /// The pixel of a frame, and the command, behind a pixel that differs from its golden.
 struct BlamedSample {

@@ -1,4 +1,4 @@
-// Which primitives and clears of a frame may reach each tile.
+// Which primitives, clears and copies of a pass may reach each tile.
 #pragma once
 
 #include <cstddef>
@@ -12,7 +12,7 @@
 
 namespace touchstone::bounds {
 
-/// One primitive of a draw, or a clear.
+/// One primitive of a draw, or a clear or copy.
 struct Step {
   std::size_t command = 0;
   std::size_t primitive = 0;
@@ -36,10 +36,15 @@ struct StepGroup {
 
 class Bins {
  public:
-  /// They also hold if every primitive moves by `slack` pixels. Throws Error for 2^32 primitives.
-  Bins(const Frame& frame, const Outliner& outliner, double slack, const Kernel& kernel,
-       ThreadPool& pool);
+  /// The steps are numbered from `first_number`. The bins also hold if every primitive moves by
+  /// `slack` pixels. Throws Error for 2^32 steps.
+  Bins(const FramePass& pass, std::uint32_t first_number, const Outliner& outliner, double slack,
+       const Kernel& kernel, ThreadPool& pool);
 
+  /// The number after its last step's.
+  [[nodiscard]] std::uint32_t end_number() const { return first_number_ + steps_; }
+  /// Whether any step may reach the tile of `box`.
+  [[nodiscard]] bool reaches(const Box& box) const;
   [[nodiscard]] std::span<const StepGroup> groups() const { return groups_; }
 
   /// Calls `visit(group, steps)`, in the frame's order, for each group that may reach the tile of
@@ -51,7 +56,8 @@ class Bins {
       for_each_bit(reaching(group_ranges_, first, tile), [&](int i) {
         const StepGroup& group = groups_[first + i];
         std::uint64_t steps = ~std::uint64_t{0} >> (StepGroup::capacity - group.count);
-        if (group.number < most_step_ranges) steps &= reaching(step_ranges_, group.number, tile);
+        const std::size_t place = group.number - first_number_;
+        if (place < most_step_ranges) steps &= reaching(step_ranges_, place, tile);
         if (steps != 0) visit(group, steps);
       });
     }
@@ -61,13 +67,14 @@ class Bins {
   static constexpr std::size_t most_step_ranges = std::size_t{1} << 24;
 
   void add_groups(std::size_t command, std::size_t steps);
-  void measure(const Frame& frame, const Outliner& outliner, double slack, std::size_t index);
+  void measure(const FramePass& pass, const Outliner& outliner, double slack, std::size_t index);
   [[nodiscard]] std::uint64_t reaching(std::span<const TileRange> ranges, std::size_t first,
                                        TileRange tile) const {
     return kernel_.reaching(ranges.subspan(first).first<ranges_at_once>(), tile);
   }
 
   Kernel kernel_;
+  std::uint32_t first_number_;
   std::uint32_t steps_ = 0;
   std::vector<StepGroup> groups_;
   std::vector<TileRange> group_ranges_;

@@ -22,7 +22,8 @@ ColorMask differing_channels(Rgba8 a, Rgba8 b) {
 std::optional<std::size_t> last_writer(const Frame& frame, int x, int y, ColorMask channels) {
   std::optional<std::size_t> writer;
   for_each_pixel_step(frame, x, y, [&](const PixelStep& step) {
-    const bool wrote = step.outcome == Outcome::written || step.outcome == Outcome::cleared;
+    const bool wrote = step.outcome == Outcome::written || step.outcome == Outcome::cleared ||
+                       step.outcome == Outcome::copied;
     const std::int32_t written = bounds::written_channels(frame.commands()[step.command]);
     if (wrote && (written & written_bits(channels)) != 0) writer = step.command;
   });

@@ -8,13 +8,14 @@
 
 namespace touchstone {
 
-Explanation explain(const Frame& frame, int x, int y, const Profile& profile) {
+Explanation explain(const Frame& frame, int x, int y, const Profile& profile,
+                    const TextureRef& target) {
   const FloatEnvironment environment;
-  const PixelHistory history = pixel_history(frame, x, y);
+  const PixelHistory history = pixel_history(frame, x, y, target);
   Explanation explanation{
       .x = x, .y = y, .color = history.color, .depth = history.depth, .left_out = history.left_out};
-  ThreadPool pool(1);
-  const bounds::Plan plan(frame, profile, pool);
+  ThreadPool pool(frame.passes().size() > 1 ? 0 : 1);  // Other passes are worked out whole.
+  const bounds::Plan plan(frame, profile, pool, {.shown = target});
   const auto tile = std::make_unique<bounds::Tile>();
   tile->place(plan.tile_box(plan.tile_at(x, y)));
   tile->want_nothing();

@@ -64,6 +64,12 @@ HWY_INLINE FloatRange stored_depth(const Tile& tile, int slot) {
   return {load(tile.depth_low[slot]), load(tile.depth_high[slot])};
 }
 
+HWY_INLINE Chance depth_test(Compare test, const Shape& shape, const Position& position,
+                             const Tile& tile, int slot) {
+  return compare(passing(test), depth_at(shape, position), stored_depth(tile, slot),
+                 holds(tile.depth_key, slot, shape.depth_key));
+}
+
 // One vector of a shape's fragments, of which some may pass the depth test.
 struct Fragments {
   Position position;
@@ -95,11 +101,8 @@ HWY_INLINE Fragments* find_fragments(const Shape& shape, Compare test, const Til
         const Mask witnessed = holds(tile.witness, slot, shape.number);
         passed.sure = hn::Or(passed.sure, hn::And(passed.possible, witnessed));
       }
-      if (test != Compare::always) {
-        passed =
-            both(passed, compare(passing(test), depth_at(shape, position), stored_depth(tile, slot),
-                                 holds(tile.depth_key, slot, shape.depth_key)));
-      }
+      if (test != Compare::always)
+        passed = both(passed, depth_test(test, shape, position, tile, slot));
       end->position = position;
       end->passed = passed;
       end->slot = slot;
@@ -156,15 +159,15 @@ class Painter {
       Fragments* const first = end_;
       for (; block_y < height && has_room(); block_y += block_side) {
         // The commonest test is a constant here, so that its choices fold away.
-        end_ = state_.depth_test == Compare::greater_equal
+        end_ = early_test_ == Compare::greater_equal
                    ? find_fragments(shape, Compare::greater_equal, tile_, block_y, end_)
-                   : find_fragments(shape, state_.depth_test, tile_, block_y, end_);
+                   : find_fragments(shape, early_test_, tile_, block_y, end_);
       }
       interpolate(shape, {first, end_});
       if (!has_room()) flush();
     }
     // The next shape's depth test needs what the alpha test leaves of this one.
-    if (state_.depth_write && state_.alpha_test) flush();
+    if (state_.depth_write && !writes_depth_early_ && !resolved_.uses_stencil) flush();
   }
 
   HWY_NOINLINE void flush() {

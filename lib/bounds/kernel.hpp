@@ -7,6 +7,7 @@
 
 #include "bounds/shape.hpp"
 #include "bounds/tile.hpp"
+#include "core/resolved_state.hpp"
 #include "core/simd.hpp"
 
 namespace touchstone::bounds {
@@ -24,22 +25,38 @@ struct Tolerances {
       most_diagonal_squared;  ///< The most rho squared, as a share of a pixel's longer diagonal's.
 };
 
+/// The samplers that have quicker or narrower bounds of their own, and all others.
+enum class SamplerKind : std::uint8_t { point, bilinear, general };
+
 /// One texture stage. It has no levels if the draw does not use it.
 struct Sampler {
   Tolerances tolerances;
   std::span<const Image> levels{};
+  /// For a target, each texel lies between that of `levels` and this.
+  std::span<const Image> high_levels{};
   std::span<const Image> block_errors{};
-  Filter filter{};
+  ResolvedFilter filter{};
   Addressing address{};
+  Rgba8 border{};
+  SamplerKind kind = SamplerKind::general;
 };
+
+inline SamplerKind kind_of(const Sampler& sampler) {
+  const ResolvedFilter& filter = sampler.filter;
+  if (!filter.is_plain || !sampler.high_levels.empty()) return SamplerKind::general;
+  if (filter.minify == TexelFilter::nearest) {
+    return filter.mip == MipFilter::none ? SamplerKind::point : SamplerKind::general;
+  }
+  return filter.mip == MipFilter::linear ? SamplerKind::general : SamplerKind::bilinear;
+}
 
 /// What stays the same throughout a draw.
 struct DrawSetup {
   const State& state;
+  ResolvedState resolved;
   Tolerances tolerances;
   Sampler texture;
   Sampler stage2;
-  std::int32_t channels;  ///< The bytes of a pixel that are written.
 };
 
 /// A shot against a tile's bounds.

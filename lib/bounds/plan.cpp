@@ -1,29 +1,29 @@
 #include "bounds/plan.hpp"
 
 #include <algorithm>
-#include <optional>
 #include <utility>
 
-#include "bounds/shape.hpp"
+#include "bounds/earlier_passes.hpp"
 #include "core/resolved_state.hpp"
 #include "core/state_tables.hpp"
 
 namespace touchstone::bounds {
 namespace {
 
-int tiles_along(int side) { return (side + tile_side - 1) / tile_side; }
-
 const Profile& checked(const Profile& profile) {
   check_profile(profile);
   return profile;
 }
 
-void swap_red_and_blue(std::array<std::uint32_t, 3>& colors) {
-  for (std::uint32_t& argb : colors) {
-    Rgba8 color = from_argb(argb);
-    std::swap(color.r, color.b);
-    argb = to_argb(color);
-  }
+// Whether the passes that draw to `shown` can leave a pixel of it anything but opaque.
+bool shows_alpha(const Frame& frame, const TextureRef& shown) {
+  const bool is_written = std::ranges::any_of(frame.commands(), writes_alpha);
+  const auto brings_it = [&](const Command& command) {
+    return writes_alpha(command) || std::holds_alternative<Copy>(command);
+  };
+  return is_written && std::ranges::any_of(frame.passes(), [&](const FramePass& each) {
+           return each.pass.color == shown && std::ranges::any_of(each.commands, brings_it);
+         });
 }
 
 void apply(const Curve& curve, Tile& tile) {
@@ -40,9 +40,12 @@ void apply(const Curve& curve, Tile& tile) {
 }  // namespace
 
 std::int32_t written_channels(const Command& command) {
-  if (const auto* draw = std::get_if<Draw>(&command)) return written_bits(draw->state.color_mask);
-  const auto* clear = std::get_if<Clear>(&command);
-  return clear != nullptr && clear->color ? written_bits({.a = true}) : 0;
+  const auto all_if = [](bool writes) { return writes ? written_bits({.a = true}) : 0; };
+  return visit(
+      command, [](const Draw& draw) { return written_bits(draw.state.color_mask); },
+      [&](const Clear& clear) { return all_if(clear.color.has_value()); },
+      [&](const Copy& copy) { return all_if(copy.source->kind() != TextureKind::depth_target); },
+      [](const OverlayMark&) { return 0; }, [](const RenderPass&) { return 0; });
 }
 
 std::int32_t replaced_channels(const Command& command) {
@@ -54,28 +57,21 @@ std::int32_t replaced_channels(const Command& command) {
   return written_channels(command) & written_bits({color, color, color, alpha});
 }
 
-Plan::Plan(const Frame& frame, const Profile& profile, ThreadPool& pool, double slack,
-           SimdTarget simd)
+Plan::Plan(const Frame& frame, const Profile& profile, ThreadPool& pool, const PlanOptions& options)
     : frame_(frame),
-      profile_(checked(profile)),
-      tolerances_(profile),
-      kernel_(kernel_for(simd)),
-      tiles_{tiles_along(frame.size().width), tiles_along(frame.size().height)},
-      writes_alpha_(std::ranges::any_of(frame.commands(), touchstone::writes_alpha)),
-      bins_(std::make_shared<Bins>(frame, outliner(FillRule::top_left), slack, kernel_, pool)),
-      textures_(std::make_shared<Textures>(frame, profile)) {}
+      shown_(options.shown ? options.shown : frame.main_pass().color),
+      gpu_{checked(profile), Tolerances(profile), kernel_for(options.simd),
+           std::make_shared<Textures>(frame, profile)},
+      grid_(shown_->size()),
+      writes_alpha_(shows_alpha(frame, shown_)),
+      passes_(std::make_shared<std::vector<PassPlan>>(
+          plan_passes(frame, shown_, gpu_, options.slack, pool))) {}
 
 Plan Plan::deviating(const Deviation& deviation, std::shared_ptr<const Textures> textures) const {
   Plan plan = *this;
-  plan.deviation_ = deviation;
-  plan.textures_ = std::move(textures);
+  plan.gpu_.deviation = deviation;
+  plan.gpu_.textures = std::move(textures);
   return plan;
-}
-
-std::span<const FillRule> Plan::fill_rules() const {
-  static constexpr std::array both{FillRule::top_left, FillRule::bottom_left};
-  if (profile_.fill_rule == FillRule::either) return both;
-  return {&profile_.fill_rule, 1};
 }
 
 std::string Plan::name_of(std::size_t command) const {
@@ -83,92 +79,10 @@ std::string Plan::name_of(std::size_t command) const {
   return draw != nullptr ? draw->name : "";
 }
 
-std::size_t Plan::tile_at(int x, int y) const {
-  return Size{tiles_.width, y / tile_side}.area() + x / tile_side;
-}
-
-Box Plan::tile_box(std::size_t index) const {
-  const int x = static_cast<int>(index) % tiles_.width * tile_side;
-  const int y = static_cast<int>(index) / tiles_.width * tile_side;
-  return clip_box(frame_.size(), Rect{x, y, tile_side, tile_side});
-}
-
-template <typename Stage>
-Sampler Plan::sampler_for(const Stage* stage) const {
-  if (stage == nullptr || !stage->texture) return {tolerances_};
-  const Texels texels = textures_->texels_of(*stage->texture);
-  return {tolerances_, texels.levels, texels.block_errors, stage->filter, stage->address};
-}
-
 void Plan::work_out(Tile& tile, FillRule rule, const Observer& observer) const {
-  tile.fill_color(tile.box, opaque_black);
-  tile.fill_depth(tile.box, cleared_depth(0, profile_));
   tile.depends_on_fill_rule = false;
-  const Outliner outlines = outliner(rule);
-  std::optional<std::size_t> current;
-  const auto move_on = [&](std::optional<std::size_t> next) {
-    if (next == current || !observer.after_command) return;
-    if (current) observer.after_command(*current);
-    tile.touched = tile.covered = {};
-    current = next;
-  };
-  bins_->for_each_reaching(tile.box, [&](const StepGroup& group, std::uint64_t steps) {
-    move_on(group.command);
-    if (std::holds_alternative<Draw>(frame_.commands()[group.command])) {
-      draw(group, steps, outlines, tile, observer);
-    } else {
-      clear(group[0], tile, observer);
-    }
-  });
-  move_on(std::nullopt);
-  if (deviation_.curve != nullptr) apply(*deviation_.curve, tile);
-}
-
-void Plan::clear(const Step& step, Tile& tile, const Observer& observer) const {
-  const auto& clear = std::get<Clear>(frame_.commands()[step.command]);
-  const Box box = intersect(tile.box, clip_box(frame_.size(), clear.rect));
-  if (observer.before_step) observer.before_step(step);
-  if (clear.color) tile.fill_color(box, *clear.color);
-  if (clear.depth) tile.fill_depth(box, cleared_depth(*clear.depth, profile_));
-}
-
-void Plan::draw(const StepGroup& group, std::uint64_t steps, const Outliner& outliner, Tile& tile,
-                const Observer& observer) const {
-  const auto& draw = std::get<Draw>(frame_.commands()[group.command]);
-  const State& state = draw.state;
-  const DrawSetup setup{state, tolerances_, sampler_for(&state),
-                        sampler_for(state.stage2 ? &*state.stage2 : nullptr),
-                        written_bits(state.color_mask)};
-  const Box clip = intersect(tile.box, clip_box(frame_.size(), state.scissor));
-  const bool uses_depth = state.depth_write || state.depth_test != Compare::always;
-  const bool wants_all = tile.wanted.all();
-  std::array<Shape, StepGroup::capacity> shapes;
-  std::size_t count = 0;
-  for_each_bit(steps, [&](int i) {
-    const Step step = group[i];
-    if (!wants_all && !tile.wants_any(outliner.rough_box(draw, step.primitive))) return;
-    const std::optional<Outline> outline = outliner.outline(draw, step.primitive);
-    if (!outline) return;
-    if (!tile.depends_on_fill_rule) {
-      tile.depends_on_fill_rule = depends_on_fill_rule(*outline, clip);
-    }
-    Shape& shape = shapes[count];
-    if (!set_coverage(shape, *outline, clip, profile_)) return;
-    set_attributes(shape, *outline, state, frame_.size(), profile_);
-    if (deviation_.swaps_vertex_red_and_blue) {
-      swap_red_and_blue(shape.color);
-      swap_red_and_blue(shape.specular);
-    }
-    shape.number = step.number;
-    shape.depth_key = uses_depth ? depth_key(draw, step.primitive) : no_depth_key;
-    if (observer.before_step) {
-      observer.before_step(step);
-      kernel_.draw({&shape, 1}, setup, tile);
-    } else {
-      ++count;
-    }
-  });
-  kernel_.draw({shapes.data(), count}, setup, tile);
+  for (const PassPlan& pass : passes()) pass.work_out(gpu_, rule, tile, observer);
+  if (gpu_.deviation.curve != nullptr) apply(*gpu_.deviation.curve, tile);
 }
 
 PixelBounds Plan::reported(PixelBounds bounds) const {

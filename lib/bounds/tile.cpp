@@ -69,6 +69,11 @@ void Tile::fill_depth(const Box& pixels, const StoredDepth& depth) {
   fill(depth_key, box, pixels, depth.key);
 }
 
+void Tile::fill_stencil(const Box& pixels, std::uint8_t value) {
+  fill(stencil_low, box, pixels, std::int32_t{value});
+  fill(stencil_high, box, pixels, std::int32_t{value});
+}
+
 void copy_from_image(const Image& image, const Box& box, bool flipped, TilePlane<Rgba8>& plane) {
   for (int y = box.top; y < box.bottom; ++y) {
     const Rgba8* row = image.row(flipped ? image.height() - 1 - y : y).data();

@@ -24,26 +24,58 @@ struct StoredDepth {
   std::uint32_t key;
 };
 
-struct Tile {
+/// The tiles of a target, row by row.
+class TileGrid {
+ public:
+  explicit TileGrid(Size target) : target_(target), columns_(tiles_along(target.width)) {}
+
+  [[nodiscard]] std::size_t count() const {
+    return Size{columns_, tiles_along(target_.height)}.area();
+  }
+  [[nodiscard]] std::size_t index_at(int x, int y) const {
+    return Size{columns_, y / tile_side}.area() + x / tile_side;
+  }
+  [[nodiscard]] Box box(std::size_t index) const {
+    const int x = static_cast<int>(index) % columns_ * tile_side;
+    const int y = static_cast<int>(index) / columns_ * tile_side;
+    return clip_box(target_, Rect{x, y, tile_side, tile_side});
+  }
+
+ private:
+  static int tiles_along(int side) { return (side + tile_side - 1) / tile_side; }
+
+  Size target_;
+  int columns_;
+};
+
+/// The hull of each pixel's alternatives. Most pixels have only one, and so need nothing more.
+struct ColorPlanes {
+  TilePlane<Rgba8> low;
+  TilePlane<Rgba8> high;
+};
+
+struct DepthPlanes {
+  TilePlane<float> depth_low;
+  TilePlane<float> depth_high;
+  TilePlane<std::uint32_t> depth_key;
+  TilePlane<std::int32_t> stencil_low;   ///< The bits that are sure to be set.
+  TilePlane<std::int32_t> stencil_high;  ///< Those that may be.
+};
+
+struct Tile : ColorPlanes, DepthPlanes {
   Box box;  ///< Its pixels, within the target.
   /// The blocks that are drawn to; the others hold nothing of use.
   std::bitset<tile_pixels / block_pixels> wanted;
   bool has_witnesses;
   bool depends_on_fill_rule;  ///< False if its bounds are sure to be the same by either rule.
 
-  /// The hull of each pixel's alternatives. Most pixels have only one, and so need nothing more.
-  TilePlane<Rgba8> low;
-  TilePlane<Rgba8> high;
-  PixelSet split;                              ///< The pixels that have several.
+  PixelSet split;                              ///< The pixels that have several alternatives.
   TilePlane<Alternatives> split_alternatives;  ///< Set for those pixels only.
 
   /// Where the latest command may have written a color, and where it must have.
   PixelSet touched;
   PixelSet covered;
 
-  TilePlane<float> depth_low;
-  TilePlane<float> depth_high;
-  TilePlane<std::uint32_t> depth_key;
   /// The number of a primitive that is taken to cover the pixel if it may.
   TilePlane<std::uint32_t> witness;
 
@@ -58,6 +90,7 @@ struct Tile {
 
   void fill_color(const Box& pixels, Rgba8 color);
   void fill_depth(const Box& pixels, const StoredDepth& depth);
+  void fill_stencil(const Box& pixels, std::uint8_t value);
 
   [[nodiscard]] PixelBounds hull(int slot) const { return {low[slot], high[slot]}; }
   [[nodiscard]] Alternatives alternatives(int slot) const {

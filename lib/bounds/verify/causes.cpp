@@ -111,7 +111,7 @@ std::vector<Pixel> sample_strays(const Plan& plan, const Survey& survey) {
 class Trial {
  public:
   Trial(const Plan& plan, const Shot& shot, const Survey& failed, TileWorkers& workers)
-      : plan_(plan.frame(), plan.profile(), workers.pool(), half_pixel),
+      : plan_(plan.frame(), plan.profile(), workers.pool(), {.slack = half_pixel}),
         shot_(shot),
         workers_(workers),
         survey_(failed) {}

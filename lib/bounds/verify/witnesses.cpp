@@ -182,33 +182,37 @@ class Walker {
   int pooled_crossings_ = 0;
 };
 
+void walk(const Plan& plan, const Outliner& outliner, const StepGroup& group, Walker& walker) {
+  const auto* draw = std::get_if<Draw>(&plan.frame().commands()[group.command]);
+  if (draw == nullptr || !is_thin(draw->primitive)) return;
+
+  const Box clip = clip_box(plan.frame().size(), draw->state.scissor);
+  for (std::uint32_t i = 0; i < group.count; ++i) {
+    const std::optional<Outline> outline = outliner.outline(*draw, group[i].primitive);
+    if (!outline || intersect(outline->box, clip).empty() || outline->is_exact() ||
+        outline->may_vanish) {
+      continue;
+    }
+    const auto end = [&, ends = primitive_vertices(*draw, group[i].primitive)](int which) {
+      const Vertex& vertex = draw->vertices[ends[which]];
+      return Place{vertex.x + plan.deviation().shift_x, vertex.y + plan.deviation().shift_y};
+    };
+    const Segment segment{group[i], *outline, clip, end(0), end(1)};
+    if (draw->primitive == Primitive::points) {
+      walker.add_point(segment);
+    } else {
+      walker.add_line(segment);
+    }
+  }
+}
+
 }  // namespace
 
 void for_each_witness_group(const Plan& plan, FillRule rule, const Walker::Visit& visit) {
   const Outliner outliner = plan.outliner(rule);
   Walker walker(plan.profile(), visit);
-  for (const StepGroup& group : plan.bins().groups()) {
-    const auto* draw = std::get_if<Draw>(&plan.frame().commands()[group.command]);
-    if (draw == nullptr || !is_thin(draw->primitive)) continue;
-    const Box clip = clip_box(plan.frame().size(), draw->state.scissor);
-    for (std::uint32_t i = 0; i < group.count; ++i) {
-      const std::optional<Outline> outline = outliner.outline(*draw, group[i].primitive);
-      const auto is_exact = [](const Side& side) { return side.sure == side.possible; };
-      if (!outline || intersect(outline->box, clip).empty() ||
-          std::ranges::all_of(outline->sides, is_exact)) {
-        continue;
-      }
-      const auto end = [&, ends = primitive_vertices(*draw, group[i].primitive)](int which) {
-        const Vertex& vertex = draw->vertices[ends[which]];
-        return Place{vertex.x + plan.deviation().shift_x, vertex.y + plan.deviation().shift_y};
-      };
-      const Segment segment{group[i], *outline, clip, end(0), end(1)};
-      if (draw->primitive == Primitive::points) {
-        walker.add_point(segment);
-      } else {
-        walker.add_line(segment);
-      }
-    }
+  for (const PassPlan& pass : plan.passes()) {
+    for (const StepGroup& group : pass.bins().groups()) walk(plan, outliner, group, walker);
   }
 }
 

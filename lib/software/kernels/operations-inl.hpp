@@ -6,6 +6,7 @@
 #define TOUCHSTONE_SOFTWARE_OPERATIONS_INL
 #endif
 
+#include "software/kernels/bit_operations-inl.hpp"
 #include "software/kernels/blending-inl.hpp"
 #include "software/kernels/fragment-inl.hpp"
 
@@ -21,37 +22,6 @@ struct Pixels {
 
 /// Where the state lets the tests go first, shading may come between them and the color.
 enum class Steps : std::uint8_t { all, tests, color };
-
-HWY_INLINE Ints stencil_after(StencilOp operation, Ints value, std::uint8_t reference) {
-  const Ints most = splat(255);
-  switch (operation) {
-    case StencilOp::keep:
-      break;
-    case StencilOp::zero:
-      return hn::Zero(di);
-    case StencilOp::replace:
-      return splat<std::int32_t>(reference);
-    case StencilOp::increment:
-      return hn::Min(value + splat(1), most);
-    case StencilOp::decrement:
-      return hn::Max(value - splat(1), hn::Zero(di));
-    case StencilOp::invert:
-      return value ^ most;
-    case StencilOp::increment_wrap:
-      return (value + splat(1)) & most;
-    case StencilOp::decrement_wrap:
-      return (value - splat(1)) & most;
-  }
-  return value;
-}
-
-HWY_INLINE Ints logic_result(LogicOp operation, Ints source, Ints destination) {
-  const auto where = [&](bool source_bit, bool destination_bit) TOUCHSTONE_INLINED {
-    return splat(sets_bit(operation, source_bit, destination_bit) ? -1 : 0);
-  };
-  return with_bits(with_bits(where(false, false), destination, where(false, true)), source,
-                   with_bits(where(true, false), destination, where(true, true)));
-}
 
 /// For the fragments of one primitive of the batch.
 class FragmentOperations {
