@@ -187,7 +187,7 @@ class Painter {
       }
     }
     for (Fragments& f : all) {
-      const Source whole = source(f, rounded(setup_, f.color));
+      Source whole = source(f, rounded(setup_, f.color));
       if (state_.alpha_test && state_.depth_write) write_depth(f, whole.written, tile_);
       Mask in_parts = nowhere();
       if (parts_ > 1 && HWY_UNLIKELY(any(is_wide(whole.color)))) in_parts = write_in_parts(f);

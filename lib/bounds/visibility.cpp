@@ -23,14 +23,14 @@ Visibility::Visibility(const Plan& plan, Tile& tile, FillRule rule) {
 std::vector<Showing> Visibility::count(const PixelSet& within, const PixelSet& marked) const {
   std::vector<Showing> counts;
   PixelSet open = within;
-  for (auto write = writes_.rbegin(); write != writes_.rend(); ++write) {
-    const std::uint64_t shown = write->touched & open.words[write->word];
-    open.words[write->word] &= ~write->replaced;
+  for (std::size_t i = writes_.size(); i-- > 0;) {
+    const Write& write = writes_[i];
+    const std::uint64_t shown = write.touched & open.words[write.word];
+    open.words[write.word] &= ~write.replaced;
     if (shown == 0) continue;
-    if (counts.empty() || counts.back().command != write->command)
-      counts.push_back({write->command});
+    if (counts.empty() || counts.back().command != write.command) counts.push_back({write.command});
     counts.back().pixels += std::popcount(shown);
-    if (const std::uint64_t both = shown & marked.words[write->word]; both != 0) {
+    if (const std::uint64_t both = shown & marked.words[write.word]; both != 0) {
       counts.back().marked += std::popcount(both);
     }
   }

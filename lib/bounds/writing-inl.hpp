@@ -30,7 +30,7 @@ struct PixelRange {
 /// What pixels become if the fragments are written: blending, and then the color mask.
 HWY_INLINE PixelRange merged(const DrawSetup& setup, const ColorRange& source,
                              const PixelRange& old) {
-  const ColorRange result = blended(setup, source, between(unpack(old.low), unpack(old.high)));
+  ColorRange result = blended(setup, source, between(unpack(old.low), unpack(old.high)));
   const Ints channels = splat(setup.channels);
   return {(pack({result.red_blue.low, result.green_alpha.low}) & channels) |
               hn::AndNot(channels, old.low),
@@ -68,9 +68,9 @@ HWY_NOINLINE inline void write_alternatives(const DrawSetup& setup, std::span<co
   std::array<Rgba8, lanes> low;
   std::array<Rgba8, lanes> high;
   for (std::size_t k = 0; k < present.size() && present[k] != 0; ++k) {
-    const PixelRange old{load_pixels(old_low[k][0]), load_pixels(old_high[k][0])};
+    PixelRange old{load_pixels(old_low[k][0]), load_pixels(old_high[k][0])};
     for (const Source& source : sources) {
-      const PixelRange result = merged(setup, source.color, old);
+      PixelRange result = merged(setup, source.color, old);
       store_pixels(result.low, low[0]);
       store_pixels(result.high, high[0]);
       for_each_bit(present[k] & lane_bits(source.written.possible), [&](int lane) {
@@ -95,8 +95,8 @@ HWY_INLINE void write_color(const DrawSetup& setup, const Source& source, Tile& 
     write_alternatives(setup, {&general, 1}, tile, slot);
     simple = hn::AndNot(others, simple);
   }
-  const PixelRange old{load_pixels(tile.low[slot]), load_pixels(tile.high[slot])};
-  const PixelRange result = merged(setup, source.color, old);
+  PixelRange old{load_pixels(tile.low[slot]), load_pixels(tile.high[slot])};
+  PixelRange result = merged(setup, source.color, old);
   store_pixels(select(simple, result.low, old.low), tile.low[slot]);
   store_pixels(select(simple, result.high, old.high), tile.high[slot]);
   tile.touched.add(slot, possible);
