@@ -56,8 +56,9 @@ void assign_roles(std::span<PictureChannel> channels) {
   for (PictureChannel& channel : channels) {
     const ChannelRole role = layer_of(channel) == layer ? role_by_name(channel) : extra;
     // OpenEXR's conversion of these to colors rounds differently on different CPUs.
-    if (y_is_gray && channel.name == layer + "RY")
+    if (y_is_gray && channel.name == layer + "RY") {
       throw Error("unsupported EXR: found luminance and chroma");
+    }
     const bool counts = role != gray || y_is_gray;
     const bool taken = std::ranges::count(channels, role, &PictureChannel::role) > 0;
     channel.role = counts && !taken ? role : extra;

@@ -4,7 +4,7 @@
 #include <array>
 #include <cstdio>
 #include <cstdlib>
-#include <string_view>
+#include <tuple>
 // These need <cstdio>, and the second needs the first.
 // clang-format off
 #include <jpeglib.h>
@@ -100,9 +100,10 @@ class JpegDecoder final : public PictureDecoder {
     if (!multi_picture_) return false;
     jpeg_finish_decompress(&jpeg_);
     const std::span rest(jpeg_.src->next_input_byte, jpeg_.src->bytes_in_buffer);
-    const auto start = std::ranges::search(rest, std::array<std::uint8_t, 3>{0xFF, 0xD8, 0xFF});
-    if (start.empty()) return false;
-    read_header({start.begin(), rest.end()});
+    constexpr std::array<std::uint8_t, 3> signature{0xFF, 0xD8, 0xFF};
+    const auto start = std::search(rest.begin(), rest.end(), signature.begin(), signature.end());
+    if (start == rest.end()) return false;
+    read_header({start, rest.end()});
     ++picture_;
     return true;
   }

@@ -58,19 +58,14 @@ std::uint64_t number_in(const std::uint8_t* row, std::size_t i, unsigned bits) {
   return number >> (-end % 8) & ((std::uint64_t{1} << bits) - 1);
 }
 
-// A float of 16 or 24 bits, which has 5 or 7 bits of exponent.
-float short_float(std::uint32_t number, unsigned bits) {
-  const int fraction_bits = bits == 16 ? 10 : 16;
-  const int top_exponent = bits == 16 ? 31 : 127;
-  const std::uint32_t fraction = number & ((1U << fraction_bits) - 1);
-  const int exponent = static_cast<int>(number >> fraction_bits) & top_exponent;
-  const std::uint32_t whole = exponent == 0 ? fraction : fraction | 1U << fraction_bits;
-  const float magnitude =
-      exponent == top_exponent
-          ? std::bit_cast<float>(0x7F800000 | fraction << (23 - fraction_bits))
-          : std::ldexp(static_cast<float>(whole),
-                       std::max(exponent, 1) - top_exponent / 2 - fraction_bits);  // Exact.
-  return number >> (bits - 1) != 0 ? -magnitude : magnitude;
+// A sign, 5 bits of exponent and 10 of fraction.
+float half_float(std::uint32_t number) {
+  const std::uint32_t fraction = number & 0x3FF;
+  const int exponent = static_cast<int>(number >> 10 & 31);
+  const auto whole = static_cast<float>(exponent == 0 ? fraction : fraction | 0x400);
+  const float magnitude = exponent == 31 ? std::bit_cast<float>(0x7F800000 | fraction << 13)
+                                         : std::ldexp(whole, std::max(exponent, 1) - 25);  // Exact.
+  return number >> 15 != 0 ? -magnitude : magnitude;
 }
 
 // A block is a strip or a tile. It holds every channel, or one if they are in separate planes.
@@ -200,9 +195,9 @@ std::vector<ChannelSamples> read_samples(TiffFile& file) {
   if (is_unsigned && bits <= 16) return read_unsigned<std::uint16_t>(file, bits);
   if (is_float && bits == 32) return read_as_stored<float>(file);
   if (is_float && bits == 64) return read_as_stored<double>(file);
-  if (is_float && (bits == 16 || bits == 24)) {
+  if (is_float && bits == 16) {
     return read_blocks(file, [=](const std::uint8_t* row, std::size_t i) {
-      return short_float(static_cast<std::uint32_t>(number_in(row, i, bits)), bits);
+      return half_float(static_cast<std::uint32_t>(number_in(row, i, bits)));
     });
   }
   if ((is_unsigned || format == SAMPLEFORMAT_INT) && bits > 1 && bits <= 32) {
@@ -255,20 +250,21 @@ std::vector<ChannelSamples> read_ycbcr(TiffFile& file) {
   if (TIFFRGBAImageOK(file.get(), why_not.data()) == 0) {
     throw Error(fmt::format("unsupported TIFF: {}", why_not.data()));
   }
-  const auto [width, height] = stored_size(file);
+  const Size page = stored_size(file);
   const Placement placement(file);
   std::vector<std::uint32_t> pixels(placement.size().area());
   // Asking for the file's own orientation leaves the rows as they are stored.
   const int as_stored = file.tag<std::uint16_t>(TIFFTAG_ORIENTATION, 1);
   file.decode([&] {
-    return TIFFReadRGBAImageOriented(file.get(), width, height, pixels.data(), as_stored, 1) != 0;
+    return TIFFReadRGBAImageOriented(file.get(), page.width, page.height, pixels.data(), as_stored,
+                                     1) != 0;
   });
   std::vector<ChannelSamples> planes;
   for (const int shift : {0, 8, 16}) {
     std::vector<std::uint8_t> plane(pixels.size());
     const std::uint32_t* next = pixels.data();
-    for (int y = 0; y < height; ++y) {
-      for (int x = 0; x < width; ++x) {
+    for (int y = 0; y < page.height; ++y) {
+      for (int x = 0; x < page.width; ++x) {
         plane[placement.index(x, y)] = static_cast<std::uint8_t>(*next++ >> shift);
       }
     }
