@@ -109,7 +109,7 @@ class IgnoredRegions(Suite):
         self.write("golden/a.png", png(pixels))
         self.write("shots/a.png", png(pixels))
         self.write("scenes/a.frame.json", {**frame(), "ignore": [[3, 2, 2, 1]]})
-        for words in [[]]:
+        for words in [[], ["--shots", "shots"]]:
             self.assertEqual(self.json("test", *words, status=1)["cases"][0]["ignored"], 2)
             case = self.json("test", *words, "--ignore", "5,5,1,1")["cases"][0]
             self.assertEqual(case["ignored"], 3)

@@ -51,6 +51,7 @@ TEST_F(Matchers, WithItsFrameAFailureNamesADrawAndRegionsMayBeIgnored) {
   const IgnoredRegions ignore{{{2, 2, 2, 2}}};
   EXPECT_THAT(image, MatchesGolden("hud", {}, ignore));
   EXPECT_THAT(image, MatchesGolden("hud", frame, {}, ignore));
+  EXPECT_THAT(blank, IsWithinBounds(frame, {.ignore = ignore}));
   EXPECT_NONFATAL_FAILURE(EXPECT_THAT(image, MatchesGolden("hud", {}, {{{2, 2, 2, 1}}})), "(2, 3)");
 }
 
