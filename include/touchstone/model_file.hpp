@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,9 @@ struct ImportOptions {
   /// A picture that is missing is then a warning, not an error: a material's color becomes a
   /// magenta checker, and any other map is left out.
   bool mark_missing_pictures = false;
+  /// A file whose meshes hold at least this many triangles gets Lean groups, which take a third of
+  /// the memory, for a model that is drawn once. Lights baked into one light both sides alike.
+  std::optional<std::uint64_t> lean_from{};
 };
 
 struct ImportedModel {

@@ -43,10 +43,11 @@ struct AssetMaterial {
   bool emission_aligned = true;  ///< Whether its coordinates are the surface's.
   /// In linear light. It multiplies the emission's picture by more than a tint can.
   std::optional<Rgb> emission_gain{};
-  TextureFiles maps{};           ///< For the enhanced look. Its `color` is not read.
-  float normal_scale = 1;        ///< Multiplies the slopes of the normal map.
-  float occlusion_strength = 1;  ///< At 0 the occlusion map darkens nothing.
-  std::optional<Color> sheen{};  ///< Added where light falls, unless there is emission.
+  TextureFiles maps{};                ///< For the enhanced look. Its `color` is not read.
+  std::optional<PictureFile> bump{};  ///< Normals or heights, in place of the maps' `normal`.
+  float normal_scale = 1;             ///< Multiplies the slopes of the normal map.
+  float occlusion_strength = 1;       ///< At 0 the occlusion map darkens nothing.
+  std::optional<Color> sheen{};       ///< Added where light falls, unless there is emission.
   float roughness = 1;
   float metalness = 0;
   std::optional<SpecularGloss> specular_gloss{};

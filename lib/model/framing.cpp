@@ -11,6 +11,7 @@
 #include "core/float_environment.hpp"
 #include "model/placing.hpp"
 #include "scene/checks.hpp"
+#include "scene/geometry.hpp"
 #include "touchstone/model_view.hpp"
 
 namespace touchstone {
@@ -38,14 +39,12 @@ void add_facing_areas(const Part& part, const Mat3& to_upright, FacingAreas& are
       areas.at(i) += two_sided ? std::abs(facing) : std::max(facing, 0.0F);
     }
   };
-  if (data.polygons.empty()) {
-    for (std::size_t first = 0; first + 2 < data.indices.size(); first += 3) {
-      add_triangle(first, false);
-    }
-  }
-  for (const Polygon& polygon : data.polygons) {
-    if (polygon.kind == PolygonKind::plain && polygon.count >= 3) {
-      add_triangle(polygon.first, polygon.flags.two_sided);
+  std::size_t next = 0;
+  for (const Group& group : part.levels.front().mesh->groups()) {
+    for (const std::size_t end = next + group.polygons; next < end; ++next) {
+      const Polygon polygon = pipeline::polygon_at(data, next);
+      if (polygon.kind != PolygonKind::plain || polygon.count < 3) continue;
+      add_triangle(polygon.first, polygon.flags.two_sided || (group.lean && group.lean->backs));
     }
   }
 }

@@ -33,6 +33,7 @@ struct AssetPrimitive {
   Topology topology = Topology::triangles;
   std::size_t material = 0;
   bool double_sided = false;
+  bool lean = false;  ///< Whether triangles become a lean group.
   std::vector<Vec3> positions{};
   std::vector<Vec3> normals{};
   std::array<std::vector<Uv>, 2> uv{};  ///< For the surface, and for its emission.
@@ -50,7 +51,6 @@ Mat3 normal_matrix(const Mat3& matrix);
 bool mirrors(const Mat3& matrix);
 
 /// One mesh of the primitives, with `matrix` applied and their fronts kept.
-MeshRef build_mesh(const AssetMesh& primitives, const Mat3& matrix,
-                   std::span<const Material> materials);
+MeshRef build_mesh(AssetMesh primitives, const Mat3& matrix, std::span<const Material> materials);
 
 }  // namespace touchstone

@@ -17,11 +17,6 @@ namespace {
 
 constexpr std::uint32_t no_vertex = std::numeric_limits<std::uint32_t>::max();
 
-Polygon polygon_at(const MeshData& data, std::size_t index) {
-  if (!data.polygons.empty()) return data.polygons[index];
-  return {.first = static_cast<std::uint32_t>(3 * index)};
-}
-
 // Toward the front of the polygon's triangle (0, i - 1, i), and as long as twice its area.
 Vec3 area_normal(const MeshData& data, const Polygon& polygon, std::size_t i) {
   const auto corner = [&](std::size_t k) {

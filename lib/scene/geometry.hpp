@@ -120,6 +120,11 @@ inline std::size_t polygon_count(const MeshData& data) {
   return data.polygons.empty() ? data.indices.size() / 3 : data.polygons.size();
 }
 
+inline Polygon polygon_at(const MeshData& data, std::size_t index) {
+  if (!data.polygons.empty()) return data.polygons[index];
+  return {.first = static_cast<std::uint32_t>(3 * index)};
+}
+
 /// Whether a stippling byte is positive, taken as signed.
 constexpr bool is_stippled(std::uint8_t byte) { return byte >= 1 && byte <= 127; }
 

@@ -229,8 +229,8 @@ TEST_F(Materials, AnOpacityMapGivesItsAlphaOrElseItsBrightnessAndNeverErasesAll)
   write_picture("leaf.png", {0, 200, 0, 255});
   const auto with_mask = [&](std::string_view name) {
     write("a.mtl", fmt::format("newmtl m\nmap_Kd leaf.png\nmap_d {}\n", name));
-    return import_model(
-        write("a.obj", "mtllib a.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"));
+    return import_model(write(
+        "a.obj", "mtllib a.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n"));
   };
   const auto alpha_from = [&](Rgba8 mask) {
     write_picture("mask.png", mask);

@@ -6,7 +6,7 @@
 #include <numbers>
 #include <utility>
 
-#include "model_files.hpp"
+#include "obj_files.hpp"
 #include "scene/vector_math.hpp"
 #include "scene_contents.hpp"
 #include "touchstone/random.hpp"
@@ -17,20 +17,6 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
-
-const std::string corners = "v 0 0 0\nv 1 0 0\nv 0 2 0\nv 0 0 3\n";
-const std::string tetrahedron = corners + "f 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n";
-
-class Obj : public ModelFiles {
- protected:
-  ImportedModel import(const std::string& text, const ImportOptions& options = {}) {
-    return import_model(write("model.obj", text), options);
-  }
-  ImportedModel with_material(const std::string& statements) {
-    write("model.mtl", "newmtl paint\n" + statements);
-    return import("mtllib model.mtl\nusemtl paint\nvt 0.25 0.125\n" + corners + "f 1/1 2/1 3/1\n");
-  }
-};
 
 TEST_F(Obj, NegatesXAndYAndTurnsVOver) {
   write_picture("a.png", opaque_white);
@@ -162,11 +148,11 @@ TEST_F(Obj, ACornerMayKeepTheSlashesOfIndicesThatItLacks) {
 
 TEST_F(Obj, PicturesThatArePairedInManyWaysAreHeldToTheLimit) {
   std::string library;
-  std::string text = "mtllib pairs.mtl\n" + corners;
+  std::string text = "mtllib pairs.mtl\nvt 0 0\n" + corners;
   for (int i = 0; i < 16; ++i) {
     write_picture(fmt::format("{}.png", i / 2), opaque_white);
     library += fmt::format("newmtl {}\nmap_Kd {}.png\nmap_d {}.png\n", i, i / 4, 4 + i % 4);
-    text += fmt::format("usemtl {}\nf 1 2 3\n", i);
+    text += fmt::format("usemtl {}\nf 1/1 2/1 3/1\n", i);
   }
   write("pairs.mtl", library);
   const auto refusal = [&](std::uint64_t bytes) {
@@ -211,21 +197,24 @@ TEST_F(Obj, AMissingLibraryWarnsButAMissingPictureIsAnError) {
   EXPECT_THAT(import("usemtl a\n" + tetrahedron).warnings,
               ElementsAre(HasSubstr("material \"a\"")));
   EXPECT_THAT(error_of([&] { with_material("map_Kd lost.png"); }),
-              HasSubstr("model.mtl: material \"paint\": " + (folder_ / "lost.png").string()));
+              HasSubstr("material \"paint\": its picture " + (folder_ / "lost.png").string()));
 }
 
 TEST_F(Obj, EachFaultIsRefusedByItsLine) {
   for (const auto& [last, cause] : std::vector<std::pair<std::string, std::string>>{
-           {"v 1 2", "expected 3 numbers, found 2"},
-           {"v 1,5 2 3", "expected a finite number, found \"1,5\""},
-           {"vn nan 0 0", "expected a finite number"},
-           {"v 1e39 0 0", "expected a finite number"},
-           {"f 1 2", "expected at least 3 corners"},
+           {"v 1 2\nf 1 2 5", "expected a finite number, found the line's end"},
+           {"v 1,5 2 3\nf 1 2 5", "expected a finite number, found \"1,5\""},
+           {"v 1e39 0 0\np 5", "expected a finite number"},
+           {"v 0 0 1.#INF\np 5", "expected a finite number"},
+           {"f 1 2 3x", "expected the indices"},
+           {"f 1 2 3/1/1/1", "expected the indices"},
+           {"f 1 2 99999999999", "expected the indices"},
+           {"f 1 2 3/-2", "expected the indices"},
            {"f 1 2 /3", "expected the indices"},
            {"f 1 2 0", "expected the indices"},
            {"f 1 2 -5", "expected the indices"},
            {"f 1 2 5", "vertex 5 does not exist"},
-           {"f 1 2 3//1", "normal 1 does not exist"}}) {
+           {"f 1 2 3//2\nvn 0 0 1", "normal 2 does not exist"}}) {
     EXPECT_THAT(error_of([&, &last = last] { import(corners + last); }),
                 HasSubstr("model.obj: line 5: " + cause));
   }

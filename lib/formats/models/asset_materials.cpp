@@ -7,6 +7,7 @@
 #include "core/file_identity.hpp"
 #include "core/files.hpp"
 #include "formats/models/asset.hpp"
+#include "formats/models/bump_maps.hpp"
 #include "formats/models/linked_files.hpp"
 #include "model/materials.hpp"
 #include "touchstone/image_io.hpp"
@@ -44,8 +45,8 @@ void settle_missing_pictures(AssetMaterial& material, bool mark,
   TextureFiles& maps = material.maps;
   for (std::optional<PictureFile>* picture :
        {&material.opacity, &material.transmission.picture, &material.transmission.metalness_picture,
-        &maps.normal, &maps.emissive, &maps.orm, &maps.metal_roughness, &maps.occlusion,
-        &maps.roughness, &maps.metallic}) {
+        &material.bump, &maps.normal, &maps.emissive, &maps.orm, &maps.metal_roughness,
+        &maps.occlusion, &maps.roughness, &maps.metallic}) {
     drop_if_missing(*picture);
   }
   if (colorless) material = marked_material();
@@ -53,7 +54,7 @@ void settle_missing_pictures(AssetMaterial& material, bool mark,
 
 // Leaves out the pictures that would change nothing.
 void drop_idle_pictures(AssetMaterial& material) {
-  if (material.normal_scale == 0) material.maps.normal.reset();
+  if (material.normal_scale == 0) material.maps.normal = material.bump = std::nullopt;
   const std::optional<PictureFile>& color = material.surface.picture;
   if (color && material.opacity &&
       file_identity(color->path) == file_identity(material.opacity->path)) {
@@ -94,10 +95,13 @@ std::array<TextureFiles, requests_per_material> requests_for(const AssetMaterial
 
 std::vector<Material> load_materials(Asset& asset, const ImportOptions& options) {
   std::vector<AssetMaterial> sources = std::exchange(asset.materials, {});
-  std::vector<TextureFiles> batch;
   for (AssetMaterial& source : sources) {
     drop_idle_pictures(source);
     settle_missing_pictures(source, options.mark_missing_pictures, asset.warnings);
+  }
+  settle_bump_maps(sources, options.textures);
+  std::vector<TextureFiles> batch;
+  for (const AssetMaterial& source : sources) {
     for (TextureFiles& request : requests_for(source)) batch.push_back(std::move(request));
   }
   const std::vector<TextureSet> loaded = load_textures(batch, options.textures);

@@ -76,8 +76,10 @@ class MaterialReader {
         source_(file.materials[index]),
         pbr_(source_.find("pbrMetallicRoughness")),
         warnings_(warnings),
-        result_{{file.materials.name_of(index)}, boolean_or(source_, "doubleSided", false)},
-        material_(result_.material) {}
+        material_(result_.material) {
+    material_.name = file.materials.name_of(index);
+    result_.double_sided = boolean_or(source_, "doubleSided", false);
+  }
 
   ReadMaterial read(bool with_maps) && {
     read_surface();

@@ -87,18 +87,19 @@ std::vector<Part> read_parts(const Field& object, SceneReader& reader) {
 }
 
 // A file that several objects name is read once.
-ModelData import_data(const Field& object, SceneReader& reader) {
+ModelData import_data(const Field& object, bool bake_lights, SceneReader& reader) {
   const Field file = object["file"];
   ImportOptions options = import_options(reader.script());
+  if (bake_lights) options.lean_from.reset();
   object.read("markers", options.markers, &Field::boolean);
   object.read("highlights", options.highlights, &Field::boolean);
   if (const auto compress = object.find("compress_textures")) {
     options.textures.compress = compress->boolean() || options.textures.compress;
   }
   const std::filesystem::path path = file.file_path();
-  std::shared_ptr<const ModelData>& data =
-      reader.imported_model(fmt::format("{} {} {} {}", options.markers, options.highlights,
-                                        options.textures.compress, file_identity(path).string()));
+  std::shared_ptr<const ModelData>& data = reader.imported_model(
+      fmt::format("{} {} {} {} {}", bake_lights, options.markers, options.highlights,
+                  options.textures.compress, file_identity(path).string()));
   if (!data) {
     ImportedModel imported = file.blame([&] { return import_model(path, options); });
     std::ranges::move(imported.warnings, std::back_inserter(reader.warnings()));
@@ -151,11 +152,13 @@ ModelRef read_model_definition(const Field& object, SceneReader& reader) {
     object.fail(
         fmt::format("expected \"file\" or \"parts\", found {}", from_file ? "both" : "neither"));
   }
-  ModelData data = from_file ? import_data(object, reader) : ModelData{read_parts(object, reader)};
-  data.bake_lights = reader.script().look == Look::classic;
+  bool bake_lights = reader.script().look == Look::classic;
+  object.read("bake_lights", bake_lights, &Field::boolean);
+  ModelData data =
+      from_file ? import_data(object, bake_lights, reader) : ModelData{read_parts(object, reader)};
+  data.bake_lights = bake_lights;
   object.read("center", data.center, read_vec3);
   object.read("compound", data.compound, &Field::boolean);
-  object.read("bake_lights", data.bake_lights, &Field::boolean);
   object.read("textures", data.textures,
               [&](const Field& textures) { return read_effect_textures(textures, reader); });
 

@@ -28,6 +28,16 @@ void count_further_meshes(const Asset& asset, ModelBudget& budget) {
   }
 }
 
+void make_lean_from(std::uint64_t least_triangles, Asset& asset) {
+  std::uint64_t triangles = 0;
+  for (const AssetMesh& mesh : asset.meshes) {
+    for (const AssetPrimitive& primitive : mesh) triangles += primitive.size().count;
+  }
+  for (AssetMesh& mesh : asset.meshes) {
+    for (AssetPrimitive& primitive : mesh) primitive.lean = triangles >= least_triangles;
+  }
+}
+
 Asset read_asset(const std::filesystem::path& file, const ImportOptions& options) {
   if (!is_model_file(file)) throw Error("expected a .gltf, .glb or .obj file");
   refuse_lfs_pointer(file);
@@ -35,6 +45,7 @@ Asset read_asset(const std::filesystem::path& file, const ImportOptions& options
   const auto read = lowercase_extension(file) == ".obj" ? read_obj : read_gltf;
   Asset asset = read(file, options, budget);
   count_further_meshes(asset, budget);
+  if (options.lean_from) make_lean_from(*options.lean_from, asset);
   return asset;
 }
 

@@ -33,7 +33,8 @@ BoundingBox box_in_file(const Model& model) {
 ImportOptions import_options(const SceneScript& script) {
   return {.material_maps = effective(script.stage.look).materials,
           .textures = script.textures,
-          .mark_missing_pictures = script.mark_missing_pictures};
+          .mark_missing_pictures = script.mark_missing_pictures,
+          .lean_from = 200'000};
 }
 
 std::optional<Playback> overridden(std::optional<Playback> playback, const SceneScript& script) {

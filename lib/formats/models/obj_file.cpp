@@ -8,241 +8,316 @@
 #include <cmath>
 #include <map>
 #include <set>
-#include <sstream>
 #include <utility>
 
 #include "core/files.hpp"
 #include "formats/models/obj_statements.hpp"
 #include "scene/box_builder.hpp"
 #include "scene/vector_math.hpp"
+#include "touchstone/error.hpp"
 
 namespace touchstone {
 namespace {
+
+using Numbers = std::array<double, 3>;
+
+constexpr std::size_t most_values = std::size_t{1} << 30;  // Of one kind, to number in 32 bits.
+
+Vec3 rounded(const Numbers& numbers) { return narrow(numbers[0], numbers[1], numbers[2]); }
 
 // Numbers names in the order in which they first appear.
 class NameTable {
  public:
   std::uint32_t number(std::string_view name) {
-    const auto [entry, is_new] = numbers_.try_emplace(std::string(name), names_.size());
-    if (is_new) names_.emplace_back(name);
+    const auto [entry, is_new] = numbers_.try_emplace(std::string(name), numbers_.size());
     return static_cast<std::uint32_t>(entry->second);
   }
-  std::vector<std::string> take() { return std::move(names_); }
+  [[nodiscard]] std::vector<std::string> names() const {
+    std::vector<std::string> names(numbers_.size());
+    for (const auto& [name, number] : numbers_) names[number] = name;
+    return names;
+  }
 
  private:
   std::map<std::string, std::size_t> numbers_;
-  std::vector<std::string> names_;
 };
 
-// Checks each statement, keeps the structure, and copies the geometry for tinyobjloader.
-class Scanner {
+// The statements `v`, `vt` or `vn`: how many there are, and which could not be read. One of those
+// keeps its place, and matters only if a corner uses it.
+class ValueList {
  public:
-  Scanner(ObjFile& result, ModelBudget& budget) : result_(result), budget_(budget) {
-    objects_.number("");
-    materials_.number("");
-  }
+  struct Flaw {
+    std::uint32_t index;
+    std::uint32_t line;
+    std::string found;  // The word that is not a number, if there is one.
 
-  void scan(const Statement& statement) {
-    const auto [keyword, arguments, line] = statement;
-    if (keyword == "v") return add_values(0, statement, 3);
-    if (keyword == "vt") return add_values(1, statement, 1);
-    if (keyword == "vn") return add_values(2, statement, 3);
-    if (keyword == "f") return add_element(Topology::triangles, statement);
-    if (keyword == "l") return add_element(Topology::lines, statement);
-    if (keyword == "p") return add_element(Topology::points, statement);
-    if (keyword == "o" || (keyword == "g" && !has_objects_)) {
-      has_objects_ = keyword == "o";
-      current_.object = objects_.number(arguments);
-    } else if (keyword == "usemtl") {
-      current_.material = materials_.number(arguments);
-    } else if (keyword == "s") {
-      current_.smoothing_group =
-          arguments == "off" || arguments == "0" ? 0 : 1 + groups_.number(arguments);
-    } else if (keyword == "mtllib") {
-      result_.libraries.emplace_back(arguments);
-    } else {
-      pass_over(statement);
+    [[nodiscard]] std::string cause() const {
+      return fmt::format("line {}: expected a finite number, found {}", line,
+                         found.empty() ? "the line's end" : '"' + found + '"');
     }
-  }
+  };
 
-  // The text for tinyobjloader.
-  std::string finish() && {
-    result_.objects = objects_.take();
-    result_.materials = materials_.take();
-    budget_.count_materials(result_.materials.size());
-    // A file of bare vertices is a cloud of points.
-    if (result_.elements.empty() && counts_[0] > 0) {
-      budget_.count_triangles(Topology::points, counts_[0]);
-      current_.topology = Topology::points;
-      current_.count = static_cast<std::uint32_t>(counts_[0]);
-      result_.elements.push_back(current_);
-      for (std::int64_t i = 1; i <= counts_[0]; ++i) copy("l", std::to_string(i));
+  ValueList(std::string_view noun, std::size_t least) : noun_(noun), least_(least) {}
+
+  // Takes up to three numbers from the start of `rest`. Those that are missing are zero.
+  Numbers take(std::string_view& rest, std::uint32_t line) {
+    if (count_ == most_values) throw Error(fmt::format("{} {} is one too many", noun_, count_ + 1));
+    const std::uint32_t index = count_++;
+    Numbers numbers{};
+    for (std::size_t i = 0; i < numbers.size() && (i < least_ || !rest.empty()); ++i) {
+      const std::optional<double> number = take_number(rest);
+      if (!number) {
+        flaws_.push_back({index, line, std::string(take_word(rest).substr(0, 40))});
+        rest = {};
+        return {};
+      }
+      numbers[i] = *number;
     }
-    return std::move(geometry_);
+    return numbers;
   }
 
-  // For each position, whether it has a color.
-  [[nodiscard]] const std::vector<bool>& colored() const { return colored_; }
+  // What a corner's index stands for: a negative one counts back from here. None if it cannot.
+  [[nodiscard]] std::uint32_t resolve(int written) const {
+    const std::int64_t index = written < 0 ? std::int64_t{count_} + written : written - 1;
+    return index < 0 ? ObjCorner::none : static_cast<std::uint32_t>(index);
+  }
+
+  void check_exists(std::uint32_t index, const ObjElement& user) const {
+    if (index < count_) return;
+    throw Error(fmt::format("line {}: {} {} does not exist; the file has {}", user.line, noun_,
+                            index + 1, count_));
+  }
+
+  [[nodiscard]] const Flaw* flaw_at(std::size_t index) const {
+    const auto found = std::ranges::lower_bound(flaws_, index, {}, &Flaw::index);
+    return found != flaws_.end() && found->index == index ? &*found : nullptr;
+  }
+
+  [[nodiscard]] std::string_view noun() const { return noun_; }
+  [[nodiscard]] std::uint32_t count() const { return count_; }
+  [[nodiscard]] std::span<const Flaw> flaws() const { return flaws_; }
 
  private:
-  void copy(std::string_view keyword, std::string_view arguments) {
-    geometry_.append(keyword).append(1, ' ').append(arguments).append(1, '\n');
+  std::string_view noun_;
+  std::size_t least_;
+  std::uint32_t count_ = 0;
+  std::vector<Flaw> flaws_;
+};
+
+class Parser {
+ public:
+  explicit Parser(ModelBudget& budget) : budget_(budget) {
+    objects_.number("");
+    materials_.number("\n");  // No statement can name it.
   }
 
-  void add_values(std::size_t kind, const Statement& statement, std::size_t least) {
-    const std::size_t count = check_numbers(statement.arguments, least);
-    if (kind == 0) colored_.push_back(count >= 6);
-    ++counts_.at(kind);
-    copy(statement.keyword, statement.arguments);
+  void parse(const Statement& statement) {
+    auto [keyword, arguments, line] = statement;
+    if (keyword == "v") return add_position(arguments, line);
+    if (keyword == "f") return add_element(Topology::triangles, arguments, line);
+    if (keyword == "l") return add_element(Topology::lines, arguments, line);
+    if (keyword == "p") return add_element(Topology::points, arguments, line);
+    if (keyword == "vt") {
+      const Vec3 uv = rounded(uv_.take(arguments, line));
+      obj_.uv.push_back({uv.x, uv.y});
+    } else if (keyword == "vn") {
+      obj_.normals.push_back(rounded(normals_.take(arguments, line)));
+    } else if (keyword == "o" || (keyword == "g" && !has_objects_)) {
+      has_objects_ = keyword == "o";
+      style_.object = objects_.number(arguments);
+    } else if (keyword == "usemtl") {
+      style_.material = materials_.number(arguments);
+    } else if (keyword == "s") {
+      style_.smoothing_group =
+          arguments == "off" || arguments == "0" ? 0 : 1 + groups_.number(arguments);
+    } else if (keyword == "mtllib") {
+      obj_.libraries.emplace_back(arguments);
+    } else {
+      pass_over(keyword, line);
+    }
+  }
+
+  ObjFile finish() && {
+    obj_.objects = objects_.names();
+    obj_.materials = materials_.names();
+    budget_.count_materials(obj_.materials.size());
+    if (obj_.elements.empty() && positions_.count() > 0) add_cloud();
+    check_corners();
+    round_positions();
+    finish_colors();
+    return std::move(obj_);
+  }
+
+ private:
+  // Each kind of oddity is told once, and only the first few kinds.
+  template <typename Wording>
+  void warn(std::string_view kind, Wording wording) {
+    constexpr std::size_t most_warnings = 12;
+    if (warned_.size() == most_warnings || warned_.contains(kind)) return;
+    warned_.emplace(kind);
+    obj_.warnings.push_back(wording());
+  }
+
+  // Three more numbers are its color; fewer are a weight, which only curves use.
+  void add_position(std::string_view rest, std::uint32_t line) {
+    exact_positions_.push_back(positions_.take(rest, line));
+    if (rest.empty()) return;
+    const std::array color{take_number(rest), take_number(rest), take_number(rest)};
+    if (color[0] && color[1] && color[2]) {
+      obj_.colors.resize(exact_positions_.size() - 1, no_color);
+      obj_.colors.push_back(narrow(*color[0], *color[1], *color[2]));
+    } else if (!rest.empty()) {
+      warn("a color", [&] {
+        return fmt::format("line {}: vertex colors like \"{:.40}\" are left out", line, rest);
+      });
+    }
   }
 
   // "v", "v/vt", "v//vn" or "v/vt/vn". An index that counts forward is checked once all are known.
-  // Some writers keep the slashes of indices that they leave out, as in "v//"; those are dropped.
-  [[nodiscard]] std::string_view checked_corner(std::string_view written) const {
-    const std::string_view word = written.substr(0, written.find_last_not_of('/') + 1);
-    const char* at = word.begin();
-    for (std::size_t kind = 0; kind < counts_.size(); ++kind) {
-      int index = 0;
-      const auto [end, error] = std::from_chars(at, word.end(), index);
-      const bool skipped = kind == 1 && at != word.end() && *at == '/';
-      if (!skipped && (error != std::errc{} || index == 0 || index < -counts_.at(kind))) break;
-      if (end == word.end()) return word;
-      if (*end != '/') break;
-      at = end + 1;
+  // Writers mark a `vt` or `vn` that is absent by bare slashes, by 0, or by -1 where none exists.
+  ObjCorner take_corner(std::string_view& rest) const {
+    std::array<int, 3> written{};
+    const char* at = rest.begin();
+    for (int& index : written) {
+      const auto [end, error] = std::from_chars(at, rest.end(), index);
+      if (error == std::errc{}) at = end;
+      if (at == rest.end() || *at != '/') break;
+      ++at;
     }
-    throw Error(fmt::format("expected the indices of a corner, found \"{:.40}\"", written));
+    const ObjCorner corner{positions_.resolve(written[0]), uv_.resolve(written[1]),
+                           normals_.resolve(written[2])};
+    const auto is_lost = [](std::uint32_t index, int as_written) {
+      return index == ObjCorner::none && as_written < -1;
+    };
+    if ((at != rest.end() && !is_blank(*at)) || corner.position == ObjCorner::none ||
+        is_lost(corner.uv, written[1]) || is_lost(corner.normal, written[2])) {
+      throw Error(
+          fmt::format("expected the indices of a corner, found \"{:.40}\"", take_word(rest)));
+    }
+    while (at != rest.end() && is_blank(*at)) ++at;
+    rest = {at, rest.end()};
+    return corner;
   }
 
-  void add_element(Topology topology, const Statement& statement) {
-    ObjElement element = current_;
-    element.line = static_cast<std::uint32_t>(statement.line);
-    element.topology = topology;
-    // To tinyobjloader all are polylines: those it takes at any length, and keeps in order.
-    geometry_ += 'l';
-    for (std::string_view rest = statement.arguments; !rest.empty(); ++element.count) {
-      geometry_.append(1, ' ').append(checked_corner(take_word(rest)));
-    }
-    geometry_ += '\n';
-    const std::uint32_t least = corner_count(topology);
-    if (element.count < least) {
-      throw Error(fmt::format("expected at least {} corners, found {}", least, element.count));
-    }
-    budget_.count_triangles(topology, element.count - least + 1);
-    result_.elements.push_back(element);
+  void add_element(Topology topology, std::string_view rest, std::uint32_t line) {
+    const std::size_t first = obj_.corners.size();
+    while (!rest.empty()) obj_.corners.push_back(take_corner(rest));
+    close_element(topology, first, line);
   }
 
-  void pass_over(const Statement& statement) {
+  // A file of bare vertices is a cloud of points.
+  void add_cloud() {
+    for (std::uint32_t i = 0; i < positions_.count(); ++i) obj_.corners.push_back({i});
+    close_element(Topology::points, 0, 0);
+  }
+
+  // Makes an element of the corners from `first` on.
+  void close_element(Topology topology, std::size_t first, std::uint32_t line) {
+    const std::size_t count = obj_.corners.size() - first;
+    if (count < corner_count(topology)) {
+      obj_.corners.resize(first);
+      return warn("few corners", [&] {
+        return fmt::format("line {}: elements with too few corners, like this of {}, are left out",
+                           line, count);
+      });
+    }
+    if (obj_.corners.size() > most_values) throw Error("the file has too many corners");
+    budget_.count_triangles(topology, count - corner_count(topology) + 1);
+    style_.topology = topology;
+    if (obj_.sections.empty() || obj_.sections.back().style != style_) {
+      obj_.sections.push_back({style_, static_cast<std::uint32_t>(obj_.elements.size())});
+    }
+    ++obj_.sections.back().count;
+    obj_.elements.push_back(
+        {static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(count), line});
+  }
+
+  void pass_over(std::string_view keyword, std::uint32_t line) {
     constexpr std::array<std::string_view, 9> harmless{
         "g", "vp", "mg", "lod", "bevel", "usemap", "maplib", "shadow_obj", "trace_obj"};
-    if (std::ranges::find(harmless, statement.keyword) != harmless.end()) return;
-    constexpr std::size_t most_warnings = 8;
-    if (ignored_.size() < most_warnings && ignored_.emplace(statement.keyword).second) {
-      result_.warnings.push_back(fmt::format("line {}: statements like \"{:.40}\" are left out",
-                                             statement.line, statement.keyword));
+    if (std::ranges::find(harmless, keyword) != harmless.end()) return;
+    warn(keyword, [&] {
+      return fmt::format("line {}: statements like \"{:.40}\" are left out", line, keyword);
+    });
+  }
+
+  // A corner can do without its coordinates or its normal.
+  void check_optional(std::uint32_t& index, const ValueList& values, const ObjElement& user) {
+    if (index == ObjCorner::none) return;
+    if (values.count() > 0) values.check_exists(index, user);
+    const ValueList::Flaw* flaw = values.flaw_at(index);
+    if (values.count() > 0 && flaw == nullptr) return;
+    index = ObjCorner::none;
+    warn(values.noun(), [&] {
+      const std::string cause =
+          flaw != nullptr ? flaw->cause() : fmt::format("line {}: the file has none", user.line);
+      return fmt::format("{}; a corner that names such a {} does without", cause, values.noun());
+    });
+  }
+
+  void check_corners() {
+    for (const ObjElement& element : obj_.elements) {
+      for (ObjCorner& corner : obj_.corners_of(element)) {
+        positions_.check_exists(corner.position, element);
+        if (const auto* flaw = positions_.flaw_at(corner.position)) throw Error(flaw->cause());
+        check_optional(corner.uv, uv_, element);
+        check_optional(corner.normal, normals_, element);
+      }
+    }
+    if (positions_.flaws().empty()) return;
+    obj_.warnings.push_back(positions_.flaws().front().cause() + "; nothing uses this vertex");
+  }
+
+  // A survey may lie millions of units from the origin, where floats are a quarter of a unit apart.
+  // The positions of such a file are measured from its middle before they are rounded.
+  void round_positions() {
+    BoxBuilder box;
+    for (std::size_t i = 0; i < exact_positions_.size(); ++i) {
+      if (positions_.flaw_at(i) == nullptr) box.add(rounded(exact_positions_[i]));
+    }
+    const auto reach = [](Vec3 v) {
+      return std::max({std::abs(v.x), std::abs(v.y), std::abs(v.z)});
+    };
+    constexpr float far = 1024;
+    if (reach(box.middle()) / far > reach(box.half_extents())) obj_.origin = box.middle();
+    obj_.positions.reserve(exact_positions_.size());
+    for (const auto& [x, y, z] : std::exchange(exact_positions_, {})) {
+      obj_.positions.push_back(narrow(x - obj_.origin.x, y - obj_.origin.y, z - obj_.origin.z));
     }
   }
 
-  ObjFile& result_;
+  // Scanners write colors from 0 to 255. A vertex without one is white.
+  void finish_colors() {
+    if (obj_.colors.empty()) return;
+    obj_.colors.resize(obj_.positions.size(), no_color);
+    const auto is_large = [](Vec3 color) { return std::max({color.x, color.y, color.z}) >= 2; };
+    const float full = std::ranges::any_of(obj_.colors, is_large) ? 255 : 1;
+    for (Vec3& color : obj_.colors) color = color == no_color ? Vec3{1, 1, 1} : color / full;
+  }
+
+  static constexpr Vec3 no_color{-std::numeric_limits<float>::infinity(), 0, 0};
+
   ModelBudget& budget_;
-  std::string geometry_;
-  std::array<std::int64_t, 3> counts_{};  // Of positions, coordinates and normals so far.
-  ObjElement current_;
+  ObjFile obj_;
+  std::vector<Numbers> exact_positions_;
+  ValueList positions_{"vertex", 3};
+  ValueList uv_{"texture coordinate", 1};
+  ValueList normals_{"normal", 3};
+  ObjStyle style_;
   NameTable objects_;
   NameTable materials_;
   NameTable groups_;
-  std::set<std::string> ignored_;
   bool has_objects_ = false;
-  std::vector<bool> colored_;
+  std::set<std::string, std::less<>> warned_;
 };
-
-std::vector<Vec3> triples(const std::vector<float>& numbers) {
-  std::vector<Vec3> values(numbers.size() / 3);
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    values[i] = {numbers[3 * i], numbers[3 * i + 1], numbers[3 * i + 2]};
-  }
-  return values;
-}
-
-// Scanners write colors from 0 to 255. A vertex without one has been given 1, which stays.
-std::vector<Vec3> scaled_colors(std::vector<Vec3> colors, const std::vector<bool>& colored) {
-  const auto is_large = [](Vec3 color) { return std::max({color.x, color.y, color.z}) >= 2; };
-  if (std::ranges::none_of(colors, is_large)) return colors;
-  for (std::size_t i = 0; i < colors.size(); ++i) {
-    if (colored.at(i)) colors[i] = colors[i] / 255;
-  }
-  return colors;
-}
-
-// A survey may lie millions of units from the origin, where floats are a quarter of a unit apart.
-// The positions of such a file are read again, and measured from its middle before they are
-// rounded.
-void move_origin_if_far(const std::filesystem::path& file, ObjFile& result) {
-  BoxBuilder box;
-  for (const Vec3 position : result.positions) box.add(position);
-  const auto reach = [](Vec3 v) { return std::max({std::abs(v.x), std::abs(v.y), std::abs(v.z)}); };
-  constexpr float far = 1024;
-  if (reach(box.middle()) / far <= reach(box.half_extents())) return;
-
-  result.origin = box.middle();
-  std::size_t next = 0;
-  for_each_statement(file, [&](const Statement& statement) {
-    if (statement.keyword != "v" || next == result.positions.size()) return;
-    std::string_view rest = statement.arguments;
-    const auto take = [&rest](float origin) {
-      return static_cast<float>(number_in(take_word(rest)).value_or(origin) - origin);
-    };
-    // A braced list is evaluated in order.
-    result.positions[next++] = {take(result.origin.x), take(result.origin.y),
-                                take(result.origin.z)};
-  });
-}
-
-void place_corners(ObjFile& result) {
-  std::uint32_t first = 0;
-  for (ObjElement& element : result.elements) {
-    element.first = std::exchange(first, first + element.count);
-    const auto check = [&](std::string_view what, int index, std::size_t count) {
-      if (index < 0 || static_cast<std::size_t>(index) < count) return;
-      throw Error(fmt::format("line {}: {} {} does not exist; the file has {}", element.line, what,
-                              index + 1, count));
-    };
-    for (const auto corner : std::span(result.corners).subspan(element.first, element.count)) {
-      check("vertex", corner.vertex_index, result.positions.size());
-      check("texture coordinate", corner.texcoord_index, result.uv.size());
-      check("normal", corner.normal_index, result.normals.size());
-    }
-  }
-}
 
 }  // namespace
 
 ObjFile read_obj_file(const std::filesystem::path& file, ModelBudget& budget) {
   budget.add_file(InputFile(file).size());
-  ObjFile result;
-  Scanner scanner(result, budget);
-  for_each_statement(file, [&](const Statement& statement) { scanner.scan(statement); });
-  const std::vector<bool> colored = scanner.colored();
-  const bool has_colors = std::find(colored.begin(), colored.end(), true) != colored.end();
-  std::istringstream geometry(std::move(scanner).finish());
-
-  tinyobj::attrib_t values;
-  std::vector<tinyobj::shape_t> shapes;
-  std::vector<tinyobj::material_t> no_materials;
-  std::string errors;
-  if (!tinyobj::LoadObj(&values, &shapes, &no_materials, nullptr, &errors, &geometry, nullptr,
-                        /*triangulate=*/false, /*default_vcols_fallback=*/has_colors)) {
-    throw Error(errors);
-  }
-  result.positions = triples(values.vertices);
-  move_origin_if_far(file, result);
-  result.normals = triples(values.normals);
-  if (has_colors) result.colors = scaled_colors(triples(values.colors), colored);
-  for (std::size_t i = 0; i + 1 < values.texcoords.size(); i += 2) {
-    result.uv.push_back({values.texcoords[i], values.texcoords[i + 1]});
-  }
-  if (!shapes.empty()) result.corners = std::move(shapes.front().lines.indices);
-  place_corners(result);
-  return result;
+  Parser parser(budget);
+  for_each_statement(file, [&](const Statement& statement) { parser.parse(statement); });
+  return std::move(parser).finish();
 }
 
 }  // namespace touchstone

@@ -3,255 +3,203 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <map>
 #include <set>
-#include <sstream>
 #include <utility>
 
 #include "core/file_identity.hpp"
-#include "core/files.hpp"
-#include "core/letter_case.hpp"
+#include "formats/models/linked_files.hpp"
 #include "formats/models/obj_statements.hpp"
+#include "touchstone/error.hpp"
 
 namespace touchstone {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr float default_gray = 0.8F;
+constexpr Rgb default_gray{0.8F, 0.8F, 0.8F};
+constexpr Color black{0, 0, 0, 1};
+constexpr Color white{1, 1, 1, 1};
 
-// What tinyobjloader is told at the start of each material, so that we can see what is left unsaid.
-constexpr std::string_view unsaid = "Kd -1 -1 -1\nPr -1\n";
+Color to_color(Rgb color) { return {fraction(color.r), fraction(color.g), fraction(color.b), 1}; }
 
-bool is_file(const fs::path& path) {
-  std::error_code ignored;
-  return fs::exists(path, ignored);
-}
-
-// Exporters often write the path that a file had on their own machine, and then ship it alongside.
 fs::path locate(const fs::path& from, std::string_view name) {
-  if (name.size() > 2 && name.starts_with('"') && name.ends_with('"')) {
-    name = name.substr(1, name.size() - 2);
-  }
-  const fs::path named = path_named_in(from, name);
-  const fs::path beside = from.parent_path() / named.filename();
-  return !is_file(named) && is_file(beside) ? beside : named;
-}
-
-// A picture's options and name, with only the options that we use, and those in full: tinyobjloader
-// would take the name for a third number that was left out.
-std::string tidy_picture(std::string_view rest) {
-  std::string tidy;
-  while (rest.starts_with('-') && rest.find_first_of(" \t") != std::string_view::npos) {
-    const std::string_view option = take_word(rest);
-    std::vector<std::string_view> values{take_word(rest)};
-    for (std::string_view after = rest; number_in(take_word(after)) && !after.empty();) {
-      const bool takes_more = option == "-s" || option == "-o" || option == "-t" || option == "-mm";
-      if (!takes_more || values.size() == 3) break;
-      values.push_back(take_word(rest));
-    }
-    if (option == "-clamp") tidy += values[0] == "on" ? "-clamp on " : "";
-    if (option != "-s" && option != "-o") continue;
-    check_numbers(values[0], 1);
-    values.resize(2, option == "-s" ? "1" : "0");
-    tidy += fmt::format("{} {} {} 0 ", option, values[0], values[1]);
-  }
-  if (rest.empty() && !tidy.empty()) throw Error("expected a file name after the options");
-  return tidy.append(rest);
-}
-
-// The spelling that tinyobjloader knows, of a keyword in any case; empty for one that we ignore.
-std::string_view known_keyword(std::string_view written) {
-  constexpr std::array<std::string_view, 14> keywords{
-      "newmtl", "Kd",     "Ke",     "d",     "Tr",     "Ns",     "Pr",
-      "Pm",     "map_Kd", "map_Ke", "map_d", "map_Pr", "map_Pm", "norm"};
-  const auto* const known = std::ranges::find_if(
-      keywords, [&](std::string_view keyword) { return same_in_any_case(keyword, written); });
-  return known == keywords.end() ? std::string_view() : *known;
-}
-
-// The checked statements of a library, for tinyobjloader, which takes kilobytes for a material. So
-// only those in `wanted` are kept, and are taken out of it.
-std::string tidy_library(const fs::path& file, std::set<std::string_view>& wanted) {
-  std::string text;
-  bool kept = false;
-  for_each_statement(file, [&](const Statement& statement) {
-    const std::string_view keyword = known_keyword(statement.keyword);
-    const std::string_view arguments = statement.arguments;
-    if (keyword.empty()) return;
-    std::string tidy = fmt::format("{} {}\n", keyword, arguments);
-    if (keyword == "newmtl") {
-      kept = wanted.erase(arguments) > 0;
-      tidy += unsaid;
-    } else if (keyword == "Kd" || keyword == "Ke") {
-      const bool gray = arguments.find_first_of(" \t") == std::string_view::npos;
-      check_numbers(arguments, gray ? 1 : 3);
-      if (gray) tidy = fmt::format("{0} {1} {1} {1}\n", keyword, arguments);
-    } else if (keyword == "d" || keyword == "Tr" || keyword == "Ns" || keyword == "Pr" ||
-               keyword == "Pm") {
-      check_numbers(arguments, 1);
-      // MeshLab has long written "Tr 1" for an opaque material, and nobody means an invisible one.
-      if (keyword == "Tr" && number_in(arguments) == 1) return;
-    } else {
-      tidy = fmt::format("{} {}\n", keyword, tidy_picture(arguments));
-    }
-    if (kept) text += tidy;
-  });
-  return text;
-}
-
-struct LibraryMaterial {
-  tinyobj::material_t values;
-  fs::path library;
-};
-
-using Catalog = std::map<std::string, LibraryMaterial>;
-
-void read_library(const fs::path& file, std::set<std::string_view>& wanted, Catalog& catalog) {
-  std::istringstream text(tidy_library(file, wanted));
-  std::map<std::string, int> numbers;
-  std::vector<tinyobj::material_t> materials;
-  tinyobj::LoadMtl(&numbers, &materials, &text, nullptr, nullptr);
-  for (const tinyobj::material_t& material : materials) {
-    if (!material.name.empty()) catalog.try_emplace(material.name, LibraryMaterial{material, file});
-  }
+  const bool quoted = name.size() > 2 && name.starts_with('"') && name.ends_with('"');
+  return find_linked_file(from, quoted ? name.substr(1, name.size() - 2) : name);
 }
 
 // `mtllib` takes a list of names, but writers also put one name with spaces in it there.
 std::vector<fs::path> libraries_named(const fs::path& file, std::string_view arguments) {
   if (arguments.empty()) return {};
   const fs::path whole = locate(file, arguments);
-  if (is_file(whole)) return {whole};
+  if (!is_missing(whole)) return {whole};
   std::vector<fs::path> files;
   while (!arguments.empty()) files.push_back(locate(file, take_word(arguments)));
-  return std::ranges::any_of(files, is_file) ? files : std::vector{whole};
+  return std::ranges::all_of(files, is_missing) ? std::vector{whole} : files;
 }
 
-Color to_color(std::span<const float, 3> values) {
-  return {fraction(values[0]), fraction(values[1]), fraction(values[2]), 1};
+// Returns whether each was found.
+bool read_libraries(const fs::path& file, const ObjFile& obj, MtlCatalog& catalog,
+                    std::vector<std::string>& warnings) {
+  std::set<fs::path> seen;
+  std::vector<fs::path> missing;
+  const auto read = [&](const fs::path& library) {
+    if (!seen.insert(file_identity(library)).second) return;
+    if (is_missing(library)) return missing.push_back(library);
+    refuse_lfs_pointer(library);
+    read_mtl_file(library, catalog, warnings);
+  };
+  for (const std::string& arguments : obj.libraries) {
+    std::ranges::for_each(libraries_named(file, arguments), read);
+  }
+  if (missing.empty()) return true;
+
+  // People rename an OBJ file and its library together, and the old name stays inside.
+  const fs::path namesake = find_linked_file(file, file.stem().string() + ".mtl");
+  const bool stands_in = !is_missing(namesake) && !seen.contains(file_identity(namesake));
+  if (stands_in) read(namesake);
+  for (const fs::path& library : missing) {
+    warnings.push_back(fmt::format(
+        "{} is missing, so {}", library.string(),
+        stands_in ? namesake.filename().string() + " is read instead" : "its materials are gray"));
+  }
+  return stands_in;
 }
 
-constexpr Color black{0, 0, 0, 1};
-constexpr Color white{1, 1, 1, 1};
+// For each material, whether any corner that has it has texture coordinates too.
+std::vector<bool> materials_with_uv(const ObjFile& obj) {
+  std::vector<bool> mapped(obj.materials.size());
+  for (const ObjSection& section : obj.sections) {
+    if (obj.uv.empty() || mapped[section.style.material]) continue;
+    const std::span<const ObjElement> elements = obj.elements_of(section);
+    mapped[section.style.material] =
+        std::any_of(obj.corners.begin() + elements.front().first,
+                    obj.corners.begin() + elements.back().first + elements.back().count,
+                    [](const ObjCorner& corner) { return corner.uv != ObjCorner::none; });
+  }
+  return mapped;
+}
 
 class MaterialConverter {
  public:
-  explicit MaterialConverter(const LibraryMaterial& source)
-      : values_(source.values), library_(source.library) {}
+  MaterialConverter(const std::string& name, const MtlMaterial& source,
+                    std::vector<std::string>& warnings)
+      : source_(source), warnings_(warnings), result_{{.name = name}} {}
 
-  [[nodiscard]] ObjMaterial convert(bool with_maps) const {
-    const tinyobj::texture_option_t& placing = values_.diffuse_texopt;
-    ObjMaterial result{.uv_scale = {placing.scale[0], placing.scale[1]},
-                       .uv_offset = {placing.origin_offset[0], placing.origin_offset[1]}};
-    AssetMaterial& material = result.material;
-    add_surface(material);
+  ObjMaterial convert(bool has_uv, bool with_maps) && {
+    AssetMaterial& material = result_.material;
+    material.surface = colored(source_.diffuse_map, source_.diffuse, default_gray);
+    add_opacity(material, has_uv);
     add_emission(material);
     // Exporters write the exponent as 1000 * (1 - roughness)^2.
-    material.roughness = values_.roughness >= 0 ? fraction(values_.roughness)
-                                                : 1 - std::sqrt(fraction(values_.shininess / 1000));
-    material.metalness = fraction(values_.metallic);
+    material.roughness = fraction(
+        source_.roughness.value_or(1 - std::sqrt(fraction(source_.shininess.value_or(1) / 1000))));
+    material.metalness = fraction(source_.metalness.value_or(0));
     if (with_maps) add_maps(material);
-    return result;
+
+    const Addressing address{result_.placing && result_.placing->clamp ? Address::clamp
+                                                                       : Address::wrap};
+    material.surface.pass.address = address;
+    if (material.emission) material.emission->pass.address = address;
+    return std::move(result_);
   }
 
  private:
-  [[nodiscard]] std::optional<PictureFile> picture(const std::string& name) const {
-    if (name.empty()) return std::nullopt;
+  void warn(std::string_view text) {
+    warnings_.push_back(fmt::format("material \"{}\": {}", result_.material.name, text));
+  }
+
+  // The first that is asked for places them all.
+  std::optional<PictureFile> picture(const MtlPicture& map) {
+    if (map.name.empty()) return std::nullopt;
+    if (!result_.placing) result_.placing = map.placing;
+    if (map.placing != result_.placing) {
+      warn(fmt::format("{} takes the -s, -o and -clamp of its first picture", map.name));
+    }
     try {
-      PictureFile file{locate(library_, name)};
-      const InputFile readable(file.path);  // Here, an error can still say who named it.
-      return file;
+      return PictureFile{locate(source_.library, map.name)};
     } catch (const Error& error) {
-      throw Error(
-          fmt::format("{}: material \"{}\": {}", library_.string(), values_.name, error.what()));
+      throw Error(fmt::format("{}: material \"{}\": {}", source_.library.string(),
+                              result_.material.name, error.what()));
     }
   }
 
-  [[nodiscard]] AssetPass textured(const std::string& name) const {
-    return {.pass = {.filter = Filter::trilinear,
-                     .address = {values_.diffuse_texopt.clamp ? Address::clamp : Address::wrap}},
-            .picture = picture(name)};
+  // Some exporters write black where a picture takes the color's place.
+  AssetPass colored(const MtlPicture& map, std::optional<Rgb> color, Rgb by_default) {
+    AssetPass result{.pass = {.filter = Filter::trilinear}, .picture = picture(map)};
+    result.pass.tint = to_color(color.value_or(result.picture ? Rgb{} : by_default));
+    if (result.picture && result.pass.tint == black) result.pass.tint = white;
+    return result;
   }
 
-  void add_surface(AssetMaterial& material) const {
-    material.surface = textured(values_.diffuse_texname);
+  void add_opacity(AssetMaterial& material, bool has_uv) {
     Pass& pass = material.surface.pass;
-    pass.tint = to_color(values_.diffuse);
-    // Some exporters write black where a picture takes the color's place.
-    if (material.surface.picture && pass.tint == black) {
-      pass.tint = white;
-    } else if (values_.diffuse[0] < 0) {
-      pass.tint = {default_gray, default_gray, default_gray, 1};
+    // MeshLab has long written "Tr 1" for an opaque material, and nobody means an invisible one.
+    const float transparency = source_.transparency == 1 ? 0 : source_.transparency.value_or(0);
+    pass.tint.a = fraction(source_.dissolve.value_or(1 - transparency));
+    if (!source_.opacity_map.name.empty()) {
+      if (pass.tint.a == 0) pass.tint.a = 1;  // The picture takes its place.
+      if (has_uv) {
+        material.opacity = picture(source_.opacity_map);
+      } else {
+        warn("its opacity map is left out, as its faces have no texture coordinates");
+      }
     }
-    pass.tint.a = fraction(values_.dissolve);
-    if (pass.tint.a == 0 && !values_.alpha_texname.empty()) pass.tint.a = 1;  // Likewise.
-    if (pass.tint.a < 1 || !values_.alpha_texname.empty()) pass.blend = blend::alpha;
-    if (values_.alpha_texname != values_.diffuse_texname)
-      material.opacity = picture(values_.alpha_texname);
+    if (pass.tint.a < 1 || material.opacity) pass.blend = blend::alpha;
   }
 
-  void add_emission(AssetMaterial& material) const {
-    AssetPass emission = textured(values_.emissive_texname);
-    emission.pass.tint = to_color(values_.emission);
-    if (emission.picture && emission.pass.tint == black) emission.pass.tint = white;
+  void add_emission(AssetMaterial& material) {
+    AssetPass emission = colored(source_.emission_map, source_.emission, {});
     if (emission.pass.tint != black) material.emission = std::move(emission);
   }
 
-  void add_maps(AssetMaterial& material) const {
+  void add_maps(AssetMaterial& material) {
     TextureFiles& maps = material.maps;
-    if (material.surface.picture) maps = find_texture_files(material.surface.picture->path);
+    const std::optional<PictureFile>& color = material.surface.picture;
+    if (color && !is_missing(color->path)) maps = find_texture_files(color->path);
 
-    const auto prefer = [&](const std::string& name, std::optional<PictureFile>& map) {
-      if (name.empty()) return;
-      map = picture(name);
+    const auto prefer = [&](const MtlPicture& named, std::optional<PictureFile>& map) {
+      if (named.name.empty()) return;
+      map = picture(named);
       maps.maps_must_fit = false;
     };
-    prefer(values_.normal_texname, maps.normal);
-    prefer(values_.roughness_texname, maps.roughness);
-    prefer(values_.metallic_texname, maps.metallic);
+    const bool has_normals = !source_.normal_map.name.empty();
+    const MtlPicture& relief = has_normals ? source_.normal_map : source_.bump_map;
+    prefer(relief, has_normals ? maps.normal : material.bump);
+    material.normal_scale = relief.bump_scale;
+    prefer(source_.roughness_map, maps.roughness);
+    prefer(source_.metalness_map, maps.metallic);
     if (maps.orm || maps.roughness) material.roughness = 1;
     if (maps.orm || maps.metallic) material.metalness = 1;
   }
 
-  const tinyobj::material_t& values_;
-  const fs::path& library_;
+  const MtlMaterial& source_;
+  std::vector<std::string>& warnings_;
+  ObjMaterial result_;
 };
 
 }  // namespace
 
 std::vector<ObjMaterial> read_obj_materials(const fs::path& file, const ObjFile& obj,
                                             bool with_maps, std::vector<std::string>& warnings) {
-  Catalog catalog;
-  std::set<std::string_view> wanted(obj.materials.begin() + 1, obj.materials.end());
-  std::set<fs::path> seen;
-  bool all_found = true;
-  for (const std::string& arguments : obj.libraries) {
-    for (const fs::path& library : libraries_named(file, arguments)) {
-      if (!seen.insert(file_identity(library)).second) continue;
-      if (is_file(library)) {
-        read_library(library, wanted, catalog);
-      } else {
-        all_found = false;
-        warnings.push_back(
-            fmt::format("{} is missing, so its materials are gray", library.string()));
-      }
-    }
-  }
+  MtlCatalog catalog;
+  for (const std::string& name : obj.materials) catalog.try_emplace(name);
+  const bool all_found = read_libraries(file, obj, catalog, warnings);
+  const std::vector<bool> has_uv = materials_with_uv(obj);
 
   std::vector<ObjMaterial> materials;
-  for (const std::string& name : obj.materials) {
-    if (const auto found = catalog.find(name); found != catalog.end()) {
-      materials.push_back(MaterialConverter(found->second).convert(with_maps));
+  for (std::size_t i = 0; i < obj.materials.size(); ++i) {
+    const std::string& name = obj.materials[i];
+    if (const std::optional<MtlMaterial>& found = catalog.at(name)) {
+      materials.push_back(MaterialConverter(name, *found, warnings).convert(has_uv[i], with_maps));
       continue;
     }
-    if (all_found && !name.empty()) {
+    if (all_found && i != 0 && !name.empty()) {
       warnings.push_back(fmt::format("no library has the material \"{}\", so it is gray", name));
     }
     // Vertex colors are meant to show as they are.
-    const float gray = obj.colors.empty() ? default_gray : 1;
-    materials.emplace_back().material.surface.pass.tint = {gray, gray, gray, 1};
+    materials.emplace_back().material.surface.pass.tint =
+        obj.colors.empty() ? to_color(default_gray) : white;
   }
   return materials;
 }

@@ -9,97 +9,133 @@
 #include <string>
 
 #include "core/files.hpp"
+#include "touchstone/error.hpp"
 
 namespace touchstone {
 namespace {
 
-constexpr std::size_t longest_number = 400;
-constexpr std::size_t longest_exponent = 5;
-
-constexpr auto is_blank = [](char letter) { return letter == ' ' || letter == '\t'; };
-
-std::string_view trimmed(std::string_view text) {
+std::string_view without_leading_blanks(std::string_view text) {
   while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
-  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
   return text;
 }
 
-// A line ends in LF, CRLF or CR.
-std::string_view take_line(std::string_view& text) {
-  const auto* const end =
-      std::ranges::find_if(text, [](char letter) { return letter == '\n' || letter == '\r'; });
-  const std::string_view line(text.begin(), end);
-  text.remove_prefix(line.size());
-  text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(text.size(), 1));
-  return line;
+std::string_view trimmed(std::string_view text) {
+  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+  return without_leading_blanks(text);
 }
 
-// A name may hold a '#', as in "Material #25", so after a name's keyword there is no comment.
+// A line ends in LF, CRLF or CR.
+class LineReader {
+ public:
+  explicit LineReader(const std::filesystem::path& path) : path_(path), file_(path) {
+    read_more();
+    if (rest_.starts_with("\xEF\xBB\xBF")) rest_.remove_prefix(3);
+  }
+
+  [[nodiscard]] bool at_end() const { return rest_.empty() && offset_ == file_.size(); }
+  /// Of the line last taken.
+  [[nodiscard]] std::uint32_t number() const { return number_; }
+
+  // Valid until the next call.
+  std::string_view take() {
+    std::size_t length = line_length();
+    // The byte after the line's end must be here too, since it may be the LF of a CRLF.
+    while (length + 1 >= rest_.size() && offset_ < file_.size()) {
+      read_more();
+      length = line_length();
+    }
+    const std::string_view line = rest_.substr(0, length);
+    rest_.remove_prefix(length);
+    rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : std::min<std::size_t>(rest_.size(), 1));
+    ++number_;
+    return line;
+  }
+
+ private:
+  // It looks only a little way ahead for each ending, which a file may lack altogether.
+  [[nodiscard]] std::size_t line_length() const {
+    constexpr std::size_t stride = 256;
+    for (std::size_t from = 0; from < rest_.size(); from += stride) {
+      const std::string_view some = rest_.substr(from, stride);
+      const std::size_t feed = some.find('\n');
+      const std::size_t end = std::min(feed, some.substr(0, feed).find('\r'));
+      if (end != std::string_view::npos) return from + end;
+    }
+    return rest_.size();
+  }
+
+  // A long line doubles what is held, so that it takes time in proportion to its length.
+  void read_more() {
+    constexpr std::size_t block = std::size_t{256} << 10;
+    const std::size_t kept = rest_.size();
+    const std::size_t more = std::min<std::uint64_t>(std::max(block, kept), file_.size() - offset_);
+    text_.erase(0, text_.size() - kept).resize(kept + more);
+    file_.read(offset_, std::as_writable_bytes(std::span(text_).subspan(kept)));
+    offset_ += more;
+    rest_ = text_;
+    if (rest_.find('\0', kept) == std::string_view::npos) return;
+    throw Error(
+        fmt::format("{}: expected UTF-8 text, found zero bytes, as in UTF-16 or a binary file",
+                    path_.string()));
+  }
+
+  const std::filesystem::path& path_;
+  InputFile file_;
+  std::uint64_t offset_ = 0;
+  std::string text_;
+  std::string_view rest_;  // The end of `text_` that has not been taken.
+  std::uint32_t number_ = 0;
+};
+
+// A name may hold a '#', as in "Material #25", so after one a comment's mark has blanks round it.
+// Names follow `o`, `g` and the long keywords. Microsoft's C library wrote infinity as "1.#INF".
 std::string_view without_comment(std::string_view keyword, std::string_view arguments) {
-  const bool named = keyword == "usemtl" || keyword == "newmtl" || keyword == "o" || keyword == "g";
-  const bool file = keyword == "mtllib" || keyword == "norm" || keyword.starts_with("map_");
-  return trimmed(arguments.substr(0, arguments.find(named || file ? " # " : "#")));
+  const std::size_t mark = arguments.find('#');
+  if (mark == std::string_view::npos) return arguments;
+  const bool in_name = keyword.size() > 3 || keyword == "o" || keyword == "g";
+  const bool in_number = mark > 0 && arguments[mark - 1] == '.';
+  return trimmed(arguments.substr(0, in_name || in_number ? arguments.find(" # ") : mark));
 }
 
 }  // namespace
 
-std::optional<double> number_in(std::string_view word) {
-  if (word.size() > longest_number) return std::nullopt;
-  if (word.starts_with('+') && !word.starts_with("+-")) word.remove_prefix(1);
-  double value = 0;
-  const auto [end, error] = std::from_chars(word.begin(), word.end(), value);
-  if (error != std::errc{} || end != word.end()) return std::nullopt;
-  // Only zero can have any exponent at all.
-  const bool fits =
-      value == 0 ? word.size() - std::min(word.find_first_of("eE"), word.size()) <= longest_exponent
-                 : std::abs(value) <= std::numeric_limits<float>::max();
-  return fits ? std::optional(value) : std::nullopt;
-}
-
 std::string_view take_word(std::string_view& text) {
   const std::string_view word(text.begin(), std::ranges::find_if(text, is_blank));
-  text = trimmed(text.substr(word.size()));
+  text = without_leading_blanks(text.substr(word.size()));
   return word;
 }
 
-std::size_t check_numbers(std::string_view text, std::size_t least) {
-  std::size_t count = 0;
-  for (; !text.empty(); ++count) {
-    const std::string_view word = take_word(text);
-    if (!number_in(word))
-      throw Error(fmt::format("expected a finite number, found \"{:.40}\"", word));
-  }
-  if (count < least) throw Error(fmt::format("expected {} numbers, found {}", least, count));
-  return count;
+std::optional<double> take_number(std::string_view& text) {
+  const char* first = text.begin() + (text.starts_with('+') && !text.starts_with("+-") ? 1 : 0);
+  double value = 0;
+  const auto [end, error] = std::from_chars(first, text.end(), value);
+  const bool whole_word = end == text.end() || is_blank(*end);
+  if (error != std::errc{} || !whole_word) return std::nullopt;
+  if (!(std::abs(value) <= std::numeric_limits<float>::max())) return std::nullopt;
+  text = without_leading_blanks({end, text.end()});
+  return value;
 }
 
 void for_each_statement(const std::filesystem::path& file,
                         const std::function<void(const Statement&)>& visit) {
-  const Buffer<std::uint8_t> bytes = read_file(file);
-  std::string_view text = as_text(bytes.span());
-  if (text.find('\0') != std::string_view::npos) {
-    throw Error(fmt::format(
-        "{}: expected UTF-8 text, found zero bytes, as in UTF-16 or a binary file", file.string()));
-  }
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-
+  LineReader lines(file);
   std::string joined;
-  for (std::size_t line = 1; !text.empty(); ++line) {
-    const std::size_t first_line = line;
-    std::string_view rest = trimmed(take_line(text));
+  while (!lines.at_end()) {
+    std::string_view rest = trimmed(lines.take());
+    const std::uint32_t line = lines.number();
     if (rest.empty() || rest.starts_with('#')) continue;
     if (rest.ends_with('\\')) {
-      for (joined = rest; joined.ends_with('\\'); ++line) {
+      for (joined = rest; joined.ends_with('\\');) {
         joined.back() = ' ';
-        joined += trimmed(take_line(text));
+        joined += trimmed(lines.take());
       }
       rest = trimmed(joined);
     }
     const std::string_view keyword = take_word(rest);
     try {
-      visit({keyword, without_comment(keyword, rest), first_line});
+      visit({keyword, without_comment(keyword, rest), line});
     } catch (const Error& error) {
-      throw Error(fmt::format("{}: line {}: {}", file.string(), first_line, error.what()));
+      throw Error(fmt::format("{}: line {}: {}", file.string(), line, error.what()));
     }
   }
 }
