@@ -66,6 +66,10 @@ class Staleness(Project):
             with self.subTest(name):
                 self.break_test_and_revert(f"art/{name}", broken)
                 self.assert_stale("ship", name)
+        library = (self.root / "art/ship.mtl").rename(self.root / "elsewhere")
+        self.touchstone("test", status=1)
+        library.rename(self.root / "art/ship.mtl")
+        self.assert_stale("ship", "ship.mtl has appeared")
 
     def test_a_texture_that_was_missing_counts(self):
         self.write("scenes/a.frame.json", {**frame(), "textures": {"wall": {"file": "wall.png"}}})
