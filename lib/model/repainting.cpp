@@ -21,7 +21,7 @@ constexpr float brightest_dielectric = 0.08F;
 
 float share_of(std::uint8_t sample) { return static_cast<float>(sample) / 255; }
 std::uint8_t sample_of(float share) {
-  return static_cast<std::uint8_t>(fraction(share) * 255 + 0.5F);
+  return static_cast<std::uint8_t>((static_cast<int>(fraction(share) * 510) + 1) / 2);
 }
 
 Linear decoded(Rgba8 texel, const Linear& factor) {

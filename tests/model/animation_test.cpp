@@ -222,6 +222,9 @@ TEST_F(Animated, AHiddenNodeIsNeitherDrawnNorFramedUntilAnAnimationShowsIt) {
   EXPECT_TRUE(same_pixels(alone, picture_of(load_input(save(), small))));
   EXPECT_TRUE(near(tip(playing({"grow", 1})), {500, 4, 0}));
   EXPECT_THAT(names_in(scene_of(playing({"haunt", 1}))), ElementsAre("post", "ghost"));
+
+  sections_["nodes"][0] = "{}";
+  EXPECT_THAT(load_input(save(), small).warnings, ElementsAre(HasSubstr("all of it is hidden")));
 }
 
 TEST_F(Animated, AKeyIsReachedAtItsTimeAsWritten) {

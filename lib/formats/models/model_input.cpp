@@ -55,6 +55,9 @@ Input read_model_file(const std::filesystem::path& file, const InputOptions& opt
     if (script.animation || (script.time && script.has_animations)) {
       model = model->frozen(*overridden(std::nullopt, script));
     }
+    if (model->polygon_count() == 0) {
+      imported.warnings.push_back(with_file_name(file, "all of it is hidden, so nothing is drawn"));
+    }
     stage(options.backdrop ? backdrop_view(model, {.size = size,
                                                    .supersample = script.supersample,
                                                    .threads = script.textures.threads,
