@@ -33,7 +33,8 @@ BoundingBox box_in_file(const Model& model) {
 ImportOptions import_options(const SceneScript& script) {
   return {.material_maps = effective(script.stage.look).materials,
           .textures = script.textures,
-          .mark_missing_pictures = script.mark_missing_pictures};
+          .mark_missing_pictures = script.mark_missing_pictures,
+          .lean_from = 200'000};
 }
 
 std::optional<Playback> overridden(std::optional<Playback> playback, const SceneScript& script) {
@@ -53,6 +54,9 @@ Input read_model_file(const std::filesystem::path& file, const InputOptions& opt
     script.has_animations = !animations.empty();
     if (script.animation || (script.time && script.has_animations)) {
       model = model->frozen(*overridden(std::nullopt, script));
+    }
+    if (model->polygon_count() == 0) {
+      imported.warnings.push_back(with_file_name(file, "all of it is hidden, so nothing is drawn"));
     }
     stage(options.backdrop ? backdrop_view(model, {.size = size,
                                                    .supersample = script.supersample,
