@@ -145,7 +145,7 @@ class TOUCHSTONE_API FrameBuilder {
   FrameBuilder& picture(TextureRef texture, Rect place, Rgba8 tint = opaque_white);
   FrameBuilder& enhance(std::shared_ptr<const FrameEnhancements> enhancements);
 
-  /// Of the picture.
+  /// Of the pass that commands now go to.
   [[nodiscard]] Size size() const;
   /// The picture's targets. Begin it again to go back to them; other passes may read them.
   [[nodiscard]] const RenderPass& main_pass() const;

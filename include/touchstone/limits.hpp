@@ -16,7 +16,8 @@ struct Limits {
   std::uint64_t draws = 10'000'000;                    ///< In a frame.
   std::uint64_t triangles = 100'000'000;               ///< In a frame; a point or line is two.
   std::uint64_t texel_bytes = std::uint64_t{4} << 30;  ///< Of a frame's textures, decoded.
-  /// The memory that a model may take, pictures aside, beyond 64 times its files' size.
+  /// The memory that a model may take, pictures aside, beyond 64 times its files' size; and that
+  /// the copies in view of a scene may.
   std::uint64_t model_bytes = std::uint64_t{1} << 30;
 };
 

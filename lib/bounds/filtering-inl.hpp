@@ -16,8 +16,11 @@ struct Axis {
   float side;
   Address address;
 
-  /// The texel that stands at `index`, a whole number below 2^21 in size.
+  /// The texel that stands at `index`, a whole number below 2^21 in size. In a border, it is -1.
   [[nodiscard]] HWY_INLINE Ints texel(Floats index) const {
+    if (address == Address::border) {
+      return hn::ConvertTo(di, select(index < splat(side), at_least(index, -1), splat(-1.0F)));
+    }
     if (address != Address::clamp) {
       const float period = address == Address::wrap ? side : 2 * side;
       index = index - splat(period) * hn::Floor((index + splat(0.5F)) * splat(1 / period));
@@ -88,26 +91,45 @@ HWY_INLINE Bytes gather(const Image& image, Ints column, Ints row) {
   return bytes(hn::GatherIndex(di, pixels, row * splat(image.width()) + column));
 }
 
+/// One level, and the color around it if an axis has a border.
+struct LevelTexels {
+  [[nodiscard]] HWY_INLINE Bytes at(Ints column, Ints row) const {
+    if (HWY_LIKELY(!has_border)) return gather(image, column, row);
+    const IntMask outside = (column | row) < splat(0);
+    const Bytes inside =
+        gather(image, hn::IfThenZeroElse(outside, column), hn::IfThenZeroElse(outside, row));
+    return bytes(select(outside, splat(std::bit_cast<std::int32_t>(border)), words(inside)));
+  }
+
+  const Image& image;
+  bool has_border;
+  Rgba8 border;
+};
+
 /// Fetches rows of texels at the columns of one footprint.
 class RowReader {
  public:
-  HWY_INLINE RowReader(const Image& image, const Axis& axis, const Footprint& x, Mask live)
-      : image_(image), axis_(axis), x_(x), nearest_(select(live, axis.texel(x.nearest), splat(1))) {
-    is_inside_ = axis.address != Address::mirror &&
-                 hn::AllTrue(di, hn::And(nearest_ > splat(0), nearest_ < splat(image.width() - 2)));
+  HWY_INLINE RowReader(const LevelTexels& texels, const Axis& axis, const Footprint& x, Mask live)
+      : texels_(texels),
+        axis_(axis),
+        x_(x),
+        nearest_(select(live, axis.texel(x.nearest), splat(1))) {
+    is_inside_ =
+        axis.address != Address::mirror && !texels.has_border &&
+        hn::AllTrue(di, hn::And(nearest_ > splat(0), nearest_ < splat(texels.image.width() - 2)));
   }
 
   [[nodiscard]] HWY_INLINE TexelRow read(Ints row) const {
     if (!is_inside_) {
-      const Bytes nearest = gather(image_, axis_.texel(x_.nearest), row);
-      return {nearest, gather(image_, axis_.texel(x_.next()), row),
-              any(x_.reaches_behind) ? gather(image_, axis_.texel(x_.behind()), row) : nearest};
+      const Bytes nearest = texels_.at(axis_.texel(x_.nearest), row);
+      return {nearest, texels_.at(axis_.texel(x_.next()), row),
+              any(x_.reaches_behind) ? texels_.at(axis_.texel(x_.behind()), row) : nearest};
     }
     // One load for each pixel takes all three, which is several times quicker.
     std::array<std::int32_t, lanes> first;
-    store(row * splat(image_.width()) + nearest_ - splat(1), first[0]);
+    store(row * splat(texels_.image.width()) + nearest_ - splat(1), first[0]);
     asm("" : "+m"(first));  // Reading them back is quicker than extracting each from its lane.
-    const Rgba8* pixels = image_.pixels().data();
+    const Rgba8* pixels = texels_.image.pixels().data();
     const auto [left, center, right, unused] =
         load_transposed([&](int lane) { return pixels + first[lane]; });
     return {bytes(center), bytes(select(x_.forward, right, left)),
@@ -115,7 +137,7 @@ class RowReader {
   }
 
  private:
-  const Image& image_;
+  const LevelTexels& texels_;
   const Axis& axis_;
   const Footprint& x_;
   Ints nearest_;
@@ -124,13 +146,15 @@ class RowReader {
 
 class LevelReader {
  public:
-  HWY_INLINE LevelReader(const Sampler& sampler, int level)
-      : image_(sampler.levels[level]),
+  HWY_INLINE LevelReader(const Sampler& sampler, int level, TexelFilter filter)
+      : texels_{sampler.levels[level],
+                sampler.address.u == Address::border || sampler.address.v == Address::border,
+                sampler.border},
         block_errors_(sampler.block_errors.empty() ? nullptr : &sampler.block_errors[level]),
-        across_{static_cast<float>(image_.width()), sampler.address.u},
-        down_{static_cast<float>(image_.height()), sampler.address.v},
+        across_{static_cast<float>(texels_.image.width()), sampler.address.u},
+        down_{static_cast<float>(texels_.image.height()), sampler.address.v},
         // A point sampler first rounds to 1/256 of a texel.
-        texel_error_(sampler.tolerances.texel + (sampler.filter == Filter::point ? 0x1p-9F : 0)) {}
+        texel_error_(sampler.tolerances.texel + (filter == TexelFilter::nearest ? 0x1p-9F : 0)) {}
 
   [[nodiscard]] HWY_INLINE ColorRange point(const Spot& u, const Spot& v, Mask live) const {
     return texel_hull(*this, spot(u, across_), spot(v, down_), 0.5F, live);
@@ -164,18 +188,19 @@ class LevelReader {
   [[nodiscard]] HWY_INLINE Spot spot(const Spot& uv, const Axis& axis) const {
     const Spot spot{uv.at * splat(axis.side) - splat(0.5F),
                     uv.error * splat(axis.side) + splat(texel_error_)};
-    if (axis.address != Address::clamp) return spot;
-    // Beyond a clamped border, it matters not how far.
-    const Mask before = spot.at + spot.error < hn::Zero(df);
-    const Mask after = spot.at - spot.error > splat(axis.side - 1);
-    return {select(before, splat(-1.0F), select(after, splat(axis.side), spot.at)),
+    if (axis.address == Address::wrap || axis.address == Address::mirror) return spot;
+    // Beyond the last texel that differs from its neighbors, it matters not how far.
+    const float margin = axis.address == Address::border ? 1 : 0;
+    const Mask before = spot.at + spot.error < splat(-margin);
+    const Mask after = spot.at - spot.error > splat(axis.side - 1 + margin);
+    return {select(before, splat(-1 - margin), select(after, splat(axis.side + margin), spot.at)),
             hn::IfThenZeroElse(hn::Or(before, after), spot.error)};
   }
 
   /// The filtered texel, give or take the steepest slope nearby times the coordinates' error.
   [[nodiscard]] HWY_INLINE ColorRange filtered(const Footprint& x, const Footprint& y,
                                                Mask live) const {
-    const RowReader rows(image_, across_, x, live);
+    const RowReader rows(texels_, across_, x, live);
     const TexelRow nearest = rows.read(down_.texel(y.nearest));
     const TexelRow next = rows.read(down_.texel(y.next()));
     Bytes slope_x = hn::Max(slope_along(nearest), slope_along(next));
@@ -202,7 +227,8 @@ class LevelReader {
   }
 
   [[nodiscard]] HWY_INLINE Bytes decoding_error(Ints column, Ints row) const {
-    return gather(*block_errors_, hn::ShiftRight<2>(column), hn::ShiftRight<2>(row));
+    return gather(*block_errors_, hn::ShiftRight<2>(hn::Max(column, splat(0))),
+                  hn::ShiftRight<2>(hn::Max(row, splat(0))));
   }
 
   // The nearest texel shares a block with one of its neighbors.
@@ -235,7 +261,7 @@ class LevelReader {
       const Ints row = self.down_.texel(hn::Min(j, rows.high));
       for (Floats i = columns.low; any(i <= columns.high); i = i + splat(1.0F)) {
         const Ints column = self.across_.texel(hn::Min(i, columns.high));
-        const Bytes texel = gather(self.image_, column, row);
+        const Bytes texel = self.texels_.at(column, row);
         const Bytes error =
             self.block_errors_ == nullptr ? bytes(splat(0)) : self.decoding_error(column, row);
         low = hn::Min(low, hn::SaturatedSub(texel, error));
@@ -245,7 +271,7 @@ class LevelReader {
     return between(unpack(words(low)), unpack(words(high)));
   }
 
-  const Image& image_;
+  LevelTexels texels_;
   const Image* block_errors_;
   Axis across_;
   Axis down_;

@@ -128,12 +128,13 @@ class Interpolator {
             weight_factor(hn::IfThenZeroElse(small, great))};
   }
 
-  static HWY_INLINE Range weighted(Shorts first, Shorts to_second, const Weight& second,
-                                   Shorts to_third, const Weight& third) {
+  [[nodiscard]] HWY_INLINE Range weighted(Shorts first, Shorts to_second, const Weight& second,
+                                          Shorts to_third, const Weight& third) const {
     const Shorts value = hn::SaturatedSub(first - minus_times(to_second, second.value),
                                           minus_times(to_third, third.value));
+    const Shorts error = hn::SaturatedAdd(second.error_in(to_second), third.error_in(to_third));
     return widened(exactly(value),
-                   hn::SaturatedAdd(second.error_in(to_second), third.error_in(to_third)));
+                   hn::SaturatedAdd(error, shorts(shape_.has_rounded_colors ? one_step / 2 : 0)));
   }
 
   const Shape& shape_;

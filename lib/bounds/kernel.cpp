@@ -151,7 +151,8 @@ HWY_INLINE void write_depth(const Fragments& fragments, const Chance& written, T
 // dependent steps, and only in this way can the processor overlap several.
 class Painter {
  public:
-  Painter(const DrawSetup& setup, Tile& tile) : setup_(setup), state_(setup.state), tile_(tile) {}
+  Painter(const DrawSetup& setup, Tile& tile)
+      : setup_(setup), state_(setup.state), resolved_(setup.resolved), tile_(tile) {}
 
   HWY_INLINE void add(const Shape& shape) {
     const int height = shape.box.bottom - (shape.box.top & -block_side);
@@ -191,7 +192,14 @@ class Painter {
     }
     for (Fragments& f : all) {
       Source whole = source(f, rounded(setup_, f.color));
-      if (state_.alpha_test && state_.depth_write) write_depth(f, whole.written, tile_);
+      if (HWY_UNLIKELY(resolved_.uses_stencil)) {
+        const Chance depth = depth_test(state_.depth_test, *f.shape, f.position, tile_, f.slot);
+        const Chance tests = test_stencil(resolved_, *f.shape, whole.written, depth, tile_, f.slot);
+        f.passed = both(f.passed, tests);
+        whole.written = both(whole.written, tests);
+      }
+      if (state_.depth_write && !writes_depth_early_) write_depth(f, whole.written, tile_);
+      if (resolved_.write_mask == 0) continue;
       Mask in_parts = nowhere();
       if (parts_ > 1 && HWY_UNLIKELY(any(is_wide(whole.color)))) in_parts = write_in_parts(f);
       write_color(setup_, {whole.color, except(whole.written, in_parts)}, tile_, f.slot);
@@ -200,8 +208,8 @@ class Painter {
 
  private:
   [[nodiscard]] HWY_INLINE Source source(const Fragments& f, const ColorRange& color) const {
-    if (!state_.alpha_test) return {color, f.passed};
-    return {color, both(f.passed, alpha_test(*state_.alpha_test, color))};
+    if (!resolved_.alpha_test) return {color, f.passed};
+    return {color, both(f.passed, alpha_test(*resolved_.alpha_test, color))};
   }
 
   // Shades the fragments again for each choice of their sampler. Returns those that it wrote: the
@@ -212,7 +220,7 @@ class Painter {
     if (!any(parted)) return parted;
     const Shape& shape = *f.shape;
     const ColorRange own = Interpolator(shape, f.position).color(CornerColors(shape.color));
-    std::array<Source, part_count(Filter::point)> sources;
+    std::array<Source, part_count(SamplerKind::point)> sources;
     for (int part = 0; part < parts_; ++part) {
       ColorRange color = product(sample_part(setup_.texture, f.lookup, parted, part), own);
       if (has_effects_) color = with_effects(shape, setup_, f.position, parted, color);
@@ -233,15 +241,21 @@ class Painter {
       const Interpolator interpolator(shape, f.position);
       f.color = interpolator.color(corners);
       if (state_.texture) f.lookup = look_up_at(setup_.texture, interpolator, shape.uv);
-      if (state_.depth_write && !state_.alpha_test) write_depth(f, f.passed, tile_);
+      if (writes_depth_early_) write_depth(f, f.passed, tile_);
     }
   }
 
   const DrawSetup& setup_;
   const State& state_;
+  const ResolvedState& resolved_;
   Tile& tile_;
+  // A fragment that fails either test may change the stencil value, so there both wait for the
+  // rest.
+  const Compare early_test_ = resolved_.uses_stencil ? Compare::always : state_.depth_test;
+  const bool writes_depth_early_ =
+      state_.depth_write && resolved_.tests_first() && !resolved_.uses_stencil;
   const bool has_effects_ = state_.stage2 || state_.specular || state_.fog;
-  const int parts_ = state_.texture ? part_count(state_.filter) : 1;
+  const int parts_ = state_.texture ? part_count(setup_.texture.kind) : 1;
   std::array<Fragments, 2 * row_vectors> waiting_;
   Fragments* end_ = waiting_.data();
 };

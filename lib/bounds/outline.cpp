@@ -13,22 +13,11 @@ Box centers_within(double left, double top, double right, double bottom) {
   return {after(left), after(top), after(right), after(bottom)};
 }
 
-// Rounds up a value that is not negative.
-Wide whole(double value) {
-  return value < 0x1p62 ? Wide{static_cast<std::int64_t>(value) + 1} : static_cast<Wide>(value);
-}
-
-double length(std::int64_t step) { return static_cast<double>(std::abs(step)); }
-
 // How far from the middle of a side a corner escapes clipping.
 double unclipped_half(int side, const Profile& profile) {
   const double half = 0.5 * side + profile.guard_band;
   // A viewport may lie half a pixel off center, and a line's corners as far from its ends.
   return profile.viewport_side == 0 ? half : std::min(half, 0.5 * profile.viewport_side - 1);
-}
-
-bool are_reversed(const Edge& a, const Edge& b) {
-  return a.per_x == -b.per_x && a.per_y == -b.per_y && a.at_origin == -b.at_origin;
 }
 
 }  // namespace
@@ -41,6 +30,11 @@ Coverage Outline::at(int x, int y) const {
     if (value < sides[i].sure) coverage = std::min(coverage, Coverage::possible);
   }
   return coverage;
+}
+
+bool Outline::is_exact() const {
+  return std::all_of(sides.begin(), sides.begin() + side_count,
+                     [](const Side& side) { return side.sure == side.possible; });
 }
 
 // The two rules differ only for a level edge that runs exactly through a row of centers.
@@ -81,29 +75,48 @@ Outliner::Outliner(Size target, const Profile& profile, FillRule rule, const Dev
   const double bottom = most(a.y, b.y, c.y);
   const double extent = std::max(std::max(-left, right), std::max(-top, bottom));
   if (extent > coordinate_limit || std::isnan(a.x + a.y + b.x + b.y + c.x + c.y)) return {};
-  const double margin = box_margin_ + slack + extent * float_error +
-                        (is_thin(draw.primitive) ? end_error() + profile_.line_error : 0);
+  double margin = box_margin_ + slack + extent * float_error;
+  if (is_thin(draw.primitive)) margin += thin_margin(draw);
+  if (uses_marks(draw, profile_)) {
+    margin += most(draw.marks[i].position_error, draw.marks[j].position_error,
+                   draw.marks[k].position_error);
+  }
   return centers_within(left + deviation_.shift_x - margin, top + deviation_.shift_y - margin,
                         right + deviation_.shift_x + margin, bottom + deviation_.shift_y + margin);
 }
 
-Outliner::Reach Outliner::reach(const Vertex& vertex) const {
+// How many pixels from its vertices a point or line may reach. A wide line may be a rectangle.
+double Outliner::thin_margin(const Draw& draw) const {
+  const bool is_line = draw.primitive == Primitive::lines;
+  const double width = is_line ? line_thickness(draw.state) : double{draw.state.point_size};
+  return end_error() + profile_.line_error + (is_line ? 0.5 : 0) + (width > 1 ? 0.75 * width : 0);
+}
+
+bool Outliner::may_be_clipped(const Draw& draw, std::uint32_t index) const {
+  const Vertex& vertex = draw.vertices[index];
   const auto from_middle = [](double position, int side) {
     return std::abs(position + 0.5 - 0.5 * side);
   };
-  if (from_middle(vertex.x + deviation_.shift_x, target_.width) > unclipped_x_ ||
-      from_middle(vertex.y + deviation_.shift_y, target_.height) > unclipped_y_) {
+  return from_middle(vertex.x + deviation_.shift_x, target_.width) > unclipped_x_ ||
+         from_middle(vertex.y + deviation_.shift_y, target_.height) > unclipped_y_ ||
+         (uses_marks(draw, profile_) && draw.marks[index].clipped != 0);
+}
+
+Outliner::Reach Outliner::reach(const Draw& draw, std::uint32_t index) const {
+  const Vertex& vertex = draw.vertices[index];
+  const double marked = uses_marks(draw, profile_) ? draw.marks[index].position_error * pixel_ : 0;
+  if (may_be_clipped(draw, index)) {
     const double extent = std::max(std::abs(vertex.x), std::abs(vertex.y));
-    const double steps = 1 + profile_.snap_error + extent * float_error * pixel_;
-    return {steps, steps};
+    const double steps = 1 + profile_.snap_error + extent * float_error * pixel_ + marked;
+    return {steps, steps, marked};
   }
   if (profile_.snap_error == 0) return {};
   const auto along = [&](double position, int side) {
     const double steps = position * pixel_;
-    const double error = profile_.snap_error + side * float_error * pixel_;
+    const double error = profile_.snap_error + side * float_error * pixel_ + marked;
     return nearest_whole(std::abs(steps - nearest_whole(steps)) + error);
   };
-  return {along(vertex.x, target_.width), along(vertex.y, target_.height)};
+  return {along(vertex.x, target_.width), along(vertex.y, target_.height), marked};
 }
 
 // The most that moving the edge by `reach` changes its function.
@@ -120,15 +133,15 @@ Side Outliner::side(const Edge& edge, Reach reach) const {
 }
 
 double Outliner::position_error(Reach reach) const {
-  // Some GPUs interpolate between the corners as they were before snapping.
-  return most(reach.x, reach.y, profile_.snap_error > 0 ? 0.5 : 0.0) * step_ +
-         least_position_error_;
+  // Some GPUs interpolate between the corners as they were before snapping. What the marks add
+  // varies across a primitive, and so is left to each tile.
+  const double snapping = std::max(reach.x, reach.y) - reach.marked + std::min(reach.marked, 1.0);
+  return std::max(snapping, profile_.snap_error > 0 ? 0.5 : 0.0) * step_ + least_position_error_;
 }
 
 bool Outliner::outline_triangle(Outline& outline, const Draw& draw, bool culled) const {
-  const auto wider = [](Reach a, Reach b) { return Reach{std::max(a.x, b.x), std::max(a.y, b.y)}; };
   std::array<Reach, 3> reaches;
-  for (int i = 0; i < 3; ++i) reaches[i] = reach(draw.vertices[outline.triangle[i].vertex]);
+  for (int i = 0; i < 3; ++i) reaches[i] = reach(draw, outline.triangle[i].vertex);
   const Reach widest = wider(reaches[0], wider(reaches[1], reaches[2]));
   double perimeter = 0;
   double area_error = 0;
@@ -139,52 +152,15 @@ bool Outliner::outline_triangle(Outline& outline, const Draw& draw, bool culled)
   const double area = to_double(outline.edges.area);
   const bool may_turn_over = area <= area_error;
   if (culled && !may_turn_over) return false;
+  if (may_turn_over) outline.facing = {true, true};
   outline.side_count = 3;
   for (int i = 0; i < 3; ++i) {
     const Reach ends = wider(reaches[(i + 1) % 3], reaches[(i + 2) % 3]);
     outline.sides[i] = side(outline.edges.opposite[i], may_turn_over ? widest : ends);
   }
   outline.position_error = position_error(widest);
-  outline.gradient_error = outline.position_error * perimeter / area;
+  outline.gradient_error = (outline.position_error + widest.marked * step_) * perimeter / area;
   return true;
-}
-
-// The driver's own rule may light any pixel near the line, and need light no particular one.
-void Outliner::loosen_line(Outline& outline) const {
-  for (Side& side : outline.sides) {
-    const double per_pixel = std::max(length(side.edge.per_x), length(side.edge.per_y));
-    const bool is_end = per_pixel == pixel_ * pixel_;
-    side.possible -= whole((is_end ? end_error() : profile_.line_error) * per_pixel);
-    side.sure = outline.edges.area + 1;
-  }
-  // It may take attributes from the nearest point of the line, which halves a diagonal's gradients.
-  outline.position_error += end_error();
-  outline.gradient_error = 0.5;
-}
-
-void Outliner::outline_quad(Outline& outline, const Draw& draw, const Triangle& other_half) const {
-  Reach widest;
-  for (const Corner& corner : outline.triangle) {
-    const Reach own = reach(draw.vertices[corner.vertex]);
-    widest = {std::max(widest.x, own.x), std::max(widest.y, own.y)};
-  }
-  const Edges other(other_half, profile_.subpixel_bits);
-  const auto add_outer_sides = [&](const Edges& half, const Edges& rest) {
-    for (const Edge& edge : half.opposite) {
-      const auto is_diagonal = [&](const Edge& twin) { return are_reversed(edge, twin); };
-      if (std::ranges::any_of(rest.opposite, is_diagonal)) continue;
-      outline.sides[outline.side_count++] = side(edge, widest);
-    }
-  };
-  add_outer_sides(outline.edges, other);
-  add_outer_sides(other, outline.edges);
-  outline.position_error = position_error(widest);
-  if (profile_.line_error == 0) return;
-  if (draw.primitive == Primitive::lines) return loosen_line(outline);
-  // The driver's own points settle ties in their own way.
-  for (Side& side : outline.sides) {
-    side = {side.edge, std::max<Wide>(side.sure, 1), std::min<Wide>(side.possible, 0)};
-  }
 }
 
 [[gnu::flatten]] std::optional<Outline> Outliner::outline(const Draw& draw,
@@ -196,8 +172,9 @@ void Outliner::outline_quad(Outline& outline, const Draw& draw, const Triangle& 
   if (deviation_.shift_x != 0 || deviation_.shift_y != 0) shift(assembled);
   const Triangle& triangle = assembled.triangles[0];
   outline.emplace(triangle, profile_.subpixel_bits, rough_box(draw, primitive));
+  outline->facing = {!assembled.back, assembled.back};
   if (is_thin(draw.primitive)) {
-    outline_quad(*outline, draw, assembled.triangles[1]);
+    outline_thin(*outline, draw, primitive, assembled.triangles[1]);
     return outline;
   }
   const bool clockwise = triangle[1].vertex == primitive_vertices(draw, primitive)[1];

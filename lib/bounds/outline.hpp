@@ -5,6 +5,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <cstdlib>
 #include <optional>
 
 #include "bounds/deviation.hpp"
@@ -23,6 +24,17 @@ struct Side {
 
 enum class Coverage : std::uint8_t { none, possible, sure };
 
+/// A GPU may find that a sliver faces either way.
+struct Facing {
+  bool may_be_front;
+  bool may_be_back;
+};
+
+/// A renderer that snaps exactly takes the vertices as they are, however they were made.
+inline bool uses_marks(const Draw& draw, const Profile& profile) {
+  return !draw.marks.empty() && profile.snap_error > 0;
+}
+
 struct Outline {
   Outline(const Triangle& corners, int subpixel_bits, const Box& pixels)
       : triangle(corners), edges(corners, subpixel_bits), box(pixels) {}
@@ -34,8 +46,12 @@ struct Outline {
   std::size_t side_count = 0;
   double position_error = 0;  ///< How many pixels away a GPU may take a fragment's attributes from.
   double gradient_error = 0;  ///< By what share their rates of change may be off.
+  Facing facing{};
+  bool may_vanish = false;  ///< A point that a GPU need not show at all.
 
   [[nodiscard]] Coverage at(int x, int y) const;
+  /// Whether every pixel is either sure or not covered.
+  [[nodiscard]] bool is_exact() const;
 };
 
 /// False if the other fill rule is sure to give the outline the same pixels of `clip`.
@@ -59,18 +75,28 @@ class Outliner {
   struct Reach {
     double x = 0;
     double y = 0;
+    double marked = 0;  ///< The part of both that comes from its VertexMark.
   };
+
+  static Reach wider(Reach a, Reach b) {
+    return {std::max(a.x, b.x), std::max(a.y, b.y), std::max(a.marked, b.marked)};
+  }
 
   /// How many pixels past its ends a line may reach.
   [[nodiscard]] double end_error() const { return 0.5 + 2 * profile_.line_error; }
-  [[nodiscard]] Reach reach(const Vertex& vertex) const;
+  [[nodiscard]] Reach reach(const Draw& draw, std::uint32_t index) const;
+  [[nodiscard]] double thin_margin(const Draw& draw) const;
+  [[nodiscard]] bool may_be_clipped(const Draw& draw, std::uint32_t index) const;
   [[nodiscard]] Side side(const Edge& edge, Reach reach) const;
   [[nodiscard]] double margin(const Edge& edge, Reach reach) const;
   [[nodiscard]] double position_error(Reach reach) const;
   [[nodiscard]] bool outline_triangle(Outline& outline, const Draw& draw, bool culled) const;
-  void outline_quad(Outline& outline, const Draw& draw, const Triangle& other_half) const;
+  void outline_thin(Outline& outline, const Draw& draw, std::size_t primitive,
+                    const Triangle& other_half) const;
+  void end_line_exactly(Outline& outline, const Draw& draw, std::size_t primitive) const;
+  void loosen_line(Outline& outline, const Draw& draw, std::size_t primitive) const;
+  void loosen_point(Outline& outline, const Draw& draw) const;
   void shift(Assembled& assembled) const;
-  void loosen_line(Outline& outline) const;
 
   Size target_;
   Profile profile_;
@@ -90,6 +116,13 @@ inline constexpr double float_error = 0x1p-22;
 /// Unlike the standard library's forms for lists, these do not branch.
 inline double least(double a, double b, double c) { return std::min(a, std::min(b, c)); }
 inline double most(double a, double b, double c) { return std::max(a, std::max(b, c)); }
+
+/// Rounds up a value that is not negative.
+inline Wide whole(double value) {
+  return value < 0x1p62 ? Wide{static_cast<std::int64_t>(value) + 1} : static_cast<Wide>(value);
+}
+
+inline double length(std::int64_t step) { return static_cast<double>(std::abs(step)); }
 
 /// Quicker than a cast, which calls a library routine.
 inline double to_double(Wide value) {

@@ -6,6 +6,8 @@
 #define TOUCHSTONE_BOUNDS_SAMPLING_INL
 #endif
 
+#include <utility>
+
 #include "bounds/filtering-inl.hpp"
 #include "software/kernels/mip_level-inl.hpp"
 
@@ -47,22 +49,35 @@ HWY_INLINE FloatRange rho_squared(const Sampler& sampler, const Attribute& u, co
   const Floats most =
       hn::Max(longest * longest * splat(allowed.most_rho_squared),
               longest_diagonal * longest_diagonal * splat(allowed.most_diagonal_squared));
-  return {select(known, least * least * splat(allowed.least_rho_squared), splat(1.0F)),
+  return {select(known, least * least * splat(allowed.least_rho_squared), splat(1e-12F)),
           select(known, at_most(most, 1e30F), splat(1e30F))};
 }
 
 /// The level that the device reads for that rho.
 HWY_INLINE Ints level_for(const Sampler& sampler, Floats squared) {
-  return nearest_level(rough_log_rho(squared, static_cast<int>(sampler.levels.size()) - 1));
+  return nearest_level(rough_log_rho(squared, sampler.filter.last_level));
 }
 
-/// log2(rho) plus `offset`, held to the chain. The cubic is good to 0.001.
-HWY_INLINE Floats lod(const Sampler& sampler, Floats squared, float offset) {
+/// log2(rho). The cubic is good to 0.001.
+HWY_INLINE Floats log_rho(Floats squared) {
   const Floats exponent = to_float(hn::ShiftRight<23>(bits_of(squared)) - splat(127));
   const Floats t = to_float(bits_of(squared) & splat(0x7FFFFF)) * splat(0x1p-23F);
   const Floats log = exponent + t * (splat(1.4235F) + t * (splat(-0.5878F) + t * splat(0.1656F)));
-  return hn::Clamp(log * splat(0.5F) + splat(offset), hn::Zero(df),
-                   splat(static_cast<float>(sampler.levels.size() - 1)));
+  return log * splat(0.5F);
+}
+
+/// The details that a GPU may find, in levels, after the filter's bias and range.
+HWY_INLINE FloatRange details(const ResolvedFilter& filter, const FloatRange& squared) {
+  // A GPU keeps the filter's numbers in 256ths of a level.
+  const auto end = [](std::int32_t number, float side) HWY_ATTR {
+    const float error = number % (1 << detail_bits) == 0 ? 0 : 1 / 256.0F;
+    return splat(static_cast<float>(number) / (1 << detail_bits) + side * error);
+  };
+  const auto detail = [&](Floats value, float side) HWY_ATTR {
+    return hn::Clamp(log_rho(value) + splat(side * 0.001F) + end(filter.bias, side),
+                     end(filter.least_detail, side), end(filter.most_detail, side));
+  };
+  return {detail(squared.low, -1), detail(squared.high, 1)};
 }
 
 HWY_INLINE int least_of(Ints levels, Mask live) {
@@ -90,23 +105,37 @@ HWY_INLINE ColorRange sample_bilinear(const Sampler& sampler, const Lookup& look
   int level = any(hn::And(live, to_mask(finest == splat(0)))) ? 0 : least_of(finest, live);
   for (; any(live); ++level) {
     const Mask reads = hn::AndNot(to_mask(finest > splat(level)), live);
-    color = choose(reads, hull(color, LevelReader(sampler, level).bilinear(u, v, reads)), color);
+    color = choose(
+        reads, hull(color, LevelReader(sampler, level, TexelFilter::linear).bilinear(u, v, reads)),
+        color);
     live = hn::And(live, to_mask(coarsest > splat(level)));
   }
   return color;
 }
 
-HWY_NOINLINE inline ColorRange sample_trilinear(const Sampler& sampler, const Lookup& lookup,
-                                                Mask live) {
-  const auto& [u, v, squared] = lookup;
-  const FloatRange lods{lod(sampler, squared.low, -0.001F), lod(sampler, squared.high, 0.001F)};
+/// By either texel filter, from a picture or from the ranges of a target.
+HWY_NOINLINE inline ColorRange read_level(const Sampler& sampler, int level, TexelFilter filter,
+                                          const Lookup& lookup, Mask live) {
+  const LevelReader reader(sampler, level, filter);
+  ColorRange color = filter == TexelFilter::linear ? reader.bilinear(lookup.u, lookup.v, live)
+                                                   : reader.point(lookup.u, lookup.v, live);
+  if (sampler.high_levels.empty()) return color;
+  // A filter's result grows with every texel.
+  Sampler high = sampler;
+  high.levels = std::exchange(high.high_levels, {});
+  return hull(color, read_level(high, level, filter, lookup, live));
+}
+
+/// Any mixture of neighboring levels within `lods`, which lie in the chain.
+HWY_INLINE ColorRange sample_between(const Sampler& sampler, const Lookup& lookup,
+                                     const FloatRange& lods, Mask live) {
   const FloatRange levels{hn::Floor(lods.low), hn::Ceil(lods.high)};
   ColorRange color = no_color();
   ColorRange finer = color;
   for (int index = least_of(hn::ConvertTo(di, levels.low), live); any(live); ++index) {
     const Floats level = splat(static_cast<float>(index));
     const Mask reads = hn::And(live, levels.low <= level);
-    const ColorRange texel = LevelReader(sampler, index).bilinear(u, v, reads);
+    const ColorRange texel = read_level(sampler, index, sampler.filter.minify, lookup, reads);
     // Between two levels a mix is linear, so its extremes lie at the ends of the range there.
     const auto share = [&](Floats value) HWY_ATTR {
       return weight_factor(hn::Clamp(value - level + splat(1.0F), hn::Zero(df), splat(1.0F)));
@@ -122,6 +151,26 @@ HWY_NOINLINE inline ColorRange sample_trilinear(const Sampler& sampler, const Lo
                 color);
 }
 
+HWY_NOINLINE inline ColorRange sample_by_any_filter(const Sampler& sampler, const Lookup& lookup,
+                                                    Mask live) {
+  const ResolvedFilter& filter = sampler.filter;
+  const FloatRange detail = details(filter, lookup.rho_squared);
+  const auto in_chain = [&](Floats value) HWY_ATTR {
+    if (filter.mip != MipFilter::linear) value = hn::Floor(value + splat(0.5F));
+    return hn::Clamp(value, hn::Zero(df), splat(static_cast<float>(filter.last_level)));
+  };
+  const bool has_one_filter = filter.minify == filter.magnify;
+  const Mask minified = has_one_filter ? live : hn::And(live, detail.high > hn::Zero(df));
+  const Mask magnified = has_one_filter ? nowhere() : hn::And(live, detail.low <= hn::Zero(df));
+  const ColorRange color =
+      sample_between(sampler, lookup, {in_chain(detail.low), in_chain(detail.high)}, minified);
+  if (!any(magnified)) return color;
+  return choose(magnified,
+                hull(choose(minified, color, no_color()),
+                     read_level(sampler, 0, filter.magnify, lookup, magnified)),
+                color);
+}
+
 HWY_INLINE Lookup look_up_at(const Sampler& sampler, const Interpolator& interpolator,
                              const UvPlanes& planes) {
   const Attribute u = interpolator.attribute(planes.u, planes.span_error.u);
@@ -132,21 +181,20 @@ HWY_INLINE Lookup look_up_at(const Sampler& sampler, const Interpolator& interpo
 }
 
 HWY_INLINE ColorRange sample(const Sampler& sampler, const Lookup& lookup, Mask live) {
-  if (sampler.filter == Filter::point)
-    return LevelReader(sampler, 0).point(lookup.u, lookup.v, live);
-  if (sampler.filter == Filter::trilinear) return sample_trilinear(sampler, lookup, live);
-  return sample_bilinear(sampler, lookup, live);
+  if (sampler.kind == SamplerKind::bilinear) return sample_bilinear(sampler, lookup, live);
+  if (sampler.kind == SamplerKind::general) return sample_by_any_filter(sampler, lookup, live);
+  return LevelReader(sampler, 0, TexelFilter::nearest).point(lookup.u, lookup.v, live);
 }
 
 /// A sampler may choose between texels, or between levels, and then returns nothing in between. So
 /// what sample() allows can be had in parts, which are narrower. This is their number.
-constexpr int part_count(Filter filter) {
-  switch (filter) {
-    case Filter::point:
+constexpr int part_count(SamplerKind kind) {
+  switch (kind) {
+    case SamplerKind::point:
       return 4;
-    case Filter::bilinear:
+    case SamplerKind::bilinear:
       return 2;
-    case Filter::trilinear:
+    case SamplerKind::general:
       break;
   }
   return 1;
@@ -154,14 +202,14 @@ constexpr int part_count(Filter filter) {
 
 /// Where the parts may differ.
 HWY_INLINE Mask has_choice(const Sampler& sampler, const Lookup& lookup) {
-  if (sampler.filter == Filter::point) return hn::Not(nowhere());
+  if (sampler.kind == SamplerKind::point) return hn::Not(nowhere());
   return to_mask(level_for(sampler, lookup.rho_squared.low) <
                  level_for(sampler, lookup.rho_squared.high));
 }
 
 HWY_INLINE ColorRange sample_part(const Sampler& sampler, Lookup lookup, Mask live, int part) {
-  if (sampler.filter == Filter::point) {
-    return LevelReader(sampler, 0).point_part(lookup.u, lookup.v, live, part);
+  if (sampler.kind == SamplerKind::point) {
+    return LevelReader(sampler, 0, TexelFilter::nearest).point_part(lookup.u, lookup.v, live, part);
   }
   // The finest level, and then the rest.
   auto& [low, high] = lookup.rho_squared;

@@ -1,4 +1,4 @@
-// The range of a fragment's color, and of the pixel that it is blended into.
+// The range of a fragment's color.
 #if defined(TOUCHSTONE_BOUNDS_SHADING_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TOUCHSTONE_BOUNDS_SHADING_INL
 #undef TOUCHSTONE_BOUNDS_SHADING_INL
@@ -28,12 +28,13 @@ HWY_INLINE ColorRange combine(const DrawSetup& setup, const Stage2& stage, Color
       return with_alpha_of(sum(color, second), own_alpha);
     case Combine::texture_alpha:
       return with_alpha_of(mixed(color, second, alpha_of(second)), own_alpha);
-    default:
-      const Shorts opacity = weight_factor(splat(stage.opacity));
-      const Range alpha = alpha_of(second);
-      const Range weight{times(alpha.low, opacity), times(alpha.high, opacity)};
-      return with_alpha_of(mixed(color, second, weight), product(weight, alpha));
+    case Combine::detail:
+      break;
   }
+  const Shorts opacity = weight_factor(splat(stage.opacity));
+  const Range alpha = alpha_of(second);
+  const Range weight{times(alpha.low, opacity), times(alpha.high, opacity)};
+  return with_alpha_of(mixed(color, second, weight), product(weight, alpha));
 }
 
 /// The second stage, specular and fog.
@@ -93,83 +94,24 @@ HWY_NOINLINE inline ColorRange with_overshoot(const Shape& shape, const State& s
 HWY_INLINE ColorRange rounded(const DrawSetup& setup, const ColorRange& color) {
   const Shorts error = shorts(setup.tolerances.shading + one_step / 2);
   // Black adds nothing on any GPU, however many layers of it there are.
-  const Shorts black = shorts(setup.state.blend == blend::off ? -1 : 0);
+  const Shorts black = shorts(setup.resolved.color_blend == blend::off ? -1 : 0);
+  const auto error_of = [&](const Range& range) TOUCHSTONE_INLINED {
+    return hn::IfThenElseZero(range.high > black, error);
+  };
+  // A value that is one whole step all around the pixel has nothing to be rounded. That is relied
+  // on only where a step would matter: in alpha, and under a logic operation.
+  const auto strict_error_of = [&](const Range& range) TOUCHSTONE_INLINED {
+    const auto is_whole = hn::And(range.low == range.high,
+                                  ((range.low + shorts(1)) & shorts(one_step - 1)) < shorts(3));
+    return hn::IfThenElse(is_whole, shorts(1), error);
+  };
+  const Range& first = color.red_blue;
   const Range& last = color.green_alpha;
-  // An alpha that is one whole step all around the pixel has nothing to be rounded.
-  const auto is_whole =
-      hn::And(last.low == last.high, ((last.low + shorts(1)) & shorts(one_step - 1)) < shorts(3));
-  return {whole_steps(color.red_blue, hn::IfThenElseZero(color.red_blue.high > black, error)),
-          whole_steps(last, with_alpha(hn::IfThenElseZero(last.high > black, error),
-                                       hn::IfThenElse(is_whole, shorts(1), error)))};
-}
-
-struct BlendOperands {
-  Range source;
-  Range source_alpha;
-  Range destination;
-  Range destination_alpha;
-};
-
-HWY_INLINE Range scaled(const Range& value, BlendFactor factor, const BlendOperands& operands) {
-  const auto [operand, inverted] = term(factor);
-  if (operand == BlendOperand::zero) return inverted ? value : exactly(shorts(0));
-  Range weight = operands.source_alpha;
-  if (operand == BlendOperand::source_color) weight = operands.source;
-  if (operand == BlendOperand::destination_color) weight = operands.destination;
-  if (operand == BlendOperand::destination_alpha) weight = operands.destination_alpha;
-  return product(value, inverted ? inverse(weight) : weight);
-}
-
-HWY_INLINE Range blend_once(Blend mode, const BlendOperands& operands, Shorts error) {
-  const Range source = scaled(operands.source, mode.source, operands);
-  const Range destination = scaled(operands.destination, mode.destination, operands);
-  if (term(mode.destination).operand != BlendOperand::zero) {
-    // An 8-bit blender rounds both products, though neither by more than its own size.
-    error = hn::SaturatedAdd(error, hn::Min(error, hn::Min(source.high, destination.high)));
+  if (HWY_UNLIKELY(setup.state.logic_op)) {
+    return {whole_steps(first, strict_error_of(first)), whole_steps(last, strict_error_of(last))};
   }
-  return whole_steps({hn::SaturatedAdd(source.low, destination.low),
-                      hn::SaturatedAdd(source.high, destination.high)},
-                     error);
-}
-
-HWY_INLINE Range blend_half(Blend mode, BlendOperands operands, Shorts error) {
-  if (term(mode.destination).operand != BlendOperand::source_alpha) {
-    return blend_once(mode, operands, error);
-  }
-  // Both factors see the same alpha, and the result is linear in it.
-  const Range alpha = operands.source_alpha;
-  operands.source_alpha = exactly(alpha.low);
-  const Range at_low = blend_once(mode, operands, error);
-  operands.source_alpha = exactly(alpha.high);
-  return hull(at_low, blend_once(mode, operands, error));
-}
-
-HWY_INLINE ColorRange blend_all(Blend mode, const ColorRange& source, const ColorRange& old,
-                                int error) {
-  return {blend_half(mode, {source.red_blue, alpha_of(source), old.red_blue, alpha_of(old)},
-                     shorts(error)),
-          blend_half(mode, {source.green_alpha, alpha_of(source), old.green_alpha, alpha_of(old)},
-                     shorts(error))};
-}
-
-HWY_NOINLINE inline ColorRange blend_any(Blend mode, ColorRange source, ColorRange old, int error) {
-  return mode == blend::off ? source : blend_all(mode, source, old, error);
-}
-
-/// In whole steps. The common modes are constants here, so that their choices fold away.
-HWY_INLINE ColorRange blended(const DrawSetup& setup, const ColorRange& source,
-                              const ColorRange& old) {
-  const State& state = setup.state;
-  const int error = setup.tolerances.blend;
-  if (HWY_UNLIKELY(state.blend_alpha)) {
-    return with_alpha_of(blend_any(state.blend, source, old, error),
-                         blend_any(*state.blend_alpha, source, old, error).green_alpha);
-  }
-  if (state.blend == blend::off) return source;
-  if (state.blend == blend::alpha) return blend_all(blend::alpha, source, old, error);
-  if (state.blend == blend::add_alpha) return blend_all(blend::add_alpha, source, old, error);
-  if (state.blend == blend::add) return blend_all(blend::add, source, old, error);
-  return blend_any(state.blend, source, old, error);
+  return {whole_steps(first, error_of(first)),
+          whole_steps(last, with_alpha(error_of(last), strict_error_of(last)))};
 }
 
 }  // namespace touchstone::bounds::HWY_NAMESPACE

@@ -186,15 +186,39 @@ double depth_step(const Profile& profile) {
   return profile.depth_bits == 32 ? 0 : 1.0 / (1U << profile.depth_bits);
 }
 
-Plane depth_plane(const PlaneMaker& maker, const Outline& outline, const Profile& profile) {
-  const Triangle& triangle = outline.triangle;
+// What the marks on a primitive's corners come to, at most, within a tile.
+VertexMark nearby_marks(const PlaneMaker& maker, const Triangle& triangle, const Draw& draw) {
+  const auto mark = [&](int corner) -> const VertexMark& {
+    return draw.marks[triangle[corner].vertex];
+  };
+  const auto nearby = [&](float VertexMark::*error) {
+    const PlaneMaker::Values values{mark(0).*error, mark(1).*error, mark(2).*error};
+    const auto& [a, b, c] = values;
+    return static_cast<float>(std::clamp(PlaneMaker::greatest_nearby(maker.plane(values)),
+                                         least(a, b, c), most(a, b, c)));
+  };
+  return {
+      .position_error = nearby(&VertexMark::position_error),
+      .depth_error = nearby(&VertexMark::depth_error),
+      .depth_steps = mark(0).depth_steps,
+      .clipped = static_cast<std::uint16_t>(mark(0).clipped | mark(1).clipped | mark(2).clipped)};
+}
+
+Plane depth_plane(const PlaneMaker& maker, const Triangle& triangle, double position_error,
+                  const VertexMark& marks, const Profile& profile) {
   const PlaneMaker::Values depths{triangle[0].z, triangle[1].z, triangle[2].z};
   Plane plane = maker.plane(depths);
   const double slope = std::abs(plane.per_x) + std::abs(plane.per_y);
-  const double scale = std::max(
-      1.0, most(std::abs(triangle[0].z), std::abs(triangle[1].z), std::abs(triangle[2].z)));
-  plane.error = static_cast<float>(profile.depth_error * scale + depth_step(profile) +
-                                   slope * outline.position_error + maker.setup_error(depths));
+  const double deepest =
+      most(std::abs(triangle[0].z), std::abs(triangle[1].z), std::abs(triangle[2].z));
+  // A GPU's step of depth bias may be the last bit of a float, or a few of its buffer's.
+  const double shortest = std::min(deepest, 1.0) * 0x1p-24 - depth_bias_step;
+  const double longest = std::max(4 * depth_step(profile), 0x1p-22) - depth_bias_step;
+  plane.at_origin += static_cast<float>(marks.depth_steps * (longest + shortest) / 2);
+  plane.error =
+      static_cast<float>(profile.depth_error * std::max(deepest, 1.0) + depth_step(profile) +
+                         slope * position_error + maker.setup_error(depths) + marks.depth_error +
+                         std::abs(marks.depth_steps) * (longest - shortest) / 2);
   return plane;
 }
 
@@ -234,13 +258,19 @@ std::uint32_t flat_depth_key(float z, float rhw) { return to_key(z <= 0 ? 0 : mi
   return true;
 }
 
-[[gnu::flatten]] void set_attributes(Shape& shape, const Outline& outline, const State& state,
+[[gnu::flatten]] void set_attributes(Shape& shape, const Outline& outline, const Draw& draw,
                                      Size target, const Profile& profile) {
-  shape.position_error = static_cast<float>(outline.position_error);
-  shape.gradient_error = static_cast<float>(outline.gradient_error);
+  const State& state = draw.state;
   const PlaneMaker maker(outline, shape.box.left & -block_side, shape.box.top & -block_side, target,
                          profile);
-  shape.depth = depth_plane(maker, outline, profile);
+  const VertexMark marks =
+      uses_marks(draw, profile) ? nearby_marks(maker, outline.triangle, draw) : VertexMark{};
+  const double position_error = outline.position_error + marks.position_error;
+  shape.facing = outline.facing;
+  shape.has_rounded_colors = marks.clipped != 0;
+  shape.position_error = static_cast<float>(position_error);
+  shape.gradient_error = static_cast<float>(outline.gradient_error);
+  shape.depth = depth_plane(maker, outline.triangle, position_error, marks, profile);
   const PerspectiveMaker perspective(maker, outline.triangle);
   shape.clipping_error_x = perspective.clipping_error(&Corner::x, target.width, profile);
   shape.clipping_error_y = perspective.clipping_error(&Corner::y, target.height, profile);

@@ -41,6 +41,8 @@ struct Shape {
   std::array<ShapeSide, 4> sides;
   std::size_t side_count;  ///< Those that cross the box.
   std::uint32_t number;    ///< Of the primitive, within the frame.
+  Facing facing;
+  bool has_rounded_colors;  ///< Our clipper made a corner, and a GPU would keep more bits there.
   float position_error;
   float gradient_error;
   float clipping_error_x;  ///< How many pixels a GPU's clipper may move the attributes.
@@ -60,7 +62,7 @@ struct Shape {
 bool set_coverage(Shape& shape, const Outline& outline, const Box& clip, const Profile& profile);
 
 /// Sets the planes and the errors.
-void set_attributes(Shape& shape, const Outline& outline, const State& state, Size target,
+void set_attributes(Shape& shape, const Outline& outline, const Draw& draw, Size target,
                     const Profile& profile);
 
 /// Equal for primitives whose depths tie wherever both cover a pixel.

@@ -53,12 +53,12 @@ HWY_INLINE BitRange stencil_range(StencilOp operation, const Stencil& stencil,
 }
 
 /// Takes the fragments that are `alive`, and whose depth test is `depth`, through the stencil test
-/// of each side that they may show. Returns whether they pass both tests.
+/// of each side that they may show. Returns whether they would pass both tests.
 HWY_NOINLINE inline Chance test_stencil(const ResolvedState& state, const Shape& shape,
                                         Chance alive, Chance depth, Tile& tile, int slot) {
   const BitRange old{load(tile.stencil_low[slot]), load(tile.stencil_high[slot])};
   BitRange after{select(alive.sure, splat(255), old.low), select(alive.sure, splat(0), old.high)};
-  Chance passed{alive.sure, nowhere()};
+  Chance passed{hn::Not(nowhere()), nowhere()};
   for (const bool back : {false, true}) {
     if (!(back ? shape.facing.may_be_back : shape.facing.may_be_front)) continue;
     const Stencil& stencil = state.stencil(back);
@@ -72,7 +72,7 @@ HWY_NOINLINE inline Chance test_stencil(const ResolvedState& state, const Shape&
       after = {select(where, after.low & result.low, after.low),
                select(where, after.high | result.high, after.high)};
     };
-    const Chance all = both(alive, both(test, depth));
+    const Chance all = both(test, depth);
     allow(stencil.fail, hn::Not(test.sure));
     allow(stencil.depth_fail, hn::AndNot(depth.sure, test.possible));
     allow(stencil.pass, all.possible);

@@ -10,7 +10,8 @@
 #include <array>
 #include <span>
 
-#include "bounds/shading-inl.hpp"
+#include "bounds/blending-inl.hpp"
+#include "bounds/stencil-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace touchstone::bounds::HWY_NAMESPACE {
@@ -27,15 +28,25 @@ struct PixelRange {
   Ints high;
 };
 
-/// What pixels become if the fragments are written: blending, and then the color mask.
+HWY_INLINE PixelRange packed(const ColorRange& color) {
+  return {pack({color.red_blue.low, color.green_alpha.low}),
+          pack({color.red_blue.high, color.green_alpha.high})};
+}
+
+HWY_NOINLINE inline PixelRange joined_by(LogicOp operation, PixelRange source, PixelRange old) {
+  const BitRange bits = logic_range(operation, bits_between(source.low, source.high),
+                                    bits_between(old.low, old.high));
+  return {bits.low, bits.high};
+}
+
+/// What pixels become if the fragments are written: blending or a logic operation, and then the
+/// color mask.
 HWY_INLINE PixelRange merged(const DrawSetup& setup, const ColorRange& source,
                              const PixelRange& old) {
-  ColorRange result = blended(setup, source, between(unpack(old.low), unpack(old.high)));
-  const Ints channels = splat(setup.channels);
-  return {(pack({result.red_blue.low, result.green_alpha.low}) & channels) |
-              hn::AndNot(channels, old.low),
-          (pack({result.red_blue.high, result.green_alpha.high}) & channels) |
-              hn::AndNot(channels, old.high)};
+  PixelRange result = packed(blended(setup, source, between(unpack(old.low), unpack(old.high))));
+  if (HWY_UNLIKELY(setup.state.logic_op)) result = joined_by(*setup.state.logic_op, result, old);
+  const Ints channels = splat(setup.resolved.write_mask);
+  return {with_bits(old.low, channels, result.low), with_bits(old.high, channels, result.high)};
 }
 
 /// The general case. Each fragment is one of `sources`, and meets one of its pixel's alternatives.

@@ -19,6 +19,9 @@ inline constexpr float coordinate_limit = 0x1p24F;
 inline constexpr float least_rhw = 1e-13F;
 inline constexpr float greatest_rhw = 1e13F;
 
+/// What DepthBias::constant counts.
+inline constexpr double depth_bias_step = 0x1p-23;
+
 /// Ties go to even, as in snapping: the sum has no bits left for a fraction. For under 2^51.
 inline double nearest_whole(double value) { return (value + 0x1.8p52) - 0x1.8p52; }
 

@@ -8,8 +8,6 @@
 namespace touchstone::geometry {
 namespace {
 
-constexpr double depth_step = 0x1p-23;
-
 // The determinant of the corners' coordinates a, b and w.
 double determinant(const std::array<Homogeneous, 3>& corners, std::size_t a, std::size_t b) {
   const auto& [p, q, r] = corners;
@@ -46,7 +44,7 @@ std::optional<Winding> TrianglePlane::winding() const {
 
 DepthOffset TrianglePlane::offset(const DepthBias& bias) const {
   const double slope = std::max(per_x_, per_y_);
-  double depth = bias.slope * slope + bias.constant * depth_step;
+  double depth = bias.slope * slope + bias.constant * depth_bias_step;
   if (bias.clamp > 0) depth = std::min<double>(depth, bias.clamp);
   if (bias.clamp < 0) depth = std::max<double>(depth, bias.clamp);
   // A GPU may take the length of the gradient for the slope.

@@ -219,7 +219,7 @@ TEST(Bounds, AreTheSameOnEverySimdTargetAndThreadCount) {
     const Bounds expected = compute_bounds(frame, {.fill_rule = FillRule::top_left}, 3);
     for (const SimdTarget target : supported_simd_targets()) {
       ThreadPool pool(1);
-      const bounds::Plan plan(frame, {}, pool, 0, target);
+      const bounds::Plan plan(frame, {}, pool, {.simd = target});
       const auto tile = std::make_unique<bounds::Tile>();
       tile->place(plan.tile_box(0));
       plan.work_out(*tile, FillRule::top_left);

@@ -6,47 +6,10 @@
 #define TOUCHSTONE_SOFTWARE_BLENDING_INL
 #endif
 
-#include "core/state_tables.hpp"
-#include "software/kernels/channels-inl.hpp"
+#include "software/kernels/blend_operands-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace touchstone::software::HWY_NAMESPACE {
-
-/// Two channels of the source, the destination and the constant, and the alpha of each.
-struct BlendInputs {
-  Shorts source;
-  Shorts destination;
-  Shorts constant;
-  Shorts source_alpha;
-  Shorts destination_alpha;
-  Shorts constant_alpha;
-  bool holds_alpha;  ///< Whether the channels are green and alpha.
-};
-
-HWY_INLINE Shorts operand_of(BlendOperand operand, const BlendInputs& inputs) {
-  switch (operand) {
-    case BlendOperand::zero:
-      break;
-    case BlendOperand::source_color:
-      return inputs.source;
-    case BlendOperand::source_alpha:
-      return inputs.source_alpha;
-    case BlendOperand::destination_color:
-      return inputs.destination;
-    case BlendOperand::destination_alpha:
-      return inputs.destination_alpha;
-    case BlendOperand::constant_color:
-      return inputs.constant;
-    case BlendOperand::constant_alpha:
-      return inputs.constant_alpha;
-    case BlendOperand::saturated_alpha: {
-      const Shorts white = shorts(white_level);
-      const Shorts least = hn::Min(inputs.source_alpha, white - inputs.destination_alpha);
-      return inputs.holds_alpha ? with_alpha(least, white) : least;
-    }
-  }
-  return hn::Zero(ds);
-}
 
 /// `sum` plus `shade` times a blend factor, saturating the lane.
 HWY_INLINE Shorts add_term(Shorts sum, Shorts shade, BlendFactor factor,
@@ -88,17 +51,8 @@ class Blender {
     if constexpr (kind == BlendKind::off) return pack(source);
     Color destination = unpack(behind);
     Color constant = unpack(splat(constant_));
-    const auto inputs = [&](Shorts Color::*half) TOUCHSTONE_INLINED {
-      return BlendInputs{source.*half,
-                         destination.*half,
-                         constant.*half,
-                         alpha_of(source),
-                         alpha_of(destination),
-                         alpha_of(constant),
-                         half == &Color::green_alpha};
-    };
-    BlendInputs red_blue = inputs(&Color::red_blue);
-    BlendInputs green_alpha = inputs(&Color::green_alpha);
+    BlendInputs red_blue = blend_inputs(&Color::red_blue, source, destination, constant);
+    BlendInputs green_alpha = blend_inputs(&Color::green_alpha, source, destination, constant);
     if constexpr (kind == BlendKind::general) {
       return pack({blend_shades(red_blue, color_), with_alpha(blend_shades(green_alpha, color_),
                                                               blend_shades(green_alpha, alpha_))});
