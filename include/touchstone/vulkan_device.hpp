@@ -12,6 +12,7 @@
 
 #include "touchstone/device.hpp"
 #include "touchstone/export.hpp"
+#include "touchstone/profile.hpp"
 
 namespace touchstone {
 
@@ -40,7 +41,7 @@ struct VulkanStatistics {
   double upload_ms = 0;      ///< On the GPU: copying vertices and new textures.
   double draw_ms = 0;        ///< On the GPU: every pass.
   double read_back_ms = 0;   ///< The GPU's copy of the picture, and the CPU's into the Rendering.
-  std::size_t batches = 0;   ///< Draw calls of the scene and overlay, after joining.
+  std::size_t batches = 0;   ///< Draw calls of all passes, after joining.
   std::size_t textures = 0;  ///< Held on the GPU after the frame.
   std::size_t texture_arrays = 0;  ///< That they lie in.
   std::size_t pipelines = 0;       ///< Held after the frame.
@@ -48,14 +49,19 @@ struct VulkanStatistics {
 };
 
 /// Draws every look: a frame's FrameEnhancements say which. Running out of memory throws Error and
-/// leaves the device usable; once the GPU is lost, every frame throws Error.
+/// leaves the device usable, as does a state that the GPU lacks; once the GPU is lost, every frame
+/// throws Error.
 class TOUCHSTONE_API VulkanDevice : public Device {
  public:
   /// Of the last frame drawn.
   [[nodiscard]] virtual VulkanStatistics statistics() const = 0;
 
+  /// The built-in profile "vulkan", fitted to this GPU's limits. In the reference look, the
+  /// device's pictures lie within its bounds.
+  [[nodiscard]] virtual Profile profile() const = 0;
+
   /// The last frame as a screen should show it: through the gamma ramp of its
-  /// LookSettings::brightness. Throws Error unless the last render succeeded.
+  /// LookSettings::brightness. Throws Error unless the last frame was a render that succeeded.
   [[nodiscard]] virtual Image ramped_image() = 0;
 };
 

@@ -2,7 +2,8 @@
 #pragma once
 
 #define VK_NO_PROTOTYPES
-#include <vulkan/vulkan_core.h>
+#define VK_ENABLE_BETA_EXTENSIONS  // For VK_KHR_portability_subset.
+#include <vulkan/vulkan.h>
 
 #include <cstddef>
 #include <cstdint>
@@ -20,11 +21,12 @@ namespace touchstone::vulkan {
   X(CmdBindIndexBuffer) X(CmdBindPipeline) X(CmdBindVertexBuffers) X(CmdClearAttachments) \
   X(CmdCopyBuffer) X(CmdCopyBufferToImage) X(CmdCopyImage) X(CmdCopyImageToBuffer) X(CmdDraw) \
   X(CmdDrawIndexed) X(CmdEndRenderPass) X(CmdPipelineBarrier) X(CmdResetQueryPool) \
-  X(CmdSetScissor) X(CmdSetViewport) X(CmdWriteTimestamp) X(CreateBuffer) X(CreateCommandPool) \
-  X(CreateDebugUtilsMessengerEXT) X(CreateDescriptorPool) X(CreateDescriptorSetLayout) \
-  X(CreateDevice) X(CreateFramebuffer) X(CreateGraphicsPipelines) X(CreateImage) \
-  X(CreateImageView) X(CreatePipelineCache) X(CreatePipelineLayout) X(CreateQueryPool) \
-  X(CreateRenderPass) X(CreateSampler) X(CreateShaderModule) X(DestroyBuffer) \
+  X(CmdSetBlendConstants) X(CmdSetScissor) X(CmdSetStencilCompareMask) X(CmdSetStencilReference) \
+  X(CmdSetStencilWriteMask) X(CmdSetViewport) X(CmdWriteTimestamp) X(CreateBuffer) \
+  X(CreateCommandPool) X(CreateDebugUtilsMessengerEXT) X(CreateDescriptorPool) \
+  X(CreateDescriptorSetLayout) X(CreateDevice) X(CreateFramebuffer) X(CreateGraphicsPipelines) \
+  X(CreateImage) X(CreateImageView) X(CreatePipelineCache) X(CreatePipelineLayout) \
+  X(CreateQueryPool) X(CreateRenderPass) X(CreateSampler) X(CreateShaderModule) X(DestroyBuffer) \
   X(DestroyCommandPool) X(DestroyDebugUtilsMessengerEXT) X(DestroyDescriptorPool) \
   X(DestroyDescriptorSetLayout) X(DestroyDevice) X(DestroyFramebuffer) X(DestroyImage) \
   X(DestroyImageView) X(DestroyInstance) X(DestroyPipeline) X(DestroyPipelineCache) \
@@ -32,7 +34,7 @@ namespace touchstone::vulkan {
   X(DestroyShaderModule) X(DeviceWaitIdle) X(EndCommandBuffer) \
   X(EnumerateDeviceExtensionProperties) X(EnumeratePhysicalDevices) X(FreeMemory) \
   X(GetBufferMemoryRequirements) X(GetDeviceQueue) X(GetImageMemoryRequirements) \
-  X(GetPhysicalDeviceFeatures) X(GetPhysicalDeviceFormatProperties) \
+  X(GetPhysicalDeviceFeatures) X(GetPhysicalDeviceFeatures2) X(GetPhysicalDeviceFormatProperties) \
   X(GetPhysicalDeviceMemoryProperties) X(GetPhysicalDeviceProperties2) \
   X(GetPhysicalDeviceQueueFamilyProperties) X(GetPipelineCacheData) X(GetQueryPoolResults) \
   X(MapMemory) X(QueueSubmit) X(QueueWaitIdle) X(ResetCommandPool) X(ResetDescriptorPool) \

@@ -56,7 +56,7 @@ void CommandList::initialize(const GpuImage& image) {
       .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
       .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
       .image = image.handle(),
-      .subresourceRange = {aspect_of(image.shape().format), 0, VK_REMAINING_MIP_LEVELS, 0,
+      .subresourceRange = {aspects_of(image.shape().format), 0, VK_REMAINING_MIP_LEVELS, 0,
                            VK_REMAINING_ARRAY_LAYERS}};
   barrier(&transition);
 }

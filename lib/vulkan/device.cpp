@@ -7,6 +7,7 @@
 
 #include "core/float_environment.hpp"
 #include "touchstone/error.hpp"
+#include "touchstone/shaders.hpp"
 #include "vulkan/frame_check.hpp"
 #include "vulkan/pipeline_cache.hpp"
 #include "vulkan/renderer.hpp"
@@ -21,6 +22,11 @@ std::string_view environment(const char* name) {
   return value != nullptr ? value : "";
 }
 
+TargetContents starting_contents(TextureKind kind, Size size) {
+  if (kind == TextureKind::color_target) return {.color = Image(size, opaque_black)};
+  return {.depth = DepthImage(size, 0), .stencil = StencilImage(size, 0)};
+}
+
 class GpuDevice final : public VulkanDevice {
  public:
   GpuDevice(const VulkanOptions& options, Loader loader)
@@ -33,6 +39,7 @@ class GpuDevice final : public VulkanDevice {
         cache_(gpu_, options.cache_folder),
         pipelines_(gpu_, cache_.handle()),
         user_(gpu_, programs_, pipelines_, options.cache_folder),
+        held_(gpu_),
         threads_(options.threads) {
     if (options.prebuild_pipelines) prebuild_pipelines();
   }
@@ -41,21 +48,37 @@ class GpuDevice final : public VulkanDevice {
     const FloatEnvironment float_environment;
     has_picture_ = false;
     const LookSettings settings = effective(enhancements_of(frame).settings);
-    check_enhancements(frame);
+    check_frame(gpu_, frame, settings);
+    held_.drop_unreachable();
     user_.prepare(options_.user_shaders ? enhancements_of(frame).shaders : nullptr);
     with_renderer([&](Renderer& renderer) {
-      statistics_ = renderer.render(frame, settings, options_.keep_depth, rendering);
+      renderer.render(frame, settings, options_.keep_depth, rendering);
     });
-    note_pipelines();
+    note_frame();
     has_picture_ = true;
   }
 
-  std::uint64_t go_on(const Frame& /*frame*/) override {
-    throw Error("go_on: the Vulkan device cannot do this yet");
+  std::uint64_t go_on(const Frame& frame) override {
+    const FloatEnvironment float_environment;
+    if (needs_gpu(frame)) throw Error("go_on: expected the reference look, without shaders");
+    check_frame(gpu_, frame, {});
+    has_picture_ = false;
+    held_.drop_unreachable();
+    user_.prepare(nullptr);
+    std::uint64_t dropped = 0;
+    with_renderer([&](Renderer& renderer) { dropped = renderer.go_on(frame, held_); });
+    note_frame();
+    return dropped;
   }
 
-  TargetContents read(const TextureRef& /*target*/, const std::optional<Rect>& /*rect*/) override {
-    throw Error("read: the Vulkan device cannot do this yet");
+  TargetContents read(const TextureRef& target, const std::optional<Rect>& rect) override {
+    const Box box = pixels_to_read(target, rect);
+    held_.drop_unreachable();
+    const GpuImage* image = held_.contents(target);
+    if (image == nullptr) return starting_contents(target->kind(), {box.width(), box.height()});
+    TargetContents contents;
+    with_renderer([&](Renderer& renderer) { contents = renderer.read(*image, box); });
+    return contents;
   }
 
   Image ramped_image() override {
@@ -69,8 +92,15 @@ class GpuDevice final : public VulkanDevice {
   [[nodiscard]] DeviceInfo info() const override { return gpu_.adapter().info; }
   [[nodiscard]] VulkanStatistics statistics() const override { return statistics_; }
 
+  [[nodiscard]] Profile profile() const override {
+    Profile profile = built_in_profile("vulkan").value();
+    profile.viewport_side = gpu_.viewport_side();
+    return profile;
+  }
+
  private:
   // A failure may leave commands half recorded and textures half uploaded, so all of that goes.
+  // Held targets stay.
   template <typename Work>
   void with_renderer(Work work) {
     gpu_.check_alive();
@@ -86,6 +116,11 @@ class GpuDevice final : public VulkanDevice {
     }
   }
 
+  void note_frame() {
+    statistics_ = renderer_->statistics();
+    note_pipelines();
+  }
+
   void note_pipelines() {
     statistics_.pipelines = pipelines_.count();
     if (std::exchange(pipelines_saved_, pipelines_.count()) != pipelines_.count()) cache_.save();
@@ -99,7 +134,8 @@ class GpuDevice final : public VulkanDevice {
       const State world{
           .depth_test = Compare::greater_equal, .depth_write = blend == blend::off, .blend = blend};
       for (const State& state : {world, State{.blend = blend}}) {
-        pipelines_.pipeline(format, pipeline_state(programs_.scene, 0, state));
+        pipelines_.pipeline(format,
+                            pipeline_state(programs_.scene, 0, state, ResolvedState(state, true)));
       }
     }
     note_pipelines();
@@ -112,6 +148,7 @@ class GpuDevice final : public VulkanDevice {
   PipelineCache cache_;
   Pipelines pipelines_;
   UserPrograms user_;
+  HeldTargets held_;
   ThreadPool threads_;
   std::optional<Renderer> renderer_;
   VulkanStatistics statistics_;

@@ -60,13 +60,17 @@ GpuImage& ImagePool::take(const ImageShape& shape) {
   auto slot = std::ranges::find_if(
       slots_, [&](const Slot& s) { return !s.taken && s.image.shape() == shape; });
   if (slot == slots_.end()) slot = slots_.insert(slot, {GpuImage(gpu_, shape)});
-  slot->taken = true;
+  slot->taken = slot->used = true;
   return slot->image;
 }
 
+void ImagePool::give_back(const GpuImage& image) {
+  std::ranges::find(slots_, &image, [](const Slot& slot) { return &slot.image; })->taken = false;
+}
+
 void ImagePool::next_frame() {
-  slots_.remove_if([](const Slot& slot) { return !slot.taken; });
-  for (Slot& slot : slots_) slot.taken = false;
+  slots_.remove_if([](const Slot& slot) { return !slot.used; });
+  for (Slot& slot : slots_) slot.taken = slot.used = false;
 }
 
 VkDescriptorSet DescriptorPool::take(VkDescriptorSetLayout layout) {

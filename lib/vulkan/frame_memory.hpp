@@ -45,12 +45,15 @@ class ImagePool {
 
   /// An image that this frame has not yet taken.
   GpuImage& take(const ImageShape& shape);
+  /// Lets this frame take it again.
+  void give_back(const GpuImage& image);
   void next_frame();
 
  private:
   struct Slot {
     GpuImage image;
     bool taken = false;
+    bool used = false;  ///< By this frame.
   };
 
   const Gpu& gpu_;

@@ -7,6 +7,7 @@
 #include <bit>
 #include <utility>
 
+#include "core/invariant.hpp"
 #include "touchstone/error.hpp"
 
 namespace touchstone::vulkan {
@@ -21,9 +22,10 @@ std::array<VkMemoryPropertyFlags, 2> wanted_properties(Memory memory) {
       return {VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, 0};
     case Memory::upload:
       return {mapped, mapped};
-    default:
+    case Memory::read_back:
       return {mapped | VK_MEMORY_PROPERTY_HOST_CACHED_BIT, mapped};
   }
+  unreachable();
 }
 
 }  // namespace
@@ -35,14 +37,17 @@ Gpu::Gpu(const Api& vk, Adapter adapter) : vk_(vk), adapter_(std::move(adapter))
                                       .queueCount = 1,
                                       .pQueuePriorities = &priority};
   const VkPhysicalDeviceFeatures features{
+      .fullDrawIndexUint32 = adapter_.features.fullDrawIndexUint32,
+      .logicOp = adapter_.features.logicOp,
       .depthClamp = VK_TRUE,
       .samplerAnisotropy = adapter_.features.samplerAnisotropy,
       .textureCompressionBC = adapter_.features.textureCompressionBC};
-  const char* const portability = "VK_KHR_portability_subset";
+  const char* const portability = VK_KHR_PORTABILITY_SUBSET_EXTENSION_NAME;
   const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                                .pNext = adapter_.portability ? &*adapter_.portability : nullptr,
                                 .queueCreateInfoCount = 1,
                                 .pQueueCreateInfos = &queue,
-                                .enabledExtensionCount = adapter_.portability_subset ? 1U : 0U,
+                                .enabledExtensionCount = adapter_.portability ? 1U : 0U,
                                 .ppEnabledExtensionNames = &portability,
                                 .pEnabledFeatures = &features};
   check(vk_.CreateDevice(adapter_.handle, &info, nullptr, &handle_),
@@ -98,6 +103,16 @@ VkFormat Gpu::first_supported(std::initializer_list<VkFormat> formats,
                        [&](VkFormat format) { return supports(format, features); });
 }
 
+bool Gpu::has(VkBool32 PortabilityFeatures::*feature) const {
+  return !adapter_.portability || *adapter_.portability.*feature == VK_TRUE;
+}
+
+void Gpu::require(bool present, std::string_view use, std::string_view feature) const {
+  if (present) return;
+  throw Error(
+      fmt::format("{} needs Vulkan's {}, which {} lacks", use, feature, adapter_.info.name));
+}
+
 // Lavapipe offers it, but then reads a single level, and blurs what it magnifies.
 bool Gpu::has_anisotropy() const {
   return adapter_.features.samplerAnisotropy == VK_TRUE && limits().maxSamplerAnisotropy >= 16 &&
@@ -105,9 +120,9 @@ bool Gpu::has_anisotropy() const {
 }
 
 int Gpu::sample_count(int wanted) const {
-  const VkSampleCountFlags counts = limits().framebufferColorSampleCounts &
-                                    limits().framebufferDepthSampleCounts &
-                                    limits().sampledImageDepthSampleCounts;
+  const VkSampleCountFlags counts =
+      limits().framebufferColorSampleCounts & limits().framebufferDepthSampleCounts &
+      limits().framebufferStencilSampleCounts & limits().sampledImageDepthSampleCounts;
   return static_cast<int>(std::bit_floor(counts & u32(2 * wanted - 1)));
 }
 
@@ -117,6 +132,11 @@ int Gpu::viewport_side() const {
   const VkPhysicalDeviceLimits& most = limits();
   return static_cast<int>(std::bit_floor(
       std::min({most.maxViewportDimensions[0], most.maxViewportDimensions[1], longest})));
+}
+
+int Gpu::subpixel_bits() const {
+  constexpr std::uint32_t most = 8;  // What floats hold across the largest viewport.
+  return static_cast<int>(std::min(limits().subPixelPrecisionBits, most));
 }
 
 }  // namespace touchstone::vulkan

@@ -68,12 +68,17 @@ class Gpu {
   /// The first of `formats` that has `features`, or else the last.
   [[nodiscard]] VkFormat first_supported(std::initializer_list<VkFormat> formats,
                                          VkFormatFeatureFlags features) const;
+  [[nodiscard]] bool has(VkBool32 PortabilityFeatures::*feature) const;
+  /// Throws Error, naming `use` and `feature`, unless that is `present`.
+  void require(bool present, std::string_view use, std::string_view feature) const;
   /// Whether samplers filter anisotropically between blended levels.
   [[nodiscard]] bool has_anisotropy() const;
-  /// The most samples, up to `wanted`, that color and depth both support.
+  /// The most samples, up to `wanted`, that color, depth and stencil all support.
   [[nodiscard]] int sample_count(int wanted) const;
   /// The side of the square viewport: a power of two, so that positions scale exactly.
   [[nodiscard]] int viewport_side() const;
+  /// The bits of a position below a pixel that the rasterizer keeps.
+  [[nodiscard]] int subpixel_bits() const;
 
  private:
   const Api& vk_;

@@ -64,7 +64,13 @@ void identify(const Api& vk, Adapter& adapter) {
                                   .pNext = names_driver ? &driver : nullptr};
   vk.GetPhysicalDeviceProperties2(adapter.handle, &all);
   adapter.properties = all.properties;
-  adapter.portability_subset = offers(extensions, "VK_KHR_portability_subset");
+  adapter.is_lavapipe = driver.driverID == VK_DRIVER_ID_MESA_LLVMPIPE;
+  if (offers(extensions, VK_KHR_PORTABILITY_SUBSET_EXTENSION_NAME)) {
+    adapter.portability = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PORTABILITY_SUBSET_FEATURES_KHR};
+    VkPhysicalDeviceFeatures2 features{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
+                                       .pNext = &*adapter.portability};
+    vk.GetPhysicalDeviceFeatures2(adapter.handle, &features);
+  }
   adapter.info = {.kind = DeviceKind::vulkan,
                   .name = all.properties.deviceName,
                   .driver = names_driver

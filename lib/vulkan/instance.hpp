@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,6 +13,8 @@
 
 namespace touchstone::vulkan {
 
+using PortabilityFeatures = VkPhysicalDevicePortabilitySubsetFeaturesKHR;
+
 /// A GPU that has all that the device needs.
 struct Adapter {
   VkPhysicalDevice handle = nullptr;
@@ -20,7 +23,9 @@ struct Adapter {
   VkPhysicalDeviceFeatures features{};
   std::uint32_t queue_family = 0;
   std::uint32_t timestamp_bits = 0;
-  bool portability_subset = false;  ///< It is layered on another API, as MoltenVK is.
+  /// What it has of Vulkan, if it is layered on another API, as MoltenVK is. Others have it all.
+  std::optional<PortabilityFeatures> portability{};
+  bool is_lavapipe = false;
 };
 
 /// The system's loader, with its drivers kept loaded until the process ends. Throws

@@ -1,29 +1,13 @@
 #include "vulkan/pipelines.hpp"
 
+#include <array>
 #include <cstddef>
 
-#include "core/state_tables.hpp"
 #include "vulkan/resources.hpp"
 #include "vulkan/shader_interface.hpp"
 
 namespace touchstone::vulkan {
 namespace {
-
-// VkCompareOp is a bit for each ordering that passes.
-VkCompareOp compare_op(Compare compare) {
-  const Orderings passes = passing(compare);
-  return static_cast<VkCompareOp>(u32(passes.less) | u32(passes.equal) << 1 |
-                                  u32(passes.greater) << 2);
-}
-
-// VkBlendFactor lists each of these and then its inverse.
-VkBlendFactor blend_factor(BlendFactor factor) {
-  constexpr std::array operands{VK_BLEND_FACTOR_ZERO, VK_BLEND_FACTOR_SRC_COLOR,
-                                VK_BLEND_FACTOR_SRC_ALPHA, VK_BLEND_FACTOR_DST_COLOR,
-                                VK_BLEND_FACTOR_DST_ALPHA};
-  const auto [operand, inverted] = term(factor);
-  return static_cast<VkBlendFactor>(operands.at(u32(operand)) + u32(inverted));
-}
 
 Owned<VkDescriptorSetLayout> make_set_layout(const Gpu& gpu, std::uint32_t set) {
   std::vector<VkDescriptorSetLayoutBinding> bindings;
@@ -51,8 +35,8 @@ Owned<VkRenderPass> make_render_pass(const Gpu& gpu, const PassFormat& format,
                            .samples = static_cast<VkSampleCountFlagBits>(samples),
                            .loadOp = first,
                            .storeOp = VK_ATTACHMENT_STORE_OP_STORE,
-                           .stencilLoadOp = VK_ATTACHMENT_LOAD_OP_DONT_CARE,
-                           .stencilStoreOp = VK_ATTACHMENT_STORE_OP_DONT_CARE,
+                           .stencilLoadOp = first,
+                           .stencilStoreOp = VK_ATTACHMENT_STORE_OP_STORE,
                            .initialLayout = image_layout,
                            .finalLayout = image_layout});
     return VkAttachmentReference{u32(attachments.size() - 1), image_layout};
@@ -64,7 +48,7 @@ Owned<VkRenderPass> make_render_pass(const Gpu& gpu, const PassFormat& format,
   const VkSubpassDescription subpass{
       .colorAttachmentCount = u32(format.color != VK_FORMAT_UNDEFINED),
       .pColorAttachments = &color,
-      .pResolveAttachments = format.samples > 1 ? &resolved : nullptr,
+      .pResolveAttachments = resolved.attachment != VK_ATTACHMENT_UNUSED ? &resolved : nullptr,
       .pDepthStencilAttachment = format.depth != VK_FORMAT_UNDEFINED ? &depth : nullptr};
   return gpu.create(gpu.vk().CreateRenderPass, gpu.vk().DestroyRenderPass,
                     {.sType = VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
@@ -85,12 +69,14 @@ VertexLayout vertex_layout(const PipelineState& state) {
   if (state.program->input == VertexInput::caster) {
     return {{{0, sizeof(Float3)}}, {{0, 0, VK_FORMAT_R32G32B32_SFLOAT, 0}}};
   }
-  // Draws that have no surface all read one point.
-  const std::size_t stride = (state.features & feature::surface) != 0 ? sizeof(SurfacePoint) : 0;
-  return {{{0, sizeof(GpuVertex)}, {1, u32(stride)}},
+  // Draws that have no surface all read the first point, as their one instance's.
+  const VkVertexInputRate rate = (state.features & feature::surface) != 0
+                                     ? VK_VERTEX_INPUT_RATE_VERTEX
+                                     : VK_VERTEX_INPUT_RATE_INSTANCE;
+  return {{{0, sizeof(GpuVertex)}, {1, sizeof(SurfacePoint), rate}},
           {{0, 0, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(GpuVertex, x)},
-           {1, 0, VK_FORMAT_B8G8R8A8_UNORM, offsetof(GpuVertex, color)},
-           {2, 0, VK_FORMAT_B8G8R8A8_UNORM, offsetof(GpuVertex, specular)},
+           {1, 0, VK_FORMAT_R16G16B16A16_UNORM, offsetof(GpuVertex, color)},
+           {2, 0, VK_FORMAT_R16G16B16A16_UNORM, offsetof(GpuVertex, specular)},
            {3, 0, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(GpuVertex, uv)},
            {4, 0, VK_FORMAT_R16G16_SINT, offsetof(GpuVertex, layers)},
            {5, 1, VK_FORMAT_R32G32B32_SFLOAT, offsetof(SurfacePoint, position)},
@@ -111,18 +97,34 @@ VkPipelineShaderStageCreateInfo stage(VkShaderStageFlagBits kind, const Owned<Vk
 VkPipelineRasterizationStateCreateInfo rasterization(const PipelineState& state) {
   return {.sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
           .depthClampEnable = VK_TRUE,
+          .frontFace = VK_FRONT_FACE_CLOCKWISE,
           .depthBiasEnable = u32(state.program->input == VertexInput::caster),
           .depthBiasConstantFactor = 1,
           .depthBiasSlopeFactor = 1.5F,
           .lineWidth = 1};
 }
 
+VkPipelineDepthStencilStateCreateInfo depth_and_stencil(const PipelineState& state) {
+  const auto face = [](const StencilState& stencil) {
+    return VkStencilOpState{stencil.fail, stencil.pass, stencil.depth_fail, stencil.compare};
+  };
+  return {.sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
+          .depthTestEnable = u32(state.depth_write || state.depth_test != VK_COMPARE_OP_ALWAYS),
+          .depthWriteEnable = u32(state.depth_write),
+          .depthCompareOp = state.depth_test,
+          .stencilTestEnable = u32(state.front != StencilState{} || state.back != StencilState{}),
+          .front = face(state.front),
+          .back = face(state.back)};
+}
+
 VkPipelineColorBlendAttachmentState blending(const PipelineState& state) {
-  return {.blendEnable = u32(state.factors != PipelineState{}.factors),
-          .srcColorBlendFactor = state.factors[0],
-          .dstColorBlendFactor = state.factors[1],
-          .srcAlphaBlendFactor = state.factors[2],
-          .dstAlphaBlendFactor = state.factors[3],
+  return {.blendEnable = u32(state.color != BlendState{} || state.alpha != BlendState{}),
+          .srcColorBlendFactor = state.color.source,
+          .dstColorBlendFactor = state.color.destination,
+          .colorBlendOp = state.color.equation,
+          .srcAlphaBlendFactor = state.alpha.source,
+          .dstAlphaBlendFactor = state.alpha.destination,
+          .alphaBlendOp = state.alpha.equation,
           .colorWriteMask = state.channels};
 }
 
@@ -133,26 +135,19 @@ constexpr VkPipelineViewportStateCreateInfo one_viewport{
     .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO,
     .viewportCount = 1,
     .scissorCount = 1};
-constexpr std::array dynamic_states{VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR};
-constexpr VkPipelineDynamicStateCreateInfo dynamic_viewport{
+constexpr std::array dynamic_states{VK_DYNAMIC_STATE_VIEWPORT,
+                                    VK_DYNAMIC_STATE_SCISSOR,
+                                    VK_DYNAMIC_STATE_BLEND_CONSTANTS,
+                                    VK_DYNAMIC_STATE_STENCIL_REFERENCE,
+                                    VK_DYNAMIC_STATE_STENCIL_COMPARE_MASK,
+                                    VK_DYNAMIC_STATE_STENCIL_WRITE_MASK};
+constexpr VkPipelineDynamicStateCreateInfo set_by_commands{
     .sType = VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
     .dynamicStateCount = dynamic_states.size(),
     .pDynamicStates = dynamic_states.data()};
 constexpr VkSpecializationMapEntry features_constant{0, 0, sizeof(std::uint32_t)};
 
 }  // namespace
-
-PipelineState pipeline_state(const Program& program, std::uint32_t features, const State& state) {
-  const ColorMask& mask = state.color_mask;
-  const Blend alpha = mask.a ? state.blend_alpha.value_or(state.blend) : blend::off;
-  return {.program = &program,
-          .features = features,
-          .depth_test = compare_op(state.depth_test),
-          .depth_write = state.depth_write,
-          .factors = {blend_factor(state.blend.source), blend_factor(state.blend.destination),
-                      blend_factor(alpha.source), blend_factor(alpha.destination)},
-          .channels = u32(mask.r) | u32(mask.g) << 1 | u32(mask.b) << 2 | u32(mask.a) << 3};
-}
 
 Pipelines::Pipelines(const Gpu& gpu, VkPipelineCache cache) : gpu_(gpu), cache_(cache) {
   const Api& vk = gpu.vk();
@@ -202,14 +197,12 @@ Owned<VkPipeline> Pipelines::build(const PassFormat& format, const PipelineState
   const VkPipelineMultisampleStateCreateInfo samples{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
       .rasterizationSamples = static_cast<VkSampleCountFlagBits>(format.samples)};
-  const VkPipelineDepthStencilStateCreateInfo depth{
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
-      .depthTestEnable = u32(state.depth_write || state.depth_test != VK_COMPARE_OP_ALWAYS),
-      .depthWriteEnable = u32(state.depth_write),
-      .depthCompareOp = state.depth_test};
+  const auto depth = depth_and_stencil(state);
   const auto attachment = blending(state);
   const VkPipelineColorBlendStateCreateInfo blend{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
+      .logicOpEnable = u32(state.logic_op != VK_LOGIC_OP_COPY),
+      .logicOp = state.logic_op,
       .attachmentCount = u32(format.color != VK_FORMAT_UNDEFINED),
       .pAttachments = &attachment};
   const VkGraphicsPipelineCreateInfo info{
@@ -223,7 +216,7 @@ Owned<VkPipeline> Pipelines::build(const PassFormat& format, const PipelineState
       .pMultisampleState = &samples,
       .pDepthStencilState = &depth,
       .pColorBlendState = &blend,
-      .pDynamicState = &dynamic_viewport,
+      .pDynamicState = &set_by_commands,
       .layout = layout(),
       .renderPass = render_pass(format, VK_ATTACHMENT_LOAD_OP_CLEAR)};
   VkPipeline pipeline = nullptr;

@@ -1,16 +1,14 @@
 // Render passes and pipelines, each built on its first use, and the one layout that they share.
 #pragma once
 
-#include <array>
 #include <compare>
 #include <cstdint>
 #include <map>
 #include <utility>
 #include <vector>
 
-#include "touchstone/state.hpp"
 #include "vulkan/gpu.hpp"
-#include "vulkan/programs.hpp"
+#include "vulkan/pipeline_state.hpp"
 
 namespace touchstone::vulkan {
 
@@ -22,25 +20,6 @@ struct PassFormat {
 
   friend auto operator<=>(const PassFormat&, const PassFormat&) = default;
 };
-
-inline constexpr VkColorComponentFlags all_channels = 0xF;
-
-/// What a draw fixes in its pipeline. The defaults overwrite every channel.
-struct PipelineState {
-  const Program* program = nullptr;
-  std::uint32_t features = 0;
-  VkCompareOp depth_test = VK_COMPARE_OP_ALWAYS;
-  bool depth_write = false;
-  /// The source and destination factors of color, then of alpha.
-  std::array<VkBlendFactor, 4> factors{VK_BLEND_FACTOR_ONE, VK_BLEND_FACTOR_ZERO,
-                                       VK_BLEND_FACTOR_ONE, VK_BLEND_FACTOR_ZERO};
-  VkColorComponentFlags channels = all_channels;
-
-  friend auto operator<=>(const PipelineState&, const PipelineState&) = default;
-};
-
-/// The depth, blend and mask of `state`. Those that have the same effect compare equal.
-PipelineState pipeline_state(const Program& program, std::uint32_t features, const State& state);
 
 class Pipelines {
  public:

@@ -30,6 +30,12 @@ constexpr std::initializer_list<std::uint32_t> depth_fragment{
 constexpr std::initializer_list<std::uint32_t> multisampled_depth_fragment{
 #include "spirv/multisampled_depth_fragment.inc"
 };
+constexpr std::initializer_list<std::uint32_t> box_mip_fragment{
+#include "spirv/box_mip_fragment.inc"
+};
+constexpr std::initializer_list<std::uint32_t> idle_fragment{
+#include "spirv/idle_fragment.inc"
+};
 
 Owned<VkShaderModule> load(const Gpu& gpu, std::span<const std::uint32_t> words) {
   return gpu.create(gpu.vk().CreateShaderModule, gpu.vk().DestroyShaderModule,
@@ -63,6 +69,8 @@ Programs::Programs(const Gpu& gpu)
       screen(gpu, screen_code()),
       shadow(gpu, shadow_code()),
       depth_copy(gpu, depth_copy_code(false)),
-      multisampled_depth_copy(gpu, depth_copy_code(true)) {}
+      multisampled_depth_copy(gpu, depth_copy_code(true)),
+      box_mip(gpu, {VertexInput::none, screen_vertex, box_mip_fragment, true}),
+      idle(gpu, {VertexInput::none, screen_vertex, idle_fragment}) {}
 
 }  // namespace touchstone::vulkan

@@ -44,6 +44,8 @@ struct Programs {
   Program shadow;
   Program depth_copy;
   Program multisampled_depth_copy;
+  Program box_mip;
+  Program idle;  ///< Reads and writes nothing.
 };
 
 }  // namespace touchstone::vulkan

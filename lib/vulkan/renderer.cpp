@@ -8,7 +8,6 @@
 #include "vulkan/shadow_pass.hpp"
 #include "vulkan/stopwatch.hpp"
 #include "vulkan/user/device/effect_chain.hpp"
-#include "vulkan/viewport_clip.hpp"
 
 namespace touchstone::vulkan {
 namespace {
@@ -22,21 +21,16 @@ LookSettings reflected(const LookSettings& settings) {
   return {.filtering = settings.filtering, .linear_light = settings.linear_light};
 }
 
-void list_textures(const Frame& frame, const LookSettings& settings, std::vector<TextureRef>& all) {
-  for (const Command& command : frame.commands()) {
+void list_pictures(std::span<const Command> commands, const LookSettings& settings,
+                   std::vector<TextureRef>& all) {
+  for (const Command& command : commands) {
     const auto* draw = std::get_if<Draw>(&command);
     if (draw == nullptr) continue;
     for (TextureRef& texture : textures_of(*draw, settings)) {
-      if (texture && (all.empty() || all.back() != texture)) all.push_back(std::move(texture));
+      if (!texture || texture->is_target() || (!all.empty() && all.back() == texture)) continue;
+      all.push_back(std::move(texture));
     }
   }
-}
-
-template <typename Pixel>
-double read_into(BasicImage<Pixel>& picture, Recorder& recorder, const GpuImage& image) {
-  const Size size = image.shape().size;
-  if (picture.size() != size) picture = BasicImage<Pixel>::uninitialized(size);
-  return recorder.read_back(image, std::as_writable_bytes(picture.pixels()));
 }
 
 }  // namespace
@@ -47,87 +41,117 @@ Renderer::Renderer(Gpu& gpu, const Programs& programs, UserPrograms& user, Pipel
       programs_(programs),
       user_(user),
       textures_(gpu),
-      recorder_(gpu, pipelines),
+      recorder_(gpu, programs, pipelines),
       gatherer_(threads),
       screen_(recorder_, programs) {}
 
-VulkanStatistics Renderer::render(const Frame& frame, const LookSettings& settings, bool keep_depth,
-                                  Rendering& rendering) {
+void Renderer::render(const Frame& frame, const LookSettings& settings, bool keep_depth,
+                      Rendering& rendering) {
   const Stopwatch stopwatch;
-  statistics_ = {};
-  dropped_ = 0;
-  recorder_.next_frame();
-  upload_textures(frame, settings);
+  begin_frame(frame, settings);
+  const FrameFormats formats =
+      choose_formats(gpu_, frame, settings, tests_stencil(frame.commands()));
+  FrameTargets targets(recorder_, screen_, frame, formats, nullptr);
+  ScenePass scene = scene_look(frame, settings, formats, targets);
 
-  const FrameFormats formats = choose_formats(gpu_, frame, settings);
-  const std::span<const Command> commands = frame.commands();
-  const auto mark = std::ranges::find_if(commands, is_overlay_mark);
-  ScenePass pass = scene_pass(frame, settings, formats);
-  statistics_.batches = 0;  // Those of the cube do not count.
-  draw(pass, {commands.begin(), mark});
-  const Target scene = pass.target;
-  GpuImage* depth = keep_depth ? &screen_.copy_depth(*scene.depth, formats.size) : nullptr;
-
-  GpuImage& finished = screen_.finish(*(scene.resolved != nullptr ? scene.resolved : scene.color),
-                                      formats, settings.bloom);
-  EffectChain effects(recorder_, user_, formats, finished);
-  GpuImage& picture = effects.before_overlay(screen_, mark != commands.end());
-  if (mark != commands.end()) {
-    pass.target = {&picture};
-    pass.look.is_overlay = true;
-    pass.start = Start::kept;
-    pass.look.dither_levels = formats.dither_levels;
-    draw(pass, {mark, commands.end()});
+  PassRunner runner(recorder_, screen_, gatherer_, textures_, targets);
+  std::span<const Command> overlay;  // With its mark.
+  for (const FramePass& pass : frame.passes()) {
+    overlay = {std::ranges::find_if(pass.commands, is_overlay_mark), pass.commands.end()};
+    runner.run(pass, pass.commands.first(pass.commands.size() - overlay.size()),
+               targets.is_of_scene(pass.pass) ? scene.look : reference_look(), scene.surroundings);
   }
+  const RenderPass& main = frame.main_pass();
+  GpuImage* depth =
+      keep_depth ? &screen_.copy_depth(*targets.filled(main.depth).depth, formats.size) : nullptr;
+
+  GpuImage& finished =
+      screen_.finish(targets.filled(main.color).single_sampled(), formats, settings.bloom);
+  EffectChain effects(recorder_, user_, formats, finished);
+  GpuImage& picture = effects.before_overlay(screen_, !overlay.empty());
+  scene.target = {&picture};
+  scene.look.is_overlay = true;
+  scene.look.dither_levels = formats.dither_levels;
+  runner.run(scene, overlay);
   shown_ = &screen_.as_output(effects.after_overlay(picture));
   brightness_ = settings.brightness;
-  statistics_.prepare_ms = std::max(stopwatch.milliseconds() - statistics_.upload_ms, 0.0);
+  run(stopwatch);
 
-  recorder_.run(statistics_);
-  statistics_.read_back_ms = read_into(rendering.image, recorder_, *shown_);
+  const Box all = clip_box(formats.size);
+  statistics_.read_back_ms =
+      recorder_.read_back(*shown_, VK_IMAGE_ASPECT_COLOR_BIT, all, rendering.image);
   if (depth != nullptr) {
-    statistics_.read_back_ms += read_into(rendering.depth, recorder_, *depth);
+    statistics_.read_back_ms +=
+        recorder_.read_back(*depth, VK_IMAGE_ASPECT_COLOR_BIT, all, rendering.depth);
   } else {
     rendering.depth = {};
   }
-  rendering.dropped = dropped_;
+  rendering.dropped = dropped_ + runner.dropped();
   rendering.warnings = user_.warnings();
+  statistics_.batches = runner.draw_calls();
   statistics_.samples = formats.scene.samples;
-  return statistics_;
 }
 
 Image Renderer::ramped_image() {
   shown_ = &screen_.ramp(*shown_, std::exchange(brightness_, 1));
-  recorder_.run(statistics_);
-  Image image;
-  read_into(image, recorder_, *shown_);
-  return image;
+  VulkanStatistics uncounted;
+  recorder_.run(uncounted);
+  return read(*shown_, clip_box(shown_->shape().size)).color;
 }
 
-void Renderer::upload_textures(const Frame& frame, const LookSettings& settings) {
-  std::vector<TextureRef> textures;
-  list_textures(frame, settings, textures);
+std::uint64_t Renderer::go_on(const Frame& frame, HeldTargets& held) {
+  const Stopwatch stopwatch;
+  begin_frame(frame, {});
+  // A later frame may test the stencil.
+  FrameTargets targets(recorder_, screen_, frame, choose_formats(gpu_, frame, {}, true), &held);
+  const Surroundings surroundings = blank_surroundings(recorder_);
+  PassRunner runner(recorder_, screen_, gatherer_, textures_, targets);
+  for (const FramePass& pass : frame.passes()) {
+    runner.run(pass, pass.commands, reference_look(), surroundings);
+  }
+  run(stopwatch);
+  targets.commit();
+  statistics_.batches = runner.draw_calls();
+  return runner.dropped();
+}
+
+TargetContents Renderer::read(const GpuImage& image, const Box& box) {
+  TargetContents contents;
+  if (has_depth(image.shape().format)) {
+    recorder_.read_back(image, VK_IMAGE_ASPECT_DEPTH_BIT, box, contents.depth);
+    recorder_.read_back(image, VK_IMAGE_ASPECT_STENCIL_BIT, box, contents.stencil);
+  } else {
+    recorder_.read_back(image, VK_IMAGE_ASPECT_COLOR_BIT, box, contents.color);
+  }
+  return contents;
+}
+
+void Renderer::begin_frame(const Frame& frame, const LookSettings& settings) {
+  dropped_ = 0;
+  recorder_.next_frame();
+  std::vector<TextureRef> pictures;
+  list_pictures(frame.commands(), settings, pictures);
   if (settings.reflections) {
     for (const Frame& face : enhancements_of(frame).reflection) {
-      list_textures(face, reflected(settings), textures);
+      list_pictures(face.commands(), reflected(settings), pictures);
     }
   }
-  statistics_.upload_ms = textures_.update(textures);
-  statistics_.textures = textures_.texture_count();
-  statistics_.texture_arrays = textures_.array_count();
+  statistics_ = {.upload_ms = textures_.update(pictures),
+                 .textures = textures_.texture_count(),
+                 .texture_arrays = textures_.array_count()};
 }
 
-// Records the passes that the scene's pass reads.
-ScenePass Renderer::scene_pass(const Frame& frame, const LookSettings& settings,
-                               const FrameFormats& formats) {
-  const PassFormat& format = formats.scene;
-  const auto attachment = [&](VkFormat of, int samples) {
-    return &recorder_.take_image({.format = of, .size = formats.scene_size, .samples = samples});
-  };
-  ScenePass pass{.target = {.color = attachment(format.color, format.samples),
-                            .depth = attachment(format.depth, format.samples),
-                            .resolved = format.samples > 1 ? attachment(format.color, 1) : nullptr},
-                 .look = {.program = &programs_.scene,
+void Renderer::run(const Stopwatch& since_begin) {
+  statistics_.prepare_ms = std::max(since_begin.milliseconds() - statistics_.upload_ms, 0.0);
+  recorder_.run(statistics_);
+}
+
+PassLook Renderer::reference_look() const { return {.program = &programs_.scene, .user = &user_}; }
+
+// Records the passes that the scene's draws read. The result has no attachments yet.
+ScenePass Renderer::scene_look(const Frame& frame, const LookSettings& settings,
+                               const FrameFormats& formats, FrameTargets& targets) {
+  ScenePass pass{.look = {.program = &programs_.scene,
                           .size = formats.size,
                           .settings = settings,
                           .dither_levels = formats.is_float ? Float3{} : formats.dither_levels,
@@ -140,7 +164,7 @@ ScenePass Renderer::scene_pass(const Frame& frame, const LookSettings& settings,
   Surroundings& around = pass.surroundings;
   pass.look.settings.reflections &= !data.reflection.empty();
   if (pass.look.settings.reflections) {
-    around.reflection = draw_reflection(data.reflection, pass, format.color).cube();
+    around.reflection = draw_reflection(data.reflection, pass, formats.scene.color, targets).cube();
   }
   if (const auto shadows = record_shadow_maps(recorder_, programs_.shadow, frame, settings)) {
     around.shadow_maps = shadows->image->array();
@@ -152,7 +176,8 @@ ScenePass Renderer::scene_pass(const Frame& frame, const LookSettings& settings,
   return pass;
 }
 
-GpuImage& Renderer::draw_reflection(std::span<const Frame> faces, ScenePass pass, VkFormat format) {
+GpuImage& Renderer::draw_reflection(std::span<const Frame> faces, ScenePass pass, VkFormat format,
+                                    FrameTargets& targets) {
   pass.look.size = {reflection_side, reflection_side};
   pass.look.settings = reflected(pass.look.settings);
   GpuImage& cube =
@@ -162,20 +187,15 @@ GpuImage& Renderer::draw_reflection(std::span<const Frame> faces, ScenePass pass
                             .layers = static_cast<int>(faces.size()),
                             .use = ImageUse::cube});
   pass.target = {&cube};
+  pass.has_fresh_color = true;
+  PassRunner runner(recorder_, screen_, gatherer_, textures_, targets);
   for (const Frame& face : faces) {
-    draw(pass, face.commands());
+    runner.run(pass, face.commands());
     ++pass.target.layer;
   }
+  dropped_ += runner.dropped();
   screen_.make_mips(cube);
   return cube;
-}
-
-void Renderer::draw(const ScenePass& pass, std::span<const Command> commands) {
-  const Box viewport = viewport_around(pass.look.size, gpu_.viewport_side());
-  const Geometry geometry = gatherer_.gather(commands, viewport, textures_, user_, recorder_);
-  const auto steps = join_draws(commands, geometry.index_counts, pass.look, textures_);
-  statistics_.batches += record_scene_pass(recorder_, pass, geometry, steps);
-  dropped_ += geometry.dropped;
 }
 
 }  // namespace touchstone::vulkan

@@ -30,17 +30,18 @@ VkFormat decoding(VkFormat format) {
 }
 
 VkImageUsageFlags usage_of(const ImageShape& shape) {
-  constexpr VkImageUsageFlags read = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT;
-  if (shape.use == ImageUse::texture) return read | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
-  if (aspect_of(shape.format) == VK_IMAGE_ASPECT_DEPTH_BIT) {
-    return VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT;
-  }
-  return (shape.samples == 1 ? read : 0) | VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
+  constexpr VkImageUsageFlags texture = VK_IMAGE_USAGE_SAMPLED_BIT |
+                                        VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
+                                        VK_IMAGE_USAGE_TRANSFER_DST_BIT;
+  if (shape.use == ImageUse::texture) return texture;
+  if (has_depth(shape.format)) return texture | VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT;
+  return (shape.samples == 1 ? texture : 0) | VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
 }
 
 VkImageCreateFlags flags_of(const ImageShape& shape) {
   if (shape.use == ImageUse::cube) return VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT;
-  return shape.use == ImageUse::texture ? u32(VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT) : 0;
+  const bool may_be_decoded = shape.samples == 1 && decoding(shape.format) != shape.format;
+  return may_be_decoded ? u32(VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT) : 0;
 }
 
 void check_side(const Gpu& gpu, const ImageShape& shape) {
@@ -99,8 +100,8 @@ GpuImage::GpuImage(const Gpu& gpu, const ImageShape& shape) : gpu_(&gpu), shape_
 }
 
 VkImageView GpuImage::array(bool decode) {
-  return view(
-      {VK_IMAGE_VIEW_TYPE_2D_ARRAY, decode ? decoding(shape_.format) : shape_.format, 0, 0});
+  return view({VK_IMAGE_VIEW_TYPE_2D_ARRAY, decode ? decoding(shape_.format) : shape_.format, 0, 0,
+               aspects_of(shape_.format)});
 }
 
 VkImageView GpuImage::view(const ViewKey& key) {
@@ -113,7 +114,7 @@ VkImageView GpuImage::view(const ViewKey& key) {
                             .image = handle(),
                             .viewType = key.type,
                             .format = key.format,
-                            .subresourceRange = {.aspectMask = aspect_of(key.format),
+                            .subresourceRange = {.aspectMask = key.aspects,
                                                  .baseMipLevel = u32(key.level),
                                                  .levelCount = u32(whole ? shape_.levels : 1),
                                                  .baseArrayLayer = u32(key.layer),

@@ -33,7 +33,7 @@ inline constexpr VkImageLayout image_layout = VK_IMAGE_LAYOUT_GENERAL;
 
 enum class ImageUse : std::uint8_t {
   texture,  ///< Copied to, and sampled.
-  target,   ///< Drawn to, and sampled.
+  target,   ///< Drawn or copied to, and sampled.
   cube,     ///< A target of six layers.
 };
 
@@ -48,9 +48,17 @@ struct ImageShape {
   friend bool operator==(const ImageShape&, const ImageShape&) = default;
 };
 
-constexpr VkImageAspectFlags aspect_of(VkFormat format) {
-  const bool depth = format == VK_FORMAT_D32_SFLOAT || format == VK_FORMAT_D16_UNORM;
-  return depth ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT;
+constexpr bool has_stencil(VkFormat format) {
+  return format == VK_FORMAT_D32_SFLOAT_S8_UINT || format == VK_FORMAT_D16_UNORM_S8_UINT;
+}
+
+constexpr bool has_depth(VkFormat format) {
+  return has_stencil(format) || format == VK_FORMAT_D32_SFLOAT || format == VK_FORMAT_D16_UNORM;
+}
+
+constexpr VkImageAspectFlags aspects_of(VkFormat format) {
+  if (has_stencil(format)) return VK_IMAGE_ASPECT_DEPTH_BIT | VK_IMAGE_ASPECT_STENCIL_BIT;
+  return has_depth(format) ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT;
 }
 
 constexpr VkExtent3D extent_of(Size size) { return {u32(size.width), u32(size.height), 1}; }
@@ -65,11 +73,17 @@ class GpuImage {
 
   /// One level of one layer.
   VkImageView slice(int layer = 0, int level = 0) {
-    return view({VK_IMAGE_VIEW_TYPE_2D, shape_.format, layer, level});
+    return view({VK_IMAGE_VIEW_TYPE_2D, shape_.format, layer, level, aspects_of(shape_.format)});
+  }
+  /// The depth without the stencil, as a shader must have it.
+  VkImageView depth() {
+    return view({VK_IMAGE_VIEW_TYPE_2D, shape_.format, 0, 0, VK_IMAGE_ASPECT_DEPTH_BIT});
   }
   /// All of it. With `decode`, a texture of colors is read as linear light.
   VkImageView array(bool decode = false);
-  VkImageView cube() { return view({VK_IMAGE_VIEW_TYPE_CUBE, shape_.format, 0, 0}); }
+  VkImageView cube() {
+    return view({VK_IMAGE_VIEW_TYPE_CUBE, shape_.format, 0, 0, VK_IMAGE_ASPECT_COLOR_BIT});
+  }
 
  private:
   struct ViewKey {
@@ -77,6 +91,7 @@ class GpuImage {
     VkFormat format;
     int layer;
     int level;
+    VkImageAspectFlags aspects;
 
     friend bool operator==(const ViewKey&, const ViewKey&) = default;
   };

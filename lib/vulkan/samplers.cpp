@@ -1,14 +1,21 @@
 #include "vulkan/samplers.hpp"
 
-#include <array>
+#include "core/invariant.hpp"
 
 namespace touchstone::vulkan {
 namespace {
 
 VkSamplerAddressMode address_mode(Address address) {
-  constexpr std::array modes{VK_SAMPLER_ADDRESS_MODE_REPEAT, VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
-                             VK_SAMPLER_ADDRESS_MODE_MIRRORED_REPEAT};
-  return modes.at(u32(address));
+  switch (address) {
+    case Address::wrap:
+      return VK_SAMPLER_ADDRESS_MODE_REPEAT;
+    case Address::mirror:
+      return VK_SAMPLER_ADDRESS_MODE_MIRRORED_REPEAT;
+    case Address::clamp:
+    case Address::border:  // Samplers have only three border colors, so the shader mixes it in.
+      return VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE;
+  }
+  unreachable();
 }
 
 }  // namespace
@@ -20,6 +27,9 @@ VkSampler Samplers::get(Sampling sampling, Addressing address) {
   const VkFilter filter = sampling == Sampling::point ? VK_FILTER_NEAREST : VK_FILTER_LINEAR;
   const bool anisotropic = sampling == Sampling::anisotropic;
   const bool blends_levels = anisotropic || sampling == Sampling::trilinear;
+  // Without the feature, a frame with shadows is refused, and in others nothing reads this sampler.
+  const bool compares =
+      sampling == Sampling::shadow && gpu_.has(&PortabilityFeatures::mutableComparisonSamplers);
   sampler = gpu_.create(
       gpu_.vk().CreateSampler, gpu_.vk().DestroySampler,
       {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
@@ -30,7 +40,7 @@ VkSampler Samplers::get(Sampling sampling, Addressing address) {
        .addressModeV = address_mode(address.v),
        .anisotropyEnable = u32(anisotropic && gpu_.has_anisotropy()),
        .maxAnisotropy = 16,
-       .compareEnable = u32(sampling == Sampling::shadow),
+       .compareEnable = u32(compares),
        .compareOp = VK_COMPARE_OP_LESS_OR_EQUAL,
        .maxLod = VK_LOD_CLAMP_NONE},
       "making a sampler");

@@ -10,7 +10,7 @@
 
 namespace touchstone::vulkan {
 
-/// The first three are those of Filter.
+/// The first three are Filter's presets.
 enum class Sampling : std::uint8_t { bilinear, point, trilinear, anisotropic, shadow };
 
 class Samplers {

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "core/invariant.hpp"
 #include "core/portable_math.hpp"
 #include "vulkan/shadow_pass.hpp"
 #include "vulkan/viewport_clip.hpp"
@@ -26,20 +27,29 @@ LightBlock::Light packed(const PixelLight& light, bool linear_light) {
   return out;
 }
 
-Sampling sampling(const Filter& filter) {
-  if (filter == Filter::point) return Sampling::point;
-  return filter.mip == MipFilter::linear ? Sampling::trilinear : Sampling::bilinear;
+Sampling sampling_for(FilterMode mode) {
+  switch (mode) {
+    case FilterMode::point:
+      return Sampling::point;
+    case FilterMode::trilinear:
+      return Sampling::trilinear;
+    case FilterMode::bilinear:
+    case FilterMode::general:
+      return Sampling::bilinear;
+  }
+  unreachable();
 }
 
-// Binds only what differs from the batch before.
-class StepRecorder {
+// Binds only what differs from the draw call before.
+class OperationRecorder {
  public:
-  StepRecorder(Recorder& recorder, const ScenePass& pass) : recorder_(recorder), pass_(pass) {}
+  OperationRecorder(Recorder& recorder, const ScenePass& pass, const Geometry& geometry)
+      : recorder_(recorder), pass_(pass), geometry_(geometry) {}
 
-  void bind(const Geometry& geometry) {
-    recorder_.bind_vertices(0, geometry.vertices);
-    recorder_.bind_vertices(1, geometry.surfaces);
-    recorder_.bind_indices(geometry.indices);
+  void bind_geometry() {
+    recorder_.bind_vertices(0, geometry_.vertices);
+    recorder_.bind_vertices(1, geometry_.surfaces);
+    recorder_.bind_indices(geometry_.indices);
     const Size size = pass_.look.size;
     const int side = recorder_.gpu().viewport_side();
     const Box viewport = viewport_around(size, side);
@@ -57,61 +67,68 @@ class StepRecorder {
     if (!box.empty()) recorder_.clear(clear, box);
   }
 
-  void operator()(const Batch& batch) {
-    const BatchState& state = batch.state;
+  void operator()(const JoinedDraws& joined) {
+    const DrawState& state = joined.state;
     const bool first = last_ == nullptr;
     if (first || state.pipeline != last_->state.pipeline) recorder_.bind_pipeline(state.pipeline);
+    if (first || state.dynamic != last_->state.dynamic) recorder_.set_dynamic_state(state.dynamic);
     if (first || state.scissor != last_->state.scissor) {
       recorder_.set_scissor(scaled(state.scissor));
     }
-    if (first || block_of(batch) != block_of(*last_) || state.functions != last_->state.functions) {
-      bind_blocks(batch);
+    if (first || block_of(joined) != block_of(*last_) ||
+        state.functions != last_->state.functions) {
+      bind_blocks(joined);
     }
-    if (first || batch.color != last_->color || state.stage2 != last_->state.stage2 ||
+    if (first || joined.color != last_->color || state.stage2 != last_->state.stage2 ||
         state.maps != last_->state.maps) {
-      bind_textures(batch);
+      bind_textures(joined);
     }
-    recorder_.draw_indexed(batch.first_index, batch.index_count);
-    last_ = &batch;
+    draw(joined.first_index, joined.first_index + joined.index_count);
+    last_ = &joined;
   }
 
  private:
-  // From the frame's pixels to the target's.
-  [[nodiscard]] Box scaled(const Box& box) const {
-    const Size from = pass_.look.size;
-    const Size to = pass_.target.size();
-    const auto x = [&](int edge) { return (edge * to.width + from.width / 2) / from.width; };
-    const auto y = [&](int edge) { return (edge * to.height + from.height / 2) / from.height; };
-    return {x(box.left), y(box.top), x(box.right), y(box.bottom)};
+  void draw(std::size_t first, std::size_t end) {
+    const std::vector<IndexBase>& bases = geometry_.bases;
+    for (auto next = std::ranges::upper_bound(bases, first, {}, &IndexBase::first_index);; ++next) {
+      const std::size_t stop = next == bases.end() ? end : std::min(end, next->first_index);
+      recorder_.draw_indexed(first, stop - first, next[-1].base_vertex);
+      if (stop == end) return;
+      first = stop;
+    }
   }
 
-  [[nodiscard]] DrawBlock block_of(const Batch& batch) const {
-    DrawBlock block = batch.state.block;
-    block.filters = {u32(sampling(batch.color.value_or(TextureBinding{}).filter)),
-                     u32(sampling(batch.state.stage2.filter))};
+  [[nodiscard]] Box scaled(const Box& box) const {
+    return scaled_box(box, pass_.look.size, pass_.target.size());
+  }
+
+  [[nodiscard]] DrawBlock block_of(const JoinedDraws& joined) const {
+    DrawBlock block = joined.state.block;
+    const TextureBinding color = joined.color.value_or(TextureBinding{});
+    block.filters = {color.mode, joined.state.stage2.mode};
+    block.general_filters = {color.general, joined.state.stage2.general};
     block.target_size = as_floats(pass_.target.size());
     return block;
   }
 
-  void bind_blocks(const Batch& batch) {
+  void bind_blocks(const JoinedDraws& joined) {
     const Surroundings& around = pass_.surroundings;
     recorder_.bind_blocks(
-        block_set, std::array{recorder_.stage_block(block_of(batch)), around.lights, around.shadows,
-                              recorder_.stage_block(batch.state.functions)});
+        block_set, std::array{recorder_.stage_block(block_of(joined)), around.lights,
+                              around.shadows, recorder_.stage_block(joined.state.functions)});
   }
 
   VkDescriptorImageInfo texture(GpuImage* array, const TextureBinding& as, bool is_color) {
     if (array == nullptr) return recorder_.sampled(pass_.surroundings.blank_array, Sampling::point);
     const LookSettings& settings = pass_.look.settings;
-    const bool kept = settings.filtering == Filtering::as_drawn || as.filter == Filter::point;
+    const bool kept = settings.filtering == Filtering::as_drawn || !look_may_replace(as.mode);
     return recorder_.sampled(array->array(is_color && settings.linear_light),
-                             kept ? sampling(as.filter) : Sampling::anisotropic,
-                             as.address);
+                             kept ? sampling_for(as.mode) : Sampling::anisotropic, as.address);
   }
 
-  void bind_textures(const Batch& batch) {
-    const TextureBinding color = batch.color.value_or(TextureBinding{});
-    const BatchState& state = batch.state;
+  void bind_textures(const JoinedDraws& joined) {
+    const TextureBinding color = joined.color.value_or(TextureBinding{});
+    const DrawState& state = joined.state;
     const Surroundings& around = pass_.surroundings;
     recorder_.bind_textures(std::array{
         texture(color.array, color, true), recorder_.sampled(around.shadow_maps, Sampling::shadow),
@@ -122,7 +139,8 @@ class StepRecorder {
 
   Recorder& recorder_;
   const ScenePass& pass_;
-  const Batch* last_ = nullptr;
+  const Geometry& geometry_;
+  const JoinedDraws* last_ = nullptr;
 };
 
 }  // namespace
@@ -146,23 +164,38 @@ void add_lights(Recorder& recorder, const FrameEnhancements& frame, bool linear_
   surroundings.lights = recorder.stage_block(block);
 }
 
+Box scaled_box(const Box& box, Size from, Size to) {
+  const auto x = [&](int edge) { return (edge * to.width + from.width / 2) / from.width; };
+  const auto y = [&](int edge) { return (edge * to.height + from.height / 2) / from.height; };
+  return {x(box.left), y(box.top), x(box.right), y(box.bottom)};
+}
+
 std::size_t record_scene_pass(Recorder& recorder, const ScenePass& pass, const Geometry& geometry,
-                              std::span<const Step> steps) {
-  // A frame's own first clear takes the place of the pass's, as each costs as much as a layer.
-  const Clear* first = steps.empty() ? nullptr : std::get_if<Clear>(&steps.front());
-  if (first != nullptr && pass.start == Start::cleared &&
-      clip_box(pass.look.size, first->rect) == clip_box(pass.look.size)) {
-    recorder.begin_pass(pass.target, pass.start, {first->color, first->depth});
-    steps = steps.subspan(1);
-  } else {
-    recorder.begin_pass(pass.target, pass.start);
+                              std::span<const PassOperation> operations) {
+  Clear opening;
+  if (pass.has_fresh_color) opening.color = opaque_black;
+  if (pass.has_fresh_depth) opening = {.color = opening.color, .depth = 0.F, .stencil = 0};
+  // A frame's own first clear is joined with that, as each costs as much as a layer.
+  const Clear* first = operations.empty() ? nullptr : std::get_if<Clear>(&operations.front());
+  if (first != nullptr && clip_box(pass.look.size, first->rect) == clip_box(pass.look.size)) {
+    if (first->color) opening.color = first->color;
+    if (first->depth) opening.depth = first->depth;
+    if (first->stencil) opening.stencil = first->stencil;
+    operations = operations.subspan(1);
   }
-  StepRecorder record(recorder, pass);
-  if (geometry.indices.buffer != nullptr) record.bind(geometry);
-  for (const Step& step : steps) std::visit(record, step);
+  const VkFormat depth = pass.target.format().depth;
+  const bool clears_all = opening.color && (opening.depth || !has_depth(depth)) &&
+                          (opening.stencil || !has_stencil(depth));
+  recorder.begin_pass(pass.target, clears_all ? InitialContents::cleared : InitialContents::kept,
+                      opening);
+  OperationRecorder record(recorder, pass, geometry);
+  if (!clears_all) record(opening);
+  if (geometry.indices.buffer != nullptr) record.bind_geometry();
+  for (const PassOperation& operation : operations) std::visit(record, operation);
   recorder.end_pass();
-  return std::ranges::count_if(
-      steps, [](const Step& step) { return std::holds_alternative<Batch>(step); });
+  return std::ranges::count_if(operations, [](const PassOperation& operation) {
+    return std::holds_alternative<JoinedDraws>(operation);
+  });
 }
 
 }  // namespace touchstone::vulkan

@@ -1,10 +1,10 @@
-// Records a pass that draws a frame's commands: the scene, the overlay or a face of the cube.
+// Records one Vulkan render pass of draws and clears.
 #pragma once
 
 #include <span>
 
-#include "vulkan/batches.hpp"
 #include "vulkan/geometry.hpp"
+#include "vulkan/joined_draws.hpp"
 #include "vulkan/recorder.hpp"
 
 namespace touchstone::vulkan {
@@ -26,14 +26,18 @@ void add_lights(Recorder& recorder, const FrameEnhancements& frame, bool linear_
                 Surroundings& surroundings);
 
 struct ScenePass {
-  Target target{};  ///< It may be smaller than the frame, which is then scaled to fit.
-  Start start = Start::cleared;
+  Attachments target{};          ///< It may be smaller than the frame, which is then scaled to fit.
+  bool has_fresh_color = false;  ///< Whether it must be given its starting value, like the next.
+  bool has_fresh_depth = false;
   PassLook look{};
   Surroundings surroundings{};
 };
 
-/// Returns the number of batches.
+/// The pixels of a picture of size `to` that stand for `box` of one of size `from`.
+Box scaled_box(const Box& box, Size from, Size to);
+
+/// Returns the number of draw calls.
 std::size_t record_scene_pass(Recorder& recorder, const ScenePass& pass, const Geometry& geometry,
-                              std::span<const Step> steps);
+                              std::span<const PassOperation> operations);
 
 }  // namespace touchstone::vulkan

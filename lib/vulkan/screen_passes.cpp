@@ -11,11 +11,11 @@ constexpr float bloom_strength = 0.9F;
 
 }  // namespace
 
-void cover(Recorder& recorder, const Target& target, const Program& program,
+void cover(Recorder& recorder, const Attachments& target, const Program& program,
            std::span<const VkDescriptorImageInfo> textures, const VkDescriptorBufferInfo& block,
            VkColorComponentFlags channels) {
   const bool overwrites = program.fills_target && channels == all_channels;
-  recorder.begin_pass(target, overwrites ? Start::undefined : Start::cleared);
+  recorder.begin_pass(target, overwrites ? InitialContents::undefined : InitialContents::cleared);
   recorder.bind_pipeline({.program = &program, .channels = channels});
   recorder.bind_textures(textures);
   recorder.bind_blocks(block_set, {&block, 1});
@@ -40,9 +40,11 @@ GpuImage& ScreenPasses::finish(GpuImage& scene, const FrameFormats& formats, boo
 
 GpuImage& ScreenPasses::copy(GpuImage& picture, VkFormat format) {
   GpuImage& output = recorder_.take_image({format, picture.shape().size});
-  run({&output}, {}, picture.slice());
+  convert(picture, output);
   return output;
 }
+
+void ScreenPasses::convert(GpuImage& from, GpuImage& to) { run({&to}, {}, from.slice()); }
 
 GpuImage& ScreenPasses::as_output(GpuImage& picture) {
   return picture.shape().format == output_format ? picture : copy(picture, output_format);
@@ -59,7 +61,7 @@ GpuImage& ScreenPasses::copy_depth(GpuImage& depth, Size size) {
   GpuImage& copy = recorder_.take_image({VK_FORMAT_R32_SFLOAT, size});
   cover(recorder_, {&copy},
         depth.shape().samples > 1 ? programs_.multisampled_depth_copy : programs_.depth_copy,
-        std::array{recorder_.sampled(depth.slice(), Sampling::point)},
+        std::array{recorder_.sampled(depth.depth(), Sampling::point)},
         recorder_.stage_block(ScreenBlock{}));
   return copy;
 }
@@ -72,6 +74,26 @@ void ScreenPasses::make_mips(GpuImage& image) {
   }
 }
 
+void ScreenPasses::make_box_mips(GpuImage& image) {
+  for (int level = 1; level < image.shape().levels; ++level) {
+    cover(recorder_, {.color = &image, .level = level}, programs_.box_mip,
+          std::array{recorder_.sampled(image.slice(0, level - 1), Sampling::point)},
+          recorder_.stage_block(ScreenBlock{}));
+  }
+}
+
+void ScreenPasses::paste(GpuImage& picture, const Attachments& target, const Box& box) {
+  recorder_.begin_pass(target, InitialContents::kept);
+  recorder_.set_viewport({static_cast<float>(box.left), static_cast<float>(box.top),
+                          static_cast<float>(box.width()), static_cast<float>(box.height()), 0, 1});
+  recorder_.set_scissor(box);
+  recorder_.bind_pipeline({.program = &programs_.screen});
+  recorder_.bind_textures(std::array{recorder_.sampled(picture.slice(), Sampling::point)});
+  recorder_.bind_blocks(block_set, std::array{recorder_.stage_block(ScreenBlock{})});
+  recorder_.draw_one_triangle();
+  recorder_.end_pass();
+}
+
 GpuImage& ScreenPasses::blurred_highlights(GpuImage& scene, bool eases) {
   const ImageShape half{scene.shape().format, halved(scene.shape().size)};
   GpuImage& first = recorder_.take_image(half);
@@ -82,7 +104,7 @@ GpuImage& ScreenPasses::blurred_highlights(GpuImage& scene, bool eases) {
   return first;
 }
 
-void ScreenPasses::run(const Target& target, ScreenBlock block, VkImageView source,
+void ScreenPasses::run(const Attachments& target, ScreenBlock block, VkImageView source,
                        VkImageView blur) {
   block.size = as_floats(target.size());
   cover(recorder_, target, programs_.screen,

@@ -9,7 +9,7 @@
 namespace touchstone::vulkan {
 
 /// Runs `program` on every pixel of `target`, with `block` as its one uniform block.
-void cover(Recorder& recorder, const Target& target, const Program& program,
+void cover(Recorder& recorder, const Attachments& target, const Program& program,
            std::span<const VkDescriptorImageInfo> textures, const VkDescriptorBufferInfo& block,
            VkColorComponentFlags channels = all_channels);
 
@@ -23,6 +23,10 @@ class ScreenPasses {
   GpuImage& finish(GpuImage& scene, const FrameFormats& formats, bool bloom);
   /// Always another image.
   GpuImage& copy(GpuImage& picture, VkFormat format);
+  /// Fills level 0 of `to`, whatever its format and size.
+  void convert(GpuImage& from, GpuImage& to);
+  /// Draws all of `picture` over `box`, whatever the format and samples of `target`.
+  void paste(GpuImage& picture, const Attachments& target, const Box& box);
   /// The same picture in output_format.
   GpuImage& as_output(GpuImage& picture);
   GpuImage& ramp(GpuImage& picture, float brightness);
@@ -30,10 +34,13 @@ class ScreenPasses {
   GpuImage& copy_depth(GpuImage& depth, Size size);
   /// Fills every level of every layer from the one above.
   void make_mips(GpuImage& image);
+  /// The same for one layer, by the pixel rules.
+  void make_box_mips(GpuImage& image);
 
  private:
   GpuImage& blurred_highlights(GpuImage& scene, bool eases);
-  void run(const Target& target, ScreenBlock block, VkImageView source, VkImageView blur = nullptr);
+  void run(const Attachments& target, ScreenBlock block, VkImageView source,
+           VkImageView blur = nullptr);
 
   Recorder& recorder_;
   const Programs& programs_;

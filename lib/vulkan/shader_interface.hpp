@@ -39,7 +39,11 @@ inline constexpr std::uint32_t reflections = 0x8000;
 inline constexpr std::uint32_t own_anisotropy = 0x10000;
 inline constexpr std::uint32_t see_through = 0x20000;
 inline constexpr std::uint32_t orthographic = 0x40000;
+inline constexpr std::uint32_t general_filter = 0x80000;
 }  // namespace feature
+
+/// RGBA. Vertices that the device makes, in lines and cut triangles, lie between 8-bit levels.
+using VertexColor = std::array<std::uint16_t, 4>;
 
 /// The first vertex stream. The second holds a SurfacePoint for each.
 struct GpuVertex {
@@ -47,8 +51,8 @@ struct GpuVertex {
   float y;
   float z;
   float rhw;
-  std::uint32_t color;
-  std::uint32_t specular;
+  VertexColor color;
+  VertexColor specular;
   Uv uv;
   Uv uv2;
   std::array<std::int16_t, 2> layers;  ///< Of the two stages' textures; -1 is white.
@@ -57,6 +61,23 @@ struct GpuVertex {
 struct alignas(16) TargetBlock {
   std::array<float, 2> size{};
   float to_clip = 0;
+};
+
+/// How the shader reads a texture: by one of Filter's presets, or else as its GeneralFilter says.
+enum class FilterMode : std::uint32_t { bilinear, point, trilinear, general };
+
+/// Any Filter, Addressing and border. The enums are given by their numbers.
+struct alignas(16) GeneralFilter {
+  std::array<float, 4> border{};
+  float level_bias = 0;
+  float min_level = 0;
+  float max_level = 0;
+  std::uint32_t mip = 0;
+  std::array<std::uint32_t, 2> address{};
+  std::uint32_t minify = 0;
+  std::uint32_t magnify = 0;
+
+  friend bool operator==(const GeneralFilter&, const GeneralFilter&) = default;
 };
 
 /// A draw's state, less what its pipeline and samplers hold. A flag is 0 or 1.
@@ -71,7 +92,7 @@ struct alignas(16) DrawBlock {
   std::uint32_t adds_specular = 0;
   std::array<std::uint32_t, 3> alpha_passes{};
   float alpha_reference = 0;
-  std::array<std::uint32_t, 2> filters{};
+  std::array<FilterMode, 2> filters{};  ///< Of the two stages, like `general_filters`.
   std::array<float, 2> target_size{};
   std::uint32_t combine = 0;
   float opacity = 0;
@@ -79,6 +100,7 @@ struct alignas(16) DrawBlock {
   float metalness = 0;
   std::uint32_t soft_terminator = 0;
   std::uint32_t cockpit = 0;
+  std::array<GeneralFilter, 2> general_filters{};
 
   friend bool operator==(const DrawBlock&, const DrawBlock&) = default;
 };
@@ -143,6 +165,10 @@ struct alignas(16) ScreenBlock {
 
 /// An 8-bit level, from 0 to 1.
 constexpr float unit(std::uint8_t level) { return static_cast<float>(level) / 255; }
+
+constexpr std::array<float, 4> unit(Rgba8 color) {
+  return {unit(color.r), unit(color.g), unit(color.b), unit(color.a)};
+}
 
 constexpr std::array<float, 2> as_floats(Size size) {
   return {static_cast<float>(size.width), static_cast<float>(size.height)};

@@ -16,8 +16,8 @@ class CasterRecorder {
   CasterRecorder(Recorder& recorder, const Program& program)
       : recorder_(recorder), program_(program) {}
 
-  void draw(const Target& target, const ShadowBox& box) {
-    recorder_.begin_pass(target, Start::cleared, {.depth = 1, .rect = box.texels});
+  void draw(const Attachments& target, const ShadowBox& box) {
+    recorder_.begin_pass(target, InitialContents::cleared, {.depth = 1, .rect = box.texels});
     for (const ShadowCaster* caster : box.casters) {
       recorder_.bind_pipeline({.program = &program_,
                                .features = caster->strength < 1 ? feature::dither : 0,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <list>
 #include <memory>
 #include <span>
@@ -19,6 +20,9 @@ struct TexturePlace {
   GpuImage* array = nullptr;
   int layer = -1;
 };
+
+/// Gives the place of a picture or a target. Null has none.
+using TextureFinder = std::function<TexturePlace(const TextureRef&)>;
 
 class TextureStore {
  public:

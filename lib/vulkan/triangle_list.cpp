@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstring>
 #include <tuple>
+#include <utility>
 
 #include "vulkan/api.hpp"
 #include "vulkan/viewport_clip.hpp"
@@ -16,29 +17,34 @@ bool same_bytes(const Value& a, const Value& b) {
   return std::memcmp(&a, &b, sizeof a) == 0;  // NOLINT(*-memory-comparison): there is no padding.
 }
 
-GpuVertex vertex_at(const Piece& piece, const Corner& corner) {
-  constexpr float step = 1.0F / (1 << reference_subpixel_bits);
-  return {.x = static_cast<float>(corner.x) * step,
-          .y = static_cast<float>(corner.y) * step,
+float in_pixels(std::int64_t steps) { return static_cast<float>(steps) * (1.0F / pixel_steps); }
+
+GpuVertex vertex_at(const PrimitiveRange& range, const Corner& corner) {
+  return {.x = in_pixels(corner.x),
+          .y = in_pixels(corner.y),
           .z = corner.z,
           .rhw = corner.rhw,
-          .color = corner.color,
-          .specular = corner.specular,
+          .color = vertex_color(corner.color),
+          .specular = vertex_color(corner.specular),
           .uv = corner.uv,
           .uv2 = corner.uv2,
-          .layers = piece.layers};
+          .layers = range.layers};
 }
 
-SurfacePoint surface_at(const Piece& piece, const Corner& corner) {
-  const auto surface = surface_of(*piece.draw);
+SurfacePoint surface_at(const PrimitiveRange& range, const Corner& corner) {
+  const auto surface = surface_of(*range.draw);
   return surface.empty() ? SurfacePoint{} : surface[corner.vertex];
+}
+
+WholeVertex whole_vertex_at(const PrimitiveRange& range, const Corner& corner) {
+  return {vertex_at(range, corner), surface_at(range, corner)};
 }
 
 // Far from 0, interpolated floats no longer tell texels apart. Taking an even number from a
 // coordinate that wraps or mirrors changes no texel.
 void bring_near_zero(float& a, float& b, float& c, Address address) {
   constexpr float near_enough = 8;
-  if (std::abs(a) < near_enough || address == Address::clamp) return;
+  if (std::abs(a) < near_enough || (address != Address::wrap && address != Address::mirror)) return;
   const float nearest = std::clamp(0.F, std::min({a, b, c}), std::max({a, b, c}));
   for (float* coordinate : {&a, &b, &c}) *coordinate -= 2 * std::trunc(nearest / 2);
 }
@@ -48,51 +54,19 @@ void bring_near_zero(Uv& a, Uv& b, Uv& c, Addressing address) {
   bring_near_zero(a.v, b.v, c.v, address.v);
 }
 
-// Weighs a value of a triangle's three corners.
-class Mixer {
- public:
-  explicit Mixer(const std::array<double, 3>& weights) : weights_(weights) {}
-
-  // As differences, so that a constant stays exact.
-  [[nodiscard]] float mix(double a, double b, double c) const {
-    return static_cast<float>(a + weights_[1] * (b - a) + weights_[2] * (c - a));
-  }
-  [[nodiscard]] Uv mix(Uv a, Uv b, Uv c) const { return {mix(a.u, b.u, c.u), mix(a.v, b.v, c.v)}; }
-  [[nodiscard]] Float3 mix(const Float3& a, const Float3& b, const Float3& c) const {
-    return {mix(a[0], b[0], c[0]), mix(a[1], b[1], c[1]), mix(a[2], b[2], c[2])};
-  }
-  [[nodiscard]] std::uint32_t mix(std::uint32_t a, std::uint32_t b, std::uint32_t c) const {
-    std::uint32_t color = 0;
-    for (int shift = 0; shift < 32; shift += 8) {
-      const auto channel = [&](std::uint32_t of) { return static_cast<double>(of >> shift & 255); };
-      const float level = std::clamp(mix(channel(a), channel(b), channel(c)), 0.F, 255.F);
-      color |= static_cast<std::uint32_t>(std::nearbyint(level)) << shift;
-    }
-    return color;
-  }
-
-  template <typename Whole, typename Part>
-  Part operator()(const std::array<Whole, 3>& corners, Part Whole::*part) const {
-    return mix(corners[0].*part, corners[1].*part, corners[2].*part);
-  }
-
- private:
-  std::array<double, 3> weights_;
-};
-
-// Rounding can leave a cut corner just outside its triangle, where rhw may have crossed 0.
-std::array<double, 3> in_perspective(const Triangle& triangle, const CutCorner& corner) {
-  std::array<double, 3> weights{};
-  for (std::size_t i = 0; i < 3; ++i) weights[i] = corner.weights[i] * triangle[i].rhw;
-  if (weights[0] + weights[1] + weights[2] > 0) return weights;
-  for (double& weight : weights) weight = std::max<double>(weight, least_rhw);
-  return weights;
+void bring_near_zero(const PrimitiveRange& range, Triangle& triangle) {
+  if (range.keeps_uv) return;
+  const State& state = range.draw->state;
+  auto& [a, b, c] = triangle;
+  // The shading of other looks may depend on the coordinates themselves.
+  if (!range.draw->enhancements) bring_near_zero(a.uv, b.uv, c.uv, state.address);
+  if (state.stage2) bring_near_zero(a.uv2, b.uv2, c.uv2, state.stage2->address);
 }
 
 }  // namespace
 
-void TriangleList::reset(const Box& viewport, bool surfaces) {
-  viewport_ = viewport;
+void TriangleList::reset(const PixelGrid& grid, bool surfaces) {
+  grid_ = grid;
   has_surfaces_ = surfaces;
   vertices_.clear();
   surfaces_.clear();
@@ -100,70 +74,109 @@ void TriangleList::reset(const Box& viewport, bool surfaces) {
   dropped_ = 0;
 }
 
-std::size_t TriangleList::add(const Piece& piece) {
+std::size_t TriangleList::add(const PrimitiveRange& range) {
+  const Draw& draw = *range.draw;
+  const bool two_sided = draw.state.stencil_back.has_value();
+  const bool splits_lines = draw.primitive == Primitive::lines && grid_.samples_centers;
   const std::size_t before = indices_.size();
-  for (std::size_t primitive = piece.first; primitive < piece.first + piece.count; ++primitive) {
-    const Assembled assembled = assemble(*piece.draw, primitive);
+  for (std::size_t primitive = range.first; primitive < range.first + range.count; ++primitive) {
+    const Assembled assembled = assemble(draw, primitive);
     dropped_ += assembled.dropped ? 1 : 0;
-    for (const Triangle& triangle : assembled) add_triangle(piece, triangle);
+    if (assembled.count == 0) continue;
+    const std::size_t first = indices_.size();
+    if (splits_lines) {
+      add_line(range, primitive, assembled.triangles[0]);
+    } else {
+      for (const Triangle& triangle : assembled) add_triangle(range, triangle);
+    }
+    if (!two_sided || !assembled.back) continue;
+    for (std::size_t i = first; i < indices_.size(); i += 3)
+      std::swap(indices_[i + 1], indices_[i + 2]);
   }
   return indices_.size() - before;
 }
 
-void TriangleList::add_triangle(const Piece& piece, Triangle triangle) {
+void TriangleList::add_triangle(const PrimitiveRange& range, Triangle triangle) {
   // The GPU's depths depend on which corner comes first, and second passes must tie.
   const auto reading_order = [](const Corner& corner) { return std::tie(corner.y, corner.x); };
   std::rotate(triangle.begin(), std::ranges::min_element(triangle, {}, reading_order),
               triangle.end());
-  const State& state = piece.draw->state;
-  auto& [a, b, c] = triangle;
-  if (!piece.keeps_uv) {
-    // The shading of other looks may depend on the coordinates themselves.
-    if (!piece.draw->enhancements) bring_near_zero(a.uv, b.uv, c.uv, state.address);
-    if (state.stage2) bring_near_zero(a.uv2, b.uv2, c.uv2, state.stage2->address);
-  }
-
-  if (!lies_inside(triangle, viewport_)) return add_cut(piece, triangle);
-  for (const Corner& corner : triangle) indices_.push_back(shared_vertex(piece, corner));
+  bring_near_zero(range, triangle);
+  if (!lies_inside(triangle, grid_.viewport)) return add_cut(range, triangle);
+  for (const Corner& corner : triangle) indices_.push_back(shared_vertex(range, corner));
 }
 
-void TriangleList::add_cut(const Piece& piece, const Triangle& triangle) {
+void TriangleList::add_cut(const PrimitiveRange& range, const Triangle& triangle) {
   const std::size_t first = vertices_.size();
-  const std::array points{surface_at(piece, triangle[0]), surface_at(piece, triangle[1]),
-                          surface_at(piece, triangle[2])};
-  for (const CutCorner& corner : cut(triangle, viewport_)) {
-    const auto weights = in_perspective(triangle, corner);
-    const double rhw = weights[0] + weights[1] + weights[2];
-    const Mixer mixed({weights[0] / rhw, weights[1] / rhw, weights[2] / rhw});
-    vertices_.push_back({.x = corner.x,
-                         .y = corner.y,
-                         .z = Mixer(corner.weights)(triangle, &Corner::z),
-                         .rhw = static_cast<float>(rhw),
-                         .color = mixed(triangle, &Corner::color),
-                         .specular = mixed(triangle, &Corner::specular),
-                         .uv = mixed(triangle, &Corner::uv),
-                         .uv2 = mixed(triangle, &Corner::uv2),
-                         .layers = piece.layers});
-    if (!has_surfaces_) continue;
-    surfaces_.push_back({mixed(points, &SurfacePoint::position),
-                         mixed(points, &SurfacePoint::normal), mixed(points, &SurfacePoint::tint)});
+  const std::array corners{whole_vertex_at(range, triangle[0]), whole_vertex_at(range, triangle[1]),
+                           whole_vertex_at(range, triangle[2])};
+  for (const CutCorner& corner : cut(triangle, grid_.viewport, grid_.subpixel_bits)) {
+    add_vertex(within(corners, corner.weights), corner.x, corner.y);
   }
+  add_fan(first);
+}
+
+// `half` is of the line's parallelogram, and so has the values of both its ends.
+void TriangleList::add_line(const PrimitiveRange& range, std::size_t primitive, Triangle half) {
+  const Draw& draw = *range.draw;
+  const auto indices = primitive_vertices(draw, primitive);
+  const auto end = [&](int which) {
+    return LineEnd{snap(draw.vertices[indices[which]].x), snap(draw.vertices[indices[which]].y)};
+  };
+  const auto quads =
+      splitter_.split(end(0), end(1), line_thickness(draw.state), grid_.target, grid_.viewport);
+  const bool steep = splitter_.steep();
+
+  bring_near_zero(range, half);
+  std::int64_t Corner::*const major = steep ? &Corner::y : &Corner::x;
+  const auto [low, high] = std::ranges::minmax(half, {}, major);
+  const WholeVertex from = whole_vertex_at(range, low);
+  const WholeVertex to = whole_vertex_at(range, high);
+  const auto share = [start = low.*major, run = high.*major - low.*major](std::int64_t place) {
+    return static_cast<double>(place - start) / static_cast<double>(run);
+  };
+  for (const LineQuad& quad : quads) {
+    const std::array shares{share(quad.major[0]), share(quad.major[1])};
+    const auto ends = quad.is_one_column
+                          ? column_ends(from, to, shares)
+                          : std::array{along(from, to, shares[0]), along(from, to, shares[1])};
+    // Clockwise from the top left, each corner's end and side.
+    constexpr std::array<std::array<int, 2>, 4> shallow_corners{{{0, 0}, {1, 0}, {1, 1}, {0, 1}}};
+    const std::size_t first = vertices_.size();
+    for (auto [which, side] : shallow_corners) {
+      if (steep) std::swap(which, side);
+      const float column = in_pixels(quad.major[which]);
+      const float row = in_pixels(quad.minor[which] + side * quad.thickness);
+      add_vertex(ends[which], steep ? row : column, steep ? column : row);
+    }
+    add_fan(first);
+  }
+}
+
+void TriangleList::add_vertex(WholeVertex whole, float x, float y) {
+  whole.vertex.x = x;
+  whole.vertex.y = y;
+  vertices_.push_back(whole.vertex);
+  if (has_surfaces_) surfaces_.push_back(whole.surface);
+}
+
+void TriangleList::add_fan(std::size_t first) {
   for (std::size_t last = first + 2; last < vertices_.size(); ++last) {
     indices_.insert(indices_.end(), {u32(first), u32(last - 1), u32(last)});
   }
 }
 
 // A vertex is shared only if all its bytes agree, so what `recent_` holds needs no clearing.
-std::uint32_t TriangleList::shared_vertex(const Piece& piece, const Corner& corner) {
-  const GpuVertex vertex = vertex_at(piece, corner);
+std::uint32_t TriangleList::shared_vertex(const PrimitiveRange& range, const Corner& corner) {
+  const GpuVertex vertex = vertex_at(range, corner);
   std::uint32_t& place = recent_[corner.vertex % recent_.size()];
   if (place < vertices_.size() && same_bytes(vertices_[place], vertex) &&
-      (!has_surfaces_ || same_bytes(surfaces_[place], surface_at(piece, corner)))) {
+      (!has_surfaces_ || same_bytes(surfaces_[place], surface_at(range, corner)))) {
     return place;
   }
   place = u32(vertices_.size());
   vertices_.push_back(vertex);
-  if (has_surfaces_) surfaces_.push_back(surface_at(piece, corner));
+  if (has_surfaces_) surfaces_.push_back(surface_at(range, corner));
   return place;
 }
 

@@ -11,6 +11,12 @@
 
 namespace touchstone::vulkan {
 
+/// A pixel, in the steps that corners are snapped to.
+inline constexpr std::int64_t pixel_steps = 1 << reference_subpixel_bits;
+
+/// The position of the border that lies before a pixel, in those steps.
+constexpr std::int64_t border_before(int pixel) { return pixel * pixel_steps - pixel_steps / 2; }
+
 /// A square of `side` pixels, centered on the target as scene.glsl centers it.
 constexpr Box viewport_around(Size target, int side) {
   const int left = target.width / 2 - side / 2;
@@ -22,12 +28,13 @@ bool lies_inside(const Triangle& triangle, const Box& viewport);
 
 /// A corner of what is left of a triangle.
 struct CutCorner {
-  float x = 0;  ///< In pixels, to the nearest 1/256.
+  float x = 0;  ///< In pixels.
   float y = 0;
   std::array<double, 3> weights{};  ///< Of the triangle's corners there, linear on the screen.
 };
 
-/// The convex polygon of `triangle` within `viewport`, or nothing.
-std::vector<CutCorner> cut(const Triangle& triangle, const Box& viewport);
+/// The convex polygon of `triangle` within `viewport`, or nothing. Its corners are rounded to
+/// `subpixel_bits`, so that the GPU does not move them again.
+std::vector<CutCorner> cut(const Triangle& triangle, const Box& viewport, int subpixel_bits);
 
 }  // namespace touchstone::vulkan

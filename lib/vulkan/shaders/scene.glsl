@@ -58,8 +58,10 @@ const uint ALPHA_TEST = 0x1u, STAGE2 = 0x2u, DITHER = 0x4u, GPU_FILTERING = 0x8u
            LINEAR_LIGHT = 0x100u, SURFACE = 0x200u, LIGHTING = 0x400u, SHADOWS = 0x800u,
            NORMAL_MAP = 0x1000u, MATERIAL_MAP = 0x2000u, EMISSIVE_MAP = 0x4000u,
            REFLECTIONS = 0x8000u, OWN_ANISOTROPY = 0x10000u, SEE_THROUGH = 0x20000u,
-           ORTHOGRAPHIC = 0x40000u;
-const uint BILINEAR = 0u, POINT = 1u, TRILINEAR = 2u;
+           ORTHOGRAPHIC = 0x40000u, GENERAL_FILTER = 0x80000u;
+const uint BILINEAR = 0u, POINT = 1u, TRILINEAR = 2u, GENERAL = 3u;
+const uint TEXEL_LINEAR = 0u, MIP_NEAREST = 0u, MIP_NONE = 2u;
+const uint ADDRESS_WRAP = 0u, ADDRESS_MIRROR = 2u, ADDRESS_BORDER = 3u;
 const uint MODULATE = 0u, MODULATE2X = 1u, ADD = 2u, TEXTURE_ALPHA = 3u;
 const uint KEY = 0u, FILL = 1u;
 const int COCKPIT_MAP = 4;
@@ -72,6 +74,11 @@ layout(set = 2, binding = 4) uniform samplerCube reflection_cube;
 layout(set = 2, binding = 5) uniform sampler2DArray emissive_map;
 layout(set = 2, binding = 6) uniform sampler2DArray stage2_texture;
 
+struct GeneralFilter {
+  vec4 border;
+  float level_bias; float min_level; float max_level; uint mip;
+  uvec2 address;    uint minify;     uint magnify;
+};
 layout(set = 3, binding = 0, std140) uniform Draw {
   vec3 fog_color;       bool fogs;
   vec3 dither_levels;   uint features;
@@ -82,6 +89,7 @@ layout(set = 3, binding = 0, std140) uniform Draw {
   uint combine;         float opacity;
   float roughness;      float metalness;
   bool soft_terminator; bool cockpit;
+  GeneralFilter general_filters[2];  // Of each stage whose entry in `filters` is GENERAL.
 } draw;
 
 struct Light {
@@ -161,13 +169,13 @@ vec4 shaded(vec4 vertex_color, vec2 uv) {
   float occlusion = 1.0;
   bool material = has(MATERIAL_MAP);
   if (has(MATERIAL_MAP)) {
-    vec4 maps = filtered(material_map, v_uvs.xy, draw.map_layers.y, draw.filters.x);
+    vec4 maps = map_texel(material_map, draw.map_layers.y);
     occlusion = maps.r;
     s.roughness = widened(maps.g * draw.roughness, has(NORMAL_MAP) ? maps.a : 1.0);
     s.metallic = saturated(maps.b * draw.metalness);
   }
   if (has(EMISSIVE_MAP)) {
-    s.glow = filtered(emissive_map, v_uvs.xy, draw.map_layers.z, draw.filters.x).rgb;
+    s.glow = map_texel(emissive_map, draw.map_layers.z).rgb;
     s.glow = draw.glow * (has(LINEAR_LIGHT) ? encoded(s.glow) : s.glow);
   }
 #ifdef USER_SURFACE
@@ -223,7 +231,7 @@ void main() {
   // Multisampling shades a pixel's center even where that lies outside the triangle.
   vec4 c = shaded(clamp(v_color / v_rhw, 0.0, 1.0), v_uvs.xy / v_rhw);
   vec4 specular = clamp(v_specular / v_rhw, 0.0, 1.0);
-  if (has(STAGE2)) c = combined(c, filtered(stage2_texture, v_uvs.zw, v_layers.y, draw.filters.y));
+  if (has(STAGE2)) c = combined(c, filtered(stage2_texture, v_uvs.zw, v_layers.y, 1, true));
   c.rgb = min(draw.adds_specular ? c.rgb + specular.rgb : c.rgb, 1.0);
   if (draw.fogs) c.rgb = mix(draw.fog_color, c.rgb, specular.a);
   if (has(ALPHA_TEST) && !passes_alpha_test(c.a)) discard;

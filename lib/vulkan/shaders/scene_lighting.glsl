@@ -1,7 +1,7 @@
 // The part of scene.glsl that lights a pixel: materials, shadows and lights.
 
 vec3 mapped_normal(vec3 n, vec3 position, vec2 uv) {
-  vec2 xy = 2.0 * filtered(normal_map, v_uvs.xy, draw.map_layers.x, draw.filters.x).rg - 1.0;
+  vec2 xy = 2.0 * map_texel(normal_map, draw.map_layers.x).rg - 1.0;
   vec2 uv_x = dFdx(uv), uv_y = dFdy(uv);
   float det = uv_x.x * uv_y.y - uv_y.x * uv_x.y;
   vec3 along_u = (dFdx(position) * uv_y.y - dFdy(position) * uv_x.y) / det;

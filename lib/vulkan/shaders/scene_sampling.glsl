@@ -11,7 +11,7 @@ float block_lod(vec3 scaled, vec2 size) {
   vec2 dx = (across.xy - uv * across.z) / (first.z + across.z) * size;
   vec2 dy = (down.xy - uv * down.z) / (first.z + down.z) * size;
   bool in_front = first.z + min(min(across.z, down.z), 0.0) > 0.0;
-  return in_front ? 0.5 * log2(clamp(max(dot(dx, dx), dot(dy, dy)), 1.0, 1e12)) : 20.0;
+  return in_front ? 0.5 * log2(clamp(max(dot(dx, dx), dot(dy, dy)), 1e-30, 1e30)) : 64.0;
 }
 
 // For GPUs whose samplers cannot: up to 16 trilinear taps along the pixel's longer side.
@@ -30,13 +30,53 @@ vec4 anisotropic(sampler2DArray from, vec2 uv, float layer, vec2 size) {
   return sum / float(taps);
 }
 
-vec4 filtered(sampler2DArray from, vec2 scaled_uv, float layer, uint mode) {
+// The texel that a whole number of texels along an axis stands for.
+int addressed(float texel, float size, uint address) {
+  float period = address == ADDRESS_MIRROR ? 2.0 * size : size;
+  float within = texel - period * floor((texel + 0.5) / period);
+  if (address == ADDRESS_MIRROR) texel = min(within, period - 1.0 - within);
+  return int(clamp(address == ADDRESS_WRAP ? within : texel, 0.0, size - 1.0));
+}
+
+// The sampler is bilinear, and clamps where there is a border.
+vec4 level_texel(sampler2DArray from, vec2 uv, float layer, float level, bool linear,
+                 GeneralFilter how, bool has_border) {
+  vec2 size = vec2(max(textureSize(from, 0).xy >> int(level), 1));
+  vec2 place = linear ? uv * size : floor(uv * size + 1.0 / 512.0) + 0.5;
+  ivec3 nearest = ivec3(addressed(place.x - 0.5, size.x, how.address.x),
+                        addressed(place.y - 0.5, size.y, how.address.y), max(layer, 0.0));
+  vec4 texel = linear ? textureLod(from, vec3(uv, layer), level)
+                      : texelFetch(from, nearest, int(level));
+  vec2 inside = clamp(min(place, size - place) + 0.5, 0.0, 1.0);
+  inside = mix(vec2(1.0), inside, equal(how.address, uvec2(ADDRESS_BORDER)));
+  return has_border ? mix(how.border, texel, inside.x * inside.y) : texel;
+}
+
+vec4 generally_filtered(sampler2DArray from, vec2 uv, float layer, float lod, GeneralFilter how,
+                        bool has_border) {
+  float detail = clamp(lod + how.level_bias, how.min_level, how.max_level);
+  bool linear = (detail > 0.0 ? how.minify : how.magnify) == TEXEL_LINEAR;
+  float level = how.mip == MIP_NONE ? 0.0 : clamp(detail, 0.0, textureQueryLevels(from) - 1);
+  if (how.mip == MIP_NEAREST) level = floor(level + 0.5);
+  vec4 texel = level_texel(from, uv, layer, floor(level), linear, how, has_border);
+  if (fract(level) == 0.0) return texel;
+  return mix(texel, level_texel(from, uv, layer, ceil(level), linear, how, has_border),
+             fract(level));
+}
+
+// By the filter of the first stage, 0, or the second.
+vec4 filtered(sampler2DArray from, vec2 scaled_uv, float layer, int stage, bool has_border) {
+  uint mode = draw.filters[stage];
   vec2 uv = scaled_uv / v_rhw;
   vec2 size = vec2(textureSize(from, 0).xy);
-  if (has(GPU_FILTERING) && mode != POINT) {
+  if (has(GPU_FILTERING) && (mode == BILINEAR || mode == TRILINEAR)) {
     return has(OWN_ANISOTROPY) ? anisotropic(from, uv, layer, size) : texture(from, vec3(uv, layer));
   }
   float lod = block_lod(vec3(scaled_uv, v_rhw), size);
+  if (has(GENERAL_FILTER) && mode == GENERAL) {
+    return generally_filtered(from, uv, layer, lod, draw.general_filters[stage], has_border);
+  }
+  lod = clamp(lod, 0.0, 20.0);
   if (mode == BILINEAR) lod = floor(lod + 0.5);
   if (mode == POINT) {
     uv = (floor(uv * size + 1.0 / 512.0) + 0.5) / size;
@@ -44,6 +84,9 @@ vec4 filtered(sampler2DArray from, vec2 scaled_uv, float layer, uint mode) {
   }
   return textureLod(from, vec3(uv, layer), lod);
 }
+
+// A material's map is read as its color is, but clamped where that has a border.
+vec4 map_texel(sampler2DArray map, float layer) { return filtered(map, v_uvs.xy, layer, 0, false); }
 
 // In the magnifiers, `base` is the texel at or before the pixel, and `f` the way to the next.
 
@@ -136,7 +179,7 @@ float glyph_coverage(vec2 base, vec2 f, vec2 size, vec2 pixel) {
 }
 
 vec4 color_texel(vec2 uv) {
-  vec4 texel = filtered(color_texture, v_uvs.xy, v_layers.x, draw.filters.x);
+  vec4 texel = filtered(color_texture, v_uvs.xy, v_layers.x, 0, true);
   if (has(CATMULL_ROM | B_SPLINE | EDGE_ADAPTIVE | GLYPH_COVERAGE)) {
     vec2 size = vec2(textureSize(color_texture, 0).xy);
     vec2 dx = dFdx(uv) * size, dy = dFdy(uv) * size;

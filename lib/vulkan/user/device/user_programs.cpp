@@ -6,7 +6,6 @@
 #include <numeric>
 #include <utility>
 
-#include "core/state_tables.hpp"
 #include "core/surface_functions.hpp"
 
 namespace touchstone::vulkan {
@@ -57,7 +56,8 @@ bool UserPrograms::reads_uv(const Draw& draw) const {
          own_function(*shaders_, draw.name, draw.state.texture) != nullptr;
 }
 
-void UserPrograms::choose_variant(const Draw& draw, bool lit_in_scene, BatchState& state) const {
+void UserPrograms::choose_variant(const Draw& draw, bool lit_in_scene, bool has_color,
+                                  DrawState& state) const {
   if (base_ == nullptr && surfaces_.empty()) return;
 
   const SurfaceFunction* own = own_function(*shaders_, draw.name, draw.state.texture);
@@ -75,11 +75,13 @@ void UserPrograms::choose_variant(const Draw& draw, bool lit_in_scene, BatchStat
   State drawn = draw.state;
   if (own != nullptr && own->see_through && drawn.blend == blend::off) {
     state.block.features |= feature::see_through;
-    drawn.blend_alpha = Blend{drawn.blend_alpha.value_or(drawn.blend).source, blend::alpha.destination};
+    drawn.blend_alpha =
+        Blend{drawn.blend_alpha.value_or(drawn.blend).source, blend::alpha.destination};
     drawn.blend = blend::alpha;
     drawn.depth_write &= own->depth_write;
   }
-  state.pipeline = pipeline_state(*variant, state.block.features, drawn);
+  state.pipeline =
+      pipeline_state(*variant, state.block.features, drawn, ResolvedState(drawn, has_color));
 }
 
 std::vector<ActiveEffect> UserPrograms::effects(EffectStage stage, VkFormat format,

@@ -5,7 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "vulkan/batches.hpp"
+#include "vulkan/joined_draws.hpp"
+#include "vulkan/pipelines.hpp"
 #include "vulkan/user/library.hpp"
 
 namespace touchstone::vulkan {
@@ -32,7 +33,7 @@ class UserPrograms {
   [[nodiscard]] bool reads_uv(const Draw& draw) const;
 
   /// Gives `state` the variant that `draw` should have, if any.
-  void choose_variant(const Draw& draw, bool lit_in_scene, BatchState& state) const;
+  void choose_variant(const Draw& draw, bool lit_in_scene, bool has_color, DrawState& state) const;
 
   /// In the order that they run. One whose pipeline cannot be built is a failure.
   std::vector<ActiveEffect> effects(EffectStage stage, VkFormat format,

@@ -1,5 +1,7 @@
-#include "vulkan/batches.hpp"
+#include "vulkan/joined_draws.hpp"
 
+#include "core/invariant.hpp"
+#include "core/portable_math.hpp"
 #include "core/state_tables.hpp"
 #include "vulkan/triangle_list.hpp"
 #include "vulkan/user/device/user_programs.hpp"
@@ -14,6 +16,34 @@ const DrawEnhancements& enhancements_of(const Draw& draw) {
 
 bool is_lit(const Draw& draw, const LookSettings& settings) {
   return settings.pixel_lighting && !surface_of(draw).empty();
+}
+
+FilterMode filter_mode(const Filter& filter, Addressing address) {
+  if (address.u == Address::border || address.v == Address::border) return FilterMode::general;
+  if (filter == Filter::bilinear) return FilterMode::bilinear;
+  if (filter == Filter::trilinear) return FilterMode::trilinear;
+  return filter == Filter::point ? FilterMode::point : FilterMode::general;
+}
+
+// `stage` is a State or a Stage2. With `decodes`, its texels are read as linear light.
+template <typename Stage>
+TextureBinding binding_of(const Stage& stage, const TextureFinder& find, bool decodes) {
+  const Filter& filter = stage.filter;
+  TextureBinding binding{find(stage.texture).array, stage.address,
+                         filter_mode(filter, stage.address)};
+  if (binding.mode != FilterMode::general) return binding;
+  binding.general = {.border = unit(stage.border),
+                     .level_bias = filter.level_bias,
+                     .min_level = filter.min_level,
+                     .max_level = filter.max_level,
+                     .mip = u32(filter.mip),
+                     .address = {u32(stage.address.u), u32(stage.address.v)},
+                     .minify = u32(filter.minify),
+                     .magnify = u32(filter.magnify)};
+  for (float& channel : std::span(binding.general.border).first(decodes ? 3 : 0)) {
+    channel = static_cast<float>(portable::srgb_decode(channel));
+  }
+  return binding;
 }
 
 // The settings of the pixel rules.
@@ -46,7 +76,7 @@ std::uint32_t look_features(const Draw& draw, const PassLook& look) {
     features |= feature::gpu_filtering | (look.has_anisotropy ? 0 : feature::own_anisotropy);
   }
   if (settings.filtering == Filtering::crisp && draw.state.texture &&
-      draw.state.filter != Filter::point) {
+      look_may_replace(filter_mode(draw.state.filter, draw.state.address))) {
     features |= feature::first_magnifier << u32(enhancements_of(draw).magnifier);
   }
   if (!surface_of(draw).empty()) {
@@ -65,11 +95,11 @@ void add_lighting(const DrawEnhancements& draw, const LookSettings& settings, Dr
 }
 
 void add_maps(const MaterialMaps& factors, std::span<const TextureRef, 3> maps,
-              const TextureStore& textures, BatchState& state) {
+              const TextureFinder& find, DrawState& state) {
   DrawBlock& block = state.block;
   for (std::size_t i = 0; i < maps.size(); ++i) {
     if (!maps[i]) continue;
-    const TexturePlace place = textures.find(maps[i]);
+    const TexturePlace place = find(maps[i]);
     state.maps[i] = place.array;
     block.map_layers[i] = static_cast<float>(place.layer);
     block.features |= feature::normal_map << i;
@@ -79,38 +109,42 @@ void add_maps(const MaterialMaps& factors, std::span<const TextureRef, 3> maps,
   }
 }
 
-Batch resolve(const Draw& draw, const PassLook& look, const TextureStore& textures) {
+JoinedDraws resolve(const Draw& draw, const PassLook& look, const TextureFinder& find) {
   const State& given = draw.state;
-  Batch batch;
-  BatchState& state = batch.state;
+  JoinedDraws joined;
+  DrawState& state = joined.state;
   state.scissor = clip_box(look.size, given.scissor);
   state.block = fixed_function_block(given);
   state.block.features |= look_features(draw, look);
   state.block.dither_levels = look.dither_levels;
   if (is_lit(draw, look.settings)) add_lighting(enhancements_of(draw), look.settings, state.block);
   const auto read = textures_of(draw, look.settings);
-  add_maps(enhancements_of(draw).maps, std::span(read).last<3>(), textures, state);
-  state.pipeline = pipeline_state(*look.program, state.block.features, given);
-  look.user->choose_variant(draw, is_lit(draw, look.settings) && !look.is_overlay, state);
-  if (given.stage2) {
-    state.stage2 = {textures.find(given.stage2->texture).array, given.stage2->filter,
-                    given.stage2->address};
+  add_maps(enhancements_of(draw).maps, std::span(read).last<3>(), find, state);
+  if (given.stage2) state.stage2 = binding_of(*given.stage2, find, false);
+  if (given.texture || state.maps != DrawState{}.maps) {
+    joined.color = binding_of(given, find, look.settings.linear_light);
   }
-  if (given.texture || state.maps != BatchState{}.maps) {
-    batch.color = {textures.find(given.texture).array, given.filter, given.address};
+  if (state.stage2.mode == FilterMode::general ||
+      (joined.color && joined.color->mode == FilterMode::general)) {
+    state.block.features |= feature::general_filter;
   }
-  return batch;
+  const ResolvedState resolved(given, look.has_color);
+  state.pipeline = pipeline_state(*look.program, state.block.features, given, resolved);
+  state.dynamic = dynamic_state(given, resolved);
+  look.user->choose_variant(draw, is_lit(draw, look.settings) && !look.is_overlay, look.has_color,
+                            state);
+  return joined;
 }
 
 // Says whether it could.
-bool extend(Step& last, const Batch& next) {
-  auto* batch = std::get_if<Batch>(&last);
-  if (batch == nullptr || batch->first_index + batch->index_count != next.first_index ||
-      batch->state != next.state || (batch->color && next.color && batch->color != next.color)) {
+bool extend(PassOperation& last, const JoinedDraws& next) {
+  auto* joined = std::get_if<JoinedDraws>(&last);
+  if (joined == nullptr || joined->first_index + joined->index_count != next.first_index ||
+      joined->state != next.state || (joined->color && next.color && joined->color != next.color)) {
     return false;
   }
-  if (next.color) batch->color = next.color;
-  batch->index_count += next.index_count;
+  if (next.color) joined->color = next.color;
+  joined->index_count += next.index_count;
   return true;
 }
 
@@ -125,22 +159,26 @@ std::array<TextureRef, 5> textures_of(const Draw& draw, const LookSettings& sett
           settings.materials ? maps.emissive : nullptr};
 }
 
-std::vector<Step> join_draws(std::span<const Command> commands,
-                             std::span<const std::size_t> index_counts, const PassLook& look,
-                             const TextureStore& textures) {
-  std::vector<Step> steps;
+std::vector<PassOperation> join_draws(std::span<const Command> commands,
+                                      std::span<const std::size_t> index_counts,
+                                      const PassLook& look, const TextureFinder& find) {
+  std::vector<PassOperation> operations;
   std::size_t next_index = 0;
   for (std::size_t i = 0; i < commands.size(); ++i) {
-    if (const auto* clear = std::get_if<Clear>(&commands[i])) steps.emplace_back(*clear);
+    if (const auto* clear = std::get_if<Clear>(&commands[i])) {
+      operations.emplace_back(*clear);
+      continue;
+    }
+    invariant(std::holds_alternative<Draw>(commands[i]));
     if (index_counts[i] == 0) continue;
-    Batch batch = resolve(std::get<Draw>(commands[i]), look, textures);
-    batch.first_index = next_index;
-    batch.index_count = index_counts[i];
+    JoinedDraws joined = resolve(std::get<Draw>(commands[i]), look, find);
+    joined.first_index = next_index;
+    joined.index_count = index_counts[i];
     next_index += index_counts[i];
-    if (batch.state.scissor.empty()) continue;
-    if (steps.empty() || !extend(steps.back(), batch)) steps.emplace_back(batch);
+    if (joined.state.scissor.empty()) continue;
+    if (operations.empty() || !extend(operations.back(), joined)) operations.emplace_back(joined);
   }
-  return steps;
+  return operations;
 }
 
 }  // namespace touchstone::vulkan

@@ -1,0 +1,4 @@
+// Reads and writes nothing. Recorder::stop_uniform_inlining says what it is for.
+#version 450
+
+void main() {}
