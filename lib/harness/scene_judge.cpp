@@ -13,6 +13,7 @@
 #include "touchstone/image_io.hpp"
 #include "touchstone/model_file.hpp"
 #include "touchstone/shaders.hpp"
+#include "touchstone/vulkan_device.hpp"
 
 namespace touchstone {
 namespace {
@@ -187,6 +188,10 @@ VerifyOptions SceneJudge::verify_options(const Input& input, int threads) const 
   VerifyOptions verify =
       options_.verify.value_or(options_.make_gpu ? gpu_verify_options() : VerifyOptions());
   verify.threads = threads;
+  const auto* vulkan = dynamic_cast<const VulkanDevice*>(gpu_.get());
+  if (vulkan != nullptr && verify.profile == gpu_verify_options().profile) {
+    verify.profile = vulkan->profile();
+  }
   return options_for(input, std::move(verify));
 }
 

@@ -30,7 +30,9 @@ std::span<const LineQuad> LineSplitter::split(LineEnd from, LineEnd to, int thic
   if (high_.major < low_.major) std::swap(low_, high_);
   first_column_ = pixels.first();
   rows_.clear();
-  pixels.for_each_column([&](int /*column*/, int row) { rows_.push_back(row); });
+  for (int column = pixels.first(); column < pixels.end(); ++column) {
+    rows_.push_back(pixels.row(column));
+  }
 
   // The middle is the same whichever way the line runs, so that its depths tie with themselves.
   const LinePixels reversed(to, from, thickness);

@@ -1,4 +1,22 @@
-if(TOUCHSTONE_VULKAN)
-  find_package(Vulkan REQUIRED)
-  touchstone_add_unit_tests(vulkan touchstone::vulkan Vulkan::Headers ${CMAKE_DL_LIBS})
+if(NOT TOUCHSTONE_VULKAN)
+  return()
 endif()
+find_package(Vulkan REQUIRED)
+touchstone_add_unit_tests(vulkan touchstone::vulkan Vulkan::Headers ${CMAKE_DL_LIBS})
+
+# A second driver, with a smaller viewport, coarser positions and no logic operations.
+find_file(TOUCHSTONE_SWIFTSHADER vk_swiftshader_icd.json PATHS /usr/lib/chromium NO_DEFAULT_PATH
+  DOC "The manifest of SwiftShader's Vulkan driver, on which the tests also run")
+if(NOT TOUCHSTONE_SWIFTSHADER OR CMAKE_CROSSCOMPILING)
+  return()
+endif()
+add_test(NAME swiftshader.vulkan COMMAND vulkan_tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+set(tests swiftshader.vulkan)
+if(TOUCHSTONE_SHADER_COMPILER)
+  add_test(NAME swiftshader.golden WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+    COMMAND touchstone::cli test --device vulkan --require-device --out ${CMAKE_CURRENT_BINARY_DIR}/out)
+  list(APPEND tests swiftshader.golden)
+endif()
+set(driver ${TOUCHSTONE_SWIFTSHADER})
+set_tests_properties(${tests} PROPERTIES ENVIRONMENT
+  "VK_ICD_FILENAMES=${driver};VK_DRIVER_FILES=${driver};TOUCHSTONE_GPU=swiftshader;TOUCHSTONE_VULKAN_VALIDATION=1")

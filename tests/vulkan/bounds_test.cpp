@@ -11,7 +11,7 @@ class WithinBounds : public OnGpu {
  protected:
   testing::AssertionResult passes(const Frame& frame) {
     // Random draws may be too wild to prove, but over half of a frame must not be.
-    const Verdict verdict = verify(frame, gpu->render(frame).image, {load_profile("vulkan"), 0.5});
+    const Verdict verdict = verify(frame, gpu->render(frame).image, {gpu->profile(), 0.5});
     if (verdict.passed) return testing::AssertionSuccess();
     return testing::AssertionFailure() << describe(verdict);
   }
@@ -45,7 +45,7 @@ TEST_F(WithinBounds, VerticesThatAreNotFiniteOrAreHuge) {
   RandomDraws random(8, size);
   const Draw draw{.state = {.texture = random.texture()}, .vertices = random.wild_triangles(40)};
   const Frame frame = frame_of(size, {draw});
-  const Verdict verdict = verify(frame, gpu->render(frame).image, {load_profile("vulkan"), 1});
+  const Verdict verdict = verify(frame, gpu->render(frame).image, {gpu->profile(), 1});
   EXPECT_TRUE(verdict.passed) << describe(verdict);
 }
 

@@ -110,6 +110,26 @@ TEST_F(VulkanFailure, RunningOutOfMemoryAnywhereIsAnErrorThatTheNextFrameSurvive
   EXPECT_TRUE(same_pixels(Image({4, 4}, gray(90)), gpu->render(frame).image));
 }
 
+TEST_F(VulkanFailure, AFrameThatFailsLeavesHeldTargetsAsTheyWere) {
+  driver() = {};
+  gpu = vulkan::make_device(test_options(), failing_loader);
+  const RenderPass window{.color = Texture::color_target({4, 4})};
+  gpu->go_on(FrameBuilder::onto(window).clear({.color = gray(7)}).finish());
+  const Frame frame = FrameBuilder::onto(window)
+                          .draw(whole({4, 4}, gray(1), {.blend = blend::add}))
+                          .begin_pass({.color = Texture::color_target({8, 8})})
+                          .draw(whole({8, 8}, opaque_white, {solid(gray(90))}))
+                          .finish();
+  int failures = 0;
+  for (;; ++failures) {
+    driver().allocations_left = failures;
+    if (error_of([&] { gpu->go_on(frame); }) == "(no error)") break;
+  }
+  EXPECT_GE(failures, 3);
+  driver().allocations_left = -1;
+  EXPECT_EQ(gpu->read(window.color).color, Image({4, 4}, gray(8)));
+}
+
 TEST_F(VulkanFailure, ALostGpuIsAnErrorFromThenOn) {
   driver() = {};
   gpu = vulkan::make_device(test_options(), failing_loader);
