@@ -141,15 +141,8 @@ HWY_INLINE ColorRange sample(const Sampler& sampler, const Lookup& lookup, Mask 
 /// A sampler may choose between texels, or between levels, and then returns nothing in between. So
 /// what sample() allows can be had in parts, which are narrower. This is their number.
 constexpr int part_count(Filter filter) {
-  switch (filter) {
-    case Filter::point:
-      return 4;
-    case Filter::bilinear:
-      return 2;
-    case Filter::trilinear:
-      break;
-  }
-  return 1;
+  if (filter.minify == TexelFilter::nearest && filter.mip == MipFilter::none) return 4;
+  return filter.mip == MipFilter::linear ? 1 : 2;
 }
 
 /// Where the parts may differ.

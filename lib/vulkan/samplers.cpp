@@ -21,15 +21,16 @@ VkSamplerAddressMode address_mode(Address address) {
 }  // namespace
 
 VkSampler Samplers::get(Sampling sampling, Addressing address) {
+  // Without the feature, a frame with shadows is refused, and in others nothing reads this sampler.
+  if (sampling == Sampling::shadow && !gpu_.has(&PortabilityFeatures::mutableComparisonSamplers)) {
+    sampling = Sampling::point;
+  }
   Owned<VkSampler>& sampler = samplers_[{sampling, address.u, address.v}];
   if (sampler) return sampler.get();
 
   const VkFilter filter = sampling == Sampling::point ? VK_FILTER_NEAREST : VK_FILTER_LINEAR;
   const bool anisotropic = sampling == Sampling::anisotropic;
   const bool blends_levels = anisotropic || sampling == Sampling::trilinear;
-  // Without the feature, a frame with shadows is refused, and in others nothing reads this sampler.
-  const bool compares =
-      sampling == Sampling::shadow && gpu_.has(&PortabilityFeatures::mutableComparisonSamplers);
   sampler = gpu_.create(
       gpu_.vk().CreateSampler, gpu_.vk().DestroySampler,
       {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
@@ -40,7 +41,7 @@ VkSampler Samplers::get(Sampling sampling, Addressing address) {
        .addressModeV = address_mode(address.v),
        .anisotropyEnable = u32(anisotropic && gpu_.has_anisotropy()),
        .maxAnisotropy = 16,
-       .compareEnable = u32(compares),
+       .compareEnable = u32(sampling == Sampling::shadow),
        .compareOp = VK_COMPARE_OP_LESS_OR_EQUAL,
        .maxLod = VK_LOD_CLAMP_NONE},
       "making a sampler");

@@ -4,13 +4,14 @@
 #include <future>
 #include <limits>
 
+#include "core/triangles.hpp"
 #include "on_gpu.hpp"
 #include "support/files.hpp"
-#include "support/model.hpp"
 #include "touchstone/compressed.hpp"
 #include "touchstone/diff.hpp"
 #include "touchstone/image_io.hpp"
 #include "touchstone/input.hpp"
+#include "touchstone/software_device.hpp"
 
 namespace touchstone {
 namespace {
@@ -82,7 +83,7 @@ TEST_F(VulkanDeviceTest, CoverageIsExact) {
           Draw{.primitive = primitive, .state = {.blend = blend::add}, .vertices = vertices});
     }
     const Frame frame = frame_of(size, draws);
-    EXPECT_TRUE(same_pixels(model::render(frame).image(), gpu->render(frame).image));
+    EXPECT_TRUE(same_pixels(make_software_device()->render(frame).image, gpu->render(frame).image));
   }
 }
 
@@ -221,9 +222,12 @@ TEST_F(VulkanDeviceTest, PrebuiltPipelinesServeTheScenesLayers) {
   options.prebuild_pipelines = true;
   gpu = make_vulkan_device(options);
   EXPECT_EQ(gpu->statistics().pipelines, 10);
+  pixel({whole({4, 4})});  // Lavapipe gets one more, for its empty draw.
+  const std::size_t built = gpu->statistics().pipelines;
+  EXPECT_LE(built, 11);
   pixel({whole({4, 4}, opaque_white, {.depth_test = Compare::greater_equal, .depth_write = true}),
          whole({4, 4}, opaque_white, {.texture = solid(gray(1)), .blend = blend::add_alpha})});
-  EXPECT_EQ(gpu->statistics().pipelines, 10);
+  EXPECT_EQ(gpu->statistics().pipelines, built);
 }
 
 TEST_F(VulkanDeviceTest, KeepsItsPipelineCacheAndReplacesADamagedOne) {
@@ -253,13 +257,37 @@ TEST_F(VulkanDeviceTest, SeparateDevicesRenderAtOnce) {
   EXPECT_TRUE(same_pixels(gpu->render(frame).image, other.get()));
 }
 
+// The other renderer drew each line as its parallelogram.
+Frame with_lines_as_triangles(const Frame& frame) {
+  FrameBuilder builder(frame.size());
+  for (Command command : frame.commands()) {
+    if (auto* draw = std::get_if<Draw>(&command);
+        draw != nullptr && draw->primitive == Primitive::lines) {
+      std::vector<Vertex> vertices;
+      for (std::size_t line = 0; line < primitive_count(*draw); ++line) {
+        for (const Triangle& triangle : assemble(*draw, line)) {
+          for (const Corner& corner : triangle) {
+            Vertex& vertex = vertices.emplace_back(draw->vertices[corner.vertex]);
+            vertex.x = static_cast<float>(corner.x) / 16;
+            vertex.y = static_cast<float>(corner.y) / 16;
+          }
+        }
+      }
+      *draw = {.state = draw->state, .vertices = vertices};
+      draw->state.cull = Cull::none;
+    }
+    builder.add(command);
+  }
+  return builder.finish();
+}
+
 TEST_F(VulkanDeviceTest, MatchesWhatAnotherRendererDrewFromSnappedCorners) {
   SKIP_WITHOUT_SHARED_DATA();
   for (const std::string name :
        {"coverage", "dense", "fleet", "foliage", "layers", "particles", "terrain"}) {
     const auto folder = shared_path("gpu-shots");
-    const Image drawn =
-        gpu->render(load_input(folder / "frames" / (name + ".frame.json")).frame).image;
+    const Frame frame = load_input(folder / "frames" / (name + ".frame.json")).frame;
+    const Image drawn = gpu->render(with_lines_as_triangles(frame)).image;
     const Tolerance tolerance =
         name == "coverage" ? Tolerance{} : Tolerance{5, name == "foliage" ? 100U : 0U};
     const Difference difference =
