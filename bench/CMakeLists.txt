@@ -27,6 +27,12 @@ add_test(NAME bench.matches_llvmpipe
   COMMAND touchstone_bench standard interface fog-stage2 points short-lines
           --size 320x180 --rounds 1)
 
+add_executable(try_bounds try_bounds.cpp)
+target_link_libraries(try_bounds PRIVATE touchstone_llvmpipe touchstone_test_support)
+touchstone_configure_target(try_bounds)
+touchstone_use_internals(try_bounds)
+add_test(NAME bounds.hold_for_opengl COMMAND try_bounds 0 40)
+
 add_executable(image_bench images.cpp)
 target_link_libraries(image_bench PRIVATE fmt::fmt)
 touchstone_configure_target(image_bench)

@@ -1,19 +1,30 @@
 #include "vulkan/samplers.hpp"
 
-#include <array>
+#include "core/invariant.hpp"
 
 namespace touchstone::vulkan {
 namespace {
 
 VkSamplerAddressMode address_mode(Address address) {
-  constexpr std::array modes{VK_SAMPLER_ADDRESS_MODE_REPEAT, VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
-                             VK_SAMPLER_ADDRESS_MODE_MIRRORED_REPEAT};
-  return modes.at(u32(address));
+  switch (address) {
+    case Address::wrap:
+      return VK_SAMPLER_ADDRESS_MODE_REPEAT;
+    case Address::mirror:
+      return VK_SAMPLER_ADDRESS_MODE_MIRRORED_REPEAT;
+    case Address::clamp:
+    case Address::border:  // Samplers have only three border colors, so the shader mixes it in.
+      return VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE;
+  }
+  unreachable();
 }
 
 }  // namespace
 
 VkSampler Samplers::get(Sampling sampling, Addressing address) {
+  // Without the feature, a frame with shadows is refused, and in others nothing reads this sampler.
+  if (sampling == Sampling::shadow && !gpu_.has(&PortabilityFeatures::mutableComparisonSamplers)) {
+    sampling = Sampling::point;
+  }
   Owned<VkSampler>& sampler = samplers_[{sampling, address.u, address.v}];
   if (sampler) return sampler.get();
 
