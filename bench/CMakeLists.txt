@@ -46,3 +46,7 @@ touchstone_configure_target(pipeline_bench)
 add_executable(verify_bench verify.cpp)
 target_link_libraries(verify_bench PRIVATE touchstone fmt::fmt)
 touchstone_configure_target(verify_bench)
+
+add_executable(small_draws_bench small_draws.cpp)
+target_link_libraries(small_draws_bench PRIVATE touchstone touchstone_c fmt::fmt)
+touchstone_configure_target(small_draws_bench)

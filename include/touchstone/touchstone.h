@@ -83,9 +83,17 @@ TouchstoneStatus touchstone_texture_load(const char* path, uint32_t mips,
                                          TouchstoneTexture** texture);
 TouchstoneStatus touchstone_texture_size(const TouchstoneTexture* texture, int32_t* width,
                                          int32_t* height);
-/* Copies level 0 into `target`, which must have its size. */
+/* Copies a picture's level 0 into `target`, which must have its size. */
 TouchstoneStatus touchstone_texture_read(const TouchstoneTexture* texture,
                                          const TouchstonePixels* target);
+
+enum { TOUCHSTONE_TARGET_COLOR, TOUCHSTONE_TARGET_DEPTH };
+
+/* A texture that passes draw to, and whose contents each device holds for itself. A color target
+ * starts opaque black, and has mips only with TOUCHSTONE_MIPS_BOX. A depth target has a depth and a
+ * stencil value for each pixel, which start at 0. */
+TouchstoneStatus touchstone_target_create(uint32_t kind, int32_t width, int32_t height,
+                                          uint32_t mips, TouchstoneTexture** texture);
 
 /* Draws. docs/pixel-rules.md says what each state does. Every color is 0xAARRGGBB. */
 
@@ -97,7 +105,14 @@ enum {
   TOUCHSTONE_PRIMITIVE_POINTS
 };
 enum { TOUCHSTONE_FILTER_BILINEAR, TOUCHSTONE_FILTER_POINT, TOUCHSTONE_FILTER_TRILINEAR };
-enum { TOUCHSTONE_ADDRESS_WRAP, TOUCHSTONE_ADDRESS_CLAMP, TOUCHSTONE_ADDRESS_MIRROR };
+enum { TOUCHSTONE_TEXEL_FILTER_LINEAR, TOUCHSTONE_TEXEL_FILTER_NEAREST };
+enum { TOUCHSTONE_MIP_FILTER_NEAREST, TOUCHSTONE_MIP_FILTER_LINEAR, TOUCHSTONE_MIP_FILTER_NONE };
+enum {
+  TOUCHSTONE_ADDRESS_WRAP,
+  TOUCHSTONE_ADDRESS_CLAMP,
+  TOUCHSTONE_ADDRESS_MIRROR,
+  TOUCHSTONE_ADDRESS_BORDER
+};
 enum {
   TOUCHSTONE_COMPARE_ALWAYS,
   TOUCHSTONE_COMPARE_NEVER,
@@ -118,8 +133,52 @@ enum {
   TOUCHSTONE_FACTOR_DESTINATION_COLOR,
   TOUCHSTONE_FACTOR_INVERSE_DESTINATION_COLOR,
   TOUCHSTONE_FACTOR_DESTINATION_ALPHA,
-  TOUCHSTONE_FACTOR_INVERSE_DESTINATION_ALPHA
+  TOUCHSTONE_FACTOR_INVERSE_DESTINATION_ALPHA,
+  TOUCHSTONE_FACTOR_CONSTANT_COLOR,
+  TOUCHSTONE_FACTOR_INVERSE_CONSTANT_COLOR,
+  TOUCHSTONE_FACTOR_CONSTANT_ALPHA,
+  TOUCHSTONE_FACTOR_INVERSE_CONSTANT_ALPHA,
+  TOUCHSTONE_FACTOR_SOURCE_ALPHA_SATURATE
 };
+enum {
+  TOUCHSTONE_EQUATION_ADD,
+  TOUCHSTONE_EQUATION_SUBTRACT,
+  TOUCHSTONE_EQUATION_REVERSE_SUBTRACT,
+  TOUCHSTONE_EQUATION_MIN,
+  TOUCHSTONE_EQUATION_MAX
+};
+enum {
+  TOUCHSTONE_LOGIC_CLEAR,
+  TOUCHSTONE_LOGIC_AND,
+  TOUCHSTONE_LOGIC_AND_REVERSE,
+  TOUCHSTONE_LOGIC_COPY,
+  TOUCHSTONE_LOGIC_AND_INVERTED,
+  TOUCHSTONE_LOGIC_NO_OP,
+  TOUCHSTONE_LOGIC_XOR,
+  TOUCHSTONE_LOGIC_OR,
+  TOUCHSTONE_LOGIC_NOR,
+  TOUCHSTONE_LOGIC_EQUIVALENT,
+  TOUCHSTONE_LOGIC_INVERT,
+  TOUCHSTONE_LOGIC_OR_REVERSE,
+  TOUCHSTONE_LOGIC_COPY_INVERTED,
+  TOUCHSTONE_LOGIC_OR_INVERTED,
+  TOUCHSTONE_LOGIC_NAND,
+  TOUCHSTONE_LOGIC_SET
+};
+enum {
+  TOUCHSTONE_STENCIL_KEEP,
+  TOUCHSTONE_STENCIL_ZERO,
+  TOUCHSTONE_STENCIL_REPLACE,
+  TOUCHSTONE_STENCIL_INCREMENT,
+  TOUCHSTONE_STENCIL_DECREMENT,
+  TOUCHSTONE_STENCIL_INVERT,
+  TOUCHSTONE_STENCIL_INCREMENT_WRAP,
+  TOUCHSTONE_STENCIL_DECREMENT_WRAP
+};
+enum { TOUCHSTONE_WINDING_COUNTER_CLOCKWISE, TOUCHSTONE_WINDING_CLOCKWISE };
+enum { TOUCHSTONE_SHADING_SMOOTH, TOUCHSTONE_SHADING_FLAT_FIRST, TOUCHSTONE_SHADING_FLAT_LAST };
+enum { TOUCHSTONE_POLYGON_FILL, TOUCHSTONE_POLYGON_LINES, TOUCHSTONE_POLYGON_POINTS };
+enum { TOUCHSTONE_CONVENTION_OPENGL, TOUCHSTONE_CONVENTION_DIRECT3D, TOUCHSTONE_CONVENTION_VULKAN };
 enum { TOUCHSTONE_CULL_NONE, TOUCHSTONE_CULL_CLOCKWISE, TOUCHSTONE_CULL_COUNTER_CLOCKWISE };
 enum {
   TOUCHSTONE_COMBINE_MODULATE,
@@ -129,12 +188,19 @@ enum {
   TOUCHSTONE_COMBINE_DETAIL
 };
 
-/* Direct3D's D3DTLVERTEX. This and the next three structs will never grow, so have no size. */
+/* Direct3D's D3DTLVERTEX. A struct that has no `struct_size` will never grow. */
 typedef struct TouchstoneVertex {
   float x, y, z, rhw;
   uint32_t color, specular;
   float u, v;
 } TouchstoneVertex;
+
+/* The same, before clipping and the division by w: what a vertex shader gives. */
+typedef struct TouchstoneClipVertex {
+  float x, y, z, w;
+  uint32_t color, specular;
+  float u, v;
+} TouchstoneClipVertex;
 
 typedef struct TouchstoneRect {
   int32_t x, y, width, height;
@@ -150,6 +216,43 @@ typedef struct TouchstoneAlphaTest {
   uint32_t reference; /* 0 to 255. */
 } TouchstoneAlphaTest;
 
+/* Added to a triangle's depth, as by glPolygonOffset(slope, constant). */
+typedef struct TouchstoneDepthBias {
+  float constant, slope;
+  float clamp; /* The most that is added if it is positive, or taken if it is negative. */
+} TouchstoneDepthBias;
+
+/* A filter in full. The defaults are those of TOUCHSTONE_FILTER_BILINEAR. */
+typedef struct TouchstoneFilter {
+  size_t struct_size;
+  uint32_t minify, magnify; /* TOUCHSTONE_TEXEL_FILTER_*. */
+  uint32_t mip;             /* TOUCHSTONE_MIP_FILTER_*. */
+  float level_bias;
+  const float* max_level; /* By default 1000. */
+  float min_level;
+  uint32_t reserved; /* Ignored. */
+} TouchstoneFilter;
+
+typedef struct TouchstoneStencil {
+  size_t struct_size;
+  uint32_t compare;
+  uint32_t reference;              /* 0 to 255, like the masks. */
+  uint32_t fail, depth_fail, pass; /* TOUCHSTONE_STENCIL_*. */
+  uint32_t reserved;               /* Ignored. */
+  const uint32_t* read_mask;       /* By default 255, like the next. */
+  const uint32_t* write_mask;
+} TouchstoneStencil;
+
+/* How clip-space vertices reach the screen. docs/geometry.md has the rules. */
+typedef struct TouchstoneClipSpace {
+  size_t struct_size;
+  uint32_t convention;
+  uint32_t clip_plane_count; /* Up to 8. */
+  const float* clip_planes;  /* a, b, c and d for each; it keeps ax + by + cz + dw >= 0. */
+  const float* viewport;     /* x, y, width and height. By default the whole target. */
+  const float* depth_range;  /* Of the near and far planes. By default 0 and 1. */
+} TouchstoneClipSpace;
+
 typedef struct TouchstoneStage2 {
   size_t struct_size;
   const TouchstoneTexture* texture; /* Required. */
@@ -159,6 +262,9 @@ typedef struct TouchstoneStage2 {
   const float* uv;      /* A pair for each vertex. By default the first uv, times `tiling`. */
   const float* tiling;  /* By default 1. */
   const float* opacity; /* For TOUCHSTONE_COMBINE_DETAIL. By default 1. */
+  const TouchstoneFilter* full_filter; /* Takes the place of `filter`. */
+  uint32_t border;
+  uint32_t reserved; /* Ignored. */
 } TouchstoneStage2;
 
 typedef struct TouchstoneDraw {
@@ -186,6 +292,24 @@ typedef struct TouchstoneDraw {
   const TouchstoneStage2* stage2;
   uint32_t specular;
   uint32_t reserved; /* Ignored. */
+
+  const TouchstoneClipVertex* clip_vertices; /* In place of `vertices`. */
+  const TouchstoneClipSpace* clip_space;     /* For those. By default OpenGL's. */
+
+  const TouchstoneFilter* full_filter; /* Takes the place of `filter`. */
+  uint32_t border;                     /* The color, for TOUCHSTONE_ADDRESS_BORDER. */
+  uint32_t front_face;                 /* TOUCHSTONE_WINDING_*, as seen on the screen. */
+  const TouchstoneStencil* stencil;
+  const TouchstoneStencil* stencil_back; /* For back faces. By default as `stencil`. */
+  uint32_t blend_constant;               /* A color. */
+  uint32_t blend_equation;
+  const uint32_t* blend_alpha_equation; /* By default as `blend_equation`. */
+  const uint32_t* logic_op;             /* TOUCHSTONE_LOGIC_*. Takes the place of blending. */
+  uint32_t shading;
+  uint32_t polygon_mode;
+  float point_size, line_width; /* In pixels. By default 1. */
+  TouchstoneDepthBias depth_bias;
+  uint32_t reserved2; /* Ignored. */
 } TouchstoneDraw;
 
 /* Sets what it names, within `rect` if it has one. */
@@ -194,17 +318,46 @@ typedef struct TouchstoneClear {
   const uint32_t* color;
   const float* depth;
   const TouchstoneRect* rect;
+  const uint32_t* stencil; /* 0 to 255. */
 } TouchstoneClear;
 
-/* Frames. A target starts opaque black, at depth 0. */
+/* Puts pixels of a texture's level 0 into the pass's color target as they are or, if it is a depth
+ * target, into the pass's. What lies outside either is left out. */
+typedef struct TouchstoneCopy {
+  size_t struct_size;
+  const TouchstoneTexture* source; /* Required. */
+  const TouchstoneRect* rect;      /* Of the source. By default all of it. */
+  int32_t to_x, to_y;              /* Where the top-left pixel of `rect` goes. */
+} TouchstoneCopy;
 
+/* The targets that commands draw to: one, or two of one size. docs/passes.md has the rules. */
+typedef struct TouchstonePass {
+  size_t struct_size;
+  const char* name;
+  const TouchstoneTexture* color; /* Without one, only depth and stencil are drawn. */
+  const TouchstoneTexture* depth; /* Without one, the pass has its own. */
+} TouchstonePass;
+
+/* Frames. Each starts in its main pass, whose color target is the picture. */
+
+/* With new targets. */
 TouchstoneStatus touchstone_builder_create(int32_t width, int32_t height,
                                            TouchstoneBuilder** builder);
+/* With targets that you have. `main_pass` needs a color target. */
+TouchstoneStatus touchstone_builder_create_onto(const TouchstonePass* main_pass,
+                                                TouchstoneBuilder** builder);
+/* A new handle to the main pass's TOUCHSTONE_TARGET_COLOR or TOUCHSTONE_TARGET_DEPTH. */
+TouchstoneStatus touchstone_builder_target(TouchstoneBuilder* builder, uint32_t kind,
+                                           TouchstoneTexture** texture);
 TouchstoneStatus touchstone_builder_draw(TouchstoneBuilder* builder, const TouchstoneDraw* draw);
 TouchstoneStatus touchstone_builder_clear(TouchstoneBuilder* builder, const TouchstoneClear* clear);
+TouchstoneStatus touchstone_builder_copy(TouchstoneBuilder* builder, const TouchstoneCopy* copy);
+/* It goes on from what earlier passes left in its targets. Null goes back to the main pass. */
+TouchstoneStatus touchstone_builder_begin_pass(TouchstoneBuilder* builder,
+                                               const TouchstonePass* pass);
 /* Marks where the scene ends and what is drawn over it begins. */
 TouchstoneStatus touchstone_builder_begin_overlay(TouchstoneBuilder* builder);
-/* Hands over the commands, and leaves the builder as new. */
+/* Hands over the commands, and leaves the builder as new, with the same main pass. */
 TouchstoneStatus touchstone_builder_finish(TouchstoneBuilder* builder, TouchstoneFrame** frame);
 
 /* From a frame file, a scene file or a model. For the last two, a size other than 0x0 replaces the
@@ -233,6 +386,9 @@ TouchstoneStatus touchstone_frame_save(const TouchstoneFrame* frame, const char*
 /* Of the picture that it renders to. */
 TouchstoneStatus touchstone_frame_size(const TouchstoneFrame* frame, int32_t* width,
                                        int32_t* height);
+/* As touchstone_builder_target. A supersampled frame's targets are larger than its picture. */
+TouchstoneStatus touchstone_frame_target(const TouchstoneFrame* frame, uint32_t kind,
+                                         TouchstoneTexture** texture);
 
 /* Rendering */
 
@@ -262,9 +418,29 @@ typedef struct TouchstoneRendering {
   const float* depth;
 } TouchstoneRendering;
 
-/* `target` must have the frame's size. `rendering` may be null. */
+/* Starts every target afresh. `target` must have the frame's size. `rendering` may be null. */
 TouchstoneStatus touchstone_render(TouchstoneDevice* device, const TouchstoneFrame* frame,
                                    const TouchstonePixels* target, TouchstoneRendering* rendering);
+
+/* Draws `frame` over what earlier calls left in its targets. The device holds each until no handle,
+ * builder or frame has it. `dropped` is as in TouchstoneRendering, and may be null. */
+TouchstoneStatus touchstone_device_go_on(TouchstoneDevice* device, const TouchstoneFrame* frame,
+                                         uint64_t* dropped);
+
+/* Where to put what a target holds: a color target's `color`, or a depth target's `depth`,
+ * `stencil` or both. */
+typedef struct TouchstoneRead {
+  size_t struct_size;
+  const TouchstoneRect* rect;    /* Within the target, with y from the top. By default all of it. */
+  const TouchstonePixels* color; /* Of that size. */
+  float* depth;                  /* One for each pixel, top row first, like the next. */
+  uint8_t* stencil;
+  size_t capacity; /* How many values each of those two has room for. */
+} TouchstoneRead;
+
+/* What touchstone_device_go_on has left in `target`. */
+TouchstoneStatus touchstone_device_read(TouchstoneDevice* device, const TouchstoneTexture* target,
+                                        const TouchstoneRead* read);
 
 /* Judging. A picture that fails gives TOUCHSTONE_DIFFERS, and the message says how. */
 
@@ -329,7 +505,7 @@ typedef struct TouchstoneExplanation {
   uint32_t color; /* Always the pixel that the software device renders. */
   float depth;
   uint32_t low, high; /* The bounds of each channel. */
-  size_t step_count;  /* The fragments and clears that reach the pixel. */
+  size_t step_count;  /* The fragments, clears and copies that reach the pixel. */
   const char* text;   /* The steps, as `touchstone explain` prints it. */
   const char* json;   /* As it does with --json. */
 } TouchstoneExplanation;

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -37,6 +38,12 @@ TouchstoneStatus call(const char* function, const Body& body) noexcept {
   }
 }
 
+/// What `convert` makes of a setting that is given by pointer.
+template <typename Setting, typename Convert>
+auto if_given(const Setting* setting, Convert convert) {
+  return setting != nullptr ? std::optional(convert(*setting)) : std::nullopt;
+}
+
 /// In these, `name` is the argument's or the member's.
 template <typename T>
 T* required(std::string_view name, T* pointer) {
@@ -48,11 +55,25 @@ inline void check_at_most(std::string_view name, std::uint64_t value, std::uint6
   if (value > most) throw Error(fmt::format("{}: expected 0 to {}, found {}", name, most, value));
 }
 
+inline std::uint8_t to_byte(std::string_view name, std::uint32_t value) {
+  check_at_most(name, value, 255);
+  return static_cast<std::uint8_t>(value);
+}
+
 /// The C constants count as the C++ enumerators do.
 template <typename Enum>
 Enum to_enum(std::string_view name, std::uint32_t value) {
   check_at_most(name, value, enum_names(Enum{}).size() - 1);
   return static_cast<Enum>(value);
+}
+
+inline Rect to_rect(const TouchstoneRect& rect) {
+  return {rect.x, rect.y, rect.width, rect.height};
+}
+
+inline bool is_depth_kind(std::uint32_t kind) {
+  check_at_most("kind", kind, TOUCHSTONE_TARGET_DEPTH);
+  return kind == TOUCHSTONE_TARGET_DEPTH;
 }
 
 inline void give_size(Size size, std::int32_t* width, std::int32_t* height) {

@@ -1,4 +1,4 @@
-// Turns the C structs for draws and clears into a frame's commands.
+// Turns the C structs for draws, clears, copies and passes into a frame's commands.
 #pragma once
 
 #include "touchstone/frame.hpp"
@@ -6,10 +6,11 @@
 
 namespace touchstone::c {
 
-Rect to_rect(const TouchstoneRect& rect);
 /// Copies the arrays. Of indexed vertices it takes only the range in use, since engines draw many
 /// small parts of one large buffer.
-Draw to_draw(const TouchstoneDraw& draw);
+void add_draw(FrameBuilder& builder, const TouchstoneDraw& draw);
 Clear to_clear(const TouchstoneClear& clear);
+Copy to_copy(const TouchstoneCopy& copy);
+RenderPass to_pass(const TouchstonePass& pass);
 
 }  // namespace touchstone::c

@@ -59,6 +59,14 @@ std::shared_ptr<void> find_handle(std::string_view kind, const void* handle) {
   return entry->second.object;
 }
 
+TextureRef texture_of(std::string_view name, const TouchstoneTexture* handle) {
+  try {
+    return find(handle)->texture;
+  } catch (const Failure& failure) {
+    throw Failure(failure.status, fmt::format("{}: {}", name, failure.what()));
+  }
+}
+
 }  // namespace touchstone::c
 
 TouchstoneStatus touchstone_release(const void* handle) {

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "c/call.hpp"
+#include "formats/finish.hpp"
 #include "touchstone/device.hpp"
 #include "touchstone/input.hpp"
 
@@ -25,6 +26,10 @@ struct TouchstoneBuilder {
 struct TouchstoneFrame {
   static constexpr std::string_view kind = "frame";
   touchstone::Input input;
+
+  [[nodiscard]] touchstone::Size picture_size() const {
+    return touchstone::finished_size(input.frame.size(), input.finish.supersample);
+  }
 };
 
 struct TouchstoneDevice {
@@ -51,6 +56,13 @@ void create(Object** out, const Make& make) {
 template <typename Object>
 std::shared_ptr<Object> find(const Object* handle) {
   return std::static_pointer_cast<Object>(find_handle(Object::kind, handle));
+}
+
+/// `name` is the member that holds the handle.
+TextureRef texture_of(std::string_view name, const TouchstoneTexture* handle);
+
+inline TextureRef texture_or_none(std::string_view name, const TouchstoneTexture* handle) {
+  return handle != nullptr ? texture_of(name, handle) : nullptr;
 }
 
 }  // namespace touchstone::c

@@ -1,7 +1,6 @@
 #include "c/options.hpp"
 
 #include "c/call.hpp"
-#include "c/commands.hpp"
 #include "c/pixels.hpp"
 #include "c/sized.hpp"
 

@@ -41,6 +41,12 @@ TOUCHSTONE_FIRST_ENDED_WITH(TouchstoneExplanation, json);
 TOUCHSTONE_FIRST_ENDED_WITH(TouchstoneLoadOptions, time);
 TOUCHSTONE_FIRST_ENDED_WITH(TouchstoneIgnore, mask);
 TOUCHSTONE_FIRST_ENDED_WITH(TouchstoneGoldenOptions, max_pixels);
+TOUCHSTONE_FIRST_ENDED_WITH(TouchstoneFilter, min_level);
+TOUCHSTONE_FIRST_ENDED_WITH(TouchstoneStencil, write_mask);
+TOUCHSTONE_FIRST_ENDED_WITH(TouchstoneClipSpace, depth_range);
+TOUCHSTONE_FIRST_ENDED_WITH(TouchstoneCopy, to_y);
+TOUCHSTONE_FIRST_ENDED_WITH(TouchstonePass, depth);
+TOUCHSTONE_FIRST_ENDED_WITH(TouchstoneRead, capacity);
 // NOLINTEND(bugprone-sizeof-expression)
 
 /// The `struct_size` at `address`. Throws Error, starting with `name`, if that is null or no

@@ -1,4 +1,4 @@
-// The C functions for pictures and textures.
+// The C functions for pictures, textures and targets.
 #include <bit>
 #include <optional>
 #include <vector>
@@ -27,6 +27,14 @@ TextureRef from_levels(const TouchstonePixels* levels, size_t count) {
     chain.push_back(CallerPixels(fmt::format("levels[{}]", chain.size()), &level).read());
   }
   return Texture::from_levels(std::move(chain));
+}
+
+TextureRef make_target(uint32_t kind, Size size, Mips mips) {
+  if (!is_depth_kind(kind)) return Texture::color_target(size, mips);
+  if (mips != Mips::none) {
+    throw Error(fmt::format("mips: expected none for a depth target, found {}", name_of(mips)));
+  }
+  return Texture::depth_target(size);
 }
 
 }  // namespace
@@ -67,8 +75,21 @@ TouchstoneStatus touchstone_texture_read(const TouchstoneTexture* texture,
                                          const TouchstonePixels* target) {
   return call(__func__, [&] {
     const TextureRef source = find(texture)->texture;
+    if (source->is_target()) {
+      throw Error(
+          "texture: expected a picture, found a target; touchstone_device_read reads those");
+    }
     const CallerPixels pixels("target", target);
     pixels.expect(source->size());
     pixels.write(source->levels().front());
+  });
+}
+
+TouchstoneStatus touchstone_target_create(uint32_t kind, int32_t width, int32_t height,
+                                          uint32_t mips, TouchstoneTexture** texture) {
+  return call(__func__, [&] {
+    create(texture, [&] {
+      return make_target(kind, {width, height}, to_mips(mips).value_or(Mips::none));
+    });
   });
 }

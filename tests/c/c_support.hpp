@@ -3,6 +3,8 @@
 
 #include <gmock/gmock.h>
 
+#include <string>
+
 #include "touchstone/image.hpp"
 #include "touchstone/touchstone.h"
 
@@ -23,6 +25,16 @@ struct Owned {
 
   Object* handle = nullptr;
 };
+
+/// Whether a call gave the status `expected`, and a message that holds `words`.
+inline testing::AssertionResult refused(TouchstoneStatus status, const char* words,
+                                        TouchstoneStatus expected = TOUCHSTONE_BAD_INPUT) {
+  const std::string message = touchstone_message();
+  if (status == expected && message.find(words) != std::string::npos) {
+    return testing::AssertionSuccess();
+  }
+  return testing::AssertionFailure() << "status " << status << ": " << message;
+}
 
 /// A struct of defaults, with its size set.
 template <typename Struct>

@@ -7,85 +7,17 @@
 #include <thread>
 #include <vector>
 
-#include "c/c_support.hpp"
+#include "c/through_c.hpp"
 #include "support/files.hpp"
 #include "support/pixels.hpp"
 #include "support/random_draws.hpp"
 #include "touchstone/golden.hpp"
 #include "touchstone/image_io.hpp"
-#include "touchstone/software_device.hpp"
 
 namespace touchstone {
 namespace {
 
 using testing::HasSubstr;
-
-template <typename Enum>
-uint32_t code(Enum value) {
-  return static_cast<uint32_t>(value);
-}
-
-void make_texture(const TextureRef& texture, Owned<TouchstoneTexture>& owned) {
-  if (!texture) return;
-  std::vector<TouchstonePixels> levels;
-  for (const Image& level : texture->levels()) levels.push_back(pixels_of(level));
-  ASSERT_OK(touchstone_texture_from_levels(levels.data(), levels.size(), &owned.handle));
-}
-
-void add_through_c(TouchstoneBuilder* builder, const Draw& draw) {
-  const State& state = draw.state;
-  const Stage2 second = state.stage2.value_or(Stage2{});
-  std::array<Owned<TouchstoneTexture>, 2> textures;
-  make_texture(state.texture, textures[0]);
-  make_texture(second.texture, textures[1]);
-  const TouchstoneStage2 stage2{sizeof(stage2),
-                                textures[1].handle,
-                                code(second.filter),
-                                code(second.address.u),
-                                code(second.address.v),
-                                code(second.combine),
-                                draw.uv2.empty() ? nullptr : &draw.uv2[0].u,
-                                &second.tiling,
-                                &second.opacity};
-  const auto factors = [](Blend mode) {
-    return TouchstoneBlend{code(mode.source), code(mode.destination)};
-  };
-  const TouchstoneBlend color_blend = factors(state.blend);
-  const TouchstoneBlend alpha_blend = factors(state.blend_alpha.value_or(blend::off));
-  const AlphaTest test = state.alpha_test.value_or(AlphaTest{});
-  const TouchstoneAlphaTest alpha_test{code(test.compare), test.reference};
-  const auto [r, g, b, a] = state.color_mask;
-  const std::string mask =
-      std::string(a, 'a') + std::string(b, 'b') + std::string(g, 'g') + std::string(r, 'r');
-  const Rect rect = state.scissor.value_or(Rect{});
-  const TouchstoneRect scissor{rect.x, rect.y, rect.width, rect.height};
-  const uint32_t fog = to_argb(state.fog.value_or(opaque_black));
-  const TouchstoneDraw given{
-      .struct_size = sizeof(given),
-      .name = draw.name.c_str(),
-      .vertices = reinterpret_cast<const TouchstoneVertex*>(draw.vertices.data()),
-      .vertex_count = draw.vertices.size(),
-      .indices = draw.indices ? draw.indices->data() : nullptr,
-      .index_count = draw.indices ? draw.indices->size() : 0,
-      .index_bits = 32,
-      .primitive = code(draw.primitive),
-      .texture = textures[0].handle,
-      .filter = code(state.filter),
-      .address_u = code(state.address.u),
-      .address_v = code(state.address.v),
-      .depth_test = code(state.depth_test),
-      .depth_write = state.depth_write,
-      .cull = code(state.cull),
-      .blend = &color_blend,
-      .blend_alpha = state.blend_alpha ? &alpha_blend : nullptr,
-      .alpha_test = state.alpha_test ? &alpha_test : nullptr,
-      .color_mask = mask.c_str(),
-      .scissor = state.scissor ? &scissor : nullptr,
-      .fog = state.fog ? &fog : nullptr,
-      .stage2 = state.stage2 ? &stage2 : nullptr,
-      .specular = state.specular};
-  ASSERT_OK(touchstone_builder_draw(builder, &given));
-}
 
 // The header lists a constant for each name of `Enum`, in the same order.
 template <typename Enum>
@@ -102,27 +34,21 @@ TEST(CHeader, ConstantsCountAsTheEnumeratorsDo) {
   std::string header = contents_of("include/touchstone/touchstone.h");
   std::erase_if(header, [](char letter) { return letter == ' ' || letter == '\n'; });
   expect_constants<Primitive>(header, "TOUCHSTONE_PRIMITIVE_");
-  expect_constants<Filter>(header, "TOUCHSTONE_FILTER_");
+  expect_constants<TexelFilter>(header, "TOUCHSTONE_TEXEL_FILTER_");
+  expect_constants<MipFilter>(header, "TOUCHSTONE_MIP_FILTER_");
+  expect_constants<BlendEquation>(header, "TOUCHSTONE_EQUATION_");
+  expect_constants<LogicOp>(header, "TOUCHSTONE_LOGIC_");
+  expect_constants<StencilOp>(header, "TOUCHSTONE_STENCIL_");
+  expect_constants<Winding>(header, "TOUCHSTONE_WINDING_");
+  expect_constants<Shading>(header, "TOUCHSTONE_SHADING_");
+  expect_constants<PolygonMode>(header, "TOUCHSTONE_POLYGON_");
+  expect_constants<Convention>(header, "TOUCHSTONE_CONVENTION_");
   expect_constants<Address>(header, "TOUCHSTONE_ADDRESS_");
   expect_constants<Compare>(header, "TOUCHSTONE_COMPARE_");
   expect_constants<BlendFactor>(header, "TOUCHSTONE_FACTOR_");
   expect_constants<Cull>(header, "TOUCHSTONE_CULL_");
   expect_constants<Combine>(header, "TOUCHSTONE_COMBINE_");
   expect_constants<DeviceKind>(header, "TOUCHSTONE_DEVICE_");
-}
-
-TEST_F(CInterface, AnyStatesGiveTheBytesThatCppGives) {
-  const auto reference = make_software_device({.threads = 1});
-  for (int seed = 0; seed < 100; ++seed) {
-    SCOPED_TRACE(seed);
-    RandomDraws random(seed, size);
-    const std::vector<Command> draws{random.draw(), random.draw(), random.draw()};
-    for (const Command& draw : draws) add_through_c(builder_.handle, std::get<Draw>(draw));
-    Owned<TouchstoneFrame> frame;
-    ASSERT_OK(touchstone_builder_finish(builder_.handle, &frame.handle));
-    ASSERT_TRUE(
-        same_pixels(reference->render(frame_of(size, draws)).image, rendered(frame.handle)));
-  }
 }
 
 TEST_F(CInterface, NarrowIndicesReachIntoALargeBuffer) {
@@ -169,8 +95,8 @@ TEST_F(CInterface, ARenderingHasDepthDropsAndWarnings) {
   const TouchstoneClear clear{sizeof(clear), &blue, &depth, &rect};
   ASSERT_OK(touchstone_builder_clear(builder_.handle, &clear));
   Draw hidden = quad(0, 0, 9, 9, blue, {.depth_test = Compare::never});
-  add_through_c(builder_.handle, hidden);
-  add_through_c(builder_.handle, {.vertices = {{.x = NAN}, {}, {}}});
+  ThroughC(builder_.handle).add(hidden);
+  ThroughC(builder_.handle).add(Draw{.vertices = {{.x = NAN}, {}, {}}});
   Owned<TouchstoneFrame> frame;
   ASSERT_OK(touchstone_builder_finish(builder_.handle, &frame.handle));
 

@@ -9,15 +9,6 @@
 namespace touchstone {
 namespace {
 
-testing::AssertionResult refused(TouchstoneStatus status, const char* words,
-                                 TouchstoneStatus expected = TOUCHSTONE_BAD_INPUT) {
-  const std::string message = touchstone_message();
-  if (status == expected && message.find(words) != std::string::npos) {
-    return testing::AssertionSuccess();
-  }
-  return testing::AssertionFailure() << "status " << status << ": " << message;
-}
-
 class CMistakes : public CInterface {
  protected:
   // Adds a triangle that is valid until `spoil` has changed it.
@@ -120,7 +111,7 @@ TEST_F(CMistakes, NullStaleMadeUpAndMistypedHandlesAreCaught) {
 TEST_F(CMistakes, ABadDrawNamesItsMember) {
   const std::array<uint32_t, 3> indices{1, 2, 3};
   const TouchstoneAlphaTest test{0, 256};
-  const TouchstoneBlend blend{0, 10};
+  const TouchstoneBlend blend{0, 15};
   EXPECT_TRUE(refused(draw_with([](auto& d) { d.primitive = 5; }), "primitive: expected 0 to 4"));
   EXPECT_TRUE(refused(draw_with([](auto& d) { d.address_v = ~0U; }), "address_v"));
   EXPECT_TRUE(refused(draw_with([](auto& d) { d.color_mask = "rgbx"; }), "color_mask"));
@@ -136,6 +127,47 @@ TEST_F(CMistakes, ABadDrawNamesItsMember) {
   };
   EXPECT_TRUE(refused(indexed(8), "index_bits: expected 16 or 32, found 8"));
   EXPECT_TRUE(refused(indexed(32), "indices[2]: expected an index below the vertex count, 3"));
+}
+
+TEST_F(CMistakes, ABadStencilFilterOrOperationNamesItsMember) {
+  const uint32_t large = 256;
+  const TouchstoneStencil operation{.struct_size = sizeof operation, .depth_fail = 8};
+  const TouchstoneStencil mask{.struct_size = sizeof mask, .write_mask = &large};
+  const TouchstoneStencil unsized{};
+  const TouchstoneFilter mip{.struct_size = sizeof mip, .mip = 3};
+  const TouchstoneFilter bias{.struct_size = sizeof bias, .level_bias = 17};
+  EXPECT_TRUE(refused(draw_with([&](auto& d) { d.stencil = &operation; }),
+                      "stencil.depth_fail: expected 0 to 7, found 8"));
+  EXPECT_TRUE(
+      refused(draw_with([&](auto& d) { d.stencil_back = &mask; }), "stencil_back.write_mask"));
+  EXPECT_TRUE(refused(draw_with([&](auto& d) { d.stencil = &unsized; }), "stencil.struct_size"));
+  EXPECT_TRUE(refused(draw_with([&](auto& d) { d.full_filter = &mip; }), "full_filter.mip"));
+  EXPECT_TRUE(refused(draw_with([&](auto& d) { d.full_filter = &bias; }), "filter.level_bias"));
+  EXPECT_TRUE(refused(draw_with([&](auto& d) { d.logic_op = &large; }), "logic_op"));
+  EXPECT_TRUE(refused(draw_with([&](auto& d) { d.blend_alpha_equation = &large; }),
+                      "blend_alpha_equation"));
+  EXPECT_TRUE(refused(draw_with([](auto& d) { d.line_width = -1; }), "line_width"));
+  const TouchstoneClear clear{.struct_size = sizeof clear, .stencil = &large};
+  EXPECT_TRUE(refused(touchstone_builder_clear(builder_.handle, &clear), "clear.stencil"));
+}
+
+TEST_F(CMistakes, ABadClipSpaceDrawNamesItsMember) {
+  const std::array<TouchstoneClipVertex, 3> corners{};
+  const auto in_space = [&](TouchstoneClipSpace space) {
+    space.struct_size = sizeof space;
+    return draw_with([&](TouchstoneDraw& draw) {
+      draw.vertices = nullptr;
+      draw.clip_vertices = corners.data();
+      draw.clip_space = &space;
+    });
+  };
+  const std::array<float, 2> range{0, 2};
+  EXPECT_TRUE(refused(draw_with([&](auto& d) { d.clip_vertices = corners.data(); }),
+                      "vertices: expected null"));
+  EXPECT_TRUE(refused(in_space({.convention = 3}), "clip_space.convention"));
+  EXPECT_TRUE(refused(in_space({.clip_plane_count = 9}), "clip_plane_count: expected 0 to 8"));
+  EXPECT_TRUE(refused(in_space({.clip_plane_count = 1}), "clip_planes: expected a pointer"));
+  EXPECT_TRUE(refused(in_space({.depth_range = range.data()}), "depth_range"));
 }
 
 TEST_F(CMistakes, PixelsThatDoNotFitAreLeftAlone) {

@@ -10,9 +10,9 @@ namespace {
 class RandomFrame {
  public:
   RandomFrame(std::uint64_t seed, const FrameRecipe& recipe)
-      : recipe_(recipe), random_(seed, recipe.size), builder_(recipe.size) {
+      : recipe_(recipe), random_(seed, recipe.size), given_{FrameBuilder(recipe.size).main_pass()} {
     const Size other{1 + random_.below(recipe.size.width), 1 + random_.below(recipe.size.height)};
-    const RenderPass& main = builder_.main_pass();
+    const RenderPass& main = given_.main_pass;
     const TextureRef small = Texture::color_target(other, Mips::box);
     const TextureRef twin = Texture::color_target(recipe.size, Mips::box);
     const TextureRef depth = Texture::depth_target(other);
@@ -25,17 +25,17 @@ class RandomFrame {
     targets_ = {main.color, small, twin, main.depth, depth};
   }
 
-  Frame make() {
+  GivenCommands make() {
     for (int i = 0; i < recipe_.commands; ++i) {
       // The picture comes last, so that it shows what the other passes made.
       const bool is_late = 3 * i >= 2 * recipe_.commands;
       if (recipe_.passes && (is_late ? pass_ != 0 : random_.chance(0.4))) {
         pass_ = is_late ? 0 : random_.below(static_cast<int>(passes_.size()));
-        builder_.begin_pass(passes_[pass_]);
+        given_.commands.emplace_back(passes_[pass_]);
       }
       add_command(i == 0);
     }
-    return builder_.finish();
+    return given_;
   }
 
  private:
@@ -56,7 +56,7 @@ class RandomFrame {
     if (random.chance(is_first ? 0.7 : 0.1)) {
       Clear clear = random.clear(!is_first);
       if (!pass().color) clear.color.reset();
-      builder_.clear(clear);
+      given_.commands.emplace_back(clear);
     } else if (recipe_.passes && random.chance(0.15)) {
       add_copy(random);
     } else {
@@ -64,7 +64,7 @@ class RandomFrame {
       if (recipe_.passes && random.chance(0.4))
         draw.state.texture = source(TextureKind::color_target);
       if (recipe_.clip_space && random.chance(0.3)) return add_in_clip_space(random, draw, size);
-      builder_.draw(draw);
+      given_.commands.emplace_back(draw);
     }
   }
 
@@ -74,7 +74,7 @@ class RandomFrame {
     if (!is_depth && random.chance(0.4)) copy.source = random.texture();
     if (random.chance(0.6)) copy.rect = random.rect();
     if (const Rect to = random.rect(); random.chance(0.6)) copy.to = {to.x, to.y};
-    if (copy.source) builder_.copy(copy);
+    if (copy.source) given_.commands.emplace_back(copy);
   }
 
   // Keeps the draw's attributes, and gives it corners on every side of the view.
@@ -96,16 +96,17 @@ class RandomFrame {
     while (space.clip_planes.size() < max_clip_planes && random.chance(0.25)) {
       space.clip_planes.push_back({any(-1, 1), any(-1, 1), any(-1, 1), any(0, 1)});
     }
-    builder_.draw({.primitive = draw.primitive,
-                   .state = draw.state,
-                   .vertices = vertices,
-                   .uv2 = draw.uv2.empty() ? draw.uv2 : draw.uv2.slice(0, vertices.size())},
-                  space);
+    given_.commands.emplace_back(
+        ClipCommand{{.primitive = draw.primitive,
+                     .state = draw.state,
+                     .vertices = vertices,
+                     .uv2 = draw.uv2.empty() ? draw.uv2 : draw.uv2.slice(0, vertices.size())},
+                    space});
   }
 
   FrameRecipe recipe_;
   RandomDraws random_;
-  FrameBuilder builder_;
+  GivenCommands given_;
   std::vector<RenderPass> passes_;
   std::vector<TextureRef> targets_;
   int pass_ = 0;
@@ -113,8 +114,21 @@ class RandomFrame {
 
 }  // namespace
 
-Frame random_frame(std::uint64_t seed, const FrameRecipe& recipe) {
+GivenCommands random_commands(std::uint64_t seed, const FrameRecipe& recipe) {
   return RandomFrame(seed, recipe).make();
+}
+
+Frame random_frame(std::uint64_t seed, const FrameRecipe& recipe) {
+  const GivenCommands given = random_commands(seed, recipe);
+  FrameBuilder builder = FrameBuilder::onto(given.main_pass);
+  for (const auto& each : given.commands) {
+    if (const auto* clipped = std::get_if<ClipCommand>(&each)) {
+      builder.draw(clipped->draw, clipped->space);
+    } else {
+      builder.add(std::get<Command>(each));
+    }
+  }
+  return builder.finish();
 }
 
 }  // namespace touchstone

@@ -1,6 +1,9 @@
 // Seeded frames of passes.
 #pragma once
 
+#include <variant>
+#include <vector>
+
 #include "support/random_draws.hpp"
 
 namespace touchstone {
@@ -14,5 +17,19 @@ struct FrameRecipe {
 
 /// Every kind of command and state.
 Frame random_frame(std::uint64_t seed, const FrameRecipe& recipe = {});
+
+struct ClipCommand {
+  ClipDraw draw;
+  ClipSpace space;
+};
+
+/// What a FrameBuilder is given, before it clips, biases or outlines anything.
+struct GivenCommands {
+  RenderPass main_pass;
+  std::vector<std::variant<Command, ClipCommand>> commands{};
+};
+
+/// Those of which random_frame() is built.
+GivenCommands random_commands(std::uint64_t seed, const FrameRecipe& recipe = {});
 
 }  // namespace touchstone
