@@ -45,11 +45,10 @@ class Contestant {
   std::vector<double> times_;
 };
 
-// Counts fragments by drawing the frame again, with each of them adding one level.
-Result count_work(const Frame& frame, Device& device) {
-  Result result;
-  FrameBuilder counting(frame.size());
-  for (const Command& command : frame.commands()) {
+// Counts fragments by drawing the pass again, with each of them adding one level.
+void count_work(const FramePass& pass, Device& device, Result& result) {
+  FrameBuilder counting(pass.size);
+  for (const Command& command : pass.commands) {
     const auto* draw = std::get_if<Draw>(&command);
     if (draw == nullptr) continue;
     result.primitives += primitive_count(*draw);
@@ -66,7 +65,6 @@ Result count_work(const Frame& frame, Device& device) {
   }
   const Image counts = device.render(counting.finish()).image;
   for (const Rgba8 count : counts.pixels()) result.fragments += count.r;
-  return result;
 }
 
 // One pixel in 200 may differ, and one more for each line, since llvmpipe only nears the rule for
@@ -87,7 +85,8 @@ Peer judge(Timing timing, const Frame& frame, const Image& ours, const Image& th
 
 Result contest(const Frame& frame, const Rules& rules) {
   const auto device = make_software_device(rules.device);
-  Result result = count_work(frame, *device);
+  Result result;
+  for (const FramePass& pass : frame.passes()) count_work(pass, *device, result);
   Rendering rendering;
   Contestant ours([&] { device->render_into(frame, rendering); }, rules);
   if (rules.with_peer) {

@@ -183,7 +183,7 @@ FrameBuilder& FrameBuilder::enhance(std::shared_ptr<const FrameEnhancements> enh
   return *this;
 }
 
-Size FrameBuilder::size() const { return main_pass().color->size(); }
+Size FrameBuilder::size() const { return contents_->pass_size(); }
 
 const RenderPass& FrameBuilder::main_pass() const { return contents_->main_pass; }
 
