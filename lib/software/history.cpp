@@ -51,9 +51,9 @@ bool covers(const Draw& draw, std::size_t primitive, const Box& pixel) {
 // Follows a pixel through one pass, from what its targets hold. It changes none of them.
 class Historian {
  public:
-  Historian(const FramePass& pass, HeldTargets& targets, int x, int y)
+  Historian(const FramePass& pass, HeldTargets& targets, TextureCache& textures, int x, int y)
       : first_command_(pass.first),
-        inputs_{pass.commands, pass.size, pass.pass.color != nullptr, targets, textures_},
+        inputs_{pass.commands, pass.size, pass.pass.color != nullptr, targets, textures},
         pixel_{x, y, x + 1, y + 1} {
     const auto views = [&](const TextureRef& target) {
       return target ? targets[target]->views() : PlaneViews{};
@@ -134,7 +134,6 @@ class Historian {
     }
   }
 
-  TextureCache textures_{0};  // A few samples do not repay preparing a texture.
   std::size_t first_command_;
   PassInputs inputs_;
   Box pixel_;
@@ -164,9 +163,12 @@ PixelValue for_each_pixel_step(const Frame& frame, int x, int y,
   const FloatEnvironment environment;
   software::HeldTargets targets;
   software::PassRunner runner(supported_simd_targets().front(), 0);
+  // The few samples of one pixel do not repay preparing a texture.
+  software::TextureCache unprepared(0);
+  software::TextureCache& textures = passes.size() == 1 ? unprepared : runner.textures();
   PixelValue value;
   for (const FramePass& pass : passes) {
-    if (draws_to_it(pass)) value = software::Historian(pass, targets, x, y).run(visit);
+    if (draws_to_it(pass)) value = software::Historian(pass, targets, textures, x, y).run(visit);
     // Later passes may read any pixel of this one's.
     if (&pass != &passes.back()) runner.run(pass, targets, true);
   }

@@ -23,6 +23,8 @@ class PassRunner {
 
   [[nodiscard]] std::uint64_t dropped() const { return dropped_; }
   [[nodiscard]] FragmentFates fates() const;
+  /// Whatever else samples the same targets must share it: only one cache learns of each change.
+  [[nodiscard]] TextureCache& textures() { return textures_; }
 
  private:
   struct Attachments;
