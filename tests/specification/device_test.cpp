@@ -1,0 +1,203 @@
+// The software device equals the executable specification. For a longer search, give
+// --gtest_repeat=N --gtest_shuffle: each repeat then takes other seeds.
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <functional>
+
+#include "specification/specification.hpp"
+#include "support/pixels.hpp"
+#include "support/random_frames.hpp"
+#include "touchstone/history.hpp"
+#include "touchstone/software_device.hpp"
+
+namespace touchstone {
+namespace {
+
+using testing::AssertionResult;
+
+template <typename Value>
+AssertionResult same_bits(const char* name, const BasicImage<Value>& expected,
+                          const BasicImage<Value>& found) {
+  if (expected.size() != found.size()) return testing::AssertionFailure() << name << ": wrong size";
+  for (int y = 0; y < expected.height(); ++y) {
+    for (int x = 0; x < expected.width(); ++x) {
+      const Value a = expected.at(x, y);
+      const Value b = found.at(x, y);
+      if (a == b && std::signbit(a) == std::signbit(b)) continue;
+      return testing::AssertionFailure() << name << " at (" << x << ", " << y << "): expected "
+                                         << std::hexfloat << +a << ", found " << +b;
+    }
+  }
+  return testing::AssertionSuccess();
+}
+
+void check_render(Device& device, const Frame& frame, const specification::Result& expected) {
+  const Rendering rendering = device.render(frame);
+  ASSERT_TRUE(same_pixels(expected.targets.at(frame.main_pass().color).color[0], rendering.image));
+  ASSERT_TRUE(
+      same_bits("depth", expected.targets.at(frame.main_pass().depth).depth, rendering.depth));
+  ASSERT_EQ(expected.dropped, rendering.dropped);
+}
+
+// Gives the device the frame in parts, cut at random, and reads back every target.
+void check_go_on(Device& device, const Frame& frame, const specification::Result& expected,
+                 RandomDraws& random) {
+  std::uint64_t dropped = 0;
+  FrameBuilder part = FrameBuilder::onto(frame.main_pass());
+  for (const FramePass& pass : frame.passes()) {
+    part.begin_pass(pass.pass);
+    for (const Command& command : pass.commands) {
+      part.add(command);
+      // A pass's own depth target would not outlast the cut.
+      if (!pass.pass.depth || random.chance(0.6)) continue;
+      dropped += device.go_on(part.finish());
+      part.begin_pass(pass.pass);
+    }
+  }
+  ASSERT_EQ(expected.dropped, dropped + device.go_on(part.finish()));
+  for (const auto& [target, contents] : expected.targets) {
+    const TargetContents found = device.read(target);
+    if (!contents.color.empty()) {
+      ASSERT_TRUE(same_pixels(contents.color[0], found.color));
+    }
+    ASSERT_TRUE(same_bits("depth", contents.depth, found.depth));
+    ASSERT_TRUE(same_bits("stencil", contents.stencil, found.stencil));
+  }
+}
+
+void check_history(const Frame& frame, const specification::Result& expected, RandomDraws& random) {
+  const FramePass& any = frame.passes()[random.below(static_cast<int>(frame.passes().size()))];
+  const TextureRef& target = any.pass.color ? any.pass.color : frame.main_pass().color;
+  const int x = random.below(target->size().width);
+  const int y = random.below(target->size().height);
+  SCOPED_TRACE(testing::Message() << "the history of (" << x << ", " << y << ")");
+  const Rgba8 color = expected.targets.at(target).color[0].at(x, y);
+  const PixelHistory history = pixel_history(frame, x, y, target);
+  ASSERT_EQ(history.color, color);
+  ASSERT_EQ(history.steps.empty() ? opaque_black : history.steps.back().after, color);
+  if (target == frame.main_pass().color) {
+    ASSERT_EQ(history.depth, expected.targets.at(frame.main_pass().depth).depth.at(x, y));
+  }
+}
+
+void check_frames(int count, const std::function<Frame(int seed)>& make_frame) {
+  std::vector<std::unique_ptr<Device>> devices;
+  for (const std::string& simd : simd_targets()) {
+    const int threads = devices.empty() ? 2 : 1;
+    devices.push_back(make_software_device({.threads = threads, .simd = simd, .keep_depth = true}));
+  }
+  const int first =
+      GTEST_FLAG_GET(shuffle) ? testing::UnitTest::GetInstance()->random_seed() * count : 0;
+  for (int seed = first; seed < first + count && !testing::Test::HasFatalFailure(); ++seed) {
+    SCOPED_TRACE(testing::Message() << "seed " << seed);
+    const Frame frame = make_frame(seed);
+    const specification::Result expected = specification::render(frame);
+    RandomDraws random(seed, frame.size());
+    for (const std::unique_ptr<Device>& device : devices) {
+      SCOPED_TRACE(device->info().name);
+      ASSERT_NO_FATAL_FAILURE(check_render(*device, frame, expected));
+      ASSERT_NO_FATAL_FAILURE(check_go_on(*device, frame, expected, random));
+    }
+    for (int i = 0; i < 4; ++i) ASSERT_NO_FATAL_FAILURE(check_history(frame, expected, random));
+  }
+}
+
+Size small_size(int seed) { return {1 + seed % 53, 1 + seed % 37}; }
+
+// Three draws over noise, each changed by `change`.
+Frame changed_draws(int seed, Size size, const std::function<void(RandomDraws&, Draw&)>& change) {
+  RandomDraws random(seed, size);
+  FrameBuilder builder(size);
+  builder.clear(random.clear(false)).copy({.source = Texture::create(random.noise(size))});
+  for (int i = 0; i < 3; ++i) {
+    Draw draw = random.draw();
+    change(random, draw);
+    builder.draw(draw);
+  }
+  return builder.finish();
+}
+
+void set_vertices(Draw& draw, std::vector<Vertex> vertices) {
+  draw.vertices = std::move(vertices);
+  draw.indices.reset();
+  draw.uv2 = {};
+}
+
+TEST(Specification, FramesOfPasses) {
+  check_frames(400, [](int seed) { return random_frame(seed, {.size = small_size(seed)}); });
+}
+
+TEST(Specification, TargetsOfSeveralTiles) {
+  check_frames(10, [](int seed) {
+    return random_frame(seed, {.size = {130 + seed * 37 % 200, 130 + seed * 53 % 100}});
+  });
+}
+
+TEST(Specification, WildVertices) {
+  check_frames(200, [](int seed) {
+    return changed_draws(seed, small_size(seed), [](RandomDraws& random, Draw& draw) {
+      set_vertices(draw, random.wild_triangles(4));
+      if (!draw.state.stage2 || random.chance(0.5)) return;
+      std::vector<Uv> own;
+      for (const Vertex& vertex : random.wild_triangles(4)) own.push_back({vertex.u, vertex.v});
+      draw.uv2 = own;
+    });
+  });
+}
+
+TEST(Specification, SteepPerspectiveAndFarCorners) {
+  check_frames(200, [](int seed) {
+    return changed_draws(seed, small_size(seed), [](RandomDraws& random, Draw& draw) {
+      draw.state.texture = random.texture();
+      set_vertices(draw, random.triangles({.shape = random.chance(0.6) ? Shape::far : Shape::large,
+                                           .count = 2,
+                                           .rhw_ratio = random.scale(1, 1e9),
+                                           .uv_span = random.scale(0.1, 1e7),
+                                           .uv_reach = random.scale(0.1, 1e7)}));
+    });
+  });
+}
+
+TEST(Specification, WideLinesAndLargePoints) {
+  check_frames(100, [](int seed) {
+    const Size size = seed % 25 == 0 ? Size{150, 140} : small_size(seed);
+    return changed_draws(seed, size, [](RandomDraws& random, Draw& draw) {
+      draw.primitive = random.chance(0.7) ? Primitive::lines : Primitive::points;
+      // In sixteenths, so that some are ties.
+      const auto width = static_cast<float>(std::round(random.scale(2, 16384)) / 16);
+      draw.state.line_width = draw.state.point_size = width;
+      set_vertices(draw, random.triangles({static_cast<Shape>(random.below(6)), 4}));
+    });
+  });
+}
+
+// The states that most draws have, which take the device's fast paths.
+TEST(Specification, CommonStates) {
+  check_frames(200, [](int seed) {
+    const Size size = seed % 25 == 0 ? Size{150, 140} : small_size(seed);
+    return changed_draws(seed, size, [](RandomDraws& random, Draw& draw) {
+      const std::array blends{blend::off, blend::off,           blend::alpha,
+                              blend::add, blend::premultiplied, blend::add_alpha};
+      draw.state = {.texture = random.chance(0.8) ? random.texture() : nullptr,
+                    .filter = random.chance(0.7) ? Filter::bilinear : Filter::trilinear,
+                    .address = {random.chance(0.7) ? Address::wrap : Address::clamp},
+                    .depth_test = random.chance(0.7) ? Compare::greater_equal : Compare::always,
+                    .depth_write = random.chance(0.6),
+                    .blend = blends.at(random.below(blends.size()))};
+      if (random.chance(0.2)) draw.state.alpha_test = AlphaTest{.reference = 60};
+      std::vector<Vertex> vertices(draw.vertices.begin(), draw.vertices.end());
+      const std::array is_constant{random.chance(0.4), random.chance(0.4), random.chance(0.3)};
+      const std::uint32_t color = random.chance(0.5) ? 0xFFFFFFFF : random.bits();
+      for (Vertex& vertex : vertices) {
+        if (is_constant[0]) vertex.rhw = 0.75F;
+        if (is_constant[1]) vertex.color = color;
+        if (is_constant[2]) vertex.z = 0.625F;
+      }
+      set_vertices(draw, vertices);
+    });
+  });
+}
+
+}  // namespace
+}  // namespace touchstone
