@@ -2,6 +2,7 @@
 #include <array>
 
 #include "software/drawing.hpp"
+#include "touchstone/names.hpp"
 
 namespace touchstone {
 namespace {
@@ -25,7 +26,7 @@ class Accuracy : public testing::TestWithParam<Shape> {
       const State state{
           .texture = random.texture(),
           .filter = presets<Filter>[seed % 3].value,
-          .address = {static_cast<Address>(seed / 3 % 3), static_cast<Address>(seed / 9 % 3)},
+          .address = {static_cast<Address>(seed / 3 % 4), static_cast<Address>(seed / 12 % 4)},
           .depth_write = true,
           .color_mask = seed % 2 == 0 ? all_channels : ColorMask{}};
       const Size texels = state.texture->size();
@@ -94,7 +95,7 @@ TEST(Sampling, HoldsAlongTheLongestTextures) {
         .texture = Texture::create(random.noise(seed % 2 == 0 ? Size{side, 2} : Size{3, side}),
                                    seed % 4 < 2 ? Mips::none : Mips::box),
         .filter = presets<Filter>[seed % 3].value,
-        .address = {static_cast<Address>(seed / 3 % 3)}};
+        .address = {static_cast<Address>(seed / 3 % 4)}};
     const Draw draw{.state = state,
                     .vertices = random.triangles({.shape = Shape::large, .uv_span = 0.99})};
     ASSERT_TRUE(follows_model(frame_of(size, {draw}), decided));
@@ -161,19 +162,26 @@ TEST_P(AllStates, RandomCombinationsFollowTheModel) {
 
 INSTANTIATE_TEST_SUITE_P(Seeds, AllStates, testing::Range(0, 4));
 
-TEST(Blending, EveryPairOfFactorsFollowsTheModel) {
-  constexpr Size size{24, 20};
+TEST(Blending, EveryEquationAndPairOfFactorsFollowsTheModel) {
+  constexpr Size size{12, 10};
   RandomDraws random(4, size);
   int decided = 0;
-  for (int pair = 0; pair < 100; ++pair) {
-    SCOPED_TRACE(pair);
-    const Blend mode{static_cast<BlendFactor>(pair / 10), static_cast<BlendFactor>(pair % 10)};
-    const State state{
-        .texture = Texture::create(random.noise(size)), .blend = mode, .color_mask = all_channels};
+  constexpr int factors = static_cast<int>(enum_names(BlendFactor{}).size());
+  constexpr int equations = static_cast<int>(enum_names(BlendEquation{}).size());
+  constexpr int count = factors * factors * equations;
+  for (int i = 0; i < count; ++i) {
+    SCOPED_TRACE(i);
+    const Blend mode{static_cast<BlendFactor>(i % factors),
+                     static_cast<BlendFactor>(i / factors % factors),
+                     static_cast<BlendEquation>(i / factors / factors)};
+    const State state{.texture = Texture::create(random.noise(size)),
+                      .blend = mode,
+                      .color_mask = all_channels,
+                      .blend_constant = from_argb(random.bits())};
     const Clear clear{.color = from_argb(random.bits())};
     ASSERT_TRUE(follows_model(frame_of(size, {clear, sheet(size, random.bits(), state)}), decided));
   }
-  EXPECT_EQ(decided, 100 * size.area());
+  EXPECT_EQ(decided, count * size.area());
 }
 
 constexpr Size bias_target{160, 120};

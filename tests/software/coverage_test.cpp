@@ -52,10 +52,11 @@ TEST(Coverage, APointIsAUnitSquare) {
             (Rows{"....", "....", "..1.", "....", "..1."}));
 }
 
-TEST(Coverage, ALineIsTheSameEitherWayRound) {
+TEST(Coverage, ALineLightsItsFirstEndAndNotItsLast) {
   Rows expected(9, ".........");
   expected[7] = "1111111..";
   EXPECT_EQ(counts({9, 9}, {counting(Primitive::lines, {{0, 7}, {7, 7}})}), expected);
+  expected[7] = ".1111111.";
   EXPECT_EQ(counts({9, 9}, {counting(Primitive::lines, {{7, 7}, {0, 7}})}), expected);
 }
 
@@ -141,6 +142,8 @@ TEST_P(RandomCoverage, EqualsTheModel) {
     Draw draw{.primitive = primitive,
               .state = {.blend = blend::add, .cull = static_cast<Cull>(seed % 3)},
               .vertices = random.triangles({.shape = GetParam(), .count = count})};
+    if (seed % 2 == 1)
+      draw.state.line_width = draw.state.point_size = 0.25F * static_cast<float>(seed);
     if (seed % 4 == 3) draw.state.scissor = random.rect();
     const Frame frame =
         frame_of(size, {with_vertices(draw, [](Vertex& vertex) { vertex.color = 0xFF010307; })});

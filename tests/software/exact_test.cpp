@@ -136,6 +136,9 @@ TEST(Depth, TheSameCornersTieInAnyOrderPrimitiveAndState) {
     second.state.alpha_test.reset();
     second.state.scissor.reset();
     second.state.cull = Cull::none;
+    second.state.stencil = second.state.stencil_back = std::nullopt;
+    second.state.depth_bias = {};
+    second.state.polygon_mode = PolygonMode::fill;
     ASSERT_EQ(rendered(frame_of(size, {first})).depth, rendered(frame_of(size, {second})).depth);
   }
 }

@@ -6,6 +6,8 @@
 #include <optional>
 
 #include "support/model_color.hpp"
+#include "support/model_coverage.hpp"
+#include "support/model_pixel.hpp"
 
 namespace touchstone::model {
 namespace {
@@ -15,12 +17,6 @@ constexpr double lod_error = 0.01;
 constexpr double depth_error = 1e-6;
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
-// Positions are whole sixteenths below 2^29, so that their cross products fit 64 bits.
-struct Point {
-  std::int64_t x = 0;
-  std::int64_t y = 0;
-};
-
 struct Corner {
   Point at;
   double z = 0;
@@ -28,30 +24,21 @@ struct Corner {
   Color color;
   Color specular;
   std::array<Coordinates, 2> uv;  // Of each stage.
+  bool outlines_back_face = false;
 };
 
-using Corners = std::array<Corner, 3>;
+using Corners = std::vector<Corner>;  // Of a line or a triangle.
 using Weights = std::array<double, 3>;
 
-// Positive if a, b, c run clockwise on the screen.
-std::int64_t cross(Point a, Point b, Point c) {
-  return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
-}
-
-bool covers(const Corners& clockwise, int x, int y) {
-  for (int i = 0; i < 3; ++i) {
-    const Point from = clockwise[i].at;
-    const Point to = clockwise[(i + 1) % 3].at;
-    const std::int64_t side = cross(from, to, {std::int64_t{x} * 16, std::int64_t{y} * 16});
-    const bool top = from.y == to.y && to.x > from.x;
-    const bool left = to.y < from.y;
-    if (side < 0 || (side == 0 && !top && !left)) return false;
-  }
-  return true;
-}
-
+// They run on past a line's ends and a triangle's edges.
 Weights screen_weights(const Corners& corners, int x, int y) {
-  const Point pixel{std::int64_t{x} * 16, std::int64_t{y} * 16};
+  const Point pixel = center_of(x, y);
+  if (corners.size() == 2) {
+    const auto major = is_steep(corners[0].at, corners[1].at) ? &Point::y : &Point::x;
+    const double along = static_cast<double>(pixel.*major - corners[0].at.*major) /
+                         static_cast<double>(corners[1].at.*major - corners[0].at.*major);
+    return {1 - along, along, 0};
+  }
   const auto area = static_cast<double>(cross(corners[0].at, corners[1].at, corners[2].at));
   Weights weights;
   for (int i = 0; i < 3; ++i) {
@@ -67,10 +54,10 @@ struct Perspective {
   bool near_horizon = false;  // Rounding could change the sign of rhw.
 };
 
-Perspective perspective(const Corners& corners, int x, int y) {
-  Perspective result{screen_weights(corners, x, y)};
+Perspective perspective(const Corners& corners, const Weights& on_screen) {
+  Perspective result{on_screen};
   double magnitude = 0;
-  for (int i = 0; i < 3; ++i) {
+  for (std::size_t i = 0; i < corners.size(); ++i) {
     result.weights[i] *= corners[i].rhw;
     result.rhw += result.weights[i];
     magnitude += std::abs(result.weights[i]);
@@ -84,7 +71,7 @@ Perspective perspective(const Corners& corners, int x, int y) {
 template <typename Attribute>
 double interpolate(const Corners& corners, const Weights& weights, Attribute of) {
   const double first = of(corners[0]);
-  return first + weights[1] * (of(corners[1]) - first) + weights[2] * (of(corners[2]) - first);
+  return first + weights[1] * (of(corners[1]) - first) + weights[2] * (of(corners.back()) - first);
 }
 
 Color color_at(const Corners& corners, const Weights& weights, Color Corner::*member) {
@@ -102,11 +89,12 @@ Coordinates uv_at(const Corners& corners, const Weights& weights, int stage) {
 }
 
 Value lod_at(const Corners& corners, int stage, Size texels, int x, int y) {
-  const int left = x - x % 2;
-  const int top = y - y % 2;
-  const std::array block{perspective(corners, left, top), perspective(corners, left + 1, top),
-                         perspective(corners, left, top + 1)};
-  if (std::ranges::any_of(block, &Perspective::near_horizon)) return {infinity, 0, infinity};
+  const auto at = [&](int dx, int dy) {
+    return perspective(corners, screen_weights(corners, x - x % 2 + dx, y - y % 2 + dy));
+  };
+  const std::array block{at(0, 0), at(1, 0), at(0, 1)};
+  if (std::ranges::any_of(block, &Perspective::near_horizon))
+    return {infinity, -infinity, infinity};
   if (std::ranges::any_of(block, [](const Perspective& p) { return p.rhw <= 0; }))
     return {infinity};
   const Coordinates origin = uv_at(corners, block[0].weights, stage);
@@ -118,10 +106,12 @@ Value lod_at(const Corners& corners, int stage, Size texels, int x, int y) {
   return {lod, lod - lod_error, lod + lod_error};
 }
 
-Color fragment_color(const State& state, const Corners& corners, int x, int y) {
-  const Weights weights = perspective(corners, x, y).weights;
+Color fragment_color(const State& state, const Corners& corners, const Weights& on_screen, int x,
+                     int y) {
+  const Weights weights = perspective(corners, on_screen).weights;
   const auto read = [&](const auto& stage, int index) {
-    return sample(*stage.texture, stage.filter, stage.address, uv_at(corners, weights, index),
+    return sample({*stage.texture, stage.filter, stage.address, stage.border},
+                  uv_at(corners, weights, index),
                   lod_at(corners, index, stage.texture->size(), x, y));
   };
   return shade(state, {.color = color_at(corners, weights, &Corner::color),
@@ -130,71 +120,12 @@ Color fragment_color(const State& state, const Corners& corners, int x, int y) {
                        .texel2 = state.stage2 ? read(*state.stage2, 1) : Color{}});
 }
 
-Value fragment_depth(const Corners& corners, int x, int y) {
-  const auto [least, most] = std::minmax({corners[0].z, corners[1].z, corners[2].z});
-  const double z =
-      interpolate(corners, screen_weights(corners, x, y), [](const Corner& k) { return k.z; });
+Value fragment_depth(const Corners& corners, const Weights& on_screen) {
+  const auto [least, most] = std::minmax({corners[0].z, corners[1].z, corners.back().z});
+  const double z = interpolate(corners, on_screen, [](const Corner& k) { return k.z; });
   const double error = least == most ? 0 : depth_error * std::max({1.0, -least, most});
   return {std::clamp(z, 0.0, 1.0), std::clamp(z - error, 0.0, 1.0),
           std::clamp(z + error, 0.0, 1.0)};
-}
-
-bool holds(Compare compare, double a, double b) {
-  switch (compare) {
-    case Compare::always:
-      return true;
-    case Compare::never:
-      return false;
-    case Compare::less:
-      return a < b;
-    case Compare::less_equal:
-      return a <= b;
-    case Compare::equal:
-      return a == b;
-    case Compare::not_equal:
-      return a != b;
-    case Compare::greater_equal:
-      return a >= b;
-    default:
-      return a > b;
-  }
-}
-
-// The exact outcome. Marks the pixel undecided if values in range could give the other one.
-bool passes(Compare compare, Value a, Value b, Pixel& pixel) {
-  const bool outcome = holds(compare, a.exact, b.exact);
-  const bool may_tie = a.low <= b.high && b.low <= a.high;
-  pixel.undecided |= holds(compare, a.low, b.high) != outcome ||
-                     holds(compare, a.high, b.low) != outcome ||
-                     (may_tie && holds(compare, 0, 0) != outcome);
-  return outcome;
-}
-
-// The whole levels in the range of a value from 0 to 1.
-Value in_levels(Value value) {
-  constexpr double slack = 1e-9;
-  return {value.exact * 255, std::ceil(value.low * 255 - slack),
-          std::floor(value.high * 255 + slack)};
-}
-
-void draw_fragment(const State& state, const Corners& corners, int x, int y, Pixel& pixel) {
-  const Value depth = fragment_depth(corners, x, y);
-  const Color source = fragment_color(state, corners, x, y);
-  if (const auto& test = state.alpha_test) {
-    Value alpha = in_levels(source[3]);
-    alpha.exact = std::round(alpha.exact);
-    if (!passes(test->compare, alpha, {static_cast<double>(test->reference)}, pixel)) return;
-  }
-  if (!passes(state.depth_test, depth, pixel.depth, pixel)) return;
-  Color stored = pixel.color;
-  for (Value& c : stored) c = {std::round(c.exact) / 255, c.low / 255, c.high / 255};
-  const Color blended = blend(state, source, stored);
-  const ColorMask& mask = state.color_mask;
-  for (int c = 0; c < 4; ++c) {
-    if (std::array{mask.r, mask.g, mask.b, mask.a}[c]) pixel.color[c] = in_levels(blended[c]);
-  }
-  if (state.depth_write) pixel.depth = depth;
-  ++pixel.writes;
 }
 
 bool within(const std::optional<Rect>& rect, std::int64_t x, std::int64_t y) {
@@ -202,26 +133,36 @@ bool within(const std::optional<Rect>& rect, std::int64_t x, std::int64_t y) {
          (x >= rect->x && x - rect->x < rect->width && y >= rect->y && y - rect->y < rect->height);
 }
 
-void fill(Picture& picture, const State& state, Corners corners, Cull cull) {
-  const std::int64_t area = cross(corners[0].at, corners[1].at, corners[2].at);
-  if (area == 0 || (area > 0 && cull == Cull::clockwise)) return;
-  if (area < 0 && cull == Cull::counter_clockwise) return;
-  if (area < 0) std::swap(corners[1], corners[2]);
+// Draws those pixels within `reach` of the corners' box that `covers` accepts.
+template <typename Covers>
+void fill(Picture& picture, const State& state, const Corners& corners, bool faces_back, int reach,
+          Covers covers) {
   const auto span = [&](std::int64_t Point::*axis, int side) {
     const auto [low, high] =
-        std::minmax({corners[0].at.*axis, corners[1].at.*axis, corners[2].at.*axis});
-    return std::pair{static_cast<int>(std::max<std::int64_t>(low / 16, 0)),
-                     static_cast<int>(std::min<std::int64_t>(high / 16, side - 1))};
+        std::minmax({corners[0].at.*axis, corners[1].at.*axis, corners.back().at.*axis});
+    return std::pair{static_cast<int>(std::max<std::int64_t>(low / 16 - reach, 0)),
+                     static_cast<int>(std::min<std::int64_t>(high / 16 + reach, side - 1))};
   };
   const auto [left, right] = span(&Point::x, picture.size.width);
   const auto [top, bottom] = span(&Point::y, picture.size.height);
   for (int y = top; y <= bottom; ++y) {
     for (int x = left; x <= right; ++x) {
-      if (within(state.scissor, x, y) && covers(corners, x, y)) {
-        draw_fragment(state, corners, x, y, picture.at(x, y));
-      }
+      if (!within(state.scissor, x, y) || !covers(center_of(x, y))) continue;
+      Weights weights = screen_weights(corners, x, y);
+      for (double& weight : weights) weight = std::clamp(weight, 0.0, 1.0);  // Past a line's end.
+      apply(state,
+            {fragment_color(state, corners, weights, x, y), fragment_depth(corners, weights),
+             faces_back},
+            picture.at(x, y));
     }
   }
+}
+
+void fill_triangle(Picture& picture, const State& state, const Corners& corners, bool faces_back) {
+  std::array clockwise{corners[0].at, corners[1].at, corners[2].at};
+  if (cross(clockwise[0], clockwise[1], clockwise[2]) < 0) std::swap(clockwise[1], clockwise[2]);
+  fill(picture, state, corners, faces_back, 0,
+       [&](Point center) { return triangle_covers(clockwise, center); });
 }
 
 float tame(float value) {
@@ -239,17 +180,38 @@ Corner make_corner(const Draw& draw, std::size_t index) {
           .rhw = std::clamp<double>(vertex.rhw, 1e-13, 1e13),
           .color = from_bytes(from_argb(vertex.color)),
           .specular = from_bytes(from_argb(vertex.specular)),
-          .uv = {{{tame(vertex.u), tame(vertex.v)}, {tame(second.u), tame(second.v)}}}};
+          .uv = {{{tame(vertex.u), tame(vertex.v)}, {tame(second.u), tame(second.v)}}},
+          .outlines_back_face = !draw.marks.empty() && draw.marks[index].back != 0};
 }
 
-Corner shifted(Corner corner, int dx, int dy) {
-  corner.at = {corner.at.x + dx, corner.at.y + dy};
-  return corner;
+void draw_triangle(Picture& picture, const State& state, const Corners& corners) {
+  const bool is_clockwise = cross(corners[0].at, corners[1].at, corners[2].at) > 0;
+  if (state.cull == (is_clockwise ? Cull::clockwise : Cull::counter_clockwise)) return;
+  fill_triangle(picture, state, corners, is_clockwise != (state.front_face == Winding::clockwise));
+}
+
+void draw_line(Picture& picture, const State& state, const Corners& ends) {
+  const int width = std::max(static_cast<int>(std::lrint(state.line_width)), 1);
+  fill(picture, state, ends, ends[0].outlines_back_face || ends[1].outlines_back_face, width,
+       [&](Point center) { return line_covers(ends[0].at, ends[1].at, width, center); });
+}
+
+void draw_point(Picture& picture, const State& state, const Corner& vertex) {
+  const std::int64_t half = std::llrint(state.point_size * 8);
+  const auto corner = [&](int dx, int dy) {
+    Corner moved = vertex;
+    moved.at = {vertex.at.x + dx * half, vertex.at.y + dy * half};
+    return moved;
+  };
+  for (const int side : {-1, 1}) {
+    fill_triangle(picture, state, {corner(-1, -1), corner(side, -side), corner(1, 1)},
+                  vertex.outlines_back_face);
+  }
 }
 
 // `positions` are those of one point, line or triangle in the draw's sequence of vertices.
 void draw_primitive(Picture& picture, const Draw& draw, const std::vector<std::size_t>& positions) {
-  std::vector<Corner> k;
+  Corners k;
   bool flat = false;
   for (const std::size_t position : positions) {
     const std::size_t index = draw.indices ? (*draw.indices)[position] : position;
@@ -263,15 +225,9 @@ void draw_primitive(Picture& picture, const Draw& draw, const std::vector<std::s
     k.push_back(make_corner(draw, index));
   }
   for (Corner& corner : k) corner.rhw = flat ? 1 : corner.rhw;
-  if (k.size() == 3) return fill(picture, draw.state, {k[0], k[1], k[2]}, draw.state.cull);
-
-  if (k.size() == 1) k = {shifted(k[0], -8, 0), shifted(k[0], 8, 0)};
-  const int dy = std::abs(k[1].at.x - k[0].at.x) >= std::abs(k[1].at.y - k[0].at.y) ? 8 : 0;
-  const int dx = 8 - dy;
-  k = {shifted(k[0], -dx, -dy), shifted(k[1], -dx, -dy), shifted(k[1], dx, dy),
-       shifted(k[0], dx, dy)};
-  fill(picture, draw.state, {k[0], k[1], k[2]}, Cull::none);
-  fill(picture, draw.state, {k[0], k[2], k[3]}, Cull::none);
+  if (k.size() == 1) draw_point(picture, draw.state, k[0]);
+  if (k.size() == 2) draw_line(picture, draw.state, k);
+  if (k.size() == 3) draw_triangle(picture, draw.state, k);
 }
 
 void run(Picture& picture, const Draw& draw) {
@@ -301,6 +257,7 @@ void run(Picture& picture, const Clear& clear) {
       Pixel& pixel = picture.at(x, y);
       for (int c = 0; clear.color && c < 4; ++c) pixel.color[c] = {channels(*clear.color)[c]};
       if (clear.depth) pixel.depth = {*clear.depth};
+      if (clear.stencil) pixel.stencil = *clear.stencil;
     }
   }
 }

@@ -26,6 +26,7 @@ struct Pixel {
   /// In levels. `exact` is as the last fragment left it, before rounding.
   Color color{{{0}, {0}, {0}, {255}}};
   Value depth{};
+  int stencil = 0;
   int writes = 0;
   bool undecided = false;  ///< An alpha or depth test was too close to call.
 };

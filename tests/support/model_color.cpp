@@ -12,7 +12,12 @@ constexpr double one_level = 1.0 / 255;
 // The ranges are right for operands that are not negative.
 Value operator+(Value a, Value b) { return {a.exact + b.exact, a.low + b.low, a.high + b.high}; }
 Value operator*(Value a, Value b) { return {a.exact * b.exact, a.low * b.low, a.high * b.high}; }
-Value inverse(Value a) { return {1 - a.exact, 1 - a.high, 1 - a.low}; }
+Value operator-(Value a, Value b) { return {a.exact - b.exact, a.low - b.high, a.high - b.low}; }
+Value inverse(Value a) { return Value{1} - a; }
+
+Value lesser(Value a, Value b) {
+  return {std::min(a.exact, b.exact), std::min(a.low, b.low), std::min(a.high, b.high)};
+}
 
 Value saturate(Value a) {
   return {std::clamp(a.exact, 0.0, 1.0), std::clamp(a.low, 0.0, 1.0), std::clamp(a.high, 0.0, 1.0)};
@@ -29,12 +34,12 @@ void include(Color& color, const Color& other) {
   for (int c = 0; c < 4; ++c) include(color[c], other[c]);
 }
 
-// `linear` is linear in `weight`, so its extremes lie at the ends of the weight's range.
+// `function` is linear in `weight`, so its extremes lie at the ends of the weight's range.
 template <typename Linear>
-Value over_ends(Value weight, Linear linear) {
-  Value result{linear(Value{weight.exact}).exact};
-  include(result, linear(Value{weight.low}));
-  include(result, linear(Value{weight.high}));
+Value over_ends(Value weight, Linear function) {
+  Value result{function(Value{weight.exact}).exact};
+  include(result, function(Value{weight.low}));
+  include(result, function(Value{weight.high}));
   return result;
 }
 
@@ -42,31 +47,34 @@ Value mix(Value from, Value to, Value weight) {
   return over_ends(weight, [&](Value t) { return from * inverse(t) + to * t; });
 }
 
+// The texel that `index` stands for, or -1 for the border.
 int resolve(double index, int side, Address address) {
+  if (address == Address::border) return index >= 0 && index < side ? static_cast<int>(index) : -1;
   if (address == Address::clamp) return static_cast<int>(std::clamp(index, 0.0, side - 1.0));
   const int period = address == Address::wrap ? side : 2 * side;
   const auto place = static_cast<int>(index - std::floor(index / period) * period);
   return place < side ? place : period - 1 - place;
 }
 
-Color texel(const Image& level, Addressing address, double x, double y) {
-  return from_bytes(
-      level.at(resolve(x, level.width(), address.u), resolve(y, level.height(), address.v)));
+Color texel(const Image& level, const Sampler& sampler, double x, double y) {
+  const int column = resolve(x, level.width(), sampler.address.u);
+  const int row = resolve(y, level.height(), sampler.address.v);
+  return from_bytes(column < 0 || row < 0 ? sampler.border : level.at(column, row));
 }
 
-Color point(const Image& level, Addressing address, double x, double y) {
+Color nearest(const Image& level, const Sampler& sampler, double x, double y) {
   const auto index = [](double position) { return std::floor(std::round(position * 256) / 256); };
-  return texel(level, address, index(x), index(y));
+  return texel(level, sampler, index(x), index(y));
 }
 
-Color bilinear(const Image& level, Addressing address, double x, double y) {
+Color linear(const Image& level, const Sampler& sampler, double x, double y) {
   const double left = std::floor(x - 0.5);
   const double top = std::floor(y - 0.5);
   Color sum;
   for (const double row : {top, top + 1}) {
     for (const double column : {left, left + 1}) {
       const double weight = (1 - std::abs(x - 0.5 - column)) * (1 - std::abs(y - 0.5 - row));
-      const Color color = texel(level, address, column, row);
+      const Color color = texel(level, sampler, column, row);
       for (int c = 0; c < 4; ++c) sum[c] = Value{sum[c].exact + weight * color[c].exact};
     }
   }
@@ -82,27 +90,31 @@ std::vector<double> extremes(double position) {
   return places;
 }
 
-template <typename Read>
-Color read_level(const Image& level, Addressing address, Coordinates at, Read read) {
+Color read_level(const Image& level, const Sampler& sampler, Coordinates at, TexelFilter filter) {
+  const auto read = filter == TexelFilter::linear ? linear : nearest;
   const double x = at.u * level.width();
   const double y = at.v * level.height();
-  Color color = read(level, address, x, y);
+  Color color = read(level, sampler, x, y);
   const std::vector<double> rows = extremes(y);
   for (const double column : extremes(x)) {
-    for (const double row : rows) include(color, read(level, address, column, row));
+    for (const double row : rows) include(color, read(level, sampler, column, row));
   }
   return color;
 }
 
-Color sample_at(const Texture& texture, Filter filter, Addressing address, Coordinates at,
-                double lod) {
-  const auto read = [&](double level) {
-    return read_level(texture.levels()[static_cast<std::size_t>(level)], address, at, bilinear);
+Color sample_at(const Sampler& sampler, Coordinates at, double detail) {
+  const std::span<const Image> levels = sampler.texture.levels();
+  double level = std::clamp(detail, 0.0, static_cast<double>(levels.size() - 1));
+  if (sampler.filter.mip == MipFilter::nearest) level = std::floor(level + 0.5);
+  if (sampler.filter.mip == MipFilter::none) level = 0;
+  const auto read = [&](double whole) {
+    return read_level(levels[static_cast<std::size_t>(whole)], sampler, at,
+                      detail > 0 ? sampler.filter.minify : sampler.filter.magnify);
   };
-  if (filter == Filter::bilinear) return read(std::floor(lod + 0.5));
-  Color color = read(std::floor(lod));
-  const Color coarse = read(std::ceil(lod));
-  for (int c = 0; c < 4; ++c) color[c] = mix(color[c], coarse[c], {lod - std::floor(lod)});
+  Color color = read(std::floor(level));
+  if (level == std::floor(level)) return color;
+  const Color coarse = read(std::ceil(level));
+  for (int c = 0; c < 4; ++c) color[c] = mix(color[c], coarse[c], {level - std::floor(level)});
   return color;
 }
 
@@ -118,9 +130,10 @@ Value combine(const Stage2& stage, const Color& color, const Color& second, int 
       return is_alpha ? color[c] : saturate(color[c] + second[c]);
     case Combine::texture_alpha:
       return is_alpha ? color[c] : mix(color[c], second[c], second[3]);
-    default:
+    case Combine::detail:
       return is_alpha ? weight * second[3] : mix(color[c], second[c], weight);
   }
+  std::abort();
 }
 
 struct Operands {
@@ -128,6 +141,9 @@ struct Operands {
   Value source_alpha;
   Value destination;
   Value destination_alpha;
+  Value constant;
+  Value constant_alpha;
+  Value saturated_alpha;
 };
 
 Value factor(BlendFactor which, const Operands& operands) {
@@ -150,9 +166,38 @@ Value factor(BlendFactor which, const Operands& operands) {
       return inverse(operands.destination);
     case BlendFactor::destination_alpha:
       return operands.destination_alpha;
-    default:
+    case BlendFactor::inverse_destination_alpha:
       return inverse(operands.destination_alpha);
+    case BlendFactor::constant_color:
+      return operands.constant;
+    case BlendFactor::inverse_constant_color:
+      return inverse(operands.constant);
+    case BlendFactor::constant_alpha:
+      return operands.constant_alpha;
+    case BlendFactor::inverse_constant_alpha:
+      return inverse(operands.constant_alpha);
+    case BlendFactor::source_alpha_saturate:
+      return operands.saturated_alpha;
   }
+  std::abort();
+}
+
+Value equation(Blend mode, const Operands& operands) {
+  const Value source = operands.source * factor(mode.source, operands);
+  const Value destination = operands.destination * factor(mode.destination, operands);
+  switch (mode.equation) {
+    case BlendEquation::add:
+      return source + destination;
+    case BlendEquation::subtract:
+      return source - destination;
+    case BlendEquation::reverse_subtract:
+      return destination - source;
+    case BlendEquation::min:
+      return lesser(operands.source, operands.destination);
+    case BlendEquation::max:
+      return inverse(lesser(inverse(operands.source), inverse(operands.destination)));
+  }
+  std::abort();
 }
 
 }  // namespace
@@ -161,19 +206,23 @@ Color from_bytes(Rgba8 color) {
   return {{{color.r / 255.0}, {color.g / 255.0}, {color.b / 255.0}, {color.a / 255.0}}};
 }
 
-Color sample(const Texture& texture, Filter filter, Addressing address, Coordinates at, Value lod) {
-  if (filter == Filter::point) return read_level(texture.levels()[0], address, at, point);
-  const auto in_chain = [&](double value) {
-    const double level = std::clamp(value, 0.0, static_cast<double>(texture.levels().size() - 1));
-    return filter == Filter::bilinear ? std::floor(level + 0.5) : level;
+Color sample(const Sampler& sampler, Coordinates at, Value lod) {
+  const Filter& filter = sampler.filter;
+  // Nothing changes below 0, or past the chain.
+  const auto detail = [&](double value) {
+    const double kept =
+        std::clamp<double>(value + filter.level_bias, filter.min_level, filter.max_level);
+    return std::clamp<double>(kept, 0, sampler.texture.level_count());
   };
-  Color color = sample_at(texture, filter, address, at, in_chain(lod.exact));
-  const double low = in_chain(lod.low);
-  const double high = in_chain(lod.high);
+  Color color = sample_at(sampler, at, detail(lod.exact));
+  const double low = detail(lod.low);
+  const double high = detail(lod.high);
   if (low == high) return color;
+  // The extremes lie at the range's ends, at whole levels, and where minifying starts.
   for (auto whole = static_cast<int>(low); whole < high + 1; ++whole) {
-    include(color, sample_at(texture, filter, address, at, std::clamp<double>(whole, low, high)));
+    include(color, sample_at(sampler, at, std::clamp<double>(whole, low, high)));
   }
+  if (low == 0) include(color, sample_at(sampler, at, 1e-9));
   return color;
 }
 
@@ -190,13 +239,14 @@ Color shade(const State& state, const Inputs& inputs) {
 }
 
 Color blend(const State& state, const Color& source, const Color& destination) {
+  const Color constant = from_bytes(state.blend_constant);
   Color color;
   for (int c = 0; c < 4; ++c) {
     const Blend mode = c == 3 ? state.blend_alpha.value_or(state.blend) : state.blend;
+    const Value saturated = c == 3 ? Value{1} : lesser(source[3], inverse(destination[3]));
     const auto with_alpha = [&](Value alpha) {
-      const Operands operands{source[c], alpha, destination[c], destination[3]};
-      return source[c] * factor(mode.source, operands) +
-             destination[c] * factor(mode.destination, operands);
+      return equation(mode, {source[c], alpha, destination[c], destination[3], constant[c],
+                             constant[3], saturated});
     };
     color[c] =
         widen(saturate(over_ends(source[3], with_alpha)), mode == blend::off ? 0 : one_level);

@@ -12,8 +12,15 @@ struct Coordinates {
 
 Color from_bytes(Rgba8 color);
 
+struct Sampler {
+  const Texture& texture;
+  Filter filter;
+  Addressing address;
+  Rgba8 border;
+};
+
 /// `lod` is log2(rho), and may be infinite.
-Color sample(const Texture& texture, Filter filter, Addressing address, Coordinates at, Value lod);
+Color sample(const Sampler& sampler, Coordinates at, Value lod);
 
 struct Inputs {
   Color color;
