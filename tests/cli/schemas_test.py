@@ -49,6 +49,19 @@ class Schemas(Workspace):
                             "-o", f"{name}.frame.json")
             self.assertEqual(faults("frame", load(self.root / f"{name}.frame.json")), [])
 
+    def test_a_capture_of_passes_and_clip_space_fits(self):
+        for name in ("render-to-texture", "copy", "depth-only", "near-plane", "polygon-modes"):
+            self.touchstone("capture", SOURCE / f"scenes/frames/{name}.frame.json",
+                            "-o", f"{name}.frame.json")
+            self.assertEqual(faults("frame", load(self.root / f"{name}.frame.json")), [])
+
+    def test_a_material_takes_the_samplers_and_blends_of_a_draw(self):
+        material = {"filter": {"magnify": "nearest", "level_bias": 1}, "address": "border",
+                    "blend": {"source": "one", "destination": "one", "equation": "max"}}
+        document = {"scene": 1, "size": [8, 8], "materials": {"m": material}}
+        self.assertEqual(faults("scene", document), [])
+        self.touchstone("render", self.write("a.scene.json", document), "-o", "x.png")
+
     def test_they_refuse_what_the_program_refuses(self):
         for kind, mistake in [
             ("scene", {"world": [{"mesh": "box", "postion": [0, 0, 1]}]}),
@@ -59,6 +72,15 @@ class Schemas(Workspace):
             ("scene", {"alpha_lists": {"quality": 6}}),
             ("frame", {"draws": [{"vertices": [[0, 0, 0, 1, "red"]]}]}),
             ("frame", {"draws": [{"vertices": [], "depth_test": "greater_or_equal"}]}),
+            ("frame", {"draws": [{"vertices": [], "stencil": {"reference": 256}}]}),
+            ("frame", {"draws": [{"vertices": [], "filter": {"level_bias": 17}}]}),
+            ("frame", {"draws": [{"vertices": [], "line_width": 0}]}),
+            ("frame", {"draws": [{"vertices": [], "clip_space": {"depth_range": [0, 1]}}]}),
+            ("frame", {"draws": [{"vertices": [], "marks": [[0, 0, 0]]}]}),
+            ("frame", {"draws": [{"pass": {"name": "no target"}}]}),
+            ("frame", {"draws": [{"copy": {"to": [0, 0]}}]}),
+            ("frame", {"draws": [{"clear": {"stencil": -1}}]}),
+            ("frame", {"textures": {"t": {"target": "depth", "mips": True}}}),
         ]:
             with self.subTest(mistake):
                 document = {kind: 1, "size": [8, 8], **mistake}
