@@ -6,6 +6,7 @@
 #include <functional>
 
 #include "specification/specification.hpp"
+#include "support/any_state.hpp"
 #include "support/pixels.hpp"
 #include "support/random_frames.hpp"
 #include "touchstone/history.hpp"
@@ -150,11 +151,58 @@ TEST(Specification, SteepPerspectiveAndFarCorners) {
   check_frames(200, [](int seed) {
     return changed_draws(seed, small_size(seed), [](RandomDraws& random, Draw& draw) {
       draw.state.texture = random.texture();
-      set_vertices(draw, random.triangles({.shape = random.chance(0.6) ? Shape::far : Shape::large,
-                                           .count = 2,
-                                           .rhw_ratio = random.scale(1, 1e9),
-                                           .uv_span = random.scale(0.1, 1e7),
-                                           .uv_reach = random.scale(0.1, 1e7)}));
+      set_vertices(draw,
+                   random.triangles({.shape = random.chance(0.6) ? Shape::far : Shape::large,
+                                     .count = 2,
+                                     .rhw_ratio = random.chance(0.3) ? 1 : random.scale(1, 1e9),
+                                     .uv_span = random.scale(0.1, 1e7),
+                                     .uv_reach = random.scale(0.1, 1e7)}));
+    });
+  });
+}
+
+// Values that a random one would never hit: the ends of each range, and ties.
+TEST(Specification, ExtremeAttributes) {
+  check_frames(200, [](int seed) {
+    return changed_draws(seed, small_size(seed), [](RandomDraws& random, Draw& draw) {
+      draw.state = {.texture = random.texture(),
+                    .filter = any_value<Filter>(random),
+                    .address = any_value<Addressing>(random),
+                    .depth_write = true,
+                    .color_mask = {.a = true},
+                    .border = any_value<Rgba8>(random)};
+      const std::array is_extreme{random.chance(0.5), random.chance(0.5), random.chance(0.3)};
+      std::vector<Vertex> vertices =
+          random.triangles({random.chance(0.7) ? Shape::grid : Shape::large, 8});
+      for (Vertex& vertex : vertices) {
+        vertex.z = random.chance(0.7) ? -0.0F : 1;
+        if (is_extreme[0]) vertex.color = (vertex.color & 0x01010101) * 255;
+        if (is_extreme[1]) vertex.rhw = static_cast<float>(random.scale(1e-16, 1e16));
+        if (is_extreme[2]) vertex.u = vertex.v = static_cast<float>(random.below(2)) * 0.75F;
+      }
+      set_vertices(draw, vertices);
+    });
+  });
+}
+
+// Levels that are black and white by turns show the last bits of the detail. It has the least
+// precision where rhw is low, a long way from the first corner.
+TEST(Specification, TheDetailOfLongTrianglesAndLines) {
+  std::vector<Image> levels;
+  for (int side = 1024; side > 0; side /= 2) {
+    levels.emplace_back(Size{side, 1}, levels.size() % 2 == 0 ? opaque_black : opaque_white);
+  }
+  const TextureRef texture = Texture::from_levels(levels);
+  check_frames(100, [&](int seed) {
+    return changed_draws(seed, {48, 32}, [&](RandomDraws& random, Draw& draw) {
+      const auto length = static_cast<float>(random.scale(1e3, 1e6));
+      const auto near = [&] { return static_cast<float>(random.between(0, 40)); };
+      const auto low = static_cast<float>(random.scale(1e-4, 1e-2));
+      draw = {.primitive = random.chance(0.3) ? Primitive::lines : Primitive::triangles,
+              .state = {.texture = texture, .filter = Filter::trilinear, .line_width = 9},
+              .vertices = {{.x = -length, .y = -length, .u = low * length / 30},
+                           {.x = 20 + near(), .y = 20 + near(), .rhw = low},
+                           {.x = length, .y = near() - length}}};
     });
   });
 }

@@ -88,12 +88,11 @@ Weights weights(const Surface& surface, PixelPosition pixel) {
 float rho2(const Surface& surface, int stage, Size texels, PixelPosition pixel) {
   const Triangle& corners = surface.corners;
   const Constants c = constants(surface);
-  const Point d1 = surface.is_line ? Point{} : c.d1;
   const auto along_x = [&](float f1, float f2) {
-    return (f1 * to_float(c.d2.y) + f2 * to_float(-d1.y)) * (c.s * 16);
+    return (f1 * to_float(c.d2.y) + f2 * to_float(-c.d1.y)) * (c.s * 16);
   };
   const auto along_y = [&](float f1, float f2) {
-    return (f1 * to_float(-c.d2.x) + f2 * to_float(d1.x)) * (c.s * 16);
+    return (f1 * to_float(-c.d2.x) + f2 * to_float(c.d1.x)) * (c.s * 16);
   };
 
   const float q1 = c.r1 - c.r0;
