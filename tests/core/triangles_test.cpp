@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/edges.hpp"
+#include "core/line_pixels.hpp"
 #include "support/model.hpp"
 #include "support/random_draws.hpp"
 
@@ -47,6 +48,12 @@ TEST(Assemble, DropsWhatIsTooFarOrNotFinite) {
 int times_covered(const Draw& draw, int x, int y) {
   int count = 0;
   for (std::size_t i = 0; i < primitive_count(draw); ++i) {
+    if (draw.primitive == Primitive::lines) {
+      LinePixels line = line_pixels(draw, i);
+      line.trim({x, y, x + 1, y + 1});
+      if (!line.empty()) ++count;
+      continue;
+    }
     for (const Triangle& triangle : assemble(draw, i)) {
       const Box box = pixel_bounds(triangle, reference_subpixel_bits, clip_box({99, 99}));
       if (box.contains(x, y) && Edges(triangle, reference_subpixel_bits).covers(x, y)) ++count;
