@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "core/files.hpp"
-#include "image/blocks.hpp"
+#include "image/blocks/blocks.hpp"
 #include "processor_time.hpp"
 #include "touchstone/image_io.hpp"
 

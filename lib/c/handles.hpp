@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "c/call.hpp"
-#include "formats/finish.hpp"
+#include "core/finish.hpp"
 #include "touchstone/device.hpp"
 #include "touchstone/input.hpp"
 

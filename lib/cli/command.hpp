@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "cli/arguments.hpp"
-#include "formats/json.hpp"
+#include "formats/json/json.hpp"
 
 namespace touchstone::cli {
 

@@ -7,9 +7,9 @@
 #include <utility>
 
 #include "core/files.hpp"
+#include "core/finish.hpp"
 #include "core/float_environment.hpp"
 #include "core/size_check.hpp"
-#include "formats/finish.hpp"
 #include "formats/loaders.hpp"
 #include "touchstone/enhancements.hpp"
 #include "touchstone/model_file.hpp"

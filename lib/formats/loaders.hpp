@@ -3,7 +3,7 @@
 
 #include <filesystem>
 
-#include "formats/field.hpp"
+#include "formats/json/field.hpp"
 #include "touchstone/input.hpp"
 #include "touchstone/texture_io.hpp"
 

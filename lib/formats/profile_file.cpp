@@ -6,7 +6,7 @@
 
 #include "core/float_environment.hpp"
 #include "core/profile_fields.hpp"
-#include "formats/field.hpp"
+#include "formats/json/field.hpp"
 #include "formats/state_fields.hpp"
 #include "touchstone/profile.hpp"
 

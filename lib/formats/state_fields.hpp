@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 
-#include "formats/field.hpp"
-#include "formats/json.hpp"
+#include "formats/json/field.hpp"
+#include "formats/json/json.hpp"
 #include "touchstone/color.hpp"
 #include "touchstone/diff.hpp"
 #include "touchstone/geometry.hpp"

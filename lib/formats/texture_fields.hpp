@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "formats/field.hpp"
+#include "formats/json/field.hpp"
 #include "touchstone/texture_io.hpp"
 
 namespace touchstone {

@@ -1,7 +1,7 @@
 // Judges one picture, without writing anything.
 #pragma once
 
-#include "harness/record.hpp"
+#include "harness/results/record.hpp"
 
 namespace touchstone {
 

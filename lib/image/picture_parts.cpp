@@ -8,7 +8,7 @@
 #include "core/size_check.hpp"
 #include "image/pictures/formats.hpp"
 #include "image/pictures/raster.hpp"
-#include "image/png.hpp"
+#include "image/png/png.hpp"
 
 namespace touchstone {
 

@@ -10,7 +10,7 @@
 #include "core/size_check.hpp"
 #include "image/picture_parts.hpp"
 #include "image/pictures/formats.hpp"
-#include "image/png.hpp"
+#include "image/png/png.hpp"
 
 namespace touchstone {
 namespace {

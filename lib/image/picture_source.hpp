@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "image/container.hpp"
+#include "image/containers/container.hpp"
 #include "touchstone/image_io.hpp"
 
 namespace touchstone {

@@ -8,9 +8,9 @@
 #include <utility>
 
 #include "core/float_environment.hpp"
-#include "model/model_lights.hpp"
+#include "model/instance/model_lights.hpp"
+#include "model/instance/posing.hpp"
 #include "model/placing.hpp"
-#include "model/posing.hpp"
 #include "model/rig.hpp"
 
 namespace touchstone {

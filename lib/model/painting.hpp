@@ -7,7 +7,7 @@
 #include <functional>
 #include <vector>
 
-#include "scene/vector_math.hpp"
+#include "core/vector_math.hpp"
 #include "touchstone/image.hpp"
 
 namespace touchstone::painting {

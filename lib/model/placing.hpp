@@ -1,8 +1,8 @@
 // Places within places, and the other small sums that the model layer shares.
 #pragma once
 
-#include "scene/box_builder.hpp"
-#include "scene/vector_math.hpp"
+#include "core/box_builder.hpp"
+#include "core/vector_math.hpp"
 #include "touchstone/camera.hpp"
 #include "touchstone/model.hpp"
 

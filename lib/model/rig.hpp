@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "model/nodes.hpp"
+#include "model/asset/nodes.hpp"
 #include "touchstone/animation.hpp"
 
 namespace touchstone {

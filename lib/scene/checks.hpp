@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "scene/vector_math.hpp"
+#include "core/vector_math.hpp"
 #include "touchstone/scene.hpp"
 
 namespace touchstone::pipeline {

@@ -6,10 +6,10 @@
 #include <memory>
 #include <utility>
 
-#include "scene/clipper.hpp"
-#include "scene/geometry.hpp"
-#include "scene/lighting.hpp"
-#include "scene/selection.hpp"
+#include "scene/meshes/clipper.hpp"
+#include "scene/meshes/geometry.hpp"
+#include "scene/meshes/lighting.hpp"
+#include "scene/meshes/selection.hpp"
 #include "scene/view.hpp"
 
 namespace touchstone::pipeline {

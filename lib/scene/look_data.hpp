@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "scene/stage.hpp"
+#include "scene/layers/stage.hpp"
 
 namespace touchstone::pipeline {
 

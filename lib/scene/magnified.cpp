@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "scene/vector_math.hpp"
+#include "core/vector_math.hpp"
 
 namespace touchstone::pipeline {
 namespace {

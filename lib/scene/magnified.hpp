@@ -1,7 +1,7 @@
 // Pass::point_if_magnified: keeps pixel art sharp from near, and lets it use its mips from afar.
 #pragma once
 
-#include "scene/batch.hpp"
+#include "scene/layers/batch.hpp"
 #include "touchstone/material.hpp"
 
 namespace touchstone::pipeline {

@@ -4,10 +4,10 @@
 #include <utility>
 
 #include "core/float_environment.hpp"
-#include "scene/alpha_context.hpp"
-#include "scene/canvas.hpp"
+#include "scene/alpha_lists/alpha_context.hpp"
 #include "scene/checks.hpp"
-#include "scene/layers.hpp"
+#include "scene/layers/canvas.hpp"
+#include "scene/layers/layers.hpp"
 #include "scene/look_data.hpp"
 
 namespace touchstone {

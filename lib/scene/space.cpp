@@ -4,7 +4,7 @@
 
 #include "core/float_environment.hpp"
 #include "core/portable_math.hpp"
-#include "scene/vector_math.hpp"
+#include "core/vector_math.hpp"
 
 namespace touchstone {
 namespace {

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <cstdint>
 
-#include "scene/vector_math.hpp"
+#include "core/vector_math.hpp"
 #include "touchstone/camera.hpp"
 #include "touchstone/scene_objects.hpp"
 

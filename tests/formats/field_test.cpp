@@ -1,5 +1,5 @@
+#include "formats/json/field.hpp"
 #include "core/state_fields.hpp"
-#include "formats/field.hpp"
 
 #include <gmock/gmock.h>
 
@@ -7,7 +7,7 @@
 #include <cfenv>
 #include <cmath>
 
-#include "formats/json.hpp"
+#include "formats/json/json.hpp"
 #include "formats/state_fields.hpp"
 #include "support/pixels.hpp"
 #include "support/random_draws.hpp"
@@ -57,9 +57,10 @@ TEST(Field, ARepeatedKeyIsAnErrorAtAnyDepth) {
 }
 
 TEST(Field, AnUnknownKeyOrNameSuggestsTheNearest) {
-  EXPECT_THAT(error_reading(R"({"DepthTest": 1})",
-                            [](const Field& root) { root.check_keys({"name"}, state_keys<State>); }),
-              HasSubstr("unknown key \"DepthTest\": the nearest is \"depth_test\""));
+  EXPECT_THAT(
+      error_reading(R"({"DepthTest": 1})",
+                    [](const Field& root) { root.check_keys({"name"}, state_keys<State>); }),
+      HasSubstr("unknown key \"DepthTest\": the nearest is \"depth_test\""));
   EXPECT_THAT(error_reading(R"("lequal")", &Field::choice<Compare>),
               HasSubstr("the nearest is \"equal\"; valid are always, never,"));
 }

@@ -6,7 +6,7 @@
 
 #include "core/files.hpp"
 #include "core/state_fields.hpp"
-#include "formats/json.hpp"
+#include "formats/json/json.hpp"
 #include "support/files.hpp"
 #include "touchstone/names.hpp"
 

@@ -3,8 +3,8 @@
 #include <gmock/gmock.h>
 
 #include "core/files.hpp"
-#include "harness/record.hpp"
 #include "harness/report/entries.hpp"
+#include "harness/results/record.hpp"
 #include "support/files.hpp"
 #include "support/pixels.hpp"
 #include "support/random_draws.hpp"

@@ -1,5 +1,5 @@
 // The block decoders and encoders.
-#include "image/blocks.hpp"
+#include "image/blocks/blocks.hpp"
 
 #include <gtest/gtest.h>
 

@@ -7,7 +7,7 @@
 #include <iterator>
 #include <sstream>
 
-#include "image/png.hpp"
+#include "image/png/png.hpp"
 #include "pictures.hpp"
 #include "support/files.hpp"
 #include "support/pixels.hpp"

@@ -8,8 +8,8 @@
 
 #include "containers.hpp"
 #include "core/files.hpp"
-#include "image/texture_cache.hpp"
-#include "image/texture_chains.hpp"
+#include "image/textures/texture_cache.hpp"
+#include "image/textures/texture_chains.hpp"
 #include "pictures.hpp"
 #include "support/files.hpp"
 #include "support/pixels.hpp"

@@ -5,7 +5,7 @@
 #include <numbers>
 
 #include "gltf_document.hpp"
-#include "model/clips.hpp"
+#include "model/asset/clips.hpp"
 #include "model/placing.hpp"
 #include "scene_contents.hpp"
 #include "touchstone/model_instance.hpp"

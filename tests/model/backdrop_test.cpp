@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "scene/vector_math.hpp"
+#include "core/vector_math.hpp"
 #include "scene_contents.hpp"
 #include "support/pixels.hpp"
 #include "touchstone/model_view.hpp"

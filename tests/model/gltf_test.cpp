@@ -5,8 +5,8 @@
 #include <numeric>
 #include <utility>
 
+#include "core/vector_math.hpp"
 #include "model_files.hpp"
-#include "scene/vector_math.hpp"
 #include "scene_contents.hpp"
 #include "touchstone/random.hpp"
 

@@ -6,8 +6,8 @@
 #include <numbers>
 #include <utility>
 
+#include "core/vector_math.hpp"
 #include "obj_files.hpp"
-#include "scene/vector_math.hpp"
 #include "scene_contents.hpp"
 #include "touchstone/random.hpp"
 

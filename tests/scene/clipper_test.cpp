@@ -1,5 +1,5 @@
 // The clipper's own promises, which are finer than a pixel.
-#include "scene/clipper.hpp"
+#include "scene/meshes/clipper.hpp"
 
 #include <gtest/gtest.h>
 

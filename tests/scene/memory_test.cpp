@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "core/files.hpp"
-#include "scene/vector_math.hpp"
+#include "core/vector_math.hpp"
 #include "staging.hpp"
 #include "support/files.hpp"
 #include "support/pixels.hpp"

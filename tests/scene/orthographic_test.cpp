@@ -1,7 +1,7 @@
 // The orthographic camera, against worked values. It shows 8 by 6 units at 10 pixels each.
 #include <gmock/gmock.h>
 
-#include "scene/vector_math.hpp"
+#include "core/vector_math.hpp"
 #include "staging.hpp"
 #include "touchstone/shapes.hpp"
 

@@ -7,7 +7,7 @@
 #include <cstring>
 #include <memory>
 
-#include "scene/kernels.hpp"
+#include "scene/meshes/kernels.hpp"
 #include "scene/staging.hpp"
 #include "support/pixels.hpp"
 #include "support/random_draws.hpp"

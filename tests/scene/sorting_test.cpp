@@ -1,5 +1,5 @@
 // The sort of blended geometry, at each size at which it changes its method.
-#include "scene/sorting.hpp"
+#include "scene/layers/sorting.hpp"
 
 #include <gtest/gtest.h>
 

@@ -6,13 +6,13 @@
 #include <limits>
 #include <tuple>
 
-#include "scene/clipper.hpp"
-#include "scene/kernels.hpp"
-#include "scene/mesh_pipeline.hpp"
-#include "scene/selection.hpp"
+#include "scene/meshes/clipper.hpp"
+#include "scene/meshes/kernels.hpp"
+#include "scene/meshes/mesh_pipeline.hpp"
+#include "scene/meshes/selection.hpp"
+#include "scene/objects/stars.hpp"
+#include "scene/objects/sun.hpp"
 #include "scene/staging.hpp"
-#include "scene/stars.hpp"
-#include "scene/sun.hpp"
 #include "support/pixels.hpp"
 #include "support/random_draws.hpp"
 #include "touchstone/shapes.hpp"

@@ -6,10 +6,10 @@
 
 #include "core/file_identity.hpp"
 #include "core/files.hpp"
-#include "formats/models/asset.hpp"
 #include "formats/models/bump_maps.hpp"
 #include "formats/models/linked_files.hpp"
-#include "model/materials.hpp"
+#include "formats/models/readers.hpp"
+#include "model/asset/materials.hpp"
 #include "touchstone/image_io.hpp"
 #include "touchstone/shapes.hpp"
 

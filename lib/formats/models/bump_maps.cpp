@@ -4,7 +4,7 @@
 #include <map>
 #include <vector>
 
-#include "scene/vector_math.hpp"
+#include "core/vector_math.hpp"
 #include "touchstone/image_io.hpp"
 
 namespace touchstone {

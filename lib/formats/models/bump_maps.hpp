@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "model/asset_material.hpp"
+#include "model/asset/asset_material.hpp"
 
 namespace touchstone {
 

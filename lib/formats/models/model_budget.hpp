@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "model/primitives.hpp"
+#include "model/asset/primitives.hpp"
 #include "touchstone/limits.hpp"
 
 namespace touchstone {

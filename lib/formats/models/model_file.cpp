@@ -7,9 +7,9 @@
 #include "core/files.hpp"
 #include "core/float_environment.hpp"
 #include "core/naming_file.hpp"
-#include "formats/models/asset.hpp"
 #include "formats/models/linked_files.hpp"
-#include "model/assembly.hpp"
+#include "formats/models/readers.hpp"
+#include "model/asset/assembly.hpp"
 
 namespace touchstone {
 namespace {

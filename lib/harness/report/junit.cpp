@@ -6,7 +6,7 @@
 #include <set>
 #include <vector>
 
-#include "formats/json.hpp"
+#include "formats/json/json.hpp"
 #include "touchstone/report.hpp"
 
 namespace touchstone {

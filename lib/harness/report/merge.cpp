@@ -7,9 +7,9 @@
 #include <tuple>
 #include <utility>
 
-#include "harness/folder_scan.hpp"
-#include "harness/suite_choice.hpp"
-#include "harness/suite_files.hpp"
+#include "harness/results/suite_choice.hpp"
+#include "harness/suite/folder_scan.hpp"
+#include "harness/suite/suite_files.hpp"
 
 namespace touchstone {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/record.hpp"
+#include "harness/results/record.hpp"
 
 namespace touchstone {
 

@@ -9,12 +9,12 @@
 #include "core/file_identity.hpp"
 #include "core/files.hpp"
 #include "core/float_environment.hpp"
-#include "harness/folder_scan.hpp"
 #include "harness/judge.hpp"
 #include "harness/report/entries.hpp"
 #include "harness/report/junit.hpp"
 #include "harness/report/merge.hpp"
 #include "harness/report/page.hpp"
+#include "harness/suite/folder_scan.hpp"
 #include "touchstone/software_device.hpp"
 
 namespace touchstone {

@@ -7,7 +7,7 @@
 #include <array>
 
 #include "core/float_environment.hpp"
-#include "formats/json.hpp"
+#include "formats/json/json.hpp"
 #include "touchstone/explain.hpp"
 #include "touchstone/verify.hpp"
 

@@ -5,7 +5,7 @@
 #include <span>
 #include <string>
 
-#include "formats/json.hpp"
+#include "formats/json/json.hpp"
 #include "touchstone/verify.hpp"
 
 namespace touchstone {

@@ -4,8 +4,8 @@
 
 #include <cmath>
 
-#include "formats/models/mesh_codecs.hpp"
-#include "scene/vector_math.hpp"
+#include "core/vector_math.hpp"
+#include "formats/gltf/mesh_codecs.hpp"
 
 namespace touchstone {
 

@@ -5,7 +5,7 @@
 
 #include "core/files.hpp"
 #include "fuzz/targets/targets.hpp"
-#include "image/texture_cache.hpp"
+#include "image/textures/texture_cache.hpp"
 #include "support/files.hpp"
 #include "touchstone/enhancements.hpp"
 #include "touchstone/image_io.hpp"

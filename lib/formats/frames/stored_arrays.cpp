@@ -1,0 +1,59 @@
+#include "formats/frames/stored_arrays.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "core/file_identity.hpp"
+#include "core/files.hpp"
+
+namespace touchstone {
+namespace {
+
+constexpr std::uint64_t page_bytes = std::uint64_t{1} << 18;
+
+}  // namespace
+
+void StoredArrays::Mirror::fill(std::uint64_t begin, std::uint64_t end) {
+  for (std::uint64_t page = begin / page_bytes; page * page_bytes < end; ++page) {
+    if (has_page[page]) continue;
+    const std::uint64_t start = page * page_bytes;
+    InputFile(file).read(start, {bytes.get() + start, std::min(page_bytes, size - start)});
+    has_page[page] = true;
+  }
+}
+
+StoredArrays::Mirror& StoredArrays::mirror(const Field& name, std::size_t remainder) {
+  std::string& identity = identities_[name.text()];
+  if (identity.empty()) identity = file_identity(name.file_path()).string();
+  const std::pair key(std::string_view(identity), remainder);
+  if (const auto known = mirrors_.find(key); known != mirrors_.end()) return known->second;
+
+  const std::filesystem::path file = name.file_path();
+  const std::uint64_t size = InputFile(file).size();
+  // Pages that are never filled take no memory.
+  const std::shared_ptr<void> block(std::malloc(size + alignment), std::free);
+  if (!block) throw Error(file.string() + ": the file is too large for this machine's memory");
+  const std::shared_ptr<std::byte> bytes(
+      block, static_cast<std::byte*>(block.get()) + alignment - remainder);
+  return mirrors_.emplace(key, Mirror{file, size, bytes, std::vector<bool>(size / page_bytes + 1)})
+      .first->second;
+}
+
+Buffer<std::byte> StoredArrays::read_bytes(const Field& field, std::size_t item_bytes) {
+  const std::optional<Field> offset_field = field.find("offset");
+  const std::uint64_t offset = offset_field ? offset_field->integer<std::uint64_t>() : 0;
+  const std::uint64_t count = field["count"].integer<std::uint64_t>();
+  return field.blame([&]() -> Buffer<std::byte> {
+    Mirror& source = mirror(field["file"], offset % alignment);
+    // Both are at most 2^53, so nothing overflows.
+    const std::uint64_t end = offset + count * item_bytes;
+    if (end > source.size) {
+      InputFile(source.file).check_range(offset, count, item_bytes);
+      throw Error(source.file.string() + ": grew while it was read");
+    }
+    source.fill(offset, end);
+    return {source.bytes, {source.bytes.get() + offset, end - offset}};
+  });
+}
+
+}  // namespace touchstone

@@ -1,0 +1,55 @@
+// Reads the arrays that a document keeps in binary files.
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "formats/json/field.hpp"
+#include "touchstone/buffer.hpp"
+
+namespace touchstone {
+
+static_assert(std::endian::native == std::endian::little, "stored arrays are little-endian");
+
+/// Reads only the parts of a file that are asked for, and each of them once: arrays that overlap
+/// share their memory.
+class StoredArrays {
+ public:
+  /// `field` is {"file", "offset", "count"}, with the offset in bytes.
+  template <typename T>
+  Buffer<T> read(const Field& field) {
+    static_assert(alignof(T) <= alignment);
+    const Buffer<std::byte> bytes = read_bytes(field, sizeof(T));
+    return {std::make_shared<const Buffer<std::byte>>(bytes),
+            {reinterpret_cast<const T*>(bytes.data()), bytes.size() / sizeof(T)}};
+  }
+
+ private:
+  static constexpr std::size_t alignment = 4;
+
+  /// A file in memory, placed so that the offsets of one remainder modulo `alignment` are aligned.
+  struct Mirror {
+    std::filesystem::path file;
+    std::uint64_t size;
+    std::shared_ptr<std::byte> bytes;
+    std::vector<bool> has_page;
+
+    void fill(std::uint64_t begin, std::uint64_t end);
+  };
+
+  Mirror& mirror(const Field& name, std::size_t remainder);
+  Buffer<std::byte> read_bytes(const Field& field, std::size_t item_bytes);
+
+  std::map<std::string_view, std::string> identities_;  ///< By the name as written.
+  std::map<std::pair<std::string_view, std::size_t>, Mirror> mirrors_;
+};
+
+}  // namespace touchstone

@@ -1,0 +1,108 @@
+#include "harness/results/provenance.hpp"
+
+#include <link.h>
+
+#include <vector>
+
+#include "core/file_identity.hpp"
+#include "formats/content_hash.hpp"
+
+namespace touchstone {
+namespace {
+
+namespace fs = std::filesystem;
+using States = std::map<std::string, std::string>;
+
+Json describe_states(const States& states) {
+  Json list = Json::array();
+  for (const auto& [file, state] : states) list.push(Json::array({describe_path(file), state}));
+  return list;
+}
+
+States read_states(const Field& list) {
+  States states;
+  for (const Field& file : list.elements()) {
+    const std::vector<Field> pair = file.elements(2);
+    states.emplace(read_path(pair[0]), pair[1].text());
+  }
+  return states;
+}
+
+int add_loaded_file(dl_phdr_info* loaded, std::size_t /*size*/, void* states) {
+  const std::string file =
+      file_identity(*loaded->dlpi_name == 0 ? "/proc/self/exe" : loaded->dlpi_name);
+  if (file.starts_with('/') && !file.starts_with("/usr/lib") && !file.starts_with("/lib")) {
+    static_cast<States*>(states)->emplace(file, file_state(file));
+  }
+  return 0;
+}
+
+}  // namespace
+
+std::string file_state(const fs::path& file) {
+  std::error_code ignored;
+  if (fs::status(file, ignored).type() == fs::file_type::not_found) return "";
+  try {
+    return file_hash(file);
+  } catch (const Error&) {
+    return "unreadable";
+  }
+}
+
+std::string FileStates::of(const fs::path& file) {
+  constexpr std::uintmax_t worth_keeping = std::uintmax_t{1} << 16;
+  std::error_code error;
+  const std::uintmax_t size = fs::file_size(file, error);
+  if (error || size < worth_keeping) return file_state(file);
+  const Version version{file_identity(file).string(), size, fs::last_write_time(file, error)};
+  std::unique_lock lock(mutex_);
+  if (const auto found = known_.find(version); found != known_.end()) return found->second;
+  lock.unlock();
+  const std::string state = file_state(file);
+  lock.lock();
+  return known_[version] = state;
+}
+
+std::string Provenance::key_of(const fs::path& file) const {
+  const fs::path relative = file.lexically_relative(scenes);
+  const bool starts_there = file.native().starts_with((scenes / "").native());
+  return starts_there && !relative.empty() ? relative : fs::absolute(file);
+}
+
+Json describe_path(const fs::path& path) {
+  const std::string& text = path.native();
+  if (valid_utf8(text) == text) return text;
+  return std::vector<std::uint8_t>(text.begin(), text.end());
+}
+
+fs::path read_path(const Field& field) {
+  if (field.is_string()) return field.text();
+  const auto bytes = read_list(field, [](const Field& byte) { return byte.integer(1, 255); });
+  return std::string(bytes.begin(), bytes.end());
+}
+
+const States& this_program() {
+  static const States program = [] {
+    States states;
+    dl_iterate_phdr(add_loaded_file, &states);
+    return states;
+  }();
+  return program;
+}
+
+Json describe_provenance(const Provenance& provenance) {
+  return Json::object({{"working_folder", describe_path(provenance.working_folder)},
+                       {"out", describe_path(provenance.out)},
+                       {"scenes", describe_path(provenance.scenes)},
+                       {"shots", describe_path(provenance.shots)},
+                       {"files", describe_states(provenance.files)},
+                       {"program", describe_states(provenance.program)}});
+}
+
+Provenance read_provenance(const Field& object) {
+  return {read_path(object["working_folder"]), read_path(object["out"]),
+          read_path(object["scenes"]),         read_path(object["shots"]),
+          read_states(object["files"]),        read_states(object["program"])};
+}
+
+}  // namespace touchstone

@@ -1,0 +1,203 @@
+#include "harness/suite/scene_judge.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <new>
+#include <utility>
+
+#include "core/file_watch.hpp"
+#include "core/finish.hpp"
+#include "harness/judge.hpp"
+#include "harness/suite/folder_scan.hpp"
+#include "touchstone/image_io.hpp"
+#include "touchstone/model_file.hpp"
+#include "touchstone/shaders.hpp"
+#include "touchstone/vulkan_device.hpp"
+
+namespace touchstone {
+namespace {
+
+namespace fs = std::filesystem;
+
+// About how many bytes a case takes at its peak, for each of these.
+constexpr std::uint64_t per_file_byte = 8;
+constexpr std::uint64_t per_texel_byte = 2;
+constexpr std::uint64_t per_triangle = 256;
+constexpr std::uint64_t per_draw = 1024;
+constexpr std::uint64_t per_compared_pixel = 24;
+constexpr std::uint64_t per_bounded_pixel = 48;
+
+void require(std::uint64_t bytes, const Allowance& allowance) {
+  if (allowance.memory_bytes && bytes > *allowance.memory_bytes) throw NeedsMemory{bytes};
+}
+
+// A loader refuses what passes a limit before it takes the memory.
+Limits within(Limits limits, std::uint64_t bytes) {
+  limits.texel_bytes = std::min(limits.texel_bytes, bytes / per_texel_byte);
+  limits.triangles = std::min(limits.triangles, bytes / per_triangle);
+  limits.draws = std::min(limits.draws, bytes / per_draw);
+  limits.model_bytes = std::min(limits.model_bytes, bytes);
+  return limits;
+}
+
+std::string_view device_folder(const SuiteOptions& options) {
+  if (!options.shots.empty()) return "shots";
+  return name_of(options.make_gpu ? DeviceKind::vulkan : DeviceKind::software);
+}
+
+Judgment ended(const GoldenCase& golden_case, CaseStatus status, std::string summary) {
+  return {{.golden_case = golden_case, .status = status, .summary = std::move(summary)}};
+}
+
+Judgment judge_reference(const GoldenCase& golden_case, const Input& input, Image image) {
+  return judge_by_golden(golden_case, finish_image(std::move(image), input.finish), {},
+                         &input.frame, input.ignore);
+}
+
+}  // namespace
+
+SceneJudge::SceneJudge(const SuiteOptions& options)
+    : options_(options),
+      suite_name_(options.name.empty() ? suite_name(options.selection.folder) : options.name) {
+  run_ = begin_run(options.folders.out);
+  run_.scenes = options.selection.folder;
+  run_.shots = options.shots;
+  if (!options.make_gpu) return;
+  try {
+    gpu_ = options.make_gpu();
+    const DeviceInfo info = gpu_->info();
+    gpu_name_ = fmt::format("{}, driver {}", info.name, info.driver);
+  } catch (const DeviceUnavailable& error) {
+    gpu_absence_ = error.what();
+  }
+}
+
+Judgment SceneJudge::judge(const SceneFile& scene, const Allowance& allowance) {
+  const GoldenCase golden_case{scene.name, std::string(device_folder(options_)), options_.folders,
+                               gpu_name_};
+  Provenance provenance = run_;
+  Judgment judgment;
+  try {
+    if (options_.make_gpu && !gpu_) {
+      provenance.files[provenance.key_of(scene.file)] = file_states_.of(scene.file);
+      judgment = skipped(golden_case, gpu_absence_);
+    } else {
+      judgment = judge_input(golden_case, load(scene, allowance, provenance), allowance);
+    }
+  } catch (const Error& error) {
+    judgment = ended(golden_case, CaseStatus::error, error.what());
+  } catch (const std::bad_alloc&) {
+    if (allowance.memory_bytes) throw NeedsMemory{4 * *allowance.memory_bytes + 1};
+    judgment = ended(golden_case, CaseStatus::error, scene.file + ": out of memory");
+  }
+  judgment.record.provenance = std::move(provenance);
+  judgment.record.suite = suite_name_;
+  return judgment;
+}
+
+Judgment SceneJudge::skipped(const GoldenCase& golden_case, std::string reason) const {
+  const CaseStatus status = options_.require_device ? CaseStatus::no_device : CaseStatus::skipped;
+  return ended(golden_case, status, std::move(reason));
+}
+
+Input SceneJudge::load(const SceneFile& scene, const Allowance& allowance, Provenance& provenance) {
+  InputOptions input_options = is_model_file(scene.file) ? options_.model : InputOptions();
+  if (scene.view) input_options.view.angles = scene.view;
+  input_options.threads = allowance.threads;
+  input_options.limits = options_.limits;
+  if (allowance.memory_bytes)
+    input_options.limits = within(options_.limits, *allowance.memory_bytes);
+
+  // Each file is hashed before it is read, so an edit in between leaves the result stale.
+  std::uint64_t file_bytes = 0;
+  const FileWatch watch([&](const fs::path& file) {
+    const auto [entry, is_new] = provenance.files.try_emplace(provenance.key_of(file));
+    if (!is_new) return;
+    std::error_code absent;
+    if (const std::uintmax_t size = fs::file_size(file, absent); !absent) file_bytes += size;
+    require(file_bytes * per_file_byte, allowance);
+    entry->second = file_states_.of(file);
+  });
+  try {
+    Input input = load_input(scene.file, input_options);
+    input.ignore.add(options_.ignore);
+    return input;
+  } catch (const Error&) {
+    // The lowered limits may be at fault. If not, the error comes again when it runs alone.
+    if (allowance.memory_bytes) throw NeedsMemory{4 * *allowance.memory_bytes + 1};
+    throw;
+  }
+}
+
+Judgment SceneJudge::judge_input(const GoldenCase& golden_case, const Input& input,
+                                 const Allowance& allowance) {
+  const bool other_look = needs_gpu(input.frame);
+  if (other_look && !gpu_) return skipped(golden_case, "only the Vulkan device draws its look");
+  const bool bounded = !other_look && (gpu_ || !options_.shots.empty());
+  require(input.frame.size().area() * (bounded ? per_bounded_pixel : per_compared_pixel),
+          allowance);
+
+  Rendering drawn = other_look ? draw_on_gpu(input.frame) : allowance.software.render(input.frame);
+  Judgment judgment;
+  if (!options_.shots.empty()) {
+    judgment = judge_shot(golden_case, input, drawn.image, allowance.threads);
+  } else if (other_look) {
+    const Image picture = finish_image(std::move(drawn.image), input.finish);
+    judgment = judge_by_golden(golden_case, picture, input.tolerance, nullptr, input.ignore);
+  } else if (gpu_) {
+    judgment = judge_gpu(golden_case, input, drawn.image, allowance.threads);
+  } else {
+    judgment = judge_reference(golden_case, input, std::move(drawn.image));
+  }
+  judgment.record.warnings = gather_warnings(input, drawn);
+  return judgment;
+}
+
+// Bounds apply to the frame's own pixels, so the GPU's picture is judged unfinished.
+Judgment SceneJudge::judge_gpu(const GoldenCase& golden_case, const Input& input,
+                               const Image& reference, int threads) {
+  Judgment software = judge_reference(golden_case, input, reference);
+  if (software.record.failed()) {
+    software.record.summary.insert(0, "the software device must pass first, and does not: ");
+    software.record.refusal = "goldens in the reference look come from the software device";
+    return software;
+  }
+  Judgment judgment = judge_by_bounds(golden_case, draw_on_gpu(input.frame).image, input.frame,
+                                      reference, verify_options(input, threads));
+  judgment.record.golden_hash = software.record.golden_hash;
+  return judgment;
+}
+
+Judgment SceneJudge::judge_shot(const GoldenCase& golden_case, const Input& input,
+                                const Image& reference, int threads) const {
+  const fs::path file = find_png(options_.shots, golden_case.name);
+  Image shot;
+  try {
+    shot = load_image(file, options_.limits);
+  } catch (const Error& error) {
+    return file_state(file).empty()
+               ? ended(golden_case, CaseStatus::missing, "the shot is missing: " + file.string())
+               : ended(golden_case, CaseStatus::unreadable,
+                       fmt::format("the shot is unreadable: {}", error.what()));
+  }
+  return judge_by_bounds(golden_case, shot, input.frame, reference, verify_options(input, threads));
+}
+
+VerifyOptions SceneJudge::verify_options(const Input& input, int threads) const {
+  VerifyOptions verify =
+      options_.verify.value_or(options_.make_gpu ? gpu_verify_options() : VerifyOptions());
+  verify.threads = threads;
+  const auto* vulkan = dynamic_cast<const VulkanDevice*>(gpu_.get());
+  if (vulkan != nullptr && verify.profile == gpu_verify_options().profile) {
+    verify.profile = vulkan->profile();
+  }
+  return options_for(input, std::move(verify));
+}
+
+Rendering SceneJudge::draw_on_gpu(const Frame& frame) {
+  const std::scoped_lock lock(gpu_mutex_);
+  return gpu_->render(frame);
+}
+
+}  // namespace touchstone
