@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "touchstone/error.hpp"
+#include "touchstone/shaders.hpp"
 
 namespace touchstone {
 namespace {
@@ -88,6 +90,17 @@ std::vector<std::string> gather_warnings(const Input& input, const Rendering& re
         rendering.dropped));
   }
   return warnings;
+}
+
+Rendering render(Device& device, const Input& input) {
+  Rendering rendering = device.render(input.frame);
+  rendering.image = finish_image(std::move(rendering.image), input.finish);
+  rendering.depth = finish_depth(std::move(rendering.depth), input.finish);
+  rendering.warnings = gather_warnings(input, rendering);
+  if (shaders_of(input.frame) != nullptr && device.info().kind == DeviceKind::software) {
+    rendering.warnings.emplace_back("the software device ignores shaders; only Vulkan runs them");
+  }
+  return rendering;
 }
 
 }  // namespace touchstone

@@ -1,4 +1,4 @@
-// What is done to a rendering after the device has drawn it. finish_image is public.
+// What is done to a rendering after the device has drawn it. render and finish_image are public.
 #pragma once
 
 #include "touchstone/input.hpp"

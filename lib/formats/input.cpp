@@ -1,4 +1,4 @@
-// Chooses the loader for an input, and renders what it gives.
+// Chooses the reader for an input.
 #include "touchstone/input.hpp"
 
 #include <fmt/core.h>
@@ -7,10 +7,11 @@
 #include <utility>
 
 #include "core/files.hpp"
-#include "core/finish.hpp"
 #include "core/float_environment.hpp"
+#include "core/naming_file.hpp"
 #include "core/size_check.hpp"
 #include "formats/loaders.hpp"
+#include "model/script/model_script.hpp"
 #include "touchstone/enhancements.hpp"
 #include "touchstone/model_file.hpp"
 #include "touchstone/shaders.hpp"
@@ -48,8 +49,15 @@ Input load_frame_input(const Field& root, const InputOptions& options) {
   return input;
 }
 
+Input load_model_input(const std::filesystem::path& file, const InputOptions& options) {
+  SceneScript script = model_script(options);
+  ImportedModel model = import_model(file, import_options(script));
+  return naming_file(
+      file, [&] { return play_model(std::move(script), std::move(model), file, options); });
+}
+
 Input read_input(const std::filesystem::path& file, const InputOptions& options) {
-  if (is_model_file(file)) return read_model_file(file, options);
+  if (is_model_file(file)) return load_model_input(file, options);
   const JsonDocument document = JsonDocument::load(file, options.limits);
   const Field root = document.root();
   if (!root.find("scene") && !root.find("frame"))
@@ -74,14 +82,6 @@ Frame with_effects(const Frame& frame, std::span<const std::filesystem::path> fi
 
 }  // namespace
 
-TextureOptions texture_options(const InputOptions& options) {
-  return {.limits = options.limits,
-          .threads = options.threads,
-          .size_limit = options.texture_size_limit,
-          .compress = options.compress_textures,
-          .on_picture_file = options.on_picture_file};
-}
-
 Input load_input(const std::filesystem::path& file, const InputOptions& options) {
   const FloatEnvironment environment;
   check_options(options);
@@ -90,17 +90,6 @@ Input load_input(const std::filesystem::path& file, const InputOptions& options)
     input.frame = with_effects(input.frame, options.effects);
   }
   return input;
-}
-
-Rendering render(Device& device, const Input& input) {
-  Rendering rendering = device.render(input.frame);
-  rendering.image = finish_image(std::move(rendering.image), input.finish);
-  rendering.depth = finish_depth(std::move(rendering.depth), input.finish);
-  rendering.warnings = gather_warnings(input, rendering);
-  if (shaders_of(input.frame) != nullptr && device.info().kind == DeviceKind::software) {
-    rendering.warnings.emplace_back("the software device ignores shaders; only Vulkan runs them");
-  }
-  return rendering;
 }
 
 }  // namespace touchstone

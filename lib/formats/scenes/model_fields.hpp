@@ -2,6 +2,7 @@
 #pragma once
 
 #include "formats/scenes/scene_fields.hpp"
+#include "model/script/model_script.hpp"
 #include "touchstone/faces.hpp"
 #include "touchstone/model.hpp"
 #include "touchstone/model_file.hpp"
@@ -23,10 +24,5 @@ ModelRef read_model_definition(const Field& object, SceneReader& reader);
 
 /// A part's "levels": each a mesh, or else all face records.
 std::vector<Level> read_part_levels(const Field& levels, FaceOptions options, SceneReader& reader);
-
-/// What loading a model takes from the script that will draw it.
-ImportOptions import_options(const SceneScript& script);
-/// A model's own playback, with the script's animation and time in place of its own.
-std::optional<Playback> overridden(std::optional<Playback> playback, const SceneScript& script);
 
 }  // namespace touchstone

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "formats/scenes/scene_parts.hpp"
-#include "scene/layers/stage.hpp"
 
 namespace touchstone {
 namespace {
@@ -88,17 +87,18 @@ Steps read_command(const Field& field, std::string_view type, SceneReader& reade
 }
 
 Plan plan_object(Submit submit) {
+  using SharedMesh = std::shared_ptr<MeshObject>;
   return [submit = std::move(submit)](Scene& scene, const PoseContext& context) -> Steps {
     std::vector<SceneObject>& world = scene.objects(Layer::world);
     const auto before = std::ssize(world);
     submit(scene, context);
-    const auto first_mesh =
-        std::stable_partition(world.begin() + before, world.end(),
-                              [](const auto& any) { return !pipeline::as_mesh(any); });
+    const auto first_mesh = std::stable_partition(
+        world.begin() + before, world.end(),
+        [](const auto& any) { return !std::holds_alternative<SharedMesh>(any); });
     std::vector<SceneObject> meshes(first_mesh, world.end());
     world.erase(first_mesh, world.end());
     return [meshes = std::move(meshes)](AlphaLists& lists) {
-      for (const SceneObject& mesh : meshes) lists.submit(*pipeline::as_mesh(mesh));
+      for (const SceneObject& mesh : meshes) lists.submit(*std::get<SharedMesh>(mesh));
     };
   };
 }

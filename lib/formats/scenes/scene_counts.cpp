@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "scene/meshes/geometry.hpp"
+#include "model/script/scene_script.hpp"
 #include "touchstone/model_instance.hpp"
 
 namespace touchstone {
@@ -31,11 +31,6 @@ void spend_a_tenth(const Field& field, std::uint64_t& total, std::uint64_t more,
         fmt::format("the scene passes a tenth of the limit `{}`: expected at most {} {}, found {}",
                     limit_name, limit / 10, what, total));
   }
-}
-
-// In triangles. Vertices that no polygon uses cost time too.
-std::uint64_t size_of(const Level& level) {
-  return std::max(level.mesh->geometry().triangles, level.mesh->vertex_count() / 3);
 }
 
 std::uint64_t groups_in(std::span<const Level> levels) {
@@ -82,14 +77,14 @@ void SceneCounts::add_meshes(const Field& field, std::span<const Level> levels,
   add_objects(field, copies);  // First, so that the products cannot overflow.
   add_objects(field, copies * (groups_in(levels) - 1));
   // The pipeline counts again, once it knows the levels.
-  add_triangles(field, copies * size_of(levels.back()));
+  add_triangles(field, copies * triangle_cost(levels.back()));
 }
 
 void SceneCounts::add_model(const Field& field, const ModelData& model) {
   std::uint64_t lights = 0;
   for (const Part& part : model.parts) {
     add_objects(field, groups_in(part.levels) + objects_in_an_attachment * part.attachments.size());
-    if (!part.levels.empty()) add_triangles(field, size_of(part.levels.front()));
+    if (!part.levels.empty()) add_triangles(field, triangle_cost(part.levels.front()));
     lights += std::ranges::count_if(part.attachments, [](const Attachment& attachment) {
       return attachment.kind == AttachmentKind::light && attachment.range > 0;
     });
@@ -97,7 +92,7 @@ void SceneCounts::add_model(const Field& field, const ModelData& model) {
   if (!model.bake_lights || lights == 0) return;
   for (const Part& part : model.parts) {
     for (const Level& level : part.levels)
-      add_generated(field, size_of(level) * light_rounds(lights));
+      add_generated(field, triangle_cost(level) * light_rounds(lights));
   }
 }
 

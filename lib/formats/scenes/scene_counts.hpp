@@ -14,14 +14,6 @@ namespace touchstone {
 struct ModelData;     // model.hpp
 class ModelInstance;  // model_instance.hpp
 
-/// Lighting with this many lights costs about as much as all else that is done with a vertex.
-inline constexpr std::uint64_t lights_in_a_round = 64;
-
-/// How often work is counted that is lit by `lights`; at least once.
-constexpr std::uint64_t light_rounds(std::uint64_t lights) {
-  return lights == 0 ? 1 : (lights - 1) / lights_in_a_round + 1;
-}
-
 /// An object's or a part's name. Its length is limited, since each of its draws has a copy.
 std::string_view read_draw_name(const Field& field);
 

@@ -4,12 +4,12 @@
 #include <utility>
 
 #include "core/float_environment.hpp"
+#include "core/vector_math.hpp"
 #include "formats/loaders.hpp"
 #include "formats/scenes/model_objects.hpp"
 #include "formats/scenes/scene_parts.hpp"
 #include "formats/scenes/shader_fields.hpp"
 #include "formats/state_fields.hpp"
-#include "scene/view.hpp"
 
 namespace touchstone {
 namespace {
@@ -78,8 +78,7 @@ OverlayPicture read_overlay_picture(const Field& field, SceneReader& reader) {
     return Rect{parts[0].integer(-max_side, max_side), parts[1].integer(-max_side, max_side),
                 parts[2].integer(0, max_side), parts[3].integer(0, max_side)};
   });
-  field.read("tint", picture.tint,
-             [](const Field& tint) { return from_argb(pipeline::pack(read_float_color(tint))); });
+  field.read("tint", picture.tint, read_float_color);
   return picture;
 }
 

@@ -1,9 +1,8 @@
-// A bare model file as an input: framed and lit by default, or against the backdrop.
+#include "model/script/model_script.hpp"
+
 #include <utility>
 
 #include "core/naming_file.hpp"
-#include "formats/loaders.hpp"
-#include "formats/scenes/model_fields.hpp"
 #include "model/placing.hpp"
 #include "touchstone/model_view.hpp"
 
@@ -43,37 +42,39 @@ std::optional<Playback> overridden(std::optional<Playback> playback, const Scene
   return Playback{script.animation.value_or(own.animation), script.time.value_or(own.time)};
 }
 
-Input read_model_file(const std::filesystem::path& file, const InputOptions& options) {
+SceneScript model_script(const InputOptions& options) {
   SceneScript script{.size = default_view_size};
   script.apply(options);
+  frame_size(script);
+  return script;
+}
+
+Input play_model(SceneScript script, ImportedModel imported, const std::filesystem::path& file,
+                 const InputOptions& options) {
   const Size size = frame_size(script);
-  ImportedModel imported = import_model(file, import_options(script));
-  return naming_file(file, [&] {
-    ModelRef model = Model::create(std::move(imported.data));
-    std::vector<Animation> animations(model->animations().begin(), model->animations().end());
-    script.has_animations = !animations.empty();
-    if (script.animation || (script.time && script.has_animations)) {
-      model = model->frozen(*overridden(std::nullopt, script));
-    }
-    if (model->polygon_count() == 0) {
-      imported.warnings.push_back(with_file_name(file, "all of it is hidden, so nothing is drawn"));
-    }
-    stage(options.backdrop ? backdrop_view(model, {.size = size,
-                                                   .supersample = script.supersample,
-                                                   .threads = script.textures.threads,
-                                                   .limits = script.limits,
-                                                   .view = options.view})
-                           : studio_view(model, size, script.look, options.view),
-          options, script);
-    Input input = play(script);
-    input.warnings.insert(input.warnings.begin(), imported.warnings.begin(),
-                          imported.warnings.end());
-    input.statistics.push_back({"polygons", static_cast<double>(imported.triangles)});
-    if (options.backdrop && !script.stage.sun) input.statistics.push_back({"sun_visibility", 0});
-    input.box = box_in_file(*model);
-    input.animations = std::move(animations);
-    return input;
-  });
+  ModelRef model = Model::create(std::move(imported.data));
+  std::vector<Animation> animations(model->animations().begin(), model->animations().end());
+  script.has_animations = !animations.empty();
+  if (script.animation || (script.time && script.has_animations)) {
+    model = model->frozen(*overridden(std::nullopt, script));
+  }
+  if (model->polygon_count() == 0) {
+    imported.warnings.push_back(with_file_name(file, "all of it is hidden, so nothing is drawn"));
+  }
+  stage(options.backdrop ? backdrop_view(model, {.size = size,
+                                                 .supersample = script.supersample,
+                                                 .threads = script.textures.threads,
+                                                 .limits = script.limits,
+                                                 .view = options.view})
+                         : studio_view(model, size, script.look, options.view),
+        options, script);
+  Input input = play(script);
+  input.warnings.insert(input.warnings.begin(), imported.warnings.begin(), imported.warnings.end());
+  input.statistics.push_back({"polygons", static_cast<double>(imported.triangles)});
+  if (options.backdrop && !script.stage.sun) input.statistics.push_back({"sun_visibility", 0});
+  input.box = box_in_file(*model);
+  input.animations = std::move(animations);
+  return input;
 }
 
 }  // namespace touchstone

@@ -9,8 +9,8 @@
 
 #include "core/float_environment.hpp"
 #include "core/size_check.hpp"
-#include "formats/loaders.hpp"
-#include "formats/scenes/scene_counts.hpp"
+#include "scene/meshes/geometry.hpp"
+#include "scene/view.hpp"
 #include "touchstone/model_view.hpp"
 
 namespace touchstone {
@@ -86,7 +86,8 @@ Draw draw_of(const OverlayPicture& picture, const Scene& scene, Size size) {
   const int factor = scene.supersample;
   const auto [x, y, width, height] = picture.rect;
   const Rect rect{x * factor, y * factor, width * factor, height * factor};
-  const Frame alone = FrameBuilder(size).picture(picture.texture, rect, picture.tint).finish();
+  const Rgba8 tint = from_argb(pipeline::pack(picture.tint));
+  const Frame alone = FrameBuilder(size).picture(picture.texture, rect, tint).finish();
   Draw draw = std::get<Draw>(alone.commands().front());
   draw.name = picture.name;
   if (scene.background.a != 255) {
@@ -114,6 +115,18 @@ Camera camera_of(const CameraPose& pose, const SceneScript& script, const PoseCo
 }
 
 }  // namespace
+
+std::uint64_t triangle_cost(const Level& level) {
+  return std::max(level.mesh->geometry().triangles, level.mesh->vertex_count() / 3);
+}
+
+TextureOptions texture_options(const InputOptions& options) {
+  return {.limits = options.limits,
+          .threads = options.threads,
+          .size_limit = options.texture_size_limit,
+          .compress = options.compress_textures,
+          .on_picture_file = options.on_picture_file};
+}
 
 void SceneScript::choose_look(Look chosen) {
   look = chosen;

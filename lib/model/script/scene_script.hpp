@@ -13,6 +13,21 @@
 
 namespace touchstone {
 
+/// Lighting with this many lights costs about as much as all else that is done with a vertex.
+inline constexpr std::uint64_t lights_in_a_round = 64;
+
+/// How often work is counted that is lit by `lights`; at least once.
+constexpr std::uint64_t light_rounds(std::uint64_t lights) {
+  return lights == 0 ? 1 : (lights - 1) / lights_in_a_round + 1;
+}
+
+/// What a level of detail counts against the limit `triangles`. Vertices that no polygon uses cost
+/// time too.
+std::uint64_t triangle_cost(const Level& level);
+
+/// The part of `options` that is about loading textures.
+TextureOptions texture_options(const InputOptions& options);
+
 struct CameraPose {
   Camera camera{};
   bool cut = false;  ///< The camera jumped here, so nothing streaks.
@@ -34,7 +49,7 @@ struct OverlayPicture {
   std::string name{};
   TextureRef texture{};
   Rect rect{};  ///< In the finished picture.
-  Rgba8 tint = opaque_white;
+  Color tint{1, 1, 1, 1};
 };
 
 struct SceneScript {
