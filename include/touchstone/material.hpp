@@ -29,8 +29,6 @@ struct Pass {
   Color tint{1, 1, 1, 1};                        ///< Multiplies the vertex color.
   bool vertex_tints = true;                      ///< Whether the mesh's `tints` multiply it too.
   Magnifier magnifier = Magnifier::catmull_rom;  ///< Only the enhanced look reads this.
-  /// A mesh's group is point-sampled instead while most of what shows of it is magnified.
-  bool point_if_magnified = false;
 };
 
 /// Geometry whose first pass has no blend is opaque, and drawn at once; the rest is sorted.

@@ -183,6 +183,24 @@ TEST_F(Materials, ANearestMagnifierIsSharpFromNearAndUsesItsMipsFromAfar) {
   EXPECT_THAT(checkered(512), testing::Each(128));
 }
 
+TEST_F(Materials, ASamplerGivesItsMagnifierAndMipsAndOnlyPixelArtMinifiesBySingleTexels) {
+  const auto filter_of = [&](int magnify, int minify) {
+    sections_.erase("nodes");
+    const std::string sampler =
+        fmt::format(R"({{"magFilter": {}, "minFilter": {}}})", magnify, minify);
+    const std::string use = texture(patterns::checker({4, 4}, 4), sampler);
+    return material_of(import(unlit(R"("baseColorTexture": )" + use))).first.filter;
+  };
+  using enum TexelFilter;
+  EXPECT_EQ(filter_of(9728, 9984), (Filter{nearest, nearest, MipFilter::nearest}));
+  EXPECT_EQ(filter_of(9728, 9985), (Filter{linear, nearest, MipFilter::nearest}));
+  EXPECT_EQ(filter_of(9728, 9986), (Filter{nearest, nearest, MipFilter::linear}));
+  EXPECT_EQ(filter_of(9728, 9987), (Filter{linear, nearest, MipFilter::linear}));
+  EXPECT_EQ(filter_of(9728, 9729), Filter::point);
+  EXPECT_EQ(filter_of(9729, 9984), Filter::bilinear);
+  EXPECT_EQ(filter_of(9729, 9986), Filter::trilinear);
+}
+
 TEST_F(Materials, WhatCannotBeShownIsLeftOutWithAWarningThatNamesIt) {
   const std::string basis =
       fmt::format(R"({{"index": {}}})",

@@ -24,21 +24,27 @@ constexpr int nearest = 9728;
 constexpr int linear = 9729;
 constexpr int nearest_mipmap_nearest = 9984;
 constexpr int linear_mipmap_nearest = 9985;
+constexpr int nearest_mipmap_linear = 9986;
 constexpr int linear_mipmap_linear = 9987;
 constexpr int repeat = 10497;
 constexpr int clamp_to_edge = 33071;
 constexpr int mirrored_repeat = 33648;
 }  // namespace gl
 
-// A pass has one filter, where a sampler has two.
+// Texels are read singly only under a NEAREST magnifier, which marks pixel art. Exporters write
+// NEAREST_MIPMAP_LINEAR, OpenGL's default, for pictures of any kind.
 void choose_filter(int magnify, int minify, AssetPass& target) {
   target.mipmapped = minify != gl::nearest && minify != gl::linear;
   const bool one_level = !target.mipmapped || minify == gl::nearest_mipmap_nearest ||
                          minify == gl::linear_mipmap_nearest;
-  target.pass.filter = one_level ? Filter::bilinear : Filter::trilinear;
+  Filter& filter = target.pass.filter;
+  filter = one_level ? Filter::bilinear : Filter::trilinear;
   if (magnify != gl::nearest) return;
-  target.pass.point_if_magnified = target.mipmapped;
-  if (!target.mipmapped) target.pass.filter = Filter::point;
+  filter.magnify = TexelFilter::nearest;
+  if (minify == gl::nearest_mipmap_nearest || minify == gl::nearest_mipmap_linear) {
+    filter.minify = TexelFilter::nearest;
+  }
+  if (!target.mipmapped) filter = Filter::point;
 }
 
 Address address_of(int wrap) {

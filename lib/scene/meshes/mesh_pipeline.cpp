@@ -6,8 +6,6 @@
 #include <numeric>
 #include <utility>
 
-#include "scene/magnified.hpp"
-
 namespace touchstone::pipeline {
 namespace {
 
@@ -108,7 +106,6 @@ void MeshPipeline::add_batch(const Material& material, bool sorted, std::vector<
   const std::size_t passes = maps_replace_second_pass(material) ? 1 : pass_count(material);
   batch.passes.reserve(passes);
   for (std::size_t i = 0; i < passes; ++i) batch.passes.push_back(draw(material, i));
-  point_sample_if_magnified(batch, material);
   batches.push_back(std::move(batch));
 }
 
