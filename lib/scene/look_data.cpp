@@ -144,7 +144,7 @@ void add_casters(const MeshObject& object, const Stage& stage, std::vector<Shado
     const bool solid = is_opaque(material) && !stage.is_see_through(object.name, material.first);
     const float strength = solid ? 1 : faint;
     if (strength == 0) continue;
-    stage.tally.add_cast(mesh.geometry().summaries[i].triangles);
+    stage.counter.add_cast(mesh.geometry().summaries[i].triangles);
     const CasterGeometry& geometry = mesh.geometry().casters()[i];
     ShadowCaster caster{.kind = caster_kind(object, stage.layer),
                         .positions = geometry.positions,

@@ -40,9 +40,14 @@ SceneReport draw_scene(Scene& scene, FrameBuilder& frame, Workshop& workshop) {
                   SunGauge(scene.sun, frame.size()), scene.supersample);
   // With several samples a pixel, some lie beyond the center at which clipping would stop.
   const Projection clip_view = view.widened(look.samples > 1 ? 1 : 0);
-  Tally tally(workshop.limits);
-  Stage stage{
-      scene, clip_view, look, lights.per_vertex, tally, Layer::background, viewport_scissor(view)};
+  LimitCounter counter(workshop.limits);
+  Stage stage{scene,
+              clip_view,
+              look,
+              lights.per_vertex,
+              counter,
+              Layer::background,
+              viewport_scissor(view)};
   start_canvas(stage, view.edges(), frame);
   for (const Layer layer : {Layer::background, Layer::world, Layer::overlay}) {
     stage.layer = layer;

@@ -107,8 +107,8 @@ class OneStage : public testing::Test {
 
   Scene scene = classic_scene();
   Projection view = classic_view();
-  pipeline::Tally tally{Limits{}};
-  pipeline::Stage stage{scene, view, scene.look, {}, tally, Layer::world};
+  pipeline::LimitCounter counter{Limits{}};
+  pipeline::Stage stage{scene, view, scene.look, {}, counter, Layer::world};
   SceneReport report;
 };
 
@@ -126,9 +126,9 @@ TEST_F(OneStage, AKeyIsTheMeanDepthPlusTheBias) {
   pipeline::MeshPipeline meshes;
   pipeline::Arena arena;
   meshes.begin(instance, stage, arena);
-  std::vector<pipeline::Batch> batches;
+  std::vector<pipeline::DrawBatch> batches;
   meshes.add_batches(0, glass, true, batches);
-  const Buffer<pipeline::Run> runs = batches.at(0).runs;
+  const Buffer<pipeline::IndexRun> runs = batches.at(0).runs;
   ASSERT_EQ(runs.size(), 1);
   EXPECT_TRUE(about({runs[0].key}, {991.3333}));
 }

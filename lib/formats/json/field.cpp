@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "core/files.hpp"
+#include "core/invariant.hpp"
 #include "core/letter_case.hpp"
 #include "formats/json/json_tape.hpp"
 
@@ -107,9 +108,11 @@ std::string Field::describe() const {
       return quote(text());
     case Kind::array:
       return fmt::format("a list of {}", node.count);
-    default:
+    case Kind::null:
+    case Kind::object:
       return std::string(kind_names.at(static_cast<std::size_t>(node.kind)));
   }
+  unreachable();
 }
 
 void Field::require(Kind kind) const {

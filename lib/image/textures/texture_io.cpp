@@ -46,9 +46,9 @@ TextureRef make_texture(Chain chain, ThreadPool& pool) {
   return Texture::from_levels(decode_levels(*blocks, &pool), blocks);
 }
 
-class BatchLoader {
+class TextureLoader {
  public:
-  BatchLoader(std::span<const TextureFiles> batch, const TextureOptions& options)
+  TextureLoader(std::span<const TextureFiles> batch, const TextureOptions& options)
       : options_(options),
         plan_(batch, options),
         pool_(options.threads),
@@ -212,7 +212,7 @@ TextureFiles find_texture_files(const fs::path& name) {
 std::vector<TextureSet> load_textures(std::span<const TextureFiles> batch,
                                       const TextureOptions& options) {
   const FloatEnvironment environment;
-  return BatchLoader(batch, options).load();
+  return TextureLoader(batch, options).load();
 }
 
 TextureRef load_texture(const fs::path& path, std::optional<Mips> mips,

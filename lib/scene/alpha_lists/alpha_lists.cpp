@@ -163,9 +163,9 @@ class AlphaLists::Driver {
 
     pipeline::Worker& worker = context.worker;
     worker.meshes.begin(instance, context.stage, worker.arena);
-    std::vector<pipeline::Batch> batches;
+    std::vector<pipeline::DrawBatch> batches;
     worker.meshes.add_batches(index, one_pass, false, batches);
-    for (pipeline::Batch& batch : batches) {
+    for (pipeline::DrawBatch& batch : batches) {
       Draw& pass = batch.passes.front();
       pass.state.depth_write = state.depth_write;
       float alpha = opacity();
@@ -201,8 +201,8 @@ void AlphaLists::submit(MeshObject& object) {
   pipeline::check_named(object);
   pipeline::for_each_copy(object, pipeline::CopyOrder::first_to_last, [&](MeshObject& one) {
     if (const auto instance = select(one, context.stage, context.report)) {
-      context.stage.tally.add_drawn(instance->mesh->geometry().triangles);
-      if (!object.copies.empty()) context.stage.tally.add_copy(*instance->mesh, false);
+      context.stage.counter.add_drawn(instance->mesh->geometry().triangles);
+      if (!object.copies.empty()) context.stage.counter.add_copy(*instance->mesh, false);
       driver_->submit(*instance);
     }
     add_casters(one, context.stage, context.casters);

@@ -12,18 +12,18 @@
 namespace touchstone::pipeline {
 
 /// Consecutive indices that make triangles, lines or points.
-struct Run {
+struct IndexRun {
   std::uint32_t first;
   std::uint32_t count;
   Primitive primitive;
   float key;  ///< Where the batch is sorted, each run is an item with this key.
 };
 
-struct Batch {
+struct DrawBatch {
   /// One or two, complete but for the primitive and the indices, which they share.
   std::vector<Draw> passes{};
   Buffer<std::uint32_t> indices{};
-  Buffer<Run> runs{};
+  Buffer<IndexRun> runs{};
   bool sorted = false;               ///< Else it is drawn at once.
   bool hides_sun = false;            ///< With its first pass.
   bool solid_at_full_alpha = false;  ///< As in Material.

@@ -5,9 +5,9 @@
 
 namespace touchstone::pipeline {
 
-void BatchJoiner::add(const Batch& batch) {
+void BatchJoiner::add(const DrawBatch& batch) {
   if (runs_.empty()) joined_ = batch;
-  for (Run run : batch.runs) {
+  for (IndexRun run : batch.runs) {
     run.first += static_cast<std::uint32_t>(indices_.size());
     if (!batch.sorted && !runs_.empty() && runs_.back().primitive == run.primitive) {
       runs_.back().count += run.count;
@@ -39,13 +39,13 @@ void BatchJoiner::add(const Batch& batch) {
   }
 }
 
-Batch BatchJoiner::take(Arena& arena) {
+DrawBatch BatchJoiner::take(Arena& arena) {
   const auto move_out = [&]<typename T>(std::vector<T>& values) {
     Buffer<T> copied = arena.copy<T>(values);
     values.clear();
     return copied;
   };
-  Batch batch = std::exchange(joined_, {});
+  DrawBatch batch = std::exchange(joined_, {});
   batch.indices = move_out(indices_);
   batch.runs = move_out(runs_);
   for (std::size_t i = 0; i < batch.passes.size(); ++i) {

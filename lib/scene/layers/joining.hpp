@@ -14,9 +14,9 @@ namespace touchstone::pipeline {
 class BatchJoiner {
  public:
   /// Copies a batch, which must be of the same group as any that it holds.
-  void add(const Batch& batch);
+  void add(const DrawBatch& batch);
   /// The batches added since the last call, as one; there must have been some.
-  Batch take(Arena& arena);
+  DrawBatch take(Arena& arena);
 
  private:
   struct PassVertices {
@@ -24,10 +24,10 @@ class BatchJoiner {
     std::vector<SurfacePoint> surface;
   };
 
-  Batch joined_;  // The first that was added, for its states.
+  DrawBatch joined_;  // The first that was added, for its states.
   std::array<PassVertices, 2> passes_;
   std::vector<std::uint32_t> indices_;
-  std::vector<Run> runs_;
+  std::vector<IndexRun> runs_;
   std::vector<std::uint32_t> numbers_;  // For each vertex of the batch being added, its new index.
   std::vector<std::uint32_t> used_;     // Those that have one, in its order.
 };

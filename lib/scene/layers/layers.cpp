@@ -19,7 +19,7 @@ struct Job {
   std::variant<Instance, const SpriteSet*, MovingField, const LineObject*, const Ball*> subject;
   std::size_t triangles = 0;  // Roughly, and at most.
   bool sorts_alone = false;
-  std::vector<Batch> batches{};
+  std::vector<DrawBatch> batches{};
 };
 
 struct JobMaker {
@@ -28,7 +28,7 @@ struct JobMaker {
   std::vector<Job>& jobs;
 
   void add(Job job) const {
-    stage.tally.add_drawn(job.triangles);
+    stage.counter.add_drawn(job.triangles);
     jobs.push_back(std::move(job));
   }
 
@@ -39,7 +39,7 @@ struct JobMaker {
       if (!instance) return;
       instance->object = &object;
       add({*instance, instance->mesh->geometry().triangles, sorts_alone});
-      if (!object.copies.empty()) stage.tally.add_copy(*instance->mesh, sorts_alone);
+      if (!object.copies.empty()) stage.counter.add_copy(*instance->mesh, sorts_alone);
     });
   }
   void operator()(const SpriteSet& set) const {
@@ -68,7 +68,7 @@ class BatchMaker {
     if (!stage_.scene.single_pass) return;
     for (Job& job : jobs) {
       if (std::holds_alternative<const SpriteSet*>(job.subject)) continue;
-      for (Batch& batch : job.batches) fold_second_pass(batch, stage_, worker_.arena);
+      for (DrawBatch& batch : job.batches) fold_second_pass(batch, stage_, worker_.arena);
     }
   }
 
@@ -83,7 +83,7 @@ class BatchMaker {
           !is_opaque(material) || stage_.is_see_through(instance.object->name, material.first);
       worker_.meshes.add_batches(i, material, job.sorts_alone || blended,
                                  is_copy ? unjoined_ : job.batches);
-      for (const Batch& batch : unjoined_) join(batch, {&job, instance.object, &groups[i]});
+      for (const DrawBatch& batch : unjoined_) join(batch, {&job, instance.object, &groups[i]});
       unjoined_.clear();
     }
   }
@@ -97,7 +97,7 @@ class BatchMaker {
   void make(const Figure* figure, Job& job) const {
     add(figure_batch(*figure, stage_, worker_.meshes, worker_.arena), job);
   }
-  static void add(std::optional<Batch> batch, Job& job) {
+  static void add(std::optional<DrawBatch> batch, Job& job) {
     if (batch) job.batches.push_back(std::move(*batch));
   }
 
@@ -109,7 +109,7 @@ class BatchMaker {
   };
 
   // Batches are joined only where that leaves every triangle in its place in the frame's order.
-  void join(const Batch& batch, const Origin& origin) {
+  void join(const DrawBatch& batch, const Origin& origin) {
     const Group& group = *origin.group;
     const bool keeps_order = batch.sorted ? !origin.job->sorts_alone : !group.material.second;
     if (!keeps_order || origin.object != first_.object || origin.group != first_.group) {
@@ -125,7 +125,7 @@ class BatchMaker {
   const Stage& stage_;
   Worker& worker_;
   BatchJoiner joiner_;
-  std::vector<Batch> unjoined_;
+  std::vector<DrawBatch> unjoined_;
   Origin first_;  // Of what the joiner holds.
 };
 
@@ -162,9 +162,9 @@ std::vector<std::span<Job>> share_out(std::span<Job> jobs) {
 }
 
 // Writes only the depth of a sorted batch's fragments of alpha 1.
-Batch solid_depth(const Batch& sorted) {
-  std::vector<Run> runs;
-  for (const Run& run : sorted.runs) {
+DrawBatch solid_depth(const DrawBatch& sorted) {
+  std::vector<IndexRun> runs;
+  for (const IndexRun& run : sorted.runs) {
     if (!runs.empty() && runs.back().primitive == run.primitive &&
         runs.back().first + runs.back().count == run.first) {
       runs.back().count += run.count;
@@ -172,7 +172,7 @@ Batch solid_depth(const Batch& sorted) {
       runs.push_back(run);
     }
   }
-  Batch batch{{sorted.passes.front()}, sorted.indices, std::move(runs)};
+  DrawBatch batch{{sorted.passes.front()}, sorted.indices, std::move(runs)};
   State& state = batch.passes.front().state;
   state.alpha_test = AlphaTest{.reference = 255};
   state.depth_write = true;
@@ -180,16 +180,16 @@ Batch solid_depth(const Batch& sorted) {
   return batch;
 }
 
-void paint(Job& job, Painter& painter, Tally& tally, std::vector<Batch>& deferred) {
-  std::vector<Batch> batches = std::move(job.batches);
-  for (const Batch& batch : batches) {
-    if (batch.sorted) tally.add_sorted(batch.indices.size() / 3);
+void paint(Job& job, Painter& painter, LimitCounter& counter, std::vector<DrawBatch>& deferred) {
+  std::vector<DrawBatch> batches = std::move(job.batches);
+  for (const DrawBatch& batch : batches) {
+    if (batch.sorted) counter.add_sorted(batch.indices.size() / 3);
   }
   if (job.sorts_alone) {
     painter.draw_sorted(batches);
     return;
   }
-  for (Batch& batch : batches) {
+  for (DrawBatch& batch : batches) {
     if (batch.sorted) {
       deferred.push_back(std::move(batch));
     } else {
@@ -204,7 +204,7 @@ void draw_layer(std::span<const SceneObject> objects, const Stage& stage, Worksh
                 Painter& painter, SceneReport& report) {
   std::vector<Job> jobs = make_jobs(objects, stage, report);
   const std::vector<std::span<Job>> shares = share_out(jobs);
-  std::vector<Batch> deferred;
+  std::vector<DrawBatch> deferred;
   // A few shares at a time, so that batches are painted while they are still in the cache.
   const std::size_t wave_size = 8 * workshop.workers.size();
   for (std::size_t first = 0; first < shares.size(); first += wave_size) {
@@ -213,10 +213,10 @@ void draw_layer(std::span<const SceneObject> objects, const Stage& stage, Worksh
       BatchMaker(stage, workshop.workers[worker]).make(wave[share]);
     });
     for (const std::span<Job> share : wave) {
-      for (Job& job : share) paint(job, painter, stage.tally, deferred);
+      for (Job& job : share) paint(job, painter, stage.counter, deferred);
     }
   }
-  for (const Batch& batch : deferred) {
+  for (const DrawBatch& batch : deferred) {
     if (batch.solid_at_full_alpha && stage.layer == Layer::world) painter.draw(solid_depth(batch));
   }
   painter.draw_sorted(deferred);

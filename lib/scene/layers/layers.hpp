@@ -30,7 +30,7 @@ struct Workshop {
 };
 
 /// Processes `objects` from the last to the first, and then draws what they left to be sorted.
-/// Throws Error, before taking memory for them, if they take the stage's tally past its limit.
+/// Throws Error, before taking memory for them, if they take the stage's counter past its limit.
 void draw_layer(std::span<const SceneObject> objects, const Stage& stage, Workshop& workshop,
                 Painter& painter, SceneReport& report);
 

@@ -19,17 +19,17 @@ void check(std::uint64_t total, std::uint64_t most, std::string_view which) {
 
 }  // namespace
 
-void Tally::add_drawn(std::uint64_t triangles) { check(drawn_ += triangles, limit_, ""); }
+void LimitCounter::add_drawn(std::uint64_t triangles) { check(drawn_ += triangles, limit_, ""); }
 
-void Tally::add_cast(std::uint64_t triangles) {
+void LimitCounter::add_cast(std::uint64_t triangles) {
   check(cast_ += triangles, limit_, " that cast shadows");
 }
 
-void Tally::add_sorted(std::uint64_t triangles) {
+void LimitCounter::add_sorted(std::uint64_t triangles) {
   check(sorted_ += triangles, limit_ / 5, " that are sorted (a fifth of it)");
 }
 
-void Tally::add_copy(const Mesh& mesh, bool all_sorted) {
+void LimitCounter::add_copy(const Mesh& mesh, bool all_sorted) {
   // An estimate that is the same on every machine.
   constexpr std::uint64_t draw_bytes = 320;
   constexpr std::uint64_t index_bytes = 3 * sizeof(std::uint32_t);

@@ -9,9 +9,9 @@
 namespace touchstone::pipeline {
 
 /// For one thread. Each function throws Error once its total passes the limit.
-class Tally {
+class LimitCounter {
  public:
-  explicit Tally(const Limits& limits)
+  explicit LimitCounter(const Limits& limits)
       : limit_(limits.triangles), copy_limit_(limits.model_bytes) {}
 
   /// Culled ones too.

@@ -11,9 +11,9 @@
 
 namespace touchstone::pipeline {
 
-void Painter::draw(Batch batch) {
+void Painter::draw(DrawBatch batch) {
   for (std::size_t pass = 0; pass < batch.passes.size(); ++pass) {
-    for (const Run& run : batch.runs) {
+    for (const IndexRun& run : batch.runs) {
       const bool is_last = &run + 1 == batch.runs.end();
       Draw draw = is_last ? std::move(batch.passes[pass]) : batch.passes[pass];
       draw.primitive = run.primitive;
@@ -23,11 +23,11 @@ void Painter::draw(Batch batch) {
   }
 }
 
-void Painter::draw_sorted(std::span<const Batch> batches) {
+void Painter::draw_sorted(std::span<const DrawBatch> batches) {
   if (batches.empty()) return;
   const std::span<SortItem> items = sort(batches);
   draw_pass(items, 0);
-  const auto has_one_pass = [](const Batch& batch) { return batch.passes.size() < 2; };
+  const auto has_one_pass = [](const DrawBatch& batch) { return batch.passes.size() < 2; };
   if (std::ranges::all_of(batches, has_one_pass)) return;
   const auto end = std::remove_if(items.begin(), items.end(), [&](const SortItem& item) {
     return has_one_pass(*sources_[item.source].batch);
@@ -35,13 +35,13 @@ void Painter::draw_sorted(std::span<const Batch> batches) {
   draw_pass({items.begin(), end}, 1);
 }
 
-std::span<SortItem> Painter::sort(std::span<const Batch> batches) {
+std::span<SortItem> Painter::sort(std::span<const DrawBatch> batches) {
   std::size_t count = 0;
-  for (const Batch& batch : batches) count += batch.runs.size();
+  for (const DrawBatch& batch : batches) count += batch.runs.size();
   const std::span<SortItem> items = sorter_->start(count);
   sources_.clear();
-  for (const Batch& batch : batches) {
-    for (const Run* run = batch.runs.begin(); run != batch.runs.end();) {
+  for (const DrawBatch& batch : batches) {
+    for (const IndexRun* run = batch.runs.begin(); run != batch.runs.end();) {
       const auto source = static_cast<std::uint32_t>(sources_.size());
       const Primitive primitive = run->primitive;
       sources_.push_back({&batch, batch.indices.data(), primitive});

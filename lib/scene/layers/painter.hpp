@@ -26,11 +26,11 @@ class Painter {
         thin_width_(thin_width) {}
 
   /// Its first pass, and then its second.
-  void draw(Batch batch);
+  void draw(DrawBatch batch);
 
   /// Sorts the runs of all `batches` by descending key, the later first on a tie, and draws every
   /// first pass and then every second.
-  void draw_sorted(std::span<const Batch> batches);
+  void draw_sorted(std::span<const DrawBatch> batches);
 
   void clear(const Clear& clear) { frame_->clear(clear); }
 
@@ -41,14 +41,14 @@ class Painter {
   // Runs in a row of one batch and one primitive. Sorted items come from all over memory, so this
   // holds all that most of them need, for the pass that is being drawn.
   struct Source {
-    const Batch* batch;
+    const DrawBatch* batch;
     const std::uint32_t* indices;
     Primitive primitive;
     std::uint32_t family = 0;  // Sources of one family can share a draw; others may.
     const Vertex* vertices = nullptr;
   };
 
-  std::span<SortItem> sort(std::span<const Batch> batches);
+  std::span<SortItem> sort(std::span<const DrawBatch> batches);
   static bool can_join(const Source& a, const Source& b, std::size_t pass);
   void turn_to(std::size_t pass);
   template <typename T, typename ArrayOf>

@@ -36,7 +36,7 @@ struct Stage {
   const Projection& view;                ///< What geometry is clipped to.
   const LookSettings& look;              ///< The scene's, made effective.
   std::span<const Light> vertex_lights;  ///< Unhidden, and in the order in which they add.
-  Tally& tally;                          ///< Only for the thread that draws the scene.
+  LimitCounter& counter;                 ///< Only for the thread that draws the scene.
   Layer layer;
   std::optional<Rect> scissor{};
 

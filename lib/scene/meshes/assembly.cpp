@@ -10,7 +10,7 @@ std::uint32_t narrow(std::size_t count) { return static_cast<std::uint32_t>(coun
 
 }  // namespace
 
-bool Assembly::assemble(const PlacedGroup& group, Arena& arena, Batch& batch) {
+bool Assembly::assemble(const PlacedGroup& group, Arena& arena, DrawBatch& batch) {
   group_ = group;
   indices_.clear();
   runs_.clear();
@@ -33,7 +33,7 @@ bool Assembly::assemble(const PlacedGroup& group, Arena& arena, Batch& batch) {
   std::copy_n(collected_.begin(), collected_count_,
               std::copy(indices_.begin(), indices_.end(), indices.begin()));
   batch.indices = arena.share(indices);
-  batch.runs = arena.copy<Run>(runs_);
+  batch.runs = arena.copy<IndexRun>(runs_);
   return true;
 }
 
@@ -62,7 +62,7 @@ void Assembly::add_sorted() {
   for (std::size_t i = 0; i < faces.size(); ++i) {
     const Fate fate = fate_of(i);
     if (fate == Fate::dropped) continue;
-    const Run run = add_alone(faces[i], fate);
+    const IndexRun run = add_alone(faces[i], fate);
     if (run.count != 0) runs_.push_back({run.first, run.count, run.primitive, key_of(faces[i])});
   }
 }
@@ -127,7 +127,7 @@ std::size_t Assembly::collect_from(std::size_t first) {
   }
 }
 
-Run Assembly::add_alone(const Face& face, Fate fate) {
+IndexRun Assembly::add_alone(const Face& face, Fate fate) {
   const std::size_t first = indices_.size();
   const auto corners = group_.geometry->corners_of(face);
   Primitive primitive = Primitive::triangles;
@@ -184,7 +184,7 @@ void Assembly::add_clipped(std::span<const std::uint32_t> corners) {
   }
 }
 
-void Assembly::join(const Run& run) {
+void Assembly::join(const IndexRun& run) {
   if (run.count == 0) return;
   if (!runs_.empty() && runs_.back().primitive == run.primitive) {
     runs_.back().count += run.count;

@@ -44,7 +44,7 @@ class Assembly {
   /// Sets the batch's indices and runs, or returns false if nothing is left. If the batch is
   /// sorted, each polygon is a run. Otherwise lines, points and polygons that may need clipping
   /// come first, and then the rest, with their fans and strips joined.
-  bool assemble(const PlacedGroup& group, Arena& arena, Batch& batch);
+  bool assemble(const PlacedGroup& group, Arena& arena, DrawBatch& batch);
 
   [[nodiscard]] std::span<const Cut> cuts() const { return cuts_; }
 
@@ -61,14 +61,14 @@ class Assembly {
   std::size_t collect_from(std::size_t first);
 
   /// Returns its run, which may be empty.
-  Run add_alone(const Face& face, Fate fate);
+  IndexRun add_alone(const Face& face, Fate fate);
   void add_primitive(std::span<const std::uint32_t> corners, Fate fate);
   void add_clipped(std::span<const std::uint32_t> corners);
-  void join(const Run& run);
+  void join(const IndexRun& run);
 
   PlacedGroup group_;
   std::vector<std::uint32_t> indices_;
-  std::vector<Run> runs_;
+  std::vector<IndexRun> runs_;
   std::vector<Cut> cuts_;
   std::vector<std::uint32_t> collected_;  // Only grows.
   std::size_t collected_count_ = 0;

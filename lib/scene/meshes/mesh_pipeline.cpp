@@ -28,10 +28,10 @@ SurfacePoint surface_point(Vec3 position, Vec3 normal, Color tint) {
 }
 
 // Of the batches from `first` on, as if they were one.
-void put_second_passes_last(std::vector<Batch>& batches, std::size_t first) {
+void put_second_passes_last(std::vector<DrawBatch>& batches, std::size_t first) {
   for (std::size_t i = first, end = batches.size(); i < end; ++i) {
     if (batches[i].passes.size() < 2) continue;
-    Batch second{{std::move(batches[i].passes.back())}, batches[i].indices, batches[i].runs};
+    DrawBatch second{{std::move(batches[i].passes.back())}, batches[i].indices, batches[i].runs};
     batches[i].passes.pop_back();
     batches.push_back(std::move(second));
   }
@@ -51,7 +51,7 @@ void MeshPipeline::begin(const Instance& instance, const Stage& stage, Arena& ar
 }
 
 void MeshPipeline::add_batches(std::size_t group, const Material& material, bool sorted,
-                               std::vector<Batch>& batches) {
+                               std::vector<DrawBatch>& batches) {
   const Geometry& geometry = instance_->mesh->geometry();
   const std::optional<Lean>& lean = instance_->mesh->groups()[group].lean;
   if (!lean) {
@@ -89,11 +89,12 @@ bool MeshPipeline::lay_out_piece(std::size_t first, std::size_t end, Facing faci
   return true;
 }
 
-void MeshPipeline::add_batch(const Material& material, bool sorted, std::vector<Batch>& batches) {
+void MeshPipeline::add_batch(const Material& material, bool sorted,
+                             std::vector<DrawBatch>& batches) {
   place();
-  Batch batch{.sorted = sorted,
-              .hides_sun = object().flags.sun_occluder && is_opaque(material),
-              .solid_at_full_alpha = material.solid_at_full_alpha};
+  DrawBatch batch{.sorted = sorted,
+                  .hides_sun = object().flags.sun_occluder && is_opaque(material),
+                  .solid_at_full_alpha = material.solid_at_full_alpha};
   const PlacedGroup placed{.geometry = group_,
                            .kept = kept_,
                            .positions = &positions_,

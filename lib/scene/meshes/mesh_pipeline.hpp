@@ -23,7 +23,7 @@ class MeshPipeline {
   /// Adds to `batches` what is seen of one of the object's groups, in `material`: at most one
   /// batch, unless the group is lean. If `sorted`, each polygon has its own run and key.
   void add_batches(std::size_t group, const Material& material, bool sorted,
-                   std::vector<Batch>& batches);
+                   std::vector<DrawBatch>& batches);
 
  private:
   [[nodiscard]] const MeshObject& object() const { return *instance_->object; }
@@ -34,7 +34,7 @@ class MeshPipeline {
   /// Makes the triangles of a lean group from `first` to `end` that survive culling the group, and
   /// returns whether there are any.
   bool lay_out_piece(std::size_t first, std::size_t end, Facing facing);
-  void add_batch(const Material& material, bool sorted, std::vector<Batch>& batches);
+  void add_batch(const Material& material, bool sorted, std::vector<DrawBatch>& batches);
   bool cull();
   void place();
   std::span<const Outcode> outcodes();

@@ -28,7 +28,7 @@ bool can_fold(const Draw& first, const Draw& second) {
 
 }  // namespace
 
-void fold_second_pass(Batch& batch, const Stage& stage, Arena& arena) {
+void fold_second_pass(DrawBatch& batch, const Stage& stage, Arena& arena) {
   // The enhanced look treats a second stage differently from a pass.
   const bool enhanced = stage.look.linear_light || batch.passes.front().enhancements;
   if (batch.passes.size() != 2 || batch.sorted || enhanced) return;

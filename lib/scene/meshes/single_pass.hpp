@@ -7,6 +7,6 @@
 namespace touchstone::pipeline {
 
 /// Does so only where the picture is the same but for rounding; otherwise leaves `batch` alone.
-void fold_second_pass(Batch& batch, const Stage& stage, Arena& arena);
+void fold_second_pass(DrawBatch& batch, const Stage& stage, Arena& arena);
 
 }  // namespace touchstone::pipeline

@@ -35,18 +35,18 @@ MeshRef make_disc() {
   return Mesh::create(std::move(data));
 }
 
-std::optional<Batch> lone_group(const Instance& instance, const Material& material,
-                                const Stage& stage, MeshPipeline& pipeline, Arena& arena) {
+std::optional<DrawBatch> lone_group(const Instance& instance, const Material& material,
+                                    const Stage& stage, MeshPipeline& pipeline, Arena& arena) {
   pipeline.begin(instance, stage, arena);
-  std::vector<Batch> batches;
+  std::vector<DrawBatch> batches;
   pipeline.add_batches(0, material, !is_opaque(material), batches);
   return batches.empty() ? std::nullopt : std::optional(std::move(batches.front()));
 }
 
 }  // namespace
 
-std::optional<Batch> figure_batch(const LineObject& lines, const Stage& stage,
-                                  MeshPipeline& pipeline, Arena& arena) {
+std::optional<DrawBatch> figure_batch(const LineObject& lines, const Stage& stage,
+                                      MeshPipeline& pipeline, Arena& arena) {
   const MeshRef mesh = mesh_of(lines);
   const MeshObject object{.name = lines.name, .flags = {.baked_colors = true, .no_cull = true}};
   const Transform transform =
@@ -54,21 +54,21 @@ std::optional<Batch> figure_batch(const LineObject& lines, const Stage& stage,
   return lone_group({&object, mesh.get(), transform}, lines.material, stage, pipeline, arena);
 }
 
-std::optional<Batch> figure_batch(const Ball& ball, const Stage& stage, MeshPipeline& pipeline,
-                                  Arena& arena) {
+std::optional<DrawBatch> figure_batch(const Ball& ball, const Stage& stage, MeshPipeline& pipeline,
+                                      Arena& arena) {
   static const MeshRef disc = make_disc();
   const Vec3 center = to_camera(stage.view.camera(), ball.position);
   if (center.z < stage.view.camera().near) return std::nullopt;
   const MeshObject object{.name = ball.name,
                           .flags = {.own_colors = true, .no_cull = true},
                           .vertex_colors = std::vector(disc->vertex_count(), ball.color)};
-  std::optional<Batch> batch = lone_group({&object, disc.get(), {Mat3{} * ball.size, center}},
-                                          ball.material, stage, pipeline, arena);
+  std::optional<DrawBatch> batch = lone_group({&object, disc.get(), {Mat3{} * ball.size, center}},
+                                              ball.material, stage, pipeline, arena);
   if (batch) {
     // The mean of 32 equal depths can round away from them.
     std::array run{batch->runs[0]};
     run[0].key = center.z;
-    batch->runs = arena.copy<Run>(run);
+    batch->runs = arena.copy<IndexRun>(run);
   }
   return batch;
 }

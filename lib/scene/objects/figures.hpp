@@ -7,9 +7,9 @@
 
 namespace touchstone::pipeline {
 
-std::optional<Batch> figure_batch(const LineObject& lines, const Stage& stage,
-                                  MeshPipeline& pipeline, Arena& arena);
-std::optional<Batch> figure_batch(const Ball& ball, const Stage& stage, MeshPipeline& pipeline,
-                                  Arena& arena);
+std::optional<DrawBatch> figure_batch(const LineObject& lines, const Stage& stage,
+                                      MeshPipeline& pipeline, Arena& arena);
+std::optional<DrawBatch> figure_batch(const Ball& ball, const Stage& stage, MeshPipeline& pipeline,
+                                      Arena& arena);
 
 }  // namespace touchstone::pipeline

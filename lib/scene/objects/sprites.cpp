@@ -92,20 +92,20 @@ Buffer<Vertex> pass_vertices(std::span<const PlacedSprite> sprites, const Pass& 
   return arena.share(vertices);
 }
 
-Batch batch_of(std::span<const PlacedSprite> sprites, const SpriteSet& set, const Stage& stage,
-               Arena& arena) {
+DrawBatch batch_of(std::span<const PlacedSprite> sprites, const SpriteSet& set, const Stage& stage,
+                   Arena& arena) {
   constexpr std::array<std::uint32_t, 6> strip{0, 1, 2, 2, 1, 3};
   const bool sorted = !is_opaque(set.material);
   const auto count = static_cast<std::uint32_t>(sprites.size());
   const auto indices = arena.allocate<std::uint32_t>(strip.size() * count);
-  const auto runs = arena.allocate<Run>(sorted ? count : 1);
+  const auto runs = arena.allocate<IndexRun>(sorted ? count : 1);
   for (std::uint32_t i = 0; i < count; ++i) {
     for (std::size_t k = 0; k < strip.size(); ++k) indices[strip.size() * i + k] = 4 * i + strip[k];
     if (sorted) runs[i] = {6 * i, 6, Primitive::triangles, sort_key(sprites[i].biased_z)};
   }
   if (!sorted) runs[0] = {0, 6 * count, Primitive::triangles, 0};
 
-  Batch batch{.indices = arena.share(indices), .runs = arena.share(runs), .sorted = sorted};
+  DrawBatch batch{.indices = arena.share(indices), .runs = arena.share(runs), .sorted = sorted};
   const Material& material = *sprites.front().material;
   for (std::size_t i = 0; i < (sorted ? pass_count(material) : 1); ++i) {
     const Pass& pass = pass_at(material, i);
@@ -117,9 +117,9 @@ Batch batch_of(std::span<const PlacedSprite> sprites, const SpriteSet& set, cons
 
 }  // namespace
 
-std::vector<Batch> sprite_batches(const SpriteSet& set, const Stage& stage, Arena& arena) {
+std::vector<DrawBatch> sprite_batches(const SpriteSet& set, const Stage& stage, Arena& arena) {
   const std::vector<PlacedSprite> placed = place_sprites(set, stage.view);
-  std::vector<Batch> batches;
+  std::vector<DrawBatch> batches;
   for (auto first = placed.begin(); first != placed.end();) {
     const auto last = std::find_if(first, placed.end(), [&](const PlacedSprite& sprite) {
       return sprite.material != first->material;

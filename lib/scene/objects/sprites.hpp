@@ -9,6 +9,6 @@
 namespace touchstone::pipeline {
 
 /// A batch for each stretch of the set's visible sprites that shares a material.
-std::vector<Batch> sprite_batches(const SpriteSet& set, const Stage& stage, Arena& arena);
+std::vector<DrawBatch> sprite_batches(const SpriteSet& set, const Stage& stage, Arena& arena);
 
 }  // namespace touchstone::pipeline

@@ -113,8 +113,8 @@ std::vector<SeenStar> dust_motes(const MovingField& moving, const Stage& stage) 
   return seen;
 }
 
-std::vector<Run> runs_of(std::span<const SeenStar> stars) {
-  std::vector<Run> runs;
+std::vector<IndexRun> runs_of(std::span<const SeenStar> stars) {
+  std::vector<IndexRun> runs;
   std::uint32_t count = 0;
   for (const SeenStar& star : stars) {
     const Primitive primitive = star.is_line ? Primitive::lines : Primitive::points;
@@ -158,7 +158,7 @@ float wrap_dust(float coordinate, std::uint32_t mask) {
   return static_cast<float>(wrapped);
 }
 
-std::optional<Batch> star_batch(const MovingField& moving, const Stage& stage, Arena& arena) {
+std::optional<DrawBatch> star_batch(const MovingField& moving, const Stage& stage, Arena& arena) {
   const StarField& field = *moving.field;
   const Material& material = field.material;
   std::vector<SeenStar> stars =
@@ -169,12 +169,13 @@ std::optional<Batch> star_batch(const MovingField& moving, const Stage& stage, A
     std::stable_partition(stars.begin(), stars.end(), [](const auto& s) { return s.is_line; });
   }
 
-  std::vector<Run> runs = runs_of(stars);
+  std::vector<IndexRun> runs = runs_of(stars);
   const auto indices = arena.allocate<std::uint32_t>(runs.back().first + runs.back().count);
   std::iota(indices.begin(), indices.end(), 0);
   const bool sorted = !is_opaque(material);
   if (sorted) std::ranges::reverse(runs);  // Their keys tie, and then the later comes first.
-  Batch batch{.indices = arena.share(indices), .runs = arena.copy<Run>(runs), .sorted = sorted};
+  DrawBatch batch{
+      .indices = arena.share(indices), .runs = arena.copy<IndexRun>(runs), .sorted = sorted};
   for (std::size_t i = 0; i < (sorted ? pass_count(material) : 1); ++i) {
     const auto vertices = arena.allocate<Vertex>(indices.size());
     write_vertices(stars, pass_at(material, i), vertices);

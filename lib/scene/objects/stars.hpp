@@ -23,6 +23,6 @@ MovingField advance(StarField& field, const Camera& camera);
 float wrap_dust(float coordinate, std::uint32_t mask);
 
 /// Nothing if no star is in view.
-std::optional<Batch> star_batch(const MovingField& moving, const Stage& stage, Arena& arena);
+std::optional<DrawBatch> star_batch(const MovingField& moving, const Stage& stage, Arena& arena);
 
 }  // namespace touchstone::pipeline
