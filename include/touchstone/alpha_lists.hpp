@@ -47,9 +47,9 @@ struct AlphaSettings {
   }
 };
 
-/// What decides whether multipass is on.
+/// A program's graphics settings, which decide whether AlphaSettings::multipass should be on.
 struct AlphaQuality {
-  int level = 1;                    ///< 1 to 5; from 4 up it is on.
+  int level = 1;                    ///< Of quality, 1 to 5; from 4 up multipass is on.
   std::optional<bool> multipass{};  ///< The user's choice, which overrides the level.
   bool safe_mode = false;           ///< Forces it off.
 };
@@ -68,6 +68,7 @@ struct AlphaMaterial {
 /// Throws Error if the mesh has no such group.
 TOUCHSTONE_API std::uint32_t subset_mask(const Mesh& mesh, std::size_t group);
 
+/// When a subset is drawn: at once, or from the list of cutouts or of blended subsets.
 enum class Route : std::uint8_t {
   now,
   clip_list,

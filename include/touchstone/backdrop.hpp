@@ -38,7 +38,7 @@ struct BackdropSettings {
   bool dust = true;
   bool sun = true;
   bool flares = true;
-  bool lights = true;  ///< A key, a fill and an ambient light for each of the two model masks.
+  bool lights = true;  ///< Two sets of a key, a fill and an ambient light; see ModelData::compound.
   BackdropImages images{};
 };
 
@@ -49,7 +49,7 @@ struct Atmosphere {
   float outer = 0.95F;  ///< Times the radius; the ring starts at 0.85.
   Rgb color{1, 1, 1};
   TextureRef texture{};  ///< Its top row lies outermost. Null for the built-in one.
-  int cells = 20;
+  int cells = 20;        ///< The segments around the ring.
 };
 
 /// Each frame: submit it, draw the scene, and hand the sun's visibility back.

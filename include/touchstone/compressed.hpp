@@ -47,7 +47,7 @@ struct BlockChain {
   std::vector<Buffer<std::uint8_t>> levels{};
 };
 
-/// BC7 is exact; the others mix 8-bit endpoints and round to the nearest level.
+/// BC7 is exact; the others mix 8-bit endpoints and round to the nearest step.
 /// Throws Error if `blocks` has the wrong length.
 TOUCHSTONE_API Image decode_blocks(BlockFormat format, Size size,
                                    std::span<const std::uint8_t> blocks);

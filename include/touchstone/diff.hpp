@@ -14,7 +14,7 @@ namespace touchstone {
 
 /// How far two pictures may differ. By default, not at all.
 struct Tolerance {
-  int threshold = 0;             ///< A pixel differs if a channel is off by more 8-bit levels.
+  int threshold = 0;             ///< A pixel differs if a channel is off by more 8-bit steps.
   std::uint64_t max_pixels = 0;  ///< How many pixels may differ.
 
   friend bool operator==(const Tolerance&, const Tolerance&) = default;
@@ -40,7 +40,7 @@ struct Difference {
   Size actual_size{};  ///< If the sizes differ, no pixel is compared.
   Tolerance tolerance{};
   std::uint64_t differing = 0;  ///< Pixels past the threshold.
-  int largest = 0;              ///< In any channel, in 8-bit levels, rounded up.
+  int largest = 0;              ///< In any channel, in 8-bit steps, rounded up.
   /// The first pixel with the largest difference; none if the pictures are the same.
   std::optional<PixelPair> worst{};
   std::uint64_t ignored = 0;  ///< Pixels in ignored regions, which were not compared.

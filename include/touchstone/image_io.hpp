@@ -46,7 +46,7 @@ TOUCHSTONE_API Picture decode_picture(std::span<const std::uint8_t> bytes, std::
 TOUCHSTONE_API std::vector<Picture> load_pictures(std::span<const std::filesystem::path> paths,
                                                   const Limits& limits = {}, int threads = 0);
 
-/// Rounds 16-bit samples to the nearest level.
+/// Rounds 16-bit samples to the nearest 8-bit step.
 TOUCHSTONE_API Image to_8_bits(Picture picture);
 /// Multiplies 8-bit samples by 257.
 TOUCHSTONE_API Image16 to_16_bits(Picture picture);

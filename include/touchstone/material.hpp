@@ -17,7 +17,8 @@ enum class UvSource : std::uint8_t {
   generated,  ///< The object's own, or else a sphere map if the object asks for one.
 };
 
-/// Draws texel times vertex color.
+/// One coat of a material, which draws texel times vertex color. It is unrelated to a frame's
+/// passes.
 struct Pass {
   TextureRef texture{};
   UvSource uv = UvSource::mesh;

@@ -21,7 +21,7 @@ enum class PolygonKind : std::uint8_t {
   plain,       ///< Convex, with any number of corners.
   fan,         ///< A triangle of a fan; its third corner is the new one.
   strip_even,  ///< A triangle of a strip; its third corner is the new one.
-  strip_odd,   ///< The same, wound the other way.
+  strip_odd,   ///< Like `strip_even`, but wound the other way.
   lines,       ///< Pairs of corners.
   points,
 };
@@ -33,7 +33,7 @@ struct Plane {
 };
 
 struct FaceFlags {
-  bool cap = false;        ///< Not drawn.
+  bool cap = false;        ///< Drawn only by an object whose `face_mask` ignores this flag.
   bool two_sided = false;  ///< Drawn from behind too.
 };
 

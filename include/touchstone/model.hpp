@@ -30,18 +30,24 @@ struct Place {
   Mat3 orientation{};
 };
 
-/// In tenths of a tick. A light that has neither `on` nor `off` is steady.
+/// How long a light is on and then off, over and over, in tenths of a tick (see Moment). A light
+/// that has neither `on` nor `off` is steady.
 struct Blink {
   std::uint32_t on = 0;
   std::uint32_t off = 0;
   std::int32_t phase = 0;
 };
 
-enum class AttachmentKind : std::uint8_t { glow, light, muzzle, mount };
+enum class AttachmentKind : std::uint8_t {
+  glow,    ///< An engine's jet, which follows the instance's throttle.
+  light,   ///< A lamp, which may blink and light its surroundings.
+  muzzle,  ///< Where a gun's Flash appears.
+  mount,   ///< Another model, such as a turret.
+};
 
 struct Attachment {
   AttachmentKind kind = AttachmentKind::glow;
-  /// A glow's pair of textures, held to 1..7, of which exactly 7 ignores the throttle. A light's
+  /// A glow's pair of textures, from 1 to 7; 7 burns whatever the throttle. A light's
   /// color: 0 blue, 1 green, 2 yellow, 3 red, 4 cyan, 5 white, and black otherwise.
   int id = 0;
   /// A glow's half width, half height and length. A light has sprites if x is above 0, sized by y.
@@ -57,10 +63,10 @@ struct Part {
   std::string name{};
   std::optional<std::size_t> parent{};  ///< Its pose carries this part.
   Vec3 origin{};                        ///< In the model's frame, not its parent's.
-  std::vector<Level> levels{};          ///< From finest to coarsest. A lone level never ends.
+  std::vector<Level> levels{};          ///< From finest to coarsest. A lone one shows at any depth.
   std::vector<Attachment> attachments{};
-  bool damaged = false;  ///< It starts hidden, and is baked apart from the intact parts.
-  bool morph_positions = false;
+  bool damaged = false;  ///< A wrecked stand-in: it starts hidden, and its lights are baked apart.
+  bool morph_positions = false;  ///< As in MeshFlags, like the next.
   bool morph_normals = false;
   /// These turn and scale its meshes alone, so that parts can share them.
   Mat3 mesh_orientation{};
@@ -88,11 +94,14 @@ struct ModelData {
   std::vector<Part> parts{};
   /// The point that becomes its origin; by default, the middle of its bounding box.
   std::optional<Vec3> center{};
-  bool compound = false;     ///< Gives its parts the light mask 0x18 in place of 0x03.
+  /// Chooses which of two sets of lights reaches it, so that a scene can light two classes of model
+  /// apart. A compound model ignores lights whose mask has bit 0x08 or 0x10; any other model, those
+  /// with bit 0x01 or 0x02. Of a backdrop's two sets, the compound one has the brighter fill light.
+  bool compound = false;
   bool bake_lights = false;  ///< Steady lights become vertex colors instead of point lights.
   EffectTextures textures{};
-  std::shared_ptr<const Rig>
-      rig{};  ///< Set by import_model: a file's pivots, skins and animations.
+  /// Set by import_model: a file's pivots, skins and animations.
+  std::shared_ptr<const Rig> rig{};
 };
 
 /// An immutable model, which any number of instances may share.

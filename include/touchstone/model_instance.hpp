@@ -17,19 +17,19 @@ namespace touchstone {
 
 /// When, and onto what screen, a frame is drawn.
 struct Moment {
-  Size size{};  ///< Of the frame.
-  std::int64_t tick = 0;
+  Size size{};               ///< Of the frame.
+  std::int64_t tick = 0;     ///< The time, in the unit that blinks and flashes count.
   Random* random = nullptr;  ///< Makes glows flicker; without it they burn evenly.
 };
 
 struct PartState {
   Place pose{};         ///< From its rest, about its origin. It carries the part's descendants.
   bool hidden = false;  ///< With its attachments, but not its descendants.
-  /// What was last submitted, whose level the next frame starts from.
+  /// What was last submitted, whose level of detail the next frame starts from.
   std::shared_ptr<const MeshObject> submitted{};
 };
 
-/// A shot, which shrinks away over its duration.
+/// A gun's muzzle flash. It starts at `tick`, and shrinks away over `duration` ticks.
 struct Flash {
   /// Counted over all parts, hidden ones too; by default every muzzle fires.
   std::optional<std::size_t> muzzle{};
@@ -40,6 +40,7 @@ struct Flash {
   bool casts_light = false;
 };
 
+/// Fades a model out, and adds a shimmer of light over it.
 struct Cloak {
   float strength = 0;  ///< 0 to 1. Above 0 the hull is see-through, and lights and glows are off.
   Rgb shimmer{0, 0, 0};
@@ -64,8 +65,8 @@ class TOUCHSTONE_API ModelInstance {
   /// It is left out when its radius times this is under a pixel.
   float visibility = 1;
   bool full_detail = false;      ///< Draws every part at its finest level, however small or far.
-  float throttle = 0;            ///< -1 to 1. Below 0 the retro thrusters burn.
-  float engines_intact = 1;      ///< 0 to 1.
+  float throttle = 0;            ///< -1 to 1. The length of glows; below 0, of forward ones.
+  float engines_intact = 1;      ///< 0 to 1. It multiplies the throttle.
   std::int64_t tick_offset = 0;  ///< Shifts its blinking.
   Shown shown{};
   Cloak cloak{};

@@ -36,7 +36,7 @@ struct BackdropView {
   std::int64_t tick = 0;
   BackdropSettings backdrop{};
   int threads = 0;  ///< For the frame that measures the sun, as in ScenePipeline.
-  Limits limits{};  ///< Likewise.
+  Limits limits{};  ///< For that frame too.
   View view{};      ///< Its angles replace `heading`. It cannot be orthographic.
 };
 

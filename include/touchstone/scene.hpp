@@ -35,7 +35,8 @@ using SceneObject =
 template <typename Object>
 concept Drawable = std::constructible_from<SceneObject, std::shared_ptr<Object>>;
 
-/// The point whose visibility a frame measures.
+/// Where the sun is on the screen. Drawing measures how far that is from being hidden, so that the
+/// next frame can fade the sun's glare.
 struct SunProbe {
   Vec2 point{};      ///< In the frame's pixels.
   float limit = 10;  ///< The greatest visibility, in pixels.
@@ -55,8 +56,10 @@ class Scene {
   /// lines are drawn this wide, so that they keep their brightness. Set it before submitting models
   /// or a backdrop.
   int supersample = 1;
-  float detail = 3;  ///< Multiplies the depth at which an object's last level ends.
-  float finer = 8;   ///< With `detail`, multiplies the depths at which levels change.
+  /// Raise these to keep finer meshes further off. `detail` multiplies the depth at which an
+  /// object's last level ends and it vanishes; both multiply the depths at which levels change.
+  float detail = 3;
+  float finer = 8;
   /// The most vertices, and the most polygons, of all meshes; objects past it are dropped.
   std::optional<std::size_t> budget{};
   /// Draws an opaque material's two passes as one, where a second stage has the same effect.
@@ -97,7 +100,7 @@ struct SceneReport {
   /// How far the sun is from the screen's sides and from any occluder, in pixels up to its limit.
   float sun_visibility = 0;
   std::size_t vertices = 0;      ///< Of the meshes that counted toward the budget.
-  std::size_t polygons = 0;      ///< Likewise.
+  std::size_t polygons = 0;      ///< Of those meshes.
   std::size_t over_budget = 0;   ///< The objects that the budget dropped.
   std::size_t lost_entries = 0;  ///< The subsets that a full alpha list dropped.
 };

@@ -31,7 +31,8 @@ struct Portal {
 
 enum class LightKind : std::uint8_t { ambient, directional, point };
 
-/// It reaches an object if their masks share no bit and the object's is not all ones.
+/// A light reaches every object, unless its `mask` shares a bit with the object's `light_mask`. So
+/// a bit names a set of lights that an object can refuse. A `light_mask` of all ones refuses all.
 struct Light {
   LightKind kind = LightKind::ambient;
   Vec3 toward{0, -1, 0};  ///< Directional: the way to the light.
@@ -42,10 +43,11 @@ struct Light {
   float intensity = 1;
   std::uint32_t mask = 0;
   bool hidden = false;
-  bool casts_shadows = true;  ///< Directional, in the enhanced look: a key light, else a fill.
+  bool casts_shadows = true;  ///< Directional, in the enhanced look. A "key" light; else a "fill".
 };
 
-/// A level of detail.
+/// A level of detail: the mesh that stands for an object over a range of depths. In the headers of
+/// scenes and models, "level" always means this, and never a texture's mip level.
 struct Level {
   MeshRef mesh{};
   float until = std::numeric_limits<float>::infinity();  ///< The depth at which it ends.
@@ -56,20 +58,20 @@ struct MeshFlags {
   bool lit = false;                ///< Takes its color and the lights.
   bool baked_colors = false;       ///< Adds the mesh's baked colors.
   bool own_colors = false;         ///< Adds its `vertex_colors`.
-  bool sphere_map_first = false;   ///< That pass's generated coordinates come from the normals.
-  bool sphere_map_second = false;  ///< Likewise.
+  bool sphere_map_first = false;   ///< The first pass's generated uv comes from the normals.
+  bool sphere_map_second = false;  ///< The second pass's does.
   bool no_cull = false;            ///< Back faces are kept.
   bool always_drawn = false;       ///< No test of bounds or size, and it keeps its level.
-  bool unbounded = false;          ///< No test of its sphere.
+  bool unbounded = false;          ///< Its bounding sphere is not tested against the view.
   bool finest = false;             ///< Level 0 at any distance.
-  bool morph_positions = false;    ///< They move toward the next level as this one ends.
-  bool morph_normals = false;      ///< Likewise.
+  bool morph_positions = false;    ///< Vertices slide to the next level as this one ends.
+  bool morph_normals = false;      ///< Normals turn toward those of the next level.
   bool sorted = false;             ///< Sorts all its polygons, and draws them at once.
   bool portal_clipped = false;     ///< Is cut by its portal.
   bool sun_occluder = false;       ///< Can hide the sun.
 
   // Only the enhanced look reads these.
-  bool soft_terminator = false;  ///< Key lights reach a little way round it.
+  bool soft_terminator = false;  ///< Key lights wrap a little onto its dark side.
   bool reflected = false;        ///< Is drawn into the reflection cube.
   bool alpha_shadows = false;    ///< Its blended polygons cast, as strongly as its alpha.
   bool shadow_only = false;      ///< Casts, but is drawn only into the reflection cube.
@@ -90,7 +92,7 @@ struct MeshObject {
   float scale = 1;
   std::optional<float> radius{};  ///< Before scaling; by default, its finest mesh's.
   Color color{0, 0, 0, 0};        ///< What lighting starts from.
-  std::uint32_t light_mask = 0;
+  std::uint32_t light_mask = 0;   ///< The sets of lights that it refuses; see Light.
   MeshFlags flags{};
   FaceFlags face_mask{true, true};  ///< The flags of its polygons that it heeds.
   std::shared_ptr<const Portal> portal{};
@@ -144,7 +146,7 @@ struct StarField {
   Mat3 orientation{};
   std::vector<Star> stars{};
   Material material{.first = {.uv = UvSource::none, .blend = blend::add}};
-  std::uint32_t dust_mask = 8191;  ///< The cube's side less one: a power of two, less one.
+  std::uint32_t dust_mask = 8191;  ///< The dust cube's side, a power of two, less one.
   bool short_streaks = false;      ///< For dust.
   bool hidden = false;
   bool reflected = false;  ///< Is drawn into the enhanced look's reflection cube.

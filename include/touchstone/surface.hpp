@@ -7,8 +7,8 @@ namespace touchstone {
 
 /// The bits of Surface::type.
 namespace surface_type {
-inline constexpr std::uint32_t clip_map = 0x4;
-inline constexpr std::uint32_t translucent = 0x10;
+inline constexpr std::uint32_t clip_map = 0x4;      ///< Cut out by an alpha test, as leaves are.
+inline constexpr std::uint32_t translucent = 0x10;  ///< Evenly see-through, by its `translucency`.
 inline constexpr std::uint32_t alpha = 0x100;
 inline constexpr std::uint32_t inverse = 0x200;
 inline constexpr std::uint32_t additive = 0x10000;

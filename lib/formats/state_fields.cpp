@@ -203,7 +203,7 @@ ColorMask read_color_mask(const Field& field) {
 Tolerance read_tolerance(const Field& field) {
   field.check_keys({"threshold", "max_pixels"});
   Tolerance tolerance;
-  if (const auto levels = field.find("threshold")) tolerance.threshold = levels->integer(0, 255);
+  if (const auto steps = field.find("threshold")) tolerance.threshold = steps->integer(0, 255);
   if (const auto pixels = field.find("max_pixels")) {
     tolerance.max_pixels = pixels->integer<std::uint64_t>();
   }

@@ -16,10 +16,10 @@ bool holds_normals(const Image& image) {
   for (const Rgba8 texel : image.pixels())
     sum = {sum.r + texel.r, sum.g + texel.g, sum.b + texel.b, 0};
   const std::uint64_t texels = image.size().area();
-  const auto is_level = [&](std::uint64_t total) {
+  const auto is_centered = [&](std::uint64_t total) {
     return total >= 96 * texels && total <= 160 * texels;
   };
-  return is_level(sum.r) && is_level(sum.g) && (sum.b >= 192 * texels || sum.b == 0);
+  return is_centered(sum.r) && is_centered(sum.g) && (sum.b >= 192 * texels || sum.b == 0);
 }
 
 // White stands a hundredth of the picture's width above black, and the picture repeats.

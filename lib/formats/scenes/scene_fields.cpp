@@ -20,7 +20,7 @@ Color color_of(const Field& field, std::size_t most_channels) {
   if (field.is_string()) {
     const Rgba8 color = read_color(field);
     if (color.a != 255 && most_channels == 3) field.expected("a color without alpha");
-    const auto share = [](std::uint8_t level) { return static_cast<float>(level) / 255; };
+    const auto share = [](std::uint8_t byte) { return static_cast<float>(byte) / 255; };
     return {share(color.r), share(color.g), share(color.b), share(color.a)};
   }
   if (!field.is_array()) field.expected(R"("#rrggbb", a gray level or [r, g, b])");

@@ -1,7 +1,7 @@
 // What comparing images and comparing files share. A pixel's gap is how far apart its two values
 // are, in the channel where they are furthest. A type that holds the gaps of a picture has:
 //
-//   static constexpr int level;     The gap of one 8-bit level.
+//   static constexpr int level;     The gap of one 8-bit step.
 //   int at(int x, int y) const;
 //   bool row_is_same(int y) const;  True only if every gap in it is 0.
 #pragma once
@@ -16,7 +16,7 @@
 
 namespace touchstone {
 
-/// One 8-bit level, in samples of each depth: 1 or 257.
+/// One 8-bit step, in samples of each depth: 1 or 257.
 template <typename Sample>
 inline constexpr int level_in = std::numeric_limits<Sample>::max() / 255;
 

@@ -324,7 +324,7 @@ Bytes encode(const BlockTexels& texels, ErrorMeasure measure) {
   const bool opaque = all_alphas_are(255);
   if (opaque || all_alphas_are(0)) target.weights[3] = 1e7;  // More than any error in color.
 
-  constexpr float good_enough = 16 * 3;  // A level in each channel: 48 dB.
+  constexpr float good_enough = 16 * 3;  // A step in each channel: 48 dB.
   Candidate best = fit_subsets(target, 6);
   const auto consider = [&](const Candidate& candidate) {
     if (candidate.error < best.error) best = candidate;

@@ -30,7 +30,7 @@ constexpr std::uint64_t from_signed(std::uint64_t field, std::uint64_t most, std
   return biased == 0 || most < 2 ? 0 : ((biased - 1) * full + most / 2) / (most - 1);
 }
 
-/// Scales each channel to the nearest level. `rows` holds equally long rows, which may be padded.
+/// Scales each channel to the nearest step. `rows` holds equally long rows, which may be padded.
 Image unpack_8_bits(const MaskedFormat& format, Size size, std::span<const std::uint8_t> rows);
 Image16 unpack_16_bits(const MaskedFormat& format, Size size, std::span<const std::uint8_t> rows);
 

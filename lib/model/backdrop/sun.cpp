@@ -21,11 +21,14 @@ struct SunSprite {
   float bias = 0;
 };
 
+// A texel of the sun's sprites is one pixel where the focal length is this many pixels.
+constexpr float focal_length_in_texels = 768;
+
 // `seen` is in the camera's frame. The size on the screen is the same at any depth.
 SpriteSet place(SunSprite sprite, Vec3 seen, const Camera& camera) {
   const Size texels = sprite.texture->size();
   const Vec2 half_size = Vec2{static_cast<float>(texels.width), static_cast<float>(texels.height)} *
-                         (sprite.magnification * std::abs(seen.z) / 768);
+                         (sprite.magnification * std::abs(seen.z) / focal_length_in_texels);
   return {.name = std::move(sprite.name),
           .position = camera.position,
           .material = {.first = {.texture = std::move(sprite.texture),

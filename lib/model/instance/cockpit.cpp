@@ -11,7 +11,7 @@
 namespace touchstone {
 namespace {
 
-constexpr std::uint32_t cockpit_light_mask = 0x12;
+constexpr std::uint32_t cockpit_light_mask = 0x12;  // Refuses both of the backdrop's fill lights.
 constexpr std::size_t cockpit_parts = 2;
 
 MeshObject backing_plate(const Backing& backing, const Scene& scene, const Moment& moment) {

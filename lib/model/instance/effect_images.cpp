@@ -12,7 +12,7 @@ namespace {
 
 using namespace painting;
 
-Color gray(float level) { return {level, level, level, 1}; }
+Color gray(float value) { return {value, value, value, 1}; }
 
 TextureRef painted(Size size, const std::function<Color(Vec2)>& shade) {
   return Texture::create(paint(size, shade));

@@ -16,6 +16,7 @@
 namespace touchstone {
 namespace {
 
+// Each refuses the key and fill lights that the backdrop makes for the other.
 constexpr std::uint32_t single_light_mask = 0x03;
 constexpr std::uint32_t compound_light_mask = 0x18;
 constexpr Vec3 default_flash_size{60, 60, 600};

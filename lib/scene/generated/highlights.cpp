@@ -23,11 +23,11 @@ Rgba8 highlight_texel(int index, int dx, int dy) {
   const double exponent = exponents[index % 4];
   const double distance = std::sqrt(dx * dx + dy * dy) / middle;
   const double gloss = distance <= 1 ? (exponent + 1) * portable::pow(1 - distance, exponent) : 0;
-  int level = static_cast<int>(std::round((gloss + 0.4) / 1.4 * 200));
-  if (index >= 4) level = level * 7 / 10;
+  int brightness = static_cast<int>(std::round((gloss + 0.4) / 1.4 * 200));
+  if (index >= 4) brightness = brightness * 7 / 10;
   const auto byte = [](int value) { return static_cast<std::uint8_t>(std::clamp(value, 0, 255)); };
-  const std::uint8_t gray = byte((level - 200) / 3);
-  return {gray, gray, gray, byte(level * 3 / 2)};
+  const std::uint8_t gray = byte((brightness - 200) / 3);
+  return {gray, gray, gray, byte(brightness * 3 / 2)};
 }
 
 TextureRef make_highlight(int index) {
