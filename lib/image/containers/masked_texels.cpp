@@ -6,46 +6,29 @@
 #include <limits>
 #include <vector>
 
+#include "image/channel_field.hpp"
+
 namespace touchstone {
 namespace {
 
-// Takes one channel from a texel, through a table of every value that its field can hold.
 template <typename Sample>
-class Channel {
- public:
-  Channel(const MaskedFormat& format, std::size_t channel) {
-    constexpr std::uint64_t full = std::numeric_limits<Sample>::max();
-    const std::uint64_t mask = format.masks[channel];
-    if (mask == 0) {
-      samples_.push_back(channel == 3 ? full : 0);
-      return;
-    }
-    // Of a field with over 16 bits, the highest 16 count.
-    shift_ = std::max(std::countr_zero(mask), static_cast<int>(std::bit_width(mask)) - 16);
-    most_ = mask >> shift_;
-    for (std::uint64_t field = 0; field <= most_; ++field) {
-      std::uint64_t sample = (field * full + most_ / 2) / most_;
-      if (channel < format.signed_channels) sample = from_signed(field, most_, full);
-      if (channel < format.indexed_channels) sample = format.palette[4 * field + channel];
-      samples_.push_back(static_cast<Sample>(sample));
-    }
-  }
-
-  Sample operator()(std::uint64_t texel) const { return samples_[texel >> shift_ & most_]; }
-
- private:
-  int shift_ = 0;
-  std::uint64_t most_ = 0;
-  std::vector<Sample> samples_;
-};
+ChannelField<Sample> field_of(const MaskedFormat& format, std::size_t channel) {
+  constexpr Sample full = std::numeric_limits<Sample>::max();
+  const auto widen = [&](std::uint64_t field, std::uint64_t most) -> std::uint64_t {
+    if (channel < format.indexed_channels) return format.palette[4 * field + channel];
+    if (channel < format.signed_channels) return from_signed(field, most, full);
+    return (field * full + most / 2) / most;
+  };
+  return {format.masks[channel], channel == 3 ? full : Sample{0}, widen};
+}
 
 template <typename Sample>
 BasicImage<Rgba<Sample>> unpack(const MaskedFormat& format, Size size,
                                 std::span<const std::uint8_t> rows) {
-  const Channel<Sample> red(format, 0);
-  const Channel<Sample> green(format, 1);
-  const Channel<Sample> blue(format, 2);
-  const Channel<Sample> alpha(format, 3);
+  const auto red = field_of<Sample>(format, 0);
+  const auto green = field_of<Sample>(format, 1);
+  const auto blue = field_of<Sample>(format, 2);
+  const auto alpha = field_of<Sample>(format, 3);
   auto image = BasicImage<Rgba<Sample>>::uninitialized(size);
   const std::size_t pitch = rows.size() / size.height;
   const std::size_t step = format.bytes;

@@ -4,32 +4,19 @@
 #include <bit>
 #include <cstring>
 
+#include "image/channel_field.hpp"
+
 namespace touchstone {
 namespace {
 
-// Takes one channel out of a pixel's number.
+// Copies of the field fill the sample from its top bit down.
 template <typename Sample>
-class Field {
- public:
-  Field(std::uint32_t mask, Sample missing)
-      : mask_(mask),
-        shift_(mask == 0 ? 0 : std::countr_zero(mask)),
-        missing_(mask == 0 ? missing : 0) {
-    const int bits = std::popcount(mask);
-    for (int at = 32 - bits; bits > 0 && at >= 0; at -= bits) repeat_ |= 1U << at;
-  }
-
-  Sample operator()(std::uint32_t number) const {
-    return static_cast<Sample>(((number & mask_) >> shift_) * repeat_ >> (32 - 8 * sizeof(Sample)) |
-                               missing_);
-  }
-
- private:
-  std::uint32_t mask_;
-  int shift_;
-  Sample missing_;
-  std::uint32_t repeat_ = 0;  // A product with this has copies of the field from its top bit down.
-};
+std::uint64_t repeated_bits(std::uint64_t field, std::uint64_t most) {
+  const int bits = std::popcount(most);
+  std::uint64_t copies = 0;
+  for (int at = 32 - bits; at >= 0; at -= bits) copies |= field << at;
+  return copies >> (32 - 8 * sizeof(Sample));
+}
 
 template <std::size_t bytes>
 void read_whole_bytes(const std::uint8_t* row, std::span<std::uint32_t> numbers) {
@@ -62,11 +49,11 @@ void unpack_with(const PackedPixels& packed, std::span<Pixel> pixels, ColorOf co
 
 template <typename Sample>
 void unpack_masked(const PackedPixels& packed, std::span<Rgba<Sample>> pixels) {
-  const Field<Sample> r(packed.masks[0], 0);
-  const Field<Sample> g(packed.masks[1], 0);
-  const Field<Sample> b(packed.masks[2], 0);
-  const Field<Sample> a(packed.masks[3], full_value<Sample>);
-  unpack_with(packed, pixels, [=](std::uint32_t n) {
+  const ChannelField<Sample> r(packed.masks[0], 0, repeated_bits<Sample>);
+  const ChannelField<Sample> g(packed.masks[1], 0, repeated_bits<Sample>);
+  const ChannelField<Sample> b(packed.masks[2], 0, repeated_bits<Sample>);
+  const ChannelField<Sample> a(packed.masks[3], full_value<Sample>, repeated_bits<Sample>);
+  unpack_with(packed, pixels, [&](std::uint32_t n) {
     return Rgba<Sample>{r(n), g(n), b(n), a(n)};
   });
 }
