@@ -21,7 +21,7 @@ enum class FillRule : std::uint8_t {
 
 constexpr Names<3> enum_names(FillRule /*tag*/) { return {"either", "top_left", "bottom_left"}; }
 
-/// The defaults suit an ordinary engine on a desktop GPU. A level is 1/255 of a channel's range.
+/// The defaults suit an ordinary engine on a desktop GPU. A step is 1/255 of a channel's range.
 struct Profile {
   std::string name = "default";
 
@@ -39,8 +39,8 @@ struct Profile {
   double lod_below = 0.25;         ///< How far log2(rho) may lie below the reference's.
   double lod_above = 0.49;         ///< Under a half, so that a texture drawn 1:1 stays on level 0.
   double texel_error = 0.0078125;  ///< Of coordinates, in texels of the level read.
-  double shading_error = 1;        ///< In levels.
-  double blend_error = 0.55;       ///< In levels, of each product in a blend.
+  double shading_error = 1;        ///< In steps.
+  double blend_error = 0.55;       ///< In steps, of each product in a blend.
   double block_error = 0.03;       ///< Of a BC1 to BC5 decoder, as a share of a block's own range.
 
   double depth_error = 2e-6;

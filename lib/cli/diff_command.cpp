@@ -24,7 +24,7 @@ Exits 1 if they differ.)"};
     arguments.add({"B", "", "The actual image", true}, actual_);
     arguments.add({"-o,--output", "DIFF.png", "Write a picture with the differences in red"},
                   output_);
-    arguments.add({"--threshold", "N", "Let each channel be off by N levels of 255"},
+    arguments.add({"--threshold", "N", "Let each channel be off by N steps of 1/255"},
                   tolerance_.threshold);
     arguments.add({"--max-pixels", "N", "Let N pixels be off by more"}, tolerance_.max_pixels);
     ignore_.declare(arguments);

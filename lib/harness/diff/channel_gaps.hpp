@@ -13,7 +13,7 @@ namespace touchstone {
 /// floats that differ in any bit are at least a step apart.
 class ChannelGaps {
  public:
-  static constexpr int level = 257;
+  static constexpr int step = 257;
 
   /// The parts must be of one size, and outlive it.
   ChannelGaps(const PicturePart& expected, const PicturePart& actual);

@@ -15,7 +15,7 @@ namespace {
 
 template <typename Sample>
 struct ImageGaps {
-  static constexpr int level = level_in<Sample>;
+  static constexpr int step = step_in<Sample>;
 
   [[nodiscard]] int at(int x, int y) const {
     return gap_between(expected.at(x, y), actual.at(x, y));
@@ -43,7 +43,7 @@ Difference compare(const ImageGaps<Sample>& images, const Tolerance& tolerance,
 
 bool has_8_bits(Rgba16 pixel) {
   return std::ranges::all_of(std::array{pixel.r, pixel.g, pixel.b, pixel.a},
-                             [](int sample) { return sample % level_in<std::uint16_t> == 0; });
+                             [](int sample) { return sample % step_in<std::uint16_t> == 0; });
 }
 
 // The samples of a pixel's two values, in 8 bits if those hold them all.
@@ -55,7 +55,7 @@ struct PairSamples {
 
 PairSamples samples_of(const PixelPair& pair) {
   const bool narrow = has_8_bits(pair.expected) && has_8_bits(pair.actual);
-  const auto scale = [unit = narrow ? level_in<std::uint16_t> : 1](Rgba16 pixel) {
+  const auto scale = [unit = narrow ? step_in<std::uint16_t> : 1](Rgba16 pixel) {
     return Rgba<int>{pixel.r / unit, pixel.g / unit, pixel.b / unit, pixel.a / unit};
   };
   return {narrow ? 8 : 16, scale(pair.expected), scale(pair.actual)};

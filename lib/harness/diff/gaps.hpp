@@ -1,7 +1,7 @@
 // What comparing images and comparing files share. A pixel's gap is how far apart its two values
 // are, in the channel where they are furthest. A type that holds the gaps of a picture has:
 //
-//   static constexpr int level;     The gap of one 8-bit step.
+//   static constexpr int step;      The gap of one 8-bit step.
 //   int at(int x, int y) const;
 //   bool row_is_same(int y) const;  True only if every gap in it is 0.
 #pragma once
@@ -18,7 +18,7 @@ namespace touchstone {
 
 /// One 8-bit step, in samples of each depth: 1 or 257.
 template <typename Sample>
-inline constexpr int level_in = std::numeric_limits<Sample>::max() / 255;
+inline constexpr int step_in = std::numeric_limits<Sample>::max() / 255;
 
 template <typename Sample>
 int gap_between(Rgba<Sample> a, Rgba<Sample> b) {
@@ -29,7 +29,7 @@ int gap_between(Rgba<Sample> a, Rgba<Sample> b) {
 template <typename Sample>
 Rgba16 in_16_bits(Rgba<Sample> pixel) {
   const auto widen = [](Sample sample) {
-    return static_cast<std::uint16_t>(sample * (level_in<std::uint16_t> / level_in<Sample>));
+    return static_cast<std::uint16_t>(sample * (step_in<std::uint16_t> / step_in<Sample>));
   };
   return {widen(pixel.r), widen(pixel.g), widen(pixel.b), widen(pixel.a)};
 }
@@ -42,7 +42,7 @@ template <typename Gaps>
 void count_gaps(const Gaps& gaps, const IgnoredRegions& regions, Difference& difference) {
   const Size size = difference.expected_size;
   const IgnoredPixels ignored(regions, size);
-  const int allowed = difference.tolerance.threshold * Gaps::level;
+  const int allowed = difference.tolerance.threshold * Gaps::step;
   std::uint64_t differing = 0;
   int largest = 0;
   for (int y = 0; y < size.height; ++y) {
@@ -59,7 +59,7 @@ void count_gaps(const Gaps& gaps, const IgnoredRegions& regions, Difference& dif
   }
   difference.differing = differing;
   difference.ignored = ignored.count();
-  difference.largest = largest == 0 ? 0 : (largest - 1) / Gaps::level + 1;
+  difference.largest = largest == 0 ? 0 : (largest - 1) / Gaps::step + 1;
 }
 
 /// See diff_picture().
@@ -72,10 +72,10 @@ Image draw_gaps(const Gaps& gaps, const BasicImage<Rgba<Sample>>& expected, Size
   for (int y = 0; y < low; ++y) {
     for (int x = 0; x < narrow; ++x) {
       const int gap = gaps.at(x, y);
-      if (gap > threshold * Gaps::level) continue;
+      if (gap > threshold * Gaps::step) continue;
       const Rgba<Sample> pixel = expected.at(x, y);
       const auto dim =
-          static_cast<std::uint8_t>((pixel.r + 2 * pixel.g + pixel.b) / (12 * level_in<Sample>));
+          static_cast<std::uint8_t>((pixel.r + 2 * pixel.g + pixel.b) / (12 * step_in<Sample>));
       picture.at(x, y) = gap == 0 ? Rgba8{dim, dim, dim, 255} : tolerated_color;
     }
   }
