@@ -125,6 +125,7 @@ def main(build, *places):
         check(["clang-format", "--dry-run", "--Werror"], code),
         check(["shellcheck", "--shell=bash", "-x", "--source-path=scripts"], scripts),
         check_python([file for file in files if is_script(file, ".py", b"python")]),
+        check([sys.executable], [ROOT / "scripts/structure.py"]),
         tidy(code, Path(build)),
     ]
     return 0 if all(passes) else 1
