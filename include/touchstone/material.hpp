@@ -17,7 +17,8 @@ enum class UvSource : std::uint8_t {
   generated,  ///< The object's own, or else a sphere map if the object asks for one.
 };
 
-/// Draws texel times vertex color.
+/// One coat of a material, which draws texel times vertex color. It is unrelated to a frame's
+/// passes.
 struct Pass {
   TextureRef texture{};
   UvSource uv = UvSource::mesh;
@@ -29,8 +30,6 @@ struct Pass {
   Color tint{1, 1, 1, 1};                        ///< Multiplies the vertex color.
   bool vertex_tints = true;                      ///< Whether the mesh's `tints` multiply it too.
   Magnifier magnifier = Magnifier::catmull_rom;  ///< Only the enhanced look reads this.
-  /// A mesh's group is point-sampled instead while most of what shows of it is magnified.
-  bool point_if_magnified = false;
 };
 
 /// Geometry whose first pass has no blend is opaque, and drawn at once; the rest is sorted.

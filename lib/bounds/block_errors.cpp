@@ -39,9 +39,13 @@ Rgba8 block_error(BlockFormat format, Bytes block, const Profile& profile) {
       return color_error(block.subspan(8), channel_error(block, profile), profile);
     case BlockFormat::bc5:
       return {channel_error(block, profile), channel_error(block.subspan(8), profile), 0, 0};
-    default:
-      return color_error(block, 0, profile);
+    case BlockFormat::rg16:
+    case BlockFormat::bc1:
+    case BlockFormat::bc1_opaque:
+    case BlockFormat::bc7:
+      break;
   }
+  return color_error(block, 0, profile);
 }
 
 }  // namespace

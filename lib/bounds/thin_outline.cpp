@@ -66,7 +66,13 @@ void Outliner::end_line_exactly(Outline& outline, const Draw& draw, std::size_t 
   own.right = line.end();
   outline.box = line.turned(own);
   outline.side_count = 2;
-  outline.position_error += 0.5;  // A pixel past an end has that end's values.
+  // A pixel past an end has that end's values.
+  const auto along = [&](int which) {
+    return std::ldexp(static_cast<double>(line.steep() ? end(which).y : end(which).x),
+                      -reference_subpixel_bits);
+  };
+  const auto [from, to] = std::minmax({along(0), along(1)});
+  outline.position_error += most(0.0, from - line.first(), line.end() - 1 - to);
 }
 
 // The driver's own rule may light any pixel near the line. If that is a pixel wide, it need light

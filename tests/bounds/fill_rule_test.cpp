@@ -57,10 +57,12 @@ TEST(FillRule, RightEdgesAreNeverInside) {
 TEST(FillRule, RandomFramesPassWhenTheirRowsRunUpward) {
   Profile exact = snapped_profile();
   exact.fill_rule = FillRule::bottom_left;
+  exact.line_error = Profile{}.line_error;  // The ties of the line rule do not mirror.
   for (int seed = 0; seed < 100; ++seed) {
     const Frame frame = changed(RandomDraws(seed, size).frame(1), size, [](Draw& draw) {
       draw.state.scissor.reset();
       draw.state.cull = Cull::none;
+      draw.state.stencil_back.reset();
       // Half of these are ties of snapping, and all mirror exactly.
       draw = with_vertices(draw, [](Vertex& vertex) { vertex.y = std::round(vertex.y * 32) / 32; });
     });

@@ -205,7 +205,7 @@ TEST(Verify, AShortLineMustShowIfItCrossesAWholePixelOrFollowsOurRule) {
     return Draw{.primitive = Primitive::lines, .vertices = {{from, 20}, {to, 20}}};
   };
   EXPECT_TRUE(is_missed(line(10.45F, 11.55F)));
-  const Frame dash = frame_of(size, {line(10.6F, 11.4F)});
+  const Frame dash = frame_of(size, {line(10.8F, 11.6F)});
   EXPECT_TRUE(within_bounds(dash, drawn(size, {})));
   EXPECT_FALSE(within_bounds(dash, drawn(size, {}), {.line_error = 0}));
 }
