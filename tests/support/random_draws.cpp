@@ -100,16 +100,16 @@ std::vector<RandomDraws::Position> RandomDraws::outline(Shape shape) {
               {center.x - (end.x - center.x) * back, center.y - (end.y - center.y) * back},
               around(center, scale(1, 0x1p24 - 2 * side))};
     }
-    default: {
-      std::vector<Position> corners = scattered(1, 10);
-      const double steps = 1 + below(2);
-      for (auto& [x, y] : corners) {
-        x = std::round(x * steps) / steps;
-        y = std::round(y * steps) / steps;
-      }
-      return corners;
-    }
+    case Shape::grid:
+      break;
   }
+  std::vector<Position> corners = scattered(1, 10);
+  const double steps = 1 + below(2);
+  for (auto& [x, y] : corners) {
+    x = std::round(x * steps) / steps;
+    y = std::round(y * steps) / steps;
+  }
+  return corners;
 }
 
 std::vector<Vertex> RandomDraws::triangles(const TriangleRecipe& recipe) {
