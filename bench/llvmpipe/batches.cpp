@@ -95,7 +95,9 @@ Batches batch(const Frame& frame, bool snaps) {
   batcher(frame.main_pass());
   for (const Command& command : frame.commands()) std::visit(batcher, command);
   const auto needs_alpha = [](const Command& command) {
-    return writes_alpha(command) || std::holds_alternative<Copy>(command);
+    // A target without that channel could not be copied to, and would have an opaque border.
+    return writes_alpha(command) || std::holds_alternative<Copy>(command) ||
+           std::holds_alternative<RenderPass>(command);
   };
   batcher.batches.uses_alpha = std::ranges::any_of(frame.commands(), needs_alpha);
   return std::move(batcher.batches);

@@ -17,6 +17,16 @@ double per_pixel(const Side& side) {
   return std::max(length(side.edge.per_x), length(side.edge.per_y));
 }
 
+// The whole sizes that a driver may give a point or a line. It may round to eighths first.
+struct WholeSizes {
+  double least;
+  double most;
+};
+WholeSizes whole_sizes(double size) {
+  const auto rounded = [](double value) { return std::max(std::floor(value + 0.5), 1.0); };
+  return {rounded(size), rounded(size + 1.0 / 16)};
+}
+
 }  // namespace
 
 // A line has its two long sides first, and then its ends.
@@ -86,12 +96,15 @@ void Outliner::loosen_line(Outline& outline, const Draw& draw, std::size_t primi
   const Side& along = outline.sides[0];
   const double slope =
       std::min(length(along.edge.per_x), length(along.edge.per_y)) / per_pixel(along);
-  const double radius = thickness > 1 ? 0.5 * thickness : 0;
+  const WholeSizes widths = whole_sizes(draw.state.line_width);
+  const double widest = std::max<double>(widths.most, thickness);
+  const double radius = widest > 1 ? 0.5 * widest : 0;
   const double stretch = std::sqrt(1 + slope * slope);
   for (std::size_t i = 0; i < outline.sides.size(); ++i) {
     Side& side = outline.sides[i];
     const double error = i < 2 ? profile_.line_error : end_error() + radius * slope / stretch;
-    side.possible -= whole((error + (i < 2 ? radius * (stretch - 1) : 0)) * per_pixel(side));
+    const double thicker = i < 2 ? radius * (stretch - 1) + (widest - thickness) / 2 : 0;
+    side.possible -= whole((error + thicker) * per_pixel(side));
     side.sure =
         has_sure_pixels ? side.sure + whole(error * per_pixel(side)) : outline.edges.area + 1;
   }
@@ -105,9 +118,9 @@ void Outliner::loosen_line(Outline& outline, const Draw& draw, std::size_t primi
 void Outliner::loosen_point(Outline& outline, const Draw& draw) const {
   const double size = point_radius(draw.state) / 8.0;
   const double given = draw.state.point_size;
-  const double rounded = std::max(std::floor(given + 0.5), 1.0);
-  const double shrinks = (size - least(size, given, rounded)) / 2;
-  const double grows = (most(size, given, rounded) - size) / 2;
+  const WholeSizes rounded = whole_sizes(given);
+  const double shrinks = (size - least(size, given, rounded.least)) / 2;
+  const double grows = (most(size, given, rounded.most) - size) / 2;
   outline.may_vanish = given < 1 || (given > 1 && may_be_clipped(draw, outline.triangle[0].vertex));
   for (Side& side : outline.sides) {
     const auto by = [&](double pixels) { return pixels > 0 ? whole(pixels * per_pixel(side)) : 0; };

@@ -90,6 +90,8 @@ TEST(BoundsOfState, TellWidthsAndSizesApart) {
     };
     EXPECT_TRUE(tells_apart(frame(5), frame(3)));
     EXPECT_TRUE(tells_apart(frame(3), frame(5)));
+    // A driver may round to eighths of a pixel, and then to whole ones.
+    EXPECT_TRUE(within_bounds(frame(3.47F), rendered(frame(4)).image));
   }
 }
 

@@ -42,9 +42,9 @@ inline Mesh quad(Vec3 origin, Vec3 across, Vec3 up, touchstone::Rgba8 color, flo
 
 // It reaches far behind the camera.
 inline Mesh floor() { return quad({-12, 0, -2}, {24, 0, 0}, {0, 0, 24}, {255, 255, 255, 255}, 8); }
-// It lies in the floor's own plane.
+// It lies a hair under the floor, so that no GPU shows it without a depth bias.
 inline Mesh decal() {
-  return quad({0.5F, 0, 0.4F}, {1.1F, 0, -0.3F}, {0.3F, 0, 1.1F}, {240, 190, 30, 255});
+  return quad({0.5F, -0.002F, 0.4F}, {1.1F, 0, -0.3F}, {0.3F, 0, 1.1F}, {240, 190, 30, 255});
 }
 inline Mesh mirror() {
   return quad({-2.6F, 0.1F, -2}, {2.8F, 0, 0}, {0, 2.1F, 0}, {150, 200, 255, 48});
