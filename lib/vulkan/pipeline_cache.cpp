@@ -19,12 +19,13 @@ PipelineCache::PipelineCache(const Gpu& gpu, const std::optional<std::filesystem
       file_(folder, "pipelines of " + gpu.adapter().info.name, pipeline_file,
             driver_key(gpu.adapter())) {
   const Buffer<std::uint8_t> saved = file_.load().value_or(Buffer<std::uint8_t>());
-  saved_bytes_ = saved.size();
   cache_ = gpu.create(gpu.vk().CreatePipelineCache, gpu.vk().DestroyPipelineCache,
                       {.sType = VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO,
                        .initialDataSize = saved.size(),
                        .pInitialData = saved.data()},
                       "loading the pipeline cache");
+  // Not the file's size: SwiftShader adds a header to whatever it is given.
+  if (!saved.empty()) gpu.vk().GetPipelineCacheData(gpu.handle(), handle(), &saved_bytes_, nullptr);
 }
 
 void PipelineCache::save() {

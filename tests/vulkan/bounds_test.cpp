@@ -22,7 +22,7 @@ class RandomStates : public WithinBounds, public testing::WithParamInterface<int
 // Each new state costs a pipeline, so the seeds are spread over several tests.
 TEST_P(RandomStates, LieWithinBounds) {
   for (int seed = 3 * GetParam(); seed < 3 * GetParam() + 3; ++seed) {
-    EXPECT_TRUE(passes(RandomDraws(seed, {64, 48}).frame(6))) << "seed " << seed;
+    EXPECT_TRUE(passes(drawable(RandomDraws(seed, {64, 48}).frame(6)))) << "seed " << seed;
   }
 }
 
@@ -77,7 +77,7 @@ TEST_F(WithinBounds, LongSlantedBeams) {
   EXPECT_TRUE(passes(frame_of(size, strips)));
 }
 
-// Their long edges run through pixel centers, and leave a viewport of 16384 between two steps.
+// Their long edges run through pixel centers, and leave the viewport between two steps.
 TEST_F(WithinBounds, TrianglesCutJustOutsideTheLargestTargets) {
   const auto at = [](int x, int y) {
     return Vertex{.x = static_cast<float>(x), .y = static_cast<float>(y), .color = 0xFF282828};
@@ -89,9 +89,10 @@ TEST_F(WithinBounds, TrianglesCutJustOutsideTheLargestTargets) {
     corners.insert(corners.end(), {at(x, 8), at(x - run * rise, 8 + rise), at(x + 3, 12)});
   }
   const Draw wide{.state = {.blend = blend::add}, .vertices = corners};
-  EXPECT_TRUE(passes(frame_of({16000, 24}, {wide})));
+  const int side = std::min(gpu->profile().viewport_side, max_side);
+  EXPECT_TRUE(passes(frame_of({side - 384, 24}, {wide})));
   EXPECT_TRUE(
-      passes(frame_of({24, 16384}, {changed(wide, [](Vertex& v) { std::swap(v.x, v.y); })})));
+      passes(frame_of({24, side}, {changed(wide, [](Vertex& v) { std::swap(v.x, v.y); })})));
 }
 
 TEST_F(WithinBounds, ThePublicFrames) {

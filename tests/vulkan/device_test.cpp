@@ -251,7 +251,7 @@ TEST_F(VulkanDeviceTest, KeepsItsPipelineCacheAndReplacesADamagedOne) {
 }
 
 TEST_F(VulkanDeviceTest, SeparateDevicesRenderAtOnce) {
-  const Frame frame = RandomDraws(5, {48, 48}).frame(4);
+  const Frame frame = drawable(RandomDraws(5, {48, 48}).frame(4));
   auto other = std::async(std::launch::async,
                           [&] { return make_vulkan_device(test_options())->render(frame).image; });
   EXPECT_TRUE(same_pixels(gpu->render(frame).image, other.get()));

@@ -28,6 +28,17 @@ Rgba8 OnGpu::pixel(const std::vector<Command>& commands, FrameEnhancements look)
   return draw({4, 4}, commands, std::move(look)).at(1, 1);
 }
 
+Frame OnGpu::drawable(const Frame& frame) {
+  const Draw inverting = whole({4, 4}, opaque_white, {.logic_op = LogicOp::invert});
+  if (error_of([&] { pixel({inverting}); }).find("logicOp") == std::string::npos) return frame;
+  FrameBuilder builder = FrameBuilder::onto(frame.main_pass());
+  for (Command command : frame.commands()) {
+    if (auto* each = std::get_if<Draw>(&command)) each->state.logic_op.reset();
+    builder.add(command);
+  }
+  return builder.finish();
+}
+
 Draw whole(Size size, Rgba8 color, const State& state, float z) {
   return quad(-0.5F, -0.5F, static_cast<float>(size.width) - 0.5F,
               static_cast<float>(size.height) - 0.5F, to_argb(color), state, z);

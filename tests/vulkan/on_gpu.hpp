@@ -25,6 +25,8 @@ class OnGpu : public testing::Test {
   Image draw(Size size, const std::vector<Command>& commands, FrameEnhancements look = {});
   /// A 4x4 frame's pixel (1, 1).
   Rgba8 pixel(const std::vector<Command>& commands, FrameEnhancements look = {});
+  /// The frame, less its logic operations if the GPU has none.
+  Frame drawable(const Frame& frame);
 
   std::unique_ptr<VulkanDevice> gpu;
 };
