@@ -14,7 +14,8 @@ endif()
 # Only the headers: the loader is opened at run time.
 find_package(Vulkan 1.1 REQUIRED COMPONENTS glslangValidator)
 find_package(Eigen3 REQUIRED)
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB sources CONFIGURE_DEPENDS
+  *.cpp driver/*.cpp looks/*.cpp passes/*.cpp recording/*.cpp triangles/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/absent\\.cpp$")
 target_sources(touchstone_vulkan PRIVATE ${sources})
 target_include_directories(touchstone_vulkan PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -9,7 +9,7 @@
 #include "touchstone/error.hpp"
 #include "touchstone/shaders.hpp"
 #include "vulkan/frame_check.hpp"
-#include "vulkan/pipeline_cache.hpp"
+#include "vulkan/recording/pipeline_cache.hpp"
 #include "vulkan/renderer.hpp"
 #include "vulkan/user/device/user_programs.hpp"
 

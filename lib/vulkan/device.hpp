@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "touchstone/vulkan_device.hpp"
-#include "vulkan/api.hpp"
+#include "vulkan/driver/api.hpp"
 
 namespace touchstone::vulkan {
 

@@ -7,8 +7,8 @@
 
 #include "core/state_tables.hpp"
 #include "touchstone/error.hpp"
-#include "vulkan/pipeline_state.hpp"
-#include "vulkan/triangle_list.hpp"
+#include "vulkan/recording/pipeline_state.hpp"
+#include "vulkan/triangles/triangle_list.hpp"
 
 namespace touchstone::vulkan {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "touchstone/enhancements.hpp"
-#include "vulkan/gpu.hpp"
+#include "vulkan/driver/gpu.hpp"
 
 namespace touchstone::vulkan {
 

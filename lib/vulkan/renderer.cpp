@@ -4,9 +4,9 @@
 #include <bit>
 #include <utility>
 
+#include "vulkan/driver/stopwatch.hpp"
 #include "vulkan/frame_check.hpp"
-#include "vulkan/shadow_pass.hpp"
-#include "vulkan/stopwatch.hpp"
+#include "vulkan/looks/shadow_pass.hpp"
 #include "vulkan/user/device/effect_chain.hpp"
 
 namespace touchstone::vulkan {

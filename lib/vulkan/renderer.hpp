@@ -5,8 +5,8 @@
 
 #include "core/thread_pool.hpp"
 #include "touchstone/vulkan_device.hpp"
-#include "vulkan/pass_runner.hpp"
-#include "vulkan/stopwatch.hpp"
+#include "vulkan/driver/stopwatch.hpp"
+#include "vulkan/passes/pass_runner.hpp"
 
 namespace touchstone::vulkan {
 

@@ -4,7 +4,7 @@
 #include <array>
 #include <vector>
 
-#include "vulkan/screen_passes.hpp"
+#include "vulkan/looks/screen_passes.hpp"
 #include "vulkan/user/device/user_programs.hpp"
 
 namespace touchstone::vulkan {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "vulkan/joined_draws.hpp"
-#include "vulkan/pipelines.hpp"
+#include "vulkan/passes/joined_draws.hpp"
+#include "vulkan/recording/pipelines.hpp"
 #include "vulkan/user/library.hpp"
 
 namespace touchstone::vulkan {

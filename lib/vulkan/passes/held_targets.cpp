@@ -1,0 +1,26 @@
+#include "vulkan/passes/held_targets.hpp"
+
+#include <utility>
+
+namespace touchstone::vulkan {
+
+void HeldTargets::drop_unreachable() {
+  std::erase_if(held_, [](const auto& item) { return item.second.target.expired(); });
+}
+
+TargetImage& HeldTargets::hold(const TextureRef& target, const ImageShape& shape) {
+  auto found = held_.find(target.get());
+  if (found == held_.end()) {
+    auto image = std::make_unique<GpuImage>(gpu_, shape);
+    const TargetImage state{image.get()};
+    found = held_.emplace(target.get(), Held{target, std::move(image), state}).first;
+  }
+  return found->second.state;
+}
+
+const GpuImage* HeldTargets::contents(const TextureRef& target) const {
+  const auto found = held_.find(target.get());
+  return found == held_.end() || found->second.state.is_fresh ? nullptr : found->second.image.get();
+}
+
+}  // namespace touchstone::vulkan

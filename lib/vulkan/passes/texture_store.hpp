@@ -1,0 +1,66 @@
+// The textures on the GPU. Those of one shape share arrays, so that their draws can be joined.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <list>
+#include <memory>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "touchstone/texture.hpp"
+#include "vulkan/driver/command_list.hpp"
+#include "vulkan/driver/resources.hpp"
+
+namespace touchstone::vulkan {
+
+/// Where a texture lies, until the store next changes.
+struct TexturePlace {
+  GpuImage* array = nullptr;
+  int layer = -1;
+};
+
+/// Gives the place of a picture or a target. Null has none.
+using TextureFinder = std::function<TexturePlace(const TextureRef&)>;
+
+class TextureStore {
+ public:
+  explicit TextureStore(Gpu& gpu) : gpu_(gpu), commands_(gpu) {}
+
+  /// Frees the layers of textures that have been destroyed, and uploads those of `textures` that
+  /// are new. Returns the GPU's milliseconds.
+  double update(std::span<const TextureRef> textures);
+
+  /// `texture` is null, or was given to update().
+  [[nodiscard]] TexturePlace find(const TextureRef& texture) const;
+  [[nodiscard]] std::size_t texture_count() const { return entries_.size(); }
+  [[nodiscard]] std::size_t array_count() const { return arrays_.size(); }
+
+ private:
+  struct Array {
+    ImageShape layer_shape{};
+    int used = 0;  ///< Layers that have been handed out, the freed ones included.
+    std::vector<int> freed{};
+    std::unique_ptr<GpuImage> image{};
+  };
+
+  struct Entry {
+    std::weak_ptr<const Texture> texture{};
+    Array* array = nullptr;
+    int layer = 0;
+  };
+
+  void free_destroyed();
+  Entry reserve(const TextureRef& texture);
+  /// Returns the image that the array has outgrown, which commands still read.
+  std::unique_ptr<GpuImage> make_room(Array& array);
+  double upload(std::span<const Texture* const> textures);
+
+  Gpu& gpu_;
+  CommandList commands_;
+  std::list<Array> arrays_;
+  std::unordered_map<const Texture*, Entry> entries_;
+};
+
+}  // namespace touchstone::vulkan

@@ -1,0 +1,70 @@
+// A draw's tests and blending, in Vulkan's terms.
+#pragma once
+
+#include <compare>
+#include <cstdint>
+
+#include "core/resolved_state.hpp"
+#include "vulkan/recording/programs.hpp"
+
+namespace touchstone::vulkan {
+
+inline constexpr VkColorComponentFlags all_channels = 0xF;
+
+struct BlendState {
+  VkBlendFactor source = VK_BLEND_FACTOR_ONE;
+  VkBlendFactor destination = VK_BLEND_FACTOR_ZERO;
+  VkBlendOp equation = VK_BLEND_OP_ADD;
+
+  friend auto operator<=>(const BlendState&, const BlendState&) = default;
+};
+
+/// The stencil test of one face, less its reference and masks.
+struct StencilState {
+  VkStencilOp fail = VK_STENCIL_OP_KEEP;
+  VkStencilOp pass = VK_STENCIL_OP_KEEP;
+  VkStencilOp depth_fail = VK_STENCIL_OP_KEEP;
+  VkCompareOp compare = VK_COMPARE_OP_ALWAYS;
+
+  friend auto operator<=>(const StencilState&, const StencilState&) = default;
+};
+
+/// What a draw fixes in its pipeline. The defaults overwrite every channel.
+struct PipelineState {
+  const Program* program = nullptr;
+  std::uint32_t features = 0;
+  VkCompareOp depth_test = VK_COMPARE_OP_ALWAYS;
+  bool depth_write = false;
+  StencilState front{};  ///< For triangles that run clockwise.
+  StencilState back{};
+  BlendState color{};
+  BlendState alpha{};
+  VkLogicOp logic_op = VK_LOGIC_OP_COPY;
+  VkColorComponentFlags channels = all_channels;
+
+  friend auto operator<=>(const PipelineState&, const PipelineState&) = default;
+};
+
+/// The numbers that are set by commands, so that new ones cost no pipeline.
+struct DynamicState {
+  struct Face {
+    std::uint8_t reference = 0;
+    std::uint8_t read_mask = 0;
+    std::uint8_t write_mask = 0;
+
+    friend bool operator==(const Face&, const Face&) = default;
+  };
+
+  Face front{};
+  Face back{};
+  Rgba8 blend_constant{};
+
+  friend bool operator==(const DynamicState&, const DynamicState&) = default;
+};
+
+/// `resolved` is of `state`. States that have the same effect compare equal.
+PipelineState pipeline_state(const Program& program, std::uint32_t features, const State& state,
+                             const ResolvedState& resolved);
+DynamicState dynamic_state(const State& state, const ResolvedState& resolved);
+
+}  // namespace touchstone::vulkan
