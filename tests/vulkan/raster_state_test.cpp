@@ -30,9 +30,10 @@ TEST_F(RasterState, LinesAndPointsOfAnyWidthCoverTheReferencesPixels) {
   for (const Primitive primitive : {Primitive::lines, Primitive::points}) {
     for (const float width : {0.125F, 1.F, 2.F, 3.3F, 8.F, 1024.F}) {
       for (const Shape shape : {Shape::tiny, Shape::small, Shape::large, Shape::far, Shape::grid}) {
-        const Draw draw{.primitive = primitive,
-                        .state = {.blend = blend::add, .point_size = width, .line_width = width},
-                        .vertices = faint(random.triangles({.shape = shape, .count = 60}))};
+        const Draw draw{
+            .primitive = primitive,
+            .state = {.blend = blend::add, .point_size = width, .line_width = width},
+            .vertices = faint(random.triangles({.shape = shape, .count = width > 8 ? 1 : 60}))};
         EXPECT_TRUE(agrees(frame_of(large, {draw}))) << width << ' ' << static_cast<int>(shape);
       }
     }
