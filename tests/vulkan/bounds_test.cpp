@@ -1,6 +1,7 @@
 // The GPU's pictures lie within the bounds that the reference derives.
 #include "on_gpu.hpp"
 #include "support/files.hpp"
+#include "support/random_frames.hpp"
 #include "touchstone/input.hpp"
 #include "touchstone/verify.hpp"
 
@@ -23,6 +24,12 @@ class RandomStates : public WithinBounds, public testing::WithParamInterface<int
 TEST_P(RandomStates, LieWithinBounds) {
   for (int seed = 3 * GetParam(); seed < 3 * GetParam() + 3; ++seed) {
     EXPECT_TRUE(passes(drawable(RandomDraws(seed, {64, 48}).frame(6)))) << "seed " << seed;
+  }
+}
+
+TEST_P(RandomStates, LieWithinBoundsThroughPassesAndClipSpace) {
+  for (int seed = 2 * GetParam(); seed < 2 * GetParam() + 2; ++seed) {
+    EXPECT_TRUE(passes(drawable(random_frame(seed)))) << "seed " << seed;
   }
 }
 
