@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "touchstone/export.hpp"
@@ -23,6 +24,12 @@ struct ExplainedStep {
   PixelStep step{};
   std::string name{};    ///< The draw's; for a scene, the object's.
   PixelBounds bounds{};  ///< Of the pixel, after this step.
+  std::size_t pass = 0;  ///< Its index in Frame::passes().
+  bool uses_stencil = false;
+  std::optional<PixelPosition> copied_from{};  ///< For a copy, the pixel of its source.
+  /// If the draw's texture or the copy's source is a target: the last pass before it to draw there.
+  std::optional<std::size_t> source_pass{};
+  std::optional<std::size_t> stage2_source_pass{};
 };
 
 struct Explanation {
@@ -36,8 +43,15 @@ struct Explanation {
   PixelBounds bounds{};
   /// The separate ranges within `bounds`, of which a correct GPU's pixel lies in one.
   std::vector<PixelBounds> alternatives{};
-  std::size_t left_out = 0;  ///< Steps, as in PixelHistory.
+  std::size_t left_out = 0;               ///< Steps, as in PixelHistory.
+  std::vector<std::string> pass_names{};  ///< One for each of Frame::passes().
+  bool has_color = true;  ///< Not in a depth target, whose colors and bounds mean nothing.
 };
+
+/// What to follow for a pass: its color target, or else its depth target. `pass` is its name or,
+/// failing that, its index in Frame::passes(), or "main". Throws Error if there is none, or if
+/// passes with different targets have that name.
+TOUCHSTONE_API TextureRef target_of_pass(const Frame& frame, std::string_view pass);
 
 /// `target` is as for pixel_history(). Throws Error as that does, or if the profile is not valid.
 TOUCHSTONE_API Explanation explain(const Frame& frame, int x, int y, const Profile& profile = {},

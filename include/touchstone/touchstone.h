@@ -514,6 +514,11 @@ typedef struct TouchstoneExplanation {
 TouchstoneStatus touchstone_explain(const TouchstoneFrame* frame, int32_t x, int32_t y,
                                     const TouchstoneVerifyOptions* options,
                                     TouchstoneExplanation* explanation);
+/* The same for a pixel of a pass's color target, or else of its depth target. `pass` is its name or
+ * its number; "0" and "main" are the main pass. */
+TouchstoneStatus touchstone_explain_pass(const TouchstoneFrame* frame, const char* pass, int32_t x,
+                                         int32_t y, const TouchstoneVerifyOptions* options,
+                                         TouchstoneExplanation* explanation);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

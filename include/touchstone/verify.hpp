@@ -65,11 +65,20 @@ struct StrayPixel {
   std::optional<std::size_t> command{};  ///< The one to blame; none if nothing reaches the pixel.
 };
 
-/// A draw or clear, and the pixels outside their bounds for which it is the likeliest cause.
+enum class CommandKind : std::uint8_t { draw, clear, copy, overlay, pass };
+
+constexpr Names<5> enum_names(CommandKind /*tag*/) {
+  return {"draw", "clear", "copy", "overlay", "pass"};
+}
+
+TOUCHSTONE_API CommandKind kind_of(const Command& command);
+
+/// A draw, clear or copy, and the pixels outside their bounds for which it is the likeliest cause.
 struct Blame {
   std::size_t command = 0;  ///< Its index in Frame::commands().
   std::string name{};
   std::uint64_t pixels = 0;
+  CommandKind kind = CommandKind::draw;
 };
 
 /// Pixels that are outside their bounds.

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "bounds/plan.hpp"
+#include "bounds/step_context.hpp"
 #include "core/float_environment.hpp"
 
 namespace touchstone {
@@ -45,6 +46,7 @@ Explanation explain(const Frame& frame, int x, int y, const Profile& profile,
   }
   explanation.bounds = alternatives.hull();
   explanation.alternatives.assign(alternatives.begin(), alternatives.end());
+  bounds::add_context(explanation, frame, target);
   return explanation;
 }
 

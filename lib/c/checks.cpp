@@ -81,6 +81,15 @@ TouchstoneExplanation to_c(const Explanation& explanation) {
   return out;
 }
 
+// A null `pass` stands for the picture.
+void explain_into(TouchstoneExplanation* explanation, const TouchstoneFrame* handle,
+                  const char* pass, PixelPosition pixel, const TouchstoneVerifyOptions* options) {
+  const OutputStruct out("explanation", required("explanation", explanation));
+  const Frame frame = judged_input(*find(handle)).frame;
+  const TextureRef target = pass != nullptr ? target_of_pass(frame, pass) : nullptr;
+  out.fill(to_c(explain(frame, pixel.x, pixel.y, to_verify_options(options).profile, target)));
+}
+
 }  // namespace
 
 TouchstoneStatus touchstone_check_golden(const TouchstonePixels* pixels, const char* name,
@@ -114,9 +123,13 @@ TouchstoneStatus touchstone_verify(const TouchstoneFrame* frame, const Touchston
 TouchstoneStatus touchstone_explain(const TouchstoneFrame* frame, int32_t x, int32_t y,
                                     const TouchstoneVerifyOptions* options,
                                     TouchstoneExplanation* explanation) {
+  return call(__func__, [&] { explain_into(explanation, frame, nullptr, {x, y}, options); });
+}
+
+TouchstoneStatus touchstone_explain_pass(const TouchstoneFrame* frame, const char* pass, int32_t x,
+                                         int32_t y, const TouchstoneVerifyOptions* options,
+                                         TouchstoneExplanation* explanation) {
   return call(__func__, [&] {
-    const OutputStruct out("explanation", required("explanation", explanation));
-    out.fill(
-        to_c(explain(judged_input(*find(frame)).frame, x, y, to_verify_options(options).profile)));
+    explain_into(explanation, frame, required("pass", pass), {x, y}, options);
   });
 }

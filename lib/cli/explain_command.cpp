@@ -12,15 +12,18 @@ class ExplainCommand final : public Command {
     return {"explain", "Show every fragment on one pixel, and its bounds", R"(Examples:
   touchstone explain hud.frame.json 120 48
   touchstone explain ship.glb 320 240 --profile vulkan --json
+  touchstone explain room.frame.json 8 8 --pass screen
 
 X and Y count from 0 at the top left of the target. For a supersampled scene, that is the larger
-one which is averaged.)"};
+one which is averaged. With --pass, it is that pass's color target, or else its depth target.)"};
   }
 
   void declare(Arguments& arguments) override {
     input_.declare(arguments);
     arguments.add({"X", "", "The pixel's column", true}, x_);
     arguments.add({"Y", "", "The pixel's row", true}, y_);
+    arguments.add({"--pass", "NAME", "Follow the target of the pass with this name or number"},
+                  pass_);
     bounds_.declare_profile(arguments);
   }
 
@@ -28,7 +31,8 @@ one which is averaged.)"};
     const Profile profile = bounds_.over({}).profile;
     const Input input = input_.load_reference();
     console.warn(input.warnings);
-    const Explanation explanation = explain(input.frame, x_, y_, profile);
+    const TextureRef target = pass_ ? target_of_pass(input.frame, *pass_) : nullptr;
+    const Explanation explanation = explain(input.frame, x_, y_, profile, target);
     console.say(describe(explanation));
     console.say_json(Json::raw(to_json(explanation)));
     return Exit::passed;
@@ -38,6 +42,7 @@ one which is averaged.)"};
   InputArguments input_;
   int x_ = 0;
   int y_ = 0;
+  std::optional<std::string> pass_;
   BoundsArguments bounds_;
 };
 

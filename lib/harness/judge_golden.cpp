@@ -17,11 +17,11 @@ namespace {
 
 std::string describe_maker(const Frame& frame, std::optional<std::size_t> command) {
   if (!command) return "no draw writes that pixel";
-  const Draw* draw = std::get_if<Draw>(&frame.commands()[*command]);
-  if (draw == nullptr) {
-    return fmt::format("that pixel was last written by command {}, a clear", *command);
-  }
-  return "that pixel was last written by " + draw_label(*command, draw->name);
+  const Command& maker = frame.commands()[*command];
+  const Draw* draw = std::get_if<Draw>(&maker);
+  return "that pixel was last written by " +
+         (draw != nullptr ? command_label(CommandKind::draw, *command, draw->name)
+                          : fmt::format("command {}, a {}", *command, name_of(kind_of(maker))));
 }
 
 void add_blame(const Frame& frame, const Image& expected, const Image& actual,

@@ -14,6 +14,7 @@ namespace touchstone {
 namespace {
 
 using testing::ElementsAre;
+using testing::HasSubstr;
 
 // Field by field, so that a failure names it. Textures need only have one size.
 template <typename Value>
@@ -165,6 +166,25 @@ TEST_F(CPasses, AFramesOwnTargetIsReadBack) {
   ASSERT_OK(touchstone_frame_target(frame_.handle, TOUCHSTONE_TARGET_COLOR, &target.handle));
   ASSERT_OK(read(target, {.color = &pixels}));
   EXPECT_TRUE(same_pixels(rendered(frame_.handle), image));
+}
+
+TEST_F(CPasses, ExplainFollowsAPassAndItsCopy) {
+  const TouchstoneCopy copy{.struct_size = sizeof copy, .source = color_.handle, .to_x = 10};
+  Owned<TouchstoneFrame> frame;
+  ASSERT_OK(touchstone_builder_begin_pass(builder_.handle, &pass_));
+  ASSERT_OK(add_triangle_from_c(builder_.handle, 0xFF00FF00));
+  ASSERT_OK(touchstone_builder_begin_pass(builder_.handle, nullptr));
+  ASSERT_OK(touchstone_builder_copy(builder_.handle, &copy));
+  ASSERT_OK(touchstone_builder_finish(builder_.handle, &frame.handle));
+
+  auto explanation = blank<TouchstoneExplanation>();
+  ASSERT_OK(touchstone_explain(frame.handle, 13, 1, nullptr, &explanation));
+  EXPECT_THAT(explanation.text, HasSubstr(R"(copy 3, from (3, 1) of pass 1 "screen")"));
+  ASSERT_OK(touchstone_explain_pass(frame.handle, "screen", 3, 1, nullptr, &explanation));
+  EXPECT_EQ(explanation.color, 0xFF00FF00);
+  EXPECT_THAT(explanation.text, HasSubstr("draw 1, primitive 0: written"));
+  EXPECT_TRUE(refused(touchstone_explain_pass(frame.handle, nullptr, 0, 0, nullptr, &explanation),
+                      "pass: expected a pointer"));
 }
 
 TEST_F(CPasses, BadTargetsPassesAndCopiesAreRefused) {

@@ -98,7 +98,8 @@ class Collector {
   Findings finish() {
     std::vector<Blame>& blame = findings_.strays.blame;
     for (const auto& [command, pixels] : blamed_) {
-      blame.push_back({command, plan_.name_of(command), pixels});
+      blame.push_back(
+          {command, plan_.name_of(command), pixels, kind_of(plan_.frame().commands()[command])});
     }
     std::ranges::stable_sort(blame, std::greater(), &Blame::pixels);
     return std::move(findings_);

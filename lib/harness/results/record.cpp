@@ -252,6 +252,7 @@ Record load_record(const fs::path& file) {
   for (const Field& draw : root["blame"].elements()) {
     record.blame.push_back({draw["draw"].integer<std::size_t>(), std::string(draw["name"].text()),
                             draw["pixels"].integer<std::uint64_t>()});
+    draw.read("kind", record.blame.back().kind, &Field::choice<CommandKind>);
   }
   for (const Member& picture : root["pictures"].members()) {
     record.pictures.emplace(picture.key, read_texts(picture.value));

@@ -1,34 +1,12 @@
-// Verdicts and explanations, as text and as JSON.
 #include "harness/verify/wording.hpp"
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <array>
-
-#include "core/float_environment.hpp"
-#include "formats/json/json.hpp"
-#include "touchstone/explain.hpp"
-#include "touchstone/verify.hpp"
-
 namespace touchstone {
-namespace {
 
-constexpr std::size_t most_listed_draws = 5;
-
-constexpr std::array<std::string_view, enum_names(Cause()).size()> cause_sentences{
-    "the rows are flipped; the top row comes first",
-    "red and blue are swapped",
-    "a half-pixel shift; the frame's pixel centers are at whole numbers",
-    "an sRGB conversion; textures and the target hold plain 8-bit values",
-    "the fill rule; the shot keeps one that the profile does not allow",
-    "red and blue are swapped in the vertex colors; the frame's are 0xAARRGGBB",
-    "the driver made its own mips; upload the frame's levels in place of generating them, or read "
-    "the driver's back and give them to the frame as the texture's \"levels\"",
-};
-
-constexpr std::array<std::string_view, enum_names(FillRule()).size()> fill_rule_sentences{
-    "either; top-left and bottom-left fit alike", "top-left", "bottom-left, as is usual in OpenGL"};
+std::string command_label(CommandKind kind, std::size_t number, const std::string& name) {
+  return fmt::format("{} {}{}", name_of(kind), number, name.empty() ? "" : " " + Json(name).text());
+}
 
 std::string text_of(Rgba8 color) {
   return fmt::format("({}, {}, {}, {})", color.r, color.g, color.b, color.a);
@@ -40,215 +18,19 @@ std::string text_of(const PixelBounds& bounds) {
                      high.b, low.a, high.a);
 }
 
-std::string pixel_count(std::uint64_t count) {
-  return fmt::format("{} pixel{}", count, count == 1 ? "" : "s");
-}
-
-std::string headline(const Verdict& verdict) {
-  if (verdict.outside > 0) return "failed: " + pixel_count(verdict.outside) + " outside the bounds";
-  if (verdict.passed) return "passed: every pixel is within its bounds";
-  const bool by_draw = std::ranges::any_of(verdict.unproven_draws, &UnprovenDraw::fails);
-  return fmt::format("failed: no pixel is outside, but {} is unproven",
-                     by_draw ? "most of a draw" : "too much of the picture");
-}
-
-// A line for each of the first few draws, which ends in `detail(draw)`.
-template <typename Entry, typename Detail>
-std::string draw_lines(std::string_view label, const std::vector<Entry>& draws, Detail detail) {
-  std::string text;
-  for (const Entry& draw : std::span(draws).first(std::min(draws.size(), most_listed_draws))) {
-    text += fmt::format("{}: {}, {}\n", label, draw_label(draw.command, draw.name), detail(draw));
-  }
-  if (draws.size() > most_listed_draws) {
-    text += fmt::format("{}: {} more\n", label, draws.size() - most_listed_draws);
-  }
-  return text;
-}
-
-std::string stray_lines(const std::string& prefix, const std::optional<StrayPixel>& worst,
-                        const std::vector<Blame>& blame) {
-  if (!worst) return "";
-  return fmt::format("{}worst pixel: ({}, {}) is {}, {} outside {}\n", prefix, worst->x, worst->y,
-                     text_of(worst->found), worst->excess, text_of(worst->bounds)) +
-         draw_lines(prefix + "blame", blame,
-                    [](const Blame& draw) { return pixel_count(draw.pixels); });
-}
-
-std::string cause_lines(const Verdict& verdict) {
-  std::string text;
-  for (const Cause cause : verdict.causes) {
-    text += fmt::format("likely cause: {}\n", cause_sentences.at(static_cast<std::size_t>(cause)));
-  }
-  const auto& [outside, worst, blame] = verdict.unexplained;
-  if (outside == 0) return text;
-  return text + fmt::format("unexplained: {} would still be outside\n", pixel_count(outside)) +
-         stray_lines("unexplained ", worst, blame);
-}
-
-std::string unproven_lines(const Verdict& verdict) {
-  std::string text = draw_lines("unproven", verdict.unproven_draws, [](const UnprovenDraw& draw) {
-    return fmt::format("{} of {}{}", draw.unproven, pixel_count(draw.pixels),
-                       draw.fails ? ", which is too many" : "");
-  });
-  if (verdict.passed || verdict.outside > 0) return text;
-  return text +
-         "advice: the bounds there are too wide to tell right from wrong; if that is on purpose, "
-         "put \"unprovable\": true in the frame or scene file, or raise --max-unproven\n";
-}
-
-std::string text_of(std::string_view stage, const std::optional<TexelRead>& read) {
-  if (!read) return "";
-  return fmt::format("  {:8}uv ({:.6g}, {:.6g}), level {}, texel {}\n", stage, read->u, read->v,
-                     read->level, text_of(read->texel));
-}
-
-std::string text_of(const ExplainedStep& explained) {
-  const PixelStep& step = explained.step;
-  const std::string result = fmt::format("  pixel   {} -> {}, bounds {}\n", text_of(step.before),
-                                         text_of(step.after), text_of(explained.bounds));
-  if (step.outcome == Outcome::cleared) return fmt::format("clear {}\n{}", step.command, result);
-  std::string outcome(name_of(step.outcome));
-  std::ranges::replace(outcome, '_', ' ');
-  return fmt::format("{}, primitive {}: {}\n  depth   {} against {}\n{}{}  color   {}\n{}",
-                     draw_label(step.command, explained.name), step.primitive, outcome, step.depth,
-                     step.stored_depth, text_of("texture", step.texture),
-                     text_of("stage2", step.stage2), text_of(step.color), result);
-}
-
 Json json_of(const PixelBounds& bounds) {
   return Json::object({{"low", bounds.low}, {"high", bounds.high}});
-}
-
-Json json_of(const std::optional<StrayPixel>& pixel) {
-  if (!pixel) return {};
-  return Json::object({{"x", pixel->x},
-                       {"y", pixel->y},
-                       {"found", pixel->found},
-                       {"bounds", json_of(pixel->bounds)},
-                       {"excess", pixel->excess},
-                       {"draw", pixel->command}});
-}
-
-Json json_of(const Strays& strays) {
-  return Json::object({{"outside", strays.outside},
-                       {"worst", json_of(strays.worst)},
-                       {"blame", describe_blame(strays.blame)}});
-}
-
-Json json_of(const std::vector<UnprovenDraw>& draws) {
-  Json list = Json::array();
-  for (const UnprovenDraw& draw : draws) {
-    list.push(Json::object({{"draw", draw.command},
-                            {"name", draw.name},
-                            {"pixels", draw.pixels},
-                            {"unproven", draw.unproven},
-                            {"fails", draw.fails}}));
-  }
-  return list;
-}
-
-Json json_of(const std::optional<TexelRead>& read) {
-  if (!read) return {};
-  return Json::object(
-      {{"uv", Json::array({read->u, read->v})}, {"level", read->level}, {"texel", read->texel}});
-}
-
-Json json_of(const ExplainedStep& explained) {
-  const PixelStep& step = explained.step;
-  return Json::object({{"draw", step.command},
-                       {"name", explained.name},
-                       {"primitive", step.primitive},
-                       {"outcome", step.outcome},
-                       {"depth", step.depth},
-                       {"stored_depth", step.stored_depth},
-                       {"texture", json_of(step.texture)},
-                       {"stage2", json_of(step.stage2)},
-                       {"color", step.color},
-                       {"before", step.before},
-                       {"after", step.after},
-                       {"bounds", json_of(explained.bounds)},
-                       {"left_out_before", step.left_out_before}});
-}
-
-}  // namespace
-
-std::string draw_label(std::size_t command, const std::string& name) {
-  return fmt::format("draw {}{}", command, name.empty() ? "" : " " + Json(name).text());
 }
 
 Json describe_blame(std::span<const Blame> blame) {
   Json list = Json::array();
   for (const Blame& draw : blame) {
-    list.push(Json::object({{"draw", draw.command}, {"name", draw.name}, {"pixels", draw.pixels}}));
+    list.push(Json::object({{"draw", draw.command},
+                            {"name", draw.name},
+                            {"pixels", draw.pixels},
+                            {"kind", draw.kind}}));
   }
   return list;
-}
-
-std::string describe(const Verdict& verdict) {
-  const FloatEnvironment environment;
-  std::string text = fmt::format("{} ({:.2f}% unproven, median width {})\n", headline(verdict),
-                                 100 * verdict.unproven, verdict.median_width);
-  // A cause such as flipped rows leaves the rule that fits the shot as it is without meaning.
-  if (verdict.causes.empty()) {
-    text += fmt::format("fill rule: {}\n",
-                        fill_rule_sentences.at(static_cast<std::size_t>(verdict.fill_rule)));
-  }
-  if (verdict.ignored > 0) text += fmt::format("ignored: {}\n", pixel_count(verdict.ignored));
-  return text + cause_lines(verdict) + stray_lines("", verdict.worst, verdict.blame) +
-         unproven_lines(verdict);
-}
-
-std::string to_json(const Verdict& verdict) {
-  const FloatEnvironment environment;
-  return Json::object(
-             {{"passed", verdict.passed},
-              {"outside", verdict.outside},
-              {"unproven", verdict.unproven},
-              {"median_width", verdict.median_width},
-              {"worst", json_of(verdict.worst)},
-              {"blame", describe_blame(verdict.blame)},
-              {"cause", verdict.cause},
-              {"causes", verdict.causes},
-              {"unexplained", verdict.causes.empty() ? Json() : json_of(verdict.unexplained)},
-              {"fill_rule", verdict.fill_rule},
-              {"unproven_draws", json_of(verdict.unproven_draws)},
-              {"ignored", verdict.ignored}})
-      .text();
-}
-
-std::string describe(const Explanation& explanation) {
-  const FloatEnvironment environment;
-  std::string text;
-  for (const ExplainedStep& step : explanation.steps) {
-    if (const std::size_t count = step.step.left_out_before; count > 0) {
-      text += fmt::format("... {} step{} left out ...\n", count, count == 1 ? "" : "s");
-    }
-    text += text_of(step);
-  }
-  if (text.empty()) text = "nothing covers it\n";
-  text += fmt::format("pixel ({}, {}) is {} at depth {}, bounds {}\n", explanation.x, explanation.y,
-                      text_of(explanation.color), explanation.depth, text_of(explanation.bounds));
-  if (explanation.alternatives.size() == 1) return text;
-  for (const PixelBounds& range : explanation.alternatives)
-    text += fmt::format("  either  {}\n", text_of(range));
-  return text;
-}
-
-std::string to_json(const Explanation& explanation) {
-  const FloatEnvironment environment;
-  Json steps = Json::array();
-  for (const ExplainedStep& step : explanation.steps) steps.push(json_of(step));
-  Json alternatives = Json::array();
-  for (const PixelBounds& range : explanation.alternatives) alternatives.push(json_of(range));
-  return Json::object({{"x", explanation.x},
-                       {"y", explanation.y},
-                       {"steps", steps},
-                       {"left_out", explanation.left_out},
-                       {"color", explanation.color},
-                       {"depth", explanation.depth},
-                       {"bounds", json_of(explanation.bounds)},
-                       {"alternatives", alternatives}})
-      .text();
 }
 
 }  // namespace touchstone

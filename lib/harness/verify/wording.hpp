@@ -1,4 +1,4 @@
-// How messages and JSON name the draws of a frame.
+// How messages and JSON name the commands of a frame, colors and bounds.
 #pragma once
 
 #include <cstddef>
@@ -10,9 +10,14 @@
 
 namespace touchstone {
 
-/// As in: draw 3 "hull". The name is quoted as JSON quotes it, so that it stays on its line.
-std::string draw_label(std::size_t command, const std::string& name);
+/// As in: draw 3 "hull", or: copy 4. The name is quoted as JSON quotes it, so that it stays on its
+/// line.
+std::string command_label(CommandKind kind, std::size_t number, const std::string& name);
 
+std::string text_of(Rgba8 color);
+std::string text_of(const PixelBounds& bounds);
+
+Json json_of(const PixelBounds& bounds);
 Json describe_blame(std::span<const Blame> blame);
 
 }  // namespace touchstone

@@ -16,7 +16,8 @@ function lineOf(text) {
 }
 
 function showBlame(blame = []) {
-  const rows = blame.slice(0, mostBlameRows).map(({draw, name, pixels}) => [`[${draw}] ${name}`, pixels]);
+  const rows = blame.slice(0, mostBlameRows).map(
+    ({draw, kind, name, pixels}) => [`[${draw}] ${kind === "draw" ? name : `(${kind})`}`, pixels]);
   const rest = blame.slice(mostBlameRows);
   if (rest.length > 0) rows.push([`${rest.length} more`, rest.reduce((sum, draw) => sum + draw.pixels, 0)]);
   $("blame-section").hidden = rows.length === 0;
