@@ -102,6 +102,14 @@ TEST_F(WithinBounds, TrianglesCutJustOutsideTheLargestTargets) {
       passes(frame_of({24, side}, {changed(wide, [](Vertex& v) { std::swap(v.x, v.y); })})));
 }
 
+// Lavapipe loses 469 of its pixels if it is cut only at the viewport.
+TEST_F(WithinBounds, ATriangleWithEdgesOfManyThousandPixels) {
+  const Draw far{.vertices = {{.x = -3439.133F, .y = -27380.66F},
+                              {.x = 46.53294F, .y = 29.03671F},
+                              {.x = -823827, .y = -686324.2F}}};
+  EXPECT_TRUE(passes(frame_of({64, 48}, {far})));
+}
+
 TEST_F(WithinBounds, ThePublicFrames) {
   SKIP_WITHOUT_SHARED_DATA();
   for (const auto& file : std::filesystem::directory_iterator(shared_path("gpu-shots/frames"))) {

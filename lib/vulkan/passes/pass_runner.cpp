@@ -7,6 +7,7 @@
 
 #include "core/invariant.hpp"
 #include "touchstone/error.hpp"
+#include "touchstone/profile.hpp"
 #include "vulkan/frame_check.hpp"
 #include "vulkan/triangles/viewport_clip.hpp"
 
@@ -18,6 +19,15 @@ bool tests_depth_or_stencil(std::span<const Command> commands) {
            const auto* draw = std::get_if<Draw>(&command);
            return draw != nullptr && draw->state.depth_test != Compare::always;
          });
+}
+
+// Where a triangle's corners may lie. Lavapipe loses pixels of some triangles whose edges run for
+// about 8,000 pixels, so there it ends just past the guard band of the device's profile.
+Box uncut_area(const Gpu& gpu, Size target) {
+  const Box viewport = viewport_around(target, gpu.viewport_side());
+  if (!gpu.adapter().is_lavapipe) return viewport;
+  static const int band = static_cast<int>(built_in_profile("vulkan").value().guard_band) + 1;
+  return intersect(viewport, {-band, -band, target.width + band, target.height + band});
 }
 
 }  // namespace
@@ -100,7 +110,7 @@ void PassRunner::draw(ScenePass& pass, std::span<const Command> commands) {
   const Size size = pass.look.size;
   const PixelGrid grid{
       .target = clip_box(size),
-      .viewport = viewport_around(size, gpu.viewport_side()),
+      .viewport = uncut_area(gpu, size),
       .subpixel_bits = gpu.subpixel_bits(),
       .samples_centers = pass.target.size() == size && pass.target.format().samples == 1};
   const Geometry geometry = gatherer_.gather(commands, grid, find, *pass.look.user, recorder_);
