@@ -10,7 +10,7 @@
 #define HWY_TARGET_INCLUDE "bounds/kernel.cpp"
 #include <hwy/foreach_target.h>  // Must come before the other Highway headers.
 
-#include "bounds/writing-inl.hpp"
+#include "bounds/kernels/writing-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace touchstone::bounds::HWY_NAMESPACE {

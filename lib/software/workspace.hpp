@@ -153,7 +153,7 @@ using PerFragment = Padded<T, fragment_capacity>;
 
 /// One 8-bit step, and 255 of them, in the fixed point of shading.
 inline constexpr int one_step = 128;
-inline constexpr int white_level = 255 * one_step;
+inline constexpr int white_shade = 255 * one_step;
 
 /// Each value is two shades or two factors (channels-inl.hpp).
 struct FragmentColors {
@@ -224,7 +224,7 @@ inline std::unique_ptr<Workspace> make_workspace() {
   workspace->tile = {};
   workspace->batch = {};
   workspace->fragments = {};
-  workspace->fragments.white.red_blue.fill(white_level << 16 | white_level);
+  workspace->fragments.white.red_blue.fill(white_shade << 16 | white_shade);
   workspace->fragments.white.green_alpha = workspace->fragments.white.red_blue;
   return workspace;
 }

@@ -51,7 +51,7 @@ HWY_INLINE Shorts operand_of(BlendOperand operand, const BlendInputs& inputs) {
     case BlendOperand::constant_alpha:
       return inputs.constant_alpha;
     case BlendOperand::saturated_alpha: {
-      const Shorts white = shorts(white_level);
+      const Shorts white = shorts(white_shade);
       const Shorts least = hn::Min(inputs.source_alpha, white - inputs.destination_alpha);
       return inputs.holds_alpha ? with_alpha(least, white) : least;
     }

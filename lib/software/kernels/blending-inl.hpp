@@ -30,11 +30,11 @@ HWY_INLINE Shorts blend_shades(const BlendInputs& inputs, Blend how) {
   if (how.equation == BlendEquation::add) {
     const Shorts sum = add_term(behind, inputs.source, how.source, inputs);
     // A mixture cannot pass white by enough to round up.
-    return how == blend::alpha ? sum : hn::Min(sum, shorts(white_level));
+    return how == blend::alpha ? sum : hn::Min(sum, shorts(white_shade));
   }
   const Shorts difference = add_term(none, inputs.source, how.source, inputs) - behind;
   return hn::Clamp(how.equation == BlendEquation::subtract ? difference : hn::Neg(difference), none,
-                   shorts(white_level));
+                   shorts(white_shade));
 }
 
 /// One formula serves every blend; for a specialized kind, the compiler folds its factors away.

@@ -88,11 +88,11 @@ HWY_INLINE Color mix(Color from, Color to, Shorts factor) {
 }
 
 HWY_INLINE Shorts saturated_sum(Shorts a, Shorts b) {
-  return hn::Min(hn::SaturatedAdd(a, b), shorts(white_level));
+  return hn::Min(hn::SaturatedAdd(a, b), shorts(white_shade));
 }
 
 /// To the nearest 8-bit step, halves up.
-HWY_INLINE Shorts round_level(Shorts shade) { return hn::MulFixedPoint15(shade, shorts(256)); }
+HWY_INLINE Shorts round_shade(Shorts shade) { return hn::MulFixedPoint15(shade, shorts(256)); }
 
 /// RGBA8 pixels as shades.
 HWY_INLINE Color unpack(Ints pixels) {
@@ -102,7 +102,7 @@ HWY_INLINE Color unpack(Ints pixels) {
 }
 
 HWY_INLINE Ints pack(Color shades) {
-  return as_ints(round_level(shades.red_blue) | hn::ShiftLeft<8>(round_level(shades.green_alpha)));
+  return as_ints(round_shade(shades.red_blue) | hn::ShiftLeft<8>(round_shade(shades.green_alpha)));
 }
 
 /// Vertex colors, 0xAARRGGBB, as factors.

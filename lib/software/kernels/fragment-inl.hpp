@@ -112,7 +112,7 @@ class AlphaTester {
             splat<std::int32_t>(pipeline.state->alpha_test.value_or(AlphaTest{}).reference)) {}
 
   HWY_INLINE IntMask operator()(Color color) const {
-    return test_(hn::ShiftRight<16>(as_ints(round_level(color.green_alpha))), reference_);
+    return test_(hn::ShiftRight<16>(as_ints(round_shade(color.green_alpha))), reference_);
   }
 
  private:

@@ -104,7 +104,7 @@ HWY_NOINLINE inline void apply_specular_and_fog(const State& state, Fragments& f
     Color shaded = load_color(fragments.color, at);
     Color color = shaded;
     if (adds) {
-      Color shine = times({shorts(white_level), shorts(white_level)}, specular);
+      Color shine = times({shorts(white_shade), shorts(white_shade)}, specular);
       color = {saturated_sum(color.red_blue, shine.red_blue),
                saturated_sum(color.green_alpha, shine.green_alpha)};
     }

@@ -6,7 +6,7 @@
 #define TOUCHSTONE_BOUNDS_BLENDING_INL
 #endif
 
-#include "bounds/shading-inl.hpp"
+#include "bounds/kernels/shading-inl.hpp"
 #include "software/kernels/blend_operands-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();

@@ -6,7 +6,7 @@
 #define TOUCHSTONE_BOUNDS_STENCIL_INL
 #endif
 
-#include "bounds/ranges-inl.hpp"
+#include "bounds/kernels/ranges-inl.hpp"
 #include "software/kernels/bit_operations-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();

@@ -15,7 +15,7 @@ namespace touchstone::bounds::HWY_NAMESPACE {
 
 using namespace software::HWY_NAMESPACE;  // NOLINT(google-build-using-namespace)
 using software::one_step;
-using software::white_level;
+using software::white_shade;
 
 using Mask = FloatMask;
 using Bytes = hn::Vec<Tag<std::uint8_t>>;  ///< Four to a pixel.
@@ -77,7 +77,7 @@ HWY_INLINE ColorRange with_alpha_of(const ColorRange& color, const Range& other)
 }
 
 HWY_INLINE Range widened(const Range& range, Shorts error) {
-  return {hn::Clamp(hn::SaturatedSub(range.low, error), shorts(0), shorts(white_level)),
+  return {hn::Clamp(hn::SaturatedSub(range.low, error), shorts(0), shorts(white_shade)),
           hn::Max(saturated_sum(range.high, error), shorts(0))};
 }
 
@@ -115,7 +115,7 @@ HWY_INLINE ColorRange product(const ColorRange& a, const ColorRange& b) {
 }
 
 HWY_INLINE Range inverse(const Range& a) {
-  return {shorts(white_level) - a.high, shorts(white_level) - a.low};
+  return {shorts(white_shade) - a.high, shorts(white_shade) - a.low};
 }
 
 /// By any factor between the two.

@@ -8,7 +8,7 @@
 
 #include <utility>
 
-#include "bounds/filtering-inl.hpp"
+#include "bounds/kernels/filtering-inl.hpp"
 #include "software/kernels/mip_level-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -85,7 +85,7 @@ HWY_INLINE int least_of(Ints levels, Mask live) {
 }
 
 HWY_INLINE ColorRange no_color() {
-  const Range empty{shorts(white_level), shorts(0)};
+  const Range empty{shorts(white_shade), shorts(0)};
   return {empty, empty};
 }
 

@@ -10,8 +10,8 @@
 #include <array>
 #include <span>
 
-#include "bounds/blending-inl.hpp"
-#include "bounds/stencil-inl.hpp"
+#include "bounds/kernels/blending-inl.hpp"
+#include "bounds/kernels/stencil-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace touchstone::bounds::HWY_NAMESPACE {

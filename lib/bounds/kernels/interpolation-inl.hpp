@@ -8,7 +8,7 @@
 
 #include <cmath>
 
-#include "bounds/ranges-inl.hpp"
+#include "bounds/kernels/ranges-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace touchstone::bounds::HWY_NAMESPACE {

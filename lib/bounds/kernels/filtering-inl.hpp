@@ -6,7 +6,7 @@
 #define TOUCHSTONE_BOUNDS_FILTERING_INL
 #endif
 
-#include "bounds/interpolation-inl.hpp"
+#include "bounds/kernels/interpolation-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace touchstone::bounds::HWY_NAMESPACE {

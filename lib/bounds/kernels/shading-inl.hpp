@@ -6,7 +6,7 @@
 #define TOUCHSTONE_BOUNDS_SHADING_INL
 #endif
 
-#include "bounds/sampling-inl.hpp"
+#include "bounds/kernels/sampling-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace touchstone::bounds::HWY_NAMESPACE {
@@ -66,7 +66,7 @@ HWY_NOINLINE inline ColorRange with_overshoot(const Shape& shape, const State& s
     return hn::IfThenElseZero(end == shorts(limit), range.high - range.low);
   };
   const auto above = [&](const Range& range)
-                         HWY_ATTR { return cut_at(range, range.high, white_level); };
+                         HWY_ATTR { return cut_at(range, range.high, white_shade); };
   const auto below = [&](const Range& range) HWY_ATTR { return cut_at(range, range.low, 0); };
   const auto stretch = [](Range& range, Shorts down, Shorts up) HWY_ATTR {
     range = {hn::Max(range.low - down, shorts(0)), saturated_sum(range.high, up)};
