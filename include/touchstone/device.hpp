@@ -62,13 +62,14 @@ class TOUCHSTONE_API Device {
 
   /// Draws `frame` over what earlier calls left in its targets, and holds the results until each
   /// target's last TextureRef is gone. Returns the count of dropped primitives. Throws Error,
-  /// having drawn nothing, for a frame with another look or shaders.
-  virtual std::uint64_t go_on(const Frame& frame) = 0;
+  /// having drawn nothing, for a frame with another look or shaders. A device of your own that
+  /// only renders whole frames can leave this and read() as they are: they throw Error.
+  virtual std::uint64_t go_on(const Frame& frame);
 
   /// What go_on() has left in `rect` of `target`, or in all of it.
   /// Throws Error unless it is a target, and `rect` has pixels and lies within it.
   [[nodiscard]] virtual TargetContents read(const TextureRef& target,
-                                            const std::optional<Rect>& rect = {}) = 0;
+                                            const std::optional<Rect>& rect = {});
 
   [[nodiscard]] virtual DeviceInfo info() const = 0;
 };

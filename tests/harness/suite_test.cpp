@@ -111,6 +111,13 @@ TEST_F(Suite, OnlyGoldensWithNoSceneAtAllAreOrphans) {
   EXPECT_THAT(run_suite(options).orphans, ElementsAre("b/x"));
 }
 
+TEST_F(Suite, ADeviceOfTheUsersOwnNeedOnlyRender) {
+  FaultyDevice device(0);
+  const Frame frame = FrameBuilder({4, 4}).finish();
+  EXPECT_THAT(error_of([&] { device.go_on(frame); }), HasSubstr("only renders whole frames"));
+  EXPECT_THAT(error_of([&] { (void)device.read(frame.main_pass().color); }), HasSubstr("holds no"));
+}
+
 TEST_F(Suite, AGpuNeedsTheSoftwareToPassAndIsThenJudgedByBounds) {
   make_goldens();
   add_scene("c", 0xFF808081);
