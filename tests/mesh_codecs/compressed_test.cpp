@@ -184,6 +184,60 @@ TEST_F(Compressed, MeshoptGivesRotationsBackWhicheverComponentIsTheGreatest) {
   }
 }
 
+// packed/ holds one torus, with vertex colors and a WebP checker, as gltfpack 1.3 (`-cc` and `-cz`,
+// with `-vpf -vc 12`) and glTF Transform 4.5 (`draco`) compress it. scripts/same-bytes draws them.
+#if TOUCHSTONE_PICTURE_MODULES
+ImportedModel packed(const std::string& name) {
+  return import_model("tests/mesh_codecs/packed/" + name + ".glb");
+}
+
+TEST(Packed, MeshoptsSecondVersionGivesWhatItsFirstDoes) {
+  const ImportedModel older = packed("meshopt-0");
+  const ImportedModel newer = packed("meshopt-1");
+  const MeshData& expected = mesh_of(older).data();
+  const MeshData& found = mesh_of(newer).data();
+  EXPECT_EQ(found.positions, expected.positions);
+  EXPECT_EQ(found.normals, expected.normals);
+  EXPECT_EQ(found.indices, expected.indices);
+  ASSERT_EQ(found.tints.size(), 25 * 13);
+  for (std::size_t i = 0; i < found.tints.size(); ++i) {
+    ASSERT_TRUE(near(rgb(found.tints[i]), rgb(expected.tints[i]), 0.01F)) << i;
+    ASSERT_NEAR(found.tints[i].a, expected.tints[i].a, 0.001) << i;
+  }
+}
+
+TEST(Packed, EachHasItsTorusAndItsWebpPicture) {
+  for (const char* name : {"meshopt-0", "meshopt-1", "draco"}) {
+    const ImportedModel model = packed(name);
+    EXPECT_THAT(model.warnings, testing::IsEmpty());
+    EXPECT_EQ(model.triangles, 2 * 24 * 12);
+    EXPECT_EQ(first_texel(material_of(model).first.texture), (Rgba8{90, 160, 220, 255}));
+    for (const Vec3 v : mesh_of(model).data().positions) {
+      ASSERT_NEAR(std::hypot(std::hypot(v.x, v.z) - 1, v.y), 0.4, 0.001) << name;
+    }
+  }
+}
+#endif
+
+TEST_F(Compressed, MeshoptsSecondVersionIsRefusedIfItIsCutShortOrTooLong) {
+  // Three points whose planes are all zero, so that each is the one in the tail.
+  std::vector<std::uint8_t> bytes{0xA1, 0xAA, 0xAA, 0xAA};
+  bytes.resize(4 + 24);
+  std::ranges::copy(bytes_of(std::vector<float>{1, 2, 3}), bytes.end() - 15);
+  const auto points_of = [&](std::size_t length) {
+    std::vector<std::uint8_t> given = bytes;
+    given.resize(length);
+    add_primitive(fmt::format(R"("mode": 0, "attributes": {{"POSITION": {}}})",
+                              add_meshopt(given, 3, 12, R"("mode": "ATTRIBUTES")",
+                                          R"("componentType": 5126, "type": "VEC3")")));
+    return mesh_of(import_model(save())).data().positions;
+  };
+  EXPECT_EQ(points_of(bytes.size()), std::vector(3, Vec3{-1, -2, 3}));
+  for (const std::size_t length : {1, 24, 27, 29}) {
+    EXPECT_THAT(error_of([&] { points_of(length); }), HasSubstr("damaged")) << length;
+  }
+}
+
 TEST_F(Compressed, DamagedDataIsRefusedAtItsPlace) {
   std::vector<std::uint8_t> bytes = draco_sphere(12, draco::MESH_EDGEBREAKER_ENCODING);
   bytes.resize(bytes.size() / 2);

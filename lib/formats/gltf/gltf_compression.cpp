@@ -33,7 +33,7 @@ Bytes decode_meshopt(const Field& extension, const Bytes& bytes, ModelBudget& bu
                            extension["mode"].one_of({"ATTRIBUTES", "TRIANGLES", "INDICES"}))};
   if (const auto filter = extension.find("filter")) {
     stream.filter = static_cast<MeshoptFilter>(
-        filter->one_of({"NONE", "OCTAHEDRAL", "QUATERNION", "EXPONENTIAL"}));
+        filter->one_of({"NONE", "OCTAHEDRAL", "QUATERNION", "EXPONENTIAL", "COLOR"}));
   }
   extension.blame([&] { budget.count_memory(stream.count, stream.stride); });
   return with_codecs(extension,

@@ -22,7 +22,7 @@ struct DracoGeometry {
 };
 
 enum class MeshoptMode : std::uint8_t { attributes, triangles, indices };
-enum class MeshoptFilter : std::uint8_t { none, octahedral, quaternion, exponential };
+enum class MeshoptFilter : std::uint8_t { none, octahedral, quaternion, exponential, color };
 
 struct MeshoptStream {
   std::span<const std::uint8_t> bytes{};

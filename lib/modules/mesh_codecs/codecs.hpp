@@ -11,6 +11,11 @@ namespace touchstone {
 
 DracoGeometry decode_draco(std::span<const std::uint8_t> bytes);
 std::vector<std::uint8_t> decode_meshopt(const MeshoptStream& stream);
+/// Fills `elements` from a stream of attributes whose first byte says that it is of version 1.
+void decode_meshopt_version_1(const MeshoptStream& stream, std::span<std::uint8_t> elements);
+
+inline constexpr const char* damaged_meshopt =
+    "the meshopt data is damaged, or of a version that is not supported";
 
 /// The direction at (x, y) of an octahedron that is unfolded into a square from -1 to 1, with +z in
 /// the middle and -z at the corners.

@@ -1,9 +1,10 @@
-// Decodes a buffer view of EXT_meshopt_compression, and undoes its filter.
+// Decodes a buffer view of EXT_ or KHR_meshopt_compression, and undoes its filter.
 #include <fmt/core.h>
 #include <meshoptimizer.h>
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstring>
 #include <limits>
 #include <numbers>
@@ -20,7 +21,9 @@ bool has_valid_layout(const MeshoptStream& stream) {
     return (stream.stride == 2 || stream.stride == 4) && stream.filter == MeshoptFilter::none &&
            (stream.mode == MeshoptMode::indices || stream.count % 3 == 0);
   }
-  if (stream.filter == MeshoptFilter::octahedral) return stream.stride == 4 || stream.stride == 8;
+  if (stream.filter == MeshoptFilter::octahedral || stream.filter == MeshoptFilter::color) {
+    return stream.stride == 4 || stream.stride == 8;
+  }
   return stream.filter == MeshoptFilter::quaternion ? stream.stride == 8 : stream.stride % 4 == 0;
 }
 
@@ -58,6 +61,20 @@ float from_exponential(std::int32_t stored) {
   return std::ldexp(static_cast<float>(stored << 8 >> 8), stored >> 24);
 }
 
+// Luma, orange and green chroma, and alpha. The top set bit of alpha marks how many bits all have.
+template <typename Whole>
+std::array<Whole, 4> from_luma_and_chroma(std::array<Whole, 4> stored) {
+  const std::int64_t white = (1 << std::bit_width(stored[3] | 1U)) - 1;
+  const auto widened = [&](std::int64_t level) {
+    const std::int64_t held = std::clamp<std::int64_t>(level, 0, white);
+    return static_cast<Whole>((held * std::numeric_limits<Whole>::max() + white / 2) / white);
+  };
+  const auto chroma = [&](int i) { return static_cast<std::make_signed_t<Whole>>(stored[i]); };
+  return {widened(stored[0] + chroma(1) - chroma(2)), widened(stored[0] + chroma(2)),
+          widened(stored[0] - chroma(1) - chroma(2)),
+          widened((stored[3] * 2 + stored[3] % 2) & white)};
+}
+
 template <typename Stored, typename Result>
 void filter_each(std::span<std::uint8_t> bytes, Result (*filter)(Stored)) {
   for (std::size_t at = 0; at < bytes.size(); at += sizeof(Stored)) {
@@ -79,7 +96,24 @@ void undo_filter(const MeshoptStream& stream, std::span<std::uint8_t> bytes) {
       return filter_each(bytes, from_quaternion);
     case MeshoptFilter::exponential:
       return filter_each(bytes, from_exponential);
+    case MeshoptFilter::color:
+      return stream.stride == 4 ? filter_each(bytes, from_luma_and_chroma<std::uint8_t>)
+                                : filter_each(bytes, from_luma_and_chroma<std::uint16_t>);
   }
+}
+
+void decompress(const MeshoptStream& stream, std::span<std::uint8_t> bytes) {
+  constexpr std::uint8_t attributes_version_1 = 0xA1;
+  if (stream.mode == MeshoptMode::attributes && !stream.bytes.empty() &&
+      stream.bytes.front() == attributes_version_1) {
+    return decode_meshopt_version_1(stream, bytes);
+  }
+  using Decode = int (*)(void*, std::size_t, std::size_t, const unsigned char*, std::size_t);
+  constexpr std::array<Decode, 3> by_mode{meshopt_decodeVertexBuffer, meshopt_decodeIndexBuffer,
+                                          meshopt_decodeIndexSequence};
+  const int status = by_mode.at(static_cast<std::size_t>(stream.mode))(
+      bytes.data(), stream.count, stream.stride, stream.bytes.data(), stream.bytes.size());
+  if (status != 0) throw std::runtime_error(damaged_meshopt);
 }
 
 }  // namespace
@@ -89,15 +123,8 @@ std::vector<std::uint8_t> decode_meshopt(const MeshoptStream& stream) {
     throw std::runtime_error(fmt::format("its mode and filter cannot hold {} elements of {} bytes",
                                          stream.count, stream.stride));
   }
-  using Decode = int (*)(void*, std::size_t, std::size_t, const unsigned char*, std::size_t);
-  constexpr std::array<Decode, 3> by_mode{meshopt_decodeVertexBuffer, meshopt_decodeIndexBuffer,
-                                          meshopt_decodeIndexSequence};
   std::vector<std::uint8_t> bytes(stream.count * stream.stride);
-  const int status = by_mode.at(static_cast<std::size_t>(stream.mode))(
-      bytes.data(), stream.count, stream.stride, stream.bytes.data(), stream.bytes.size());
-  if (status != 0) {
-    throw std::runtime_error("the meshopt data is damaged, or of a version that is not supported");
-  }
+  decompress(stream, bytes);
   undo_filter(stream, bytes);
   return bytes;
 }

@@ -4,7 +4,6 @@ project(same_bytes CXX)
 
 set(TOUCHSTONE_VULKAN OFF)
 set(TOUCHSTONE_SHADER_COMPILER OFF)
-set(TOUCHSTONE_MESH_CODECS OFF)
 add_subdirectory(../../.. touchstone EXCLUDE_FROM_ALL)
 
 add_executable(digest ../digest.cpp)
