@@ -98,6 +98,13 @@ def magick_cases():
         ),
         ("tiff", orientations, ["", "-depth 8 -colorspace YCbCr"], layouts[:3]),
         ("ptif", TYPES),
+        (
+            "dds",
+            TYPES[:7],
+            each("-define dds:compression=", "none dxt1 dxt5"),
+            each("-define dds:mipmaps=", "0 2 9"),
+        ),
+        ("png", TYPES[:7], each("-depth ", "1 2 4 8 16"), ["", "-interlace PNG"]),
         ("exr", TYPES, each("-compress ", "None RLE Zip ZipS Piz Pxr24 B44 B44A")),
         ("exr", even, each("-define exr:color-type=", "RGB RGBA YC YCA Y YA R G B A")),
         ("exr", even, each("-sampling-factor ", "1x1 2x2"), TYPES),
@@ -122,6 +129,8 @@ def pillow_cases():
     )
     tables = {
         "bmp": [{}],
+        "dds": [{}],
+        "png": [{}, {"optimize": True}, {"compress_level": 0}],
         "tga": values(rle=[False, True], orientation=[1, -1], id_section=[b"", b"note"]),
         "jpg": values(subsampling=[0, 1, 2], progressive=[False, True], quality=[1, 75, 100])
         + [
@@ -177,7 +186,8 @@ def pillow_reads(file, png):
     picture.load()  # Which turns it upright.
     if picture.mode.startswith("I") or picture.mode == "F":
         # It gives bare numbers, and a picture's white is their type's largest, or 1 for floats.
-        white = {"I": 2**31 - 1, "F": 1}.get(picture.mode, 65535)
+        whites = {"I": 2**31 - 1, "F": 1} if file.suffix == ".tif" else {}
+        white = whites.get(picture.mode, 65535)
         numbers = [
             picture.getpixel((x, y)) for y in range(picture.height) for x in range(picture.width)
         ]
@@ -219,7 +229,7 @@ class Sweep:
         name = re.sub(r"[^\w=]+", "-", " ".join(words))[:200]
         if not re.search(self.pattern, name):
             return
-        file, png = self.folder / f"{name}.{extension}", self.folder / f"{name}.png"
+        file, png = self.folder / f"{name}.{extension}", self.folder / f"{name}.read.png"
         try:
             usable = write(file) and read(file, png)
         except (OSError, ValueError, KeyError, SystemError, RuntimeError):

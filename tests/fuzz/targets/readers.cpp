@@ -103,6 +103,8 @@ void profile_file(Bytes bytes) {
 void dds_file(Bytes bytes) { load_as_texture("input.dds", bytes); }
 void ktx2_file(Bytes bytes) { load_as_texture("input.ktx2", bytes); }
 void png_file(Bytes bytes) { decode_picture(bytes, "input.png", limits); }
+void bmp_file(Bytes bytes) { decode_picture(bytes, "input.bmp", limits); }
+void tga_file(Bytes bytes) { decode_picture(bytes, "input.tga", limits); }
 
 void cache_file(Bytes bytes) {
   const fs::path folder = workspace() / "cache";

@@ -17,6 +17,8 @@ void profile_file(Bytes bytes);
 void dds_file(Bytes bytes);
 void ktx2_file(Bytes bytes);
 void png_file(Bytes bytes);
+void bmp_file(Bytes bytes);
+void tga_file(Bytes bytes);
 /// Both as a whole cache file, and as the payload behind a header that is intact.
 void cache_file(Bytes bytes);
 /// As GLB if it starts like one, as glTF if it starts with a brace, and otherwise as OBJ.
@@ -31,12 +33,14 @@ struct Target {
   void (*run)(Bytes);
 };
 
-inline constexpr std::array<Target, 10> targets{{{"frame", frame_file},
+inline constexpr std::array<Target, 12> targets{{{"frame", frame_file},
                                                  {"scene", scene_file},
                                                  {"profile", profile_file},
                                                  {"dds", dds_file},
                                                  {"ktx2", ktx2_file},
                                                  {"png", png_file},
+                                                 {"bmp", bmp_file},
+                                                 {"tga", tga_file},
                                                  {"cache", cache_file},
                                                  {"model", model_file},
                                                  {"result", result_file},
