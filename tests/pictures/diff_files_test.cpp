@@ -99,6 +99,23 @@ TEST(DiffFiles, EveryPartPageAndLevelCounts) {
               HasSubstr("in page 2, expected 1x1 pixels, found 2x1"));
 }
 
+TEST(DiffFiles, APictureWithinATiffPageCounts) {
+  const auto with_thumbnail = [](std::uint8_t gray) {
+    // A file starts with the thumbnail. The page that names it is then made the first and only.
+    const TiffPage thumbnail{{1, 1}, {}, {{gray}}};
+    const Bytes alone = tiff_file({thumbnail});
+    Bytes file = tiff_file({thumbnail,
+                            {{2, 2},
+                             {{277, {3}}, {262, {2}}, {330, {alone[4]}}},
+                             {{255, 0, 0, 255, 0, 0, 255, 0, 0, 255, 0, 0}}}});
+    std::swap_ranges(&file[4], &file[8], &file[alone.size() - 4]);
+    std::fill_n(&file[alone.size() - 4], 4, 0);
+    return file;
+  };
+  EXPECT_THAT(failure(with_thumbnail(1), with_thumbnail(2)), HasSubstr("of inner picture 1"));
+  EXPECT_TRUE(compared(with_thumbnail(1), red_png()).passed());
+}
+
 TEST(DiffFiles, EveryLevelOfADdsCounts) {
   const auto dds = [](std::int64_t last) {
     return numbers(4, {0x20534444, 124,      0x20000,    1, 2, 0, 0, 2,  0,    0, 0,   0,

@@ -105,8 +105,12 @@ class BmpDecoder final : public PictureDecoder {
   void find_palette() {
     const unsigned entry_bytes = version_ == core_header ? 3 : 4;
     const std::uint32_t offset = file_header_bytes + version_;
+    const std::uint32_t most = 1U << packed_.bits;
+    if (start_ == offset) {  // Some writers give the palette's place as that of the pixels.
+      start_ += entry_bytes * (field(46) == 0 ? most : std::min(field(46), most));
+    }
     // Writers misstate the count either way, so it is what fits before the pixels.
-    const std::size_t count = std::min(1U << packed_.bits, (start_ - offset) / entry_bytes);
+    const std::size_t count = std::min(most, (start_ - offset) / entry_bytes);
     if (count == 0) throw Error("corrupt BMP: expected a palette before its pixels");
     packed_.palette =
         read_palette(file_.range("palette", offset, count * entry_bytes), entry_bytes, bgr_masks);

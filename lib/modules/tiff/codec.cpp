@@ -1,5 +1,8 @@
 // TIFF, through libtiff: what a page's samples mean, and the writer.
 
+#include <deque>
+#include <set>
+
 #include "modules/tiff/tiff_samples.hpp"
 
 namespace touchstone {
@@ -44,6 +47,11 @@ class TiffDecoder final : public PictureDecoder {
   explicit TiffDecoder(std::span<const std::uint8_t> file) : file_(file) {}
 
   [[nodiscard]] PartHeader header() const override {
+    if (inner_ > 0) {
+      return {.size = shown_size(file_),
+              .name = fmt::format("inner picture {}", inner_),
+              .auxiliary = true};
+    }
     return {shown_size(file_), page_ > 1 ? fmt::format("page {}", page_) : ""};
   }
 
@@ -77,15 +85,26 @@ class TiffDecoder final : public PictureDecoder {
     return raster;
   }
 
+  // The pages come first, and then the pictures within them, such as thumbnails and mip levels.
   bool next() override {
+    TIFF* tiff = file_.get();
+    seen_.insert(TIFFCurrentDirOffset(tiff));
     std::uint16_t count = 0;
     const std::uint64_t* offsets = nullptr;
-    if (TIFFGetField(file_.get(), TIFFTAG_SUBIFD, &count, &offsets) == 1 && count > 0) {
-      throw Error("unsupported TIFF: found pictures within a page (SubIFDs)");
+    if (TIFFGetField(tiff, TIFFTAG_SUBIFD, &count, &offsets) == 1) {
+      waiting_.insert(waiting_.end(), offsets, offsets + count);
     }
-    if (TIFFLastDirectory(file_.get()) != 0) return false;
-    file_.check(TIFFReadDirectory(file_.get()) == 1);
-    ++page_;
+    if (TIFFLastDirectory(tiff) == 0) {
+      file_.check(TIFFReadDirectory(tiff) == 1);
+      if (!seen_.contains(TIFFCurrentDirOffset(tiff))) {
+        ++(inner_ > 0 ? inner_ : page_);
+        return true;
+      }
+    }
+    while (!waiting_.empty() && seen_.contains(waiting_.front())) waiting_.pop_front();
+    if (waiting_.empty()) return false;
+    file_.check(TIFFSetSubDirectory(tiff, waiting_.front()) == 1);
+    ++inner_;
     return true;
   }
 
@@ -111,6 +130,10 @@ class TiffDecoder final : public PictureDecoder {
 
   TiffFile file_;
   int page_ = 1;
+  int inner_ = 0;  // Counts the pictures within pages.
+  // Offsets in the file: of the pictures that have been left, and of inner ones yet to come.
+  std::set<std::uint64_t> seen_{0};
+  std::deque<std::uint64_t> waiting_;
 };
 
 std::vector<std::uint8_t> encode(const PixelsToSave& picture) {
