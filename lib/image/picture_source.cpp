@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <utility>
 
 #include "core/files.hpp"
@@ -15,6 +16,22 @@
 namespace touchstone {
 namespace {
 
+// The name of a picture format that is not read.
+std::optional<std::string_view> foreign_format(std::string_view content) {
+  constexpr auto formats = std::to_array<std::pair<std::string_view, std::string_view>>(
+      {{"\xABKTX 11", "KTX version 1"},
+       {"GIF8", "a GIF"},
+       {"8BPS", "a Photoshop document"},
+       {"#?RADIANCE", "a Radiance picture"},
+       {"\x01\xDA", "an SGI picture"},
+       {"P5", "a PGM"},
+       {"P6", "a PPM"}});
+  for (const auto& [signature, name] : formats) {
+    if (content.starts_with(signature)) return name;
+  }
+  return std::nullopt;
+}
+
 // Files that are often taken for pictures, even for a TGA, which has no signature.
 std::optional<std::string_view> known_stranger(std::string_view content) {
   if (content.empty()) return "an empty file";
@@ -22,8 +39,7 @@ std::optional<std::string_view> known_stranger(std::string_view content) {
   if (content.starts_with(png_signature.substr(0, 4))) {
     return "a PNG signature that is cut short, or whose line endings were converted";
   }
-  if (content.starts_with("\xABKTX 11")) return "KTX version 1";
-  return std::nullopt;
+  return foreign_format(content);
 }
 
 }  // namespace
@@ -48,7 +64,18 @@ Size PictureSource::measure() {
         "expected a PNG, DDS, KTX2, JPEG, WebP, TGA, BMP, TIFF or EXR picture, found {}",
         stranger.value_or("a file of another type")));
   }
-  return format_->guarded([&] { return format_->codec().open(bytes())->header().size; });
+  const PartHeader header =
+      format_->guarded([&] { return format_->codec().open(bytes())->header(); });
+  unportable_compression_ = header.unportable_compression;
+  return header.size;
+}
+
+void PictureSource::check_portable() const {
+  if (unportable_compression_.empty()) return;
+  throw Error(
+      fmt::format("{}: unsupported {} texture: found {} compression, which decodes differently on "
+                  "different CPUs",
+                  name_, format_->name, unportable_compression_));
 }
 
 std::optional<BlockFormat> PictureSource::block_format() const {
@@ -73,6 +100,17 @@ Picture PictureSource::picture() const {
 
 StoredChain PictureSource::chain() const {
   return naming_file(name_, [&] { return read_levels(container_.value()); });
+}
+
+std::optional<std::string> why_unsupported(const std::string& name, Buffer<std::uint8_t> bytes) {
+  const bool foreign = foreign_format(as_text(bytes.span())).has_value();
+  try {
+    PictureSource(name, std::move(bytes), {}).check_portable();
+  } catch (const Error& error) {
+    const std::string refusal = error.what();
+    if (foreign || refusal.starts_with(name + ": unsupported ")) return refusal;
+  }
+  return std::nullopt;
 }
 
 }  // namespace touchstone

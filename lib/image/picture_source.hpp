@@ -29,6 +29,9 @@ class PictureSource {
   /// How many levels the file's own chain has. A lone uncompressed level is not a chain.
   [[nodiscard]] std::optional<std::size_t> chain_length() const;
 
+  /// Throws Error if its texels would depend on the CPU.
+  void check_portable() const;
+
   /// The first in the file.
   [[nodiscard]] Picture picture() const;
   /// For a file with a chain of its own.
@@ -42,6 +45,11 @@ class PictureSource {
   std::optional<Container> container_;
   const PictureFormat* format_ = nullptr;  // A PNG has neither.
   Size size_;
+  std::string_view unportable_compression_;
 };
+
+/// The refusal of a file as a texture, if its header shows that it is of a format or a kind that is
+/// not supported. A file that is damaged, or is no picture, gives nothing.
+std::optional<std::string> why_unsupported(const std::string& name, Buffer<std::uint8_t> bytes);
 
 }  // namespace touchstone

@@ -387,6 +387,14 @@ TEST_F(Gltf, AnExtensionThatCannotBeShownIsOneWarningWhereverItIsNamed) {
                                           HasSubstr("ACME_fur"), HasSubstr("KHR_materials_ior")));
 }
 
+TEST_F(Gltf, MeshesOfAnotherSceneAreAWarning) {
+  const ImportedModel model =
+      import({{R"([{"nodes": [0]}])", R"([{"nodes": [0]}, {"nodes": [1]}])"},
+              {R"("mesh": 0})", R"("mesh": 0}, {"mesh": 0})"}});
+  EXPECT_EQ(model.triangles, 1);
+  EXPECT_THAT(model.warnings, ElementsAre(HasSubstr("2 scenes, and only the default one")));
+}
+
 TEST_F(Gltf, HarmlessOdditiesChangeNothing) {
   for (const auto& [from, to] :
        Edits{{R"("mesh": 0)", R"("mesh": 7, "mesh": 0)"},

@@ -243,6 +243,23 @@ TEST_F(Materials, AMissingPictureIsAnErrorUnlessItIsToBeMarked) {
   EXPECT_THAT(flat.warnings, ElementsAre(HasSubstr("0.png is missing, so it is left out")));
 }
 
+TEST_F(Materials, APictureOfAnUnsupportedKindIsMarkedTooButADamagedOneIsNot) {
+  const std::string colored =
+      R"("pbrMetallicRoughness": {"baseColorTexture": )" + texture({green}) + "}";
+  const auto marked = [&] { return import(colored, {.mark_missing_pictures = true}); };
+  std::string cube_map = "\xABKTX 20\xBB\r\n\x1A\n";
+  cube_map.resize(80);
+  cube_map[36] = 6;
+  for (const auto& [content, kind] :
+       {std::pair<std::string, std::string>("GIF89a", "a GIF"), {cube_map, "a cube map"}}) {
+    write("0.png", content);
+    EXPECT_THAT(error_of([&] { import(colored); }), HasSubstr(kind));
+    EXPECT_THAT(marked().warnings, ElementsAre(HasSubstr(kind + ", so it is drawn in magenta")));
+  }
+  write("0.png", cube_map.substr(0, 40));
+  EXPECT_THAT(error_of(marked), HasSubstr("truncated"));
+}
+
 TEST_F(Materials, AnOpacityMapGivesItsAlphaOrElseItsBrightnessAndNeverErasesAll) {
   write_picture("leaf.png", {0, 200, 0, 255});
   const auto with_mask = [&](std::string_view name) {

@@ -5,6 +5,7 @@
 
 #include "pictures/writers.hpp"
 #include "support/pixels.hpp"
+#include "touchstone/texture_io.hpp"
 
 namespace touchstone {
 namespace {
@@ -75,6 +76,13 @@ TEST(Bmp, RunsRepeatCopyAndJump) {
               HasSubstr("truncated BMP"));
   EXPECT_THAT(refusal_of(Bmp{{1, 1}, 8, 1, 40, four_grays, {1, 4}}.file()),
               HasSubstr("palette index"));
+}
+
+TEST(Bmp, PixelsThatAreSaidToStartAtThePaletteFollowIt) {
+  Bytes file = Bmp{{2, 1}, 8, 0, 40, four_grays, {3, 1, 0, 0}}.file();
+  file[10] = 54;
+  file[46] = 4;  // The count of colors.
+  EXPECT_EQ(pixels_of(file), grays({13, 11}));
 }
 
 TEST(Bmp, AFourthByteThatIsUndeclaredAndAllZeroIsNotAlpha) {
@@ -258,6 +266,14 @@ TEST(Exr, ThePictureIsTheDisplayWindow) {
             grays({255, 0, 0, 0, 0, 0}));
   EXPECT_THAT(pixels_of(exr_file({{{{"Y", 1}, {"A", 1}}, {{7, 5}, {8, 6}}, display}})),
               Each(Rgba8{}));
+}
+
+TEST(Exr, DwaIsAPictureButNotATexture) {
+  const Bytes file = exr_file({{.channels = {{"R", 1}}, .dwa = true}});
+  EXPECT_EQ(pixels_of(file).at(0), (Rgba8{255, 0, 0, 255}));
+  const std::array batch{TextureFiles{.color = PictureFile{"a.exr", Bytes(file)}}};
+  EXPECT_THAT(error_of([&] { load_textures(batch); }),
+              HasSubstr("a.exr: unsupported EXR texture: found DWA"));
 }
 
 TEST(Pictures, AnLfsPointerIsNamedWhateverItsExtension) {

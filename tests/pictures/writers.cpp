@@ -103,6 +103,7 @@ Bytes exr_file(const std::vector<ExrPart>& parts) {
   std::vector<Imf::Header> headers;
   for (const ExrPart& part : parts) {
     Imf::Header& header = headers.emplace_back(part.display, part.data);
+    if (part.dwa) header.compression() = Imf::DWAB_COMPRESSION;
     header.setName(std::to_string(headers.size()));
     header.setType(part.mips == 0 ? Imf::SCANLINEIMAGE : Imf::TILEDIMAGE);
     if (part.mips != 0) header.setTileDescription({16, 16, Imf::MIPMAP_LEVELS});

@@ -37,6 +37,7 @@ struct ExrPart {
   Imath::Box2i display = data;
   /// If not 0, the part has mip levels, and this is every value after level 0.
   double mips = 0;
+  bool dwa = false;  ///< Whether it is under that lossy compression.
 };
 Bytes exr_file(const std::vector<ExrPart>& parts);
 

@@ -111,7 +111,14 @@ class NodeReader {
     if (links.parent) node.parent = result_.by_file_index[*links.parent];
     read_transform(source, node);
     const std::optional<Field> mesh = find_reference(source, "mesh");
-    if (!mesh || !links.in_scene) return;
+    if (!mesh) return;
+    if (!links.in_scene) {
+      if (file_.scenes.size() > 1) {
+        warnings_.push_back(fmt::format("it has {} scenes, and only the default one is drawn",
+                                        file_.scenes.size()));
+      }
+      return;
+    }
 
     node.mesh = file_.meshes.index_of(*mesh);
     std::vector<Field> weights = source.elements_of("weights");

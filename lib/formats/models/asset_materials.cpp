@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <map>
 #include <utility>
 
 #include "core/file_identity.hpp"
@@ -9,6 +10,7 @@
 #include "formats/models/bump_maps.hpp"
 #include "formats/models/linked_files.hpp"
 #include "formats/models/readers.hpp"
+#include "image/picture_source.hpp"
 #include "model/asset/materials.hpp"
 #include "touchstone/image_io.hpp"
 #include "touchstone/shapes.hpp"
@@ -16,7 +18,7 @@
 namespace touchstone {
 namespace {
 
-// What stands in for a material whose color is missing.
+// What stands in for a material whose color cannot be shown.
 AssetMaterial marked_material() {
   static const Buffer<std::uint8_t> checker =
       encode_png(patterns::checker({8, 8}, 8, {{255, 0, 255, 255}, {64, 0, 64, 255}}));
@@ -24,33 +26,54 @@ AssetMaterial marked_material() {
                       .picture = PictureFile{"the mark of a missing picture", checker}}};
 }
 
-// Throws Error for a picture that is missing, or else marks the material or leaves the picture out.
-void settle_missing_pictures(AssetMaterial& material, bool mark,
-                             std::vector<std::string>& warnings) {
-  const auto drop_if_missing = [&](std::optional<PictureFile>& picture,
-                                   std::string_view outcome = "it is left out") {
-    if (!picture || picture->bytes || !is_missing(picture->path)) return false;
-    const std::string cause = fmt::format("material \"{}\": its picture {} is missing",
-                                          material.name, picture->path.string());
-    if (!mark) throw Error(cause);
-    warnings.push_back(fmt::format("{}, so {}", cause, outcome));
-    picture.reset();
-    return true;
-  };
-  const bool colorless = drop_if_missing(material.surface.picture, "it is drawn in magenta");
-  if (material.emission && drop_if_missing(material.emission->picture)) material.emission.reset();
-  if (material.specular_gloss && drop_if_missing(material.specular_gloss->picture)) {
-    material.specular_gloss.reset();
-  }
-  TextureFiles& maps = material.maps;
-  for (std::optional<PictureFile>* picture :
-       {&material.opacity, &material.transmission.picture, &material.transmission.metalness_picture,
-        &material.bump, &maps.normal, &maps.emissive, &maps.orm, &maps.metal_roughness,
-        &maps.occlusion, &maps.roughness, &maps.metallic}) {
-    drop_if_missing(*picture);
-  }
-  if (colorless) material = marked_material();
+// Why a picture cannot be shown, if it cannot. Loading finds a damaged one, and refuses it.
+std::optional<std::string> why_unusable(const PictureFile& picture) {
+  const std::string name = picture.path.string();
+  if (picture.bytes) return why_unsupported(name, *picture.bytes);
+  if (is_missing(picture.path)) return name + " is missing";
+  return why_unsupported(name, read_file(picture.path));
 }
+
+// Throws Error for a picture that cannot be shown, or else marks the material or leaves it out.
+class PictureChecker {
+ public:
+  PictureChecker(bool mark, std::vector<std::string>& warnings)
+      : mark_(mark), warnings_(warnings) {}
+
+  void settle(AssetMaterial& material) {
+    const auto drop = [&](std::optional<PictureFile>& picture,
+                          std::string_view outcome = "it is left out") {
+      if (!picture) return false;
+      const auto [entry, is_new] = causes_.try_emplace(picture->path);
+      if (is_new) entry->second = why_unusable(*picture);
+      if (!entry->second) return false;
+      const std::string cause =
+          fmt::format("material \"{}\": its picture {}", material.name, *entry->second);
+      if (!mark_) throw Error(cause);
+      warnings_.push_back(fmt::format("{}, so {}", cause, outcome));
+      picture.reset();
+      return true;
+    };
+    const bool colorless = drop(material.surface.picture, "it is drawn in magenta");
+    if (material.emission && drop(material.emission->picture)) material.emission.reset();
+    if (material.specular_gloss && drop(material.specular_gloss->picture)) {
+      material.specular_gloss.reset();
+    }
+    TextureFiles& maps = material.maps;
+    for (std::optional<PictureFile>* picture :
+         {&material.opacity, &material.transmission.picture,
+          &material.transmission.metalness_picture, &material.bump, &maps.normal, &maps.emissive,
+          &maps.orm, &maps.metal_roughness, &maps.occlusion, &maps.roughness, &maps.metallic}) {
+      drop(*picture);
+    }
+    if (colorless) material = marked_material();
+  }
+
+ private:
+  bool mark_;
+  std::vector<std::string>& warnings_;
+  std::map<std::filesystem::path, std::optional<std::string>> causes_;
+};
 
 // Leaves out the pictures that would change nothing.
 void drop_idle_pictures(AssetMaterial& material) {
@@ -95,9 +118,10 @@ std::array<TextureFiles, requests_per_material> requests_for(const AssetMaterial
 
 std::vector<Material> load_materials(Asset& asset, const ImportOptions& options) {
   std::vector<AssetMaterial> sources = std::exchange(asset.materials, {});
+  PictureChecker checker(options.mark_missing_pictures, asset.warnings);
   for (AssetMaterial& source : sources) {
     drop_idle_pictures(source);
-    settle_missing_pictures(source, options.mark_missing_pictures, asset.warnings);
+    checker.settle(source);
   }
   settle_bump_maps(sources, options.textures);
   std::vector<TextureFiles> batch;

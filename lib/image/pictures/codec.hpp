@@ -13,6 +13,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -65,6 +66,8 @@ struct PartHeader {
   std::string layout{};
   /// Whether it only goes with an earlier part, as a mip level does.
   bool auxiliary = false;
+  /// The name of its compression, if that decodes differently on different CPUs.
+  std::string_view unportable_compression{};
 };
 
 struct ReadRequest {

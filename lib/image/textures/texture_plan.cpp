@@ -77,7 +77,9 @@ const PictureSource* TexturePlan::open(const std::optional<PictureFile>& file) {
     sources_.try_emplace(identity, file->path.string(), file->bytes ? given : read_file(file->path),
                          options_.limits);
   }
-  return &sources_.at(identity);
+  const PictureSource& source = sources_.at(identity);
+  source.check_portable();
+  return &source;
 }
 
 SetPlan TexturePlan::plan_set(const TextureFiles& files) {

@@ -98,7 +98,9 @@ class ExrDecoder final : public PictureDecoder {
     std::string layout = fmt::format("a data window of {} in a display window of {}",
                                      describe(part.dataWindow()), describe(part.displayWindow()));
     if (file_.parts() > 1) layout += fmt::format(", named \"{}\"", part.name());
-    return {size_of(view.shown), name, layout, !view.name.empty()};
+    const bool in_floats =
+        part.compression() == Imf::DWAA_COMPRESSION || part.compression() == Imf::DWAB_COMPRESSION;
+    return {size_of(view.shown), name, layout, !view.name.empty(), in_floats ? "DWA" : ""};
   }
 
   Raster read(const ReadRequest& request) override {
