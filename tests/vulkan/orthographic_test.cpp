@@ -30,7 +30,7 @@ TEST_F(ParallelRays, AHighlightIsInTheMiddleOfABallWhereverItStands) {
   const Image image = render(*gpu, load_input(folder / "balls.scene.json")).image;
   EXPECT_GT(image.at(32, 32).g, image.at(42, 32).g + 50);
   for (int x = 0; x < 12; ++x) {
-    EXPECT_NEAR(image.at(32 + x, 32).g, image.at(31 - x, 32).g, 4) << x;
+    EXPECT_NEAR(image.at(32 + x, 32).g, image.at(32 - x, 32).g, 4) << x;
     EXPECT_NEAR(image.at(32 + x, 32).g, image.at(96 + x, 32).g, 2) << x;
   }
 }
