@@ -1,6 +1,8 @@
 // Chooses a file's reader, and has what it finds assembled.
 #include "touchstone/model_file.hpp"
 
+#include <malloc.h>
+
 #include <set>
 #include <utility>
 
@@ -38,6 +40,13 @@ void make_lean_from(std::uint64_t least_triangles, Asset& asset) {
   }
 }
 
+// Reading a large file leaves holes in the heap, which the large arrays of a frame cannot use.
+void return_freed_memory() {
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
+}
+
 Asset read_asset(const std::filesystem::path& file, const ImportOptions& options) {
   if (!is_model_file(file)) throw Error("expected a .gltf, .glb or .obj file");
   refuse_lfs_pointer(file);
@@ -63,6 +72,7 @@ ImportedModel import_model(const std::filesystem::path& file, const ImportOption
     std::vector<Material> materials = load_materials(asset, options);
     const std::vector<std::string> warnings = std::exchange(asset.warnings, {});
     ImportedModel model = assemble(std::move(asset), std::move(materials), options.markers);
+    if (options.lean_from && model.triangles >= *options.lean_from) return_freed_memory();
     std::set<std::string_view> said;
     for (const std::string& warning : warnings) {
       if (said.insert(warning).second) model.warnings.push_back(with_file_name(file, warning));
