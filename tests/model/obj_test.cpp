@@ -191,6 +191,12 @@ TEST_F(Obj, NamesAndTextAreTakenAsPeopleSaveThem) {
   EXPECT_EQ(first_texel(material_of(model).first.texture), (Rgba8{1, 2, 3, 255}));
 }
 
+TEST_F(Obj, AnEmissionThatIsNotANumberIsLeftOutWithAWarning) {
+  const ImportedModel model = with_material("Ke -1.#IND 0 0");
+  EXPECT_FALSE(material_of(model).second);
+  EXPECT_THAT(model.warnings, ElementsAre(HasSubstr("line 2: \"Ke -1.#IND\"")));
+}
+
 TEST_F(Obj, AMissingLibraryWarnsButAMissingPictureIsAnError) {
   EXPECT_THAT(import("mtllib lost.mtl\nusemtl a\n" + tetrahedron).warnings,
               ElementsAre(HasSubstr("lost.mtl")));

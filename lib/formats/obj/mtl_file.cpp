@@ -68,6 +68,13 @@ float take_float(std::string_view& rest) {
   throw Error(fmt::format("expected a finite number, found \"{:.40}\"", take_word(rest)));
 }
 
+bool holds_only_numbers(std::string_view text) {
+  while (!text.empty()) {
+    if (!take_number(text)) return false;
+  }
+  return true;
+}
+
 // One number is a gray.
 Rgb read_color(std::string_view rest) {
   const float red = take_float(rest);
@@ -120,7 +127,9 @@ class LibraryReader {
 
   void read_setting(std::string_view keyword, std::string_view rest) {
     if (auto* color = member_for(keyword, color_keys, *material_)) {
-      if (rest.starts_with("spectral") || rest.starts_with("xyz")) {
+      // Exporters write whatever they hold as the emission of a material that has none.
+      const bool stray_emission = keyword == "ke" && !holds_only_numbers(rest);
+      if (stray_emission || rest.starts_with("spectral") || rest.starts_with("xyz")) {
         return leave_out_form(take_word(rest));
       }
       *color = read_color(rest);
