@@ -131,6 +131,7 @@ struct Verdict {
   FillRule fill_rule = FillRule::either;
   std::vector<UnprovenDraw> unproven_draws{};  ///< Those that fail first, then most unproven first.
   std::uint64_t ignored = 0;                   ///< Pixels that were not judged.
+  Image unexplained_excess{};                  ///< As `excess`, for the pixels of `unexplained`.
 };
 
 /// Says whether a correct GPU could have drawn `shot` from `frame`. Throws Error if their sizes

@@ -9,6 +9,7 @@ namespace touchstone {
 
 /// The marks in a picture of differences.
 inline constexpr Rgba8 failing_color{255, 0, 0, 255};
+inline constexpr Rgba8 explained_color{176, 96, 255, 255};
 inline constexpr Rgba8 tolerated_color{0, 128, 255, 255};
 
 /// Returns `action(expected, actual)`, with both in 16 bits if either is.

@@ -1,6 +1,8 @@
 // Judges a GPU's picture by the bounds of its frame.
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "core/float_environment.hpp"
 #include "harness/comparison.hpp"
 #include "harness/judge.hpp"
@@ -10,9 +12,25 @@
 namespace touchstone {
 namespace {
 
-void mark_strays(const Image& excess, Image& picture) {
-  for (std::size_t i = 0; i < excess.pixels().size(); ++i) {
-    if (excess.pixels()[i] != Rgba8{}) picture.pixels()[i] = failing_color;
+// The shot's row in which a pixel of Verdict::unexplained lies.
+int unexplained_row(const Verdict& verdict, int y) {
+  const bool flipped = std::ranges::count(verdict.causes, Cause::flipped_rows) > 0;
+  return flipped ? verdict.excess.height() - 1 - y : y;
+}
+
+// Where a cause leaves some pixels unexplained, only those are red, or they would be lost among the
+// rest.
+void mark_strays(const Verdict& verdict, Image& picture) {
+  const Image& unexplained = verdict.unexplained_excess;
+  for (int y = 0; y < verdict.excess.height(); ++y) {
+    const int row = unexplained_row(verdict, y);
+    for (int x = 0; x < verdict.excess.width(); ++x) {
+      if (!unexplained.empty() && unexplained.at(x, row) != Rgba8{}) {
+        picture.at(x, y) = failing_color;
+      } else if (verdict.excess.at(x, y) != Rgba8{}) {
+        picture.at(x, y) = unexplained.empty() ? failing_color : explained_color;
+      }
+    }
   }
 }
 
@@ -54,7 +72,7 @@ Judgment judge_by_bounds(const GoldenCase& golden_case, const Image& shot, const
   record.pictures["expected"] = to_planes(reference);
   judgment.actual = shot;
   judgment.diff = diff_picture(reference, shot, 255);
-  mark_strays(verdict.excess, judgment.diff);
+  mark_strays(verdict, judgment.diff);
   if (verdict.ignored > 0) IgnoredPixels(options.ignore, shot.size()).paint(judgment.diff);
   return judgment;
 }

@@ -39,6 +39,23 @@ class Verify(Workspace):
         words = ["--ignore", "6,5,2,1", "--report", "a.html"]
         self.assertEqual(self.json("verify", "a.frame.json", "shot.png", *words)["ignored"], 3)
 
+    def test_the_picture_of_differences_sets_unexplained_pixels_apart(self):
+        scene = frame(size=16)
+        scene["draws"][0]["scissor"] = [0, 0, 16, 6]
+        self.write("scenes/a.frame.json", scene)
+        black, red, purple = (0, 0, 0, 255), (255, 0, 0, 255), (176, 96, 255, 255)
+        drawn = frame_pixels(size=16)[:6] + [[black] * 16 for _ in range(10)]
+        shot = [list(row) for row in reversed(drawn)]
+        shot[12][3] = (0, 255, 0, 255)
+        self.write("shots/a.png", png(shot))
+        self.touchstone("test", "--shots", "shots", status=1)
+        marks = [[purple] * 16 for _ in range(16)]
+        marks[12][3] = red
+        self.write("marks.png", png(marks))
+        within = ["0,0,1,16", "15,0,1,16", "0,0,16,1", "0,6,16,4", "0,15,16,1"]
+        ignored = [f"--ignore={rect}" for rect in within]
+        self.touchstone("diff", "marks.png", "touchstone-out/shots/a.diff.png", *ignored)
+
     def test_a_profile_file_may_require_one_fill_rule(self):
         corners = [(0.5, 0), (6.5, 0), (6.5, 6), (0.5, 6)]
         tied = frame()

@@ -69,6 +69,10 @@ class Facts(Report):
         self.open_report("--shots", "shots")
         for words in ["flipped", "red and blue", "unexplained: 1 pixel"]:
             self.assertIn(words, self.text("#summary"))
+        self.assertIn("purple has a cause", self.text("#stage"))
+        self.browser.press("n")
+        self.assertEqual(self.text("#spot"), "Spot 1 of 1: 1 pixel")
+        self.assertIn("(31, 31)", self.text("#position"))
 
     def test_a_supersampled_history_is_of_the_sample_to_blame(self):
         wire = [

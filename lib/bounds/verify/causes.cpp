@@ -5,7 +5,6 @@
 #include <map>
 #include <optional>
 
-#include "bounds/verify/strays.hpp"
 #include "core/portable_math.hpp"
 
 namespace touchstone::bounds {
@@ -143,7 +142,7 @@ class Trial {
   }
 
   Diagnosis diagnosis() {
-    return {best_.causes, find_strays(plan_for(best_), shot_for(best_), survey_, workers_).strays};
+    return {best_.causes, find_strays(plan_for(best_), shot_for(best_), survey_, workers_)};
   }
 
  private:

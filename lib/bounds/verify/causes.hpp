@@ -3,13 +3,13 @@
 
 #include <vector>
 
-#include "bounds/verify/survey.hpp"
+#include "bounds/verify/strays.hpp"
 
 namespace touchstone::bounds {
 
 struct Diagnosis {
   std::vector<Cause> causes;  ///< Empty if no mistakes account for most of the stray pixels.
-  Strays unexplained;         ///< With them allowed for.
+  Findings unexplained;       ///< With them allowed for.
 };
 
 /// `failed` is the survey of `shot` by `plan`, and has pixels outside.

@@ -92,7 +92,8 @@ Verdict verify(const Frame& frame, const Image& shot, const VerifyOptions& optio
     bounds::Diagnosis diagnosis = find_causes(plan, view, survey, workers);
     if (!diagnosis.causes.empty()) verdict.cause = diagnosis.causes.front();
     verdict.causes = std::move(diagnosis.causes);
-    verdict.unexplained = std::move(diagnosis.unexplained);
+    verdict.unexplained = std::move(diagnosis.unexplained.strays);
+    verdict.unexplained_excess = std::move(diagnosis.unexplained.excess);
   }
   verdict.passed = verdict.outside == 0 && verdict.unproven <= options.max_unproven &&
                    std::ranges::none_of(verdict.unproven_draws, &UnprovenDraw::fails);

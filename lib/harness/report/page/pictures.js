@@ -2,6 +2,7 @@
 
 // As in comparison.hpp, ignore.hpp and verify.hpp.
 const failingColor = [255, 0, 0, 255];
+const explainedColor = [176, 96, 255, 255];
 const ignoredColor = [112, 96, 0, 255];
 const unprovenWidth = 64;
 
@@ -75,6 +76,7 @@ async function loadPictures(item) {
   const pictures = Object.fromEntries(await Promise.all(Object.entries(readData(`pictures-${item.index}`)).map(
     async ([role, planes]) => [role, await decodePicture(planes)])));
   if (pictures.low) pictures.bounds = boundsPicture(pictures);
+  if (pictures.diff) pictures.diff.hasExplained = pictures.diff.words.includes(wordOf(explainedColor));
   if (pictures.diff?.words.includes(wordOf(ignoredColor))) pictures.ignored = onlyColor(pictures.diff, ignoredColor);
   return pictures;
 }

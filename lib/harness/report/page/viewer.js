@@ -30,7 +30,8 @@ function drawPane({role, canvas, caption}, pixel) {
   const context = canvas.getContext("2d");
   const lens = {origin: camera.origin, zoom: camera.zoom};
   const shown = role === "flicker" ? view.flicker : role;
-  caption.textContent = captions[shown] + (view.marks && pictures.ignored ? "; stripes are ignored" : "");
+  caption.textContent = captions[shown] + (role === "diff" && pictures.diff.hasExplained ? ", purple has a cause" : "") +
+    (view.marks && pictures.ignored ? "; stripes are ignored" : "");
   drawLayer(context, pictures[role === "slider" ? "expected" : shown], lens);
   if (role === "slider") drawLayer(context, pictures.actual, lens, sliderColumn());
   if (view.marks && pictures.ignored) drawIgnored(context, pictures.ignored, lens);
