@@ -39,6 +39,9 @@ struct SceneSelection {
   bool models = false;
   /// Takes every model from each of these angles, as NAME@YAW,PITCH.
   std::vector<ViewAngles> views{};
+  /// Takes only the scenes that the software device may skip. They are not loaded to tell, so it
+  /// may draw some of them after all.
+  bool may_need_gpu = false;
 };
 
 struct SceneFile {
@@ -57,10 +60,6 @@ struct SceneList {
 /// behind a broken link, two names are the same but for their case, or the shard is not valid.
 TOUCHSTONE_API SceneList find_scenes(const SceneSelection& selection,
                                      const std::filesystem::path& golden = {});
-
-/// Whether the scene may be one that the software device skips. It is judged without loading it,
-/// so only "no" is certain.
-TOUCHSTONE_API bool may_need_gpu(const SceneFile& scene);
 
 /// For this library's Vulkan device: its own, tighter profile.
 TOUCHSTONE_API VerifyOptions gpu_verify_options();

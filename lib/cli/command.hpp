@@ -60,6 +60,8 @@ class Command {
   /// Every command gets --json besides.
   virtual void declare(Arguments& arguments) = 0;
   virtual Exit run(const Console& console) = 0;
+  /// Called in place of `run` if the command line is wrong, once all that can be read of it is.
+  virtual void abandon() {}
   /// Whether a missing device exits 1.
   [[nodiscard]] virtual bool requires_device() const { return false; }
 };

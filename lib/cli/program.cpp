@@ -94,6 +94,22 @@ std::string usage_error(const CLI::App& app, const CLI::ParseError& error) {
                      chosen.empty() ? "" : chosen.front()->get_name() + " ");
 }
 
+// CLI11 stops at the first mistake, but a command needs its other words to know what to clear away.
+void abandon(Command& command, CLI::App& words, const Console& console) {
+  for (CLI::Option* option : words.get_options()) {
+    try {
+      if (option->count() > 0 && !option->get_callback_run()) option->run_callback();
+    } catch (const CLI::ParseError&) {
+      continue;  // Only the first mistake is reported.
+    }
+  }
+  try {
+    command.abandon();
+  } catch (const Error& error) {
+    console.error(error.what());
+  }
+}
+
 Exit parse_and_run(std::span<const std::unique_ptr<Command>> commands,
                    std::span<char* const> words) {
   CLI::App app("Touchstone: a reference rasterizer, and a harness for golden images.\n",
@@ -110,7 +126,7 @@ Exit parse_and_run(std::span<const std::unique_ptr<Command>> commands,
     const Help help = command->help();
     CLI::App* sub = app.add_subcommand(std::string(help.name), std::string(help.summary));
     sub->group("Commands")->footer(std::string(help.details));
-    sub->callback([&chosen, &command] { chosen = command.get(); });
+    sub->preparse_callback([&chosen, &command](std::size_t /*words*/) { chosen = command.get(); });
     Subcommand arguments(*sub);
     command->declare(arguments);
     arguments.flag("--json", "Print one JSON object, and nothing else, on standard output", json);
@@ -125,6 +141,7 @@ Exit parse_and_run(std::span<const std::unique_ptr<Command>> commands,
     return Exit::passed;
   } catch (const CLI::ParseError& error) {
     if (words.size() == 1) print(stderr, app.help() + '\n');
+    if (chosen != nullptr) abandon(*chosen, *app.get_subcommands().front(), Console(false));
     json = std::ranges::find(words, std::string_view("--json")) != words.end();
     return fail(Console(json), usage_error(app, error), Exit::bad_input);
   }

@@ -25,9 +25,13 @@ Exits 0 once the report is written, whatever it says.)"};
                   folders_.golden);
   }
 
+  void abandon() override {
+    take_defaults();
+    remove_report(folders_.out);
+  }
+
   Exit run(const Console& console) override {
-    if (results_.empty()) results_.push_back(GoldenFolders().out);
-    if (folders_.out.empty()) folders_.out = results_.front();
+    take_defaults();
     std::vector<std::string> stale;
     const Report report = merge_report(results_, folders_, observe_results(console, stale));
     print_stale(console, stale);
@@ -40,6 +44,11 @@ Exits 0 once the report is written, whatever it says.)"};
   }
 
  private:
+  void take_defaults() {
+    if (results_.empty()) results_.push_back(GoldenFolders().out);
+    if (folders_.out.empty()) folders_.out = results_.front();
+  }
+
   std::vector<std::filesystem::path> results_;
   GoldenFolders folders_{{}, {}};
 };

@@ -1,5 +1,6 @@
 // `touchstone test`.
 #include <map>
+#include <tuple>
 
 #include "cli/command.hpp"
 #include "cli/ignore_options.hpp"
@@ -62,7 +63,7 @@ review the failures, then fix them or run `touchstone approve`.)"};
     arguments.add({"--name", "NAME", "Only this exact name; may be repeated"}, selection.names);
     arguments.add({"--shard", "I/N", "Only the Ith of N parts, from 1"}, selection.shard);
     arguments.flag("--list", "Print the names, and draw nothing", list_);
-    arguments.flag("--may-skip", "With --list, only scenes that may need a GPU", may_skip_);
+    arguments.flag("--may-skip", "Only the scenes that may need a GPU", selection.may_need_gpu);
     arguments.flag("--no-report", "Leave results, but no report.html or junit.xml", no_report_);
     arguments.add({"--shots", "DIR", "Judge these pictures by bounds, in place of goldens"},
                   options_.shots);
@@ -76,9 +77,12 @@ review the failures, then fix them or run `touchstone approve`.)"};
     device_.declare(arguments);
   }
 
+  void abandon() override {
+    if (!list_) remove_report(options_.folders.out);
+  }
+
   Exit run(const Console& console) override {
     if (!list_) remove_report(options_.folders.out);
-    if (may_skip_ && !list_) throw Error("--may-skip: expected --list too");
     if (std::error_code ignored; is_regular_file(options_.selection.folder, ignored)) {
       throw Error(options_.selection.folder.string() +
                   ": expected a folder of scenes, found a file; choose one scene with --name");
@@ -106,6 +110,8 @@ review the failures, then fix them or run `touchstone approve`.)"};
     }
     return status;
   }
+
+  [[nodiscard]] bool requires_device() const override { return device_.required; }
 
  private:
   void declare_models(Arguments& arguments) {
@@ -156,11 +162,10 @@ review the failures, then fix them or run `touchstone approve`.)"};
   }
 
   [[nodiscard]] Exit list(const Console& console) const {
+    if (device_.required) std::ignore = device_.make();  // Throws if it is missing.
     const SceneList found = find_scenes(options_.selection, options_.folders.golden);
     std::vector<std::string> names;
-    for (const SceneFile& scene : found.scenes) {
-      if (!may_skip_ || may_need_gpu(scene)) console.say(names.emplace_back(scene.name));
-    }
+    for (const SceneFile& scene : found.scenes) console.say(names.emplace_back(scene.name));
     console.say_json(Json::object({{"scenes", names}}));
     return found.matched == 0 ? no_match(console) : Exit::passed;
   }
@@ -185,7 +190,6 @@ review the failures, then fix them or run `touchstone approve`.)"};
   IgnoreArguments ignore_;
   std::optional<std::uint32_t> memory_mib_;
   bool list_ = false;
-  bool may_skip_ = false;
   bool no_report_ = false;
 };
 

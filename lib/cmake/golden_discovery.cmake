@@ -1,8 +1,9 @@
 # Run by ctest, with the settings of one call of touchstone_add_golden_tests: adds a device's tests.
 #
 # To set a test's property, ctest searches all the tests so far, which takes quadratic time. So only
-# the tests that may be skipped get one, and they are added first.
+# the tests that may be skipped get one, and too many of those become a single test.
 cmake_policy(VERSION 3.25)
+set(most_skippable 1000)
 
 # The program of the configuration that ctest was given or, with none, the newest that is built.
 function(touchstone_find_program result)
@@ -24,7 +25,7 @@ endfunction()
 # The names that `test --list ARGN` prints, with what a CMake list would take for syntax hidden.
 function(touchstone_list_scenes result)
   execute_process(
-    COMMAND ${TOUCHSTONE_EMULATOR} "${program}" test "${TOUCHSTONE_SCENES}"
+    COMMAND ${launcher} "${program}" test "${TOUCHSTONE_SCENES}"
             --golden "${TOUCHSTONE_GOLDEN}" ${TOUCHSTONE_OPTIONS} --list ${ARGN}
     OUTPUT_VARIABLE lines RESULT_VARIABLE status ERROR_QUIET)
   if(NOT status EQUAL 0)
@@ -39,6 +40,20 @@ function(touchstone_list_scenes result)
   set(${result} "${lines}" PARENT_SCOPE)
 endfunction()
 
+# `selection` is the option that says which scenes it runs.
+function(touchstone_add_test test may_skip selection)
+  set(strict --require-device)
+  if(may_skip)
+    set(strict "")
+  endif()
+  add_test("${test}" ${launcher} "${program}" test "${TOUCHSTONE_SCENES}"
+    --golden "${TOUCHSTONE_GOLDEN}" --out "${TOUCHSTONE_OUT}" "--suite=${TOUCHSTONE_SUITE}"
+    --device ${TOUCHSTONE_DEVICE} ${strict} ${TOUCHSTONE_OPTIONS} --no-report "${selection}")
+  if(may_skip)
+    set_tests_properties("${test}" PROPERTIES SKIP_RETURN_CODE 77)
+  endif()
+endfunction()
+
 function(touchstone_add_scene_test name may_skip)
   if(name MATCHES "%")
     string(REPLACE "%c" "]" name "${name}")
@@ -47,17 +62,7 @@ function(touchstone_add_scene_test name may_skip)
     string(REPLACE "%b" "\\" name "${name}")
     string(REPLACE "%p" "%" name "${name}")
   endif()
-  set(test "${TOUCHSTONE_PREFIX}${TOUCHSTONE_DEVICE}.${name}")
-  set(strict --require-device)
-  if(may_skip)
-    set(strict "")
-  endif()
-  add_test("${test}" ${launcher} "${program}" test "${TOUCHSTONE_SCENES}"
-    --golden "${TOUCHSTONE_GOLDEN}" --out "${TOUCHSTONE_OUT}" "--suite=${TOUCHSTONE_SUITE}"
-    --device ${TOUCHSTONE_DEVICE} ${strict} ${TOUCHSTONE_OPTIONS} --no-report "--name=${name}")
-  if(may_skip)
-    set_tests_properties("${test}" PROPERTIES SKIP_RETURN_CODE 77)
-  endif()
+  touchstone_add_test("${TOUCHSTONE_PREFIX}${TOUCHSTONE_DEVICE}.${name}" ${may_skip} "--name=${name}")
 endfunction()
 
 function(touchstone_discover_scenes)
@@ -79,14 +84,25 @@ function(touchstone_discover_scenes)
   elseif(TOUCHSTONE_DEVICE STREQUAL software)
     # It skips scenes in other looks, which is no gap if Vulkan draws them.
     if(NOT TOUCHSTONE_REQUIRE_DEVICES OR vulkan IN_LIST TOUCHSTONE_DEVICES)
-      touchstone_list_scenes(skippable --may-skip)
+      set(all_skippable --may-skip)
+      touchstone_list_scenes(skippable ${all_skippable})
     endif()
   elseif(TOUCHSTONE_DEVICE IN_LIST TOUCHSTONE_OPTIONAL_DEVICES AND NOT TOUCHSTONE_REQUIRE_DEVICES)
-    set(skippable "${names}")
+    set(all_skippable --filter=*)
+    touchstone_list_scenes(drawable --device ${TOUCHSTONE_DEVICE} --require-device)
+    if(drawable STREQUAL "")
+      set(skippable "${names}")
+    endif()
   endif()
 
+  list(LENGTH skippable count)
+  if(count GREATER most_skippable)
+    touchstone_add_test("${TOUCHSTONE_PREFIX}${TOUCHSTONE_DEVICE}" TRUE "${all_skippable}")
+  endif()
   foreach(name IN LISTS skippable)
-    touchstone_add_scene_test("${name}" TRUE)
+    if(NOT count GREATER most_skippable)
+      touchstone_add_scene_test("${name}" TRUE)
+    endif()
     set("added ${name}" TRUE)
   endforeach()
   foreach(name IN LISTS names)

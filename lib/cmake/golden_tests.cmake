@@ -48,6 +48,11 @@ function(touchstone_add_golden_tests)
   _touchstone_default(arg_PREFIX golden.)
   cmake_path(ABSOLUTE_PATH arg_OUT BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" NORMALIZE)
 
+  # The tests need the program, even if Touchstone's folder was added with EXCLUDE_FROM_ALL.
+  get_target_property(program touchstone::cli ALIASED_TARGET)
+  if(program)
+    set_property(TARGET ${program} PROPERTY EXCLUDE_FROM_ALL FALSE)
+  endif()
   _touchstone_add_discovery()
 endfunction()
 

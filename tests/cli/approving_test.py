@@ -71,6 +71,43 @@ class Staleness(Project):
         library.rename(self.root / "art/ship.mtl")
         self.assert_stale("ship", "ship.mtl has appeared")
 
+    def test_raw_textures_count_whichever_thread_reads_them(self):
+        textures = {}
+        for index in range(40):
+            self.write(f"scenes/{index}.raw", bytes(4 * 256 * 256))
+            textures[str(index)] = {"file": f"{index}.raw", "size": [256, 256], "format": "rgba8"}
+        self.write("scenes/a.frame.json", {**frame("#ff0000"), "textures": textures})
+        self.touchstone("test", "--name", "a", "--threads", "8", status=1)
+        result = json.loads(self.files()["touchstone-out/software/a.result.json"])
+        self.assertEqual(len(result["made_from"]["files"]), 41)
+
+    def test_a_model_from_a_run_with_other_options_is_approved_only_by_name(self):
+        self.write("scenes/ship.obj", TRIANGLE)
+        self.touchstone("test", "--models", "--size", "16x16", status=1)
+        self.touchstone("approve", "--all")
+        before = self.goldens()
+        self.touchstone("test", "--size", "16x16", "--filter", "b")
+        self.touchstone("test", "--size", "8x8", "--filter", "ship", status=1)
+        self.touchstone("test", "--size", "16x16", "--filter", "b")
+        self.assertRegex(self.touchstone("approve", "--all").stderr, "--size 8x8.*--size 16x16")
+        self.assertEqual(self.goldens(), before)
+        self.touchstone("approve", "ship")
+        self.touchstone("test", "--size", "8x8")
+
+    def test_a_verdict_on_a_shot_is_not_reported_once_the_shot_has_changed(self):
+        for name in "ab":
+            self.write(f"shots/{name}.png", png(frame_pixels()))
+        self.touchstone("test", "--shots", "shots")
+        self.write("shots/a.png", png(frame_pixels(RED)))
+        self.assertEqual(self.reported(), ["b"])
+
+    def test_an_unrelated_project_does_not_make_a_download_stale(self):
+        self.write("ci/scenes/theirs.frame.json", frame())
+        self.run_in("ci", "test", status=1)
+        shutil.move(self.root / "ci/touchstone-out", self.root / "download")
+        self.assertEqual(self.reported("download"), ["theirs"])
+        self.touchstone("approve", "theirs", "--out", "download", status=2)
+
     def test_a_texture_that_was_missing_counts(self):
         self.write("scenes/a.frame.json", {**frame(), "textures": {"wall": {"file": "wall.png"}}})
         self.touchstone("test", status=2)

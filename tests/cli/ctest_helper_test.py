@@ -77,6 +77,18 @@ class Helper(Workspace):
         self.configure("touchstone_add_golden_tests(REQUIRE_DEVICES)")
         self.ctest("-R", r"\.b", status=8)
 
+    def test_very_many_tests_that_may_be_skipped_become_one(self):
+        self.write("my game/scenes/a.frame.json", frame())
+        for index in range(1001):
+            scene = {"scene": 1, "size": [4, 4], "look": "enhanced"}
+            self.write(f"my game/scenes/{index}.scene.json", scene)
+        absent = "vulkan ENVIRONMENT TOUCHSTONE_GPU=no-such-gpu"
+        self.configure(f"touchstone_add_golden_tests(OPTIONAL_DEVICES {absent})")
+        self.assertEqual(self.listed(), ["golden.software", "golden.software.a", "golden.vulkan"])
+        self.assertRegex(self.ctest("-E", r"\.a$"), r"(?s)software \(Skipped.*vulkan \(Skipped")
+        self.write("my game/scenes/7.scene.json", {"scene": 1, "look": "unknown"})
+        self.assertIn("7.scene.json", self.ctest("-R", "software$", status=8))
+
     def test_two_suites_run_under_a_multi_config_generator_and_are_told_apart(self):
         self.configure("""touchstone_add_golden_tests(SCENES ui/scenes GOLDEN ui/golden)
                           touchstone_add_golden_tests(SCENES world/scenes GOLDEN world/golden)""",
@@ -92,6 +104,21 @@ class Helper(Workspace):
         self.assertIn("give one as --golden", self.execute([*in_build, "main"], 2).stderr)
         self.execute([*in_build, "--all"])
         self.ctest()
+
+    def test_the_program_is_built_although_its_folder_is_excluded(self):
+        self.write("game/touchstone/main.cpp", "int main() {}")
+        self.write("game/touchstone/CMakeLists.txt", f"""
+            add_executable(program main.cpp)
+            add_executable(touchstone::cli ALIAS program)
+            include("{SOURCE}/lib/cmake/golden_tests.cmake")""")
+        self.write("game/CMakeLists.txt", """
+            cmake_minimum_required(VERSION 3.25)
+            project(game CXX)
+            add_subdirectory(touchstone EXCLUDE_FROM_ALL)
+            touchstone_add_golden_tests()""")
+        self.execute([os.environ["CMAKE"], "-S", "game", "-B", "build", "-G", "Ninja"])
+        self.execute([os.environ["CMAKE"], "--build", "build"])
+        self.assertIn("build/touchstone/program", self.files())
 
     def test_each_view_of_each_model_is_a_test(self):
         self.configure("touchstone_add_golden_tests(VIEWS front -45,30 OPTIONS --size 16x16)")

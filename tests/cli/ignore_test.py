@@ -43,6 +43,13 @@ class IgnoredRegions(Workspace):
                 self.assertIn("(3, 5)", self.said(*command, "--ignore", "4,0,9,9", status=1))
                 self.assertIn("(4, 2)", self.said(*command, "--ignore-mask", "mask.png", status=1))
 
+    def test_a_gpu_s_run_leaves_them_out_too(self):
+        if not self.json("devices")["vulkan"]:
+            self.skipTest("there is no Vulkan device")
+        words = ["test", "--device", "vulkan", "--ignore", "4,2,1,1"]
+        self.assertIn("(3, 5)", self.said(*words, status=1))
+        self.assertEqual(self.json(*words, "--ignore-mask", "mask.png")["cases"][0]["ignored"], 2)
+
     def test_regions_that_make_no_sense_never_pass(self):
         self.add_mask("small.png", (0, 0), size=4)
         for command in self.comparisons():

@@ -32,6 +32,9 @@ class EarlierReports(Suite):
             ("--gpu any", 2),
             ("--filter none", 1),
             ("--no-report", 0),
+            ("--fliter a", 2),
+            ("--shard x", 2),
+            ("--device", 2),
         ]:
             with self.subTest(line):
                 self.touchstone("test")
@@ -39,6 +42,22 @@ class EarlierReports(Suite):
                 self.assertEqual(len(self.reports()), 2)
                 self.touchstone("test", *line.split(), status=status)
                 self.assertFalse(self.reports())
+
+    def test_a_wrong_command_line_clears_only_the_folder_that_it_names(self):
+        self.touchstone("test")
+        for line in [
+            "test --shard x --out other",
+            "test --out other --shard",
+            "test --fliter a --out=other",
+            "report other --gloden x",
+        ]:
+            with self.subTest(line):
+                self.touchstone("test", "--out", "other")
+                self.touchstone(*line.split(), status=2)
+                self.assertNotIn("other/junit.xml", self.files())
+        self.touchstone("test", "--shard", "x", "--list", status=2)
+        self.touchstone("test", "--help")
+        self.assertEqual(len(self.reports()), 2)
 
     def test_a_run_that_is_killed_leaves_none(self):
         self.touchstone("test")
@@ -165,8 +184,15 @@ class Models(Suite):
 
 
 class Memory(Workspace):
-    def peak(self, threads):
-        command = [PROGRAM, "test", "--no-report", "--memory", "64", "--threads", str(threads)]
+    def peak(self, threads, *words, memory=64):
+        command = [
+            PROGRAM,
+            "test",
+            "--no-report",
+            f"--memory={memory}",
+            f"--threads={threads}",
+            *words,
+        ]
         with subprocess.Popen(command, cwd=self.root, stdout=subprocess.DEVNULL) as run:
             _, status, usage = os.wait4(run.pid, 0)
         self.assertEqual(os.waitstatus_to_exitcode(status), 1)
@@ -180,6 +206,20 @@ class Memory(Workspace):
                 for index in range(16):
                     self.write(f"scenes/{index}.frame.json", scene)
                 self.assertLess(self.peak(16), self.peak(1) + (64 << 10))
+
+    def test_the_bounds_of_other_targets_count(self):
+        scene = {**frame(), "textures": {"view": {"target": "color", "size": [2048, 2048]}}}
+        scene["draws"] = [
+            {"pass": {"color": "view"}},
+            *frame(size=2048)["draws"],
+            {"pass": "main"},
+            {**frame()["draws"][0], "texture": "view"},
+        ]
+        for index in range(8):
+            self.write(f"scenes/{index}.frame.json", scene)
+            self.write(f"shots/{index}.png", png(frame_pixels((0, 255, 0, 255))))
+        alone, together = (self.peak(count, "--shots=shots", memory=160) for count in (1, 4))
+        self.assertLess(together, alone + (100 << 10))
 
 
 if __name__ == "__main__":

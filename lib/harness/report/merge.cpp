@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 #include <set>
 #include <tuple>
@@ -45,13 +46,42 @@ std::string why_stale(const Record& record, const Home& home, FileStates& states
   return same ? "" : golden.string() + " has changed since the run";
 }
 
+// Whether anything that the record was made from or compared with is there.
+bool has_trace_in(const Record& record, const Home& home) {
+  std::error_code ignored;
+  return fs::exists(find_png(home.golden, record.golden_case.name), ignored) ||
+         std::ranges::any_of(record.provenance.files, [&](const auto& file) {
+           return fs::path(file.first).is_relative() &&
+                  fs::exists(home.scenes / file.first, ignored);
+         });
+}
+
+// The home of each record. Any project may have a folder called "scenes", so one in which moved
+// results have left no trace is not taken for theirs.
+std::vector<Home> find_homes(std::span<const Record> records, const fs::path& own_golden) {
+  std::vector<Home> homes;
+  std::set<fs::path> known;
+  for (const Record& record : records) {
+    const Home& home = homes.emplace_back(home_for_report(record, own_golden));
+    if (!known.contains(home.scenes) && (record.in_place || has_trace_in(record, home))) {
+      known.insert(home.scenes);
+    }
+  }
+  for (Home& home : homes) {
+    if (!known.contains(home.scenes)) home.scenes.clear();
+  }
+  return homes;
+}
+
 // Gives each record that is kept its folders on this machine.
 std::vector<Record> without_stale(std::vector<Record> records, const fs::path& own_golden,
                                   const ResultsObserver& observer) {
   std::vector<Record> kept;
   FileStates states;
-  for (Record& record : records) {
-    const Home home = home_for_report(record, own_golden);
+  const std::vector<Home> homes = find_homes(records, own_golden);
+  for (std::size_t index = 0; index < records.size(); ++index) {
+    Record& record = records[index];
+    const Home& home = homes[index];
     if (const std::string reason = why_stale(record, home, states); !reason.empty()) {
       if (observer.on_stale) observer.on_stale(record.golden_case.name, reason);
       continue;

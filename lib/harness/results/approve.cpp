@@ -34,6 +34,16 @@ fs::path golden_of(const Candidate& candidate) {
   return CaseFiles({.name = candidate.name, .folders = {candidate.folder}}).golden;
 }
 
+// Its folders of scenes and of goldens.
+using Suite = std::pair<fs::path, fs::path>;
+
+Suite suite_of(const Record& record) {
+  const auto whole = [](const fs::path& folder) {
+    return (fs::current_path() / folder / "").lexically_normal();
+  };
+  return {whole(record.provenance.scenes), whole(record.golden_case.folders.golden)};
+}
+
 // Suites with goldens of their own may share a folder of results.
 class Results {
  public:
@@ -42,6 +52,11 @@ class Results {
     std::set<fs::path> used;
     for (const Record& record : records_) used.insert(record.golden_case.folders.golden);
     own_ = choose_suite(used, folders.golden);
+    for (const Record& record : records_) {
+      if (!record.in_place) continue;
+      const Record*& latest = latest_[suite_of(record)];
+      if (latest == nullptr || record.written > latest->written) latest = &record;
+    }
   }
 
   // Those of the user's own suite for which `wanted` holds.
@@ -58,6 +73,20 @@ class Results {
     list.reserve(found.size());
     for (auto& [key, candidate] : found) list.push_back(std::move(candidate));
     return list;
+  }
+
+  // Why the failure is left over from an experiment: a later run of its scenes drew models with
+  // other options. Empty if it is not.
+  [[nodiscard]] std::string why_superseded(const Record& record) const {
+    const Provenance& run = record.provenance;
+    if (!record.in_place || !run.is_model) return "";
+    const std::string& latest = latest_.at(suite_of(record))->provenance.model_options;
+    if (run.model_options == latest) return "";
+    const auto words = [](const std::string& options) {
+      return options.empty() ? "no options" : options;
+    };
+    return fmt::format("it was drawn with {}, but the latest run had {}; approve it by name",
+                       words(run.model_options), words(latest));
   }
 
   [[nodiscard]] bool has_own() const { return !own_.empty(); }
@@ -104,6 +133,7 @@ class Results {
   const GoldenFolders& folders_;
   std::vector<Record> records_;
   std::set<fs::path> own_;
+  std::map<Suite, const Record*> latest_;
   FileStates states_;
 };
 
@@ -254,6 +284,13 @@ std::vector<Approval> approve_all(const GoldenFolders& folders, const ResultsObs
   Results results(folders, observer);
   if (!results.has_own()) results.refuse_others([](const Record& /*record*/) { return true; });
   std::vector<Candidate> candidates = results.candidates(&Record::failed);
+  for (Candidate& candidate : candidates) {
+    std::erase_if(candidate.records, [&](const Record* record) {
+      const std::string reason = results.why_superseded(*record);
+      if (!reason.empty()) candidate.stale = reason;
+      return !reason.empty();
+    });
+  }
   std::erase_if(candidates, [&](const Candidate& candidate) {
     const bool stale = candidate.records.empty() && candidate.refusal.empty();
     if (stale && observer.on_stale) observer.on_stale(candidate.name, candidate.stale);

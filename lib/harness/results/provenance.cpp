@@ -96,13 +96,20 @@ Json describe_provenance(const Provenance& provenance) {
                        {"scenes", describe_path(provenance.scenes)},
                        {"shots", describe_path(provenance.shots)},
                        {"files", describe_states(provenance.files)},
-                       {"program", describe_states(provenance.program)}});
+                       {"program", describe_states(provenance.program)},
+                       {"model_options", provenance.model_options},
+                       {"is_model", provenance.is_model}});
 }
 
 Provenance read_provenance(const Field& object) {
-  return {read_path(object["working_folder"]), read_path(object["out"]),
-          read_path(object["scenes"]),         read_path(object["shots"]),
-          read_states(object["files"]),        read_states(object["program"])};
+  return {read_path(object["working_folder"]),
+          read_path(object["out"]),
+          read_path(object["scenes"]),
+          read_path(object["shots"]),
+          read_states(object["files"]),
+          read_states(object["program"]),
+          std::string(object["model_options"].text()),
+          object["is_model"].boolean()};
 }
 
 }  // namespace touchstone

@@ -42,6 +42,11 @@ struct Provenance {
   /// libraries, by absolute path.
   std::map<std::string, std::string> program{};
 
+  /// How the run drew its models, as the words of a command line. Empty for the defaults.
+  std::string model_options{};
+
+  bool is_model = false;  ///< Whether they applied to this scene.
+
   /// The key in `files` for a path that a loader opened.
   [[nodiscard]] std::string key_of(const std::filesystem::path& file) const;
 };

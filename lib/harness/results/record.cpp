@@ -1,6 +1,8 @@
 #include "harness/results/record.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/stat.h>
 
 #include <algorithm>
 #include <cmath>
@@ -75,6 +77,8 @@ bool holds(const fs::path& file, std::string_view text) {
   return fs::file_size(file, ignored) == text.size() && as_text(read_file(file).span()) == text;
 }
 
+bool touch(const fs::path& file) { return ::utimensat(AT_FDCWD, file.c_str(), nullptr, 0) == 0; }
+
 std::string result_text(const Judgment& judgment) {
   const Record& record = judgment.record;
   Json object = describe_record(record);
@@ -84,6 +88,7 @@ std::string result_text(const Judgment& judgment) {
   if (!record.failed()) {
     object.add("golden_hash", record.golden_hash).add("actual_hash", record.actual_hash);
   }
+  if (record.shot_state) object.add("shot_state", *record.shot_state);
   if (record.actual_pixels > 0) object.add("actual_pixels", record.actual_pixels);
   if (judgment.difference) object.add("difference", Json::raw(to_json(*judgment.difference)));
   if (judgment.unproven) object.add("unproven", judgment.unproven);
@@ -221,7 +226,7 @@ CaseResult save_judgment(Judgment judgment) {
   // such a scene's result is the same from run to run, and need not be written again.
   record.seconds = std::floor(record.seconds * 100) / 100;
   const std::string text = result_text(judgment);
-  if (!holds(files.result, text)) write_file(files.result, text);
+  if (!holds(files.result, text) || !touch(files.result)) write_file(files.result, text);
   return result;
 }
 
@@ -238,10 +243,12 @@ Record load_record(const fs::path& file) {
   root.read("ignored", record.ignored, read_count);
   root.read("golden_hash", record.golden_hash, &Field::text);
   root.read("actual_hash", record.actual_hash, &Field::text);
+  if (const auto state = root.find("shot_state")) record.shot_state = state->text();
   root.read("actual_pixels", record.actual_pixels, read_count);
   root.read("suite", record.suite, &Field::text);
   if (record.suite.empty()) record.suite = suite_name(record.golden_case.folders.golden);
   if (const auto made_from = root.find("made_from")) read_place(*made_from, record);
+  if (std::error_code gone; record.in_place) record.written = fs::last_write_time(file, gone);
   if (!record.failed()) return record;
 
   record.refusal = root["refusal"].text();
@@ -281,16 +288,22 @@ std::vector<Record> load_outlines(std::span<const fs::path> files,
 }
 
 std::string find_change(const Record& record, const fs::path& scenes, FileStates& states) {
-  for (const auto& [name, then] : record.provenance.files) {
-    const fs::path file = scenes / name;
+  const Provenance& run = record.provenance;
+  std::vector<std::pair<fs::path, std::string>> files;
+  for (const auto& [name, then] : run.files) files.emplace_back(scenes / name, then);
+  // Results that were moved, or outlive their build, have no shots or program to compare with.
+  if (std::error_code ignored;
+      record.in_place && record.shot_state && fs::is_directory(run.shots, ignored)) {
+    files.emplace_back(find_png(run.shots, record.golden_case.name), *record.shot_state);
+  }
+  for (const auto& [file, then] : files) {
     const std::string now = states.of(file);
     if (now == then) continue;
     const char* change = now.empty() ? "gone" : then.empty() ? "appeared" : "changed";
     return fmt::format("{} has {} since the run", file.string(), change);
   }
-  // Results that were moved, or outlive their build, have no program to compare with.
   if (!record.in_place) return "";
-  for (const auto& [file, then] : record.provenance.program) {
+  for (const auto& [file, then] : run.program) {
     const std::string now = states.of(file);
     if (!now.empty() && now != then) return file + " has been rebuilt since the run";
   }

@@ -44,7 +44,8 @@ struct Record {
   /// Why the picture cannot become the golden; empty if it can.
   std::string refusal{};
   std::string golden_hash{};  ///< Of the file as the run saw it; empty if there was none.
-  std::string actual_hash{};  ///< Empty if no picture was left.
+  std::optional<std::string> shot_state{};  ///< The file_state() of the shot, if one was sought.
+  std::string actual_hash{};                ///< Empty if no picture was left.
 
   std::vector<int> worst{};  ///< x and y of the pixel to look at first, if any.
   std::string history{};     ///< Of that pixel, in lines.
@@ -61,6 +62,7 @@ struct Record {
   Provenance provenance{};
   /// Whether it was loaded from where its run left it. If so, its folders are valid from here.
   bool in_place = false;
+  std::filesystem::file_time_type written{};  ///< When its run ended, if it is in place.
 
   [[nodiscard]] bool failed() const { return status > CaseStatus::skipped; }
   [[nodiscard]] bool approvable() const {

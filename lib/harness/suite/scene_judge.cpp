@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <new>
+#include <set>
 #include <utility>
 
 #include "core/file_watch.hpp"
@@ -28,6 +29,19 @@ constexpr std::uint64_t per_draw = 1024;
 constexpr std::uint64_t per_compared_pixel = 24;
 constexpr std::uint64_t per_bounded_pixel = 48;
 
+// What it takes to draw other targets than the picture is counted among the texels. Their bounds
+// take far more.
+std::uint64_t bytes_to_judge(const Frame& frame, bool bounded) {
+  if (!bounded) return frame.size().area() * per_compared_pixel;
+  std::set<const Texture*> targets;
+  std::uint64_t pixels = 0;
+  for (const FramePass& each : frame.passes()) {
+    const TextureRef& target = each.pass.color ? each.pass.color : each.pass.depth;
+    if (targets.insert(target.get()).second) pixels += each.size.area();
+  }
+  return pixels * per_bounded_pixel;
+}
+
 void require(std::uint64_t bytes, const Allowance& allowance) {
   if (allowance.memory_bytes && bytes > *allowance.memory_bytes) throw NeedsMemory{bytes};
 }
@@ -39,6 +53,22 @@ Limits within(Limits limits, std::uint64_t bytes) {
   limits.draws = std::min(limits.draws, bytes / per_draw);
   limits.model_bytes = std::min(limits.model_bytes, bytes);
   return limits;
+}
+
+// Those that `touchstone test` can set.
+std::string describe_model_options(const InputOptions& model) {
+  std::string words;
+  if (model.size) words += fmt::format(" --size {}x{}", model.size->width, model.size->height);
+  if (const auto& color = model.background) {
+    words += fmt::format(" --background {:02x}{:02x}{:02x}{:02x}", color->r, color->g, color->b,
+                         color->a);
+  }
+  if (model.supersample) words += fmt::format(" --supersample {}", *model.supersample);
+  if (model.view.up) words += fmt::format(" --up {}", name_of(*model.view.up));
+  if (model.view.orthographic) words += " --orthographic";
+  if (model.animation) words += " --animation " + *model.animation;
+  if (model.time) words += fmt::format(" --time {}", *model.time);
+  return words.erase(0, 1);
 }
 
 std::string_view device_folder(const SuiteOptions& options) {
@@ -63,6 +93,7 @@ SceneJudge::SceneJudge(const SuiteOptions& options)
   run_ = begin_run(options.folders.out);
   run_.scenes = options.selection.folder;
   run_.shots = options.shots;
+  run_.model_options = describe_model_options(options.model);
   if (!options.make_gpu) return;
   try {
     gpu_ = options.make_gpu();
@@ -77,6 +108,7 @@ Judgment SceneJudge::judge(const SceneFile& scene, const Allowance& allowance) {
   const GoldenCase golden_case{scene.name, std::string(device_folder(options_)), options_.folders,
                                gpu_name_};
   Provenance provenance = run_;
+  provenance.is_model = is_model_file(scene.file);
   Judgment judgment;
   try {
     if (options_.make_gpu && !gpu_) {
@@ -135,8 +167,7 @@ Judgment SceneJudge::judge_input(const GoldenCase& golden_case, const Input& inp
   const bool other_look = needs_gpu(input.frame);
   if (other_look && !gpu_) return skipped(golden_case, "only the Vulkan device draws its look");
   const bool bounded = !other_look && (gpu_ || !options_.shots.empty());
-  require(input.frame.size().area() * (bounded ? per_bounded_pixel : per_compared_pixel),
-          allowance);
+  require(bytes_to_judge(input.frame, bounded), allowance);
 
   Rendering drawn = other_look ? draw_on_gpu(input.frame) : allowance.software.render(input.frame);
   Judgment judgment;
@@ -172,16 +203,23 @@ Judgment SceneJudge::judge_gpu(const GoldenCase& golden_case, const Input& input
 Judgment SceneJudge::judge_shot(const GoldenCase& golden_case, const Input& input,
                                 const Image& reference, int threads) const {
   const fs::path file = find_png(options_.shots, golden_case.name);
+  std::string state = file_state(file);
   Image shot;
+  Judgment judgment;
   try {
     shot = load_image(file, options_.limits);
   } catch (const Error& error) {
-    return file_state(file).empty()
-               ? ended(golden_case, CaseStatus::missing, "the shot is missing: " + file.string())
-               : ended(golden_case, CaseStatus::unreadable,
-                       fmt::format("the shot is unreadable: {}", error.what()));
+    judgment = state.empty() ? ended(golden_case, CaseStatus::missing,
+                                     "the shot is missing: " + file.string())
+                             : ended(golden_case, CaseStatus::unreadable,
+                                     fmt::format("the shot is unreadable: {}", error.what()));
   }
-  return judge_by_bounds(golden_case, shot, input.frame, reference, verify_options(input, threads));
+  if (!shot.empty()) {
+    judgment =
+        judge_by_bounds(golden_case, shot, input.frame, reference, verify_options(input, threads));
+  }
+  judgment.record.shot_state = std::move(state);
+  return judgment;
 }
 
 VerifyOptions SceneJudge::verify_options(const Input& input, int threads) const {
