@@ -1,6 +1,6 @@
 # The normal tests replay inputs/. The `fuzz` preset builds the libFuzzer program instead.
 add_library(touchstone_fuzz_targets STATIC
-  targets/device.cpp targets/readers.cpp ../support/files.cpp)
+  targets/device.cpp targets/program.cpp targets/readers.cpp ../support/files.cpp)
 touchstone_configure_target(touchstone_fuzz_targets)
 touchstone_use_internals(touchstone_fuzz_targets)
 target_include_directories(touchstone_fuzz_targets PUBLIC ..)

@@ -23,6 +23,8 @@ void cache_file(Bytes bytes);
 void model_file(Bytes bytes);
 /// A case's result, as downloaded from CI.
 void result_file(Bytes bytes);
+/// As a vertex or a fragment shader.
+void spirv_file(Bytes bytes);
 /// A size, then states and raw vertices. It also checks the promises that hold for any frame.
 void device(Bytes bytes);
 
@@ -31,7 +33,7 @@ struct Target {
   void (*run)(Bytes);
 };
 
-inline constexpr std::array<Target, 10> targets{{{"frame", frame_file},
+inline constexpr std::array<Target, 11> targets{{{"frame", frame_file},
                                                  {"scene", scene_file},
                                                  {"profile", profile_file},
                                                  {"dds", dds_file},
@@ -40,6 +42,7 @@ inline constexpr std::array<Target, 10> targets{{{"frame", frame_file},
                                                  {"cache", cache_file},
                                                  {"model", model_file},
                                                  {"result", result_file},
+                                                 {"spirv", spirv_file},
                                                  {"device", device}}};
 
 }  // namespace touchstone::fuzz

@@ -1,0 +1,105 @@
+// What a program takes and gives: its inputs, outputs, uniforms and textures.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace touchstone::program {
+
+/// The bits of a float, an integer or a mask. A mask is all ones for true and zero for false.
+using Word = std::uint32_t;
+
+enum class Stage : std::uint8_t { vertex, fragment };
+
+enum class Scalar : std::uint8_t { real, signed_integer, unsigned_integer, boolean };
+
+enum class BuiltIn : std::uint8_t {
+  none,
+  vertex_index,
+  instance_index,
+  position,
+  point_size,
+  clip_distance,
+  frag_coord,
+  front_facing,
+  point_coord,
+  helper_invocation,
+  frag_depth,
+  discarded,  ///< Our own output: the mask of the lanes that met a `discard`.
+};
+
+enum class Interpolation : std::uint8_t { perspective, no_perspective, flat };
+
+/// One scalar of an input or output.
+struct Port {
+  std::string name;  ///< Of its variable; empty if the module has no names.
+  BuiltIn built_in = BuiltIn::none;
+  std::uint32_t location = 0;     ///< 0 for a built-in.
+  std::uint32_t component = 0;    ///< Within the location, or within the built-in.
+  std::uint32_t blend_index = 0;  ///< 1 for the second color of dual-source blending.
+  Scalar type = Scalar::real;
+  Interpolation interpolation = Interpolation::perspective;
+  bool centroid = false;
+};
+
+/// Where Vulkan would look for a resource.
+struct Binding {
+  std::uint32_t set = 0;
+  std::uint32_t binding = 0;
+};
+
+/// A scalar, vector or matrix in a block, or an array of them. Places and strides count words.
+struct Uniform {
+  std::string name;  ///< Such as "lights[2].color", without the block's name.
+  Scalar type = Scalar::real;
+  std::uint32_t rows = 1;
+  std::uint32_t columns = 1;
+  std::uint32_t elements = 1;
+  std::uint32_t first = 0;  ///< Among the words of all blocks.
+  std::uint32_t row_stride = 1;
+  std::uint32_t column_stride = 0;
+  std::uint32_t element_stride = 0;
+};
+
+/// A uniform block or the push constants. Its words lie as they do in Vulkan's buffer.
+struct UniformBlock {
+  std::string name;                ///< Of its type.
+  std::optional<Binding> binding;  ///< None for push constants.
+  std::uint32_t first = 0;         ///< Among the words of all blocks.
+  std::uint32_t words = 0;
+  std::vector<Uniform> members;
+};
+
+enum class TextureShape : std::uint8_t { line, plane, volume, cube };
+
+/// A texture, a sampler, or both under one name. An array has one for each element.
+struct Resource {
+  enum class Kind : std::uint8_t { texture, sampler, both };
+
+  std::string name;
+  Binding binding;
+  std::uint32_t element = 0;
+  Kind kind = Kind::both;
+  TextureShape shape = TextureShape::plane;
+  Scalar type = Scalar::real;
+  bool layered = false;
+  bool multisampled = false;
+};
+
+struct Interface {
+  Stage stage = Stage::vertex;
+  std::vector<Port> inputs;
+  std::vector<Port> outputs;
+  std::vector<UniformBlock> blocks;
+  std::uint32_t uniform_words = 0;  ///< Of all blocks together.
+  std::vector<Resource> resources;
+  bool early_fragment_tests = false;
+
+  /// By its name, or by "Block.name" where two blocks share one. Null if there is none.
+  [[nodiscard]] const Uniform* find_uniform(std::string_view name) const;
+};
+
+}  // namespace touchstone::program

@@ -1,0 +1,27 @@
+// The evaluator's inner part, which is compiled for each instruction set.
+#pragma once
+
+#include <span>
+
+#include "core/simd.hpp"
+#include "program/schedule.hpp"
+
+namespace touchstone::program {
+
+struct BlockRun {
+  const Schedule& schedule;
+  Word* words;        ///< What slots point into.
+  std::size_t count;  ///< Of lanes; a multiple of lane_group.
+  std::span<const Word> uniforms;
+  Sampler& sampler;
+};
+
+using Kernel = void(const BlockRun&);
+
+Kernel* kernel_for(SimdTarget target);
+
+inline Word uniform_at(std::span<const Word> uniforms, Word index) {
+  return index < uniforms.size() ? uniforms[index] : 0;
+}
+
+}  // namespace touchstone::program

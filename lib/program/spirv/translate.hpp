@@ -1,0 +1,15 @@
+// Turns one entry point of a SPIR-V module into our operations.
+#pragma once
+
+#include "program/program.hpp"
+
+namespace touchstone::program::spirv {
+
+struct Translation {
+  Interface interface;
+  Code code;
+};
+
+Translation translate(std::span<const std::uint8_t> bytes, const ReadOptions& options);
+
+}  // namespace touchstone::program::spirv
