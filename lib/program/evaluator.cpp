@@ -19,11 +19,11 @@ DrawValues::DrawValues(const Program& program, std::span<const Word> uniforms)
   std::vector<Word> results;
   results.reserve(program.schedule.prologue.size());
   for (const auto& [op, immediate, operands] : program.schedule.prologue) {
-    Operands words{immediate};
+    Operands words{};
     for (std::size_t i = 0; i < operands.size(); ++i) words[i] = results[operands[i]];
     results.push_back(is_arithmetic(op)    ? compute(op, words)
                       : op == Op::constant ? immediate
-                                           : uniform_at(uniforms, words[0]));
+                                           : uniform_at(uniforms, immediate + words[0]));
   }
   for (const Value value : program.schedule.shared) shared_.push_back(results[value]);
 }

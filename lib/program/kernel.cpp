@@ -66,15 +66,12 @@ struct VectorLanes {
   TOUCHSTONE_LANES Words shift_right_signed(Words x, Words by) {
     return hn::BitCast(du, hn::BitCast(di, x) >> hn::BitCast(di, by));
   }
-  /// In doubles, which are exact enough and which compilers divide a vector at a time.
   TOUCHSTONE_LANES Words divide(Words a, Words b) {
     std::array<Word, lanes> above;
     std::array<Word, lanes> below;
     hn::StoreU(a, du, above.data());
     hn::StoreU(b, du, below.data());
-    for (std::size_t i = 0; i < lanes; ++i) {
-      above[i] = static_cast<Word>(static_cast<double>(above[i]) / static_cast<double>(below[i]));
-    }
+    for (std::size_t i = 0; i < lanes; ++i) above[i] /= below[i];
     return hn::LoadU(du, above.data());
   }
 };
@@ -82,19 +79,16 @@ struct VectorLanes {
 using Vectors = Arithmetic<VectorLanes>;
 using Words = VectorLanes::Words;
 
-/// Reads a slot a vector at a time.
+/// Reads a slot a group of lanes at a time.
 struct Cursor {
   const Word* at;
   std::size_t step;
 
   HWY_INLINE Cursor(const Word* words, Slot slot)
-      : at(words + slot.first), step(slot.stride * lanes) {}
+      : at(words + slot.first), step(slot.stride * lane_group) {}
 
-  HWY_INLINE Words next() {
-    const Words vector = hn::Load(du, at);
-    at += step;
-    return vector;
-  }
+  HWY_INLINE Words operator[](std::size_t lane) const { return hn::Load(du, at + lane); }
+  HWY_INLINE void next() { at += step; }
 };
 
 template <auto function, std::size_t... i>
@@ -104,8 +98,14 @@ HWY_INLINE void sweep(Word* words, const Slot* slots, std::size_t count,
   Word* result = words + slots[0].first;
   Word* const end = result + count;
   do {
-    hn::Store(function(operands[i].next()...), du, result);
-    result += lanes;
+#if HWY_TARGET != HWY_EMU128
+#pragma GCC unroll 4
+#endif
+    for (std::size_t lane = 0; lane < lane_group; lane += lanes) {
+      hn::Store(function(operands[i][lane]...), du, result + lane);
+    }
+    (operands[i].next(), ...);
+    result += lane_group;
   } while (result != end);
 }
 
@@ -119,33 +119,33 @@ void arithmetic(Word* words, const Slot* slots, std::size_t count) {
 constexpr std::array functions{TOUCHSTONE_ARITHMETIC(TOUCHSTONE_FUNCTION)};
 
 void derivative(Derivative kind, Word* words, const Slot* slots, std::size_t count) {
-  // For each lane of a quad, the numbers of the four bytes to take.
-  alignas(16) std::array<Word, 4> from_bytes;
-  alignas(16) std::array<Word, 4> to_bytes;
-  for (unsigned lane = 0; lane < 4; ++lane) {
-    from_bytes[lane] = 0x03020100 + 0x04040404 * lanes_of(kind, lane).from;
-    to_bytes[lane] = 0x03020100 + 0x04040404 * lanes_of(kind, lane).to;
+  std::array<Word, lanes> from_lanes;
+  std::array<Word, lanes> to_lanes;
+  for (unsigned lane = 0; lane < lanes; ++lane) {
+    from_lanes[lane] = lane / 4 * 4 + lanes_of(kind, lane % 4).from;
+    to_lanes[lane] = lane / 4 * 4 + lanes_of(kind, lane % 4).to;
   }
-  const Words from = hn::LoadDup128(du, from_bytes.data());
-  const Words to = hn::LoadDup128(du, to_bytes.data());
-  Cursor values(words, slots[1]);
-  Cursor masks(words, slots[2]);
+  const auto from = hn::SetTableIndices(du, from_lanes.data());
+  const auto to = hn::SetTableIndices(du, to_lanes.data());
+  const Slot values = slots[1];
+  const Slot masks = slots[2];
   Word* const result = words + slots[0].first;
   for (std::size_t i = 0; i < count; i += lanes) {
-    const Words x = values.next();
-    const Words active = masks.next();
+    const Words x = hn::Load(du, words + values.first + i * values.stride);
+    const Words active = hn::Load(du, words + masks.first + i * masks.stride);
     const Words change =
-        Vectors::subtract(hn::TableLookupBytes(x, to), hn::TableLookupBytes(x, from));
-    const Words both = hn::TableLookupBytes(active, to) & hn::TableLookupBytes(active, from);
+        Vectors::subtract(hn::TableLookupLanes(x, to), hn::TableLookupLanes(x, from));
+    const Words both = hn::TableLookupLanes(active, to) & hn::TableLookupLanes(active, from);
     hn::Store(change & both, du, result + i);
   }
 }
 
-void read_uniforms(const BlockRun& run, const Slot* slots) {
-  for (std::size_t i = 0; i < run.count; ++i) {
-    run.words[slots[0].first + i] =
-        uniform_at(run.uniforms, run.words[slots[1].first + i * slots[1].stride]);
-  }
+void read_uniforms(std::span<const Word> uniforms, Word first, Word* words, const Slot* slots,
+                   std::size_t count) {
+  const Word* const offsets = words + slots[1].first;
+  Word* const result = words + slots[0].first;
+#pragma GCC unroll 4
+  for (std::size_t i = 0; i < count; ++i) result[i] = uniform_at(uniforms, first + offsets[i]);
 }
 
 void look_up(const BlockRun& run, const LookUp& what, const Slot* slots) {
@@ -178,7 +178,7 @@ void run_block(const BlockRun& run) {
           : functions[static_cast<std::size_t>(step.op)](words, slots, count);
       break;
       case Step::Kind::uniform_at:
-        read_uniforms(run, slots);
+        read_uniforms(run.uniforms, step.immediate, words, slots, count);
         break;
       case Step::Kind::derivative:
         derivative(static_cast<Derivative>(step.immediate), words, slots, count);

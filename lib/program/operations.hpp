@@ -42,7 +42,7 @@ enum class Op : std::uint8_t {
   constant,    ///< The immediate.
   input,       ///< The input whose number is the immediate.
   uniform,     ///< The word of the uniforms whose number is the immediate.
-  uniform_at,  ///< The word of the uniforms whose number is the operand; 0 past their end.
+  uniform_at,  ///< The word of the uniforms at the immediate plus the operand; 0 past their end.
   derivative,  ///< Of operand 0, where operand 1 is the active mask. The immediate is a Derivative.
   look_up,     ///< Code::look_ups[immediate], on the arguments that it has. Only `texel` uses it.
   texel,       ///< The result of a `look_up` whose number is the immediate.

@@ -199,14 +199,16 @@ class Scheduler {
       std::vector<Slot> slots = slots_[value];
       for (const Value operand : operands) slots.push_back(in_register(operand, value));
       add_step({Step::Kind::look_up, op, immediate}, slots);
+    } else if (op == Op::uniform_at) {
+      slots_[value] = {take_register(last_use_[value])};
+      add_step({Step::Kind::uniform_at, op, immediate},
+               {slot_of(value), in_register(operands[0], value)});
     } else {
       release(value);  // The result may overwrite an operand.
       slots_[value] = {take_register(last_use_[value])};
       std::vector<Slot> slots = slots_[value];
       for (const Value operand : operands) slots.push_back(slot_of(operand));
-      const Step::Kind kind = op == Op::derivative   ? Step::Kind::derivative
-                              : op == Op::uniform_at ? Step::Kind::uniform_at
-                                                     : Step::Kind::arithmetic;
+      const auto kind = op == Op::derivative ? Step::Kind::derivative : Step::Kind::arithmetic;
       add_step({kind, op, immediate}, slots);
     }
   }

@@ -12,9 +12,9 @@
 namespace touchstone::program {
 
 /// The most vertices or fragments that run at once. A register has a word for each.
-inline constexpr std::size_t block_lanes = 128;
-/// The lanes of the widest vector. Blocks run in whole multiples of it.
-inline constexpr std::size_t lane_group = 16;
+inline constexpr std::size_t block_lanes = 256;
+/// Blocks run in whole multiples of this, which is two of the widest vectors.
+inline constexpr std::size_t lane_group = 32;
 
 /// A register, or a shared value, which is stored only `lane_group` times.
 struct Slot {
@@ -25,8 +25,8 @@ struct Slot {
 struct Step {
   enum class Kind : std::uint8_t {
     arithmetic,    ///< Slots: the result, then the operands.
-    uniform_at,    ///< The same.
     derivative,    ///< The same.
+    uniform_at,    ///< The same, and the operand is a register.
     look_up,       ///< Slots: four results, then the arguments, all of them registers.
     jump_if_none,  ///< Goes to the step `immediate` if its one slot is zero in every lane.
   };

@@ -227,7 +227,7 @@ TEST(Shaders, TheBenchmarksShadersGiveTheSameBitsEveryWay) {
     const auto number = [&](auto...) {
       return bits(static_cast<float>((seed *= 69069) >> 22) / 300);
     };
-    Job job{132, number, Lanes(600), stage_of(file)};
+    Job job{block_lanes + 4, number, Lanes(600), stage_of(file)};
     std::generate(job.uniforms.begin(), job.uniforms.end(), number);
     EXPECT_NO_THROW(run_every_way(compile_file(file), job)) << file;
   }

@@ -189,12 +189,8 @@ Scalars State::load_uniforms(const Object& pointer) {
     for (Word i = place.type->count; i-- > 0;) waiting.push_back(part_of(place, i));
     if (place.type->count > 0) continue;
     const auto word = static_cast<Word>(place.first);
-    if (pointer.offsets.empty()) {
-      values.push_back(builder.emit(Op::uniform, {}, word));
-    } else {
-      const Value at = builder.emit(Op::add_words, {pointer.scalars[0], builder.constant(word)});
-      values.push_back(builder.emit(Op::uniform_at, {at}));
-    }
+    values.push_back(pointer.offsets.empty() ? builder.emit(Op::uniform, {}, word)
+                                             : builder.emit(Op::uniform_at, pointer.scalars, word));
   }
   return values;
 }

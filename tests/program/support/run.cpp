@@ -38,7 +38,7 @@ Word plain_result(const Code& code, const Operation& operation, const std::vecto
   const auto& [op, immediate, operands] = operation;
   if (op == Op::constant || op == Op::look_up) return immediate;
   if (op == Op::uniform) return uniforms.at(immediate);
-  if (op == Op::uniform_at) return uniform_at(uniforms, values[operands[0]][lane]);
+  if (op == Op::uniform_at) return uniform_at(uniforms, immediate + values[operands[0]][lane]);
   if (op == Op::texel) {
     Lanes arguments;
     for (const Value value : std::span(code.operations[operands[0]].operands).subspan(1)) {
