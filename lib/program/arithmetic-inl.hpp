@@ -10,6 +10,7 @@
 //   floats(float), words(Word)           the same in every lane
 //   as_floats(Words), as_words(Floats)   the same bits
 //   less_equal(Floats, Floats), less_signed(Words, Words), equal(Words, Words), giving a Mask
+//   is_number(Floats)                    the Mask of what is not NaN
 //   to_words(Mask)                       all ones or zero
 //   square_root, floor, round_even       as IEEE 754 has them
 //   from_signed(Words), to_signed(Floats)   to nearest; toward zero, of a float in range
@@ -44,7 +45,9 @@ struct ExactFunctions {
   TOUCHSTONE_LANES F flip(F x, W sign) { return L::as_floats(L::as_words(x) ^ sign); }
   TOUCHSTONE_LANES F negate(F x) { return flip(x, w(sign_bit)); }
   TOUCHSTONE_LANES F absolute(F x) { return L::as_floats(L::as_words(x) & w(~sign_bit)); }
-  TOUCHSTONE_LANES F canonical(F x) { return L::select(x == x, x, L::as_floats(w(quiet_nan))); }
+  TOUCHSTONE_LANES F canonical(F x) {
+    return L::select(L::is_number(x), x, L::as_floats(w(quiet_nan)));
+  }
 
   /// first + x * (second + x * (...)).
   template <typename... Rest>
@@ -147,7 +150,7 @@ struct ExactFunctions {
     const W denormal = L::as_words(size + f(0.5F)) - L::as_words(f(0.5F));
     const W half =
         L::select(size < f(0x1p-14F), denormal, L::select(size < f(65520), normal, w(0x7c00)));
-    return L::select(x == x, half | ((L::as_words(x) >> w(16)) & w(0x8000)), w(0x7e00));
+    return L::select(L::is_number(x), half | ((L::as_words(x) >> w(16)) & w(0x8000)), w(0x7e00));
   }
 };
 
@@ -162,7 +165,7 @@ struct Arithmetic {
   TOUCHSTONE_LANES auto is_zero(W x) { return L::equal(x, L::words(0)); }
   /// `b` if `take_b` or if `a` is NaN.
   TOUCHSTONE_LANES W number(typename L::Mask take_b, W a, W b) {
-    return L::select(f(a) == f(a), L::select(take_b, b, a), b);
+    return L::select(L::is_number(f(a)), L::select(take_b, b, a), b);
   }
 
   TOUCHSTONE_LANES W copy(W a) { return a; }

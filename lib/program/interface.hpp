@@ -24,9 +24,9 @@ enum class BuiltIn : std::uint8_t {
   point_size,
   clip_distance,
   frag_coord,
-  front_facing,
+  front_facing,  ///< A mask.
   point_coord,
-  helper_invocation,
+  helper_invocation,  ///< A mask.
   frag_depth,
   discarded,  ///< Our own output: the mask of the lanes that met a `discard`.
 };

@@ -40,6 +40,7 @@ struct VectorLanes {
   TOUCHSTONE_LANES Words select(Mask mask, Words yes, Words no) {
     return as_words(select(mask, as_floats(yes), as_floats(no)));
   }
+  TOUCHSTONE_LANES Mask is_number(Floats x) { return hn::Eq(x, x); }
   TOUCHSTONE_LANES Mask less_equal(Floats a, Floats b) { return hn::Le(a, b); }
   TOUCHSTONE_LANES Mask less_signed(Words a, Words b) {
     return hn::RebindMask(df, hn::BitCast(di, a) < hn::BitCast(di, b));
@@ -50,11 +51,11 @@ struct VectorLanes {
 #if HWY_TARGET == HWY_EMU128
   // Highway's own lose the sign of a zero, and round some values just under a half upward.
   TOUCHSTONE_LANES Floats floor(Floats x) {
-    for (std::size_t i = 0; i < lanes; ++i) x.raw[i] = std::floor(x.raw[i]);
+    for (float& lane : x.raw) lane = std::floor(lane);
     return x;
   }
   TOUCHSTONE_LANES Floats round_even(Floats x) {
-    for (std::size_t i = 0; i < lanes; ++i) x.raw[i] = std::nearbyint(x.raw[i]);
+    for (float& lane : x.raw) lane = std::nearbyint(lane);
     return x;
   }
 #else

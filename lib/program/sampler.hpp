@@ -55,7 +55,7 @@ struct LookUp {
 
 /// The lanes of one look-up. Each pointer is to `count` words, aligned to 64 bytes.
 struct LookUpLanes {
-  std::size_t count = 0;  ///< A multiple of 16.
+  std::size_t count = 0;  ///< A multiple of 32, so of any vector.
   std::array<const Word*, argument_count> arguments{};
   std::array<Word*, 4> results{};
 

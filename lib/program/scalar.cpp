@@ -26,6 +26,7 @@ struct OneLane {
   static T select(bool mask, T yes, T no) {
     return mask ? yes : no;
   }
+  static bool is_number(float x) { return !std::isnan(x); }
   static bool less_equal(float a, float b) { return a <= b; }
   static bool less_signed(Word a, Word b) { return as_signed(a) < as_signed(b); }
   static bool equal(Word a, Word b) { return a == b; }

@@ -67,7 +67,8 @@ TEST(RandomPrograms, DoWhatTheirSourceSays) {
 TEST(RandomPrograms, GiveTheSameBitsEveryWayWithDerivativesAndPolynomials) {
   for (unsigned seed = first_seed(); seed < first_seed() + programs; ++seed) {
     const RandomProgram program = random_program(seed, true);
-    ASSERT_NO_THROW(run_every_way(compile(program.source), Trial(seed).job))
+    const Spirv spirv = compile(program.source);
+    ASSERT_NO_THROW(run_every_way(seed % 4 == 0 ? with_phis(spirv) : spirv, Trial(seed).job))
         << "seed " << seed << program.source;
   }
 }

@@ -196,11 +196,12 @@ class Flow {
     const std::size_t target = call.function->position_of(label);
     fill_phis(call.function->blocks[target], lanes);
     const bool back = target <= call.block;
-    for (auto at = call.constructs.rbegin(); at != call.constructs.rend(); ++at) {
-      if (!back && target <= at->merge) break;
-      if (at->loop && at->loop->header == target) return add(at->loop->again, lanes);
-      if (at->loop) damaged("a branch within its loop", fmt::format("one to %{}", label));
-      at->leaks = true;
+    for (std::size_t i = call.constructs.size(); i-- > 0;) {
+      Construct& around = call.constructs[i];
+      if (!back && target <= around.merge) break;
+      if (around.loop && around.loop->header == target) return add(around.loop->again, lanes);
+      if (around.loop) damaged("a branch within its loop", fmt::format("one to %{}", label));
+      around.leaks = true;
     }
     if (back) damaged("a branch back to a loop's header", fmt::format("one to %{}", label));
     add(call.waiting[target], lanes);

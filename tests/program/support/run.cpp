@@ -134,10 +134,9 @@ float mock_texel(const Lanes& arguments, int channel) {
   return static_cast<float>(hash >> 24) / 255;
 }
 
-std::vector<Lanes> run_every_way(const Spirv& spirv, const Job& given) {
-  const Program optimized = read_program(spirv, {"test", given.stage});
-  const Program plain = read_program(spirv, {"test", given.stage, "", Optimization::none});
-  Job job = given;
+std::vector<Lanes> run_every_way(const Spirv& spirv, Job job) {
+  const Program optimized = read_program(spirv, {"test", job.stage});
+  const Program plain = read_program(spirv, {"test", job.stage, "", Optimization::none});
   job.uniforms.resize(plain.interface.uniform_words);
   std::vector<Lanes> inputs;
   for (const Port& port : plain.interface.inputs) {

@@ -29,7 +29,7 @@ struct Job {
 ///
 /// The program runs optimized and not, on every SIMD target, in blocks of several sizes, and quad
 /// by quad in a plain scalar loop. Throws std::logic_error unless all agree.
-std::vector<Lanes> run_every_way(const Spirv& spirv, const Job& job);
+std::vector<Lanes> run_every_way(const Spirv& spirv, Job job);
 
 /// The value of a GLSL expression for each lane of up to four operands. They are x, y, z and w as
 /// floats, i, j, k and l as integers, and u, v, s and t without a sign. A boolean gives 0 or 1.
