@@ -91,6 +91,14 @@ TEST(Shaders, FunctionsReturnFromLoopsAndWriteTheirParameters) {
             (Floats{200, 400, 600, 800}));
 }
 
+TEST(Shaders, SpecializationConstantsHaveTheirDefaults) {
+  EXPECT_EQ(run(R"(layout(constant_id = 0) const int n = 3;
+                   const int m = n > 2 ? n * 5 : 1;
+                   void main() { y = x * m; })",
+                {0, 1, 2, 3}),
+            (Floats{0, 15, 30, 45}));
+}
+
 TEST(Shaders, DerivativesAreDifferencesWithinAQuad) {
   const Floats x{1, 2, 4, 8, 0, 10, 30, 70};
   EXPECT_EQ(run("void main() { y = dFdx(x); }", x), (Floats{1, 1, 4, 4, 10, 10, 40, 40}));
@@ -164,18 +172,20 @@ TEST(Shaders, TheVertexStageGivesPositionSizeAndClipDistances) {
   EXPECT_EQ(first_lane(spirv, {5, 7}, {.stage = Stage::vertex}), (Floats{5, 7, 0, 1, 3, 0, -2}));
 }
 
+struct Recorder : Sampler {
+  std::vector<std::pair<LookUp, Lanes>> calls;
+  void look_up(const LookUp& what, const LookUpLanes& lanes) override {
+    calls.emplace_back(what, Lanes());
+    for (const Word* argument : std::span(lanes.arguments).subspan(1)) {
+      if (argument != nullptr) calls.back().second.push_back(*argument);
+    }
+  }
+};
+
 /// The first look-up of a quad whose x is 1, 2, 4, 8, and the first lane of each argument that it
 /// has.
 std::pair<LookUp, Lanes> look_up_of(const std::string& type, const std::string& call) {
-  struct Recorder : Sampler {
-    std::vector<std::pair<LookUp, Lanes>> calls;
-    void look_up(const LookUp& what, const LookUpLanes& lanes) override {
-      calls.emplace_back(what, Lanes());
-      for (const Word* argument : std::span(lanes.arguments).subspan(1)) {
-        if (argument != nullptr) calls.back().second.push_back(*argument);
-      }
-    }
-  } recorder;
+  Recorder recorder;
   const Program program =
       read_program(compile(one_in_one_out +
                            "layout(binding = 1) uniform sampler own; layout(binding = 0) uniform " +
@@ -231,6 +241,27 @@ TEST(Shaders, TheBenchmarksShadersGiveTheSameBitsEveryWay) {
     std::generate(job.uniforms.begin(), job.uniforms.end(), number);
     EXPECT_NO_THROW(run_every_way(compile_file(file), job)) << file;
   }
+}
+
+TEST(Loops, CarriesAllChangeAtOnce) {
+  Builder builder(Optimization::full);
+  const Value one = builder.constant(1);
+  const Value two = builder.constant(2);
+  builder.emit(Op::loop, {});
+  const Value a = builder.emit(Op::carry, {one, one});
+  const Value b = builder.emit(Op::carry, {two, two});
+  const Value first_turn = builder.emit(Op::carry, {all_lanes, no_lanes});
+  builder.set_next(a, b);
+  builder.set_next(b, a);
+  builder.emit(Op::repeat, {first_turn});
+  Program program;
+  program.schedule = schedule(std::move(builder).finish({a, b}, no_lanes), 0, Optimization::full);
+  const DrawValues draw(program, {});
+  Evaluator evaluator;
+  evaluator.start(draw);
+  Recorder sampler;
+  evaluator.run(1, sampler);
+  EXPECT_EQ((Lanes{evaluator.output(0)[0], evaluator.output(1)[0]}), (Lanes{2, 1}));
 }
 
 TEST(Optimization, LeavesOnlyTheWorkThatDiffersBetweenLanes) {

@@ -178,6 +178,12 @@ void run_instruction(State& state, const Instruction& in) {
     case spv::OpAccessChain:
     case spv::OpInBoundsAccessChain:
       return state.define(in[2], state.access(in));
+    case spv::OpSpecConstantOp: {
+      // It wraps an ordinary instruction, whose opcode is word 3.
+      std::vector<Word> words{in[3], in[1], in[2]};
+      words.insert(words.end(), in.words.begin() + 4, in.words.end());
+      return state.define(in[2], {&state.module.type(in[1]), result_of(state, {words})});
+    }
     case spv::OpCopyObject:
       return state.define(in[2], state.object(in[3]));
     default: {

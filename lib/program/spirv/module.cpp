@@ -168,6 +168,7 @@ void Module::add_declaration(const Instruction& in) {
     case spv::OpSpecConstantTrue:
     case spv::OpSpecConstantFalse:
     case spv::OpSpecConstantComposite:
+    case spv::OpSpecConstantOp:
     case spv::OpUndef:
     case spv::OpVariable:
       return globals.push_back(in);
@@ -253,7 +254,8 @@ Type Module::composite_type(const Instruction& in) const {
     made.count = in[3];
     if (in.opcode() == spv::OpTypeArray) {
       made.kind = Type::Kind::array;
-      made.count = integers_.contains(in[3]) ? integers_.at(in[3]) : 0;
+      if (!integers_.contains(in[3])) unsupported("an array whose length is an expression");
+      made.count = integers_.at(in[3]);
     } else {
       const bool vector = in.opcode() == spv::OpTypeVector;
       made.kind = vector ? Type::Kind::vector : Type::Kind::matrix;
