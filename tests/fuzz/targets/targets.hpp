@@ -25,6 +25,8 @@ void cache_file(Bytes bytes);
 void model_file(Bytes bytes);
 /// A case's result, as downloaded from CI.
 void result_file(Bytes bytes);
+/// As a vertex or a fragment shader.
+void spirv_file(Bytes bytes);
 /// A size, then states and raw vertices. It also checks the promises that hold for any frame.
 void device(Bytes bytes);
 
@@ -33,7 +35,7 @@ struct Target {
   void (*run)(Bytes);
 };
 
-inline constexpr std::array<Target, 12> targets{{{"frame", frame_file},
+inline constexpr std::array<Target, 13> targets{{{"frame", frame_file},
                                                  {"scene", scene_file},
                                                  {"profile", profile_file},
                                                  {"dds", dds_file},
@@ -44,6 +46,7 @@ inline constexpr std::array<Target, 12> targets{{{"frame", frame_file},
                                                  {"cache", cache_file},
                                                  {"model", model_file},
                                                  {"result", result_file},
+                                                 {"spirv", spirv_file},
                                                  {"device", device}}};
 
 }  // namespace touchstone::fuzz
