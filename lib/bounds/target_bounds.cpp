@@ -13,18 +13,21 @@ constexpr std::array channels{&Rgba8::r, &Rgba8::g, &Rgba8::b, &Rgba8::a};
 
 // The texels along one side of a level that go into texel `i` below it.
 struct Sources {
-  Sources(int i, int side, bool is_box)
-      : is_exact(is_box || side == 1 || side % 2 == 0),
-        first(is_exact ? 2 * i : std::max(2 * i - 1, 0)),
-        last(std::min(2 * i + (is_exact ? 1 : 2), side - 1)) {}
+  Sources(int i, int side, bool is_mean)
+      : first(is_mean ? 2 * i : std::max(2 * i - 1, 0)),
+        last(std::min(2 * i + (is_mean ? 1 : 2), side - 1)) {}
 
-  bool is_exact;  // Otherwise each driver weighs them in its own way.
   int first;
   int last;
 };
 
 // One end of the range of a mip texel. `sign` is -1 for the low end, and 1 for the high.
-Rgba8 reduced_texel(const Image& above, Sources across, Sources down, int sign, bool is_box) {
+Rgba8 reduced_texel(const Image& above, int column, int row, int sign, bool is_box) {
+  // If either side is odd, each driver weighs the texels in its own way, along both.
+  const auto halves = [](int side) { return side == 1 || side % 2 == 0; };
+  const bool is_mean = is_box || (halves(above.width()) && halves(above.height()));
+  const Sources across(column, above.width(), is_mean);
+  const Sources down(row, above.height(), is_mean);
   Rgba8 texel{};
   for (const auto channel : channels) {
     int sum = 0;
@@ -32,16 +35,16 @@ Rgba8 reduced_texel(const Image& above, Sources across, Sources down, int sign, 
     int most = 0;
     for (int y = down.first; y <= down.last; ++y) {
       for (int x = across.first; x <= across.last; ++x) {
-        const int level = above.at(x, y).*channel;
-        sum += level;
-        least = std::min(least, level);
-        most = std::max(most, level);
+        const int value = above.at(x, y).*channel;
+        sum += value;
+        least = std::min(least, value);
+        most = std::max(most, value);
       }
     }
     const int count = (across.last - across.first + 1) * (down.last - down.first + 1);
     // A driver may round the mean either way, and an 8-bit filter rounds twice.
     const int mean = (sum + (sign > 0 ? count - 1 : 0)) / count + (is_box ? 0 : sign);
-    const int end = across.is_exact && down.is_exact ? mean : sign * 255;
+    const int end = is_mean ? mean : sign * 255;
     texel.*channel = static_cast<std::uint8_t>(std::clamp(end, least, most));
   }
   return texel;
@@ -53,8 +56,7 @@ void add_mips(std::vector<Image>& levels, int count, int sign, bool is_box) {
     Image level = Image::uninitialized(halved(above.size()));
     for (int y = 0; y < level.height(); ++y) {
       for (int x = 0; x < level.width(); ++x) {
-        level.at(x, y) = reduced_texel(above, {x, above.width(), is_box},
-                                       {y, above.height(), is_box}, sign, is_box);
+        level.at(x, y) = reduced_texel(above, x, y, sign, is_box);
       }
     }
     levels.push_back(std::move(level));

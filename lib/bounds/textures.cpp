@@ -19,7 +19,8 @@ std::array<float, 3> reduction_weights(MipReduction filter, int above, int i) {
   const auto place = static_cast<float>(std::min<std::size_t>(i, 3));
   const auto side = static_cast<float>(above);
   const float below = (side - 1) / 2;
-  if (filter == MipReduction::other) return {(below - place) / side, below / side, (place + 1) / side};
+  if (filter == MipReduction::other)
+    return {(below - place) / side, below / side, (place + 1) / side};
   const float past_middle = (place + 0.5F) / below - 0.5F;
   return {std::max(-past_middle, 0.0F), 1 - std::abs(past_middle), std::max(past_middle, 0.0F)};
 }

@@ -17,14 +17,15 @@ double per_pixel(const Side& side) {
   return std::max(length(side.edge.per_x), length(side.edge.per_y));
 }
 
-// The whole sizes that a driver may give a point or a line. It may round to eighths first.
+// The whole sizes that a driver may give a point or a line. It may round to eighths first,
+// and ties go either way.
 struct WholeSizes {
   double least;
   double most;
 };
 WholeSizes whole_sizes(double size) {
-  const auto rounded = [](double value) { return std::max(std::floor(value + 0.5), 1.0); };
-  return {rounded(size), rounded(size + 1.0 / 16)};
+  constexpr double reach = 0.5 + 1.0 / 16;
+  return {std::max(std::ceil(size - reach), 1.0), std::max(std::floor(size + reach), 1.0)};
 }
 
 }  // namespace
@@ -90,23 +91,23 @@ void Outliner::end_line_exactly(Outline& outline, const Draw& draw, std::size_t 
 void Outliner::loosen_line(Outline& outline, const Draw& draw, std::size_t primitive) const {
   const auto ends = primitive_vertices(draw, primitive);
   const int thickness = line_thickness(draw.state);
+  const WholeSizes widths = whole_sizes(draw.state.line_width);
   const bool has_sure_pixels =
-      thickness > 1 && !may_be_clipped(draw, ends[0]) && !may_be_clipped(draw, ends[1]);
+      widths.least > 1 && !may_be_clipped(draw, ends[0]) && !may_be_clipped(draw, ends[1]);
   // A wide one may be a rectangle, which is thicker on a slant and has slanted ends.
   const Side& along = outline.sides[0];
   const double slope =
       std::min(length(along.edge.per_x), length(along.edge.per_y)) / per_pixel(along);
-  const WholeSizes widths = whole_sizes(draw.state.line_width);
-  const double widest = std::max<double>(widths.most, thickness);
-  const double radius = widest > 1 ? 0.5 * widest : 0;
+  const double radius = widths.most > 1 ? 0.5 * widths.most : 0;
   const double stretch = std::sqrt(1 + slope * slope);
   for (std::size_t i = 0; i < outline.sides.size(); ++i) {
     Side& side = outline.sides[i];
     const double error = i < 2 ? profile_.line_error : end_error() + radius * slope / stretch;
-    const double thicker = i < 2 ? radius * (stretch - 1) + (widest - thickness) / 2 : 0;
+    const double thicker = i < 2 ? radius * (stretch - 1) + (widths.most - thickness) / 2 : 0;
+    const double thinner = i < 2 ? (thickness - widths.least) / 2 : 0;
     side.possible -= whole((error + thicker) * per_pixel(side));
-    side.sure =
-        has_sure_pixels ? side.sure + whole(error * per_pixel(side)) : outline.edges.area + 1;
+    side.sure = has_sure_pixels ? side.sure + whole((error + thinner) * per_pixel(side))
+                                : outline.edges.area + 1;
   }
   // It may take attributes from the nearest point of the line, which halves a diagonal's gradients.
   outline.position_error += end_error() + radius * slope;

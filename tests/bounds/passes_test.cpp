@@ -92,6 +92,7 @@ TEST(BoundsOfState, TellWidthsAndSizesApart) {
     EXPECT_TRUE(tells_apart(frame(3), frame(5)));
     // A driver may round to eighths of a pixel, and then to whole ones.
     EXPECT_TRUE(within_bounds(frame(3.47F), rendered(frame(4)).image));
+    EXPECT_TRUE(within_bounds(frame(2.53F), rendered(frame(2)).image));
   }
 }
 
