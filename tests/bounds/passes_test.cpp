@@ -108,8 +108,8 @@ TEST(BoundsOfStencil, ADoubtfulValueLeavesBothColorsAndNothingBetween) {
   EXPECT_EQ(explain(frame, 20, 8).bounds.high.r, 0);
 }
 
-Frame screen_showing(std::uint32_t color, float scale) {
-  const TextureRef screen = Texture::color_target({64, 64}, Mips::box);
+Frame screen_showing(std::uint32_t color, float scale, int height = 64) {
+  const TextureRef screen = Texture::color_target({64, height}, Mips::box);
   FrameBuilder builder(size);
   builder.begin_pass({.color = screen}).clear({.color = Rgba8{60, 60, 60, 255}});
   builder.draw(quad(7.5F, 7.5F, 47.5F, 47.5F, color)).begin_pass(builder.main_pass());
@@ -129,6 +129,12 @@ TEST(BoundsOfPasses, AFaultInATextureShowsThroughEveryLevel) {
   const PixelBounds shown = explain(frame, 20, 20).bounds;
   EXPECT_TRUE(shown.low.r <= within.low.r && within.low.r <= 200 && within.low.r >= 198);
   EXPECT_TRUE(shown.high.r >= within.high.r && shown.high.r <= 203);
+}
+
+// The red square starts at column 4 of the first mip.
+TEST(BoundsOfPasses, AnOddHeightLetsAMipBlurSidewaysToo) {
+  EXPECT_LT(explain(screen_showing(red, 0.5F), 3, 12).bounds.high.r, 80);
+  EXPECT_GT(explain(screen_showing(red, 0.5F, 63), 3, 12).bounds.high.r, 180);
 }
 
 TEST(BoundsOfPasses, DepthsTieWithThoseOfAnEarlierPassAndOfItsCopy) {
