@@ -96,8 +96,9 @@ Batches batch(const Frame& frame, bool snaps) {
   for (const Command& command : frame.commands()) std::visit(batcher, command);
   const auto needs_alpha = [](const Command& command) {
     // A target without that channel could not be copied to, and would have an opaque border.
-    return writes_alpha(command) || std::holds_alternative<Copy>(command) ||
-           std::holds_alternative<RenderPass>(command);
+    bool reads_target = false;
+    for_each_texture(command, [&](const TextureRef& read) { reads_target |= read->is_target(); });
+    return writes_alpha(command) || std::holds_alternative<Copy>(command) || reads_target;
   };
   batcher.batches.uses_alpha = std::ranges::any_of(frame.commands(), needs_alpha);
   return std::move(batcher.batches);

@@ -49,7 +49,7 @@ std::string alpha_test(AlphaTest test) {
   if (test.compare == Compare::always) return "";
   if (test.compare == Compare::never) return "discard;\n";
   constexpr std::array failing{"", "", ">=", ">", "!=", "==", "<", "<="};
-  return fmt::format("if (roundEven(c.a * 255.0) {} {}.0) discard;\n",
+  return fmt::format("if (roundEven(clamp(c.a, 0.0, 1.0) * 255.0) {} {}.0) discard;\n",
                      failing.at(static_cast<std::size_t>(test.compare)), test.reference);
 }
 
