@@ -136,7 +136,7 @@ TEST_F(Golden, ApprovingWritesThePictureWithItsVersionAndOnlyOnce) {
   ASSERT_TRUE(check(image).failed());
   EXPECT_THAT(approve_case(), is_one(Action::written));
   EXPECT_THAT(load_picture(files.golden).text,
-              ElementsAre(testing::Pair(pixel_rules_keyword, "1")));
+              ElementsAre(testing::Pair(pixel_rules_keyword, "2")));
   EXPECT_THAT(approve_case(), is_one(Action::unchanged));
   EXPECT_FALSE(check(image).failed());
 }
