@@ -68,11 +68,38 @@ std::vector<PassRole> find_roles(std::span<const FramePass> passes, const Textur
   return roles;
 }
 
+// What a shown pass reads stays in memory as long as the plan does.
+void check_kept(std::uint64_t bytes) {
+  if (bytes <= Limits().texel_bytes) return;
+  throw Error(
+      fmt::format("bounds: what the picture's passes read of earlier ones passes the limit "
+                  "`texel_bytes`: expected at most {}, found {}",
+                  Limits().texel_bytes, bytes));
+}
+
+// Of the ranges of each version of a color target that a shown pass reads.
+std::uint64_t kept_texture_bytes(std::span<const FramePass> passes,
+                                 std::span<const PassRole> roles) {
+  std::uint64_t bytes = 0;
+  TargetSet counted;
+  for (std::size_t i = 0; i < passes.size(); ++i) {
+    counted.erase(passes[i].pass.color.get());
+    if (!roles[i].is_shown) continue;
+    for_each_target_read(passes[i], [&](const Texture& target) {
+      const bool is_color = target.kind() != TextureKind::depth_target;
+      if (is_color && counted.insert(&target).second) bytes += 2 * target.texel_bytes();
+    });
+  }
+  return bytes;
+}
+
 // Goes through a frame's passes, and holds the latest bounds of each target.
 class Carrier {
  public:
-  Carrier(const GpuModel& gpu, double slack, ThreadPool& pool)
-      : gpu_(gpu), slack_(slack), pool_(pool), tiles_(pool.threads()) {}
+  Carrier(const GpuModel& gpu, double slack, ThreadPool& pool, std::uint64_t texture_bytes)
+      : gpu_(gpu), slack_(slack), pool_(pool), tiles_(pool.threads()), kept_bytes_(texture_bytes) {
+    check_kept(kept_bytes_);
+  }
 
   void add(const FramePass& pass, const PassRole& role) {
     const bool stores = role.stores_color || role.stores_depth;
@@ -85,7 +112,7 @@ class Carrier {
     if (!role.is_shown) return;
     if (role.has_color) sources.color.reset();
     if (role.has_depth) sources.depth.reset();
-    count_kept(sources);
+    count_kept_tiles(sources);
     shown_.emplace_back(pass, std::move(bins), std::move(sources));
   }
 
@@ -141,8 +168,7 @@ class Carrier {
     planes = std::make_shared<Planes>(tile);
   }
 
-  // What a shown pass reads stays in memory as long as the plan does.
-  void count_kept(const PassSources& sources) {
+  void count_kept_tiles(const PassSources& sources) {
     const auto count_tiles = [&]<typename Planes>(const StoredTiles<Planes>& tiles) {
       for (const auto& tile : tiles) {
         if (tile && kept_.insert(tile.get()).second) kept_bytes_ += sizeof(Planes);
@@ -151,15 +177,7 @@ class Carrier {
     if (sources.color) count_tiles(*sources.color);
     if (sources.depth) count_tiles(*sources.depth);
     for (const auto& [target, tiles] : sources.depths) count_tiles(tiles);
-    for (const auto& [target, ranges] : sources.textures) {
-      if (kept_.insert(ranges.get()).second) kept_bytes_ += 2 * target->texel_bytes();
-    }
-    if (kept_bytes_ > Limits().texel_bytes) {
-      throw Error(
-          fmt::format("bounds: what the picture's passes read of earlier ones passes the "
-                      "limit `texel_bytes`, which is {}",
-                      Limits().texel_bytes));
-    }
+    check_kept(kept_bytes_);
   }
 
   const GpuModel& gpu_;
@@ -171,7 +189,7 @@ class Carrier {
   std::unordered_map<const Texture*, StoredTiles<DepthPlanes>> depths_;
   std::unordered_map<const Texture*, std::shared_ptr<const TexelRanges>> textures_;
   std::unordered_set<const void*> kept_;
-  std::uint64_t kept_bytes_ = 0;
+  std::uint64_t kept_bytes_;
   std::vector<PassPlan> shown_;
 };
 
@@ -180,7 +198,7 @@ class Carrier {
 std::vector<PassPlan> plan_passes(const Frame& frame, const TextureRef& shown, const GpuModel& gpu,
                                   double slack, ThreadPool& pool) {
   const std::vector<PassRole> roles = find_roles(frame.passes(), shown);
-  Carrier carrier(gpu, slack, pool);
+  Carrier carrier(gpu, slack, pool, kept_texture_bytes(frame.passes(), roles));
   for (std::size_t i = 0; i < roles.size(); ++i) carrier.add(frame.passes()[i], roles[i]);
   return carrier.finish();
 }

@@ -1,6 +1,9 @@
 // Bounds through passes, stencil and the rest of the raster state: they hold the right pictures,
 // and are narrow enough to leave out wrong ones.
+#include <gmock/gmock.h>
+
 #include "bounds/shots.hpp"
+#include "support/pixels.hpp"
 #include "support/random_frames.hpp"
 #include "touchstone/explain.hpp"
 
@@ -135,6 +138,18 @@ TEST(BoundsOfPasses, AFaultInATextureShowsThroughEveryLevel) {
 TEST(BoundsOfPasses, AnOddHeightLetsAMipBlurSidewaysToo) {
   EXPECT_LT(explain(screen_showing(red, 0.5F), 3, 12).bounds.high.r, 80);
   EXPECT_GT(explain(screen_showing(red, 0.5F, 63), 3, 12).bounds.high.r, 180);
+}
+
+TEST(BoundsOfPasses, TooManyVersionsOfATextureAreRefusedAtOnce) {
+  const TextureRef screen = Texture::color_target({8192, 8192});
+  FrameBuilder builder(size);
+  for (int i = 0; i < 9; ++i) {
+    builder.begin_pass({.color = screen}).clear({.color = opaque_black});
+    builder.begin_pass(builder.main_pass()).draw(sheet(size, red, {.texture = screen}));
+  }
+  const Frame frame = builder.finish();
+  EXPECT_THAT(error_of([&] { (void)compute_bounds(frame); }),
+              testing::HasSubstr("`texel_bytes`: expected at most 4294967296, found 4831838208"));
 }
 
 TEST(BoundsOfPasses, DepthsTieWithThoseOfAnEarlierPassAndOfItsCopy) {
