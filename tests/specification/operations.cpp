@@ -1,31 +1,9 @@
 // What a shaded fragment does to its pixel: the three tests, then blending or the logic operation.
 #include "specification/shades.hpp"
+#include "support/comparison.hpp"
 
 namespace touchstone::specification {
 namespace {
-
-template <typename Value>
-bool passes(Compare compare, Value left, Value right) {
-  switch (compare) {
-    case Compare::always:
-      return true;
-    case Compare::never:
-      return false;
-    case Compare::less:
-      return left < right;
-    case Compare::less_equal:
-      return left <= right;
-    case Compare::equal:
-      return left == right;
-    case Compare::not_equal:
-      return left != right;
-    case Compare::greater_equal:
-      return left >= right;
-    case Compare::greater:
-      return left > right;
-  }
-  std::abort();
-}
 
 int stencil_result(StencilOp operation, int value, int reference) {
   switch (operation) {
@@ -159,15 +137,15 @@ Rgba8 written_color(const State& state, const Color& c, Rgba8 behind) {
 
 Pixel apply(const State& state, const Fragment& fragment, Pixel pixel) {
   if (const auto& test = state.alpha_test) {
-    if (!passes<int>(test->compare, byte(fragment.color[alpha]), test->reference)) return pixel;
+    if (!holds<int>(test->compare, byte(fragment.color[alpha]), test->reference)) return pixel;
   }
 
   // A default Stencil passes every fragment and changes nothing.
   const Stencil front = state.stencil.value_or(Stencil{});
   const Stencil stencil = fragment.faces_back ? state.stencil_back.value_or(front) : front;
-  const bool passes_stencil = passes(stencil.compare, stencil.reference & stencil.read_mask,
-                                     pixel.stencil & stencil.read_mask);
-  const bool passes_depth = passes(state.depth_test, fragment.depth, pixel.depth);
+  const bool passes_stencil = holds(stencil.compare, stencil.reference & stencil.read_mask,
+                                    pixel.stencil & stencil.read_mask);
+  const bool passes_depth = holds(state.depth_test, fragment.depth, pixel.depth);
   StencilOp operation = stencil.fail;
   if (passes_stencil) operation = passes_depth ? stencil.pass : stencil.depth_fail;
   const int changed = stencil_result(operation, pixel.stencil, stencil.reference);

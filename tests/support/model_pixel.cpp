@@ -3,32 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "support/comparison.hpp"
 #include "support/model_color.hpp"
 
 namespace touchstone::model {
 namespace {
-
-bool holds(Compare compare, double a, double b) {
-  switch (compare) {
-    case Compare::always:
-      return true;
-    case Compare::never:
-      return false;
-    case Compare::less:
-      return a < b;
-    case Compare::less_equal:
-      return a <= b;
-    case Compare::equal:
-      return a == b;
-    case Compare::not_equal:
-      return a != b;
-    case Compare::greater_equal:
-      return a >= b;
-    case Compare::greater:
-      return a > b;
-  }
-  std::abort();
-}
 
 // The exact outcome. Marks the pixel undecided if values in range could give the other one.
 bool passes(Compare compare, Value a, Value b, Pixel& pixel) {
