@@ -5,6 +5,7 @@
 #include <map>
 #include <tuple>
 
+#include "core/commands.hpp"
 #include "core/primitives.hpp"
 #include "core/state_tables.hpp"
 
@@ -37,7 +38,7 @@ class Batcher {
   void operator()(OverlayMark /*mark*/) const {}
 
   void operator()(const RenderPass& pass) {
-    size_ = (pass.color ? pass.color : pass.depth)->size();
+    size_ = first_target(pass)->size();
     stored_.clear();
     batches.steps.emplace_back(pass);
   }

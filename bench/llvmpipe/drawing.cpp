@@ -99,7 +99,7 @@ class LlvmpipeDrawing::Recording {
  private:
   void record(const RenderPass& pass) {
     pass_ = pass;
-    const Size own = (pass.color ? pass.color : pass.depth)->size();
+    const Size own = first_target(pass)->size();
     if (!pass_.depth) pass_.depth = Texture::depth_target(own);
     calls.emplace_back([own, framebuffer = attach(pass_)] {
       glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);

@@ -11,10 +11,6 @@
 namespace touchstone {
 namespace {
 
-const TextureRef& followed_target(const FramePass& each) {
-  return each.pass.color ? each.pass.color : each.pass.depth;
-}
-
 // The last of `passes` that has commands for `texture`.
 std::optional<std::size_t> last_to_draw(std::span<const FramePass> passes,
                                         const TextureRef& texture) {
@@ -56,14 +52,14 @@ TextureRef target_by_name(std::span<const FramePass> passes, std::string_view na
   const FramePass* found = nullptr;
   for (const FramePass& each : passes) {
     if (name.empty() || each.pass.name != name) continue;
-    if (found != nullptr && followed_target(*found) != followed_target(each)) {
+    if (found != nullptr && first_target(found->pass) != first_target(each.pass)) {
       throw Error(fmt::format(
           "pass: {} and {} are both called \"{}\", and have different targets; give the number",
           found - passes.data(), &each - passes.data(), name));
     }
     found = &each;
   }
-  return found != nullptr ? followed_target(*found) : nullptr;
+  return found != nullptr ? first_target(found->pass) : nullptr;
 }
 
 // Each is quoted, and followed by a comma.
@@ -103,7 +99,7 @@ TextureRef target_of_pass(const Frame& frame, std::string_view pass) {
     throw Error(fmt::format("pass: expected {}or a number from 0 to {}, found \"{}\"",
                             first_names(passes), passes.size() - 1, pass));
   }
-  return followed_target(passes[index]);
+  return first_target(passes[index].pass);
 }
 
 void bounds::add_context(Explanation& explanation, const Frame& frame, const TextureRef& target) {

@@ -34,6 +34,11 @@ void for_each_texture(const Command& command, const Action& action) {
       [](const OverlayMark&) {}, [](const RenderPass&) {});
 }
 
+/// The target that stands for a pass, and gives its size: its color target, if it has one.
+inline const TextureRef& first_target(const RenderPass& pass) {
+  return pass.color ? pass.color : pass.depth;
+}
+
 /// The pixels that a Copy sets. The target's (x, y) comes from the source's (x + dx, y + dy).
 struct CopiedPixels {
   Box box;

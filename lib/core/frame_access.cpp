@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "core/commands.hpp"
+
 namespace touchstone {
 
 Frame FrameAccess::make(RenderPass main_pass, std::vector<Command> commands,
@@ -12,7 +14,7 @@ Frame FrameAccess::make(RenderPass main_pass, std::vector<Command> commands,
 
   std::vector<FramePass> passes;
   const auto begin = [&](RenderPass pass, std::size_t first) {
-    const Size size = (pass.color ? pass.color : pass.depth)->size();
+    const Size size = first_target(pass)->size();
     passes.push_back({std::move(pass), size, first, frame.commands().subspan(first)});
   };
   begin(std::move(main_pass), 0);

@@ -46,7 +46,7 @@ struct FrameBuilder::Contents {
   bool in_overlay = false;
 
   [[nodiscard]] geometry::CommandPlace place() const { return {pass, in_overlay}; }
-  [[nodiscard]] Size pass_size() const { return (pass.color ? pass.color : pass.depth)->size(); }
+  [[nodiscard]] Size pass_size() const { return first_target(pass)->size(); }
 
   void check_room(std::uint64_t more_triangles = 0) const {
     check_limit("draws", commands.size() + 1, limits.draws);

@@ -4,6 +4,8 @@
 #include <iterator>
 #include <vector>
 
+#include "core/commands.hpp"
+
 namespace touchstone {
 namespace {
 
@@ -51,7 +53,7 @@ class RandomFrame {
   }
 
   void add_command(bool is_first) {
-    const Size size = (pass().color ? pass().color : pass().depth)->size();
+    const Size size = first_target(pass())->size();
     RandomDraws random(random_.bits(), size);
     if (random.chance(is_first ? 0.7 : 0.1)) {
       Clear clear = random.clear(!is_first);

@@ -7,6 +7,7 @@
 #include <set>
 #include <utility>
 
+#include "core/commands.hpp"
 #include "core/file_watch.hpp"
 #include "core/finish.hpp"
 #include "harness/judge.hpp"
@@ -36,7 +37,7 @@ std::uint64_t bytes_to_judge(const Frame& frame, bool bounded) {
   std::set<const Texture*> targets;
   std::uint64_t pixels = 0;
   for (const FramePass& each : frame.passes()) {
-    const TextureRef& target = each.pass.color ? each.pass.color : each.pass.depth;
+    const TextureRef& target = first_target(each.pass);
     if (targets.insert(target.get()).second) pixels += each.size.area();
   }
   return pixels * per_bounded_pixel;

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "core/commands.hpp"
+
 namespace touchstone::vulkan {
 namespace {
 
@@ -26,7 +28,7 @@ FrameTargets::FrameTargets(Recorder& recorder, ScreenPasses& screen, const Frame
 }
 
 bool FrameTargets::is_of_scene(const RenderPass& pass) const {
-  return of_scene_.contains((pass.color ? pass.color : pass.depth).get());
+  return of_scene_.contains(first_target(pass).get());
 }
 
 ImageShape FrameTargets::shape(TextureKind kind, Size size, bool of_scene) const {
