@@ -29,6 +29,9 @@ foreach(layer core modules image geometry program software bounds scene model fo
               c cli)
   add_subdirectory(${layer})
 endforeach()
+if(TOUCHSTONE_OPENGL AND TOUCHSTONE_SHADER_COMPILER)
+  add_subdirectory(gl)
+endif()
 
 touchstone_use_internals(touchstone_vulkan)
 touchstone_export_only(touchstone_vulkan ${CMAKE_CURRENT_SOURCE_DIR}/cmake/exports.map)

@@ -30,6 +30,7 @@ MAY_INCLUDE: dict[str, tuple[str, ...]] = {
     + ("formats/content_hash.hpp", "formats/state_fields.hpp"),
     "modules": ("image/pictures/codec.hpp", "formats/gltf/mesh_codecs.hpp")
     + ("vulkan/user/compiler_module.hpp",),
+    "gl": ("geometry/", "program/", "image/blocks/", "modules/shader_compiler/"),
     "c": (),
     "cli": ("formats/json/json.hpp",),
 }

@@ -1,0 +1,82 @@
+// A context: a kind of OpenGL, and the state of every chapter.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <type_traits>
+#include <vector>
+
+#include "gl/context/errors.hpp"
+#include "gl/context/types.hpp"
+
+namespace touchstone::gl {
+
+enum class Api : std::uint8_t { gl21, gl33, core33, es20, es30 };
+
+/// At most one object of each type, made on first use.
+class StateSet {
+ public:
+  StateSet();
+
+  template <typename State>
+  State& get(Context& context) {
+    std::shared_ptr<void>& held = slots_[slot<State>];
+    if (!held) [[unlikely]] {
+      if constexpr (!std::is_aggregate_v<State> && std::is_constructible_v<State, Context&>) {
+        held = std::shared_ptr<void>(new State(context), &destroy<State>);
+      } else {
+        held = std::shared_ptr<void>(new State(), &destroy<State>);
+      }
+    }
+    return *static_cast<State*>(held.get());
+  }
+
+ private:
+  static std::size_t next_slot();
+  template <typename State>
+  static inline const std::size_t slot = next_slot();
+  template <typename State>
+  static void destroy(void* state) {
+    delete static_cast<State*>(state);
+  }
+
+  std::vector<std::shared_ptr<void>> slots_;
+};
+
+class Context {
+ public:
+  /// Joins the share group of `sharing`, if there is one.
+  Context(Api kind, const Context* sharing);
+  Context(const Context&) = delete;
+  Context& operator=(const Context&) = delete;
+
+  template <typename State>
+  State& state() {
+    return own_.get<State>(*this);
+  }
+  /// It may outlive this context, so it keeps no reference to it.
+  template <typename State>
+  State& shared() {
+    return shared_->get<State>(*this);
+  }
+
+  [[nodiscard]] bool is_es() const { return api == Api::es20 || api == Api::es30; }
+  /// Whether it has fixed function, display lists and all else that the core profile dropped.
+  [[nodiscard]] bool is_legacy() const { return api == Api::gl21 || api == Api::gl33; }
+  /// OpenGL 3.3 or ES 3.0.
+  [[nodiscard]] bool is_second_level() const { return api != Api::gl21 && api != Api::es20; }
+  /// Whether its version, or one of its extensions, defines an enum of this value.
+  [[nodiscard]] bool has_enum(GLenum value) const;
+
+  /// Changes whenever any context's state, other than a current vertex attribute, may have.
+  [[nodiscard]] static std::uint64_t revision();
+
+  const Api api;
+  int active_texture = 0;  ///< Below max_combined_texture_units.
+
+ private:
+  std::shared_ptr<StateSet> shared_;
+  StateSet own_;
+};
+
+}  // namespace touchstone::gl

@@ -1,0 +1,59 @@
+// What drawing needs of shaders and fixed function. Those chapters define it.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "gl/draw/surface.hpp"
+#include "gl/vertices/attributes.hpp"
+
+namespace touchstone::gl {
+
+/// What is rasterized, after the polygon mode.
+enum class Rasterized : std::uint8_t { points, lines, polygons };
+
+enum class ShadingPurpose : std::uint8_t {
+  draw,
+  /// The vertex stage alone, for the raster position, selection and feedback. Its varyings are at
+  /// the locations of `feedback_location`, and those that it does not write are left out.
+  feedback,
+  /// The fragment stage alone, for bitmaps and pixel rectangles. The vertex program hands on the
+  /// position, which is in clip space, and the colors, fog coordinate and texture coordinates.
+  pixels,
+};
+
+namespace feedback_location {
+inline constexpr int color = 0;
+inline constexpr int secondary_color = 1;
+inline constexpr int fog_coordinate = 2;
+inline constexpr int texture_coordinates = 3;  ///< Of unit 0, which the others follow.
+}  // namespace feedback_location
+
+struct ShadingRequest {
+  const DrawSurface& surface;
+  ShadingPurpose purpose = ShadingPurpose::draw;
+  Rasterized rasterized = Rasterized::polygons;
+  /// The attributes that differ between vertices. Any other is its current_value(), and may be
+  /// read as an input or put in a uniform, whichever is faster.
+  AttributeSet varying = 0;
+  /// For polygons while their stipple is on: 32 rows from the bottom, with bit x for column x.
+  const std::array<std::uint32_t, 32>* stipple = nullptr;
+};
+
+/// The attribute that a location of the vertex program reads.
+struct ShadingInput {
+  int location = 0;
+  Attribute attribute = Attribute::position;
+};
+
+/// Raises the error that a draw now has, such as for samplers of two types on one unit. Returns
+/// false if draws do nothing, as in ES without a program.
+bool check_shading(Context& c);
+
+/// Sets the programs of `draw`, with their uniforms and textures, or else the fixed stages' members
+/// of its state: textures, specular, fog and the alpha test. The rest of its state is set already.
+/// Returns the vertex program's inputs.
+std::vector<ShadingInput> shade(Context& c, const ShadingRequest& request, ProgramDraw& draw);
+
+}  // namespace touchstone::gl

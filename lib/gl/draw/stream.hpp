@@ -1,0 +1,22 @@
+// The commands of all contexts, in one order, on their way to the one device.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+
+#include "touchstone/device.hpp"
+
+namespace touchstone::gl {
+
+/// Where to add one command for `pass`. `bytes` is roughly the memory that the command keeps alive.
+/// Waiting commands run when they hold too much, so do not keep the builder.
+FrameBuilder& commands_for(const RenderPass& pass, std::size_t bytes = 0);
+
+/// Runs the waiting commands.
+void finish_commands();
+
+/// What `target` holds after all commands so far.
+TargetContents read_target(const TextureRef& target, const std::optional<Rect>& rect = {});
+
+}  // namespace touchstone::gl

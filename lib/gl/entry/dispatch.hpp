@@ -1,0 +1,40 @@
+// What happens around every call.
+#pragma once
+
+#include <mutex>
+
+#include "gl/context/chapter.hpp"
+#include "gl/entry/entry_point.hpp"
+
+namespace touchstone::gl {
+
+/// What the dispatcher keeps for a context.
+struct CallState {
+  std::uint64_t calls = 0;   ///< Those that the program has made.
+  const char* command = "";  ///< The one that is running.
+  bool in_primitive = false;
+  bool vertices_waiting = false;  ///< From primitives that have ended and are not drawn yet.
+  bool messages_waiting = false;  ///< For the debug callback.
+  GLenum list_mode = 0;           ///< While a display list is open, GL_COMPILE or the other.
+  GLenum error = GL_NO_ERROR;
+};
+
+/// The one lock, which guards all shared objects, the window systems and the device.
+std::mutex& driver_mutex();
+
+/// Null if the calling thread has none.
+Context* current_context();
+/// The caller holds the lock. Draws what waits in the context that was current.
+void make_current(Context* context);
+
+/// Notes that state has changed outside a command, as when a window is resized.
+void count_revision();
+
+/// Carries out a command of a display list, and takes its errors.
+void execute(Context& c, const EntryPoint& entry, const Word* arguments);
+void execute(Context& c, const EntryPoint& entry, const Replay& replay);
+
+/// Called in a catch block, turns the exception into an error of `c`, if there is one, or a report.
+void take_error(Context* c);
+
+}  // namespace touchstone::gl

@@ -1,0 +1,50 @@
+// A command as the dispatcher and display lists know it: a description, and arguments as words.
+#pragma once
+
+#include <cstring>
+
+#include "gl/context/errors.hpp"
+#include "gl/context/numbers.hpp"
+#include "gl/entry/tables.hpp"
+
+namespace touchstone::gl {
+
+enum class EntryKind : std::uint8_t {
+  attribute,  ///< Sets a vertex attribute. It touches nothing that is shared.
+  primitive,  ///< Any other that may come between glBegin and glEnd.
+  reading,    ///< Changes no state that a draw depends on.
+  changing,
+};
+
+struct EntryPoint {
+  const char* name;
+  Word (*run)(Context&, const Word* arguments);
+  /// Adds the call to the open display list. Null for a command that lists never hold.
+  void (*record)(Context&, const EntryPoint&, const Word* arguments);
+  ApiSet apis;
+  std::uint8_t arity;
+  EntryKind kind;
+};
+
+template <typename Value>
+Word to_word(Value value) {
+  Word word = 0;
+  std::memcpy(&word, &value, sizeof(Value));
+  return word;
+}
+
+template <typename Value>
+Value from_word(Word word) {
+  Value value;
+  std::memcpy(&value, &word, sizeof(Value));
+  return value;
+}
+
+inline void require_numbers(const void* numbers, GLsizei count) {
+  require(numbers != nullptr || count <= 0, GL_INVALID_VALUE, "the array is null");
+}
+
+/// A program's call, in the calling thread's context. Without one it does nothing.
+Word enter(const EntryPoint& entry, const Word* arguments);
+
+}  // namespace touchstone::gl
