@@ -19,18 +19,19 @@ MAY_INCLUDE: dict[str, tuple[str, ...]] = {
     "core": (),
     "image": (),
     "program": (),
+    "compiler": ("program/", "image/"),
     "geometry": ("program/",),
     "software": ("program/",),
     "bounds": ("program/", "software/"),
-    "vulkan": ("program/", "image/", "geometry/polygon_clipper.hpp"),
+    "vulkan": ("program/", "compiler/", "image/", "geometry/polygon_clipper.hpp"),
     "scene": ("geometry/",),
     "model": ("geometry/", "scene/"),
-    "formats": ("image/", "model/asset/", "model/script/", "scene/checks.hpp"),
+    "formats": ("image/", "program/", "model/asset/", "model/script/", "scene/checks.hpp"),
     "harness": ("image/pictures/", "image/picture_parts.hpp", "formats/json/")
     + ("formats/content_hash.hpp", "formats/state_fields.hpp"),
     "modules": ("image/pictures/codec.hpp", "formats/gltf/mesh_codecs.hpp")
-    + ("vulkan/user/compiler_module.hpp",),
-    "gl": ("geometry/", "program/", "image/blocks/", "modules/shader_compiler/"),
+    + ("compiler/compiler_module.hpp",),
+    "gl": ("geometry/", "program/", "image/blocks/", "compiler/"),
     "c": (),
     "cli": ("formats/json/json.hpp",),
 }

@@ -44,6 +44,7 @@ struct ClipSpace {
   std::optional<Viewport> viewport{};  ///< By default, the whole target.
   DepthRange depth_range{};
   std::vector<ClipPlane> clip_planes{};
+  bool clamp_depth = false;  ///< Leaves out the near and far planes. Depth still stays in 0..1.
 
   friend bool operator==(const ClipSpace&, const ClipSpace&) = default;
 };

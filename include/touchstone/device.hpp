@@ -33,11 +33,18 @@ struct Rendering {
   std::vector<std::string> warnings{};
 };
 
-/// What a target holds: a color, or else a depth and a stencil value, for each pixel.
+/// What a target holds: a color, or else a depth and a stencil value, for each pixel. Several
+/// samples are resolved, as by a Copy.
 struct TargetContents {
-  Image color{};
+  Image color{};  ///< For the 8-bit formats.
   DepthImage depth{};
   StencilImage stencil{};
+  Texels texels{};  ///< For the other color formats.
+};
+
+struct DrawCounts {
+  std::uint64_t dropped = 0;  ///< As in Rendering.
+  std::uint64_t passed = 0;   ///< The samples of `counted` draws that passed every test.
 };
 
 /// Turns frames into images. Use each device from one thread at a time; separate devices may
@@ -61,10 +68,10 @@ class TOUCHSTONE_API Device {
   virtual void render_into(const Frame& frame, Rendering& rendering) = 0;
 
   /// Draws `frame` over what earlier calls left in its targets, and holds the results until each
-  /// target's last TextureRef is gone. Returns the count of dropped primitives. Throws Error,
+  /// target's last TextureRef is gone. Throws Error,
   /// having drawn nothing, for a frame with another look or shaders. A device of your own that
   /// only renders whole frames can leave this and read() as they are: they throw Error.
-  virtual std::uint64_t go_on(const Frame& frame);
+  virtual DrawCounts go_on(const Frame& frame);
 
   /// What go_on() has left in `rect` of `target`, or in all of it.
   /// Throws Error unless it is a target, and `rect` has pixels and lies within it.

@@ -1,6 +1,7 @@
 // A frame: the passes of screen-space draws that every device, file and check shares.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -14,6 +15,7 @@
 #include "touchstone/clip_space.hpp"
 #include "touchstone/export.hpp"
 #include "touchstone/limits.hpp"
+#include "touchstone/program.hpp"
 #include "touchstone/state.hpp"
 #include "touchstone/vertex.hpp"
 
@@ -21,6 +23,7 @@ namespace touchstone {
 
 struct DrawEnhancements;   // enhancements.hpp
 struct FrameEnhancements;  // enhancements.hpp
+struct ProgramDraw;        // program_draw.hpp
 
 /// How vertices are grouped. Those left over draw nothing.
 enum class Primitive : std::uint8_t { triangles, strip, fan, lines, points };
@@ -34,6 +37,15 @@ struct Draw {
   Buffer<Uv> uv2{};  ///< For the second stage: one per vertex, or none.
   std::shared_ptr<const DrawEnhancements> enhancements{};  ///< Only other looks read these.
   Buffer<VertexMark> marks{};  ///< One per vertex, or none. FrameBuilder makes them.
+  /// A fragment program, which takes the place of the state's textures, specular and fog. In a
+  /// frame, such a draw has no points, and a flat varying is the same at all of a primitive's
+  /// corners; nor has a multisampled pass any points or lines. FrameBuilder sees to those.
+  BoundProgram program{};
+  /// varying_count() for each vertex; an integer has its bits there. Given none, FrameBuilder fills
+  /// locations 0 to 3 with the vertex's color, specular, uv and uv2.
+  Buffer<float> varyings{};
+  /// As many or none: how far a GPU's own vertex stage may be from each. FrameBuilder makes them.
+  Buffer<float> varying_errors{};
 };
 
 /// A draw whose vertices are in clip space. FrameBuilder makes a Draw of it.
@@ -44,22 +56,31 @@ struct ClipDraw {
   Buffer<ClipVertex> vertices{};
   std::optional<Buffer<std::uint32_t>> indices{};
   Buffer<Uv> uv2{};
+  BoundProgram program{};
+  Buffer<float> varyings{};
 };
 
 /// Sets what it names, within `rect` if it has one.
 struct Clear {
-  std::optional<Rgba8> color{};
+  std::optional<Rgba8> color{};  ///< For every color target.
   std::optional<float> depth{};
   std::optional<Rect> rect{};
   std::optional<std::uint8_t> stencil{};
+  /// A color as a program would give it, for any format. FrameBuilder then sets `color` to the
+  /// nearest.
+  std::optional<std::array<double, 4>> value{};
 };
 
-/// Puts pixels of a texture's level 0 into the pass's color target as they are or, if it is a depth
-/// target, into the pass's. What lies outside either is left out.
+/// Puts pixels of a picture's or target's level 0 into the pass's first color target as they are
+/// or, if they are depths or stencil values, into its depth target. What lies outside either is
+/// left out. A pixel goes to all of the target's samples, and several samples go to one as their
+/// mean; of integers, depths and stencil values, as the first.
 struct Copy {
   TextureRef source{};
   std::optional<Rect> rect{};  ///< Of the source. By default, all of it.
   PixelPosition to{};          ///< Where the top-left pixel of `rect` goes.
+  bool depth = true;           ///< Whether it takes the depths of a source that has them.
+  bool stencil = true;         ///< Likewise.
 };
 
 /// Marks where the scene ends and what is drawn over it begins.
@@ -70,7 +91,11 @@ struct RenderPass {
   std::string name{};
   TextureRef color{};  ///< A color target. Without one, only depth and stencil are drawn.
   TextureRef depth{};  ///< A depth target. Without one, the pass has its own, which starts at 0.
+  /// For a program's outputs from location 1 on. Each may be null, but they need `color`.
+  std::vector<TextureRef> more_colors{};
 };
+
+inline constexpr std::size_t max_color_targets = 8;
 
 using Command = std::variant<Draw, Clear, Copy, OverlayMark, RenderPass>;
 
@@ -118,24 +143,28 @@ class TOUCHSTONE_API FrameBuilder {
   /// `limits.side`.
   explicit FrameBuilder(Size size, const Limits& limits = {});
   /// The same with targets that you have, as for Device::go_on. Throws Error as begin_pass does, or
-  /// if there is no color target. Without a depth target, it makes one.
+  /// unless its color target has one sample of RGBA8. Without a depth target, it makes one.
   static FrameBuilder onto(RenderPass main_pass, const Limits& limits = {});
   FrameBuilder(FrameBuilder&& other) noexcept;
   FrameBuilder& operator=(FrameBuilder&& other) noexcept;
   ~FrameBuilder();
 
-  /// Throws Error for an index past the vertices, a state out of range, a texture that is a depth
-  /// target or that this pass draws to, or depth or stencil state after the overlay mark.
+  /// Throws Error for an index past the vertices, a state out of range, a texture that it cannot
+  /// read or that this pass draws to, a program whose varyings, textures or targets do not fit it,
+  /// or depth or stencil state after the overlay mark.
   FrameBuilder& draw(Draw draw);
   /// Clips the draw and puts it on the screen. Throws Error as above, or if `space` is not valid.
   FrameBuilder& draw(const ClipDraw& draw, const ClipSpace& space);
+  /// Runs the vertex program first. Throws Error as above, for an input without an attribute, an
+  /// attribute that is too short, or a loop that does not end.
+  FrameBuilder& draw(const ProgramDraw& draw, const ClipSpace& space);
   /// Throws Error for a depth outside 0..1, a color in a pass without one, or a depth or stencil
   /// value after the overlay mark.
   FrameBuilder& clear(const Clear& clear);
-  /// Throws Error for a source that this pass draws to, or has no target for.
+  /// Throws Error for a source that this pass draws to, or has no target of that format for.
   FrameBuilder& copy(const Copy& copy);
-  /// Throws Error unless it has one target or two, of the right kinds and of one size, or after
-  /// the overlay mark.
+  /// Throws Error unless it has targets of the right kinds, all different, and of one size and
+  /// sample count; or after the overlay mark.
   FrameBuilder& begin_pass(RenderPass pass);
   /// Throws Error for a second mark, or outside the main pass.
   FrameBuilder& begin_overlay();
@@ -144,6 +173,9 @@ class TOUCHSTONE_API FrameBuilder {
   /// Draws `texture` over `place`, alpha-blended, and clamped so that its far border stays out.
   FrameBuilder& picture(TextureRef texture, Rect place, Rgba8 tint = opaque_white);
   FrameBuilder& enhance(std::shared_ptr<const FrameEnhancements> enhancements);
+  /// Leaves out the marks and errors that only bounds read, which is quicker. The bounds of such a
+  /// frame hold for our own devices, but not for a GPU that runs its own vertex stage.
+  FrameBuilder& for_drawing_only();
 
   /// Of the pass that commands now go to.
   [[nodiscard]] Size size() const;

@@ -67,6 +67,13 @@ constexpr Names<5> enum_names(Combine /*tag*/) {
   return {"modulate", "modulate2x", "add", "texture_alpha", "detail"};
 }
 constexpr Names<3> enum_names(Mips /*tag*/) { return {"none", "box", "linear_light"}; }
+constexpr Names<12> enum_names(TexelFormat /*tag*/) {
+  return {"rgba8",   "srgba8",  "rgb565",  "rg11b10f", "rgba16",  "rgba16f",
+          "rgba32f", "rgba32i", "rgba32u", "depth32f", "depth16", "stencil8"};
+}
+constexpr Names<4> enum_names(TextureShape /*tag*/) { return {"plane", "array", "cube", "volume"}; }
+constexpr Names<6> enum_names(Swizzle /*tag*/) { return {"r", "g", "b", "a", "0", "1"}; }
+constexpr Names<2> enum_names(ShaderStage /*tag*/) { return {"vertex", "fragment"}; }
 constexpr Names<2> enum_names(DeviceKind /*tag*/) { return {"software", "vulkan"}; }
 constexpr Names<3> enum_names(Look /*tag*/) { return {"reference", "enhanced", "classic"}; }
 

@@ -1,10 +1,11 @@
-// Compiles GLSL at run time, in the library touchstone::vulkan. It needs no GPU, and the compiler
+// Compiles GLSL and reads SPIR-V at run time. It needs no GPU, and the compiler
 // is a module that is loaded only when the cache lacks a shader. Any thread may call these.
 #pragma once
 
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -12,8 +13,6 @@
 #include "touchstone/shaders.hpp"
 
 namespace touchstone {
-
-enum class ShaderStage : std::uint8_t { vertex, fragment };
 
 /// One stage of GLSL 450, which may not use `#include`.
 struct ShaderText {
@@ -41,6 +40,25 @@ TOUCHSTONE_API bool has_shader_compiler();
 /// Never throws Error.
 TOUCHSTONE_API CompiledShader compile_shader(const ShaderText& text,
                                              const ShaderCacheFolder& cache = {});
+
+/// Throws Error with the compiler's message, or if the shader uses what a program may not.
+TOUCHSTONE_API ProgramRef program_from_glsl(const ShaderSource& source, ShaderStage stage,
+                                            const ShaderCacheFolder& cache = {});
+
+struct SpirvOptions {
+  std::string name{};  ///< What messages call it.
+  ShaderStage stage = ShaderStage::fragment;
+  std::string entry_point{};  ///< May be empty if the module has only one for the stage.
+};
+
+/// Throws Error if the module is not valid, or uses what a program may not.
+TOUCHSTONE_API ProgramRef program_from_spirv(std::span<const std::uint8_t> spirv,
+                                             const SpirvOptions& options,
+                                             const ShaderCacheFolder& cache = {});
+
+/// Whichever of those two the file's contents call for.
+TOUCHSTONE_API ProgramRef load_program(const std::filesystem::path& file, ShaderStage stage,
+                                       const ShaderCacheFolder& cache = {});
 
 /// Compiles and checks every shader as a device would, enabled or not, and returns the warnings.
 /// Throws Error, naming the file, for too many, or unless `skip_failures` for the first that fails.

@@ -248,6 +248,9 @@ struct State {
   Winding front_face = Winding::counter_clockwise;
   float point_size = 1;  ///< In pixels, from 1/8 to 1024, rounded to eighths.
   float line_width = 1;  ///< In pixels, from 1/8 to 1024, rounded to a whole number from 1 up.
+  std::uint8_t sample_mask = 255;  ///< In a multisampled pass, bit i lets sample i be covered.
+  bool alpha_to_coverage = false;  ///< In such a pass, alpha is the share of samples that are.
+  bool counted = false;            ///< Whether DrawCounts::passed counts its samples.
 
   // FrameBuilder works these three into the vertices, so a frame's own draws have the defaults.
   DepthBias depth_bias{};

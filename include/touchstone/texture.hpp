@@ -8,6 +8,7 @@
 
 #include "touchstone/export.hpp"
 #include "touchstone/image.hpp"
+#include "touchstone/texels.hpp"
 
 namespace touchstone {
 
@@ -20,8 +21,16 @@ enum class Mips : std::uint8_t {
 
 enum class TextureKind : std::uint8_t {
   picture,       ///< It holds its own texels.
-  color_target,  ///< RGBA8, which starts opaque black.
-  depth_target,  ///< A float depth and an 8-bit stencil value, which start at 0.
+  color_target,  ///< It starts opaque black.
+  depth_target,  ///< A depth and an 8-bit stencil value, which start at 0.
+  stack,         ///< Pictures and targets, as the levels and layers of one texture for programs.
+};
+
+enum class TextureShape : std::uint8_t {
+  plane,   ///< One layer.
+  array,   ///< Every level has the same number of layers.
+  cube,    ///< Square faces, in sixes: +x, -x, +y, -y, +z, -z.
+  volume,  ///< The number of layers halves from level to level, as the sides do.
 };
 
 struct BlockChain;  // compressed.hpp
@@ -30,8 +39,13 @@ class Texture;
 /// Draws, frames and devices share a texture; it is never copied.
 using TextureRef = std::shared_ptr<const Texture>;
 
-/// An immutable chain of RGBA8 levels, or a target: a name for contents that each device holds for
-/// itself, and that passes draw.
+/// The layers of each level of a stack.
+using TextureParts = std::vector<std::vector<TextureRef>>;
+inline constexpr int max_layers = 2048;
+
+/// A picture, which is an immutable chain of levels; a target, which is a name for contents that
+/// each device holds for itself, and that passes draw; or a stack of those. The fixed stages sample
+/// only pictures and targets with one sample of RGBA8.
 class TOUCHSTONE_API Texture {
  public:
   /// Throws Error if `picture` is empty.
@@ -42,29 +56,53 @@ class TOUCHSTONE_API Texture {
   static TextureRef from_levels(std::vector<Image> levels,
                                 std::shared_ptr<const BlockChain> blocks = nullptr);
 
-  /// With Mips::box, its smaller levels follow from level 0 after every pass that draws to it.
-  /// Throws Error for Mips::linear_light, or unless each side is from 1 to max_side.
+  /// A picture of any format. Throws Error as above, or if the levels differ in format or have the
+  /// wrong number of words.
+  static TextureRef from_texels(std::vector<Texels> levels);
+
+  /// RGBA8. With Mips::box, its smaller levels follow from level 0 after every pass that draws to
+  /// it. Throws Error for Mips::linear_light, or unless each side is from 1 to max_side.
   static TextureRef color_target(Size size, Mips mips = Mips::none);
-  /// Passes test it and copy it; no draw samples it.
+  /// With 32-bit depth.
   static TextureRef depth_target(Size size);
+  /// A color or depth target of one level. Throws Error unless `samples` is 1, 2, 4 or 8.
+  static TextureRef target(Size size, TexelFormat format, int samples = 1);
+
+  /// Takes level 0 of each part, and shares it: to draw to a cube's face, draw to that part. Throws
+  /// Error unless all are pictures or targets of one format and one sample, and fit the shape.
+  static TextureRef stack(TextureShape shape, TextureParts parts);
 
   [[nodiscard]] TextureKind kind() const { return kind_; }
-  [[nodiscard]] bool is_target() const { return kind_ != TextureKind::picture; }
+  [[nodiscard]] bool is_target() const {
+    return kind_ == TextureKind::color_target || kind_ == TextureKind::depth_target;
+  }
+  [[nodiscard]] TexelFormat format() const { return format_; }
+  [[nodiscard]] TextureShape shape() const { return shape_; }
+  [[nodiscard]] int samples() const { return samples_; }
   [[nodiscard]] Size size() const { return size_; }
   [[nodiscard]] int level_count() const { return level_count_; }
-  /// Empty for a target.
+  /// Empty unless it is a picture of an 8-bit format.
   [[nodiscard]] std::span<const Image> levels() const { return levels_; }
+  /// The texels of a level of a picture, of any format.
+  [[nodiscard]] std::span<const std::uint32_t> words(int level) const;
+  /// Empty unless it is a stack.
+  [[nodiscard]] const TextureParts& parts() const { return parts_; }
   [[nodiscard]] const std::shared_ptr<const BlockChain>& blocks() const { return blocks_; }
-  /// The bytes of all levels, decoded.
+  /// The bytes of all levels, decoded. A stack has none of its own.
   [[nodiscard]] std::uint64_t texel_bytes() const;
 
  private:
-  Texture(TextureKind kind, Size size, int level_count);
+  Texture(TextureKind kind, TexelFormat format, Size size, int level_count);
 
   TextureKind kind_;
+  TexelFormat format_;
+  TextureShape shape_ = TextureShape::plane;
+  int samples_ = 1;
   Size size_;
   int level_count_;
   std::vector<Image> levels_;
+  std::vector<Texels> other_levels_;
+  TextureParts parts_;
   std::shared_ptr<const BlockChain> blocks_;
 };
 

@@ -310,6 +310,10 @@ typedef struct TouchstoneDraw {
   float point_size, line_width; /* In pixels. By default 1. */
   TouchstoneDepthBias depth_bias;
   uint32_t reserved2; /* Ignored. */
+
+  const uint32_t* sample_mask; /* 0 to 255, the default. */
+  uint32_t alpha_to_coverage;
+  uint32_t counted;
 } TouchstoneDraw;
 
 /* Sets what it names, within `rect` if it has one. */

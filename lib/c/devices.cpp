@@ -119,8 +119,9 @@ TouchstoneStatus touchstone_render(TouchstoneDevice* device, const TouchstoneFra
 TouchstoneStatus touchstone_device_go_on(TouchstoneDevice* device, const TouchstoneFrame* frame,
                                          uint64_t* dropped) {
   return call(__func__, [&] {
-    const std::uint64_t count =
-        with_device(device, [&](Device& held) { return held.go_on(find(frame)->input.frame); });
+    const std::uint64_t count = with_device(device, [&](Device& held) {
+                                  return held.go_on(find(frame)->input.frame);
+                                }).dropped;
     if (dropped != nullptr) *dropped = count;
   });
 }

@@ -9,6 +9,14 @@
 
 namespace touchstone {
 
+PlaneSet copied_planes(const Copy& copy) {
+  const TexelFormat format = copy.source->format();
+  if (is_color(format)) return {.color = true};
+  const bool is_stencil = format == TexelFormat::stencil8;
+  return {.depth = copy.depth && !is_stencil,
+          .stencil = copy.stencil && (is_stencil || copy.source->is_target())};
+}
+
 CopiedPixels copied_pixels(const Copy& copy, Size target) {
   const Box from = clip_box(copy.source->size(), copy.rect);
   const Rect rect = copy.rect.value_or(Rect{});

@@ -11,7 +11,7 @@ namespace {
 
 }  // namespace
 
-std::uint64_t Device::go_on(const Frame& /*frame*/) { refuse_to_hold(); }
+DrawCounts Device::go_on(const Frame& /*frame*/) { refuse_to_hold(); }
 
 TargetContents Device::read(const TextureRef& /*target*/, const std::optional<Rect>& /*rect*/) {
   refuse_to_hold();

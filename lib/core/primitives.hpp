@@ -12,7 +12,11 @@
 namespace touchstone {
 
 template <typename T>
-concept AnyDraw = std::same_as<T, Draw> || std::same_as<T, ClipDraw>;
+concept AnyDraw = requires(const T& draw) {
+  { draw.primitive } -> std::convertible_to<Primitive>;
+  draw.indices->size();
+  draw.vertices.size();
+};
 
 /// Points and lines: they have no winding, and are never culled.
 constexpr bool is_thin(Primitive primitive) {
@@ -77,6 +81,13 @@ inline std::array<std::uint32_t, 3> primitive_vertices(const DrawType& draw,
   }
   unreachable();
 }
+
+struct IndexRange {
+  std::uint32_t lowest = 0;
+  std::size_t count = 0;  ///< Up to the highest.
+};
+
+IndexRange range_of(std::span<const std::uint32_t> indices);
 
 /// Whether a point or line outlines a triangle that faces back.
 inline bool is_marked_back(const Draw& draw, const std::array<std::uint32_t, 3>& vertices) {

@@ -29,6 +29,16 @@ struct KeyPath {
             fmt::format("{}", found));
 }
 
+void check_fixed_texture(const Texture& texture, const KeyPath& path) {
+  if (texture.kind() == TextureKind::depth_target || texture.kind() == TextureKind::stack) {
+    path.fail("a picture or a color target", texture.is_target() ? "a depth target" : "a stack");
+  }
+  if (texture.format() != TexelFormat::rgba8 || texture.samples() != 1) {
+    path.fail("one sample of rgba8, since only programs read others",
+              fmt::format("{} of {}", texture.samples(), name_of(texture.format())));
+  }
+}
+
 template <typename Group>
 void check_group(const Group& group, const KeyPath* parent);
 
@@ -51,9 +61,7 @@ void check_value(const Value& value, const FieldRules& rules, const KeyPath& pat
     check_value(value.v, rules, path);
   } else if constexpr (std::is_same_v<Value, TextureRef>) {
     if (rules.required && !value) path.fail("a texture", "none");
-    if (value && value->kind() == TextureKind::depth_target) {
-      path.fail("a picture or a color target", "a depth target");
-    }
+    if (value) check_fixed_texture(*value, path);
   }
 }
 
@@ -84,5 +92,18 @@ void check_group(const Group& group, const KeyPath* parent) {
 }
 
 void check_state(const State& state) { check_group(state, nullptr); }
+
+void check_sampling(const Sampling& sampling) {
+  const auto check = [](std::string_view key, const auto& value, FieldRules rules = {}) {
+    check_value(value, rules, {nullptr, key});
+  };
+  check("filter", sampling.filter);
+  check("address", sampling.address);
+  check("address", sampling.address_w);
+  for (const float channel : sampling.border) check("border", channel);
+  check("compare", sampling.compare);
+  check("anisotropy", static_cast<float>(sampling.anisotropy), {.valid = {1, 16}});
+  for (const Swizzle channel : sampling.swizzle) check("swizzle", channel);
+}
 
 }  // namespace touchstone

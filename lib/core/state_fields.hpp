@@ -15,6 +15,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "touchstone/program.hpp"
 #include "touchstone/state.hpp"
 
 namespace touchstone {
@@ -126,6 +127,9 @@ inline constexpr auto state_fields<State> = std::tuple{
     field("blend_constant", &State::blend_constant),
     field("logic_op", &State::logic_op),
     field("color_mask", &State::color_mask),
+    field("sample_mask", &State::sample_mask),
+    field("alpha_to_coverage", &State::alpha_to_coverage),
+    field("counted", &State::counted),
 };
 
 /// A value of a group that files may give by name.
@@ -228,5 +232,6 @@ class StateSet {
 
 /// Throws Error, naming the field, for a value that is not valid.
 void check_state(const State& state);
+void check_sampling(const Sampling& sampling);
 
 }  // namespace touchstone

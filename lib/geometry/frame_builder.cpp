@@ -2,8 +2,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
-#include <initializer_list>
 #include <unordered_set>
 #include <utility>
 
@@ -14,6 +14,8 @@
 #include "core/size_check.hpp"
 #include "geometry/command_checks.hpp"
 #include "geometry/primitive_stage.hpp"
+#include "geometry/vertex_stage.hpp"
+#include "program/textures/texel_value.hpp"
 #include "touchstone/error.hpp"
 #include "touchstone/frame.hpp"
 
@@ -37,6 +39,7 @@ RenderPass new_main_pass(Size size, const Limits& limits) {
 struct FrameBuilder::Contents {
   RenderPass main_pass;
   Limits limits;
+  bool makes_marks = true;
   RenderPass pass = main_pass;
   std::vector<Command> commands{};
   std::shared_ptr<const FrameEnhancements> enhancements{};
@@ -44,7 +47,11 @@ struct FrameBuilder::Contents {
   std::uint64_t triangles = 0;
   std::uint64_t texel_bytes = 0;
   bool in_overlay = false;
+  geometry::VertexStage vertex_stage{};
 
+  [[nodiscard]] geometry::Destination destination() const {
+    return {first_target(pass)->samples() > 1, makes_marks};
+  }
   [[nodiscard]] geometry::CommandPlace place() const { return {pass, in_overlay}; }
   [[nodiscard]] Size pass_size() const { return first_target(pass)->size(); }
 
@@ -59,21 +66,27 @@ struct FrameBuilder::Contents {
            texture != main_pass.depth.get() && !textures.contains(texture);
   }
 
-  void count_textures(const Texture* first, const Texture* second = nullptr) {
-    const auto added = {is_new(first) ? first : nullptr,
-                        second != first && is_new(second) ? second : nullptr};
+  // `for_each` calls its argument with each texture that a command brings.
+  template <typename ForEach>
+  void count_textures(const ForEach& for_each) {
+    std::vector<const Texture*> added;
     std::uint64_t total = texel_bytes;
-    for (const Texture* texture : added) total += texture != nullptr ? texture->texel_bytes() : 0;
+    for_each([&](const TextureRef& texture) {
+      if (!is_new(texture.get())) return;
+      textures.insert(added.emplace_back(texture.get()));
+      total += texture->texel_bytes();
+    });
+    if (total > limits.texel_bytes) {
+      for (const Texture* texture : added) textures.erase(texture);
+    }
     check_limit("texel_bytes", total, limits.texel_bytes);
-    if (total != texel_bytes) textures.insert(added);
     texel_bytes = total;
   }
 
   void append(Draw&& draw) {
     const std::uint64_t count = triangle_count(draw);
     check_room(count);
-    const State& state = draw.state;
-    count_textures(state.texture.get(), state.stage2 ? state.stage2->texture.get() : nullptr);
+    count_textures([&](const auto& add) { for_each_texture(draw, add); });
     triangles += count;
     commands.emplace_back(std::move(draw));
   }
@@ -88,6 +101,10 @@ FrameBuilder::FrameBuilder(Size size, const Limits& limits)
 FrameBuilder FrameBuilder::onto(RenderPass main_pass, const Limits& limits) {
   if (!main_pass.color) throw Error("pass.color: expected a color target for the picture");
   geometry::check(main_pass, limits);
+  if (main_pass.color->format() != TexelFormat::rgba8 || main_pass.color->samples() != 1) {
+    throw Error(
+        "pass.color: expected one sample of rgba8 for the picture; draw or copy others to it");
+  }
   if (!main_pass.depth) main_pass.depth = Texture::depth_target(main_pass.color->size());
   Contents contents{std::move(main_pass), limits};
   return FrameBuilder(contents);
@@ -100,10 +117,7 @@ FrameBuilder::~FrameBuilder() = default;
 FrameBuilder& FrameBuilder::draw(Draw draw) {
   contents_->check_room(triangle_count(draw));
   geometry::check(draw, contents_->place());
-  if (geometry::needs_primitive_stage(draw.state)) {
-    const FloatEnvironment environment;
-    draw = geometry::run_primitive_stage(draw);
-  }
+  geometry::run_primitive_stage(draw, contents_->destination());
   contents_->append(std::move(draw));
   return *this;
 }
@@ -112,7 +126,16 @@ FrameBuilder& FrameBuilder::draw(const ClipDraw& draw, const ClipSpace& space) {
   const FloatEnvironment environment;
   contents_->check_room(triangle_count(draw));
   geometry::check(draw, contents_->place());
-  contents_->append(geometry::run_primitive_stage(draw, space, contents_->pass_size()));
+  contents_->append(geometry::run_primitive_stage(draw, {space, size()}, contents_->destination()));
+  return *this;
+}
+
+FrameBuilder& FrameBuilder::draw(const ProgramDraw& draw, const ClipSpace& space) {
+  const FloatEnvironment environment;
+  geometry::check(draw, contents_->place());
+  contents_->check_room(triangle_count(draw.primitive, geometry::corners_of(draw)) *
+                        draw.instances);
+  contents_->append(contents_->vertex_stage.run(draw, {space, size()}, contents_->destination()));
   return *this;
 }
 
@@ -122,6 +145,9 @@ FrameBuilder& FrameBuilder::clear(const Clear& clear) {
   geometry::check(clear, contents_->place());
   Clear checked = clear;
   if (clear.depth) checked.depth = std::abs(*clear.depth);  // Never -0.
+  if (clear.value) {
+    checked.color = std::bit_cast<Rgba8>(program::clear_texel(clear, TexelFormat::rgba8)[0]);
+  }
   contents_->commands.emplace_back(checked);
   return *this;
 }
@@ -129,7 +155,7 @@ FrameBuilder& FrameBuilder::clear(const Clear& clear) {
 FrameBuilder& FrameBuilder::copy(const Copy& copy) {
   contents_->check_room();
   geometry::check(copy, contents_->place());
-  contents_->count_textures(copy.source.get());
+  contents_->count_textures([&](const auto& add) { add(copy.source); });
   contents_->commands.emplace_back(copy);
   return *this;
 }
@@ -138,7 +164,7 @@ FrameBuilder& FrameBuilder::begin_pass(RenderPass pass) {
   contents_->check_room();
   if (contents_->in_overlay) throw Error("expected no pass after the overlay mark");
   geometry::check(pass, contents_->limits);
-  contents_->count_textures(pass.color.get(), pass.depth.get());
+  contents_->count_textures([&](const auto& add) { for_each_target(pass, add); });
   contents_->commands.emplace_back(pass);
   contents_->pass = std::move(pass);
   return *this;
@@ -183,12 +209,19 @@ FrameBuilder& FrameBuilder::enhance(std::shared_ptr<const FrameEnhancements> enh
   return *this;
 }
 
+FrameBuilder& FrameBuilder::for_drawing_only() {
+  contents_->makes_marks = false;
+  return *this;
+}
+
 Size FrameBuilder::size() const { return contents_->pass_size(); }
 
 const RenderPass& FrameBuilder::main_pass() const { return contents_->main_pass; }
 
 Frame FrameBuilder::finish() {
-  Contents contents = std::exchange(*contents_, Contents{contents_->main_pass, contents_->limits});
+  Contents contents = std::exchange(
+      *contents_, Contents{contents_->main_pass, contents_->limits, contents_->makes_marks});
+  contents_->vertex_stage = std::move(contents.vertex_stage);
   return FrameAccess::make(std::move(contents.main_pass), std::move(contents.commands),
                            std::move(contents.enhancements));
 }

@@ -1,17 +1,17 @@
-// Turns a draw into one that devices take as it is: in screen space, and with its flat shading,
+// Turns a draw into one that devices take as it is: in screen space, and with its flat values,
 // depth bias and polygon mode worked into its vertices. docs/geometry.md has the rules.
+//
+// Each draw has been checked. For one in clip space, the caller holds a FloatEnvironment.
 #pragma once
 
-#include "touchstone/frame.hpp"
+#include "geometry/given_draw.hpp"
 
 namespace touchstone::geometry {
 
-/// Whether a screen-space draw has any of those three states.
-bool needs_primitive_stage(const State& state);
-
-/// The draw has been checked, and the caller holds a FloatEnvironment.
-Draw run_primitive_stage(const Draw& draw);
-/// The same. Throws Error if `space` is not valid.
-Draw run_primitive_stage(const ClipDraw& draw, const ClipSpace& space, Size target);
+/// Most screen-space draws have nothing to be done, and are left as they are.
+void run_primitive_stage(Draw& draw, const Destination& destination);
+Draw run_primitive_stage(const ClipDraw& draw, const ViewVolume& volume,
+                         const Destination& destination);
+Draw run_primitive_stage(const GivenDraw& draw, const Destination& destination);
 
 }  // namespace touchstone::geometry

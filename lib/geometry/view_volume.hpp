@@ -16,11 +16,16 @@ namespace touchstone::geometry {
 /// x, y, z and w.
 using Homogeneous = Position<4>;
 
+/// The dimensions of such a position followed by a vertex program's clip distances.
+inline constexpr std::size_t with_distances = 4 + max_clip_planes;
+
 /// The planes that a position lies outside, a bit for each.
 struct Outside {
-  std::uint16_t clipping = 0;  ///< Of ViewVolume::planes().
-  std::uint16_t sides = 0;     ///< Of the viewport's four sides, which a scissor stands in for.
+  std::uint32_t clipping = 0;  ///< Of ViewVolume::planes(), and from the top, of clip distances.
+  std::uint8_t sides = 0;      ///< Of the viewport's four sides, which a scissor stands in for.
 
+  static Outside everything() { return {0xFFFFFFFF, 0xFF}; }
+  void add(const std::array<float, max_clip_planes>& clip_distances);
   [[nodiscard]] bool any() const { return (clipping | sides) != 0; }
 };
 
@@ -31,6 +36,8 @@ class ViewVolume {
 
   /// Near, far, the draw's own, and the four sides of a guard band around the viewport.
   [[nodiscard]] std::span<const HalfSpace<4>> planes() const { return planes_; }
+  /// The same, and then one for each clip distance.
+  [[nodiscard]] std::vector<HalfSpace<with_distances>> planes_with_distances() const;
   [[nodiscard]] Outside outside(const Homogeneous& position) const;
 
   /// Pixels to the right and down, and depth, for each unit of x / w, y / w and z / w.

@@ -7,12 +7,12 @@
 #include <string_view>
 #include <vector>
 
+#include "touchstone/program.hpp"
+
 namespace touchstone::program {
 
 /// The bits of a float, an integer or a mask. A mask is all ones for true and zero for false.
 using Word = std::uint32_t;
-
-enum class Stage : std::uint8_t { vertex, fragment };
 
 enum class Scalar : std::uint8_t { real, signed_integer, unsigned_integer, boolean };
 
@@ -73,7 +73,7 @@ struct UniformBlock {
   std::vector<Uniform> members;
 };
 
-enum class TextureShape : std::uint8_t { line, plane, volume, cube };
+enum class Dimension : std::uint8_t { line, plane, volume, cube };
 
 /// A texture, a sampler, or both under one name. An array has one for each element.
 struct Resource {
@@ -83,14 +83,14 @@ struct Resource {
   Binding binding;
   std::uint32_t element = 0;
   Kind kind = Kind::both;
-  TextureShape shape = TextureShape::plane;
+  Dimension shape = Dimension::plane;
   Scalar type = Scalar::real;
   bool layered = false;
   bool multisampled = false;
 };
 
 struct Interface {
-  Stage stage = Stage::vertex;
+  ShaderStage stage = ShaderStage::vertex;
   std::vector<Port> inputs;
   std::vector<Port> outputs;
   std::vector<UniformBlock> blocks;

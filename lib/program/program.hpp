@@ -4,25 +4,33 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "program/builder.hpp"
 #include "program/interface.hpp"
 #include "program/operations.hpp"
 #include "program/schedule.hpp"
 
-namespace touchstone::program {
+namespace touchstone {
 
-/// It never changes once read, so threads may share it.
 struct Program {
   std::string name;
-  Interface interface;
-  Code code;          ///< Without fused operations.
-  Schedule schedule;  ///< The same, for the Evaluator.
+  std::vector<std::uint32_t> spirv;
+  std::string entry_point;  ///< As it was asked for: empty for the only one of its stage.
+  program::Interface interface;
+  program::Code code;          ///< Without fused operations.
+  program::Schedule schedule;  ///< The same, for the Evaluator.
+  /// For each of a fragment program's varyings, its place in `interface.inputs`.
+  std::vector<std::uint32_t> varyings;
 };
+
+}  // namespace touchstone
+
+namespace touchstone::program {
 
 struct ReadOptions {
   std::string name;  ///< What errors call the shader.
-  Stage stage = Stage::fragment;
+  ShaderStage stage = ShaderStage::fragment;
   std::string entry_point{};  ///< May be empty if the module has only one for the stage.
   Optimization optimization = Optimization::full;
 };
@@ -30,5 +38,8 @@ struct ReadOptions {
 /// Safe on any bytes, in bounded time and memory. Throws Error if they are damaged, pass one of
 /// program/limits.hpp or use what we do not support.
 Program read_program(std::span<const std::uint8_t> spirv, const ReadOptions& options);
+
+/// The same, for a module that we have made ourselves, and that so needs no validation.
+ProgramRef trusted_program(std::span<const std::uint32_t> spirv, const ReadOptions& options);
 
 }  // namespace touchstone::program

@@ -57,7 +57,7 @@ void PassRunner::begin_frame() {
 
 void PassRunner::run(const FramePass& pass, HeldTargets& targets, bool keeps_depth) {
   if (pass.commands.empty()) return;
-  const auto& [name, color, depth] = pass.pass;
+  const auto& [name, color, depth, more_colors] = pass.pass;
   const PassInputs inputs{pass.commands, pass.size, color != nullptr, targets, textures_};
   HeldTarget absent;  // Stands in for the target that the pass lacks.
   Attachments attachments{.size = pass.size,

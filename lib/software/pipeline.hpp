@@ -59,17 +59,6 @@ struct PassInputs {
   TextureCache& textures;
 };
 
-/// Which values of a target something reads or writes.
-struct PlaneSet {
-  bool color = false;
-  bool depth = false;
-  bool stencil = false;
-
-  PlaneSet& operator|=(PlaneSet other) {
-    return *this = {color || other.color, depth || other.depth, stencil || other.stencil};
-  }
-};
-
 /// Puts `planes` of a source into a tile. The tile's pixel (x, y) is the source's (x + dx, y + dy).
 struct Paste {
   PlaneViews source;

@@ -89,13 +89,13 @@ class SoftwareDevice final : public Device {
     }
   }
 
-  std::uint64_t go_on(const Frame& frame) override {
+  DrawCounts go_on(const Frame& frame) override {
     if (needs_gpu(frame)) throw Error("go_on: expected the reference look, without shaders");
     const FloatEnvironment environment;
     held_.drop_unreachable();
     runner_.begin_frame();
     for (const FramePass& pass : frame.passes()) runner_.run(pass, held_, true);
-    return runner_.dropped();
+    return {runner_.dropped()};
   }
 
   TargetContents read(const TextureRef& target, const std::optional<Rect>& rect) override {

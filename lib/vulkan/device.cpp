@@ -58,7 +58,7 @@ class GpuDevice final : public VulkanDevice {
     has_picture_ = true;
   }
 
-  std::uint64_t go_on(const Frame& frame) override {
+  DrawCounts go_on(const Frame& frame) override {
     const FloatEnvironment float_environment;
     if (needs_gpu(frame)) throw Error("go_on: expected the reference look, without shaders");
     check_frame(gpu_, frame, {});
@@ -68,7 +68,7 @@ class GpuDevice final : public VulkanDevice {
     std::uint64_t dropped = 0;
     with_renderer([&](Renderer& renderer) { dropped = renderer.go_on(frame, held_); });
     note_frame();
-    return dropped;
+    return {dropped};
   }
 
   TargetContents read(const TextureRef& target, const std::optional<Rect>& rect) override {

@@ -100,6 +100,9 @@ class Settings {
     draw.polygon_mode = code(state.polygon_mode);
     draw.point_size = state.point_size;
     draw.line_width = state.line_width;
+    draw.sample_mask = keep(std::uint32_t{state.sample_mask});
+    draw.alpha_to_coverage = state.alpha_to_coverage;
+    draw.counted = state.counted;
     draw.depth_bias = {state.depth_bias.constant, state.depth_bias.slope, state.depth_bias.clamp};
   }
 

@@ -10,7 +10,7 @@ namespace {
 
 using testing::HasSubstr;
 
-std::string error_of(const Spirv& spirv, Stage stage = Stage::fragment) {
+std::string error_of(const Spirv& spirv, ShaderStage stage = ShaderStage::fragment) {
   return refusal([&] { read_program(spirv, {"a.spv", stage}); });
 }
 
@@ -70,7 +70,7 @@ TEST(Refusal, WhatIsNotSupportedIsNamedWithItsLine) {
   EXPECT_THAT(error("layout(location = 8) out float z;", "x"),
               HasSubstr("at most 8 color outputs"));
   EXPECT_THAT(error_of(module_of("", "OpEmitVertex")), HasSubstr("OpEmitVertex is not supported"));
-  EXPECT_EQ(error_of(module_of("", ""), Stage::vertex),
+  EXPECT_EQ(error_of(module_of("", ""), ShaderStage::vertex),
             "a.spv: expected one entry point for the vertex stage, found 0");
 }
 

@@ -168,8 +168,9 @@ TEST(Shaders, PortsCarryTheirPlaceAndInterpolation) {
 TEST(Shaders, TheVertexStageGivesPositionSizeAndClipDistances) {
   const Spirv spirv = compile(R"(layout(location = 0) in vec2 p; out float gl_ClipDistance[2];
     void main() { gl_Position = vec4(p, 0, 1); gl_PointSize = 3; gl_ClipDistance[1] = p.x - p.y; })",
-                              Stage::vertex);
-  EXPECT_EQ(first_lane(spirv, {5, 7}, {.stage = Stage::vertex}), (Floats{5, 7, 0, 1, 3, 0, -2}));
+                              ShaderStage::vertex);
+  EXPECT_EQ(first_lane(spirv, {5, 7}, {.stage = ShaderStage::vertex}),
+            (Floats{5, 7, 0, 1, 3, 0, -2}));
 }
 
 struct Recorder : Sampler {

@@ -52,11 +52,11 @@ void check_go_on(Device& device, const Frame& frame, const specification::Result
       part.add(command);
       // A pass's own depth target would not outlast the cut.
       if (!pass.pass.depth || random.chance(0.6)) continue;
-      dropped += device.go_on(part.finish());
+      dropped += device.go_on(part.finish()).dropped;
       part.begin_pass(pass.pass);
     }
   }
-  ASSERT_EQ(expected.dropped, dropped + device.go_on(part.finish()));
+  ASSERT_EQ(expected.dropped, dropped + device.go_on(part.finish()).dropped);
   for (const auto& [target, contents] : expected.targets) {
     const TargetContents found = device.read(target);
     if (!contents.color.empty()) {

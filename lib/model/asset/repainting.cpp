@@ -14,7 +14,7 @@ namespace touchstone {
 namespace {
 
 using enum Repainting::Source;
-using Texels = std::array<Rgba8, 6>;  // By source.
+using PaintedTexels = std::array<Rgba8, 6>;  // By source.
 
 // Glass, water and plastics mirror less than this head on, and metals far more.
 constexpr float brightest_dielectric = 0.08F;
@@ -48,11 +48,11 @@ Rgba8 encoded(const Linear& linear) {
   return {sample(0), sample(1), sample(2), 255};
 }
 
-Metal metal_at(const Repainting::Gloss& gloss, const Texels& texels) {
+Metal metal_at(const Repainting::Gloss& gloss, const PaintedTexels& texels) {
   return metal_of(decoded(texels[color], gloss.diffuse), decoded(texels[specular], gloss.specular));
 }
 
-std::uint8_t alpha_at(const Repainting& recipe, const Texels& texels) {
+std::uint8_t alpha_at(const Repainting& recipe, const PaintedTexels& texels) {
   const Rgba8 mask = texels[opacity];
   std::uint8_t alpha = texels[color].a;
   if (recipe.sources[opacity]) {
@@ -76,7 +76,7 @@ Rgba8 scaled_normal(Rgba8 texel, float scale) {
 }
 
 // Occlusion, roughness, metalness and the mean length of the normals, which a smaller scale raises.
-Rgba8 maps_at(const Repainting& recipe, const Texels& texels) {
+Rgba8 maps_at(const Repainting& recipe, const PaintedTexels& texels) {
   Rgba8 texel = texels[own];
   texel.r = sample_of(mix(1.0F, share_of(texel.r), recipe.occlusion_strength));
   texel.a =
@@ -88,7 +88,7 @@ Rgba8 maps_at(const Repainting& recipe, const Texels& texels) {
   return texel;
 }
 
-Rgba8 texel_at(const Repainting& recipe, const Texels& texels) {
+Rgba8 texel_at(const Repainting& recipe, const PaintedTexels& texels) {
   Rgba8 texel = texels[own];
   switch (recipe.target) {
     case Repainting::Target::normals:
@@ -111,8 +111,8 @@ Rgba8 texel_at(const Repainting& recipe, const Texels& texels) {
 template <typename Visit>
 bool for_each_texel(const Repainting& recipe, Visit visit) {
   const Size size = recipe.size();
-  std::vector<Texels> row(size.width);
-  for (Texels& texels : row) texels.fill(opaque_white);
+  std::vector<PaintedTexels> row(size.width);
+  for (PaintedTexels& texels : row) texels.fill(opaque_white);
   for (int y = 0; y < size.height; ++y) {
     for (std::size_t source = 0; source < recipe.sources.size(); ++source) {
       if (!recipe.sources[source]) continue;
@@ -169,15 +169,16 @@ Size Repainting::size() const {
 
 bool Repainting::has_metal() const {
   return gloss && std::ranges::max(gloss->specular) > brightest_dielectric &&
-         !for_each_texel(
-             *this, [&](const Texels& texels) { return metal_at(*gloss, texels).metalness == 0; });
+         !for_each_texel(*this, [&](const PaintedTexels& texels) {
+           return metal_at(*gloss, texels).metalness == 0;
+         });
 }
 
 TextureRef Repainting::paint() const {
   if (target == Target::normals || (target == Target::maps && !gloss)) return repaint_levels(*this);
   Image image = Image::uninitialized(size());
   auto texel = image.pixels().begin();
-  for_each_texel(*this, [&](const Texels& texels) {
+  for_each_texel(*this, [&](const PaintedTexels& texels) {
     *texel++ = texel_at(*this, texels);
     return true;
   });

@@ -9,7 +9,7 @@
 
 #include "modules/shader_compiler/spirv.hpp"
 
-namespace touchstone::vulkan {
+namespace touchstone::compiler {
 namespace {
 
 // glslang numbers the lines of each part from 1, so blank ones stand for those that were cut off.
@@ -77,9 +77,11 @@ std::vector<std::uint32_t> to_spirv(const ShaderText& text) {
   return spirv;
 }
 
-constexpr CompilerModule compiler{to_spirv, reflect, to_metal};
+constexpr CompilerModule functions{to_spirv, reflect, to_metal};
 
 }  // namespace
-}  // namespace touchstone::vulkan
+}  // namespace touchstone::compiler
 
-extern "C" TOUCHSTONE_API const void* touchstone_module() { return &touchstone::vulkan::compiler; }
+extern "C" TOUCHSTONE_API const void* touchstone_module() {
+  return &touchstone::compiler::functions;
+}

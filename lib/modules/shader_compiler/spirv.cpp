@@ -7,7 +7,7 @@
 #include <set>
 #include <spirv_cross/spirv_msl.hpp>
 
-namespace touchstone::vulkan {
+namespace touchstone::compiler {
 namespace {
 
 using spirv_cross::Resource;
@@ -142,4 +142,4 @@ std::string to_metal(std::span<const std::uint32_t> spirv) {
   return compiler.compile();
 }
 
-}  // namespace touchstone::vulkan
+}  // namespace touchstone::compiler

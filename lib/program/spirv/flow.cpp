@@ -146,7 +146,7 @@ class Flow {
   }
 
   void discard() {
-    if (state_.interface.stage != Stage::fragment) unsupported("discard in the vertex stage");
+    if (state_.interface.stage != ShaderStage::fragment) unsupported("discard in the vertex stage");
     add(state_.cells[discarded_], state_.mask);
   }
 

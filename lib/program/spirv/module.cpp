@@ -287,7 +287,7 @@ Type Module::handle_type(const Instruction& in) const {
     if (in[7] == 2) unsupported("a storage image");
     resource.kind = Resource::Kind::texture;
     resource.type = type(in[2]).scalar;
-    resource.shape = static_cast<TextureShape>(in[3]);
+    resource.shape = static_cast<Dimension>(in[3]);
     resource.layered = in[5] != 0;
     resource.multisampled = in[6] != 0;
   }

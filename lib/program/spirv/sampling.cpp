@@ -12,7 +12,8 @@ namespace touchstone::program::spirv {
 namespace {
 
 Scalars derivatives(State& state, Scalars values, Derivative kind) {
-  if (state.interface.stage != Stage::fragment) unsupported("a derivative in the vertex stage");
+  if (state.interface.stage != ShaderStage::fragment)
+    unsupported("a derivative in the vertex stage");
   for (Value& value : values) {
     value = state.builder.emit(Op::derivative, {value, state.mask}, static_cast<Word>(kind));
   }

@@ -14,7 +14,7 @@ namespace touchstone::program::spirv {
 namespace {
 
 const Instruction& find_entry_point(const Module& module, const ReadOptions& options) {
-  const bool vertex = options.stage == Stage::vertex;
+  const bool vertex = options.stage == ShaderStage::vertex;
   std::vector<const Instruction*> found;
   for (const Instruction& entry : module.entry_points) {
     if (entry[1] != (vertex ? spv::ExecutionModelVertex : spv::ExecutionModelFragment)) continue;

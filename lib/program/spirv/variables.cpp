@@ -120,7 +120,8 @@ std::vector<std::uint32_t> declare_output(State& state, Id variable, const Place
   auto cell = static_cast<std::uint32_t>(place.first);
   for (const std::optional<Port>& port : ports_of(state, variable, *place.type)) {
     if (port) {
-      if (state.interface.stage == Stage::fragment) limits::color_outputs.check(port->location + 1);
+      if (state.interface.stage == ShaderStage::fragment)
+        limits::color_outputs.check(port->location + 1);
       state.interface.outputs.push_back(*port);
       cells.push_back(cell);
     }

@@ -43,7 +43,7 @@ PassRunner::PassRunner(Recorder& recorder, ScreenPasses& screen, GeometryGathere
 void PassRunner::run(const FramePass& pass, std::span<const Command> commands, PassLook look,
                      const Surroundings& surroundings) {
   if (commands.empty()) return;
-  const auto& [name, color, depth] = pass.pass;
+  const auto& [name, color, depth, more_colors] = pass.pass;
   const auto scratch = [&](TextureKind kind) {
     return &recorder_.take_image(targets_.shape(kind, pass.size, targets_.is_of_scene(pass.pass)));
   };

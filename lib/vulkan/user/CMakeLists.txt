@@ -5,14 +5,6 @@ file(GLOB device_sources CONFIGURE_DEPENDS device/*.cpp)
 target_sources(touchstone_vulkan PRIVATE ${sources} "$<$<BOOL:${TOUCHSTONE_VULKAN}>:${device_sources}>")
 target_include_directories(touchstone_vulkan PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
-set(compiler_versions "")
-if(TOUCHSTONE_SHADER_COMPILER)
-  add_dependencies(touchstone_vulkan touchstone_shader_compiler)
-  get_target_property(compiler_versions touchstone_shader_compiler COMPILER_VERSIONS)
-endif()
-set_property(SOURCE compiler.cpp TARGET_DIRECTORY touchstone_vulkan PROPERTY COMPILE_DEFINITIONS
-  TOUCHSTONE_COMPILER_VERSIONS="${compiler_versions}" TOUCHSTONE_VERSION="${PROJECT_VERSION}")
-
 # The built-in shaders' text, which functions are put into.
 file(GLOB shaders CONFIGURE_DEPENDS ../shaders/*.glsl)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${shaders})

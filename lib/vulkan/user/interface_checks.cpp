@@ -4,36 +4,37 @@
 
 #include <algorithm>
 
+#include "compiler/compiler.hpp"
 #include "touchstone/error.hpp"
-#include "vulkan/user/compiler.hpp"
 
 namespace touchstone::vulkan {
 namespace {
 
-using Variables = std::span<const ShaderVariable>;
+using Variables = std::span<const compiler::ShaderVariable>;
 
 template <typename... Arguments>
 [[noreturn]] void misfit(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
   throw Error(fmt::format(format, std::forward<Arguments>(arguments)...));
 }
 
-const ShaderVariable* at_location(Variables variables, std::uint32_t location) {
-  const auto found = std::ranges::find(variables, location, &ShaderVariable::location);
+const compiler::ShaderVariable* at_location(Variables variables, std::uint32_t location) {
+  const auto found = std::ranges::find(variables, location, &compiler::ShaderVariable::location);
   return found != variables.end() ? &*found : nullptr;
 }
 
 // Each of `given` must have the location and type of one of `allowed`.
 void check_among(std::string_view role, Variables given, Variables allowed,
                  std::string_view where = "") {
-  for (const ShaderVariable& variable : given) {
-    const ShaderVariable* match = at_location(allowed, variable.location);
+  for (const compiler::ShaderVariable& variable : given) {
+    const compiler::ShaderVariable* match = at_location(allowed, variable.location);
     if (match != nullptr && match->type == variable.type) continue;
     misfit("{} `{}` at location {}: expected {}{}, found {}", role, variable.name,
            variable.location, match != nullptr ? match->type : "nothing", where, variable.type);
   }
 }
 
-void check_outputs(const Reflection& given, const Reflection& built_in, ShaderStage stage) {
+void check_outputs(const compiler::Reflection& given, const compiler::Reflection& built_in,
+                   ShaderStage stage) {
   for (const std::string& name : given.built_in_outputs) {
     if (std::ranges::count(built_in.built_in_outputs, name) == 0)
       misfit("it may not write {}", name);
@@ -41,8 +42,8 @@ void check_outputs(const Reflection& given, const Reflection& built_in, ShaderSt
   for (const std::string& name : built_in.built_in_outputs) {
     if (std::ranges::count(given.built_in_outputs, name) == 0) misfit("it never writes {}", name);
   }
-  for (const ShaderVariable& wanted : built_in.outputs) {
-    const ShaderVariable* output = at_location(given.outputs, wanted.location);
+  for (const compiler::ShaderVariable& wanted : built_in.outputs) {
+    const compiler::ShaderVariable* output = at_location(given.outputs, wanted.location);
     if (output != nullptr) check_among("output", {output, 1}, built_in.outputs);
     if (output == nullptr || !output->written) {
       misfit("it never writes the {} output at location {}", wanted.type, wanted.location);
@@ -51,26 +52,28 @@ void check_outputs(const Reflection& given, const Reflection& built_in, ShaderSt
   if (stage == ShaderStage::fragment) check_among("output", given.outputs, built_in.outputs);
 }
 
-void check_stage(const Reflection& given, const Reflection& built_in, ShaderStage stage) {
+void check_stage(const compiler::Reflection& given, const compiler::Reflection& built_in,
+                 ShaderStage stage) {
   check_among("input", given.inputs, built_in.inputs);
   check_outputs(given, built_in, stage);
   check_resources(given, built_in);
   if (given.has_specialization_constants) misfit("it may not have specialization constants");
 }
 
-std::string describe(const ShaderResource& resource) {
+std::string describe(const compiler::ShaderResource& resource) {
   if (resource.block_bytes == 0) return resource.type;
   return fmt::format("a uniform block of {} bytes", resource.block_bytes);
 }
 
 }  // namespace
 
-void check_resources(const Reflection& given, const Reflection& built_in) {
+void check_resources(const compiler::Reflection& given, const compiler::Reflection& built_in) {
   if (!given.unsupported.empty()) misfit("it may not use {}", given.unsupported.front());
-  for (const ShaderResource& resource : given.resources) {
-    const auto match = std::ranges::find_if(built_in.resources, [&](const ShaderResource& other) {
-      return other.set == resource.set && other.binding == resource.binding;
-    });
+  for (const compiler::ShaderResource& resource : given.resources) {
+    const auto match =
+        std::ranges::find_if(built_in.resources, [&](const compiler::ShaderResource& other) {
+          return other.set == resource.set && other.binding == resource.binding;
+        });
     const bool found = match != built_in.resources.end();
     if (found && (resource.block_bytes > 0 ? resource.block_bytes <= match->block_bytes
                                            : resource.type == match->type)) {
@@ -81,9 +84,9 @@ void check_resources(const Reflection& given, const Reflection& built_in) {
   }
 }
 
-void check_effect(const Reflection& effect) {
-  const ShaderResource block{"", "vec4 at 0, vec4 at 16", 3, 0, 32};
-  Reflection allowed;
+void check_effect(const compiler::Reflection& effect) {
+  const compiler::ShaderResource block{"", "vec4 at 0, vec4 at 16", 3, 0, 32};
+  compiler::Reflection allowed;
   allowed.inputs = {{"", "vec2", 0}};
   allowed.outputs = {{"", "vec4", 0}};
   allowed.resources = {{"", "sampler2D", 2, 0}, {"", "sampler2D", 2, 1}, block};
@@ -93,7 +96,7 @@ void check_effect(const Reflection& effect) {
   }
   check_stage(effect, allowed, ShaderStage::fragment);
   if (effect.inputs.empty()) misfit("it lacks the vec2 input at location 0");
-  for (const ShaderResource& resource : effect.resources) {
+  for (const compiler::ShaderResource& resource : effect.resources) {
     if (resource.block_bytes > 0 && resource.type != block.type) {
       misfit("the uniform block `{}`: expected exactly two vec4, found {}", resource.name,
              resource.type);
@@ -101,7 +104,8 @@ void check_effect(const Reflection& effect) {
   }
 }
 
-void check_replacement(std::span<const Reflection> given, std::span<const Reflection> built_in) {
+void check_replacement(std::span<const compiler::Reflection> given,
+                       std::span<const compiler::Reflection> built_in) {
   for (const ShaderStage stage : {ShaderStage::vertex, ShaderStage::fragment}) {
     try {
       const auto index = static_cast<std::size_t>(stage);

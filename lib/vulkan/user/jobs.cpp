@@ -92,33 +92,35 @@ const std::vector<ShaderText>& built_in_stages(BuiltInShader shader) {
   return all.at(static_cast<std::size_t>(shader));
 }
 
-std::span<const Reflection> built_in_reflections(BuiltInShader shader) {
+std::span<const compiler::Reflection> built_in_reflections(BuiltInShader shader) {
   static std::mutex mutex;
-  static std::map<BuiltInShader, std::array<Reflection, 2>> known;
+  static std::map<BuiltInShader, std::array<compiler::Reflection, 2>> known;
   const std::scoped_lock lock(mutex);
   if (!known.contains(shader)) {
     const std::vector<ShaderText>& stages = built_in_stages(shader);
-    known.emplace(shader, std::array{reflection_of(stages[0]), reflection_of(stages[1])});
+    known.emplace(
+        shader, std::array{compiler::reflection_of(stages[0]), compiler::reflection_of(stages[1])});
   }
   return known.at(shader);
 }
 
 // A check against a built-in shader holds only for that very text.
 std::string kind_checked_against(std::string_view kind, BuiltInShader shader) {
-  const CacheKey key = ShaderJob{{}, "", built_in_stages(shader)}.key();
+  const CacheKey key = compiler::ShaderJob{{}, "", built_in_stages(shader)}.key();
   return fmt::format("{} {:x}{:x}", kind, key[0], key[1]);
 }
 
 }  // namespace
 
-ShaderJob effect_job(const ShaderSource& effect) {
-  return {{effect.name}, "effect", {{.parts = {effect}}}, [](std::span<const Reflection> stages) {
-            check_effect(stages[0]);
-          }};
+compiler::ShaderJob effect_job(const ShaderSource& effect) {
+  return {{effect.name},
+          "effect",
+          {{.parts = {effect}}},
+          [](std::span<const compiler::Reflection> stages) { check_effect(stages[0]); }};
 }
 
-ShaderJob replacement_job(const ShaderReplacement& replacement,
-                          const std::optional<ShaderSource>& color_helpers) {
+compiler::ShaderJob replacement_job(const ShaderReplacement& replacement,
+                                    const std::optional<ShaderSource>& color_helpers) {
   const BuiltInShader shader = replacement.replaces;
   if (replacement.source.text.size() > max_shader_bytes) {  // Splicing could hide that.
     throw Error(
@@ -127,7 +129,7 @@ ShaderJob replacement_job(const ShaderReplacement& replacement,
   return {{replacement.source.name},
           kind_checked_against("replacement", shader),
           both_stages({replacement.source}, color_helpers.value_or(embedded(color_file))),
-          [shader](std::span<const Reflection> stages) {
+          [shader](std::span<const compiler::Reflection> stages) {
             check_replacement(stages, built_in_reflections(shader));
           }};
 }
@@ -138,7 +140,8 @@ ShaderText built_in_scene_fragment() {
   return text;
 }
 
-ShaderJob variant_job(ShaderText host, const ShaderSource* lighting, const ShaderSource* surface) {
+compiler::ShaderJob variant_job(ShaderText host, const ShaderSource* lighting,
+                                const ShaderSource* surface) {
   Parts functions;
   std::vector<std::string> files;
   const auto add = [&](const ShaderSource* function, std::string_view macro) {
@@ -159,7 +162,7 @@ ShaderJob variant_job(ShaderText host, const ShaderSource* lighting, const Shade
   return {files,
           kind_checked_against("variant", BuiltInShader::scene),
           {host},
-          [](std::span<const Reflection> stages) {
+          [](std::span<const compiler::Reflection> stages) {
             check_resources(stages[0], built_in_reflections(BuiltInShader::scene)[1]);
           }};
 }

@@ -4,21 +4,22 @@
 #include <optional>
 #include <vector>
 
-#include "vulkan/user/compiler.hpp"
+#include "compiler/compiler.hpp"
 
 namespace touchstone::vulkan {
 
-ShaderJob effect_job(const ShaderSource& effect);
+compiler::ShaderJob effect_job(const ShaderSource& effect);
 
 /// Its vertex stage, then its fragment stage.
-ShaderJob replacement_job(const ShaderReplacement& replacement,
-                          const std::optional<ShaderSource>& color_helpers);
+compiler::ShaderJob replacement_job(const ShaderReplacement& replacement,
+                                    const std::optional<ShaderSource>& color_helpers);
 
 /// The fragment stage of the built-in scene shader.
 ShaderText built_in_scene_fragment();
 
 /// The fragment stage `host` with one or both functions put in. Throws Error if it has no place for
 /// them.
-ShaderJob variant_job(ShaderText host, const ShaderSource* lighting, const ShaderSource* surface);
+compiler::ShaderJob variant_job(ShaderText host, const ShaderSource* lighting,
+                                const ShaderSource* surface);
 
 }  // namespace touchstone::vulkan

@@ -77,7 +77,7 @@ class ShaderLibrary::Session {
   }
 
   // Failures are remembered too, so that a shader which is skipped is not tried in every frame.
-  Result result_of(const ShaderJob& job) {
+  Result result_of(const compiler::ShaderJob& job) {
     const CacheKey key = job.key();
     used_.insert(key);
     if (library_.results_.contains(key)) return library_.results_.at(key);

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "vulkan/user/compiler.hpp"
+#include "compiler/compiler.hpp"
 
 namespace touchstone::vulkan {
 

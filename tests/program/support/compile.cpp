@@ -19,9 +19,9 @@ Spirv bytes_of(const std::vector<Word>& words) {
 
 }  // namespace
 
-Spirv compile(const std::string& source, Stage stage) {
+Spirv compile(const std::string& source, ShaderStage stage) {
   [[maybe_unused]] static const bool started = glslang::InitializeProcess();
-  const EShLanguage language = stage == Stage::vertex ? EShLangVertex : EShLangFragment;
+  const EShLanguage language = stage == ShaderStage::vertex ? EShLangVertex : EShLangFragment;
   glslang::TShader shader(language);
   const char* const text = source.c_str();
   shader.setStrings(&text, 1);
@@ -41,8 +41,8 @@ Spirv compile(const std::string& source, Stage stage) {
   return bytes_of(words);
 }
 
-Stage stage_of(const std::string& name) {
-  return name.ends_with(".vert") ? Stage::vertex : Stage::fragment;
+ShaderStage stage_of(const std::string& name) {
+  return name.ends_with(".vert") ? ShaderStage::vertex : ShaderStage::fragment;
 }
 
 Spirv compile_file(const std::string& name) {

@@ -12,11 +12,11 @@ namespace touchstone::program {
 using Spirv = std::vector<std::uint8_t>;
 
 /// GLSL 450 without its #version, with line numbers.
-Spirv compile(const std::string& source, Stage stage = Stage::fragment);
+Spirv compile(const std::string& source, ShaderStage stage = ShaderStage::fragment);
 
 /// A file of tests/program/shaders. Its ending gives the stage.
 Spirv compile_file(const std::string& name);
-Stage stage_of(const std::string& name);
+ShaderStage stage_of(const std::string& name);
 
 /// With phis in place of variables, and no calls or early returns, as other compilers make it.
 Spirv with_phis(const Spirv& spirv);

@@ -22,7 +22,7 @@ struct Job {
   std::size_t count = 4;  ///< Of lanes; a multiple of 4.
   std::function<Word(const Port&, std::size_t lane)> input{};
   Lanes uniforms{};  ///< Zeros follow them.
-  Stage stage = Stage::fragment;
+  ShaderStage stage = ShaderStage::fragment;
 };
 
 /// The lanes of each output, with 0 in those that were discarded, and last the mask of those.

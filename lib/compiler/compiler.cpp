@@ -1,4 +1,4 @@
-#include "vulkan/user/compiler.hpp"
+#include "compiler/compiler.hpp"
 
 #include <fmt/format.h>
 
@@ -12,7 +12,7 @@
 #include "image/bytes.hpp"
 
 namespace touchstone {
-namespace vulkan {
+namespace compiler {
 namespace {
 
 // The version changes with the way that shaders are compiled or checked.
@@ -116,10 +116,6 @@ CacheKey ShaderJob::key() const {
   return key.key();
 }
 
-std::string_view name_of(ShaderStage stage) {
-  return stage == ShaderStage::vertex ? "vertex" : "fragment";
-}
-
 std::vector<CompiledShader> run(const ShaderJob& job, const ShaderCacheFolder& cache) {
   std::vector<CacheFile> files;
   std::vector<CompiledShader> shaders;
@@ -153,13 +149,13 @@ Reflection reflection_of(const ShaderText& text) {
   return call(&CompilerModule::reflect, call(&CompilerModule::to_spirv, text));
 }
 
-}  // namespace vulkan
+}  // namespace compiler
 
-bool has_shader_compiler() { return !vulkan::compiler_versions.empty(); }
+bool has_shader_compiler() { return !compiler::compiler_versions.empty(); }
 
 CompiledShader compile_shader(const ShaderText& text, const ShaderCacheFolder& cache) {
   try {
-    return vulkan::run({vulkan::files_of(text), "unchecked", {text}}, cache).front();
+    return compiler::run({compiler::files_of(text), "unchecked", {text}}, cache).front();
   } catch (const Error& error) {
     return {.diagnostic = error.what()};
   }

@@ -6,10 +6,10 @@
 #include <string>
 #include <vector>
 
+#include "compiler/compiler_module.hpp"
 #include "image/cache_file.hpp"
-#include "vulkan/user/compiler_module.hpp"
 
-namespace touchstone::vulkan {
+namespace touchstone::compiler {
 
 /// Stages that are compiled, checked and cached together.
 struct ShaderJob {
@@ -22,12 +22,10 @@ struct ShaderJob {
   [[nodiscard]] CacheKey key() const;
 };
 
-std::string_view name_of(ShaderStage stage);
-
 /// A result for each stage. Throws Error, for a failure in any.
 std::vector<CompiledShader> run(const ShaderJob& job, const ShaderCacheFolder& cache);
 
 /// Compiles one of our own shaders, to see what it declares.
 Reflection reflection_of(const ShaderText& text);
 
-}  // namespace touchstone::vulkan
+}  // namespace touchstone::compiler

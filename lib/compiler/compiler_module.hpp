@@ -9,7 +9,7 @@
 
 #include "touchstone/shader_compiler.hpp"
 
-namespace touchstone::vulkan {
+namespace touchstone::compiler {
 
 /// An input or output of a stage.
 struct ShaderVariable {
@@ -46,4 +46,4 @@ struct CompilerModule {
   std::string (*to_metal)(std::span<const std::uint32_t> spirv);
 };
 
-}  // namespace touchstone::vulkan
+}  // namespace touchstone::compiler

@@ -1,0 +1,34 @@
+// Makes programs of users' GLSL and SPIR-V.
+#include "compiler/compiler.hpp"
+#include "core/files.hpp"
+#include "program/limits.hpp"
+#include "program/program.hpp"
+
+namespace touchstone {
+
+ProgramRef program_from_glsl(const ShaderSource& source, ShaderStage stage,
+                             const ShaderCacheFolder& cache) {
+  const std::vector<CompiledShader> compiled =
+      compiler::run({{source.name}, "program", {{.stage = stage, .parts = {source}}}}, cache);
+  return program::trusted_program(compiled.front().spirv, {source.name, stage});
+}
+
+ProgramRef program_from_spirv(std::span<const std::uint8_t> spirv, const SpirvOptions& options,
+                              const ShaderCacheFolder& /*cache*/) {
+  return std::make_shared<const Program>(
+      program::read_program(spirv, {options.name, options.stage, options.entry_point}));
+}
+
+ProgramRef load_program(const std::filesystem::path& file, ShaderStage stage,
+                        const ShaderCacheFolder& cache) {
+  constexpr std::string_view spirv_signature = "\x03\x02\x23\x07";
+  const Buffer<std::uint8_t> bytes =
+      read_file(file, {program::limits::module_bytes.most, "size of a shader"});
+  const std::string_view text = as_text(bytes.span());
+  if (text.starts_with(spirv_signature)) {
+    return program_from_spirv(bytes.span(), {file.string(), stage}, cache);
+  }
+  return program_from_glsl({file.string(), std::string(text)}, stage, cache);
+}
+
+}  // namespace touchstone
