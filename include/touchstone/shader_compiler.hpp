@@ -56,9 +56,13 @@ TOUCHSTONE_API ProgramRef program_from_spirv(std::span<const std::uint8_t> spirv
                                              const SpirvOptions& options,
                                              const ShaderCacheFolder& cache = {});
 
-/// Whichever of those two the file's contents call for.
-TOUCHSTONE_API ProgramRef load_program(const std::filesystem::path& file, ShaderStage stage,
+/// Whichever of those two the file's contents call for. Without a name, it has the file's.
+TOUCHSTONE_API ProgramRef load_program(const std::filesystem::path& file, SpirvOptions options,
                                        const ShaderCacheFolder& cache = {});
+inline ProgramRef load_program(const std::filesystem::path& file, ShaderStage stage,
+                               const ShaderCacheFolder& cache = {}) {
+  return load_program(file, {.stage = stage}, cache);
+}
 
 /// Compiles and checks every shader as a device would, enabled or not, and returns the warnings.
 /// Throws Error, naming the file, for too many, or unless `skip_failures` for the first that fails.

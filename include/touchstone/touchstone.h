@@ -40,11 +40,12 @@ const char* touchstone_version(void);
 int32_t touchstone_pixel_rules_version(void);
 
 typedef struct TouchstoneTexture TouchstoneTexture;
+typedef struct TouchstoneProgram TouchstoneProgram;
 typedef struct TouchstoneBuilder TouchstoneBuilder;
 typedef struct TouchstoneFrame TouchstoneFrame;
 typedef struct TouchstoneDevice TouchstoneDevice;
 
-/* Ends a handle of any type; null is allowed. Builders and frames keep the textures they use. */
+/* Ends a handle of any type; null is allowed. Builders and frames keep all that they use. */
 TouchstoneStatus touchstone_release(const void* handle);
 
 /* Pictures and textures */
@@ -94,6 +95,41 @@ enum { TOUCHSTONE_TARGET_COLOR, TOUCHSTONE_TARGET_DEPTH };
  * stencil value for each pixel, which start at 0. */
 TouchstoneStatus touchstone_target_create(uint32_t kind, int32_t width, int32_t height,
                                           uint32_t mips, TouchstoneTexture** texture);
+
+/* Programs read and draw these. docs/programs.md says how each lies in 32-bit words. */
+enum {
+  TOUCHSTONE_TEXELS_RGBA8,
+  TOUCHSTONE_TEXELS_SRGBA8,
+  TOUCHSTONE_TEXELS_RGB565,
+  TOUCHSTONE_TEXELS_RG11B10F,
+  TOUCHSTONE_TEXELS_RGBA16,
+  TOUCHSTONE_TEXELS_RGBA16F,
+  TOUCHSTONE_TEXELS_RGBA32F,
+  TOUCHSTONE_TEXELS_RGBA32I,
+  TOUCHSTONE_TEXELS_RGBA32U,
+  TOUCHSTONE_TEXELS_DEPTH32F,
+  TOUCHSTONE_TEXELS_DEPTH16,
+  TOUCHSTONE_TEXELS_STENCIL8
+};
+enum {
+  TOUCHSTONE_SHAPE_PLANE,
+  TOUCHSTONE_SHAPE_ARRAY,
+  TOUCHSTONE_SHAPE_CUBE,
+  TOUCHSTONE_SHAPE_VOLUME
+};
+
+/* A picture of one of those formats. `words` has level 0, top row first, and then any more levels.
+ */
+TouchstoneStatus touchstone_texture_from_texels(uint32_t format, int32_t width, int32_t height,
+                                                const uint32_t* words, size_t word_count,
+                                                TouchstoneTexture** texture);
+/* A color or depth target of one of them, with 1, 2, 4 or 8 samples. */
+TouchstoneStatus touchstone_target_create_with(uint32_t format, int32_t width, int32_t height,
+                                               int32_t samples, TouchstoneTexture** texture);
+/* One texture of pictures and targets: the `layers` of level 0, and then those of any more levels.
+ * Given level 0 alone, it has the mips that all its pictures have, unless it is a volume. */
+TouchstoneStatus touchstone_texture_stack(uint32_t shape, const TouchstoneTexture* const* parts,
+                                          size_t count, size_t layers, TouchstoneTexture** texture);
 
 /* Draws. docs/pixel-rules.md says what each state does. Every color is 0xAARRGGBB. */
 
@@ -251,6 +287,8 @@ typedef struct TouchstoneClipSpace {
   const float* clip_planes;  /* a, b, c and d for each; it keeps ax + by + cz + dw >= 0. */
   const float* viewport;     /* x, y, width and height. By default the whole target. */
   const float* depth_range;  /* Of the near and far planes. By default 0 and 1. */
+  uint32_t clamp_depth;      /* Not 0 to leave out those two planes. */
+  uint32_t reserved;         /* Ignored. */
 } TouchstoneClipSpace;
 
 typedef struct TouchstoneStage2 {
@@ -266,6 +304,90 @@ typedef struct TouchstoneStage2 {
   uint32_t border;
   uint32_t reserved; /* Ignored. */
 } TouchstoneStage2;
+
+/* Programs: one stage of a shader, with values for its uniforms and textures. A draw keeps the
+ * values that it was given. docs/programs.md is the guide. */
+
+enum { TOUCHSTONE_STAGE_VERTEX, TOUCHSTONE_STAGE_FRAGMENT };
+
+typedef struct TouchstoneProgramSource {
+  size_t struct_size;
+  uint32_t stage;
+  uint32_t reserved; /* Ignored. */
+  const char* path;  /* Of GLSL or SPIR-V. Give this, or one of the next two. */
+  const char* glsl;
+  const void* spirv;
+  size_t spirv_size;       /* In bytes. */
+  const char* name;        /* What messages call it. By default its path. */
+  const char* entry_point; /* By default the only one of its stage. */
+} TouchstoneProgramSource;
+
+/* How a program reads a texture. */
+typedef struct TouchstoneSampling {
+  size_t struct_size;
+  uint32_t filter;
+  uint32_t address_u, address_v, address_w;
+  const TouchstoneFilter* full_filter; /* Takes the place of `filter`. */
+  float border[4];
+  const uint32_t* compare; /* For a shadow sampler. By default TOUCHSTONE_COMPARE_LESS_EQUAL. */
+  const char* swizzle;     /* Four of the letters "rgba01". By default "rgba". */
+  int32_t anisotropy;      /* The most taps, up to 16. By default 1. */
+  uint32_t srgb;           /* Not 0 to read RGBA8 as SRGBA8. */
+  uint32_t seams;          /* Not 0 to filter each face of a cube by itself. */
+  uint32_t reserved;       /* Ignored. */
+} TouchstoneSampling;
+
+/* Every uniform starts at 0. */
+TouchstoneStatus touchstone_program_create(const TouchstoneProgramSource* source,
+                                           TouchstoneProgram** program);
+/* The numbers that a fragment program takes from each vertex. */
+TouchstoneStatus touchstone_program_varying_count(const TouchstoneProgram* program, size_t* count);
+/* Both set a uniform of any type, such as "lights[2].color". Matrices go column by column. */
+TouchstoneStatus touchstone_program_set_floats(TouchstoneProgram* program, const char* name,
+                                               const float* values, size_t count);
+TouchstoneStatus touchstone_program_set_doubles(TouchstoneProgram* program, const char* name,
+                                                const double* values, size_t count);
+/* `sampling` may be null. */
+TouchstoneStatus touchstone_program_set_texture(TouchstoneProgram* program, const char* name,
+                                                const TouchstoneTexture* texture,
+                                                const TouchstoneSampling* sampling);
+
+enum {
+  TOUCHSTONE_ATTRIBUTE_FLOAT32,
+  TOUCHSTONE_ATTRIBUTE_FLOAT16,
+  TOUCHSTONE_ATTRIBUTE_FLOAT64,
+  TOUCHSTONE_ATTRIBUTE_INT8,
+  TOUCHSTONE_ATTRIBUTE_UINT8,
+  TOUCHSTONE_ATTRIBUTE_INT16,
+  TOUCHSTONE_ATTRIBUTE_UINT16,
+  TOUCHSTONE_ATTRIBUTE_INT32,
+  TOUCHSTONE_ATTRIBUTE_UINT32
+};
+
+/* Where one location of a vertex program's inputs comes from. */
+typedef struct TouchstoneAttribute {
+  size_t struct_size;
+  const void* data; /* From the first element on, at any alignment. */
+  size_t data_size; /* In bytes. */
+  size_t stride;    /* In bytes, from element to element. With 0, there is just one. */
+  uint32_t location;
+  int32_t components; /* 1 to 4. */
+  uint32_t type;
+  uint32_t normalized; /* Not 0 if an integer's greatest value stands for 1. */
+  uint32_t divisor;    /* If not 0, an element serves that many instances, not a vertex. */
+  uint32_t reserved;   /* Ignored. */
+} TouchstoneAttribute;
+
+/* What a draw has in place of its vertices. */
+typedef struct TouchstoneVertexStage {
+  size_t struct_size;
+  const TouchstoneProgram* program; /* Required. */
+  const TouchstoneAttribute* attributes;
+  size_t attribute_count;
+  const uint32_t* instances; /* By default 1. */
+  int32_t first_vertex;      /* The number of the first, or what is added to each index. */
+  uint32_t rectangular_lines;
+} TouchstoneVertexStage;
 
 typedef struct TouchstoneDraw {
   size_t struct_size;
@@ -313,7 +435,12 @@ typedef struct TouchstoneDraw {
 
   const uint32_t* sample_mask; /* 0 to 255, the default. */
   uint32_t alpha_to_coverage;
-  uint32_t counted;
+  uint32_t counted; /* Not 0 to have TouchstoneCounts count its samples. */
+
+  const TouchstoneProgram* program; /* For its fragments, in place of the fixed stages. */
+  /* Its varyings for each vertex. By default the vertex's color, specular, uv and uv2. */
+  const float* varyings;
+  const TouchstoneVertexStage* vertex_stage; /* It gives clip space. */
 } TouchstoneDraw;
 
 /* Sets what it names, within `rect` if it has one. */
@@ -323,23 +450,27 @@ typedef struct TouchstoneClear {
   const float* depth;
   const TouchstoneRect* rect;
   const uint32_t* stencil; /* 0 to 255. */
+  const double* value;     /* Four channels, as a program would give them, in place of `color`. */
 } TouchstoneClear;
 
 /* Puts pixels of a texture's level 0 into the pass's color target as they are or, if it is a depth
- * target, into the pass's. What lies outside either is left out. */
+ * target, into the pass's. What lies outside either is left out. Several samples are resolved. */
 typedef struct TouchstoneCopy {
   size_t struct_size;
   const TouchstoneTexture* source; /* Required. */
   const TouchstoneRect* rect;      /* Of the source. By default all of it. */
   int32_t to_x, to_y;              /* Where the top-left pixel of `rect` goes. */
+  uint32_t no_depth, no_stencil;   /* Not 0 to leave those as they are. */
 } TouchstoneCopy;
 
-/* The targets that commands draw to: one, or two of one size. docs/passes.md has the rules. */
+/* The targets that commands draw to, all of one size. docs/passes.md has the rules. */
 typedef struct TouchstonePass {
   size_t struct_size;
   const char* name;
-  const TouchstoneTexture* color; /* Without one, only depth and stencil are drawn. */
-  const TouchstoneTexture* depth; /* Without one, the pass has its own. */
+  const TouchstoneTexture* color;              /* Without one, only depth and stencil are drawn. */
+  const TouchstoneTexture* depth;              /* Without one, the pass has its own. */
+  const TouchstoneTexture* const* more_colors; /* For a program's outputs from location 1 on. */
+  size_t more_color_count;
 } TouchstonePass;
 
 /* Frames. Each starts in its main pass, whose color target is the picture. */
@@ -426,20 +557,27 @@ typedef struct TouchstoneRendering {
 TouchstoneStatus touchstone_render(TouchstoneDevice* device, const TouchstoneFrame* frame,
                                    const TouchstonePixels* target, TouchstoneRendering* rendering);
 
-/* Draws `frame` over what earlier calls left in its targets. The device holds each until no handle,
- * builder or frame has it. `dropped` is as in TouchstoneRendering, and may be null. */
-TouchstoneStatus touchstone_device_go_on(TouchstoneDevice* device, const TouchstoneFrame* frame,
-                                         uint64_t* dropped);
+typedef struct TouchstoneCounts {
+  size_t struct_size;
+  uint64_t dropped; /* As in TouchstoneRendering. */
+  uint64_t passed;  /* The samples of `counted` draws that passed every test. */
+} TouchstoneCounts;
 
-/* Where to put what a target holds: a color target's `color`, or a depth target's `depth`,
- * `stencil` or both. */
+/* Draws `frame` over what earlier calls left in its targets. The device holds each until no handle,
+ * builder or frame has it. `counts` may be null. */
+TouchstoneStatus touchstone_device_go_on(TouchstoneDevice* device, const TouchstoneFrame* frame,
+                                         TouchstoneCounts* counts);
+
+/* Where to put what a target holds: a color target's `color` or, if its format is not an 8-bit one,
+ * its `words`; or a depth target's `depth`, `stencil` or both. */
 typedef struct TouchstoneRead {
   size_t struct_size;
   const TouchstoneRect* rect;    /* Within the target, with y from the top. By default all of it. */
   const TouchstonePixels* color; /* Of that size. */
   float* depth;                  /* One for each pixel, top row first, like the next. */
   uint8_t* stencil;
-  size_t capacity; /* How many values each of those two has room for. */
+  size_t capacity; /* How many values each of those two, or the next, has room for. */
+  uint32_t* words;
 } TouchstoneRead;
 
 /* What touchstone_device_go_on has left in `target`. */

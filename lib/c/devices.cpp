@@ -1,4 +1,5 @@
 // The C functions that make devices, render frames and read targets back.
+#include <algorithm>
 #include <cstring>
 #include <string>
 
@@ -50,10 +51,22 @@ TouchstoneRendering to_c(const Rendering& rendering) {
   return out;
 }
 
+void check_capacity(const TouchstoneRead& read, std::size_t count) {
+  if (read.capacity < count) {
+    throw Error(fmt::format("read.capacity: expected at least {}, found {}", count, read.capacity));
+  }
+}
+
 void read_color(Device& device, const TextureRef& target, const Rect& rect,
                 const TouchstoneRead& read) {
   if (read.depth != nullptr || read.stencil != nullptr) {
     throw Error("read: expected no depth or stencil, since this is a color target");
+  }
+  if (!is_8_bit(target->format())) {
+    required("read.words", read.words);
+    check_capacity(read, Size{rect.width, rect.height}.area() * texel_words(target->format()));
+    std::ranges::copy(device.read(target, rect).texels.words, read.words);
+    return;
   }
   const CallerPixels pixels("read.color", read.color);
   pixels.expect({rect.width, rect.height});
@@ -66,9 +79,7 @@ void read_depth(Device& device, const TextureRef& target, const Rect& rect,
     throw Error("read: expected depth or stencil, and no color, since this is a depth target");
   }
   const std::size_t count = Size{rect.width, rect.height}.area();
-  if (read.capacity < count) {
-    throw Error(fmt::format("read.capacity: expected at least {}, found {}", count, read.capacity));
-  }
+  check_capacity(read, count);
   const TargetContents contents = device.read(target, rect);
   if (read.depth != nullptr) {
     std::memcpy(read.depth, contents.depth.pixels().data(), count * sizeof(float));
@@ -117,12 +128,12 @@ TouchstoneStatus touchstone_render(TouchstoneDevice* device, const TouchstoneFra
 }
 
 TouchstoneStatus touchstone_device_go_on(TouchstoneDevice* device, const TouchstoneFrame* frame,
-                                         uint64_t* dropped) {
+                                         TouchstoneCounts* counts) {
   return call(__func__, [&] {
-    const std::uint64_t count = with_device(device, [&](Device& held) {
-                                  return held.go_on(find(frame)->input.frame);
-                                }).dropped;
-    if (dropped != nullptr) *dropped = count;
+    const OutputStruct out("counts", counts);
+    const auto [dropped, passed] =
+        with_device(device, [&](Device& held) { return held.go_on(find(frame)->input.frame); });
+    if (out.wanted()) out.fill({0, dropped, passed});
   });
 }
 

@@ -38,6 +38,15 @@ void release(const void* handle) {
   if (entry.empty()) refuse("handle", unknown);
 }
 
+template <typename Object>
+std::shared_ptr<Object> find_member(std::string_view name, const Object* handle) {
+  try {
+    return find(handle);
+  } catch (const Failure& failure) {
+    throw Failure(failure.status, fmt::format("{}: {}", name, failure.what()));
+  }
+}
+
 }  // namespace
 
 void* add_handle(std::string_view kind, std::shared_ptr<void> object) {
@@ -60,11 +69,14 @@ std::shared_ptr<void> find_handle(std::string_view kind, const void* handle) {
 }
 
 TextureRef texture_of(std::string_view name, const TouchstoneTexture* handle) {
-  try {
-    return find(handle)->texture;
-  } catch (const Failure& failure) {
-    throw Failure(failure.status, fmt::format("{}: {}", name, failure.what()));
-  }
+  return find_member(name, handle)->texture;
+}
+
+BoundProgram program_of(std::string_view name, const TouchstoneProgram* handle) {
+  if (handle == nullptr) return {};
+  const auto found = find_member(name, handle);
+  const std::scoped_lock turn(found->turn);
+  return found->bound;
 }
 
 }  // namespace touchstone::c

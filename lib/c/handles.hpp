@@ -17,6 +17,12 @@ struct TouchstoneTexture {
   touchstone::TextureRef texture;
 };
 
+struct TouchstoneProgram {
+  static constexpr std::string_view kind = "program";
+  touchstone::BoundProgram bound;
+  std::mutex turn{};
+};
+
 struct TouchstoneBuilder {
   static constexpr std::string_view kind = "builder";
   touchstone::FrameBuilder builder;
@@ -64,5 +70,8 @@ TextureRef texture_of(std::string_view name, const TouchstoneTexture* handle);
 inline TextureRef texture_or_none(std::string_view name, const TouchstoneTexture* handle) {
   return handle != nullptr ? texture_of(name, handle) : nullptr;
 }
+
+/// With the values that it has now, or none for null.
+BoundProgram program_of(std::string_view name, const TouchstoneProgram* handle);
 
 }  // namespace touchstone::c

@@ -47,6 +47,11 @@ TOUCHSTONE_FIRST_ENDED_WITH(TouchstoneClipSpace, depth_range);
 TOUCHSTONE_FIRST_ENDED_WITH(TouchstoneCopy, to_y);
 TOUCHSTONE_FIRST_ENDED_WITH(TouchstonePass, depth);
 TOUCHSTONE_FIRST_ENDED_WITH(TouchstoneRead, capacity);
+TOUCHSTONE_FIRST_ENDED_WITH(TouchstoneProgramSource, entry_point);
+TOUCHSTONE_FIRST_ENDED_WITH(TouchstoneSampling, seams);
+TOUCHSTONE_FIRST_ENDED_WITH(TouchstoneAttribute, divisor);
+TOUCHSTONE_FIRST_ENDED_WITH(TouchstoneVertexStage, rectangular_lines);
+TOUCHSTONE_FIRST_ENDED_WITH(TouchstoneCounts, passed);
 // NOLINTEND(bugprone-sizeof-expression)
 
 /// The `struct_size` at `address`. Throws Error, starting with `name`, if that is null or no

@@ -5,6 +5,7 @@
 #include "c/handles.hpp"
 #include "c/sized.hpp"
 #include "core/state_fields.hpp"
+#include "core/swizzle_letters.hpp"
 
 namespace touchstone::c {
 namespace {
@@ -101,6 +102,27 @@ Stage2 to_stage2(const TouchstoneStage2& unchecked) {
 }
 
 }  // namespace
+
+Sampling to_sampling(const TouchstoneSampling& sampling) {
+  const std::string_view letters = text_or(sampling.swizzle, "rgba");
+  const auto swizzle = parse_swizzle(letters);
+  if (!swizzle) {
+    throw Error(
+        fmt::format(R"(swizzle: expected four of the letters "rgba01", found "{}")", letters));
+  }
+  const auto to_compare = [](std::uint32_t value) { return to_enum<Compare>("compare", value); };
+  return {.filter = if_given_struct("full_filter", sampling.full_filter, to_filter)
+                        .value_or(to_named_filter("filter", sampling.filter)),
+          .address = {to_enum<Address>("address_u", sampling.address_u),
+                      to_enum<Address>("address_v", sampling.address_v)},
+          .address_w = to_enum<Address>("address_w", sampling.address_w),
+          .border = std::to_array(sampling.border),
+          .compare = if_given(sampling.compare, to_compare).value_or(Sampling().compare),
+          .anisotropy = sampling.anisotropy != 0 ? sampling.anisotropy : 1,
+          .seamless = sampling.seams == 0,
+          .srgb = sampling.srgb != 0,
+          .swizzle = *swizzle};
+}
 
 State to_state(const TouchstoneDraw& draw) {
   return {

@@ -6,7 +6,10 @@
 #include "c/handles.hpp"
 #include "c/pixels.hpp"
 #include "c/sized.hpp"
+#include "core/mips.hpp"
+#include "core/size_check.hpp"
 #include "touchstone/image_io.hpp"
+#include "touchstone/stacks.hpp"
 #include "touchstone/texture_io.hpp"
 
 using namespace touchstone;
@@ -35,6 +38,42 @@ TextureRef make_target(uint32_t kind, Size size, Mips mips) {
     throw Error(fmt::format("mips: expected none for a depth target, found {}", name_of(mips)));
   }
   return Texture::depth_target(size);
+}
+
+TextureRef from_texels(TexelFormat format, Size size, const uint32_t* words, size_t count) {
+  check_size("texture size", size);
+  std::span<const uint32_t> rest(required("words", words), count);
+  std::vector<Texels> levels;
+  for (const int most = full_level_count(size); levels.empty() || !rest.empty();
+       size = halved(size)) {
+    const size_t needed = size.area() * texel_words(format);
+    if (rest.size() < needed || static_cast<int>(levels.size()) == most) {
+      throw Error(
+          fmt::format("word_count: expected those of whole levels, found {} after {} of them",
+                      rest.size(), levels.size()));
+    }
+    levels.push_back({format, size, std::vector(rest.data(), rest.data() + needed)});
+    rest = rest.subspan(needed);
+  }
+  return Texture::from_texels(std::move(levels));
+}
+
+TextureRef make_stack(TextureShape shape, const TouchstoneTexture* const* handles, size_t count,
+                      size_t layers) {
+  check_at_most("count", count, size_t{max_layers} * std::bit_width(unsigned{max_side}));
+  TextureParts parts(1);
+  for (size_t i = 0; i < count; ++i) {
+    if (parts.back().size() == layers) {
+      parts.emplace_back();
+      if (shape == TextureShape::volume) layers = std::max<size_t>(layers / 2, 1);
+    }
+    parts.back().push_back(texture_of("parts", required("parts", handles)[i]));
+  }
+  if (parts.back().size() != layers) {
+    throw Error(fmt::format("count: expected the parts of whole levels, found {}", count));
+  }
+  return parts.size() == 1 ? stack_layers(shape, parts[0])
+                           : Texture::stack(shape, std::move(parts));
 }
 
 }  // namespace
@@ -79,6 +118,7 @@ TouchstoneStatus touchstone_texture_read(const TouchstoneTexture* texture,
       throw Error(
           "texture: expected a picture, found a target; touchstone_device_read reads those");
     }
+    if (source->levels().empty()) throw Error("texture: expected a picture of an 8-bit format");
     const CallerPixels pixels("target", target);
     pixels.expect(source->size());
     pixels.write(source->levels().front());
@@ -91,5 +131,34 @@ TouchstoneStatus touchstone_target_create(uint32_t kind, int32_t width, int32_t 
     create(texture, [&] {
       return make_target(kind, {width, height}, to_mips(mips).value_or(Mips::none));
     });
+  });
+}
+
+TouchstoneStatus touchstone_texture_from_texels(uint32_t format, int32_t width, int32_t height,
+                                                const uint32_t* words, size_t word_count,
+                                                TouchstoneTexture** texture) {
+  return call(__func__, [&] {
+    create(texture, [&] {
+      return from_texels(to_enum<TexelFormat>("format", format), {width, height}, words,
+                         word_count);
+    });
+  });
+}
+
+TouchstoneStatus touchstone_target_create_with(uint32_t format, int32_t width, int32_t height,
+                                               int32_t samples, TouchstoneTexture** texture) {
+  return call(__func__, [&] {
+    create(texture, [&] {
+      return Texture::target({width, height}, to_enum<TexelFormat>("format", format), samples);
+    });
+  });
+}
+
+TouchstoneStatus touchstone_texture_stack(uint32_t shape, const TouchstoneTexture* const* parts,
+                                          size_t count, size_t layers,
+                                          TouchstoneTexture** texture) {
+  return call(__func__, [&] {
+    create(texture,
+           [&] { return make_stack(to_enum<TextureShape>("shape", shape), parts, count, layers); });
   });
 }

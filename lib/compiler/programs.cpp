@@ -19,16 +19,18 @@ ProgramRef program_from_spirv(std::span<const std::uint8_t> spirv, const SpirvOp
       program::read_program(spirv, {options.name, options.stage, options.entry_point}));
 }
 
-ProgramRef load_program(const std::filesystem::path& file, ShaderStage stage,
+ProgramRef load_program(const std::filesystem::path& file, SpirvOptions options,
                         const ShaderCacheFolder& cache) {
   constexpr std::string_view spirv_signature = "\x03\x02\x23\x07";
   const Buffer<std::uint8_t> bytes =
       read_file(file, {program::limits::module_bytes.most, "size of a shader"});
   const std::string_view text = as_text(bytes.span());
-  if (text.starts_with(spirv_signature)) {
-    return program_from_spirv(bytes.span(), {file.string(), stage}, cache);
+  if (options.name.empty()) options.name = file.string();
+  if (text.starts_with(spirv_signature)) return program_from_spirv(bytes.span(), options, cache);
+  if (!options.entry_point.empty() && options.entry_point != "main") {
+    throw Error(options.name + ": expected no entry point but `main`, since this is GLSL");
   }
-  return program_from_glsl({file.string(), std::string(text)}, stage, cache);
+  return program_from_glsl({options.name, std::string(text)}, options.stage, cache);
 }
 
 }  // namespace touchstone

@@ -139,11 +139,11 @@ TEST_F(CPasses, ADeviceGoesOnAndIsReadBack) {
     const TouchstoneRect rect{static_cast<int32_t>(x), 1, 1, 1};
     const TouchstoneClear clear{sizeof clear, &color, &depth, &rect, &x};
     Owned<TouchstoneFrame> frame;
-    uint64_t dropped = 9;
+    TouchstoneCounts counts{sizeof counts, 9, 9};
     ASSERT_OK(touchstone_builder_clear(builder.handle, &clear));
     ASSERT_OK(touchstone_builder_finish(builder.handle, &frame.handle));
-    ASSERT_OK(touchstone_device_go_on(device_.handle, frame.handle, &dropped));
-    EXPECT_EQ(dropped, 0U);
+    ASSERT_OK(touchstone_device_go_on(device_.handle, frame.handle, &counts));
+    EXPECT_EQ(counts.dropped, 0U);
   }
   const TouchstoneRect rect{1, 1, 3, 1};
   const Image image({3, 1});
