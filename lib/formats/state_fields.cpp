@@ -219,6 +219,8 @@ void write_state(const State& state, Json& object, const TextureNamer& name_text
   StateWriter{name_texture, stage2_uv}.write_fields(state, object);
 }
 
+Json write_filter(const Filter& filter) { return StateWriter{{}, {}}.write_group(filter); }
+
 Json write_rect(Rect rect) {
   return Json::array({rect.x, rect.y, std::max(rect.width, 0), std::max(rect.height, 0)});
 }

@@ -51,6 +51,7 @@ void read_state(const Field& object, State& state, const TextureFinder& find_tex
 /// Adds to `object` what is not at its default. `stage2_uv`, if any, goes into the second stage.
 void write_state(const State& state, Json& object, const TextureNamer& name_texture,
                  const std::optional<Json>& stage2_uv);
+Json write_filter(const Filter& filter);
 Json write_rect(Rect rect);
 
 }  // namespace touchstone

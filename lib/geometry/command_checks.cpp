@@ -158,6 +158,10 @@ void check(const Clear& clear, const CommandPlace& place) {
   if ((clear.color || clear.value) && !place.pass.color) {
     throw Error("clear.color: expected none, since this pass has no color target");
   }
+  if (clear.value &&
+      std::ranges::any_of(*clear.value, [](double each) { return std::isnan(each); })) {
+    throw Error("clear.value: expected numbers, found NaN");
+  }
   if (place.in_overlay && (clear.depth || clear.stencil)) {
     throw Error(fmt::format("clear.{}: expected none after the overlay mark",
                             clear.depth ? "depth" : "stencil"));

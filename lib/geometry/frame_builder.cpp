@@ -105,6 +105,9 @@ FrameBuilder FrameBuilder::onto(RenderPass main_pass, const Limits& limits) {
     throw Error(
         "pass.color: expected one sample of rgba8 for the picture; draw or copy others to it");
   }
+  if (!main_pass.more_colors.empty()) {
+    throw Error("pass.more_colors: expected none in the main pass; begin another with its targets");
+  }
   if (!main_pass.depth) main_pass.depth = Texture::depth_target(main_pass.color->size());
   Contents contents{std::move(main_pass), limits};
   return FrameBuilder(contents);

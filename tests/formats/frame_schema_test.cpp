@@ -9,6 +9,7 @@
 #include "formats/json/json.hpp"
 #include "support/files.hpp"
 #include "touchstone/names.hpp"
+#include "touchstone/program_draw.hpp"
 
 namespace touchstone {
 namespace {
@@ -45,12 +46,26 @@ class Generator {
         "address",
         either(mode, Json::object(
                          {{"type", "array"}, {"items", mode}, {"minItems", 2}, {"maxItems", 2}})));
+    define("compare", one_of_names<Compare>());
+    define("texel_format", one_of_names<TexelFormat>());
+    define("shape", one_of_names<TextureShape>());
+    define("attribute_type", one_of_names<AttributeType>());
     Members draw{.required = {"vertices"}};
     draw.add("name", Json::object({{"type", "string"}}));
     draw.add("primitive", one_of_names<Primitive>());
-    for (const char* key : {"vertices", "indices", "marks", "clip_space"})
-      draw.add(key, reference(key));
+    for (const char* key : {"indices", "clip_space", "program"}) draw.add(key, reference(key));
+    Members shaded{{"vertex_program", "clip_space"}, draw.lines};
+    for (const char* key : {"vertices", "marks", "varyings"}) draw.add(key, reference(key));
+    draw.add("varying_errors", reference("numbers"));
     define("draw", object_of<State>(draw));
+    shaded.add("vertex_program", reference("program"));
+    shaded.add("attributes", reference("attributes"));
+    shaded.add("edge_flags", reference("numbers"));
+    for (const char* key : {"vertex_count", "first_vertex", "instances"})
+      shaded.add(key, reference("whole"));
+    for (const char* key : {"rectangular_lines", "joined_lines"})
+      shaded.add(key, reference("flag"));
+    define("program_draw", object_of<State>(shaded));
     return fmt::format(
         "{}\"$comment\": \"From here on, by tests/formats/frame_schema_test.cpp.\"}},\n{}\n  "
         "}}\n}}\n",

@@ -17,6 +17,10 @@ std::array<float, count> read_floats(const Field& field) {
   return values;
 }
 
+TexelFormat usual_format(bool is_depth) {
+  return is_depth ? TexelFormat::depth32f : TexelFormat::rgba8;
+}
+
 // `fourth` names the last of its coordinates.
 template <typename VertexType>
 VertexType read_any_vertex(const Field& field, std::string_view fourth) {
@@ -39,19 +43,32 @@ VertexType read_any_vertex(const Field& field, std::string_view fourth) {
 
 TextureRef read_target(const Field& field, Size size) {
   const bool is_depth = field["target"].one_of({"color", "depth"}) == 1;
-  field.check_keys({"target", "size", "mips"});
+  field.check_keys({"target", "size", "mips", "format", "samples"});
   field.read("size", size, read_size);
+  TexelFormat format = usual_format(is_depth);
+  field.read("format", format, &Field::choice<TexelFormat>);
+  if (is_color(format) == is_depth)
+    field["format"].expected(is_depth ? "a depth format" : "a color format");
+  int samples = 1;
+  field.read("samples", samples, [](const Field& count) { return count.integer(); });
   const std::optional<Field> given = field.find("mips");
   const Mips mips = given ? read_mips(*given).value_or(Mips::box) : Mips::none;
-  if (is_depth && mips != Mips::none) given->expected("none for a depth target");
-  return field.blame(
-      [&] { return is_depth ? Texture::depth_target(size) : Texture::color_target(size, mips); });
+  if (mips != Mips::none && (format != TexelFormat::rgba8 || samples != 1)) {
+    given->expected(is_depth ? "none for a depth target"
+                             : "none, unless it has one sample of rgba8");
+  }
+  return field.blame([&] {
+    return mips == Mips::none ? Texture::target(size, format, samples)
+                              : Texture::color_target(size, mips);
+  });
 }
 
 Json write_target(const Texture& target) {
   const bool is_depth = target.kind() == TextureKind::depth_target;
   Json object = Json::object({{"target", is_depth ? "depth" : "color"}, {"size", target.size()}});
   if (target.level_count() > 1) object.add("mips", true);
+  if (target.format() != usual_format(is_depth)) object.add("format", target.format());
+  if (target.samples() > 1) object.add("samples", target.samples());
   return object;
 }
 
@@ -63,11 +80,14 @@ RenderPass read_pass(const Field& field, const RenderPass& main,
     }
     return main;
   }
-  field.check_keys({"name", "color", "depth"});
+  field.check_keys({"name", "color", "depth", "more_colors"});
   RenderPass pass;
   field.read("name", pass.name, &Field::text);
   field.read("color", pass.color, find_texture);
   field.read("depth", pass.depth, find_texture);
+  for (const Field& name : field.elements_of("more_colors")) {
+    pass.more_colors.push_back(name.kind() == Field::Kind::null ? nullptr : find_texture(name));
+  }
   return pass;
 }
 
@@ -76,13 +96,21 @@ Json write_pass(const RenderPass& pass, const TextureNamer& name_texture) {
   if (!pass.name.empty()) object.add("name", pass.name);
   if (pass.color) object.add("color", name_texture(pass.color));
   if (pass.depth) object.add("depth", name_texture(pass.depth));
+  Json more = Json::array();
+  for (const TextureRef& target : pass.more_colors)
+    more.push(target ? Json(name_texture(target)) : Json());
+  if (!pass.more_colors.empty()) object.add("more_colors", more);
   return object;
 }
 
 Clear read_clear(const Field& field) {
   field.check_keys({"color", "depth", "stencil", "rect"});
   Clear clear;
-  field.read("color", clear.color, read_color);
+  if (const auto color = field.find("color"); color && color->is_array()) {
+    std::ranges::transform(color->elements(4), clear.value.emplace().begin(), &Field::number);
+  } else if (color) {
+    clear.color = read_color(*color);
+  }
   field.read("depth", clear.depth, [](const Field& depth) { return depth.float_in(0, 1); });
   field.read("stencil", clear.stencil,
              [](const Field& value) { return value.integer<std::uint8_t>(); });
@@ -92,7 +120,14 @@ Clear read_clear(const Field& field) {
 
 Json write_clear(const Clear& clear) {
   Json object = Json::object();
-  if (clear.color) object.add("color", format_color(*clear.color));
+  if (clear.value) {
+    // JSON has no infinity, but a number that no float holds comes to the same.
+    Json channels = Json::array();
+    for (const double channel : *clear.value) channels.push(std::clamp(channel, -1e300, 1e300));
+    object.add("color", channels);
+  } else if (clear.color) {
+    object.add("color", format_color(*clear.color));
+  }
   if (clear.depth) object.add("depth", *clear.depth);
   if (clear.stencil) object.add("stencil", *clear.stencil);
   if (clear.rect) object.add("rect", write_rect(*clear.rect));
@@ -100,9 +135,11 @@ Json write_clear(const Clear& clear) {
 }
 
 Copy read_copy(const Field& field, const TextureFinder& find_texture) {
-  field.check_keys({"source", "rect", "to"});
+  field.check_keys({"source", "rect", "to", "depth", "stencil"});
   Copy copy{.source = find_texture(field["source"])};
   field.read("rect", copy.rect, read_rect);
+  field.read("depth", copy.depth, &Field::boolean);
+  field.read("stencil", copy.stencil, &Field::boolean);
   if (const auto to = field.find("to")) {
     const std::vector<Field> axes = to->elements(2);
     copy.to = {axes[0].integer(), axes[1].integer()};
@@ -114,12 +151,14 @@ Json write_copy(const Copy& copy, const TextureNamer& name_texture) {
   Json object = Json::object({{"source", name_texture(copy.source)}});
   if (copy.rect) object.add("rect", write_rect(*copy.rect));
   if (copy.to != PixelPosition{}) object.add("to", Json::array({copy.to.x, copy.to.y}));
+  if (!copy.depth) object.add("depth", false);
+  if (!copy.stencil) object.add("stencil", false);
   return object;
 }
 
 ClipSpace read_clip_space(const Field& field) {
   if (!field.is_object()) return {.convention = field.choice<Convention>()};
-  field.check_keys({"convention", "viewport", "depth_range", "clip_planes"});
+  field.check_keys({"convention", "viewport", "depth_range", "clip_planes", "clamp_depth"});
   ClipSpace space{.convention = field["convention"].choice<Convention>()};
   if (const auto viewport = field.find("viewport")) {
     const auto [x, y, width, height] = read_floats<4>(*viewport);
@@ -134,6 +173,7 @@ ClipSpace read_clip_space(const Field& field) {
       space.clip_planes.push_back(read_floats<4>(plane));
     }
   }
+  field.read("clamp_depth", space.clamp_depth, &Field::boolean);
   return space;
 }
 
@@ -161,6 +201,7 @@ Json write_item(const VertexMark& mark) {
 }
 
 Json write_item(Uv uv) { return Json::array({uv.u, uv.v}); }
+Json write_item(float value) { return value; }
 Json write_item(std::uint32_t index) { return index; }
 
 }  // namespace touchstone

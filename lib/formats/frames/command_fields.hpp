@@ -36,6 +36,7 @@ VertexMark read_mark(const Field& field);
 Json write_item(const Vertex& vertex);
 Json write_item(const VertexMark& mark);
 Json write_item(Uv uv);
+Json write_item(float value);
 Json write_item(std::uint32_t index);
 
 }  // namespace touchstone

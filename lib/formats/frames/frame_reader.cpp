@@ -1,23 +1,24 @@
 // Reads frame files.
 #include <fmt/core.h>
 
-#include <unordered_map>
 #include <utility>
 
 #include "core/float_environment.hpp"
 #include "core/primitives.hpp"
 #include "core/state_fields.hpp"
 #include "formats/frames/command_fields.hpp"
-#include "formats/frames/stored_arrays.hpp"
+#include "formats/frames/named_textures.hpp"
+#include "formats/frames/program_fields.hpp"
 #include "formats/loaders.hpp"
 #include "formats/state_fields.hpp"
-#include "formats/texture_fields.hpp"
 #include "touchstone/frame_file.hpp"
 
 namespace touchstone {
 namespace {
 
 std::uint32_t read_index(const Field& field) { return field.integer<std::uint32_t>(); }
+std::uint8_t read_edge_flags(const Field& field) { return field.integer<std::uint8_t>(0, 7); }
+float read_error(const Field& field) { return field.finite_float(); }
 
 Finish read_finish(const Field& field, Size size) {
   field.check_keys({"supersample", "premultiplied"});
@@ -32,57 +33,6 @@ Finish read_finish(const Field& field, Size size) {
   return finish;
 }
 
-// A frame file's textures and targets, by name.
-class NamedTextures {
- public:
-  NamedTextures(const Field& root, const TextureOptions& options,
-                std::vector<std::string>& warnings) {
-    const Size size = read_size(root["size"]);
-    std::vector<std::string_view> picture_names;
-    std::vector<Field> pictures;
-    const std::optional<Field> field = root.find("textures");
-    for (const Member& member : field ? field->members() : std::vector<Member>()) {
-      if (member.value.is_object() && member.value.find("target")) {
-        textures_.emplace(member.key, read_target(member.value, size));
-      } else {
-        picture_names.push_back(member.key);
-        pictures.push_back(member.value);
-      }
-      names_.push_back(member.key);
-    }
-    const std::vector<TextureRef> loaded = read_textures(pictures, options, warnings);
-    for (std::size_t i = 0; i < loaded.size(); ++i) textures_.emplace(picture_names[i], loaded[i]);
-    main_pass_.color = main_target(root, main_color_name, Texture::color_target(size));
-    main_pass_.depth = main_target(root, main_depth_name, Texture::depth_target(size));
-  }
-
-  [[nodiscard]] const RenderPass& main_pass() const { return main_pass_; }
-
-  TextureRef operator()(const Field& name) const {
-    const auto found = textures_.find(name.text());
-    if (found == textures_.end()) {
-      name.fail(fmt::format(R"("{}" is not a name in "textures": {})", name.text(),
-                            suggest_name(name.text(), names_)));
-    }
-    return found->second;
-  }
-
- private:
-  // A file may declare one of the picture's targets itself, so as to give it mips.
-  TextureRef main_target(const Field& root, std::string_view name, TextureRef usual) {
-    const TextureRef& named = textures_.emplace(name, usual).first->second;
-    if (!named->is_target()) return usual;
-    if (named->kind() != usual->kind() || named->size() != usual->size()) {
-      root["textures"][name].fail("expected the kind and size of the picture's own target");
-    }
-    return named;
-  }
-
-  std::vector<std::string_view> names_;
-  std::unordered_map<std::string_view, TextureRef> textures_;
-  RenderPass main_pass_;
-};
-
 std::vector<Field> command_fields(const Field& root) {
   std::vector<Field> commands = root.elements_of("draws");
   if (commands.size() > root.limits().draws) {
@@ -96,7 +46,8 @@ class FrameReader {
   FrameReader(const Field& root, const TextureOptions& options, std::vector<std::string>& warnings)
       : limits_(root.limits()),
         commands_(command_fields(root)),
-        textures_(root, options, warnings),
+        textures_(root, options, stored_, warnings),
+        programs_(stored_, find_texture_, options.cache_folder),
         builder_(FrameBuilder::onto(textures_.main_pass(), limits_)) {}
 
   Frame read() {
@@ -120,52 +71,96 @@ class FrameReader {
     } else if (const auto overlay = only("overlay")) {
       if (!overlay->boolean()) overlay->expected("true");
       builder_.begin_overlay();
+    } else if (field.find("vertex_program")) {
+      add_program_draw(field);
     } else {
       add_draw(field);
     }
   }
 
   void add_draw(const Field& field) {
-    field.check_keys({"name", "primitive", "vertices", "indices", "clip_space", "marks", "clear",
-                      "copy", "pass", "overlay"},
-                     state_keys<State>);
+    field.check_keys(
+        {"name", "primitive", "vertices", "indices", "clip_space", "marks", "program", "varyings",
+         "varying_errors", "vertex_program", "clear", "copy", "pass", "overlay"},
+        state_keys<State>);
     const std::optional<Field> marks = field.find("marks");
+    const std::optional<Field> errors = field.find("varying_errors");
     if (const auto space = field.find("clip_space")) {
-      if (marks) marks->fail("expected none in clip space, since Touchstone makes them");
+      for (const std::optional<Field>& made : {marks, errors}) {
+        if (made) made->fail("expected none in clip space, since Touchstone makes them");
+      }
       builder_.draw(read_draw<ClipDraw>(field, read_clip_vertex), read_clip_space(*space));
       return;
     }
     Draw draw = read_draw<Draw>(field, read_vertex);
     if (marks) draw.marks = read_array(*marks, read_mark);
+    if (errors) draw.varying_errors = stored_.read(*errors, read_error);
     builder_.draw(std::move(draw));
   }
 
-  template <AnyDraw DrawType, typename VertexType>
-  DrawType read_draw(const Field& field, VertexType (*read_item)(const Field&)) {
+  void add_program_draw(const Field& field) {
+    field.check_keys({"name", "primitive", "vertex_program", "program", "attributes",
+                      "vertex_count", "indices", "first_vertex", "instances", "clip_space",
+                      "edge_flags", "rectangular_lines", "joined_lines"},
+                     state_keys<State>);
+    auto draw = read_common<ProgramDraw>(field);
+    draw.vertex = programs_.read(field["vertex_program"], ShaderStage::vertex);
+    if (const auto program = field.find("program")) {
+      draw.fragment = programs_.read(*program, ShaderStage::fragment);
+    }
+    for (const Field& attribute : field.elements_of("attributes")) {
+      draw.attributes.push_back(programs_.read_attribute(attribute));
+    }
+    if (const auto indices = field.find("indices")) {
+      if (field.find("vertex_count"))
+        field.fail(R"(expected "indices" or "vertex_count", found both)");
+      count_triangles(draw.primitive, *indices);
+      draw.indices = read_indices(*indices);
+    } else {
+      draw.vertex_count = read_index(field["vertex_count"]);
+    }
+    if (const auto stage = field.find("stage2"); stage && stage->find("uv")) {
+      (*stage)["uv"].fail("expected none, since the vertex program's location 3 gives these");
+    }
+    field.read("first_vertex", draw.first_vertex, read_index);
+    field.read("instances", draw.instances, read_index);
+    field.read("edge_flags", draw.edge_flags,
+               [&](const Field& flags) { return stored_.read(flags, read_edge_flags); });
+    field.read("rectangular_lines", draw.rectangular_lines, &Field::boolean);
+    field.read("joined_lines", draw.joined_lines, &Field::boolean);
+    builder_.draw(draw, read_clip_space(field["clip_space"]));
+  }
+
+  template <typename DrawType>
+  DrawType read_common(const Field& field) {
     DrawType draw;
     field.read("name", draw.name, &Field::text);
     field.read("primitive", draw.primitive, &Field::choice<Primitive>);
     read_state(field, draw.state, find_texture_);
+    return draw;
+  }
 
+  template <AnyDraw DrawType, typename VertexType>
+  DrawType read_draw(const Field& field, VertexType (*read_item)(const Field&)) {
+    auto draw = read_common<DrawType>(field);
     const Field vertices = field["vertices"];
     const std::optional<Field> indices = field.find("indices");
     count_triangles(draw.primitive, indices.value_or(vertices));
     draw.vertices = read_array(vertices, read_item);
     if (indices) draw.indices = read_indices(*indices);
     if (const auto stage = field.find("stage2")) draw.uv2 = read_uv2(*stage, draw.vertices.size());
+    if (const auto program = field.find("program")) {
+      draw.program = programs_.read(*program, ShaderStage::fragment);
+    }
+    if (const auto varyings = field.find("varyings")) {
+      draw.varyings = programs_.read_varyings(*varyings, draw.program);
+    }
     return draw;
-  }
-
-  static std::uint64_t length_of(const Field& array) {
-    if (array.is_array()) return array.elements().size();
-    if (!array.is_object()) array.expected(R"(a list, or {"file", "offset", "count"})");
-    array.check_keys({"file", "offset", "count", "bits"});
-    return array["count"].integer<std::uint64_t>();
   }
 
   // The builder counts too, but only once the arrays are in memory.
   void count_triangles(Primitive primitive, const Field& corners) {
-    triangles_ += triangle_count(primitive, length_of(corners));
+    triangles_ += triangle_count(primitive, array_length(corners));
     if (triangles_ > limits_.triangles) {
       corners.fail(
           fmt::format("the frame passes the limit `triangles`: expected at most {}, found {}",
@@ -175,12 +170,10 @@ class FrameReader {
 
   template <typename T>
   Buffer<T> read_array(const Field& field, T (*read_item)(const Field&)) {
-    if (field.is_array()) return read_list(field, read_item);
-    if (length_of(field) / 3 > limits_.triangles) {
+    if (!field.is_array() && array_length(field) / 3 > limits_.triangles) {
       field["count"].expected("at most three times the limit `triangles`");
     }
-    field.check_keys({"file", "offset", "count"});
-    return stored_.read<T>(field);
+    return stored_.read(field, read_item);
   }
 
   Buffer<std::uint32_t> read_indices(const Field& field) {
@@ -206,10 +199,11 @@ class FrameReader {
 
   Limits limits_;
   std::vector<Field> commands_;
+  StoredArrays stored_;
   NamedTextures textures_;
   TextureFinder find_texture_ = std::cref(textures_);
+  ProgramReader programs_;
   FrameBuilder builder_;
-  StoredArrays stored_;
   std::uint64_t triangles_ = 0;
 };
 

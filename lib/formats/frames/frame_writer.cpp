@@ -5,7 +5,6 @@
 #include <cmath>
 #include <limits>
 #include <map>
-#include <mutex>
 #include <unordered_map>
 #include <utility>
 
@@ -16,8 +15,9 @@
 #include "core/mips.hpp"
 #include "core/naming_file.hpp"
 #include "core/thread_pool.hpp"
-#include "formats/content_hash.hpp"
 #include "formats/frames/command_fields.hpp"
+#include "formats/frames/program_fields.hpp"
+#include "formats/frames/side_files.hpp"
 #include "formats/json/json.hpp"
 #include "formats/state_fields.hpp"
 #include "touchstone/frame_file.hpp"
@@ -34,48 +34,6 @@ namespace fs = std::filesystem;
 // A frame with no more vertices and indices than this keeps them where a person can read them.
 constexpr std::size_t most_inline = 256;
 
-// A device or pipe, or a name like /dev/stdout, which may stand for a file anywhere.
-bool is_stream(const fs::path& file) {
-  std::error_code ignored;
-  return fs::is_other(file, ignored) || fs::equivalent(file.parent_path(), "/dev", ignored) ||
-         fs::equivalent(file.parent_path(), "/dev/fd", ignored);
-}
-
-// Collects the files that lie beside a frame file, each named after it and after its own contents.
-class SideFiles {
- public:
-  explicit SideFiles(const fs::path& frame_file) : frame_file_(frame_file) {
-    const fs::path stem = frame_file.stem();
-    prefix_ = (lowercase_extension(stem) == ".frame" ? stem.stem() : stem).string();
-    // A reader would take a backslash for a folder, and JSON cannot hold other encodings.
-    constexpr std::size_t longest = 200;  // Leaves room for the hash in a name of 255 bytes.
-    if (Json(prefix_).text() != '"' + prefix_ + '"' || prefix_.size() > longest) prefix_ = "frame";
-  }
-
-  /// Returns the file's name. Several threads may add at once.
-  [[nodiscard]] std::string add(std::vector<std::uint8_t> bytes, std::string_view extension) {
-    if (is_stream(frame_file_)) {
-      throw Error(
-          frame_file_.string() +
-          ": expected a file in a folder, since the frame's textures or arrays go beside it");
-    }
-    std::string name = fmt::format("{}.{}.{}", prefix_, content_hash(bytes), extension);
-    const std::scoped_lock lock(mutex_);
-    files_.emplace(name, std::move(bytes));
-    return name;
-  }
-
-  void write() const {
-    for (const auto& [name, bytes] : files_) write_file(frame_file_.parent_path() / name, bytes);
-  }
-
- private:
-  fs::path frame_file_;
-  std::string prefix_;
-  std::mutex mutex_;
-  std::map<std::string, std::vector<std::uint8_t>> files_;
-};
-
 // The rule that makes the texture's other levels from its first, if there is one.
 std::optional<Mips> find_mips(const Texture& texture) {
   const std::span<const Image> levels = texture.levels();
@@ -86,8 +44,31 @@ std::optional<Mips> find_mips(const Texture& texture) {
   return std::nullopt;
 }
 
-Json write_texture(const Texture& texture, SideFiles& side_files) {
+Json write_texels(const Texture& texture, SideFiles& side_files) {
+  Json levels = Json::array();
+  for (int level = 0; level < texture.level_count(); ++level) {
+    const std::span<const std::uint8_t> bytes = bytes_of(texture.words(level));
+    levels.push(Json::object({{"file", side_files.add({bytes.begin(), bytes.end()}, "bin")},
+                              {"count", texture.words(level).size()}}));
+  }
+  return Json::object({{"format", texture.format()}, {"size", texture.size()}, {"texels", levels}});
+}
+
+Json write_stack(const Texture& stack, const TextureNamer& name_texture) {
+  Json parts = Json::array();
+  for (const std::vector<TextureRef>& level : stack.parts()) {
+    Json names = Json::array();
+    for (const TextureRef& part : level) names.push(name_texture(part));
+    parts.push(names);
+  }
+  return Json::object({{"shape", stack.shape()}, {"parts", parts}});
+}
+
+Json write_texture(const Texture& texture, SideFiles& side_files,
+                   const TextureNamer& name_texture) {
   if (texture.is_target()) return write_target(texture);
+  if (texture.kind() == TextureKind::stack) return write_stack(texture, name_texture);
+  if (texture.format() != TexelFormat::rgba8) return write_texels(texture, side_files);
   const auto write = [&](const Image& level) { return side_files.add(encode_png(level), "png"); };
   if (const std::optional<Mips> mips = find_mips(texture)) {
     return Json::object({{"file", write(texture.levels()[0])},
@@ -118,13 +99,16 @@ class FrameWriter {
     std::vector<const Draw*> draws;
     const RenderPass& main = frame.main_pass();
     if (main.color->level_count() > 1) add_texture(main.color);
+    if (main.depth->format() != TexelFormat::depth32f) add_texture(main.depth);
     for (const Command& command : frame.commands()) {
       if (const Draw* draw = std::get_if<Draw>(&command)) draws.push_back(draw);
       for_each_texture(command, [&](const TextureRef& texture) { add_unless_main(texture); });
     }
     for (const FramePass& each : frame.passes()) {
-      add_unless_main(each.pass.color);
-      add_unless_main(each.pass.depth);
+      for_each_target(each.pass, [&](const TextureRef& target) { add_unless_main(target); });
+    }
+    for (const Draw* draw : draws) {
+      if (draw->program) add_program(draw->program);
     }
     if (!fits_inline(draws)) store_arrays(draws);
   }
@@ -161,8 +145,8 @@ class FrameWriter {
     const auto finite = [](const auto& item) { return is_finite(item); };
     return std::ranges::all_of(draws, [&](const Draw* draw) {
       items += draw->vertices.size() + (draw->indices ? draw->indices->size() : 0);
-      return items <= most_inline && std::ranges::all_of(draw->vertices, finite) &&
-             std::ranges::all_of(draw->uv2, finite);
+      return items <= most_inline && !draw->program &&
+             std::ranges::all_of(draw->vertices, finite) && std::ranges::all_of(draw->uv2, finite);
     });
   }
 
@@ -177,6 +161,15 @@ class FrameWriter {
     if (texture != main.color && texture != main.depth) add_texture(texture);
   }
 
+  void add_program(const BoundProgram& bound) {
+    for (const SampledTexture& each : bound.textures()) {
+      add_unless_main(each.texture);
+    }
+    std::string& file = program_files_[bound.program().get()];
+    const std::span<const std::uint8_t> spirv = bytes_of(spirv_of(*bound.program()));
+    if (file.empty()) file = side_files_.add({spirv.begin(), spirv.end()}, "spv");
+  }
+
   void store_arrays(std::span<const Draw* const> draws) {
     std::vector<std::uint8_t> stored;
     const auto store = [&](std::span<const std::uint8_t> bytes) {
@@ -189,6 +182,9 @@ class FrameWriter {
       if (draw->indices) store(bytes_of(*draw->indices));
       store(bytes_of(draw->uv2));
       store(bytes_of(draw->marks));
+      store(bytes_of(draw->varyings));
+      store(bytes_of(draw->varying_errors));
+      if (draw->program) store(bytes_of(draw->program.uniforms()));
     }
     array_file_ = side_files_.add(std::move(stored), "bin");
   }
@@ -202,7 +198,7 @@ class FrameWriter {
   [[nodiscard]] std::string texture_lines() const {
     std::vector<Json> entries(textures_.size());
     ThreadPool().for_each(entries.size(), [&](std::size_t index, int /*worker*/) {
-      entries[index] = write_texture(*textures_[index], side_files_);
+      entries[index] = write_texture(*textures_[index], side_files_, name_texture_);
     });
     std::string lines;
     for (std::size_t i = 0; i < entries.size(); ++i) {
@@ -234,6 +230,13 @@ class FrameWriter {
     object.add("vertices", write_array(draw.vertices));
     if (draw.indices) object.add("indices", write_array(*draw.indices));
     if (!draw.marks.empty()) object.add("marks", write_array(draw.marks));
+    if (const BoundProgram& bound = draw.program) {
+      object.add("program", write_program(bound, program_files_.at(bound.program().get()),
+                                          write_array(bound.uniforms()), name_texture_));
+    }
+    if (!draw.varyings.empty()) object.add("varyings", write_array(draw.varyings));
+    if (!draw.varying_errors.empty())
+      object.add("varying_errors", write_array(draw.varying_errors));
     return object;
   }
 
@@ -254,6 +257,7 @@ class FrameWriter {
   TextureNamer name_texture_ = [this](const TextureRef& each) { return texture_name(each.get()); };
   std::vector<const Texture*> textures_;
   std::unordered_map<const Texture*, std::size_t> texture_numbers_;
+  std::unordered_map<const Program*, std::string> program_files_;
   std::string array_file_;  // Empty if the arrays are inline.
   std::map<std::pair<const std::uint8_t*, std::size_t>, std::size_t> offsets_;
 };

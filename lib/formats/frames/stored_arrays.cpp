@@ -13,6 +13,13 @@ constexpr std::uint64_t page_bytes = std::uint64_t{1} << 18;
 
 }  // namespace
 
+std::uint64_t array_length(const Field& array) {
+  if (array.is_array()) return array.elements().size();
+  if (!array.is_object()) array.expected(R"(a list, or {"file", "offset", "count"})");
+  array.check_keys({"file", "offset", "count", "bits"});
+  return array["count"].integer<std::uint64_t>();
+}
+
 void StoredArrays::Mirror::fill(std::uint64_t begin, std::uint64_t end) {
   for (std::uint64_t page = begin / page_bytes; page * page_bytes < end; ++page) {
     if (has_page[page]) continue;

@@ -19,6 +19,9 @@ namespace touchstone {
 
 static_assert(std::endian::native == std::endian::little, "stored arrays are little-endian");
 
+/// Of a list, or of {"file", "offset", "count"}.
+std::uint64_t array_length(const Field& array);
+
 /// Reads only the parts of a file that are asked for, and each of them once: arrays that overlap
 /// share their memory.
 class StoredArrays {
@@ -30,6 +33,15 @@ class StoredArrays {
     const Buffer<std::byte> bytes = read_bytes(field, sizeof(T));
     return {std::make_shared<const Buffer<std::byte>>(bytes),
             {reinterpret_cast<const T*>(bytes.data()), bytes.size() / sizeof(T)}};
+  }
+
+  /// The same, or else a list of what `read_item` reads.
+  template <typename T>
+  Buffer<T> read(const Field& field, T (*read_item)(const Field&)) {
+    if (field.is_array()) return read_list(field, read_item);
+    array_length(field);
+    field.check_keys({"file", "offset", "count"});
+    return read<T>(field);
   }
 
  private:

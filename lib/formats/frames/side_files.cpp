@@ -1,0 +1,47 @@
+#include "formats/frames/side_files.hpp"
+
+#include <fmt/core.h>
+
+#include "core/files.hpp"
+#include "formats/content_hash.hpp"
+#include "formats/json/json.hpp"
+#include "touchstone/error.hpp"
+
+namespace touchstone {
+namespace {
+
+namespace fs = std::filesystem;
+
+// A device or pipe, or a name like /dev/stdout, which may stand for a file anywhere.
+bool is_stream(const fs::path& file) {
+  std::error_code ignored;
+  return fs::is_other(file, ignored) || fs::equivalent(file.parent_path(), "/dev", ignored) ||
+         fs::equivalent(file.parent_path(), "/dev/fd", ignored);
+}
+
+}  // namespace
+
+SideFiles::SideFiles(const fs::path& frame_file) : frame_file_(frame_file) {
+  const fs::path stem = frame_file.stem();
+  prefix_ = (lowercase_extension(stem) == ".frame" ? stem.stem() : stem).string();
+  // A reader would take a backslash for a folder, and JSON cannot hold other encodings.
+  constexpr std::size_t longest = 200;  // Leaves room for the hash in a name of 255 bytes.
+  if (Json(prefix_).text() != '"' + prefix_ + '"' || prefix_.size() > longest) prefix_ = "frame";
+}
+
+std::string SideFiles::add(std::vector<std::uint8_t> bytes, std::string_view extension) {
+  if (is_stream(frame_file_)) {
+    throw Error(frame_file_.string() +
+                ": expected a file in a folder, since the frame's textures or arrays go beside it");
+  }
+  std::string name = fmt::format("{}.{}.{}", prefix_, content_hash(bytes), extension);
+  const std::scoped_lock lock(mutex_);
+  files_.emplace(name, std::move(bytes));
+  return name;
+}
+
+void SideFiles::write() const {
+  for (const auto& [name, bytes] : files_) write_file(frame_file_.parent_path() / name, bytes);
+}
+
+}  // namespace touchstone
