@@ -15,9 +15,9 @@
 
 namespace touchstone {
 
-constexpr Names<6> enum_names(Outcome /*tag*/) {
-  return {"written", "cleared", "failed_alpha_test", "failed_depth_test", "failed_stencil_test",
-          "copied"};
+constexpr Names<8> enum_names(Outcome /*tag*/) {
+  return {"written", "cleared",   "failed_alpha_test", "failed_depth_test", "failed_stencil_test",
+          "copied",  "discarded", "uncovered"};
 }
 
 struct ExplainedStep {

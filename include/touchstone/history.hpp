@@ -1,10 +1,12 @@
 // What the reference device did at one pixel.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "touchstone/export.hpp"
@@ -18,7 +20,9 @@ enum class Outcome : std::uint8_t {
   failed_alpha_test,
   failed_depth_test,
   failed_stencil_test,
-  copied,  ///< The step is a Copy.
+  copied,     ///< The step is a Copy.
+  discarded,  ///< By its program.
+  uncovered,  ///< `alpha_to_coverage` left it no sample.
 };
 
 /// What one texture stage read, as the device worked it out.
@@ -33,7 +37,34 @@ struct TexelRead {
   double coarser_share = 0;  ///< Of the next level, if two are mixed.
 };
 
-/// A fragment that covers the pixel, or a clear or copy that reaches it.
+/// The numbers of a program's variable, or of one kind of argument to a look-up.
+struct NamedValues {
+  std::string name{};  ///< "location 2", for example, if the module has no names.
+  std::vector<double> values{};
+};
+
+/// One time that a program read a texture.
+struct ProgramRead {
+  std::string texture{};  ///< The variable's name.
+  /// Those that it has of "at", "layer", "reference", "level", "bias", "by x", "by y", "offset" and
+  /// "sample".
+  std::vector<NamedValues> arguments{};
+  std::vector<double> result{};
+};
+
+inline constexpr std::size_t max_history_reads = 32;
+
+/// What a fragment's program took and gave. Inputs that no output depends on are left out.
+struct ProgramRun {
+  std::string name{};
+  std::vector<NamedValues> inputs{};
+  std::vector<ProgramRead> reads{};  ///< The first max_history_reads.
+  std::size_t read_count = 0;        ///< Of all.
+  std::vector<NamedValues> outputs{};
+};
+
+/// A fragment that covers the pixel, or a clear or copy that reaches it. The pixel's values are
+/// those that Device::read would give, so several samples are resolved.
 struct PixelStep {
   std::size_t command = 0;    ///< Its index in Frame::commands().
   std::size_t primitive = 0;  ///< The triangle, line or point within the draw.
@@ -48,6 +79,14 @@ struct PixelStep {
   std::size_t left_out_before = 0;  ///< Steps between the one before and this, in a long history.
   std::uint8_t stencil_before = 0;
   std::uint8_t stencil_after = 0;
+  std::optional<ProgramRun> program{};
+  /// `before` and `after` as a program would read them, for a target that is not `rgba8`. Those two
+  /// then hold the nearest bytes.
+  std::optional<std::array<double, 4>> value_before{};
+  std::optional<std::array<double, 4>> value_after{};
+  /// Of a fragment, a bit for each sample. It counts as written if any sample passed.
+  std::uint8_t covered_samples = 1;
+  std::uint8_t passed_samples = 0;
 };
 
 /// A longer history keeps its first and last steps, its last writes, and the steps that gave each

@@ -303,7 +303,7 @@ void widen_if_needed(Draw& draw, Widening how, const Destination& destination) {
 
 template <typename DrawType>
 Buffer<float> varyings_of(const DrawType& draw) {
-  if (!draw.program || !draw.varyings.empty()) return draw.varyings;
+  if (!draw.program || !draw.varyings.empty() || draw.vertices.empty()) return draw.varyings;
   return member_varyings(*draw.program.program(), GivenVertices(draw.vertices.span()),
                          draw.uv2.span());
 }

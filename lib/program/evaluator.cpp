@@ -32,7 +32,7 @@ Evaluator::Evaluator(SimdTarget target) : kernel_(kernel_for(target)) {}
 
 void Evaluator::start(const DrawValues& draw) {
   draw_ = &draw;
-  memory_.resize(std::max(memory_.size(), draw.program_->schedule.words / lane_group));
+  memory_.resize(std::max(memory_.size(), draw.program_->schedule.words / lane_group + 1));
   for (std::size_t i = 0; i < draw.shared_.size(); ++i) memory_[i].words.fill(draw.shared_[i]);
 }
 

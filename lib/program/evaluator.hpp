@@ -45,7 +45,7 @@ class Evaluator {
   /// Runs the first `count` lanes, from 1 to block_lanes. Throws Error if one passes limits::turns.
   void run(std::size_t count, Sampler& sampler);
 
-  /// One of Interface::outputs, from the last run.
+  /// One of Interface::outputs, from the last run. A vector may be loaded from any of its lanes.
   [[nodiscard]] std::span<const Word, block_lanes> output(std::size_t index) const;
 
  private:

@@ -1,2 +1,4 @@
 touchstone_add_layer(software)
-touchstone_add_kernels(software kernels.cpp)
+foreach(source kernels.cpp program_kernel.cpp transfer_kernels.cpp)
+  touchstone_add_kernels(software ${source})
+endforeach()

@@ -38,7 +38,7 @@ void fetch_ahead(std::span<const Command> commands, std::size_t index) {
 std::size_t recent_pipeline(const std::vector<Pipeline>& pipelines, const Draw& draw) {
   for (std::size_t age = 1; age <= std::min<std::size_t>(pipelines.size(), 8); ++age) {
     const std::size_t index = pipelines.size() - age;
-    if (pipelines[index].serves(&draw.state, figure_of(draw.primitive))) return index;
+    if (pipelines[index].serves(draw)) return index;
   }
   return pipelines.size();
 }
@@ -73,11 +73,12 @@ void Chunk::resolve(const PassInputs& pass, Stretch stretch) {
   pipelines.clear();
   jobs.clear();
   planes = {};
+  touched = {};
   dropped = 0;
-  bands.resize(tile_rows(pass.size));
+  bands.resize(tile_rows(pass.attachments.size()));
   for (Band& band : bands) {
     band.size = 0;
-    band.first_column = tile_columns(pass.size);
+    band.first_column = tile_columns(pass.attachments.size());
     band.last_column = -1;
   }
 

@@ -43,7 +43,7 @@ struct Job {
 /// that arithmetic does not depend on the order in which they were given. A line's third is its
 /// first again.
 struct Entry {
-  static constexpr int faces_back = 1;  ///< Set only where the pipeline is two-sided.
+  static constexpr int faces_back = 1;  ///< Set only where the pipeline `needs_facing`.
   static constexpr int lower_half = 2;  ///< Of a point: the half below its diagonal.
   static constexpr int reversed = 4;    ///< A line that runs from its second corner to its first.
 
@@ -73,6 +73,7 @@ struct Chunk {
   std::size_t entry_capacity = 0;
   std::vector<Band> bands;
   PlaneSet planes;  ///< That its commands use.
+  Box touched;      ///< Holds every pixel that they may change.
   std::uint64_t dropped = 0;
 };
 

@@ -52,6 +52,8 @@ std::optional<std::string> empty_frame_warning(const Frame& frame, const Fragmen
   const auto is_draw = [](const Command& command) { return std::holds_alternative<Draw>(command); };
   if (fates.wrote || std::ranges::none_of(frame.commands(), is_draw)) return std::nullopt;
   std::vector<std::string_view> reasons;
+  if (fates.discarded) reasons.emplace_back("a program discarded fragments");
+  if (fates.uncovered) reasons.emplace_back("`alpha_to_coverage` left fragments no sample");
   if (fates.rejected_by_alpha)
     reasons.emplace_back("the alpha test (`alpha_test`) rejected fragments");
   if (fates.rejected_by_stencil) {

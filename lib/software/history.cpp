@@ -11,6 +11,7 @@
 #include "core/float_environment.hpp"
 #include "core/line_pixels.hpp"
 #include "software/pass_runner.hpp"
+#include "software/program_run.hpp"
 
 namespace touchstone {
 namespace software {
@@ -27,7 +28,8 @@ Rgba8 first_color(const FragmentColors& colors) {
           step(colors.green_alpha[0] >> 16)};
 }
 
-bool covers(const Draw& draw, std::size_t primitive, const Box& pixel) {
+// With several samples, only whether it may.
+bool covers(const Draw& draw, std::size_t primitive, const Box& pixel, int samples) {
   const auto vertices = primitive_vertices(draw, primitive);
   const float reach = 1 + std::max(draw.state.point_size, draw.state.line_width);
   const auto beside = [&](float Vertex::*axis, int center) {
@@ -38,6 +40,7 @@ bool covers(const Draw& draw, std::size_t primitive, const Box& pixel) {
   };
   if (beside(&Vertex::x, pixel.left) || beside(&Vertex::y, pixel.top)) return false;
   const Assembled assembled = assemble(draw, primitive);
+  if (samples > 1) return assembled.count > 0;
   if (draw.primitive == Primitive::lines && !assembled.dropped) {
     LinePixels line = line_pixels(draw, primitive);
     line.trim(pixel);
@@ -48,20 +51,32 @@ bool covers(const Draw& draw, std::size_t primitive, const Box& pixel) {
   });
 }
 
+// The last step that rejected any sample.
+Outcome outcome_of(const FragmentFates& fates) {
+  if (fates.rejected_by_depth) return Outcome::failed_depth_test;
+  if (fates.rejected_by_stencil) return Outcome::failed_stencil_test;
+  if (fates.uncovered) return Outcome::uncovered;
+  if (fates.rejected_by_alpha) return Outcome::failed_alpha_test;
+  return fates.discarded ? Outcome::discarded : Outcome::written;
+}
+
 // Follows a pixel through one pass, from what its targets hold. It changes none of them.
 class Historian {
  public:
-  Historian(const FramePass& pass, HeldTargets& targets, TextureCache& textures, int x, int y)
+  // The colors that it reports are those of the `followed` target, or else of the first.
+  Historian(const FramePass& pass, const Texture* followed, HeldTargets& targets,
+            TextureCache& textures, int x, int y)
       : first_command_(pass.first),
-        inputs_{pass.commands, pass.size, pass.pass.color != nullptr, targets, textures},
+        attachments_(pass, targets),
+        inputs_{pass.commands, attachments_, supported_simd_targets().front(), targets, textures},
         pixel_{x, y, x + 1, y + 1} {
-    const auto views = [&](const TextureRef& target) {
-      return target ? targets[target]->views() : PlaneViews{};
-    };
-    const PlaneViews depth = views(pass.pass.depth);
-    work_->tile.box = tile_box(pass.size, x / tile_width, y / tile_height);
-    work_->tile.paste(
-        {{views(pass.pass.color).color, depth.depth, depth.stencil}, {true, true, true}}, pixel_);
+    Tile& tile = work_->tile;
+    tile.box = tile_box(pass.size, x / tile_width, y / tile_height);
+    tile.arrange(attachments_);
+    for (std::size_t i = 0; i < attachment_count; ++i) {
+      if (attachments_[i] != nullptr) kernels_.paste(tile, {attachments_[i]->view(), i}, pixel_);
+      if (i < max_color_targets && color_target(pass.pass, i) == followed) followed_ = i;
+    }
   }
 
   PixelValue run(const StepVisitor& report) {
@@ -71,19 +86,42 @@ class Historian {
       };
       visit(
           inputs_.commands[index], [&](const Draw& draw) { follow_draw(draw, index, report); },
-          [&](const Clear& clear) { fill(clip_box(inputs_.size, clear.rect), Outcome::cleared); },
-          [&](const Copy& copy) { fill(copied_pixels(copy, inputs_.size).box, Outcome::copied); },
+          [&](const Clear& clear) { fill(clip_box(size(), clear.rect), Outcome::cleared); },
+          [&](const Copy& copy) { fill(copied_pixels(copy, size()).box, Outcome::copied); },
           [](const OverlayMark&) {}, [](const RenderPass&) { unreachable(); });
     }
     return {color(), depth()};
   }
 
  private:
-  [[nodiscard]] int index() const { return work_->tile.index(pixel_.left, pixel_.top); }
-  [[nodiscard]] Rgba8 color() const { return std::bit_cast<Rgba8>(work_->tile.color[index()]); }
-  [[nodiscard]] float depth() const { return std::bit_cast<float>(work_->tile.depth[index()]); }
+  [[nodiscard]] Size size() const { return attachments_.size(); }
+
+  // What an attachment now holds, resolved.
+  [[nodiscard]] std::array<std::uint32_t, 4> texel(std::size_t attachment) const {
+    const Tile& tile = work_->tile;
+    const auto [planes, format] = tile.attachments[attachment];
+    if (planes == nullptr) return starting_texel(format);
+    std::array<std::int32_t, std::size_t{4} * max_samples> words{};
+    for (std::size_t i = 0; i < texel_words(format) * tile.samples; ++i) {
+      words[i] = planes[i][tile.index(pixel_.left, pixel_.top)];
+    }
+    std::array<std::uint32_t, 4> resolved{};
+    kernels_.read({{format, {1, 1}, tile.samples}, words.data()}, {0, 0, 1, 1}, resolved.data());
+    return resolved;
+  }
+
+  [[nodiscard]] TexelFormat format() const { return work_->tile.attachments[followed_].format; }
+  [[nodiscard]] std::optional<std::array<double, 4>> value() const {
+    if (format() == TexelFormat::rgba8) return std::nullopt;
+    return channel_values(format(), texel(followed_));
+  }
+  [[nodiscard]] Rgba8 color() const {
+    return is_8_bit(format()) ? std::bit_cast<Rgba8>(texel(followed_)[0])
+                              : nearest_bytes(channel_values(format(), texel(followed_)));
+  }
+  [[nodiscard]] float depth() const { return std::bit_cast<float>(texel(depth_attachment)[0]); }
   [[nodiscard]] std::uint8_t stencil() const {
-    return static_cast<std::uint8_t>(work_->tile.stencil[index()]);
+    return static_cast<std::uint8_t>(texel(stencil_attachment)[0]);
   }
   [[nodiscard]] bool reaches(const Box& box) const { return box.contains(pixel_.left, pixel_.top); }
 
@@ -93,7 +131,8 @@ class Historian {
                    .primitive = at.primitive,
                    .stored_depth = depth(),
                    .before = color(),
-                   .stencil_before = stencil()};
+                   .stencil_before = stencil(),
+                   .value_before = value()};
     chunk_.resolve(inputs_, {at, {at.command, at.primitive + 1}});
     Pipeline& pipeline = chunk_.pipelines.front();
     pipeline.clip = pixel_;
@@ -101,10 +140,41 @@ class Historian {
     pipeline.observed = true;
     kernels_.bin(chunk_);
     work_->fates = {};
-    kernels_.draw({&chunk_, 1}, *work_);
+    if (pipeline.shader) {
+      follow_program(*pipeline.shader, step);
+    } else {
+      kernels_.draw({&chunk_, 1}, *work_);
+      if (pipeline.state != nullptr) note_fixed_stages(*pipeline.state, step);
+    }
+    step.value_after = value();
     step.after = color();
     step.stencil_after = stencil();
     return step;
+  }
+
+  void note_fixed_stages(const State& state, PixelStep& step) const {
+    step.outcome = outcome_of(work_->fates);
+    step.passed_samples = step.outcome == Outcome::written ? 1 : 0;
+    invariant(step.outcome != Outcome::written || work_->fates.wrote || work_->fates.masked);
+    step.depth = std::bit_cast<float>(work_->fragments.depth[0]);
+    if (state.texture) step.texture = work_->observed_reads[0];
+    if (state.stage2) step.stage2 = work_->observed_reads[1];
+    step.color = first_color(work_->fragments.color);
+  }
+
+  void follow_program(Shader& shader, PixelStep& step) {
+    if (!work_->block) work_->block = std::make_shared<Block>(shader.simd);
+    Block& block = *work_->block;
+    block.observed = {};
+    RunRecorder recorder(shader, {pixel_.left, pixel_.top});
+    kernels_.draw({&chunk_, 1}, *work_);
+    step.covered_samples = block.observed.covered;
+    step.passed_samples = block.observed.passed;
+    step.depth = block.observed.depth;
+    step.outcome = step.passed_samples != 0 ? Outcome::written : outcome_of(work_->fates);
+    if (!block.observed.shaded) return;
+    step.color = recorder.color(block);
+    step.program = recorder.describe(block);
   }
 
   PixelStep follow_fill(std::size_t command, Outcome outcome) {
@@ -116,28 +186,20 @@ class Historian {
   }
 
   void follow_draw(const Draw& draw, std::size_t command, const StepVisitor& report) {
-    if (!reaches(clip_box(inputs_.size, draw.state.scissor))) return;
+    if (!reaches(clip_box(size(), draw.state.scissor))) return;
     for (std::size_t primitive = 0; primitive < primitive_count(draw); ++primitive) {
-      if (!covers(draw, primitive, pixel_)) continue;
-      PixelStep step = follow({command, primitive});
-      const FragmentFates& fates = work_->fates;
-      step.outcome = fates.rejected_by_alpha     ? Outcome::failed_alpha_test
-                     : fates.rejected_by_stencil ? Outcome::failed_stencil_test
-                     : fates.rejected_by_depth   ? Outcome::failed_depth_test
-                                                 : Outcome::written;
-      invariant(step.outcome != Outcome::written || fates.wrote || fates.masked);
-      step.depth = std::bit_cast<float>(work_->fragments.depth[0]);
-      if (draw.state.texture) step.texture = work_->observed_reads[0];
-      if (draw.state.stage2) step.stage2 = work_->observed_reads[1];
-      step.color = first_color(work_->fragments.color);
-      report(step);
+      if (!covers(draw, primitive, pixel_, attachments_.samples())) continue;
+      const PixelStep step = follow({command, primitive});
+      if (step.covered_samples != 0) report(step);
     }
   }
 
   std::size_t first_command_;
+  std::size_t followed_ = 0;  // An attachment.
+  Attachments attachments_;
   PassInputs inputs_;
   Box pixel_;
-  Kernels kernels_ = kernels_for(supported_simd_targets().front());
+  Kernels kernels_ = kernels_for(inputs_.simd);
   std::unique_ptr<Workspace> work_ = make_workspace();
   Chunk chunk_;
 };
@@ -150,7 +212,9 @@ PixelValue for_each_pixel_step(const Frame& frame, int x, int y,
                                const TextureRef& target) {
   const TextureRef& followed = target ? target : frame.main_pass().color;
   const auto draws_to_it = [&](const FramePass& each) {
-    return each.pass.color == followed || each.pass.depth == followed;
+    bool found = false;
+    for_each_target(each.pass, [&](const TextureRef& one) { found |= one == followed; });
+    return found;
   };
   std::span<const FramePass> passes = frame.passes();
   while (!passes.empty() && !draws_to_it(passes.back())) passes = passes.first(passes.size() - 1);
@@ -168,7 +232,8 @@ PixelValue for_each_pixel_step(const Frame& frame, int x, int y,
   software::TextureCache& textures = passes.size() == 1 ? unprepared : runner.textures();
   PixelValue value;
   for (const FramePass& pass : passes) {
-    if (draws_to_it(pass)) value = software::Historian(pass, targets, textures, x, y).run(visit);
+    if (draws_to_it(pass))
+      value = software::Historian(pass, followed.get(), targets, textures, x, y).run(visit);
     // Later passes may read any pixel of this one's.
     if (&pass != &passes.back()) runner.run(pass, targets, true);
   }

@@ -10,7 +10,7 @@
 
 namespace touchstone::software::HWY_NAMESPACE {
 
-Kernels target_kernels() { return {bin_chunk, draw_tile, load_tile, store_tile}; }
+Kernels target_kernels() { return {bin_chunk, draw_tile, paste_tile, store_tile, read_texels}; }
 
 }  // namespace touchstone::software::HWY_NAMESPACE
 

@@ -6,7 +6,6 @@
 #include "core/simd.hpp"
 #include "software/chunk.hpp"
 #include "software/workspace.hpp"
-#include "touchstone/image.hpp"
 
 namespace touchstone::software {
 
@@ -15,10 +14,11 @@ struct Kernels {
   void (*bin)(Chunk& chunk);
   /// Draws, in order, all of `chunks` that touches the workspace's tile.
   void (*draw)(std::span<const Chunk> chunks, Workspace& workspace);
-  /// Starts the whole tile from what its targets hold.
-  void (*load)(Tile& tile, const Paste& held);
-  /// Copies the tile's colors to their place in the target.
-  void (*store)(const Tile& tile, Image& target);
+  void (*paste)(Tile& tile, const Paste& what, const Box& pixels);
+  /// Copies `pixels` of an attachment to their place in `to`, which has room.
+  void (*store)(const Tile& tile, std::size_t attachment, const Box& pixels, HeldPlane& to);
+  /// Copies `pixels` to rows with no padding. Several samples are resolved.
+  void (*read)(const TexelView& from, const Box& pixels, void* to);
 };
 
 Kernels kernels_for(SimdTarget target);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <utility>
 
 namespace touchstone::software {
 namespace {
@@ -21,59 +22,70 @@ PlaneSet cleared_first(std::span<const Command> commands, Size size) {
   return cleared;
 }
 
-// The least box of whole tiles that holds all that the chunks touch.
-Box touched_tiles(std::span<const Chunk> chunks) {
-  Box tiles;
-  for (const Chunk& chunk : chunks) {
-    for (int row = 0; row < static_cast<int>(chunk.bands.size()); ++row) {
-      const Band& band = chunk.bands[row];
-      tiles = unite(tiles, {band.first_column, row, band.last_column + 1, row + 1});
-    }
-  }
-  return tiles;
+// The tiles that hold `pixels`, by their columns and rows.
+Box tiles_of(const Box& pixels) {
+  return {pixels.left / tile_width, pixels.top / tile_height, (pixels.right - 1) / tile_width + 1,
+          (pixels.bottom - 1) / tile_height + 1};
 }
 
 }  // namespace
 
-// What one round draws to.
-struct PassRunner::Attachments {
-  Size size;
-  HeldTarget& color;
-  HeldTarget& depth;
-  bool keeps_depth;
-  PlaneSet cleared;
-};
-
 PassRunner::PassRunner(SimdTarget simd, int threads)
-    : kernels_(kernels_for(simd)), pool_(threads), workspaces_(pool_.threads()) {}
+    : simd_(simd), kernels_(kernels_for(simd)), pool_(threads), workspaces_(pool_.threads()) {}
 
 void PassRunner::begin_frame() {
   textures_.begin_frame();
   dropped_ = 0;
   for (const auto& workspace : workspaces_) {
-    if (workspace) workspace->fates = {};
+    if (!workspace) continue;
+    workspace->fates = {};
+    workspace->passed = 0;
   }
 }
 
 void PassRunner::run(const FramePass& pass, HeldTargets& targets, bool keeps_depth) {
   if (pass.commands.empty()) return;
-  const auto& [name, color, depth, more_colors] = pass.pass;
-  const PassInputs inputs{pass.commands, pass.size, color != nullptr, targets, textures_};
-  HeldTarget absent;  // Stands in for the target that the pass lacks.
-  Attachments attachments{.size = pass.size,
-                          .color = color ? *targets[color] : absent,
-                          .depth = depth ? *targets[depth] : absent,
-                          .keeps_depth = false,
-                          .cleared = cleared_first(pass.commands, pass.size)};
+  const Attachments attachments(pass, targets);
+  const PassInputs inputs{pass.commands, attachments, simd_, targets, textures_};
+  PlaneSet cleared = cleared_first(pass.commands, pass.size);
   const std::vector<Stretch> stretches = split_into_stretches(pass.commands, pool_.threads());
   for (std::size_t done = 0; done < stretches.size();) {
     const std::span<const Chunk> chunks = bin(inputs, std::span(stretches).subspan(done));
     done += chunks.size();
-    attachments.keeps_depth = (depth && keeps_depth) || done < stretches.size();
-    draw(chunks, attachments);
-    attachments.cleared = {};
+    draw(chunks, attachments, std::exchange(cleared, {}),
+         (pass.pass.depth && keeps_depth) || done < stretches.size());
     for (const Chunk& chunk : chunks) dropped_ += chunk.dropped;
   }
+}
+
+TargetContents PassRunner::read(HeldTarget& target, const Box& pixels) const {
+  const Size size{pixels.width(), pixels.height()};
+  const TexelView values = target.values.view();
+  const TexelFormat format = values.layout.format;
+  const auto read_image = [&]<typename Pixel>(const TexelView& from, BasicImage<Pixel>& image) {
+    image = BasicImage<Pixel>::uninitialized(size);
+    kernels_.read(from, pixels, image.pixels().data());
+  };
+  TargetContents contents;
+  if (is_8_bit(format)) {
+    read_image(values, contents.color);
+  } else if (is_color(format)) {
+    std::vector<std::uint32_t> words(size.area() * texel_words(format));
+    kernels_.read(values, pixels, words.data());
+    contents.texels = {format, size, std::move(words)};
+  } else {
+    read_image(values, contents.depth);
+    read_image(target.stencil.view(), contents.stencil);
+  }
+  return contents;
+}
+
+DrawCounts PassRunner::counts() const {
+  DrawCounts total{.dropped = dropped_};
+  for (const auto& workspace : workspaces_) {
+    if (workspace) total.passed += workspace->passed;
+  }
+  return total;
 }
 
 FragmentFates PassRunner::fates() const {
@@ -106,47 +118,51 @@ std::span<const Chunk> PassRunner::bin(const PassInputs& inputs,
   return std::span(chunks_).first(taken);
 }
 
-void PassRunner::draw(std::span<const Chunk> chunks, const Attachments& attachments) {
-  const Size size = attachments.size;
-  HeldTarget& color = attachments.color;
-  HeldTarget& depth = attachments.depth;
+// The `cleared` planes need not be loaded.
+void PassRunner::draw(std::span<const Chunk> chunks, const Attachments& attachments,
+                      PlaneSet cleared, bool keeps_depth) {
+  const Size size = attachments.size();
   PlaneSet used;
-  for (const Chunk& chunk : chunks) used |= chunk.planes;
-  const PlaneSet& cleared = attachments.cleared;
-  const Paste load{.source = {color.views().color, depth.views().depth, depth.views().stencil},
-                   .planes = {used.color && !cleared.color, used.depth && !cleared.depth,
-                              used.stencil && !cleared.stencil}};
+  Box pixels;
+  for (const Chunk& chunk : chunks) {
+    used |= chunk.planes;
+    pixels = unite(pixels, chunk.touched);
+  }
+  if (pixels.empty()) return;
 
-  // A fresh plane gets all its pixels. Any other changes only where the pass draws.
-  Box tiles = touched_tiles(chunks);
-  if (tiles.empty()) return;
-  const auto stored = [&](auto& plane, bool stores) {
-    if (stores && plane.is_fresh) tiles = {0, 0, tile_columns(size), tile_rows(size)};
-    return stores ? &plane.room(size) : nullptr;
-  };
-  Image* colors = stored(color.color, used.color);
-  DepthImage* depths = stored(depth.depth, used.depth && attachments.keeps_depth);
-  StencilImage* stencils = stored(depth.stencil, used.stencil && attachments.keeps_depth);
+  std::array<std::optional<Paste>, attachment_count> loads;
+  std::array<HeldPlane*, attachment_count> stores{};
+  for (std::size_t i = 0; i < attachment_count; ++i) {
+    HeldPlane* plane = attachments[i];
+    if (plane == nullptr || !includes(used, i)) continue;
+    if (!includes(cleared, i)) loads[i] = Paste{plane->view(), i};
+    if (i >= depth_attachment && !keeps_depth) continue;
+    stores[i] = plane;
+    plane->room();
+    // A fresh plane gets all its pixels. Any other changes only where the pass draws.
+    if (plane->is_fresh) pixels = clip_box(size);
+  }
+  if (used.color) attachments.will_change(pixels);
 
+  const Box tiles = tiles_of(pixels);
   pool_.for_each(Size{tiles.width(), tiles.height()}.area(), [&](std::size_t index, int worker) {
     std::unique_ptr<Workspace>& workspace = workspaces_[worker];
     if (!workspace) workspace = make_workspace();
     Tile& tile = workspace->tile;
     tile.box = tile_box(size, tiles.left + static_cast<int>(index) % tiles.width(),
                         tiles.top + static_cast<int>(index) / tiles.width());
-    kernels_.load(tile, load);
+    tile.arrange(attachments);
+    const Box part = intersect(tile.box, pixels);
+    for (const std::optional<Paste>& load : loads) {
+      if (load) kernels_.paste(tile, *load, part);
+    }
     kernels_.draw(chunks, *workspace);
-    if (colors != nullptr) kernels_.store(tile, *colors);
-    if (depths != nullptr) tile.store(*depths);
-    if (stencils != nullptr) tile.store(*stencils);
+    for (std::size_t i = 0; i < attachment_count; ++i) {
+      if (stores[i] != nullptr) kernels_.store(tile, i, part, *stores[i]);
+    }
   });
-
-  color.color.is_fresh &= colors == nullptr;
-  depth.depth.is_fresh &= depths == nullptr;
-  depth.stencil.is_fresh &= stencils == nullptr;
-  if (colors != nullptr) {
-    color.changed = unite(color.changed, unite(tile_box(size, tiles.left, tiles.top),
-                                               tile_box(size, tiles.right - 1, tiles.bottom - 1)));
+  for (HeldPlane* plane : stores) {
+    if (plane != nullptr) plane->is_fresh = false;
   }
 }
 

@@ -8,6 +8,7 @@
 
 #include "core/thread_pool.hpp"
 #include "software/kernels.hpp"
+#include "touchstone/device.hpp"
 
 namespace touchstone::software {
 
@@ -21,17 +22,20 @@ class PassRunner {
   /// FloatEnvironment.
   void run(const FramePass& pass, HeldTargets& targets, bool keeps_depth);
 
-  [[nodiscard]] std::uint64_t dropped() const { return dropped_; }
+  /// What `pixels` of a target hold.
+  [[nodiscard]] TargetContents read(HeldTarget& target, const Box& pixels) const;
+
+  [[nodiscard]] DrawCounts counts() const;
   [[nodiscard]] FragmentFates fates() const;
   /// Whatever else samples the same targets must share it: only one cache learns of each change.
   [[nodiscard]] TextureCache& textures() { return textures_; }
 
  private:
-  struct Attachments;
-
   std::span<const Chunk> bin(const PassInputs& inputs, std::span<const Stretch> stretches);
-  void draw(std::span<const Chunk> chunks, const Attachments& attachments);
+  void draw(std::span<const Chunk> chunks, const Attachments& attachments, PlaneSet cleared,
+            bool keeps_depth);
 
+  SimdTarget simd_;
   Kernels kernels_;
   ThreadPool pool_;
   std::vector<std::unique_ptr<Workspace>> workspaces_;

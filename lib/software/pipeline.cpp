@@ -4,6 +4,7 @@
 
 #include "core/state_tables.hpp"
 #include "core/triangles.hpp"
+#include "software/shader.hpp"
 
 namespace touchstone::software {
 namespace {
@@ -54,11 +55,12 @@ Comparison::Comparison(Compare compare) {
 
 Pipeline::Pipeline(const Draw& draw, const PassInputs& pass)
     : state(&draw.state),
-      clip(clip_box(pass.size, state->scissor)),
+      clip(clip_box(pass.attachments.size(), state->scissor)),
+      program(draw.program ? &draw.program : nullptr),
       figure(figure_of(draw.primitive)),
       depth_test(state->depth_test),
       alpha_test(state->alpha_test ? state->alpha_test->compare : Compare::always),
-      resolved(*state, pass.has_color) {
+      resolved(*state, pass.attachments[0] != nullptr) {
   planes = {resolved.write_mask != 0, resolved.uses_depth, resolved.uses_stencil};
   back_end = back_end_for(resolved);
   blend = blend_kind(resolved);
@@ -66,28 +68,40 @@ Pipeline::Pipeline(const Draw& draw, const PassInputs& pass)
     stencil_tests = {Comparison(resolved.front_stencil.compare),
                      Comparison(resolved.back_stencil.compare)};
   }
+  if (pass.attachments.samples() > 1) radius = 1 << (reference_subpixel_bits - 1);
   if (figure == Figure::point) radius = point_radius(*state);
   // A line's last column may lie half a pixel past its end, and as much further to one side.
   if (figure == Figure::line)
     radius = (line_thickness(*state) + 2) << (reference_subpixel_bits - 1);
+  needs_facing = resolved.two_sided || program != nullptr;
+  if (program != nullptr || pass.attachments.shades_in_floats()) {
+    shader = std::make_shared<Shader>(draw, pass);
+    return;
+  }
   if (state->texture) samplers[0] = sampler_for(*state, pass);
   if (state->stage2) samplers[1] = sampler_for(*state->stage2, pass);
 }
 
 Pipeline::Pipeline(const Clear& command, const PassInputs& pass)
     : clear(&command),
-      clip(clip_box(pass.size, command.rect)),
+      clip(clip_box(pass.attachments.size(), command.rect)),
       planes{command.color.has_value(), command.depth.has_value(), command.stencil.has_value()} {}
 
-Pipeline::Pipeline(const Copy& command, const PassInputs& pass) {
+Pipeline::Pipeline(const Copy& command, const PassInputs& pass) : planes(copied_planes(command)) {
   const Texture& source = *command.source;
-  const bool is_depth = source.kind() == TextureKind::depth_target;
-  const CopiedPixels pixels = copied_pixels(command, pass.size);
+  const CopiedPixels pixels = copied_pixels(command, pass.attachments.size());
   clip = pixels.box;
-  planes = {!is_depth, is_depth, is_depth};
-  paste = {source.is_target() ? pass.targets[command.source]->views()
-                              : PlaneViews{.color = source.levels().data()},
-           planes, pixels.dx, pixels.dy};
+  for (const std::size_t attachment : {std::size_t{0}, depth_attachment, stencil_attachment}) {
+    if (!includes(planes, attachment)) continue;
+    Paste& paste = pastes.emplace_back(Paste{{}, attachment, pixels.dx, pixels.dy});
+    if (source.is_target()) {
+      HeldTarget& held = *pass.targets[command.source];
+      paste.source = (attachment == stencil_attachment ? held.stencil : held.values).view();
+    } else {
+      paste.source = {{source.format(), source.size()}, source.words(0).data()};
+      paste.is_raw = attachment != 0;
+    }
+  }
 }
 
 }  // namespace touchstone::software

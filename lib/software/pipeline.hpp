@@ -3,11 +3,14 @@
 
 #include <array>
 #include <cstdint>
-#include <optional>
+#include <memory>
 #include <span>
+#include <vector>
 
 #include "core/commands.hpp"
 #include "core/resolved_state.hpp"
+#include "core/simd.hpp"
+#include "software/attachments.hpp"
 #include "software/texture_cache.hpp"
 #include "touchstone/frame.hpp"
 
@@ -53,19 +56,13 @@ struct Sampler {
 /// A pass's commands, and where their textures are.
 struct PassInputs {
   std::span<const Command> commands;
-  Size size;
-  bool has_color;
+  const Attachments& attachments;
+  SimdTarget simd;
   HeldTargets& targets;
   TextureCache& textures;
 };
 
-/// Puts `planes` of a source into a tile. The tile's pixel (x, y) is the source's (x + dx, y + dy).
-struct Paste {
-  PlaneViews source;
-  PlaneSet planes;
-  int dx = 0;
-  int dy = 0;
-};
+struct Shader;  // shader.hpp
 
 /// It refers to the command that it was made from.
 struct Pipeline {
@@ -73,34 +70,49 @@ struct Pipeline {
   Pipeline(const Clear& command, const PassInputs& pass);
   Pipeline(const Copy& command, const PassInputs& pass);
 
-  /// Whether a draw with these properties can share a batch with this pipeline's.
-  [[nodiscard]] bool serves(const State* other, Figure other_figure) const {
-    return state != nullptr && other != nullptr && figure == other_figure &&
-           (state == other || *state == *other);
+  /// Whether the draw, or the other's, can share a batch with this pipeline's.
+  [[nodiscard]] bool serves(const Draw& draw) const {
+    return serves(draw.state, figure_of(draw.primitive), draw.program ? &draw.program : nullptr);
+  }
+  [[nodiscard]] bool serves(const Pipeline& other) const {
+    return other.state != nullptr && serves(*other.state, other.figure, other.program);
   }
 
   // One of these three is set.
   const State* state = nullptr;
   const Clear* clear = nullptr;
-  std::optional<Paste> paste;
+  std::vector<Paste> pastes;
 
   Box clip;
   PlaneSet planes;
 
   // The rest is for a draw.
+  const BoundProgram* program = nullptr;  ///< Null if it has none.
+  std::shared_ptr<Shader> shader;         ///< Null if the fixed stages' own kernels draw it.
   Figure figure = Figure::triangle;
+  bool needs_facing = false;
   BackEnd back_end = BackEnd::general;
   /// Whether every stage must run, and leave its result in the workspace, though a fragment fails.
   /// It needs the general back end.
   bool observed = false;
   BlendKind blend = BlendKind::off;
-  /// Of a point or line: how far its pixels' centers may lie from its ends, in sixteenths.
+  /// How far its pixels' centers may lie from a primitive, in sixteenths.
   int radius = 0;
   Comparison depth_test{};
   Comparison alpha_test{};
   std::array<Comparison, 2> stencil_tests;  ///< For front faces, and back ones.
   ResolvedState resolved;
   std::array<Sampler, 2> samplers{};
+
+ private:
+  [[nodiscard]] bool serves(const State& other_state, Figure other_figure,
+                            const BoundProgram* other_program) const {
+    if (state == nullptr || figure != other_figure) return false;
+    if (program != other_program && !(program && other_program && *program == *other_program)) {
+      return false;
+    }
+    return state == &other_state || *state == other_state;
+  }
 };
 
 }  // namespace touchstone::software

@@ -29,24 +29,27 @@ SimdTarget find_target(std::string_view wanted) {
   return *found;
 }
 
-// For each depth target, the last pass that draws to it or copies it.
+// For each depth target, the last pass that draws to it or reads it.
 std::unordered_map<const Texture*, const FramePass*> last_depth_uses(const Frame& frame) {
   std::unordered_map<const Texture*, const FramePass*> uses;
   uses[frame.main_pass().depth.get()] = frame.passes().data();
   for (const FramePass& pass : frame.passes().subspan(1)) {
     uses[pass.pass.depth.get()] = &pass;
     for (const Command& command : pass.commands) {
-      if (const auto* copy = std::get_if<Copy>(&command)) uses[copy->source.get()] = &pass;
+      for_each_texture(command, [&](const TextureRef& texture) {
+        if (texture->kind() == TextureKind::depth_target) uses[texture.get()] = &pass;
+      });
     }
   }
   return uses;
 }
 
-// Hands over a plane's pixels.
+// Hands over a plane's pixels, which are its `image`.
 template <typename Pixel>
-BasicImage<Pixel> take(HeldPlane<Pixel>& plane, Size size, Pixel starting) {
-  if (plane.is_fresh) std::ranges::fill(plane.room(size).pixels(), starting);
-  return std::exchange(plane, {}).image;
+BasicImage<Pixel> take(HeldPlane& plane, BasicImage<Pixel>& image) {
+  plane.write_out();
+  plane.is_fresh = true;
+  return std::exchange(image, {});
 }
 
 class SoftwareDevice final : public Device {
@@ -67,10 +70,10 @@ class SoftwareDevice final : public Device {
     const FloatEnvironment environment;
     rendered_.reset_for(frame);
     runner_.begin_frame();
-    HeldPlane<Rgba8>& color = rendered_[frame.main_pass().color]->color;
-    HeldPlane<float>& depth = rendered_[frame.main_pass().depth]->depth;
-    color.image = std::move(rendering.image);
-    if (keep_depth_) depth.image = std::move(rendering.depth);
+    HeldPlane& color = rendered_[frame.main_pass().color]->values;
+    HeldPlane& depth = rendered_[frame.main_pass().depth]->values;
+    color.colors = std::move(rendering.image);
+    if (keep_depth_) depth.depths = std::move(rendering.depth);
 
     const auto last_uses = last_depth_uses(frame);
     for (const FramePass& pass : frame.passes()) {
@@ -80,9 +83,9 @@ class SoftwareDevice final : public Device {
                       (keep_depth_ && target == frame.main_pass().depth));
     }
 
-    rendering.image = take(color, frame.size(), opaque_black);
-    rendering.depth = keep_depth_ ? take(depth, frame.size(), 0.0F) : DepthImage();
-    rendering.dropped = runner_.dropped();
+    rendering.image = take(color, color.colors);
+    rendering.depth = keep_depth_ ? take(depth, depth.depths) : DepthImage();
+    rendering.dropped = runner_.counts().dropped;
     rendering.warnings.clear();
     if (auto warning = empty_frame_warning(frame, runner_.fates())) {
       rendering.warnings.push_back(std::move(*warning));
@@ -95,13 +98,14 @@ class SoftwareDevice final : public Device {
     held_.drop_unreachable();
     runner_.begin_frame();
     for (const FramePass& pass : frame.passes()) runner_.run(pass, held_, true);
-    return {runner_.dropped()};
+    return runner_.counts();
   }
 
   TargetContents read(const TextureRef& target, const std::optional<Rect>& rect) override {
+    const FloatEnvironment environment;
     const Box box = pixels_to_read(target, rect);
     held_.drop_unreachable();
-    return held_[target]->read(target->kind(), box);
+    return runner_.read(*held_[target], box);
   }
 
  private:

@@ -1,35 +1,50 @@
 #include "software/targets.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <unordered_set>
+#include <utility>
+
+#include "core/commands.hpp"
+#include "program/textures/texel_value.hpp"
 
 namespace touchstone::software {
 namespace {
 
 template <typename Pixel>
-const BasicImage<Pixel>* view_of(const HeldPlane<Pixel>& plane) {
-  return plane.is_fresh ? nullptr : &plane.image;
-}
-
-template <typename Pixel>
-BasicImage<Pixel> read_plane(const HeldPlane<Pixel>& plane, const Box& box, Pixel starting) {
-  const Size size{box.width(), box.height()};
-  if (plane.is_fresh) return BasicImage<Pixel>(size, starting);
-  auto image = BasicImage<Pixel>::uninitialized(size);
-  for (int y = 0; y < size.height; ++y) {
-    std::copy_n(&plane.image.at(box.left, box.top + y), size.width, &image.at(0, y));
-  }
-  return image;
+void* room_in(BasicImage<Pixel>& image, Size size) {
+  if (image.size() != size) image = BasicImage<Pixel>::uninitialized(size);
+  return image.pixels().data();
 }
 
 }  // namespace
 
-PlaneViews HeldTarget::views() const { return {view_of(color), view_of(depth), view_of(stencil)}; }
+std::array<std::uint32_t, 4> starting_texel(TexelFormat format) {
+  return is_color(format) ? program::clear_texel({.color = opaque_black}, format)
+                          : program::FourWords{};
+}
 
-TargetContents HeldTarget::read(TextureKind kind, const Box& box) const {
-  if (kind == TextureKind::color_target) return {.color = read_plane(color, box, opaque_black)};
-  return {.depth = read_plane(depth, box, 0.0F),
-          .stencil = read_plane(stencil, box, std::uint8_t{})};
+void* HeldPlane::room() {
+  if (layout.samples == 1 && is_8_bit(layout.format)) return room_in(colors, layout.size);
+  if (layout.samples == 1 && !is_color(layout.format) && layout.format != TexelFormat::stencil8) {
+    return room_in(depths, layout.size);
+  }
+  if (!others) others = make_large_array<std::byte>(layout.offset(0, 0, layout.samples));
+  return others.get();
+}
+
+bool HeldPlane::write_out() {
+  if (!is_fresh) return false;
+  auto* bytes = static_cast<std::byte*>(room());
+  const auto texel = starting_texel(layout.format);
+  for (int x = 0; x < layout.size.width; ++x) {
+    std::memcpy(bytes + layout.offset(x, 0, 0), texel.data(), layout.texel_bytes);
+  }
+  for (int y = 1; y < layout.size.height * layout.samples; ++y) {
+    std::memcpy(bytes + layout.offset(0, y, 0), bytes, layout.offset(0, 1, 0));
+  }
+  is_fresh = false;
+  return true;
 }
 
 void HeldTargets::drop_unreachable() {
@@ -40,12 +55,11 @@ void HeldTargets::reset_for(const Frame& frame) {
   drop_unreachable();
   std::unordered_set<const Texture*> drawn;
   for (const FramePass& each : frame.passes()) {
-    drawn.insert({each.pass.color.get(), each.pass.depth.get()});
+    for_each_target(each.pass, [&](const TextureRef& target) { drawn.insert(target.get()); });
   }
   std::erase_if(slots_, [&](const auto& item) { return !drawn.contains(item.first); });
   for (auto& [target, slot] : slots_) {
-    HeldTarget& held = *slot.held;
-    held.color.is_fresh = held.depth.is_fresh = held.stencil.is_fresh = true;
+    slot.held->values.is_fresh = slot.held->stencil.is_fresh = true;
   }
 }
 
@@ -53,7 +67,8 @@ const std::shared_ptr<HeldTarget>& HeldTargets::operator[](const TextureRef& tar
   const std::lock_guard lock(mutex_);
   auto found = slots_.find(target.get());
   if (found == slots_.end()) {
-    found = slots_.emplace(target.get(), Slot{target, std::make_shared<HeldTarget>()}).first;
+    auto held = std::make_shared<HeldTarget>(target->format(), target->size(), target->samples());
+    found = slots_.emplace(target.get(), Slot{target, std::move(held)}).first;
   }
   return found->second.held;
 }

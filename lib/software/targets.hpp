@@ -1,48 +1,68 @@
 // What a software device holds for each target.
 #pragma once
 
+#include <cstddef>
 #include <memory>
 #include <mutex>
 #include <unordered_map>
 #include <vector>
 
 #include "core/box.hpp"
-#include "touchstone/device.hpp"
+#include "core/large_memory.hpp"
+#include "touchstone/frame.hpp"
 
 namespace touchstone::software {
 
-/// One kind of value, for each pixel of a target. Nothing is written to it until it has to be.
-template <typename Pixel>
-struct HeldPlane {
-  /// Once, makes room for the pixels. They hold nothing of use until `is_fresh` is cleared.
-  BasicImage<Pixel>& room(Size size) {
-    if (image.size() != size) image = BasicImage<Pixel>::uninitialized(size);
-    return image;
-  }
+/// How texels lie in memory: in rows, with all of one sample's before the next's.
+struct TexelLayout {
+  TexelFormat format = TexelFormat::rgba8;
+  Size size;
+  int samples = 1;
+  std::size_t texel_bytes = texel_words(format) * sizeof(std::uint32_t);
 
-  BasicImage<Pixel> image;
-  bool is_fresh = true;  ///< Every pixel has its starting value, whatever `image` holds.
+  /// In bytes.
+  [[nodiscard]] std::size_t offset(int x, int y, int sample) const {
+    return (size.area() * sample + Size{size.width, y}.area() + x) * texel_bytes;
+  }
 };
 
-/// Images of one size. Those that are null hold their starting values.
-struct PlaneViews {
-  const Image* color = nullptr;
-  const DepthImage* depth = nullptr;
-  const StencilImage* stencil = nullptr;
+struct TexelView {
+  TexelLayout layout;
+  const void* texels = nullptr;  ///< Null if all have their starting value.
+
+  [[nodiscard]] const std::byte* at(int x, int y, int sample) const {
+    return static_cast<const std::byte*>(texels) + layout.offset(x, y, sample);
+  }
+};
+
+/// The colors, depths or stencil values of a target. Nothing is written to it until it has to be.
+struct HeldPlane {
+  explicit HeldPlane(const TexelLayout& given) : layout(given) {}
+
+  [[nodiscard]] TexelView view() { return {layout, is_fresh ? nullptr : room()}; }
+  /// Makes room for the texels, once. They hold nothing of use until `is_fresh` is cleared.
+  void* room();
+  /// Writes the starting values, if it is fresh. Returns whether it was.
+  bool write_out();
+
+  TexelLayout layout;
+  bool is_fresh = true;  ///< Every texel has its starting value, whatever the memory holds.
+  // One of these is the memory. A rendering takes the first two over without a copy.
+  Image colors;       ///< For one sample of an 8-bit format.
+  DepthImage depths;  ///< For one sample of depth.
+  LargeArray<std::byte> others;
 };
 
 struct HeldTarget {
-  [[nodiscard]] PlaneViews views() const;
-  /// A copy of the pixels in `box`.
-  [[nodiscard]] TargetContents read(TextureKind kind, const Box& box) const;
+  HeldTarget(TexelFormat format, Size size, int samples)
+      : values({format, size, samples}), stencil({TexelFormat::stencil8, size, samples, 1}) {}
 
-  HeldPlane<Rgba8> color;
-  HeldPlane<float> depth;
-  HeldPlane<std::uint8_t> stencil;
+  HeldPlane values;  ///< Colors or depths.
+  HeldPlane stencil;
 
-  /// The levels after `color`, if the target has them and has been sampled.
+  /// The levels after the first, if the target has them and has been sampled.
   std::vector<Image> mips;
-  /// The pixels of `color` that have changed since it was last sampled.
+  /// The colors that have changed since it was last sampled.
   Box changed;
 };
 
@@ -65,5 +85,8 @@ class HeldTargets {
   std::unordered_map<const Texture*, Slot> slots_;
   std::mutex mutex_;
 };
+
+/// The words of the texel that a fresh target has.
+std::array<std::uint32_t, 4> starting_texel(TexelFormat format);
 
 }  // namespace touchstone::software

@@ -44,7 +44,7 @@ PreparedTexture& TextureCache::find(const TextureRef& texture, const Border& bor
   if (found == slots_.end()) {
     // No texture takes more than half of the room, so late ones still get their small levels.
     auto prepared = std::make_unique<PreparedTexture>(
-        held ? chain_of(&held->color.image, held->mips) : chain_of(nullptr, texture->levels()),
+        held ? chain_of(&held->values.colors, held->mips) : chain_of(nullptr, texture->levels()),
         border, (budget_ - bytes_) / 2);
     bytes_ += prepared->bytes();
     const std::shared_ptr<const void> owner = held ? std::shared_ptr<const void>(held) : texture;
@@ -54,17 +54,23 @@ PreparedTexture& TextureCache::find(const TextureRef& texture, const Border& bor
   return *found->second.prepared;
 }
 
+const std::uint32_t* TextureCache::words(const TextureRef& target, int level,
+                                         HeldTargets& targets) {
+  const std::lock_guard lock(mutex_);
+  HeldTarget& held = *targets[target];
+  bring_up_to_date(held, *target);
+  return static_cast<const std::uint32_t*>(level == 0 ? held.values.room()
+                                                      : held.mips[level - 1].pixels().data());
+}
+
 // The work is in proportion to the pixels that have changed.
 void TextureCache::bring_up_to_date(HeldTarget& held, const Texture& target) {
-  if (std::exchange(held.color.is_fresh, false)) {
-    std::ranges::fill(held.color.room(target.size()).pixels(), opaque_black);
-    held.changed = clip_box(target.size());
-  }
+  if (held.values.write_out()) held.changed = clip_box(target.size());
   if (held.changed.empty()) return;
   Size size = target.size();
   Box box = held.changed;
   held.mips.resize(target.level_count() - 1);
-  const Image* above = &held.color.image;
+  const Image* above = &held.values.colors;
   for (Image& level : held.mips) {
     size = halved(size);
     box = halved(box, size);

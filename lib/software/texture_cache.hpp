@@ -24,6 +24,8 @@ class TextureCache {
   /// A picture, or what `targets` now holds for a color target. It is valid until the next frame
   /// begins. Threads may call this at once, while none is sampling.
   PreparedTexture& find(const TextureRef& texture, const Border& border, HeldTargets& targets);
+  /// The texels of a level of a target, for a program to read. The same holds for them.
+  const std::uint32_t* words(const TextureRef& target, int level, HeldTargets& targets);
 
  private:
   struct Key {

@@ -3,9 +3,10 @@
 
 #include <array>
 #include <cstdint>
+#include <vector>
 
 #include "core/box.hpp"
-#include "software/pipeline.hpp"
+#include "software/attachments.hpp"
 
 namespace touchstone::software {
 
@@ -22,23 +23,31 @@ inline constexpr int tile_pitch = tile_margin + tile_width;
 inline constexpr int spare_pixel = 0;
 
 struct Tile {
-  // The two spare rows also keep a pixel's color and depth in different cache sets.
-  using Plane = std::array<std::int32_t, std::size_t{tile_pitch} * (tile_height + 2)>;
+  // One word of one sample. The two spare rows keep a pixel's words in different cache sets.
+  struct alignas(64) Plane : std::array<std::int32_t, std::size_t{tile_pitch} * (tile_height + 2)> {
+  };
+
+  /// The planes of an attachment: all words of one sample, and then those of the next.
+  struct Planes {
+    Plane* first = nullptr;  ///< Null if the pass lacks it.
+    TexelFormat format = TexelFormat::rgba8;
+  };
+
+  /// Makes room for the attachments of a pass.
+  void arrange(const Attachments& pass);
 
   /// Where the target's pixel (x, y) lies in each plane.
   [[nodiscard]] int index(int x, int y) const {
     return (y - box.top) * tile_pitch + tile_margin + (x - box.left);
   }
 
-  /// Sets `pixels`, which lie in the tile.
-  void paste(const Paste& what, const Box& pixels);
-  /// Copies a plane to its place in a target.
-  void store(DepthImage& image) const;
-  void store(StencilImage& image) const;
-
-  alignas(64) Plane color;  ///< RGBA8.
-  alignas(64) Plane depth;  ///< The bits of floats from 0 to 1, which sort as integers do.
-  alignas(64) Plane stencil;
+  // The first color target, the depth and the stencil value, where each needs just one plane.
+  Plane color;
+  Plane depth;  ///< The bits of floats from 0 to 1, which sort as integers do.
+  Plane stencil;
+  std::vector<Plane> others;
+  std::array<Planes, attachment_count> attachments;
+  int samples = 1;
   Box box;
 };
 

@@ -102,6 +102,7 @@ struct Batch {
   Column<std::int32_t> area;         ///< Doubled and signed; the three edge functions' sum.
   std::array<EdgeColumns, 2> edges;  ///< Opposite the second and third corners.
   std::array<Column<float>, 3> rhw;  ///< The greatest is 1.
+  Column<float> greatest_rhw;        ///< What they were divided by.
   Column<float> affine_scale;        ///< 1 / area if the three rhw are equal, else 0.
   Interpolant<float> depth;          ///< Over the edge functions, not the weights.
   Column<float> least_depth;         ///< Bounds on it before clamping, with room for its rounding.
@@ -191,6 +192,8 @@ struct FragmentFates {
   FragmentFates& operator|=(const FragmentFates& other) {
     wrote |= other.wrote;
     masked |= other.masked;
+    discarded |= other.discarded;
+    uncovered |= other.uncovered;
     rejected_by_alpha |= other.rejected_by_alpha;
     rejected_by_stencil |= other.rejected_by_stencil;
     rejected_by_depth |= other.rejected_by_depth;
@@ -199,10 +202,14 @@ struct FragmentFates {
 
   bool wrote = false;
   bool masked = false;  ///< Some passed, but their draw writes nothing.
+  bool discarded = false;
+  bool uncovered = false;  ///< By `alpha_to_coverage`.
   bool rejected_by_alpha = false;
   bool rejected_by_stencil = false;
   bool rejected_by_depth = false;
 };
+
+struct Block;  // block.hpp
 
 struct Workspace {
   Tile tile;
@@ -212,7 +219,9 @@ struct Workspace {
   Spans spans;
   RunList runs;
   Fragments fragments;
+  std::shared_ptr<Block> block;  ///< Null until a program is run.
   FragmentFates fates;
+  std::uint64_t passed = 0;  ///< As in DrawCounts.
   /// What each stage read for the first fragment, if the pipeline is observed.
   std::array<TexelRead, 2> observed_reads;
 };

@@ -1,5 +1,6 @@
 // Coverage: the pixels of triangles, points and lines.
 #include <algorithm>
+#include <map>
 #include <tuple>
 
 #include "specification/rules.hpp"
@@ -41,18 +42,37 @@ bool leaves_diamond(Point first, Point last, PixelPosition pixel) {
 
 }  // namespace
 
-std::vector<PixelPosition> triangle_pixels(Triangle triangle, Size target) {
+Point sample_point(PixelPosition pixel, int samples, int sample) {
+  // In sixteenths from the pixel's top-left corner, as Vulkan lists them.
+  static const std::map<int, std::vector<Point>> positions{
+      {1, {{8, 8}}},
+      {2, {{12, 12}, {4, 4}}},
+      {4, {{6, 2}, {14, 6}, {2, 10}, {10, 14}}},
+      {8, {{9, 5}, {7, 11}, {13, 9}, {5, 3}, {3, 13}, {1, 7}, {11, 15}, {15, 1}}}};
+  return center(pixel) - Point{8, 8} + positions.at(samples)[sample];
+}
+
+unsigned covered_samples(const Triangle& triangle, PixelPosition pixel, int samples) {
   auto [a, b, c] = std::tuple(triangle[0].at, triangle[1].at, triangle[2].at);
   if (cross(b - a, c - a) < 0) std::swap(b, c);
+  unsigned covered = 0;
+  for (int sample = 0; sample < samples; ++sample) {
+    const Point p = sample_point(pixel, samples, sample);
+    if (is_inside(a, b, p) && is_inside(b, c, p) && is_inside(c, a, p)) covered |= 1U << sample;
+  }
+  return covered;
+}
+
+std::vector<PixelPosition> triangle_pixels(const Triangle& triangle, Size target, int samples) {
+  const auto [a, b, c] = std::tuple(triangle[0].at, triangle[1].at, triangle[2].at);
   const auto [left, right] = std::minmax({a.x, b.x, c.x});
   const auto [top, bottom] = std::minmax({a.y, b.y, c.y});
   std::vector<PixelPosition> pixels;
-  for (int y = std::max(static_cast<int>(top / 16), 0); y <= bottom / 16 && y < target.height;
+  for (int y = std::max(static_cast<int>(top / 16), 0); y <= bottom / 16 + 1 && y < target.height;
        ++y) {
-    for (int x = std::max(static_cast<int>(left / 16), 0); x <= right / 16 && x < target.width;
+    for (int x = std::max(static_cast<int>(left / 16), 0); x <= right / 16 + 1 && x < target.width;
          ++x) {
-      const Point p = center({x, y});
-      if (is_inside(a, b, p) && is_inside(b, c, p) && is_inside(c, a, p)) pixels.push_back({x, y});
+      if (covered_samples(triangle, {x, y}, samples) != 0) pixels.push_back({x, y});
     }
   }
   return pixels;

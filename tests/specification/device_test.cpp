@@ -1,6 +1,6 @@
 // The software device equals the executable specification. For a longer search, give
 // --gtest_repeat=N --gtest_shuffle: each repeat then takes other seeds.
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include <cmath>
 #include <functional>
@@ -9,7 +9,10 @@
 #include "support/any_state.hpp"
 #include "support/pixels.hpp"
 #include "support/random_frames.hpp"
+#include "support/random_program_frames.hpp"
 #include "touchstone/history.hpp"
+#include "touchstone/names.hpp"
+#include "touchstone/shader_compiler.hpp"
 #include "touchstone/software_device.hpp"
 
 namespace touchstone {
@@ -33,38 +36,57 @@ AssertionResult same_bits(const char* name, const BasicImage<Value>& expected,
   return testing::AssertionSuccess();
 }
 
+AssertionResult same_texels(const Texels& expected, const Texels& found) {
+  if (expected.size != found.size || expected.format != found.format) {
+    return testing::AssertionFailure() << "texels: wrong size or format";
+  }
+  const auto [a, b] = std::ranges::mismatch(expected.words, found.words);
+  if (a == expected.words.end()) return testing::AssertionSuccess();
+  const std::size_t at = (a - expected.words.begin()) / texel_words(expected.format);
+  return testing::AssertionFailure()
+         << name_of(expected.format) << " at (" << at % found.size.width << ", "
+         << at / found.size.width << "): expected " << std::hex << *a << ", found " << *b;
+}
+
 void check_render(Device& device, const Frame& frame, const specification::Result& expected) {
   const Rendering rendering = device.render(frame);
-  ASSERT_TRUE(same_pixels(expected.targets.at(frame.main_pass().color).color[0], rendering.image));
+  ASSERT_TRUE(same_pixels(expected.targets.at(frame.main_pass().color).color, rendering.image));
   ASSERT_TRUE(
       same_bits("depth", expected.targets.at(frame.main_pass().depth).depth, rendering.depth));
-  ASSERT_EQ(expected.dropped, rendering.dropped);
+  ASSERT_EQ(expected.counts.dropped, rendering.dropped);
 }
 
 // Gives the device the frame in parts, cut at random, and reads back every target.
 void check_go_on(Device& device, const Frame& frame, const specification::Result& expected,
                  RandomDraws& random) {
-  std::uint64_t dropped = 0;
+  DrawCounts counts;
   FrameBuilder part = FrameBuilder::onto(frame.main_pass());
+  const auto go_on = [&] {
+    const DrawCounts more = device.go_on(part.finish());
+    counts = {counts.dropped + more.dropped, counts.passed + more.passed};
+  };
   for (const FramePass& pass : frame.passes()) {
     part.begin_pass(pass.pass);
     for (const Command& command : pass.commands) {
       part.add(command);
       // A pass's own depth target would not outlast the cut.
       if (!pass.pass.depth || random.chance(0.6)) continue;
-      dropped += device.go_on(part.finish()).dropped;
+      go_on();
       part.begin_pass(pass.pass);
     }
   }
-  ASSERT_EQ(expected.dropped, dropped + device.go_on(part.finish()).dropped);
+  go_on();
   for (const auto& [target, contents] : expected.targets) {
     const TargetContents found = device.read(target);
     if (!contents.color.empty()) {
-      ASSERT_TRUE(same_pixels(contents.color[0], found.color));
+      ASSERT_TRUE(same_pixels(contents.color, found.color));
     }
+    ASSERT_TRUE(same_texels(contents.texels, found.texels));
     ASSERT_TRUE(same_bits("depth", contents.depth, found.depth));
     ASSERT_TRUE(same_bits("stencil", contents.stencil, found.stencil));
   }
+  ASSERT_EQ(expected.counts.dropped, counts.dropped);
+  ASSERT_EQ(expected.counts.passed, counts.passed);
 }
 
 void check_history(const Frame& frame, const specification::Result& expected, RandomDraws& random) {
@@ -73,10 +95,18 @@ void check_history(const Frame& frame, const specification::Result& expected, Ra
   const int x = random.below(target->size().width);
   const int y = random.below(target->size().height);
   SCOPED_TRACE(testing::Message() << "the history of (" << x << ", " << y << ")");
-  const Rgba8 color = expected.targets.at(target).color[0].at(x, y);
+  const TargetContents& contents = expected.targets.at(target);
   const PixelHistory history = pixel_history(frame, x, y, target);
-  ASSERT_EQ(history.color, color);
-  ASSERT_EQ(history.steps.empty() ? opaque_black : history.steps.back().after, color);
+  if (!contents.color.empty()) {
+    ASSERT_EQ(history.color, contents.color.at(x, y));
+    ASSERT_EQ(history.steps.empty() ? opaque_black : history.steps.back().after, history.color);
+  } else if (!history.steps.empty()) {
+    const std::vector<float> channels = channels_of(contents.texels);
+    for (int i = 0; i < 4; ++i) {
+      ASSERT_THAT(static_cast<float>(history.steps.back().value_after.value()[i]),
+                  testing::NanSensitiveFloatEq(channels[4 * (y * target->size().width + x) + i]));
+    }
+  }
   if (target == frame.main_pass().color) {
     ASSERT_EQ(history.depth, expected.targets.at(frame.main_pass().depth).depth.at(x, y));
   }
@@ -132,6 +162,15 @@ TEST(Specification, FramesOfPasses) {
 TEST(Specification, TargetsOfSeveralTiles) {
   check_frames(10, [](int seed) {
     return random_frame(seed, {.size = {130 + seed * 37 % 200, 130 + seed * 53 % 100}});
+  });
+}
+
+TEST(Specification, ProgramsFormatsAndSamples) {
+  if (!has_shader_compiler()) GTEST_SKIP() << "needs the shader compiler";
+  check_frames(200, [](int seed) {
+    const Size size =
+        seed % 40 == 39 ? Size{131 + seed % 150, 70} : Size{1 + seed % 31, 1 + seed % 23};
+    return random_program_frame(seed, size);
   });
 }
 

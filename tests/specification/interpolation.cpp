@@ -65,10 +65,10 @@ Surface line_surface(Corner first, Corner last) {
   return {.corners = {first, last, third}, .is_line = true};
 }
 
-Weights weights(const Surface& surface, PixelPosition pixel) {
+Weights weights(const Surface& surface, Point place) {
   const auto& [first, second, third] = surface.corners;
   const auto [d1, d2, area, s, r0, r1, r2] = constants(surface);
-  const Point p = center(pixel) - first.at;
+  const Point p = place - first.at;
   std::int64_t exact1 = cross(p, d2);
   std::int64_t exact2 = cross(d1, p);
   if (surface.is_line) {
@@ -82,7 +82,13 @@ Weights weights(const Surface& surface, PixelPosition pixel) {
   const float depth = first.z + (((second.z - first.z) * s) * e1 + ((third.z - first.z) * s) * e2);
   const bool are_equal = first.rhw == second.rhw && first.rhw == third.rhw;
   const float k = are_equal ? s : 1 / (e0 * r0 + e1 * r1 + e2 * r2);
-  return {.depth = depth > 0 ? std::min(depth, 1.0F) : 0, .w1 = (e1 * r1) * k, .w2 = (e2 * r2) * k};
+  const float most = std::max({first.rhw, second.rhw, third.rhw});
+  return {.depth = saturate(depth),
+          .w1 = (e1 * r1) * k,
+          .w2 = (e2 * r2) * k,
+          .l1 = e1 * s,
+          .l2 = e2 * s,
+          .rhw = (r0 + ((r1 - r0) * (e1 * s) + (r2 - r0) * (e2 * s))) * most};
 }
 
 float rho2(const Surface& surface, int stage, Size texels, PixelPosition pixel) {

@@ -27,44 +27,6 @@ int stencil_result(StencilOp operation, int value, int reference) {
   std::abort();
 }
 
-int logic(LogicOp operation, int s, int d) {
-  switch (operation) {
-    case LogicOp::clear:
-      return 0;
-    case LogicOp::bit_and:
-      return s & d;
-    case LogicOp::and_reverse:
-      return s & ~d;
-    case LogicOp::copy:
-      return s;
-    case LogicOp::and_inverted:
-      return ~s & d;
-    case LogicOp::no_op:
-      return d;
-    case LogicOp::bit_xor:
-      return s ^ d;
-    case LogicOp::bit_or:
-      return s | d;
-    case LogicOp::nor:
-      return ~(s | d);
-    case LogicOp::equivalent:
-      return ~(s ^ d);
-    case LogicOp::invert:
-      return ~d;
-    case LogicOp::or_reverse:
-      return s | ~d;
-    case LogicOp::copy_inverted:
-      return ~s;
-    case LogicOp::or_inverted:
-      return ~s | d;
-    case LogicOp::nand:
-      return ~(s & d);
-    case LogicOp::set:
-      return 255;
-  }
-  std::abort();
-}
-
 // For channel i of the fragment c, the pixel d and the blend constant.
 int blend_factor(BlendFactor which, int i, const Color& c, const Color& d, const Color& constant) {
   const auto inverse = [](int x) { return minus(all, factor(x)); };
@@ -123,6 +85,46 @@ int blend(const State& state, int i, const Color& c, const Color& d) {
   std::abort();
 }
 
+}  // namespace
+
+int logic(LogicOp operation, int s, int d) {
+  switch (operation) {
+    case LogicOp::clear:
+      return 0;
+    case LogicOp::bit_and:
+      return s & d;
+    case LogicOp::and_reverse:
+      return s & ~d;
+    case LogicOp::copy:
+      return s;
+    case LogicOp::and_inverted:
+      return ~s & d;
+    case LogicOp::no_op:
+      return d;
+    case LogicOp::bit_xor:
+      return s ^ d;
+    case LogicOp::bit_or:
+      return s | d;
+    case LogicOp::nor:
+      return ~(s | d);
+    case LogicOp::equivalent:
+      return ~(s ^ d);
+    case LogicOp::invert:
+      return ~d;
+    case LogicOp::or_reverse:
+      return s | ~d;
+    case LogicOp::copy_inverted:
+      return ~s;
+    case LogicOp::or_inverted:
+      return ~s | d;
+    case LogicOp::nand:
+      return ~(s & d);
+    case LogicOp::set:
+      return 255;
+  }
+  std::abort();
+}
+
 Rgba8 written_color(const State& state, const Color& c, Rgba8 behind) {
   const auto [r, g, b, a] = state.color_mask;
   const std::array is_written{r, g, b, a};
@@ -133,29 +135,27 @@ Rgba8 written_color(const State& state, const Color& c, Rgba8 behind) {
   }));
 }
 
-}  // namespace
+bool passes_alpha_test(const State& state, int alpha_byte) {
+  const auto& test = state.alpha_test;
+  return !test || holds<int>(test->compare, alpha_byte, test->reference);
+}
 
-Pixel apply(const State& state, const Fragment& fragment, Pixel pixel) {
-  if (const auto& test = state.alpha_test) {
-    if (!holds<int>(test->compare, byte(fragment.color[alpha]), test->reference)) return pixel;
-  }
-
+bool test_stencil_and_depth(const State& state, float depth, bool faces_back, DepthStencil& held) {
   // A default Stencil passes every fragment and changes nothing.
   const Stencil front = state.stencil.value_or(Stencil{});
-  const Stencil stencil = fragment.faces_back ? state.stencil_back.value_or(front) : front;
+  const Stencil stencil = faces_back ? state.stencil_back.value_or(front) : front;
   const bool passes_stencil = holds(stencil.compare, stencil.reference & stencil.read_mask,
-                                    pixel.stencil & stencil.read_mask);
-  const bool passes_depth = holds(state.depth_test, fragment.depth, pixel.depth);
+                                    held.stencil & stencil.read_mask);
+  const bool passes_depth = holds(state.depth_test, depth, held.depth);
   StencilOp operation = stencil.fail;
   if (passes_stencil) operation = passes_depth ? stencil.pass : stencil.depth_fail;
-  const int changed = stencil_result(operation, pixel.stencil, stencil.reference);
-  pixel.stencil = static_cast<std::uint8_t>((changed & stencil.write_mask) |
-                                            (pixel.stencil & ~stencil.write_mask));
-  if (!passes_stencil || !passes_depth) return pixel;
+  const int changed = stencil_result(operation, held.stencil, stencil.reference);
+  held.stencil = static_cast<std::uint8_t>((changed & stencil.write_mask) |
+                                           (held.stencil & ~stencil.write_mask));
+  if (!passes_stencil || !passes_depth) return false;
 
-  if (state.depth_write) pixel.depth = fragment.depth;
-  pixel.color = written_color(state, fragment.color, pixel.color);
-  return pixel;
+  if (state.depth_write) held.depth = depth;
+  return true;
 }
 
 }  // namespace touchstone::specification

@@ -66,7 +66,8 @@ std::vector<Corner> corners(const Draw& draw, std::span<const std::size_t> indic
                       .color = from_argb(vertex.color),
                       .specular = from_argb(vertex.specular),
                       .uv = {uv, within_limit(second_stage_uv(draw, index, uv))},
-                      .outlines_back_face = !draw.marks.empty() && draw.marks[index].back != 0});
+                      .outlines_back_face = !draw.marks.empty() && draw.marks[index].back != 0,
+                      .vertex = index});
   }
   return result;
 }

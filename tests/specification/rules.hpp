@@ -1,7 +1,9 @@
 // The steps of the pixel rules, in order, by the names that docs/pixel-rules.md gives them.
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <cstdint>
 #include <optional>
@@ -14,6 +16,13 @@ namespace touchstone::specification {
 
 /// To the nearest whole number, ties to even.
 inline int round(float value) { return static_cast<int>(std::nearbyint(value)); }
+
+/// NaN gives 0.
+inline float saturate(float value) { return value > 0 ? std::min(value, 1.0F) : 0; }
+
+using Word = std::uint32_t;
+inline Word bits(float value) { return std::bit_cast<Word>(value); }
+inline float real(Word word) { return std::bit_cast<float>(word); }
 
 // Vertices: primitives.cpp.
 
@@ -41,6 +50,7 @@ struct Corner {
   Rgba8 specular{};
   std::array<Uv, 2> uv{};  ///< Of each stage.
   bool outlines_back_face = false;
+  std::size_t vertex = 0;  ///< Its index in the draw.
 };
 
 using Triangle = std::array<Corner, 3>;
@@ -52,7 +62,11 @@ std::vector<Corner> corners(const Draw& draw, std::span<const std::size_t> indic
 
 // Coverage: coverage.cpp.
 
-std::vector<PixelPosition> triangle_pixels(Triangle triangle, Size target);
+Point sample_point(PixelPosition pixel, int samples, int sample);
+/// A bit for each.
+unsigned covered_samples(const Triangle& triangle, PixelPosition pixel, int samples);
+/// Those with any sample covered.
+std::vector<PixelPosition> triangle_pixels(const Triangle& triangle, Size target, int samples);
 std::vector<PixelPosition> line_pixels(Point first, Point last, float line_width, Size target);
 std::array<Triangle, 2> point_triangles(const Corner& vertex, float point_size);
 /// One step along a line's minor axis.
@@ -73,9 +87,12 @@ struct Weights {
   float depth = 0;
   float w1 = 0;
   float w2 = 0;
+  float l1 = 0;  ///< Without perspective, like the next.
+  float l2 = 0;
+  float rhw = 0;
 };
 
-Weights weights(const Surface& surface, PixelPosition pixel);
+Weights weights(const Surface& surface, Point place);
 /// The square of the texels, of a level 0 of size `texels`, that the pixel's block spans.
 float rho2(const Surface& surface, int stage, Size texels, PixelPosition pixel);
 /// In 32768ths of a level.
@@ -100,21 +117,23 @@ Color sample(const Sampler& sampler, const Surface& surface, const Weights& at,
 Color shade(const State& state, const Surface& surface, const Weights& at, const Color& texel,
             const Color& second_texel);
 
-// The tests and blending: operations.cpp.
+// The tests and blending: operations.cpp and float_colors.cpp.
 
-struct Fragment {
-  Color color{};
-  float depth = 0;
-  bool faces_back = false;
-};
-
-struct Pixel {
-  Rgba8 color{};
+struct DepthStencil {
   float depth = 0;
   std::uint8_t stencil = 0;
 };
 
-/// What the fragment leaves in the pixel.
-Pixel apply(const State& state, const Fragment& fragment, Pixel pixel);
+bool passes_alpha_test(const State& state, int alpha_byte);
+/// Returns whether the fragment passes both, and makes their writes.
+bool test_stencil_and_depth(const State& state, float depth, bool faces_back, DepthStencil& held);
+int logic(LogicOp operation, int s, int d);
+/// What a fragment of the fixed stages leaves in the pixel.
+Rgba8 written_color(const State& state, const Color& c, Rgba8 behind);
+
+/// The words of a texel, or the bits of its channels.
+using Texel = std::array<Word, 4>;
+/// What a program's color leaves in the texel.
+Texel written_texel(const State& state, TexelFormat format, const Texel& color, Texel behind);
 
 }  // namespace touchstone::specification

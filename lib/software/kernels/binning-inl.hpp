@@ -72,19 +72,23 @@ struct Outline {
   }
 };
 
-HWY_INLINE Outline outline_of(const Corners& corners, int lane) {
+/// Moved by `radius`, which brings the samples of a tile's first pixels into it.
+HWY_INLINE Outline outline_of(const Corners& corners, int lane, int radius) {
   Outline outline{};
 #pragma GCC unroll 3
   for (int k = 0; k < 3; ++k) {
-    outline.x[k] = hn::ExtractLane(corners.x[k], lane) / double{steps_per_pixel * tile_width};
-    outline.y[k] = hn::ExtractLane(corners.y[k], lane) / double{steps_per_pixel * tile_height};
+    outline.x[k] =
+        (hn::ExtractLane(corners.x[k], lane) + radius) / double{steps_per_pixel * tile_width};
+    outline.y[k] =
+        (hn::ExtractLane(corners.y[k], lane) + radius) / double{steps_per_pixel * tile_height};
   }
   return outline;
 }
 
 class Binner {
  public:
-  explicit Binner(Chunk& chunk) : chunk_(chunk) {}
+  explicit Binner(Chunk& chunk)
+      : touched_{splat(max_side), splat(max_side), splat(0), splat(0)}, chunk_(chunk) {}
 
   void run() {
     for (std::size_t index = 0; index < chunk_.jobs.size(); ++index) {
@@ -99,6 +103,12 @@ class Binner {
     }
     flush();
     for (Band& band : chunk_.bands) finish(band);
+    const auto least = [](Ints each)
+                           TOUCHSTONE_INLINED { return hn::GetLane(hn::MinOfLanes(di, each)); };
+    const auto most = [](Ints each)
+                          TOUCHSTONE_INLINED { return hn::GetLane(hn::MaxOfLanes(di, each)); };
+    chunk_.touched = unite(chunk_.touched, {least(touched_.left), least(touched_.top),
+                                            most(touched_.right), most(touched_.bottom)});
   }
 
  private:
@@ -110,6 +120,7 @@ class Binner {
   void add_whole_box(std::uint16_t job) {
     const Box& box = pipeline_->clip;
     if (box.empty()) return;
+    chunk_.touched = unite(chunk_.touched, box);
     chunk_.entries[entry_count_] = {.vertices = {}, .job = job, .flags = 0};
     for (int row = box.top / tile_height; row <= (box.bottom - 1) / tile_height; ++row) {
       refer(chunk_.bands[row], entry_count_, box.left / tile_width, (box.right - 1) / tile_width);
@@ -153,7 +164,7 @@ class Binner {
     std::size_t slot = count_;
     for (std::size_t i = 0; i < count; ++i) {
       const auto ends = primitive_vertices(draw, first + i);
-      const bool back = pipeline_->resolved.two_sided && is_marked_back(draw, ends);
+      const bool back = pipeline_->needs_facing && is_marked_back(draw, ends);
       for (int half = 0; half < halves; ++half, ++slot) {
         tag_[slot] = job | ((back ? Entry::faces_back : 0) | half * Entry::lower_half) << 16;
         std::ranges::copy(ends, &corners_[3 * slot]);
@@ -197,13 +208,13 @@ class Binner {
   // Marks the triangles that face back, and returns those that are not culled.
   HWY_INLINE IntMask face(Figures& t) const {
     const State& state = *pipeline_->state;
-    const bool two_sided = pipeline_->resolved.two_sided;
-    if (state.cull == Cull::none && !two_sided) return hn::FirstN(di, lanes);
+    const bool needs_facing = pipeline_->needs_facing;
+    if (state.cull == Cull::none && !needs_facing) return hn::FirstN(di, lanes);
     const Floats area = areas_of(t.corners).rounded;
     const auto winds = [&](bool clockwise) TOUCHSTONE_INLINED {
       return hn::RebindMask(di, (clockwise ? area : hn::Neg(area)) > hn::Zero(df));
     };
-    if (two_sided) {
+    if (needs_facing) {
       t.flags = hn::IfThenElseZero(winds(state.front_face != Winding::clockwise),
                                    splat(Entry::faces_back));
     }
@@ -217,11 +228,12 @@ class Binner {
         sort_pair<0, 1>(t);
         sort_pair<1, 2>(t);
         sort_pair<0, 1>(t);
-        break;
+        if (pipeline_->radius == 0) break;
+        return boxes_around(t.corners, 2, pipeline_->radius, pipeline_->clip);
       case Figure::line:
         t.flags = t.flags | hn::IfThenElseZero(sort_pair<0, 1>(t), splat(Entry::reversed));
         t.vertices[2] = t.vertices[0];
-        return line_boxes(t.corners, pipeline_->radius, pipeline_->clip);
+        return boxes_around(t.corners, 1, pipeline_->radius, pipeline_->clip);
       case Figure::point:
         spread_point(t.corners, t.flags, pipeline_->radius);
         break;
@@ -272,6 +284,10 @@ class Binner {
     Boxes boxes = arrange(t);
     kept = hn::And(kept, hn::And(boxes.left < boxes.right, boxes.top < boxes.bottom));
     if (hn::AllFalse(di, kept)) return;
+    touched_.left = select(kept, hn::Min(touched_.left, boxes.left), touched_.left);
+    touched_.top = select(kept, hn::Min(touched_.top, boxes.top), touched_.top);
+    touched_.right = select(kept, hn::Max(touched_.right, boxes.right), touched_.right);
+    touched_.bottom = select(kept, hn::Max(touched_.bottom, boxes.bottom), touched_.bottom);
 
     hn::StoreInterleaved4(t.vertices[0], t.vertices[1], t.vertices[2],
                           (tag & splat(0xFFFF)) | hn::ShiftLeft<16>(t.flags), di,
@@ -316,7 +332,8 @@ class Binner {
         if (pipeline_->figure == Figure::line) {
           list_slanted_line(entry_count_ + lane, tiles);
         } else {
-          list_slanted(outline_of(corners, lane), entry_count_ + lane, tiles);
+          const int radius = pipeline_->figure == Figure::triangle ? pipeline_->radius : 0;
+          list_slanted(outline_of(corners, lane, radius), entry_count_ + lane, tiles);
         }
         continue;
       }
@@ -356,6 +373,7 @@ class Binner {
     }
   }
 
+  Boxes touched_;
   Chunk& chunk_;
   const Pipeline* pipeline_ = nullptr;
   std::uint32_t entry_count_ = 0;

@@ -64,13 +64,13 @@ HWY_INLINE Boxes pixel_boxes(const Corners& corners, const Box& clip) {
           hn::Min(ceil_to_pixel(corners.y[2]), splat(clip.bottom))};
 }
 
-/// The same for lines, whose pixels lie within `radius` of their first two corners' box.
-HWY_INLINE Boxes line_boxes(const Corners& corners, int radius, const Box& clip) {
+/// The same for the pixels within `radius` of the corners' box, of which `last` is the lowest.
+HWY_INLINE Boxes boxes_around(const Corners& corners, int last, int radius, const Box& clip) {
   const auto& [x, y] = corners;
   const Ints reach = splat(radius);
-  const Ints left = hn::Min(x[0], x[1]) - reach;
-  return pixel_boxes(
-      {{left, left, hn::Max(x[0], x[1]) + reach}, {y[0] - reach, y[0], y[1] + reach}}, clip);
+  const Ints left = hn::Min(hn::Min(x[0], x[1]), x[last]) - reach;
+  const Ints right = hn::Max(hn::Max(x[0], x[1]), x[last]) + reach;
+  return pixel_boxes({{left, left, right}, {y[0] - reach, y[0], y[last] + reach}}, clip);
 }
 
 /// Leaves out of `boxes` rows in which the triangles, none wide, lie wholly to one side of them.

@@ -75,9 +75,15 @@ class Shares {
     return splat(1.0F) / (shares_[0] + shares_[1] + shares_[2]);
   }
 
+  /// Of the second and third corners.
+  [[nodiscard]] HWY_INLINE std::array<Floats, 2> weights(Floats scale) const {
+    return {shares_[1] * scale, shares_[2] * scale};
+  }
+
   HWY_INLINE void store_weights(Floats scale, Fragments& fragments, int at) const {
-    store(shares_[1] * scale, fragments.weight1[at]);
-    store(shares_[2] * scale, fragments.weight2[at]);
+    auto both = weights(scale);
+    store(both[0], fragments.weight1[at]);
+    store(both[1], fragments.weight2[at]);
   }
 
  private:
@@ -111,8 +117,10 @@ class AlphaTester {
         reference_(
             splat<std::int32_t>(pipeline.state->alpha_test.value_or(AlphaTest{}).reference)) {}
 
+  HWY_INLINE IntMask passes(Ints alpha_byte) const { return test_(alpha_byte, reference_); }
+
   HWY_INLINE IntMask operator()(Color color) const {
-    return test_(hn::ShiftRight<16>(as_ints(round_shade(color.green_alpha))), reference_);
+    return passes(hn::ShiftRight<16>(as_ints(round_shade(color.green_alpha))));
   }
 
  private:

@@ -20,51 +20,40 @@ struct Pixels {
   Ints stencil;
 };
 
-/// Where the state lets the tests go first, shading may come between them and the color.
-enum class Steps : std::uint8_t { all, tests, color };
+/// The lanes of `live` that `passes`. Sets `any_failed` if that leaves some out.
+HWY_INLINE IntMask narrow(IntMask live, IntMask passes, bool& any_failed) {
+  any_failed |= !hn::AllFalse(di, hn::AndNot(passes, live));
+  return hn::And(live, passes);
+}
 
-/// For the fragments of one primitive of the batch.
-class FragmentOperations {
+inline bool faces_back(const Batch& batch, int triangle) {
+  return (batch.flags[triangle] & Entry::faces_back) != 0;
+}
+
+/// The stencil and depth tests and their writes, for primitives that face one way.
+class DepthStencilTests {
  public:
-  HWY_INLINE FragmentOperations(Workspace& work, int triangle, Steps steps)
+  HWY_INLINE DepthStencilTests(Workspace& work, bool faces_back)
       : work_(work),
         pipeline_(*work.batch.pipeline),
         state_(pipeline_.resolved),
-        stencil_(state_.stencil((work.batch.flags[triangle] & Entry::faces_back) != 0)),
-        stencil_test_(pipeline_.stencil_tests[work.batch.flags[triangle] & Entry::faces_back]),
-        steps_(steps) {}
+        stencil_(state_.stencil(faces_back)),
+        stencil_test_(pipeline_.stencil_tests[faces_back ? 1 : 0]) {}
 
-  /// Takes the `live` ones of the fragments from `at` on to their pixels. Returns those that pass.
-  HWY_INLINE IntMask operator()(IntMask live, int at, Pixels& pixels) const {
-    if (steps_ != Steps::color) {
-      const Ints depth = load(work_.fragments.depth[at]);
-      if (state_.alpha_test) live = test_alpha(live, at);
-      if (state_.uses_stencil) live = test_stencil(live, pixels);
-      const IntMask passed = test_depth(live, depth, pixels);
-      if (state_.uses_stencil) {
-        change_stencil(hn::AndNot(passed, live), stencil_.depth_fail, pixels);
-        change_stencil(passed, stencil_.pass, pixels);
-      }
-      live = passed;
-      if (pipeline_.state->depth_write) pixels.depth = select(live, depth, pixels.depth);
-      note_passed(live);
+  /// Returns the `live` fragments that pass.
+  HWY_INLINE IntMask operator()(IntMask live, Ints depth, Pixels& pixels) const {
+    if (state_.uses_stencil) live = test_stencil(live, pixels);
+    const IntMask passed = test_depth(live, depth, pixels);
+    if (state_.uses_stencil) {
+      change_stencil(hn::AndNot(passed, live), stencil_.depth_fail, pixels);
+      change_stencil(passed, stencil_.pass, pixels);
     }
-    if (steps_ != Steps::tests && state_.write_mask != 0) write_color(live, at, pixels);
-    return live;
+    if (pipeline_.state->depth_write) pixels.depth = select(passed, depth, pixels.depth);
+    note_passed(passed);
+    return passed;
   }
 
  private:
-  // The lanes of `live` that `passes`. Sets `any_failed` if that leaves some out.
-  static HWY_INLINE IntMask narrow(IntMask live, IntMask passes, bool& any_failed) {
-    any_failed |= !hn::AllFalse(di, hn::AndNot(passes, live));
-    return hn::And(live, passes);
-  }
-
-  [[nodiscard]] HWY_INLINE IntMask test_alpha(IntMask live, int at) const {
-    return narrow(live, AlphaTester(pipeline_)(load_color(work_.fragments.color, at)),
-                  work_.fates.rejected_by_alpha);
-  }
-
   HWY_INLINE IntMask test_stencil(IntMask live, Pixels& pixels) const {
     const IntMask passes = Test(stencil_test_)(splat(stencil_.reference & stencil_.read_mask),
                                                pixels.stencil & splat(int{stencil_.read_mask}));
@@ -89,6 +78,43 @@ class FragmentOperations {
     const bool writes =
         state_.write_mask != 0 || pipeline_.state->depth_write || stencil_.pass != StencilOp::keep;
     (writes ? work_.fates.wrote : work_.fates.masked) |= !hn::AllFalse(di, live);
+    if (pipeline_.state->counted) work_.passed += hn::CountTrue(di, live);
+  }
+
+  Workspace& work_;
+  const Pipeline& pipeline_;
+  const ResolvedState& state_;
+  const Stencil& stencil_;
+  Comparison stencil_test_;
+};
+
+/// Where the state lets the tests go first, shading may come between them and the color.
+enum class Steps : std::uint8_t { all, tests, color };
+
+/// For the fragments that the fixed stages make of one primitive of the batch.
+class FragmentOperations {
+ public:
+  HWY_INLINE FragmentOperations(Workspace& work, int triangle, Steps steps)
+      : work_(work),
+        pipeline_(*work.batch.pipeline),
+        state_(pipeline_.resolved),
+        tests_(work, faces_back(work.batch, triangle)),
+        steps_(steps) {}
+
+  /// Takes the `live` ones of the fragments from `at` on to their pixels. Returns those that pass.
+  HWY_INLINE IntMask operator()(IntMask live, int at, Pixels& pixels) const {
+    if (steps_ != Steps::color) {
+      if (state_.alpha_test) live = test_alpha(live, at);
+      live = tests_(live, load(work_.fragments.depth[at]), pixels);
+    }
+    if (steps_ != Steps::tests && state_.write_mask != 0) write_color(live, at, pixels);
+    return live;
+  }
+
+ private:
+  [[nodiscard]] HWY_INLINE IntMask test_alpha(IntMask live, int at) const {
+    return narrow(live, AlphaTester(pipeline_)(load_color(work_.fragments.color, at)),
+                  work_.fates.rejected_by_alpha);
   }
 
   HWY_INLINE void write_color(IntMask live, int at, Pixels& pixels) const {
@@ -106,8 +132,7 @@ class FragmentOperations {
   Workspace& work_;
   const Pipeline& pipeline_;
   const ResolvedState& state_;
-  const Stencil& stencil_;
-  Comparison stencil_test_;
+  DepthStencilTests tests_;
   Steps steps_;
 };
 

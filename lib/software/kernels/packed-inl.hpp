@@ -7,7 +7,6 @@
 #define TOUCHSTONE_SOFTWARE_PACKED_INL
 #endif
 
-#include "core/line_pixels.hpp"
 #include "software/kernels/operations-inl.hpp"
 #include "software/kernels/shading-inl.hpp"
 #include "software/kernels/spans-inl.hpp"
@@ -208,50 +207,6 @@ HWY_NOINLINE inline void draw_packed(Workspace& work, int first, int end) {
   }
 }
 
-/// The first rows of a vector of a line's columns, counted from its first.
-HWY_INLINE Ints line_rows(const LinePixels::Rows& rows, int column) {
-  const Tag<double> doubles;
-  const hn::Half<Tag<std::int32_t>> halves;
-  const auto half = [&](int first) TOUCHSTONE_INLINED {
-    const auto columns = hn::PromoteTo(doubles, hn::LowerHalf(lane_numbers() + splat(first)));
-    const auto heights = splat(rows.at_first) + columns * splat(rows.per_column);
-    return hn::DemoteTo(halves, hn::Floor(heights / splat(rows.per_row)));
-  };
-  return hn::Combine(di, half(column + lanes / 2), half(column));
-}
-
-/// Lists the fragments of one line of the batch from `out` on, and returns where they end.
-HWY_INLINE std::int32_t* list_line(const Workspace& work, int index, int thickness,
-                                   std::int32_t* out) {
-  const Batch& batch = work.batch;
-  const int from = (batch.flags[index] & Entry::reversed) != 0 ? 1 : 0;
-  LinePixels line({batch.x[from][index], batch.y[from][index]},
-                  {batch.x[1 - from][index], batch.y[1 - from][index]}, thickness);
-  line.trim(batch.clip);
-  const int per_column = 1 + (record_row - 1) * int{line.steep()};
-  const int per_row = record_row + 1 - per_column;
-  const int origin = index * record_triangle - work.tile.box.top * record_row - work.tile.box.left;
-  const Box clip = line.turned(batch.clip);
-  for (int column = line.first(); column < line.end(); column += lanes) {
-    const int count = std::min(line.end() - column, lanes);
-    const Ints rows = line_rows(line.rows(), column - line.first());
-    const Ints top = hn::Max(rows, splat(clip.top));
-    const Ints records =
-        splat(origin) + (splat(column) + lane_numbers()) * splat(per_column) + top * splat(per_row);
-    if (thickness == 1) {
-      store(records, *std::exchange(out, out + count));
-      continue;
-    }
-    std::array<std::array<std::int32_t, lanes>, 2> spans;
-    store(records, spans[0][0]);
-    store(hn::Min(rows + splat(thickness), splat(clip.bottom)) - top, spans[1][0]);
-    for (int i = 0; i < count; ++i) {
-      write_series(spans[0][i], spans[1][i], per_row, std::exchange(out, out + spans[1][i]));
-    }
-  }
-  return out;
-}
-
 /// Draws a batch of lines.
 HWY_NOINLINE inline void draw_lines(Workspace& work) {
   constexpr int room = span_capacity * tile_width - tile_width * tile_height;  // For one more.
@@ -259,7 +214,8 @@ HWY_NOINLINE inline void draw_lines(Workspace& work) {
   std::int32_t* records = work.spans.records.data();
   int count = 0;
   for (int index = 0; index < work.batch.count; ++index) {
-    count = static_cast<int>(list_line(work, index, thickness, records + count) - records);
+    count = static_cast<int>(list_line(work, index, thickness, work.batch.clip, records + count) -
+                             records);
     if (count > room) draw_records(work, std::exchange(count, 0));
   }
   draw_records(work, count);

@@ -47,7 +47,7 @@ class Setup {
   HWY_INLINE void run(const Box& tile) {
     const Pipeline& pipeline = *batch_.pipeline;
     set_up_geometry(tile);
-    if (!pipeline.resolved.shades && !pipeline.observed) return;
+    if (pipeline.shader || (!pipeline.resolved.shades && !pipeline.observed)) return;
     PerCorner<Ints> color;
     PerCorner<Ints> specular;
     PerCorner<Floats> u;
@@ -124,7 +124,7 @@ class Setup {
 
     Areas areas = areas_of(corners_);
     wide_ = is_line() ? 0 : mask_bits(areas.wide);
-    boxes_ = is_line() ? line_boxes(corners_, pipeline.radius, batch_.clip)
+    boxes_ = is_line() ? boxes_around(corners_, 1, pipeline.radius, batch_.clip)
                        : pixel_boxes(corners_, batch_.clip);
     const IntMask sizable =
         hn::Min(boxes_.right - boxes_.left, boxes_.bottom - boxes_.top) > splat(12);
@@ -186,6 +186,7 @@ class Setup {
     put(hn::IfThenElseZero(hn::And(rhw_[0] == rhw_[1], rhw_[0] == rhw_[2]), inverse_area_),
         batch_.affine_scale);
     const Floats greatest = hn::Max(hn::Max(rhw_[0], rhw_[1]), rhw_[2]);
+    put(greatest, batch_.greatest_rhw);
 #pragma GCC unroll 3
     for (int k = 0; k < 3; ++k) {
       rhw_[k] = rhw_[k] / greatest;

@@ -1,4 +1,4 @@
-// Coverage: the span of pixels that a triangle covers in each of its rows.
+// Coverage: the span of pixels that a triangle covers in each of its rows, and a line's pixels.
 //
 // A span runs from the first center at or after one edge's crossing to the first at or after the
 // other's. Rows are chosen likewise, and together that is the top-left rule.
@@ -10,7 +10,9 @@
 #endif
 
 #include <algorithm>
+#include <utility>
 
+#include "core/line_pixels.hpp"
 #include "software/kernels/corners-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -138,6 +140,50 @@ inline int list_runs(Spans& spans, int count, RunList& runs) {
     total += length;
   }
   return static_cast<int>(total);
+}
+
+/// The first rows of a vector of a line's columns, counted from its first.
+HWY_INLINE Ints line_rows(const LinePixels::Rows& rows, int column) {
+  const Tag<double> doubles;
+  const hn::Half<Tag<std::int32_t>> halves;
+  const auto half = [&](int first) TOUCHSTONE_INLINED {
+    const auto columns = hn::PromoteTo(doubles, hn::LowerHalf(lane_numbers() + splat(first)));
+    const auto heights = splat(rows.at_first) + columns * splat(rows.per_column);
+    return hn::DemoteTo(halves, hn::Floor(heights / splat(rows.per_row)));
+  };
+  return hn::Combine(di, half(column + lanes / 2), half(column));
+}
+
+/// Lists the fragments in `box` of one line of the batch from `out` on, and returns where they end.
+HWY_INLINE std::int32_t* list_line(const Workspace& work, int index, int thickness, const Box& box,
+                                   std::int32_t* out) {
+  const Batch& batch = work.batch;
+  const int from = (batch.flags[index] & Entry::reversed) != 0 ? 1 : 0;
+  LinePixels line({batch.x[from][index], batch.y[from][index]},
+                  {batch.x[1 - from][index], batch.y[1 - from][index]}, thickness);
+  line.trim(box);
+  const int per_column = 1 + (record_row - 1) * int{line.steep()};
+  const int per_row = record_row + 1 - per_column;
+  const int origin = index * record_triangle - work.tile.box.top * record_row - work.tile.box.left;
+  const Box clip = line.turned(box);
+  for (int column = line.first(); column < line.end(); column += lanes) {
+    const int count = std::min(line.end() - column, lanes);
+    const Ints rows = line_rows(line.rows(), column - line.first());
+    const Ints top = hn::Max(rows, splat(clip.top));
+    const Ints records =
+        splat(origin) + (splat(column) + lane_numbers()) * splat(per_column) + top * splat(per_row);
+    if (thickness == 1) {
+      store(records, *std::exchange(out, out + count));
+      continue;
+    }
+    std::array<std::array<std::int32_t, lanes>, 2> spans;
+    store(records, spans[0][0]);
+    store(hn::Min(rows + splat(thickness), splat(clip.bottom)) - top, spans[1][0]);
+    for (int i = 0; i < count; ++i) {
+      write_series(spans[0][i], spans[1][i], per_row, std::exchange(out, out + spans[1][i]));
+    }
+  }
+  return out;
 }
 
 }  // namespace touchstone::software::HWY_NAMESPACE

@@ -8,12 +8,11 @@
 
 #include <hwy/cache_control.h>
 
-#include <cstring>
 #include <span>
 
+#include "software/kernels/entry_points-inl.hpp"
 #include "software/kernels/packed-inl.hpp"
 #include "software/kernels/runs-inl.hpp"
-#include "touchstone/image.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace touchstone::software::HWY_NAMESPACE {
@@ -57,46 +56,23 @@ HWY_NOINLINE inline void draw_batch(Workspace& work) {
   Batch& batch = work.batch;
   if (batch.count == 0) return;
   set_up_batch(batch, work.tile.box);
-  (batch.pipeline->figure == Figure::line ? draw_lines : draw_triangles)(work);
-  batch.count = 0;
-}
-
-inline void clear_tile(Tile& tile, const Clear& clear, const Box& box) {
-  const auto fill = [&](Tile::Plane& plane, std::int32_t value) TOUCHSTONE_INLINED {
-    const int width = box.width();
-    for (int y = box.top, bottom = box.bottom; y < bottom; ++y) {
-      std::int32_t* row = &plane[tile.index(box.left, y)];
-      int x = 0;
-      for (; x + lanes <= width; x += lanes) store(splat(value), row[x]);
-      std::fill(row + x, row + width, value);
-    }
-  };
-  if (clear.color) fill(tile.color, std::bit_cast<std::int32_t>(*clear.color));
-  if (clear.depth) fill(tile.depth, std::bit_cast<std::int32_t>(*clear.depth));
-  if (clear.stencil) fill(tile.stencil, *clear.stencil);
-}
-
-inline void load_tile(Tile& tile, const Paste& held) {
-  // A fresh plane is cleared here, since that is quicker than pasting it.
-  Clear fresh;
-  Paste rest = held;
-  if (held.source.color == nullptr && std::exchange(rest.planes.color, false)) {
-    fresh.color = opaque_black;
+  if (batch.pipeline->shader) {
+    draw_with_program(work);
+  } else {
+    (batch.pipeline->figure == Figure::line ? draw_lines : draw_triangles)(work);
   }
-  if (held.source.depth == nullptr && std::exchange(rest.planes.depth, false)) fresh.depth = 0.0F;
-  clear_tile(tile, fresh, tile.box);
-  tile.paste(rest, tile.box);
+  batch.count = 0;
 }
 
 /// Makes the batch ready for triangles of `pipeline`, or carries out its clear or copy.
 HWY_NOINLINE inline void switch_pipeline(Workspace& work, const Pipeline& pipeline) {
   Batch& batch = work.batch;
-  if (batch.count > 0 && !batch.pipeline->serves(pipeline.state, pipeline.figure)) draw_batch(work);
+  if (batch.count > 0 && !batch.pipeline->serves(pipeline)) draw_batch(work);
   batch.pipeline = &pipeline;
   if (pipeline.state != nullptr) return;
   const Box box = intersect(pipeline.clip, work.tile.box);
   if (pipeline.clear != nullptr) clear_tile(work.tile, *pipeline.clear, box);
-  if (pipeline.paste) work.tile.paste(*pipeline.paste, box);
+  for (const Paste& paste : pipeline.pastes) paste_tile(work.tile, paste, box);
 }
 
 /// Lists the entries of `band` that touch one tile, starts to fetch them, and returns their count.
@@ -176,22 +152,6 @@ inline void draw_tile(std::span<const Chunk> chunks, Workspace& work) {
   }
   if (!waiting.empty()) draw_entries(work, *waiting_chunk, waiting);
   draw_batch(work);
-}
-
-inline void store_tile(const Tile& tile, Image& target) {
-  const Box box = tile.box;
-  // A large target would only push the frame's vertices and texels out of the cache.
-  const bool streams = target.width() % widest_vector == 0 && target.size().area() > 1 << 19;
-  for (int y = box.top; y < box.bottom; ++y) {
-    const std::int32_t* from = &tile.color[tile.index(box.left, y)];
-    auto* to = reinterpret_cast<std::int32_t*>(&target.at(box.left, y));
-    if (streams) {
-      for (int x = 0; x < box.width(); x += lanes) hn::Stream(load(from[x]), di, to + x);
-    } else {
-      std::memcpy(to, from, box.width() * sizeof *from);
-    }
-  }
-  if (streams) hwy::FlushStream();
 }
 
 }  // namespace touchstone::software::HWY_NAMESPACE

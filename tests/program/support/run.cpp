@@ -6,13 +6,11 @@
 #include <cmath>
 
 #include "program/evaluator.hpp"
-#include "program/scalar.hpp"
+#include "support/plain_evaluation.hpp"
 #include "touchstone/error.hpp"
 
 namespace touchstone::program {
 namespace {
-
-using Quad = std::array<Word, 4>;
 
 class MockSampler : public Sampler {
  public:
@@ -32,62 +30,17 @@ class MockSampler : public Sampler {
   Word noise_ = 0;
 };
 
-/// One lane of an operation that does not loop.
-Word plain_result(const Code& code, const Operation& operation, const std::vector<Quad>& values,
-                  const Lanes& uniforms, unsigned lane) {
-  const auto& [op, immediate, operands] = operation;
-  if (op == Op::constant || op == Op::look_up) return immediate;
-  if (op == Op::uniform) return uniforms.at(immediate);
-  if (op == Op::uniform_at) return uniform_at(uniforms, immediate + values[operands[0]][lane]);
-  if (op == Op::texel) {
-    Lanes arguments;
-    for (const Value value : std::span(code.operations[operands[0]].operands).subspan(1)) {
-      arguments.push_back(values[value][lane]);
-    }
-    return bits(mock_texel(arguments, static_cast<int>(immediate)));
-  }
-  if (op == Op::derivative) {
-    const auto [from, to] = lanes_of(static_cast<Derivative>(immediate), lane);
-    const Quad& x = values[operands[0]];
-    const Quad& active = values[operands[1]];
-    return active[from] != 0 && active[to] != 0 ? bits(real(x[to]) - real(x[from])) : 0;
-  }
-  Operands words{};
-  for (std::size_t i = 0; i < operands.size(); ++i) words[i] = values[operands[i]][lane];
-  return compute(op, words);
-}
-
 std::vector<Lanes> run_plainly(const Program& program, const std::vector<Lanes>& inputs,
                                const Job& job) {
-  const std::vector<Operation>& all = program.code.operations;
+  MockSampler sampler;
+  PlainEvaluation evaluation(program.code, job.uniforms, sampler);
   std::vector<Lanes> outputs(program.code.outputs.size());
-  std::vector<Quad> values(all.size());
+  std::vector<Quad> quads(inputs.size());
   for (std::size_t first = 0; first < job.count; first += 4) {
-    std::vector<Value> loops;
-    for (Value at = 0; at < all.size(); ++at) {
-      const auto& [op, immediate, operands] = all[at];
-      if (op == Op::loop) {
-        loops.push_back(at);
-      } else if (op == Op::carry) {
-        values[at] = values[operands[0]];
-      } else if (op == Op::repeat && values[operands[0]] == Quad{}) {
-        loops.pop_back();
-      } else if (op == Op::repeat) {
-        std::vector<Quad> next;
-        for (at = loops.back(); all[at + 1].op == Op::carry; ++at) {
-          next.push_back(values[all[at + 1].operands[1]]);
-        }
-        std::copy(next.begin(), next.end(), values.begin() + loops.back() + 1);
-      } else {
-        for (unsigned lane = 0; lane < 4; ++lane) {
-          values[at][lane] = op == Op::input
-                                 ? inputs[immediate][first + lane]
-                                 : plain_result(program.code, all[at], values, job.uniforms, lane);
-        }
-      }
-    }
-    for (std::size_t i = 0; i < outputs.size(); ++i) {
-      for (const Word word : values[program.code.outputs[i]]) outputs[i].push_back(word);
+    for (std::size_t i = 0; i < inputs.size(); ++i)
+      std::copy_n(&inputs[i][first], 4, quads[i].begin());
+    for (std::size_t i = 0; const Quad& quad : evaluation.run(quads)) {
+      std::ranges::copy(quad, std::back_inserter(outputs[i++]));
     }
   }
   return outputs;

@@ -1,0 +1,87 @@
+#include "software/block.hpp"
+
+#include <bit>
+
+#include "core/invariant.hpp"
+
+namespace touchstone::software {
+namespace {
+
+using program::BuiltIn;
+using program::Interpolation;
+using program::Port;
+using program::Word;
+
+template <Word value>
+const Word* constant_lanes() {
+  static const PerLane<Word> lanes = [] {
+    PerLane<Word> filled;
+    filled.fill(value);
+    return filled;
+  }();
+  return lanes.data();
+}
+
+Weighting weighting_of(const Port& port) {
+  switch (port.interpolation) {
+    case Interpolation::perspective:
+      return port.centroid ? Weighting::centroid : Weighting::perspective;
+    case Interpolation::no_perspective:
+      return port.centroid ? Weighting::linear_centroid : Weighting::linear;
+    case Interpolation::flat:
+      return Weighting::flat;
+  }
+  unreachable();
+}
+
+Ports::Color undeclared_color(program::Scalar type) {
+  const Word* zero = constant_lanes<0>();
+  return {zero, zero, zero,
+          type == program::Scalar::real ? constant_lanes<std::bit_cast<Word>(1.0F)>()
+                                        : constant_lanes<1>()};
+}
+
+}  // namespace
+
+Ports::Ports(const Program& program, program::Evaluator& evaluator)
+    : needs_quads(program::needs_quads(program)),
+      tests_early(program.interface.early_fragment_tests) {
+  const program::Interface& interface = program.interface;
+  for (std::uint32_t index = 0; index < program.varyings.size(); ++index) {
+    const std::uint32_t input = program.varyings[index];
+    if (evaluator.input(input).empty()) continue;
+    varyings.push_back(
+        {evaluator.input(input).data(), index, weighting_of(interface.inputs[input])});
+    weightings[static_cast<std::size_t>(varyings.back().weighting)] = true;
+  }
+  for (std::size_t i = 0; i < interface.inputs.size(); ++i) {
+    const Port& port = interface.inputs[i];
+    Word* lanes = evaluator.input(i).data();
+    if (port.built_in == BuiltIn::frag_coord) frag_coord[port.component] = lanes;
+    if (port.built_in == BuiltIn::front_facing) front_facing = lanes;
+    if (port.built_in == BuiltIn::helper_invocation) helper = lanes;
+  }
+  weightings[static_cast<std::size_t>(Weighting::linear)] |= frag_coord[3] != nullptr;
+
+  colors[0] = undeclared_color(program::Scalar::real);
+  for (std::size_t i = 0; i < interface.outputs.size(); ++i) {
+    const Port& port = interface.outputs[i];
+    const Word* lanes = evaluator.output(i).data();
+    if (port.built_in == BuiltIn::frag_depth && !tests_early) depth = lanes;
+    if (port.built_in == BuiltIn::discarded) discarded = lanes;
+    if (port.built_in != BuiltIn::none || port.blend_index != 0) continue;
+    if (!has_color[port.location]) colors[port.location] = undeclared_color(port.type);
+    has_color[port.location] = true;
+    colors[port.location][port.component] = lanes;
+  }
+}
+
+void Block::start(const Shader& shader) {
+  size = stamp_count = 0;
+  evaluator.start(shader.values);
+  if (program == shader.bound.program()) return;
+  ports = Ports(*shader.bound.program(), evaluator);
+  program = shader.bound.program();
+}
+
+}  // namespace touchstone::software

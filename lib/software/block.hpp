@@ -1,0 +1,99 @@
+// One thread's memory for running fragment programs. A *stamp* is a vector of pixels in two rows,
+// made of whole 2x2 quads. The fragments of a stamp that need shading are packed after those of the
+// stamps before it, into a *block*, which the evaluator runs at once.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "core/sample_positions.hpp"
+#include "software/shader.hpp"
+#include "software/workspace.hpp"
+
+namespace touchstone::software {
+
+inline constexpr int block_capacity = static_cast<int>(program::block_lanes);
+
+template <typename T>
+using PerLane = Padded<T, block_capacity>;
+
+/// Which weights an input is interpolated by. `flat` has none.
+enum class Weighting : std::uint8_t { perspective, linear, centroid, linear_centroid, flat };
+inline constexpr std::size_t weighting_count = 4;
+
+/// Where a program's inputs and outputs lie in an evaluator. Null stands for one that it lacks, or
+/// that no output depends on.
+struct Ports {
+  Ports() = default;
+  /// The evaluator has started a draw of the program.
+  Ports(const Program& program, program::Evaluator& evaluator);
+
+  [[nodiscard]] bool needs(Weighting weighting) const {
+    return weightings[static_cast<std::size_t>(weighting)];
+  }
+
+  struct Varying {
+    program::Word* lanes;
+    std::uint32_t index;  ///< Among a vertex's varyings.
+    Weighting weighting;
+  };
+  using Color = std::array<const program::Word*, 4>;
+
+  std::vector<Varying> varyings;
+  std::array<bool, weighting_count + 1> weightings{};
+  std::array<program::Word*, 4> frag_coord{};
+  program::Word* front_facing = nullptr;
+  program::Word* helper = nullptr;
+  bool needs_quads = false;
+
+  /// Components that are not declared are those of (0, 0, 0, 1).
+  std::array<Color, max_color_targets> colors{};
+  std::array<bool, max_color_targets> has_color{};
+  const program::Word* depth = nullptr;
+  const program::Word* discarded = nullptr;
+  bool tests_early = false;  ///< It asks for `early_fragment_tests`.
+};
+
+/// A stamp's lanes are its top row and then its bottom one.
+struct Stamp {
+  std::array<std::uint16_t, max_samples> live;  ///< For each sample, the lanes not yet rejected.
+  std::uint16_t pixel;                          ///< The first one's place in the tile.
+  std::uint16_t first;                          ///< Where its fragments start in the block.
+  std::uint16_t packed;  ///< Which they are: a bit for each pixel, a quad at a time.
+  bool faces_back;
+  std::array<std::uint8_t, 9> spare;  ///< For load_mask().
+};
+
+/// What became of the fragment, if the pipeline is observed.
+struct ObservedFragment {
+  float depth = 0;  ///< Of the first sample that it covers.
+  std::uint8_t covered = 0;
+  std::uint8_t passed = 0;
+  bool shaded = false;
+};
+
+struct Block {
+  explicit Block(SimdTarget simd) : evaluator(simd) {}
+
+  /// Empties it, and makes it ready for a draw.
+  void start(const Shader& shader);
+
+  program::Evaluator evaluator;
+  ProgramRef program;
+  Ports ports;
+
+  int size = 0;
+  int stamp_count = 0;
+  std::array<Stamp, block_capacity + 1> stamps{};
+  /// covered samples << 16 | y << 8 | x, within the tile.
+  PerLane<std::int32_t> records{};
+  std::array<std::array<PerLane<float>, 2>, weighting_count> weights{};
+  PerLane<program::Word> survivors{};  ///< The samples that the program's outputs leave.
+  std::array<PerLane<program::Word>, 4> outputs{};  ///< Of one target, encoded or ready to blend.
+  /// A vector for each sample of each stamp, if the tests come after the program.
+  std::vector<std::int32_t> depths;
+  ObservedFragment observed;
+};
+
+}  // namespace touchstone::software

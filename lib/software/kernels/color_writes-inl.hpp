@@ -1,0 +1,134 @@
+// Takes a block's colors to one target: blending or the logic operation, and then the mask.
+#if defined(TOUCHSTONE_SOFTWARE_COLOR_WRITES_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef TOUCHSTONE_SOFTWARE_COLOR_WRITES_INL
+#undef TOUCHSTONE_SOFTWARE_COLOR_WRITES_INL
+#else
+#define TOUCHSTONE_SOFTWARE_COLOR_WRITES_INL
+#endif
+
+#include "software/kernels/bit_operations-inl.hpp"
+#include "software/kernels/float_blending-inl.hpp"
+#include "software/kernels/stamps-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace touchstone::software::HWY_NAMESPACE {
+
+/// The bits of each of a texel's words that hold the channels of `mask`.
+inline program::FourWords written_words(TexelFormat format, ColorMask mask) {
+  const std::array written{mask.r, mask.g, mask.b, mask.a};
+  const auto packed = [&](const std::array<Word, 4>& fields) {
+    Word bits = 0;
+    for (std::size_t i = 0; i < 4; ++i) bits |= written[i] ? fields[i] : 0;
+    return bits;
+  };
+  if (texel_words(format) == 4) {
+    return each_channel([&](int i) { return written[i] ? ~Word{0} : 0; });
+  }
+  if (texel_words(format) == 2) {
+    return {packed({0xFFFF, 0xFFFF0000, 0, 0}), packed({0, 0, 0xFFFF, 0xFFFF0000})};
+  }
+  if (format == TexelFormat::rgb565) return {packed({0xF800, 0x07E0, 0x001F, 0})};
+  if (format == TexelFormat::rg11b10f) return {packed({0x7FF, 0x3FF800, 0xFFC00000, 0})};
+  return {static_cast<Word>(written_bits(mask))};
+}
+
+HWY_INLINE Four load_output(const Ports::Color& color, std::ptrdiff_t at) {
+  return each_channel([&](int i) TOUCHSTONE_INLINED { return hn::Load(du, color[i] + at); });
+}
+
+/// Calls `action` with the format, and for the commonest lets the compiler know which it is.
+template <typename Action>
+HWY_INLINE void with_format(TexelFormat format, const Action& action) {
+  if (format == TexelFormat::rgba8) return action(TexelFormat::rgba8);
+  action(format);
+}
+
+/// Fills block.outputs with the words of texels.
+HWY_NOINLINE inline void encode_output(Block& block, const Ports::Color color, TexelFormat given) {
+  with_format(given, [&](TexelFormat format) TOUCHSTONE_INLINED {
+    for (std::ptrdiff_t at = 0, size = block.size; at < size; at += lanes) {
+      Four texels = Codec::encode(format, load_output(color, at));
+#pragma GCC unroll 4
+      for (std::size_t i = 0; i < 4; ++i) {
+        if (i < texel_words(format)) store(texels[i], block.outputs[i][at]);
+      }
+    }
+  });
+}
+
+/// Writes one word of each texel from `words`, to that word's plane of each sample.
+HWY_NOINLINE inline void write_words(Workspace& work, const Word* words, Tile::Plane* planes,
+                                     std::size_t stride, Word mask, std::optional<LogicOp> logic) {
+  const Block& block = *work.block;
+  const int samples = work.tile.samples;
+  const Ints written = as_ints(splat(mask));
+  for (const Stamp& stamp : std::span(block.stamps).first(block.stamp_count)) {
+    const Ints source = as_ints(Unpacker(stamp)(words));
+    const int pixel = stamp.pixel;
+    for (int sample = 0; sample < samples; ++sample) {
+      Tile::Plane& plane = planes[sample * stride];
+      const Ints behind = load_stamp(plane, pixel);
+      const Ints result = logic ? logic_result(*logic, source, behind) : source;
+      store_stamp(select(load_mask(stamp.live[sample]), with_bits(behind, written, result), behind),
+                  plane, pixel);
+    }
+  }
+}
+
+HWY_INLINE void blend_stamps(Workspace& work, const Ports::Color color, Tile::Plane* first,
+                             TexelFormat format) {
+  const Block& block = *work.block;
+  const FloatBlender blend(*work.batch.pipeline);
+  const program::FourWords mask = written_words(format, work.batch.pipeline->state->color_mask);
+  const float* light = light_table(format);
+  const std::size_t words = texel_words(format);
+  for (const Stamp& stamp : std::span(block.stamps).first(block.stamp_count)) {
+    Unpacker unpack(stamp);
+    Four source = each_channel([&](int i) TOUCHSTONE_INLINED {
+      const Words channel = unpack(color[i]);
+      return is_float(format) ? channel : as_words(Codec::saturate(as_float(channel)));
+    });
+    const int pixel = stamp.pixel;
+    for (int sample = 0; sample < work.tile.samples; ++sample) {
+      if (stamp.live[sample] == 0) continue;
+      Tile::Plane* planes = first + sample * words;
+      Four behind = each_channel([&](std::size_t i) TOUCHSTONE_INLINED {
+        return i < words ? as_words(load_stamp(planes[i], pixel)) : hn::Zero(du);
+      });
+      Four result = Codec::encode(format, blend(source, Codec::decode(format, behind, light)));
+      const IntMask live = load_mask(stamp.live[sample]);
+#pragma GCC unroll 4
+      for (std::size_t i = 0; i < 4; ++i) {
+        if (i >= words) break;
+        const Ints written = hn::IfThenElseZero(live, as_ints(splat(mask[i])));
+        store_stamp(with_bits(as_ints(behind[i]), written, as_ints(result[i])), planes[i], pixel);
+      }
+    }
+  }
+}
+
+HWY_NOINLINE inline void write_color(Workspace& work, std::size_t target) {
+  Block& block = *work.block;
+  const Pipeline& pipeline = *work.batch.pipeline;
+  const Ports::Color& color = block.ports.colors[target];
+  Tile::Plane* planes = work.tile.attachments[target].first;
+  const TexelFormat format = work.tile.attachments[target].format;
+  if (pipeline.blend != BlendKind::off && !is_integer(format)) {
+    with_format(format, [&](TexelFormat known)
+                            TOUCHSTONE_INLINED { blend_stamps(work, color, planes, known); });
+    return;
+  }
+  encode_output(block, color, format);
+  const bool takes_logic = !is_float(format) && format != TexelFormat::srgba8;
+  const program::FourWords mask = written_words(format, pipeline.state->color_mask);
+  for (std::size_t i = 0, words = texel_words(format); i < words; ++i) {
+    if (mask[i] == 0) continue;
+    write_words(work, block.outputs[i].data(), planes + i, words, mask[i],
+                takes_logic ? pipeline.state->logic_op : std::nullopt);
+  }
+}
+
+}  // namespace touchstone::software::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
