@@ -33,6 +33,11 @@ touchstone_configure_target(try_bounds)
 touchstone_use_internals(try_bounds)
 add_test(NAME bounds.hold_for_opengl COMMAND try_bounds 0 40)
 
+add_executable(try_programs try_programs.cpp)
+target_link_libraries(try_programs PRIVATE touchstone_trial_programs touchstone::vulkan fmt::fmt)
+touchstone_configure_target(try_programs)
+target_compile_options(try_programs PRIVATE -O1)
+
 add_executable(image_bench images.cpp)
 target_link_libraries(image_bench PRIVATE fmt::fmt)
 touchstone_configure_target(image_bench)

@@ -2,6 +2,8 @@ find_package(fmt REQUIRED)
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
+add_subdirectory(support/programs)
+
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(touchstone_test_support STATIC ${support_sources})
 touchstone_configure_target(touchstone_test_support)
