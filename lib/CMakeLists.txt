@@ -30,6 +30,7 @@ foreach(layer core modules image program compiler geometry software bounds scene
   add_subdirectory(${layer})
 endforeach()
 if(TOUCHSTONE_OPENGL AND TOUCHSTONE_SHADER_COMPILER)
+  add_subdirectory(glsl)
   add_subdirectory(gl)
 endif()
 

@@ -31,7 +31,8 @@ MAY_INCLUDE: dict[str, tuple[str, ...]] = {
     + ("formats/content_hash.hpp", "formats/state_fields.hpp"),
     "modules": ("image/pictures/codec.hpp", "formats/gltf/mesh_codecs.hpp")
     + ("compiler/compiler_module.hpp",),
-    "gl": ("geometry/", "program/", "image/blocks/", "compiler/"),
+    "glsl": ("program/",),
+    "gl": ("geometry/", "glsl/", "program/", "image/blocks/", "compiler/"),
     "c": (),
     "cli": ("formats/json/json.hpp",),
 }

@@ -78,7 +78,7 @@ class Flow {
         instruction.blame(error.what());
       }
     }
-    return {state_.cells[discarded_], rolled_.empty() ? no_lanes : overrun()};
+    return {state_.cells[discarded_], rolled_.empty() ? no_lanes : overrun(), result_};
   }
 
  private:
@@ -113,9 +113,9 @@ class Flow {
     calls_.pop_back();
     state_.mask = call.lanes;
     const Type* const type = call.function->result;
-    Scalars result = state_.read_cells(call.result, type->scalars);
+    result_ = state_.read_cells(call.result, type->scalars);
     state_.leave();
-    if (call.caller != nullptr) state_.define((*call.caller)[2], {type, std::move(result)});
+    if (call.caller != nullptr) state_.define((*call.caller)[2], {type, result_});
   }
 
   void step(const Instruction& in) {
@@ -317,6 +317,7 @@ class Flow {
   std::uint32_t turns_;      ///< A cell: how often each lane has branched back.
   std::map<Id, Function> functions_;
   std::vector<Call> calls_;
+  Scalars result_;                 ///< Of the last call to end.
   std::set<const Block*> rolled_;  ///< The headers of loops that are not worth writing out again.
   std::size_t unrolled_ = 0;
 };

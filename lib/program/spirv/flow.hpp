@@ -11,6 +11,7 @@ namespace touchstone::program::spirv {
 struct Ending {
   Value discarded;
   Value overrun;
+  Scalars result;
 };
 
 Ending run_function(State& state, Id function);

@@ -92,4 +92,14 @@ Translation translate(std::span<const std::uint8_t> bytes, const ReadOptions& op
           std::move(state.builder).finish(std::move(outputs), ending.overrun)};
 }
 
+std::vector<Word> constant_result(std::span<const Word> words) {
+  const Module module({reinterpret_cast<const std::uint8_t*>(words.data()), words.size_bytes()});
+  const Instruction& entry = module.entry_points.at(0);
+  State state(module, Optimization::full);
+  read_globals(state, entry);
+  std::vector<Word> result = run_function(state, entry[2]).result;
+  for (Word& word : result) word = state.builder.known(word).value();
+  return result;
+}
+
 }  // namespace touchstone::program::spirv

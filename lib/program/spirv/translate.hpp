@@ -12,4 +12,8 @@ struct Translation {
 
 Translation translate(std::span<const std::uint8_t> bytes, const ReadOptions& options);
 
+/// What the one entry point of `module` returns, which depends on constants alone. Call it within a
+/// FloatEnvironment.
+std::vector<Word> constant_result(std::span<const Word> module);
+
 }  // namespace touchstone::program::spirv

@@ -1,0 +1,23 @@
+// The OpenGL driver's GLSL compiler. README.md is the guide to this folder.
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "glsl/language.hpp"
+
+namespace touchstone::glsl {
+
+struct Shader;
+
+struct CompileOptions {
+  ShaderStage stage = ShaderStage::vertex;
+  int newest_desktop = 120;  ///< 0 in an ES context.
+  int newest_es = 100;       ///< 0 if the context reads none.
+  bool privileged = false;   ///< See Language.
+};
+
+/// Safe on any text. Throws Error, with the line, at the first fault.
+std::shared_ptr<const Shader> compile(std::string_view source, const CompileOptions& options);
+
+}  // namespace touchstone::glsl

@@ -1,0 +1,197 @@
+// The entry point, and what it shares with the pipeline: inputs, outputs and uniforms.
+#include <algorithm>
+
+#include "glsl/spirv/emitter.hpp"
+#include "glsl/spirv/fold.hpp"
+#include "program/spirv/translate.hpp"
+
+namespace touchstone::glsl {
+namespace {
+
+struct BuiltInPort {
+  std::string_view name;
+  spv::BuiltIn built_in;
+};
+
+constexpr std::array<BuiltInPort, 10> built_in_ports{{
+    {"gl_VertexID", spv::BuiltInVertexIndex},
+    {"gl_InstanceID", spv::BuiltInInstanceIndex},
+    {"gl_Position", spv::BuiltInPosition},
+    {"gl__point_size", spv::BuiltInPointSize},
+    {"gl__clip_distances", spv::BuiltInClipDistance},
+    {"gl_FragCoord", spv::BuiltInFragCoord},
+    {"gl_FrontFacing", spv::BuiltInFrontFacing},
+    {"gl__point_coord", spv::BuiltInPointCoord},
+    {"gl_FragDepth", spv::BuiltInFragDepth},
+    {"gl_FragDepthEXT", spv::BuiltInFragDepth},
+}};
+
+std::map<int, Wires> by_location(const Wires& wires) {
+  std::map<int, Wires> groups;
+  for (const Wire& wire : wires) groups[wire.location].push_back(wire);
+  return groups;
+}
+
+void add_samplers(Resources& into, const Global& uniform, const Type& type, int slot) {
+  if (type.samplers() == 0) return;
+  if (type.parts() == 0) {
+    program::limits::samplers.check(into.samplers.size() + 1);
+    into.samplers.push_back({&uniform, slot, type.sampler});
+  }
+  for (int i = 0; i < type.parts(); slot += type.part(i++).slots()) {
+    add_samplers(into, uniform, type.part(i), slot);
+  }
+}
+
+/// From the library's masks to 0 and 1.
+void mend_booleans(const Type& type, std::span<Word> words) {
+  if (type == bool_type) words[0] &= 1;
+  for (int i = 0; i < type.parts(); words = words.subspan(type.part(i++).scalars())) {
+    mend_booleans(type.part(i), words);
+  }
+}
+
+}  // namespace
+
+Resources resources_of(const LinkedStage& stage) {
+  Resources all;
+  for (const Global& global : stage.globals) {
+    if (global.storage != Storage::uniform || !global.active) continue;
+    add_samplers(all, global, global.type, 0);
+    if (global.type.base == Base::sampler) continue;
+    const bool partly = global.type.is_array() && global.elements != Variable::all_elements;
+    const int slots =
+        (partly ? global.type.with_length(global.highest_index + 1) : global.type).slots();
+    all.uniforms.push_back({&global, all.slots, slots});
+    all.slots += slots;
+    program::limits::uniform_words.check(static_cast<std::uint64_t>(all.slots) * 4);
+  }
+  return all;
+}
+
+void Emitter::declare_uniforms() {
+  declare_samplers();
+  if (resources_.slots == 0) return;
+  for (const UniformPlace& one : resources_.uniforms) {
+    Place& place = places_[one.uniform];
+    place.type = one.uniform->type;
+    place.slot = {one.first_slot};
+  }
+  // An unsigned length keeps this array apart from any of the shader's, which have no stride.
+  const Result length =
+      code_.constant({Base::unsigned_integer}, Words{static_cast<Word>(resources_.slots)});
+  const Id array =
+      code_.declare_type(spv::OpTypeArray, {code_.type({Base::unsigned_integer, 4}), length.id});
+  const Id block = code_.declare_type(spv::OpTypeStruct, {array});
+  code_.decorate(array, spv::DecorationArrayStride, {16});
+  code_.decorate(block, spv::DecorationBlock);
+  code_.decorate_member(block, 0, spv::DecorationOffset, 0);
+  uniform_block_ = code_.variable(spv::StorageClassUniform, block);
+  code_.decorate(uniform_block_, spv::DecorationDescriptorSet, {0});
+  code_.decorate(uniform_block_, spv::DecorationBinding, {0});
+}
+
+/// `wires` are those of one location.
+Emitter::Place Emitter::declare_location(spv::StorageClass storage, const Wires& wires) {
+  const Wire& first = wires[0];
+  const Type type{first.base, std::ranges::max(wires, {}, &Wire::component).component + 1};
+  const Id variable = code_.variable(storage, code_.type(type));
+  std::string name = first.variable;
+  for (std::size_t i = 1; i < wires.size(); ++i) {
+    if (wires[i].variable != wires[i - 1].variable) name += '_' + wires[i].variable;
+  }
+  code_.name(variable, name);
+  code_.decorate(variable, spv::DecorationLocation, {static_cast<Word>(first.location)});
+  if (first.centroid) code_.decorate(variable, spv::DecorationCentroid);
+  if (first.interpolation != Interpolation::perspective) {
+    code_.decorate(variable, first.interpolation == Interpolation::flat
+                                 ? spv::DecorationFlat
+                                 : spv::DecorationNoPerspective);
+  }
+  return {type, variable, storage};
+}
+
+void Emitter::read_inputs() {
+  std::map<std::string, Results> filled;
+  for (const auto& [location, wires] : by_location(wiring_.inputs)) {
+    const Results components = scalars(load(declare_location(spv::StorageClassInput, wires)));
+    for (const Wire& wire : wires) {
+      Results& all = filled[wire.variable];
+      if (all.empty()) all = scalars(code_.zero(stage_.find(wire.variable)->type));
+      all.at(wire.scalar) = convert(components[wire.component], all.at(wire.scalar).type.base);
+    }
+  }
+  for (const auto& [name, all] : filled) {
+    const Global& global = *stage_.find(name);
+    store(place_of(global), compose(global.type, all));
+  }
+}
+
+void Emitter::write_outputs() {
+  std::map<std::string, Results> emptied;
+  for (const auto& [location, wires] : by_location(wiring_.outputs)) {
+    const Place port = declare_location(spv::StorageClassOutput, wires);
+    Results components(port.type.rows, code_.zero({port.type.base}));
+    for (const Wire& wire : wires) {
+      const Global* const global = stage_.find(wire.variable);
+      if (global == nullptr || global->storage != Storage::output) continue;
+      Results& all = emptied[wire.variable];
+      if (all.empty()) all = scalars(load(place_of(*global)));
+      if (wire.scalar < std::ssize(all))
+        components[wire.component] = convert(all[wire.scalar], wire.base);
+    }
+    store(port, compose(port.type, components));
+  }
+}
+
+void Emitter::copy_built_ins(Storage direction) {
+  for (const auto& [name, built_in] : built_in_ports) {
+    const Global* const global = stage_.find(name);
+    if (global == nullptr || global->storage != direction || !global->active) continue;
+    const bool in = direction == Storage::input;
+    const auto storage = in ? spv::StorageClassInput : spv::StorageClassOutput;
+    const Place port{global->type, code_.variable(storage, code_.type(global->type)), storage};
+    code_.name(port.pointer, name);
+    code_.decorate(port.pointer, spv::DecorationBuiltIn, {built_in});
+    if (built_in == spv::BuiltInPosition) code_.decorate(port.pointer, spv::DecorationInvariant);
+    if (built_in == spv::BuiltInClipDistance) code_.need(spv::CapabilityClipDistance);
+    if (built_in == spv::BuiltInFragDepth) code_.set_mode(spv::ExecutionModeDepthReplacing);
+    const Place own = place_of(*global);
+    store(in ? own : port, load(in ? port : own));
+  }
+}
+
+std::vector<Word> Emitter::write_stage() {
+  declare_uniforms();
+  for (const Function* const function : stage_.functions) write_function(*function);
+  const Id entry = code_.start_function({}, {})[0];
+  read_inputs();
+  copy_built_ins(Storage::input);
+  code_.add(spv::OpFunctionCall, Type{}, {functions_.at(stage_.functions.back())});
+  write_outputs();
+  copy_built_ins(Storage::output);
+  code_.end_block(spv::OpReturn);
+  code_.end_function();
+  if (stage_.stage == ShaderStage::fragment) code_.set_mode(spv::ExecutionModeOriginUpperLeft);
+  return code_.finish(stage_.stage, entry);
+}
+
+std::vector<Word> Emitter::write_constant(const Expression& constant) {
+  const Id entry = code_.start_function(constant.type, {})[0];
+  code_.end_block(spv::OpReturnValue, {value(constant).id});
+  code_.end_function();
+  return code_.finish(stage_.stage, entry);
+}
+
+std::vector<Word> write_spirv(const LinkedStage& stage, const Wiring& wiring) {
+  return Emitter(stage, wiring).write_stage();
+}
+
+Words fold(const Expression& constant) {
+  if (constant.kind == Expression::Kind::literal) return constant.words;
+  Words words = program::spirv::constant_result(Emitter({}, {}).write_constant(constant));
+  mend_booleans(constant.type, words);
+  return words;
+}
+
+}  // namespace touchstone::glsl

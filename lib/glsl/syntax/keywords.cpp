@@ -1,0 +1,95 @@
+#include "glsl/syntax/keywords.hpp"
+
+#include <array>
+#include <unordered_map>
+
+#include "glsl/text/tokens.hpp"
+
+namespace touchstone::glsl {
+namespace {
+
+constexpr int never = Since::never;
+constexpr Since always{};
+constexpr Since nowhere{never, never};
+
+struct Group {
+  Since reserved;
+  Since meaningful;
+  std::string_view words;
+  Extension extension = Extension::none;
+  Since retired = nowhere;  ///< From where it is only reserved again.
+};
+
+constexpr std::array groups{
+    Group{always, always,
+          "const uniform break continue do for while if else in out inout float int void bool true "
+          "false discard return mat2 mat3 mat4 vec2 vec3 vec4 ivec2 ivec3 ivec4 bvec2 bvec3 bvec4 "
+          "sampler2D samplerCube struct"},
+    Group{always, always, "attribute varying", Extension::none, {never, 300}},
+    Group{always, {110, never}, "sampler1D sampler1DShadow"},
+    Group{always, {110, 300}, "sampler3D", Extension::texture_3d},
+    Group{always, {110, 300}, "sampler2DShadow", Extension::shadow_samplers},
+    Group{always, {140, never}, "sampler2DRect sampler2DRectShadow", Extension::texture_rectangle},
+    Group{glsl_120, glsl_120,
+          "centroid mat2x2 mat2x3 mat2x4 mat3x2 mat3x3 mat3x4 mat4x2 mat4x3 mat4x4"},
+    Group{{120, 100}, {120, 100}, "invariant"},
+    Group{{120, 100}, {130, 100}, "lowp mediump highp precision"},
+    Group{always, glsl_130, "switch default"},
+    Group{{130, 100}, glsl_130, "flat"},
+    Group{
+        glsl_130, glsl_130,
+        "case smooth uint uvec2 uvec3 uvec4 samplerCubeShadow sampler2DArray sampler2DArrayShadow "
+        "isampler2D isampler3D isamplerCube isampler2DArray usampler2D usampler3D usamplerCube "
+        "usampler2DArray"},
+    Group{glsl_130,
+          {130, never},
+          "noperspective sampler1DArray sampler1DArrayShadow isampler1D isampler1DArray usampler1D "
+          "usampler1DArray"},
+    Group{{140, 300}, {140, 300}, "layout"},
+    Group{
+        always, nowhere,
+        "asm class union enum typedef template this goto inline noinline volatile public static "
+        "extern external interface long short double half fixed unsigned input output hvec2 hvec3 "
+        "hvec4 dvec2 dvec3 dvec4 fvec2 fvec3 fvec4 sampler3DRect sizeof cast namespace using"},
+    Group{{130, 100}, nowhere, "superp"},
+    Group{
+        {130, never}, nowhere, "image1DShadow image2DShadow image1DArrayShadow image2DArrayShadow"},
+    Group{glsl_130, nowhere,
+          "common partition active filter samplerBuffer isamplerBuffer usamplerBuffer image1D "
+          "image2D image3D imageCube iimage1D iimage2D iimage3D iimageCube uimage1D uimage2D "
+          "uimage3D uimageCube image1DArray image2DArray iimage1DArray iimage2DArray uimage1DArray "
+          "uimage2DArray imageBuffer iimageBuffer uimageBuffer"},
+    Group{{never, 300},
+          nowhere,
+          "coherent restrict readonly writeonly resource atomic_uint patch sample subroutine "
+          "isampler2DRect usampler2DRect sampler2DMS isampler2DMS usampler2DMS sampler2DMSArray "
+          "isampler2DMSArray usampler2DMSArray"},
+};
+
+const Group* group_of(std::string_view word) {
+  // Never destroyed: a program may compile on one thread while another exits.
+  static const auto& table = *[] {
+    auto* const made = new std::unordered_map<std::string_view, const Group*>;
+    for (const Group& group : groups) {
+      for (const Token& token : tokenize(group.words)) made->emplace(token.text, &group);
+    }
+    return made;
+  }();
+  const auto found = table.find(word);
+  return found == table.end() ? nullptr : found->second;
+}
+
+}  // namespace
+
+bool is_keyword(std::string_view word, const Language& language) {
+  const Group* const group = group_of(word);
+  return group != nullptr && language.has(group->reserved, group->extension);
+}
+
+bool is_reserved(std::string_view word, const Language& language) {
+  const Group* const group = group_of(word);
+  return group != nullptr && language.has(group->reserved) &&
+         (!language.has(group->meaningful, group->extension) || language.has(group->retired));
+}
+
+}  // namespace touchstone::glsl

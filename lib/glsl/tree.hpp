@@ -1,0 +1,157 @@
+// A compiled shader: its variables and functions, with every type known and checked.
+#pragma once
+
+#include <algorithm>
+#include <deque>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "glsl/types.hpp"
+
+namespace touchstone::glsl {
+
+/// The scalars of a value in the order of a constructor's arguments. A boolean is 0 or 1.
+using Words = std::vector<Word>;
+
+enum class Storage : std::uint8_t { local, global, constant, input, output, uniform };
+
+enum class Precision : std::uint8_t { none, low, medium, high };
+
+struct Variable {
+  static constexpr std::uint32_t all_elements = ~0U;
+
+  std::string name;
+  Type type;
+  Storage storage = Storage::local;
+  Precision precision = Precision::none;
+  std::optional<Interpolation>
+      interpolation{};  ///< A built-in color without one follows glShadeModel.
+  bool centroid = false;
+  bool invariant = false;
+  bool read_only = false;
+  bool built_in = false;
+  std::optional<int> location{};
+  Words value{};  ///< Of a constant, or what a global or uniform starts with.
+  bool has_computed_initializer = false;
+
+  // What the shader's text does with it, whether or not that can run.
+  bool used = false;
+  bool assigned = false;
+  int highest_index = -1;      ///< Of the constant ones.
+  std::uint32_t elements = 0;  ///< A bit for each of an array's first 32 that may be touched.
+
+  /// An array that was never given a length is as long as its uses need.
+  [[nodiscard]] Type sized_type() const {
+    return type.length == Type::unsized ? type.with_length(std::max(highest_index, 0) + 1) : type;
+  }
+};
+
+/// A SPIR-V instruction that computes a value from its operands.
+struct Instruction {
+  Word opcode = 0;
+  bool extended = false;  ///< Of GLSL.std.450.
+  /// Works a component at a time: a scalar operand serves them all, and a matrix goes by columns.
+  bool spreads = true;
+};
+
+/// What the name of a texture function says. Its operands are in the order of its arguments.
+struct LookUp {
+  enum class Kind : std::uint8_t { sample, fetch, size };
+  enum class Level : std::uint8_t { implicit, biased, given, gradients };
+
+  Kind kind = Kind::sample;
+  Level level = Level::implicit;
+  bool projects = false;
+  bool offset = false;
+};
+
+struct Function;
+
+struct Expression {
+  enum class Kind : std::uint8_t {
+    literal,
+    variable,
+    part,       ///< Of an array, structure, matrix or vector. The second operand says which.
+    swizzle,    ///< `words` has the components.
+    construct,  ///< Also any conversion.
+    instruction,
+    equal,        ///< Of any two values of one type.
+    conditional,  ///< Also && and ||.
+    sequence,
+    assign,
+    update,       ///< Such as += and ++x: assigns what `instruction` makes of the two operands.
+    post_update,  ///< The same, but gives the old value.
+    call,
+    look_up,
+  };
+
+  Kind kind = Kind::literal;
+  Type type{};
+  std::vector<Expression> operands{};
+  Words words{};
+  Variable* variable = nullptr;
+  const Function* function = nullptr;
+  Instruction instruction{};
+  LookUp look_up{};
+  bool constant = false;
+  bool pure = true;  ///< Whether it changes nothing.
+  int depth = 1;
+};
+
+struct Statement {
+  enum class Kind : std::uint8_t {
+    block,
+    expression,
+    branch,   ///< `body` is what runs if `expression` holds, and what runs if not.
+    loop,     ///< `body` is the body and the step. `expression`, if any, is tested first.
+    do_loop,  ///< The same, but it is tested last.
+    choice,   ///< A `switch`, whose `body` has labels among its statements.
+    label,    ///< `expression` is a literal; `default` has none.
+    break_,
+    continue_,
+    return_,
+    discard,
+  };
+
+  Kind kind = Kind::block;
+  std::optional<Expression> expression{};
+  std::vector<Statement> body{};
+};
+
+struct Parameter {
+  Variable* variable = nullptr;
+  bool in = true;
+  bool out = false;
+};
+
+struct Function {
+  std::string name;
+  Type result;
+  Precision precision = Precision::none;
+  std::vector<Parameter> parameters{};
+  bool built_in = false;
+  std::optional<Statement> body{};
+  std::vector<const Function*> callees{};
+  std::set<const Variable*> globals{};  ///< Those that it names.
+
+  [[nodiscard]] bool takes_the_same(const Function& other) const;
+};
+
+/// It never changes once compiled. What it holds points into it, so it cannot be copied.
+struct Shader {
+  Shader() = default;
+  Shader(const Shader&) = delete;
+  Shader& operator=(const Shader&) = delete;
+
+  Language language;
+  std::deque<Structure> structures;
+  std::deque<Variable> variables;
+  std::deque<Function> functions;
+  std::vector<const Variable*> globals;
+  /// Gives globals their first values, where those are not constant.
+  Function initializer{.name = "", .result = {}, .body = Statement{}};
+};
+
+}  // namespace touchstone::glsl

@@ -1,0 +1,106 @@
+// The types of GLSL.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "glsl/language.hpp"
+
+namespace touchstone::glsl {
+
+enum class Base : std::uint8_t {
+  none,
+  boolean,
+  integer,
+  unsigned_integer,
+  real,
+  sampler,
+  structure
+};
+
+enum class Dimension : std::uint8_t { line, plane, volume, cube, rectangle };
+
+struct SamplerKind {
+  Dimension dimension = Dimension::plane;
+  bool layered = false;
+  bool shadow = false;
+  Base texel = Base::real;
+
+  /// Of a position in one layer.
+  [[nodiscard]] int coordinates() const;
+  bool operator==(const SamplerKind&) const = default;
+};
+
+struct Structure;
+
+/// No version that we read has arrays of arrays.
+struct Type {
+  static constexpr int unsized = -1;
+
+  Base base = Base::none;
+  int rows = 1;
+  int columns = 1;
+  int length = 0;  ///< 0 unless it is an array.
+  SamplerKind sampler{};
+  const Structure* structure = nullptr;  ///< Its shader owns it.
+
+  [[nodiscard]] bool is_array() const { return length != 0; }
+  /// A scalar, vector or matrix.
+  [[nodiscard]] bool is_basic() const {
+    return !is_array() && base >= Base::boolean && base <= Base::real;
+  }
+  [[nodiscard]] bool is_numeric() const { return is_basic() && base != Base::boolean; }
+  [[nodiscard]] bool is_integral() const { return is_numeric() && base != Base::real; }
+  [[nodiscard]] bool is_scalar() const { return is_basic() && rows == 1; }
+  [[nodiscard]] bool is_vector() const { return is_basic() && rows > 1 && columns == 1; }
+  [[nodiscard]] bool is_matrix() const { return is_basic() && columns > 1; }
+  [[nodiscard]] bool contains(Base wanted) const;
+  [[nodiscard]] bool contains_array() const;
+
+  /// How many elements, fields, columns or components it has. 0 for a scalar or sampler.
+  [[nodiscard]] int parts() const;
+  [[nodiscard]] Type part(int index) const;
+  [[nodiscard]] Type with_base(Base other) const { return {other, rows, columns}; }
+  [[nodiscard]] Type with_length(int other) const;
+
+  /// A sampler counts as one.
+  [[nodiscard]] int scalars() const;
+  [[nodiscard]] int samplers() const;
+  /// Its size among the uniforms, where each scalar, vector and column starts a slot of four words.
+  [[nodiscard]] int slots() const;
+
+  [[nodiscard]] std::string name() const;
+  /// Structures are equal if their names and fields are, even in different shaders.
+  bool operator==(const Type& other) const;
+};
+
+struct Field {
+  std::string name;
+  Type type;
+
+  bool operator==(const Field&) const = default;
+};
+
+struct Structure {
+  std::string name;
+  std::vector<Field> fields;
+  // Sums over the fields.
+  int scalars = 0;
+  int samplers = 0;
+  int slots = 0;
+  int depth = 1;
+
+  void add(Field field);
+};
+
+inline constexpr Type bool_type{Base::boolean};
+inline constexpr Type int_type{Base::integer};
+inline constexpr Type float_type{Base::real};
+
+/// The type that a keyword of any version names.
+std::optional<Type> type_named(std::string_view name);
+
+}  // namespace touchstone::glsl
