@@ -31,7 +31,7 @@ touchstone_generate_gl(entries OUTPUTS gl_entries.cpp gl_refusals.cpp gl_tables.
                        DEPENDS extensions.txt ${sources})
 target_include_directories(touchstone_gl PRIVATE ${generated})
 target_include_directories(touchstone_gl SYSTEM PRIVATE ${TOUCHSTONE_GLVND_INCLUDE_DIR})
-target_link_libraries(touchstone_gl PRIVATE fmt::fmt X11::X11)
+target_link_libraries(touchstone_gl PRIVATE touchstone_glsl fmt::fmt X11::X11)
 touchstone_use_internals(touchstone_gl)
 # libglvnd unloads its vendors at exit, when the device's threads still run.
 target_link_options(touchstone_gl PRIVATE

@@ -7,6 +7,7 @@
 
 #include "gl/draw/surface.hpp"
 #include "gl/vertices/attributes.hpp"
+#include "touchstone/program_draw.hpp"
 
 namespace touchstone::gl {
 
@@ -37,6 +38,7 @@ struct ShadingRequest {
   /// The attributes that differ between vertices. Any other is its current_value(), and may be
   /// read as an input or put in a uniform, whichever is faster.
   AttributeSet varying = 0;
+  AttributeSet homogeneous = ~AttributeSet{0};  ///< Those of them whose w may differ from 1.
   /// For polygons while their stipple is on: 32 rows from the bottom, with bit x for column x.
   const std::array<std::uint32_t, 32>* stipple = nullptr;
 };

@@ -1,0 +1,66 @@
+// The shaders that the driver puts around a stage's `main`, for what OpenGL does before and after
+// it and the library does not.
+#pragma once
+
+#include <string>
+
+#include "gl/context/types.hpp"
+#include "glsl/linker.hpp"
+
+namespace touchstone::gl {
+
+inline constexpr std::string_view entry_name = "gl__main";
+
+struct VertexEntry {
+  bool clamps_colors = false;
+  std::uint8_t clip_planes = 0;  ///< A bit for each that is enabled.
+  bool sizes_points = false;     ///< Whether gl_PointSize counts.
+  bool rounds_points = false;
+  // A texture that replaces the color is one that modulates white.
+  bool white_rgb = false;
+  bool white_alpha = false;
+
+  auto operator<=>(const VertexEntry&) const = default;
+};
+
+struct FragmentEntry {
+  bool two_sided = false;
+  bool flat_colors = false;
+  bool is_point = false;
+  bool flips_point = false;             ///< Whether gl_PointCoord runs up the target's rows.
+  std::uint8_t sprite_coordinates = 0;  ///< A bit for each unit whose coordinates it replaces.
+  bool smooth_point = false;
+  bool smooth_line = false;
+  bool line_stipple = false;
+  bool polygon_stipple = false;
+  bool clamps_colors = false;
+  bool alpha_to_one = false;
+  GLenum alpha_test = GL_ALWAYS;
+  std::uint8_t targets = 0;  ///< A bit for each color output that is wanted.
+
+  /// Whether it does more to a fragment than the library's fixed stages can.
+  [[nodiscard]] bool needs_a_program() const {
+    return two_sided || sprite_coordinates != 0 || smooth_point || smooth_line || line_stipple ||
+           polygon_stipple || clamps_colors || alpha_to_one || alpha_test != GL_ALWAYS ||
+           targets > 1;
+  }
+  auto operator<=>(const FragmentEntry&) const = default;
+};
+
+// Privileged GLSL, to be linked with `stage`.
+std::string shader_text(const VertexEntry& entry, const glsl::LinkedStage& stage);
+std::string shader_text(const FragmentEntry& entry, const glsl::LinkedStage& stage);
+
+/// The variable that a fragment stage gives a color target, and which element of it. The name is
+/// empty if there is none.
+struct ColorOutput {
+  std::string name;
+  glsl::Type type;  ///< Of an element.
+  std::optional<int> element;
+
+  [[nodiscard]] std::string text() const;
+};
+
+ColorOutput color_output(const glsl::LinkedStage& stage, int target);
+
+}  // namespace touchstone::gl

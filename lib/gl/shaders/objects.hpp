@@ -1,0 +1,46 @@
+// Shader and program objects, which share one set of names.
+#pragma once
+
+#include "gl/context/objects.hpp"
+#include "gl/shaders/executable.hpp"
+
+namespace touchstone::gl {
+
+struct ShaderObject;
+
+struct ShaderState {
+  GLenum type = GL_VERTEX_SHADER;
+  std::optional<std::string> source{};
+  std::shared_ptr<const glsl::Shader> compiled{};  ///< Null unless the last compilation worked.
+};
+
+struct ProgramState {
+  std::vector<std::shared_ptr<ShaderObject>> attached{};
+  Bindings attribute_bindings{};
+  std::shared_ptr<Executable> linked{};  ///< Null unless the last link worked.
+  /// Of the last link that did. A program that is in use goes on with it.
+  std::shared_ptr<Executable> running{};
+  bool validated = false;
+};
+
+/// It is one of the two.
+struct ShaderObject : Object {
+  std::optional<ShaderState> shader{};
+  std::optional<ProgramState> program{};
+  std::string log{};
+  bool deleted = false;
+  int users =
+      0;  ///< The programs that a shader is attached to, or the contexts that use a program.
+};
+
+// Each raises GL_INVALID_VALUE for an unknown name, and GL_INVALID_OPERATION for another kind.
+ShaderObject& object_named(Context& c, GLuint name);
+ShaderObject& shader_named(Context& c, GLuint name);
+ShaderObject& program_named(Context& c, GLuint name);
+/// Also if the program is not linked.
+Executable& linked_program(Context& c, GLuint name);
+
+/// That of the program in use, or null.
+Executable* current_executable(Context& c);
+
+}  // namespace touchstone::gl

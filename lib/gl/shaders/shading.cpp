@@ -1,0 +1,268 @@
+// Chooses a draw's programs, or the library's fixed stages where those do the same.
+#include "gl/draw/shading.hpp"
+
+#include <algorithm>
+
+#include "gl/context/chapter.hpp"
+#include "gl/draw/fragment_state.hpp"
+#include "gl/fixed/coloring.hpp"
+#include "gl/fixed/fixed_stages.hpp"
+#include "gl/fixed/lighting.hpp"
+#include "gl/fixed/transforms.hpp"
+#include "gl/shaders/objects.hpp"
+
+namespace touchstone::gl {
+namespace {
+
+struct TwoSidedShader {
+  bool enabled = false;
+};
+
+const Chapter shading_chapter{
+    {.flags = {flag<&TwoSidedShader::enabled>(GL_VERTEX_PROGRAM_TWO_SIDE)}}};
+
+/// A variable, its first scalar, and how many go to the next location.
+using LocationRow = std::tuple<const char*, int, int>;
+
+VaryingsRef varyings_of(const std::vector<LocationRow>& rows) {
+  glsl::Wires wires;
+  for (int location = 0; location < std::ssize(rows); ++location) {
+    const auto [variable, first, count] = rows[location];
+    for (int i = 0; i < count; ++i) wires.push_back({variable, first + i, location, i});
+  }
+  return std::make_shared<const Varyings>(std::move(wires));
+}
+
+VaryingsRef feedback_varyings() {
+  std::vector<LocationRow> rows{
+      {"gl_FrontColor", 0, 4}, {"gl_FrontSecondaryColor", 0, 4}, {"gl_FogFragCoord", 0, 1}};
+  for (int unit = 0; unit < max_texture_coords; ++unit)
+    rows.emplace_back("gl_TexCoord", unit * 4, 4);
+  return varyings_of(rows);
+}
+
+VaryingsRef fixed_stage_varyings(const FragmentRecipe& recipe) {
+  std::vector<LocationRow> rows{{"gl_FrontColor", 0, 4},
+                                {"gl_FrontSecondaryColor", 0, recipe.color_sum ? 4 : 0}};
+  for (const FragmentRecipe::UnitRecipe& unit : recipe.units)
+    rows.emplace_back("gl_TexCoord", unit.index * 4, 2);
+  return varyings_of(rows);
+}
+
+/// What the fixed function has been compiled to.
+struct Compiled {
+  Memo<VertexRecipe, Stage> vertex;
+  Memo<FragmentRecipe, Stage> fragment;
+  Memo<FragmentRecipe, VaryingsRef> fixed_stages;
+  VaryingsRef feedback = feedback_varyings();
+};
+
+/// The textures of a stage's samplers.
+struct Samplers {
+  std::vector<SampledTexture> textures;
+  SamplerRules rules;
+
+  void add(UnitTexture texture) {
+    glsl::SamplerRules& rule = rules.emplace_back(glsl::SamplerRules{texture.clamps});
+    if (texture.compares) rule.comparison = texture.sampled.sampling.swizzle;
+    textures.push_back(std::move(texture.sampled));
+  }
+};
+
+GLenum target_of(const glsl::SamplerKind& kind) {
+  if (kind.layered)
+    return kind.dimension == glsl::Dimension::line ? GL_TEXTURE_1D_ARRAY : GL_TEXTURE_2D_ARRAY;
+  constexpr std::array<GLenum, 5> targets{GL_TEXTURE_1D, GL_TEXTURE_2D, GL_TEXTURE_3D,
+                                          GL_TEXTURE_CUBE_MAP, GL_TEXTURE_RECTANGLE};
+  return targets[static_cast<std::size_t>(kind.dimension)];
+}
+
+template <std::size_t count>
+std::uint8_t bits_of(const std::array<bool, count>& flags) {
+  unsigned bits = 0;
+  for (std::size_t i = 0; i < count; ++i) bits |= (flags[i] ? 1U : 0U) << i;
+  return static_cast<std::uint8_t>(bits);
+}
+
+class DrawShading {
+ public:
+  DrawShading(Context& c, const ShadingRequest& request, ProgramDraw& draw)
+      : c_(c), request_(request), draw_(draw), compiled_(c.shared<Compiled>()) {
+    if (Executable* const program = current_executable(c)) {
+      values_ = &program->values;
+      if (program->vertex && request.purpose != ShadingPurpose::pixels) vertex_ = &*program->vertex;
+      if (program->fragment) fragment_ = &*program->fragment;
+    }
+    const RenderPass& pass = request.surface.pass;
+    for (std::size_t i = 0; i <= pass.more_colors.size(); ++i) {
+      const TextureRef& target = i == 0 ? pass.color : pass.more_colors[i - 1];
+      if (!target) continue;
+      targets_ |= static_cast<std::uint8_t>(1U << i);
+      has_floats_ |= is_float(target->format());
+    }
+  }
+
+  std::vector<ShadingInput> run() {
+    VertexEntry entry = vertex_entry();
+    const VaryingsRef varyings =
+        request_.purpose == ShadingPurpose::feedback ? compiled_.feedback : shade_fragments(entry);
+    Stage* stage = vertex_;
+    if (stage == nullptr) {
+      const VertexRecipe recipe = vertex_recipe(c_, request_, varyings->wanted);
+      stage = &compiled_.vertex.get(
+          recipe, [&] { return Stage(ShaderStage::vertex, shader_text(recipe)); });
+    }
+    Samplers samplers = samplers_of(*stage);
+    const Variant& variant = stage->variant(entry, samplers.rules, varyings, *values_);
+    draw_.vertex = variant.bind({c_, request_}, *values_, std::move(samplers.textures));
+    return variant.inputs;
+  }
+
+ private:
+  [[nodiscard]] bool clamps(GLenum mode) const {
+    return c_.is_legacy() && (mode == GL_TRUE || (mode == GL_FIXED_ONLY && !has_floats_));
+  }
+  [[nodiscard]] bool is(Rasterized kind) const {
+    return request_.rasterized == kind && request_.purpose == ShadingPurpose::draw;
+  }
+  [[nodiscard]] bool is_sprite() const { return !c_.is_legacy() || c_.state<PointState>().sprite; }
+  [[nodiscard]] bool is_multisampled() const {
+    return request_.surface.samples > 0 && c_.state<MultisampleState>().enabled;
+  }
+  /// Whether the fixed function lights this draw.
+  [[nodiscard]] bool is_lit() const {
+    return vertex_ == nullptr && c_.state<LightingState>().enabled;
+  }
+
+  [[nodiscard]] VertexEntry vertex_entry() const {
+    if (request_.purpose == ShadingPurpose::pixels) return {.clamps_colors = !has_floats_};
+    const PointState& point = c_.state<PointState>();
+    const bool sizes =
+        is(Rasterized::points) && (vertex_ == nullptr || c_.is_es() || point.program_size);
+    return {.clamps_colors = clamps(c_.state<ClampState>().vertex),
+            .clip_planes = bits_of(c_.state<TransformState>().clips),
+            .sizes_points = sizes,
+            .rounds_points = sizes && !is_sprite() && !point.smooth && !is_multisampled()};
+  }
+
+  [[nodiscard]] FragmentEntry fragment_entry() const {
+    FragmentEntry entry{
+        .flat_colors = c_.state<ShadeState>().model == GL_FLAT,
+        .polygon_stipple = request_.stipple != nullptr,
+        .clamps_colors = has_floats_ && clamps(c_.state<ClampState>().fragment),
+        .alpha_to_one = is_multisampled() && c_.state<MultisampleState>().alpha_to_one,
+        .targets = static_cast<std::uint8_t>(targets_ | 1)};
+    if (request_.purpose == ShadingPurpose::draw) {
+      entry.two_sided = vertex_ != nullptr ? c_.state<TwoSidedShader>().enabled
+                                           : is_lit() && c_.state<LightingState>().two_sided;
+    }
+    if (is(Rasterized::points)) {
+      const PointState& point = c_.state<PointState>();
+      entry.is_point = true;
+      entry.flips_point = (point.sprite_origin == GL_UPPER_LEFT) != request_.surface.top_first;
+      if (is_sprite()) entry.sprite_coordinates = bits_of(c_.state<SpriteCoordinates>().replace);
+      entry.smooth_point = point.smooth && !is_sprite() && !is_multisampled();
+    } else if (is(Rasterized::lines)) {
+      entry.smooth_line = c_.state<LineState>().smooth && !is_multisampled();
+      entry.line_stipple = c_.state<LineState>().stipple;
+    }
+    return entry;
+  }
+
+  /// The library's own test is of 8 bits, so a finer target needs one in the program.
+  void test_alpha(FragmentEntry& entry) const {
+    const AlphaTestState& test = c_.state<AlphaTestState>();
+    const TextureRef& target = request_.surface.pass.color;
+    if (!test.enabled || test.function == GL_ALWAYS || (target && is_integer(target->format())))
+      return;
+    if (target && !is_8_bit(target->format())) {
+      entry.alpha_test = test.function;
+      return;
+    }
+    constexpr std::array compares{Compare::never,        Compare::less,    Compare::equal,
+                                  Compare::less_equal,   Compare::greater, Compare::not_equal,
+                                  Compare::greater_equal};
+    draw_.state.alpha_test = {
+        compares[test.function - GL_NEVER],
+        static_cast<std::uint8_t>(nearest_int(clamp_unit(test.reference) * 255.0))};
+  }
+
+  /// Of a program object's stage. The fixed function's vertex stage has none.
+  [[nodiscard]] Samplers samplers_of(const Stage& stage) const {
+    Samplers samplers;
+    for (const auto& [uniform, slot, kind] : stage.resources().samplers) {
+      const auto unit = static_cast<int>(
+          values_->words[(values_->first_slots.at(uniform->name) + slot) * slot_words]);
+      samplers.add(unit_texture(c_,
+                                {unit, target_of(kind), kind.shadow, stage.linked().stage,
+                                 c_.state<TexturingState>().level_biases[unit]},
+                                request_.surface.pass));
+    }
+    return samplers;
+  }
+
+  /// Sets the draw's fragment stage, and returns what that needs of the vertex stage.
+  VaryingsRef shade_fragments(VertexEntry& vertex) {
+    FragmentEntry entry = fragment_entry();
+    test_alpha(entry);
+    if (fragment_ != nullptr) return use_program(*fragment_, entry, samplers_of(*fragment_));
+
+    const bool separate =
+        is_lit() && c_.state<LightingState>().color_control == GL_SEPARATE_SPECULAR_COLOR;
+    FixedFragment fixed = fixed_fragment(c_, request_.surface.pass, separate,
+                                         clamps(c_.state<ClampState>().fragment));
+    const auto is_plain = [&](const FragmentRecipe::UnitRecipe& unit) {
+      return vertex_ == nullptr && keeps_q_at_one(c_, request_, unit.index);
+    };
+    const TextureRef& target = request_.surface.pass.color;
+    if (!entry.needs_a_program() && vertex.clamps_colors &&
+        (!target || target->format() == TexelFormat::rgba8) &&
+        std::ranges::all_of(fixed.recipe.units, is_plain)) {
+      if (const std::optional<WhiteChannels> white = use_fixed_stages(fixed, draw_.state)) {
+        vertex.white_rgb = white->rgb;
+        vertex.white_alpha = white->alpha;
+        if (!entry.flat_colors) draw_.state.shading = Shading::smooth;
+        return compiled_.fixed_stages.get(fixed.recipe,
+                                          [&] { return fixed_stage_varyings(fixed.recipe); });
+      }
+    }
+    Samplers samplers;
+    for (UnitTexture& texture : fixed.textures) samplers.add(std::move(texture));
+    Stage& stage = compiled_.fragment.get(
+        fixed.recipe, [&] { return Stage(ShaderStage::fragment, shader_text(fixed.recipe)); });
+    return use_program(stage, entry, std::move(samplers));
+  }
+
+  VaryingsRef use_program(Stage& stage, const FragmentEntry& entry, Samplers samplers) {
+    const Variant& variant = stage.variant(entry, samplers.rules, *values_);
+    draw_.fragment = variant.bind({c_, request_}, *values_, std::move(samplers.textures));
+    return variant.varyings;
+  }
+
+  Context& c_;
+  const ShadingRequest& request_;
+  ProgramDraw& draw_;
+  Compiled& compiled_;
+  UniformValues no_values_;
+  const UniformValues* values_ = &no_values_;
+  Stage* vertex_ = nullptr;  ///< Null for the fixed function, like the next.
+  Stage* fragment_ = nullptr;
+  std::uint8_t targets_ = 0;  ///< A bit for each color target.
+  bool has_floats_ = false;
+};
+
+}  // namespace
+
+bool check_shading(Context& c) {
+  const Executable* const program = current_executable(c);
+  if (program == nullptr) return c.is_legacy();
+  require(!program->has_sampler_conflict(), GL_INVALID_OPERATION,
+          "samplers of two types use one texture unit");
+  return true;
+}
+
+std::vector<ShadingInput> shade(Context& c, const ShadingRequest& request, ProgramDraw& draw) {
+  return DrawShading(c, request, draw).run();
+}
+
+}  // namespace touchstone::gl

@@ -1,0 +1,41 @@
+// What a draw samples from a texture unit.
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "gl/context/types.hpp"
+#include "touchstone/frame.hpp"
+
+namespace touchstone::gl {
+
+/// A texture of one dimension is a single row that wraps in v, and a rectangle takes coordinates
+/// from 0 to 1 like any other.
+struct UnitTexture {
+  /// If it is not complete, one texel of (0, 0, 0, 1) in the target's shape.
+  SampledTexture sampled{};
+  bool complete = false;
+  /// For the texture environment, such as GL_LUMINANCE. For depths it is GL_DEPTH_TEXTURE_MODE.
+  GLenum base_format = GL_RGBA;
+  /// Whether it holds depths and its mode is to compare. The result is still to be swizzled.
+  bool compares = false;
+  /// The axes whose coordinate is to be kept from 0 to 1 before the look-up, for GL_CLAMP.
+  std::array<bool, 3> clamps{};
+  /// Set if the fixed stages can sample it, to their border color. Their texel is not swizzled, and
+  /// is what GL_MODULATE multiplies by: 1 in each channel that the format lacks.
+  std::optional<Rgba8> fixed_stage_border{};
+};
+
+struct TextureRequest {
+  int unit = 0;
+  GLenum target = GL_TEXTURE_2D;
+  /// For a shadow sampler. A texture that holds no depths then counts as not complete.
+  bool shadow = false;
+  ShaderStage stage = ShaderStage::fragment;  ///< The vertex stage gets only pictures.
+  float level_bias = 0;                       ///< The unit's, which is added to the texture's.
+};
+
+/// Where the draw's `pass` draws to the texture, it samples a copy. So this may add commands.
+UnitTexture unit_texture(Context& c, const TextureRequest& request, const RenderPass& pass);
+
+}  // namespace touchstone::gl
