@@ -14,6 +14,9 @@ namespace touchstone::gl {
 /// The alpha test is not among them: it comes with the shading.
 State fragment_state(Context& c, const DrawSurface& surface);
 
+/// For an enum from GL_NEVER to GL_ALWAYS.
+Compare comparison(GLenum function);
+
 /// A box in OpenGL's window coordinates, in those of the surface's targets.
 Rect target_rect(const DrawSurface& surface, const std::array<GLint, 4>& box);
 

@@ -1,4 +1,4 @@
-// Encodes levels as blocks: RG16 and BC5 here, and BC7 through bc7.hpp.
+// Encodes levels as blocks: RG16, BC1, BC2, BC3 and BC5 here, and BC7 through bc7.hpp.
 #include <algorithm>
 #include <bit>
 #include <cstring>
@@ -81,7 +81,69 @@ std::uint64_t encode_ramp(const std::array<Rgba16, 16>& texels, std::uint16_t Rg
   return best.bits;
 }
 
+using Rgb = std::array<int, 3>;
+
+int dot(const Rgb& a, const Rgb& b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
+Rgb minus(const Rgb& a, const Rgb& b) { return {a[0] - b[0], a[1] - b[1], a[2] - b[2]}; }
+
+std::uint64_t to_565(const Rgb& color) {
+  return (color[0] * 31 + 127) / 255 << 11 | (color[1] * 63 + 127) / 255 << 5 |
+         (color[2] * 31 + 127) / 255;
+}
+
+// Its ends are the two colors that lie farthest apart. If `may_cut`, texels with less than half of
+// full alpha become transparent.
+std::uint64_t encode_colors(const std::array<Rgba8, 16>& texels, bool may_cut) {
+  const auto is_cut = [&](Rgba8 texel) { return may_cut && texel.a < 128; };
+  const auto rgb = [](Rgba8 texel) { return Rgb{texel.r, texel.g, texel.b}; };
+  std::array<Rgb, 2> ends{};
+  int longest = -1;
+  for (int i = 0; i < 16; ++i) {
+    for (int j = 0; j <= i && !is_cut(texels[i]); ++j) {
+      const Rgb line = minus(rgb(texels[i]), rgb(texels[j]));
+      if (is_cut(texels[j]) || dot(line, line) <= longest) continue;
+      longest = dot(line, line);
+      ends = {rgb(texels[i]), rgb(texels[j])};
+    }
+  }
+  // The order of the ends chooses between four colors, and three with transparent black.
+  const bool cuts = std::ranges::any_of(texels, is_cut);
+  if ((to_565(ends[0]) > to_565(ends[1])) == cuts) std::swap(ends[0], ends[1]);
+  const int steps = to_565(ends[0]) == to_565(ends[1]) ? 0 : (cuts ? 2 : 3);
+  std::uint64_t bits = to_565(ends[0]) | to_565(ends[1]) << 16;
+  for (int i = 0; i < 16; ++i) {
+    const int along = dot(minus(rgb(texels[i]), ends[0]), minus(ends[1], ends[0]));
+    const int step = std::clamp((2 * steps * along + longest) / std::max(2 * longest, 1), 0, steps);
+    const std::uint64_t index = step == 0 ? 0 : (step == steps ? 1 : step + 1);
+    bits |= (is_cut(texels[i]) ? 3 : index) << (32 + 2 * i);
+  }
+  return bits;
+}
+
+std::uint64_t encode_alphas(const std::array<Rgba8, 16>& texels, BlockFormat format) {
+  std::array<Rgba16, 16> wide{};
+  std::uint64_t nibbles = 0;
+  for (int i = 0; i < 16; ++i) {
+    wide[i].a = widened(texels[i].a);
+    nibbles |= std::uint64_t{(texels[i].a + 8U) / 17} << 4 * i;
+  }
+  return format == BlockFormat::bc2 ? nibbles : encode_ramp(wide, &Rgba16::a);
+}
+
 }  // namespace
+
+Buffer<std::uint8_t> encode_s3tc(BlockFormat format, const Image& level) {
+  const auto colors = [&](const Image& image, int column, int row) {
+    return encode_colors(block_at(image, column, row), format == BlockFormat::bc1);
+  };
+  const auto with_alphas = [&](const Image& image, int column, int row) {
+    return std::array{encode_alphas(block_at(image, column, row), format),
+                      colors(image, column, row)};
+  };
+  const std::span levels(&level, 1);
+  return block_bytes(format) == 8 ? encode_chain(format, levels, nullptr, colors).levels[0]
+                                  : encode_chain(format, levels, nullptr, with_alphas).levels[0];
+}
 
 BlockChain encode_bc7(std::span<const Image> levels, bc7::ErrorMeasure measure, ThreadPool* pool) {
   return encode_chain(BlockFormat::bc7, levels, pool, [&](const Image& level, int column, int row) {

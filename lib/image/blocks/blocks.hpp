@@ -18,6 +18,8 @@ BlockChain encode_bc7(std::span<const Image> levels, bc7::ErrorMeasure measure,
 /// These two keep red and green.
 BlockChain encode_bc5(std::span<const Image16> levels, ThreadPool* pool = nullptr);
 BlockChain encode_rg16(std::span<const Image16> levels);
+/// One level of BC1, BC2 or BC3, quickly.
+Buffer<std::uint8_t> encode_s3tc(BlockFormat format, const Image& level);
 
 /// Seven times the value of a 3-bit index in BC3's alpha and BC5, if `first` > `second`.
 constexpr int ramp_sevenths(int first, int second, int index) {

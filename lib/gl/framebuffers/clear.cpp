@@ -1,0 +1,161 @@
+// Clearing, and the accumulation buffer.
+#include <algorithm>
+
+#include "gl/context/chapter.hpp"
+#include "gl/draw/draw.hpp"
+#include "gl/draw/fragment_state.hpp"
+#include "gl/draw/stream.hpp"
+#include "gl/framebuffers/framebuffer.hpp"
+
+namespace touchstone::gl {
+namespace {
+
+struct ClearValues {
+  Vec4 color{};
+  float index = 0;
+  double depth = 1;
+  GLint stencil = 0;
+  Vec4 accumulation{};
+};
+
+const Chapter clear_chapter{{
+    .values = {color<&ClearValues::color>(GL_COLOR_CLEAR_VALUE),
+               value<&ClearValues::index>(GL_INDEX_CLEAR_VALUE),
+               color<&ClearValues::depth>(GL_DEPTH_CLEAR_VALUE),
+               value<&ClearValues::stencil>(GL_STENCIL_CLEAR_VALUE),
+               color<&ClearValues::accumulation>(GL_ACCUM_CLEAR_VALUE)},
+    .groups = {saved<&ClearValues::color>(GL_COLOR_BUFFER_BIT),
+               saved<&ClearValues::index>(GL_COLOR_BUFFER_BIT),
+               saved<&ClearValues::depth>(GL_DEPTH_BUFFER_BIT),
+               saved<&ClearValues::stencil>(GL_STENCIL_BUFFER_BIT),
+               saved<&ClearValues::accumulation>(GL_ACCUM_BUFFER_BIT)},
+}};
+
+Pixel pixel_of(const Vec4& color) { return {color[0], color[1], color[2], color[3]}; }
+
+const TextureRef& color_target(const RenderPass& pass, std::size_t index) {
+  return index == 0 ? pass.color : pass.more_colors[index - 1];
+}
+
+// The channels of a draw buffer that it has and that the color mask leaves.
+ColorMask open_channels(Context& c, const DrawSurface& surface, std::size_t index) {
+  const std::array<bool, 4>& masked = c.state<ColorState>().masked[index];
+  const ColorMask has = surface.channels[index];
+  return {has.r && !masked[0], has.g && !masked[1], has.b && !masked[2], has.a && !masked[3]};
+}
+
+void clear_buffers(Context& c, const FramebufferView& view, GLbitfield mask, const Box& box) {
+  const ClearValues& values = c.state<ClearValues>();
+  const DrawSurface surface = surface_of(c, view);
+  const RenderPass& pass = surface.pass;
+  std::optional<Rect> rect;
+  if (box != clip_box(view.size)) rect = rect_of(box);
+
+  Clear clear{.rect = rect};
+  for (std::size_t i = 0; i < view.colors.size() && (mask & GL_COLOR_BUFFER_BIT) != 0; ++i) {
+    if (view.colors[i] == nullptr) continue;
+    const Pixel stored = swizzled(pixel_of(values.color), view.colors[i]->format().base.stored);
+    const ColorMask channels = open_channels(c, surface, i);
+    const RenderPass alone = pass.more_colors.empty() ? pass : pass_for(color_target(pass, i));
+    if (channels != surface.channels[i]) {
+      paint(c, alone, {.bias = values.color}, {.clip = box}, {.color_mask = channels});
+    } else if (pass.more_colors.empty()) {
+      clear.value = stored;
+    } else {
+      commands_for(alone).clear({.rect = rect, .value = stored});
+    }
+  }
+  if ((mask & GL_DEPTH_BUFFER_BIT) != 0 && view.depth != nullptr && c.state<DepthState>().write) {
+    clear.depth = static_cast<float>(values.depth);
+  }
+  if ((mask & GL_STENCIL_BUFFER_BIT) != 0 && view.stencil != nullptr) {
+    const Stencil stencil{
+        .reference = static_cast<std::uint8_t>(values.stencil),
+        .pass = StencilOp::replace,
+        .write_mask = static_cast<std::uint8_t>(c.state<StencilState>().faces[0].write_mask)};
+    if (stencil.write_mask == 0xFF) {
+      clear.stencil = stencil.reference;
+    } else {
+      paint(c, pass_for(pass.depth), {}, {.clip = box}, {.stencil = stencil});
+    }
+  }
+  if (clear.value || clear.depth || clear.stencil) commands_for(pass).clear(clear);
+}
+
+void return_accumulated(Context& c, const FramebufferView& view, const Stretch& place,
+                        float scale) {
+  const DrawSurface surface = surface_of(c, view);
+  const Paint colors{.source = view.window->accumulation.texture(), .scale = scale};
+  for (std::size_t i = 0; i < view.colors.size(); ++i) {
+    if (view.colors[i] == nullptr) continue;
+    paint(c, pass_for(color_target(surface.pass, i)), colors, place,
+          {.color_mask = open_channels(c, surface, i)});
+  }
+}
+
+}  // namespace
+
+void glClearColor(Context& c, GLfloat red, GLfloat green, GLfloat blue, GLfloat alpha) {
+  Vec4& color = c.state<ClearValues>().color;
+  color = {red, green, blue, alpha};
+  if (c.api == Api::es20) std::ranges::transform(color, color.begin(), clamp_unit<float>);
+}
+
+void glClearIndex(Context& c, GLfloat index) { c.state<ClearValues>().index = index; }
+
+void glClearDepth(Context& c, GLdouble depth) { c.state<ClearValues>().depth = clamp_unit(depth); }
+
+void glClearDepthf(Context& c, GLfloat d) { glClearDepth(c, d); }
+
+void glClearStencil(Context& c, GLint s) { c.state<ClearValues>().stencil = s; }
+
+void glClearAccum(Context& c, GLfloat red, GLfloat green, GLfloat blue, GLfloat alpha) {
+  Vec4& color = c.state<ClearValues>().accumulation;
+  color = {red, green, blue, alpha};
+  for (float& channel : color) channel = channel < 0 ? -clamp_unit(-channel) : clamp_unit(channel);
+}
+
+void glClear(Context& c, GLbitfield mask) {
+  const GLbitfield known = GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT |
+                           (c.is_legacy() ? GL_ACCUM_BUFFER_BIT : 0);
+  require((mask & ~known) == 0, GL_INVALID_VALUE, "the mask names an unknown buffer");
+  const FramebufferView view = complete_view(c, Use::draw);
+  const Box box = view.flipped(scissored(c, view));
+  if (box.empty() || !is_rasterizing(c)) return;
+  clear_buffers(c, view, mask, box);
+  if ((mask & GL_ACCUM_BUFFER_BIT) != 0 && view.window != nullptr &&
+      view.window->format.accumulation) {
+    commands_for(pass_for(view.window->accumulation.target()))
+        .clear({.rect = rect_of(box), .value = pixel_of(c.state<ClearValues>().accumulation)});
+  }
+}
+
+void glAccum(Context& c, GLenum op, GLfloat value) {
+  require_enum(is_one_of(op, GL_ACCUM, GL_LOAD, GL_ADD, GL_MULT, GL_RETURN), op);
+  const FramebufferView view = complete_view(c, Use::draw);
+  require(view.window != nullptr && view.window->format.accumulation, GL_INVALID_OPERATION,
+          "there is no accumulation buffer");
+  const FramebufferView read = view_of(c, Use::read);
+  require(read.window == view.window, GL_INVALID_OPERATION,
+          "the read and draw framebuffers differ");
+  const bool reads = is_one_of(op, GL_ACCUM, GL_LOAD);
+  require(!reads || read.colors[0] != nullptr, GL_INVALID_OPERATION, "there is no read buffer");
+  if (!is_rasterizing(c)) return;
+
+  const Edges whole = edges_of(view.window->accumulation.whole());
+  const Stretch place{whole, whole, view.flipped(scissored(c, view))};
+  if (op == GL_RETURN) {
+    return_accumulated(c, view, place, value);
+    return;
+  }
+  Paint colors{.bias = {value, value, value, value}};
+  if (reads) {
+    colors = colors_of(*read.colors[0], Srgb::as_stored);
+    colors.scale = value;
+  }
+  State state{.blend = op == GL_LOAD ? blend::off : blend::add, .color_mask = {.a = true}};
+  if (op == GL_MULT) state.blend = {BlendFactor::zero, BlendFactor::source_color};
+  paint(c, pass_for(view.window->accumulation.target()), colors, place, state);
+}
+
+}  // namespace touchstone::gl

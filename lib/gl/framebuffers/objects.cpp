@@ -1,0 +1,246 @@
+// Framebuffer objects: their names, bindings and attachments.
+#include "gl/context/chapter.hpp"
+#include "gl/framebuffers/framebuffer.hpp"
+#include "gl/textures/texture.hpp"
+
+namespace touchstone::gl {
+namespace {
+
+using Framebuffers = Names<Framebuffer>;
+
+Use use_of(const Context& c, GLenum target) {
+  require_enum(is_one_of(target, GL_FRAMEBUFFER, GL_DRAW_FRAMEBUFFER, GL_READ_FRAMEBUFFER) &&
+                   c.has_enum(target),
+               target);
+  return target == GL_READ_FRAMEBUFFER ? Use::read : Use::draw;
+}
+
+// The one or two of a framebuffer object's attachments that `point` names.
+std::span<Attachment> attachments_at(Context& c, GLenum target, GLenum point) {
+  Framebuffer& framebuffer = bound_framebuffer(c, use_of(c, target));
+  require(framebuffer.name != 0, GL_INVALID_OPERATION, "no framebuffer object is bound");
+  const std::span all(framebuffer.attachments);
+  if (point == GL_DEPTH_ATTACHMENT) return all.subspan(Framebuffer::depth_slot, 1);
+  if (point == GL_STENCIL_ATTACHMENT) return all.subspan(Framebuffer::stencil_slot, 1);
+  require_enum(c.has_enum(point), point);
+  if (point == GL_DEPTH_STENCIL_ATTACHMENT) return all.subspan(Framebuffer::depth_slot, 2);
+  require_enum(point >= GL_COLOR_ATTACHMENT0 && point <= GL_COLOR_ATTACHMENT31, point);
+  require(point - GL_COLOR_ATTACHMENT0 < max_color_attachments, GL_INVALID_OPERATION,
+          "there are not so many color attachments");
+  return all.subspan(point - GL_COLOR_ATTACHMENT0, 1);
+}
+
+// `image_target` is such as GL_TEXTURE_2D or a cube's face, and has that many `dimensions`.
+Attachment texture_attachment(Context& c, GLuint name, int dimensions, GLenum image_target,
+                              GLint level, GLint layer) {
+  if (name == 0) return {};
+  const std::shared_ptr<TextureObject> texture = c.shared<Names<TextureObject>>().find(name);
+  require(texture != nullptr, GL_INVALID_OPERATION, "there is no such texture");
+  const ImageTarget image = find_image_target(c, image_target);
+  require_enum(!image.is_proxy, image_target);
+  require(image.target == &texture->target && texture->target.dimensions == dimensions,
+          GL_INVALID_OPERATION, "the texture has another target");
+  require_level(texture->target, level);
+  require(layer >= 0 && layer < texture->target.max_side, GL_INVALID_VALUE,
+          "the layer is out of range");
+  return {.texture = texture, .level = level, .face = image.face, .layer = layer};
+}
+
+// What a query asks about.
+struct AttachedBuffer {
+  GLenum type = GL_NONE;
+  Attachment attachment{};
+  const Layer* pixels = nullptr;
+};
+
+AttachedBuffer window_buffer(Context& c, Use use, GLenum point) {
+  require(c.api != Api::es20, GL_INVALID_OPERATION, "no framebuffer object is bound");
+  require_enum(is_one_of(point, GL_FRONT_LEFT, GL_FRONT_RIGHT, GL_BACK_LEFT, GL_BACK_RIGHT,
+                         GL_DEPTH, GL_STENCIL),
+               point);
+  const FramebufferView view = view_of(c, use);
+  const Layer* pixels =
+      point == GL_DEPTH ? view.depth : (point == GL_STENCIL ? view.stencil : nullptr);
+  if (view.window != nullptr &&
+      (point == GL_FRONT_LEFT || (point == GL_BACK_LEFT && view.window->format.double_buffered))) {
+    pixels = &view.window->front;
+  }
+  if (pixels == nullptr) return {};
+  return {.type = GL_FRAMEBUFFER_DEFAULT, .pixels = pixels};
+}
+
+AttachedBuffer attached_buffer(Context& c, GLenum target, GLenum point) {
+  const Use use = use_of(c, target);
+  if (bound_framebuffer(c, use).name == 0) return window_buffer(c, use, point);
+  const std::span<Attachment> named = attachments_at(c, target, point);
+  const Attachment& attachment = named.front();
+  require(attachment == named.back(), GL_INVALID_OPERATION,
+          "the depth and stencil attachments differ");
+  if (!attachment) return {};
+  return {static_cast<GLenum>(attachment.texture ? GL_TEXTURE : GL_RENDERBUFFER), attachment,
+          attachment.pixels()};
+}
+
+GLint format_parameter(const Layer* pixels, GLenum point, GLenum name) {
+  constexpr std::array<GLenum, 6> channels{GL_RED,   GL_GREEN, GL_BLUE,
+                                           GL_ALPHA, GL_DEPTH, GL_STENCIL};
+  const InternalFormat* format = pixels != nullptr ? &pixels->format() : nullptr;
+  if (const GLenum i = name - GL_FRAMEBUFFER_ATTACHMENT_RED_SIZE; i < channels.size()) {
+    return format != nullptr ? format->bits(channels[i]) : 0;
+  }
+  if (name == GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING) {
+    return format != nullptr && format->texels() == TexelFormat::srgba8 ? GL_SRGB : GL_LINEAR;
+  }
+  require_enum(name == GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE, name);
+  require(point != GL_DEPTH_STENCIL_ATTACHMENT, GL_INVALID_OPERATION,
+          "depth and stencil have no one type");
+  if (format == nullptr) return GL_NONE;
+  return is_one_of(point, GL_STENCIL, GL_STENCIL_ATTACHMENT) ? GL_INDEX : format->precision.type;
+}
+
+GLint attachment_parameter(Context& c, const AttachedBuffer& buffer, GLenum point, GLenum name) {
+  require_enum(c.has_enum(name), name);
+  const Attachment& attachment = buffer.attachment;
+  if (name == GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) return buffer.type;
+  require_enum(buffer.type != GL_NONE || c.api != Api::es20, name);
+  if (name == GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME) {
+    require_enum(buffer.type != GL_FRAMEBUFFER_DEFAULT, name);
+    if (attachment.texture) return attachment.texture->name;
+    return attachment.renderbuffer ? attachment.renderbuffer->name : 0;
+  }
+  require(buffer.type != GL_NONE, GL_INVALID_OPERATION, "nothing is attached");
+  if (attachment.texture) {
+    if (name == GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LEVEL) return attachment.level;
+    if (name == GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LAYER) return attachment.layer;
+    if (name == GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_CUBE_MAP_FACE) {
+      const bool is_cube = attachment.texture->target.shape == TextureShape::cube;
+      return is_cube ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + attachment.face : 0;
+    }
+  }
+  return format_parameter(buffer.pixels, point, name);
+}
+
+template <Use use>
+Values binding(Context& c) {
+  return bound_framebuffer(c, use).name;
+}
+
+const Chapter framebuffer_chapter{{
+    .values = {{GL_DRAW_FRAMEBUFFER_BINDING, binding<Use::draw>},
+               {GL_READ_FRAMEBUFFER_BINDING, binding<Use::read>},
+               constant<max_color_attachments>(GL_MAX_COLOR_ATTACHMENTS)},
+    .objects = {{GL_FRAMEBUFFER,
+                 [](Context& c, GLuint name) -> Object* {
+                   return c.shared<Framebuffers>().find(name).get();
+                 }}},
+}};
+
+}  // namespace
+
+FramebufferBindings::FramebufferBindings()
+    : default_framebuffer(std::make_shared<Framebuffer>()),
+      bound{default_framebuffer, default_framebuffer} {
+  default_framebuffer->draw_buffers = {};
+  default_framebuffer->read_buffer = GL_NONE;
+}
+
+Framebuffer& bound_framebuffer(Context& c, Use use) {
+  return *c.state<FramebufferBindings>().bound[static_cast<std::size_t>(use)];
+}
+
+WindowBuffers* bound_window(Context& c, Use use) {
+  return c.state<FramebufferBindings>().windows[static_cast<std::size_t>(use)].get();
+}
+
+void detach(Context& c, const Object& object) {
+  for (const Use use : {Use::draw, Use::read}) {
+    for (Attachment& attachment : bound_framebuffer(c, use).attachments) {
+      if (attachment.texture.get() == &object || attachment.renderbuffer.get() == &object) {
+        attachment = {};
+      }
+    }
+  }
+}
+
+void glGenFramebuffers(Context& c, GLsizei n, GLuint* framebuffers) {
+  c.shared<Framebuffers>().generate(n, framebuffers);
+}
+
+void glDeleteFramebuffers(Context& c, GLsizei n, const GLuint* framebuffers) {
+  auto& bindings = c.state<FramebufferBindings>();
+  for (const GLuint name : array_argument(n, framebuffers)) {
+    const std::shared_ptr<Framebuffer> deleted = c.shared<Framebuffers>().erase(name);
+    std::ranges::replace(bindings.bound, deleted, bindings.default_framebuffer);
+  }
+}
+
+GLboolean glIsFramebuffer(Context& c, GLuint framebuffer) {
+  return c.shared<Framebuffers>().find(framebuffer) != nullptr;
+}
+
+void glBindFramebuffer(Context& c, GLenum target, GLuint framebuffer) {
+  const Use use = use_of(c, target);
+  auto& bindings = c.state<FramebufferBindings>();
+  const std::shared_ptr<Framebuffer> chosen = framebuffer == 0
+                                                  ? bindings.default_framebuffer
+                                                  : c.shared<Framebuffers>().obtain(framebuffer);
+  bindings.bound[static_cast<std::size_t>(use)] = chosen;
+  if (target == GL_FRAMEBUFFER) bindings.bound.fill(chosen);
+}
+
+GLenum glCheckFramebufferStatus(Context& c, GLenum target) {
+  return view_of(c, use_of(c, target)).status;
+}
+
+void glFramebufferRenderbuffer(Context& c, GLenum target, GLenum attachment,
+                               GLenum renderbuffertarget, GLuint renderbuffer) {
+  require_enum(renderbuffertarget == GL_RENDERBUFFER, renderbuffertarget);
+  const std::span<Attachment> named = attachments_at(c, target, attachment);
+  const Attachment chosen{.renderbuffer = c.shared<Names<Renderbuffer>>().find(renderbuffer)};
+  require(chosen || renderbuffer == 0, GL_INVALID_OPERATION, "there is no such renderbuffer");
+  std::ranges::fill(named, chosen);
+}
+
+void glFramebufferTexture1D(Context& c, GLenum target, GLenum attachment, GLenum textarget,
+                            GLuint texture, GLint level) {
+  const std::span<Attachment> named = attachments_at(c, target, attachment);
+  std::ranges::fill(named, texture_attachment(c, texture, 1, textarget, level, 0));
+}
+
+void glFramebufferTexture2D(Context& c, GLenum target, GLenum attachment, GLenum textarget,
+                            GLuint texture, GLint level) {
+  const std::span<Attachment> named = attachments_at(c, target, attachment);
+  std::ranges::fill(named, texture_attachment(c, texture, 2, textarget, level, 0));
+}
+
+void glFramebufferTexture3D(Context& c, GLenum target, GLenum attachment, GLenum textarget,
+                            GLuint texture, GLint level, GLint zoffset) {
+  const std::span<Attachment> named = attachments_at(c, target, attachment);
+  std::ranges::fill(named, texture_attachment(c, texture, 3, textarget, level, zoffset));
+}
+
+void glFramebufferTextureLayer(Context& c, GLenum target, GLenum attachment, GLuint texture,
+                               GLint level, GLint layer) {
+  glFramebufferTexture3D(c, target, attachment, GL_TEXTURE_3D, texture, level, layer);
+}
+
+void glGetFramebufferAttachmentParameteriv(Context& c, GLenum target, GLenum attachment,
+                                           GLenum pname, GLint* params) {
+  const AttachedBuffer buffer = attached_buffer(c, target, attachment);
+  Results{params, GL_INT}.set(attachment_parameter(c, buffer, attachment, pname));
+}
+
+// Buffers keep their pixels, so that a picture never depends on what was discarded.
+void glDiscardFramebufferEXT(Context& c, GLenum target, GLsizei numAttachments,
+                             const GLenum* attachments) {
+  require_enum(target == GL_FRAMEBUFFER, target);
+  const bool is_window = bound_framebuffer(c, Use::draw).name == 0;
+  for (const GLenum point : array_argument(numAttachments, attachments)) {
+    require_enum(is_window ? is_one_of(point, GL_COLOR, GL_DEPTH, GL_STENCIL)
+                           : is_one_of(point, GL_COLOR_ATTACHMENT0, GL_DEPTH_ATTACHMENT,
+                                       GL_STENCIL_ATTACHMENT),
+                 point);
+  }
+}
+
+}  // namespace touchstone::gl

@@ -1,0 +1,177 @@
+#include "gl/pixels/layer.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "gl/context/errors.hpp"
+#include "gl/draw/stream.hpp"
+
+namespace touchstone::gl {
+namespace {
+
+TexelRows rows_of(const std::shared_ptr<TargetContents>& contents, TexelFormat format, Size size) {
+  const void* texels = contents->texels.words.data();
+  if (is_8_bit(format)) texels = contents->color.pixels().data();
+  if (!is_color(format)) texels = contents->depth.pixels().data();
+  return TexelRows::packed(format, size, texels, contents);
+}
+
+TexelRows stencil_rows(const StencilImage& values) {
+  const auto words =
+      std::make_shared<std::vector<std::uint32_t>>(values.pixels().begin(), values.pixels().end());
+  return TexelRows::packed(TexelFormat::stencil8, values.size(), words->data(), words);
+}
+
+}  // namespace
+
+bool fits_in_memory(const InternalFormat& format, Extent size, int samples) {
+  constexpr std::size_t most_bytes = std::size_t{1} << 30;
+  return size.plane().area() * size.depth * samples * texel_bytes(format.texels()) <= most_bytes;
+}
+
+void require_memory(const InternalFormat& format, Extent size, int samples) {
+  require(fits_in_memory(format, size, samples), GL_OUT_OF_MEMORY,
+          "the image would take more than 1 GiB");
+}
+
+RenderPass pass_for(const TextureRef& target) {
+  return is_color(target->format()) ? RenderPass{.color = target} : RenderPass{.depth = target};
+}
+
+void copy_into(const TextureRef& target, const Copy& copy) {
+  const std::size_t kept = copy.source->is_target() ? 0 : copy.source->texel_bytes();
+  commands_for(pass_for(target), kept).copy(copy);
+}
+
+void Layer::note_drawing(ColorMask mask) {
+  const Swizzles& stored = format_->base.stored;
+  const std::array changes{mask.r, mask.g, mask.b, mask.a};
+  for (int i = 0; i < 4; ++i) {
+    if (stored[i] == unswizzled[i]) continue;
+    if (changes[i] || stored[i] == Swizzle::r) is_as_stored_ = false;
+  }
+}
+
+Pixel Layer::zero() const { return swizzled(Pixel{}, format_->base.stored); }
+
+TexelRows Layer::read(const Rect& rect) {
+  const TexelFormat format = format_->texels();
+  const Size size{rect.width, rect.height};
+  if (target_) {
+    return rows_of(std::make_shared<TargetContents>(read_target(target(), rect)), format, size);
+  }
+  if (picture_) {
+    const void* words = picture_->words(picture_level_).data();
+    return TexelRows::packed(format, size_, words, picture_).part(rect);
+  }
+  if (block_) return block_->rows().part(rect);
+  const auto zeros = std::make_shared<TexelBlock>(format, Size{size.width, 1}, zero());
+  return {format, size, zeros->row(0), 0, zeros};
+}
+
+PixelSource Layer::read(const Rect& rect, PixelKind kind, bool turned_over) {
+  const auto ordered = [&](const TexelRows& rows) {
+    return turned_over ? rows.turned_over() : rows;
+  };
+  if (has_color(kind)) return color_pixels(ordered(read(rect)), format_->base.read_back);
+  if (kind == PixelKind::depth) return depth_stencil_pixels(ordered(read(rect)), std::nullopt);
+  const auto contents = std::make_shared<TargetContents>(read_target(target(), rect));
+  std::optional<TexelRows> depths;
+  if (has_depth(kind))
+    depths = ordered(rows_of(contents, format_->texels(), contents->depth.size()));
+  return depth_stencil_pixels(depths, ordered(stencil_rows(contents->stencil)));
+}
+
+void Layer::write(TexelBlock block, PixelPosition to) {
+  const bool needs_target = block.format() == TexelFormat::stencil8 ||
+                            (target_ && !has_color(format_->kind())) || samples_ > 1;
+  if (!needs_target && block.size() == size_) {
+    *this = Layer(*format_, size_);
+    block_ = std::move(block);
+  } else if (needs_target || target_ || picture_) {
+    copy_into(target(), {.source = std::move(block).picture(), .to = to});
+  } else {
+    if (!block_) block_.emplace(format_->texels(), size_, zero());
+    block_->put(block.rows(), to);
+  }
+}
+
+void Layer::write(const PixelSource& source, PixelPosition to) {
+  if (source.kind != PixelKind::stencil) {
+    write(to_texels(source, format_->texels(), format_->base.stored), to);
+  }
+  if (has_stencil(source.kind) && has_stencil(format_->kind())) {
+    write(to_texels(source, TexelFormat::stencil8), to);
+  }
+}
+
+TexelBlock Layer::take_block() {
+  if (!block_) return TexelBlock(read(whole()));
+  return *std::exchange(block_, std::nullopt);
+}
+
+const TextureRef& Layer::texture() {
+  if (target_) return target();
+  if (!picture_ || picture_level_ != 0) {
+    picture_ = take_block().picture();
+    picture_level_ = 0;
+  }
+  return picture_;
+}
+
+TextureRef Layer::picture() {
+  if (!target_) return texture();
+  TextureRef copy = take_block().picture();
+  if (has_stencil(format_->kind())) return copy;  // Only a target holds both.
+  target_ = nullptr;
+  picture_ = copy;
+  picture_level_ = 0;
+  return copy;
+}
+
+const TextureRef& Layer::target() {
+  end_standing_in();
+  if (target_) return target_;
+  TextureRef made = Texture::target(size_, format_->texels(), samples_);
+  if (block_ || picture_) {
+    copy_into(made, {.source = texture()});
+    picture_ = nullptr;
+  } else if (has_color(format_->kind()) && zero() != Pixel{0, 0, 0, 1}) {
+    commands_for(pass_for(made)).clear({.value = zero()});
+  }
+  return target_ = std::move(made);
+}
+
+const TextureRef& Layer::target(Size size, TexelFormat format) {
+  if (stand_in_ && stand_in_->size() == size && stand_in_->format() == format) return stand_in_;
+  const TextureRef& own = target();
+  if (size == size_ && format == own->format()) return own;
+  stand_in_ = Texture::target(size, format, samples_);
+  copy_into(stand_in_, {.source = own});
+  return stand_in_;
+}
+
+void Layer::end_standing_in() {
+  if (stand_in_) copy_into(target_, {.source = std::exchange(stand_in_, nullptr)});
+}
+
+const TextureRef& Layer::chain(std::span<Layer* const> levels) {
+  const TextureRef& first = levels.front()->picture_;
+  const int count = static_cast<int>(levels.size());
+  bool is_current = first && first->level_count() == count;
+  for (int i = 0; is_current && i < count; ++i) {
+    is_current = levels[i]->picture_ == first && levels[i]->picture_level_ == i;
+  }
+  if (is_current) return first;
+
+  std::vector<TexelBlock> blocks;
+  for (Layer* level : levels) blocks.push_back(level->take_block());
+  const TextureRef made = TexelBlock::chain(std::move(blocks));
+  for (int i = 0; i < count; ++i) {
+    levels[i]->picture_ = made;
+    levels[i]->picture_level_ = i;
+  }
+  return first;
+}
+
+}  // namespace touchstone::gl

@@ -1,0 +1,115 @@
+#include "gl/pixels/texel_block.hpp"
+
+#include <bit>
+#include <cstring>
+
+#include "program/textures/texel_value.hpp"
+
+namespace touchstone::gl {
+
+TexelRows TexelRows::packed(TexelFormat format, Size size, const void* texels,
+                            std::shared_ptr<const void> owner) {
+  return {format, size, static_cast<const std::byte*>(texels),
+          static_cast<std::ptrdiff_t>(size.width * texel_bytes(format)), std::move(owner)};
+}
+
+TexelRows TexelRows::part(const Rect& rect) const {
+  return {
+      format, {rect.width, rect.height}, row(rect.y) + rect.x * texel_bytes(format), stride, owner};
+}
+
+TexelRows TexelRows::turned_over() const {
+  return {format, size, row(size.height - 1), -stride, owner};
+}
+
+TexelBlock::TexelBlock(TexelFormat format, Size size) : format_(format), size_(size) {
+  if (is_8_bit(format)) {
+    image_ = Image::uninitialized(size);
+  } else {
+    words_.resize(size.area() * texel_words(format));
+  }
+}
+
+TexelBlock::TexelBlock(TexelFormat format, Size size, const Pixel& fill)
+    : TexelBlock(format, size) {
+  encode_texels(format, std::vector(size.width, fill), row(0));
+  for (int y = 1; y < size.height; ++y)
+    std::memcpy(row(y), row(0), size.width * texel_bytes(format));
+}
+
+TexelBlock::TexelBlock(const TexelRows& rows) : TexelBlock(rows.format, rows.size) {
+  put(rows, {});
+}
+
+TexelBlock::TexelBlock(TexelFormat format, Image image)
+    : format_(format), size_(image.size()), image_(std::move(image)) {}
+
+std::byte* TexelBlock::row(int y) { return const_cast<std::byte*>(rows().row(y)); }
+
+TexelRows TexelBlock::rows() const {
+  if (is_8_bit(format_)) return TexelRows::packed(format_, size_, image_.pixels().data());
+  return TexelRows::packed(format_, size_, words_.data());
+}
+
+void TexelBlock::put(const TexelRows& rows, PixelPosition to) {
+  const std::size_t each = texel_bytes(format_);
+  for (int y = 0; y < rows.size.height; ++y) {
+    std::memcpy(row(to.y + y) + to.x * each, rows.row(y), rows.size.width * each);
+  }
+}
+
+TextureRef TexelBlock::chain(std::vector<TexelBlock> levels) {
+  if (levels.front().format_ == TexelFormat::rgba8) {
+    std::vector<Image> images;
+    for (TexelBlock& level : levels) images.push_back(std::move(level.image_));
+    return Texture::from_levels(std::move(images));
+  }
+  std::vector<Texels> texels;
+  for (TexelBlock& level : levels) {
+    if (is_8_bit(level.format_)) {
+      level.words_.resize(level.size_.area());
+      std::memcpy(level.words_.data(), level.row(0), level.image_.pixels().size_bytes());
+    }
+    texels.push_back({level.format_, level.size_, std::move(level.words_)});
+  }
+  return Texture::from_texels(std::move(texels));
+}
+
+TextureRef TexelBlock::picture() && {
+  std::vector<TexelBlock> levels;
+  levels.push_back(std::move(*this));
+  return chain(std::move(levels));
+}
+
+void decode_texels(TexelFormat format, const std::byte* texels, std::span<Pixel> pixels) {
+  const std::size_t each = texel_bytes(format);
+  for (Pixel& pixel : pixels) {
+    program::FourWords texel{};
+    std::memcpy(texel.data(), texels, each);
+    texels += each;
+    if (format == TexelFormat::stencil8) {
+      pixel[stencil_channel] = texel[0];
+    } else if (!is_color(format)) {
+      pixel[depth_channel] = std::bit_cast<float>(texel[0]);
+    } else if (is_8_bit(format)) {
+      for (int i = 0; i < 4; ++i) pixel[i] = (texel[0] >> 8 * i & 0xFF) / 255.0;
+    } else {
+      texel = program::decode_texel(format, texel);
+      for (int i = 0; i < 4; ++i) pixel[i] = std::bit_cast<float>(texel[i]);
+    }
+  }
+}
+
+void encode_texels(TexelFormat format, std::span<const Pixel> pixels, std::byte* texels) {
+  if (is_8_bit(format)) format = TexelFormat::rgba8;
+  const std::size_t each = texel_bytes(format);
+  for (const Pixel& pixel : pixels) {
+    const program::FourWords channels = format == TexelFormat::stencil8
+                                            ? program::FourWords{index_bits(pixel[stencil_channel])}
+                                            : program::to_channels(format, pixel);
+    std::memcpy(texels, program::encode_texel(format, channels).data(), each);
+    texels += each;
+  }
+}
+
+}  // namespace touchstone::gl
