@@ -19,7 +19,7 @@ MAY_INCLUDE: dict[str, tuple[str, ...]] = {
     "core": (),
     "image": (),
     "program": (),
-    "compiler": ("program/", "image/"),
+    "compiler": ("glsl/text/", "glsl/refuse.hpp", "program/", "image/"),
     "geometry": ("program/",),
     "software": ("program/",),
     "bounds": ("program/", "software/"),

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <mutex>
 
+#include "compiler/preparation.hpp"
 #include "core/files.hpp"
 #include "core/float_environment.hpp"
 #include "core/module.hpp"
@@ -16,7 +17,7 @@ namespace compiler {
 namespace {
 
 // The version changes with the way that shaders are compiled or checked.
-constexpr CacheKind shader_cache{"TSSH", 1, std::uint64_t{16} << 20};
+constexpr CacheKind shader_cache{"TSSH", 2, std::uint64_t{16} << 20};
 constexpr std::string_view compiler_versions = TOUCHSTONE_COMPILER_VERSIONS;  // Empty without one.
 
 // Calls a function of the module, one at a time. Throws Error.
@@ -32,29 +33,6 @@ auto call(Function CompilerModule::*function, const Argument& argument) {
   } catch (const std::exception& error) {
     throw Error(error.what());
   }
-}
-
-// Refuses what the compiler would misread, and drops byte-order marks.
-ShaderText cleaned(ShaderText text) {
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  if (text.parts.empty()) throw Error("expected some source, found no part");
-  for (ShaderSource& part : text.parts) {
-    if (part.text.size() > max_shader_bytes) {
-      throw Error(fmt::format("{}: expected at most {} bytes, found {}", part.name,
-                              max_shader_bytes, part.text.size()));
-    }
-    if (part.first_line < 1 || static_cast<std::size_t>(part.first_line) > max_shader_bytes) {
-      throw Error(fmt::format("{}: expected a first line from 1 to {}, found {}", part.name,
-                              max_shader_bytes, part.first_line));
-    }
-    if (const auto nul = std::ranges::find(part.text, '\0'); nul != part.text.end()) {
-      throw Error(
-          fmt::format("{}:{}: expected UTF-8 text, found a NUL byte, as in UTF-16 or SPIR-V",
-                      part.name, part.first_line + std::count(part.text.begin(), nul, '\n')));
-    }
-    if (part.text.starts_with(byte_order_mark)) part.text.erase(0, byte_order_mark.size());
-  }
-  return text;
 }
 
 // The payload is a u32 count of SPIR-V's bytes, those bytes, and the Metal source.
@@ -91,7 +69,7 @@ std::vector<CompiledShader> compile(const ShaderJob& job) {
   std::vector<Reflection> reflections;
   for (const ShaderText& text : job.stages) {
     try {
-      shaders.push_back({call(&CompilerModule::to_spirv, cleaned(text))});
+      shaders.push_back({call(&CompilerModule::to_spirv, prepared(text))});
     } catch (const Error& error) {
       if (job.stages.size() == 1) throw;
       throw Error(fmt::format("{} (in the {} stage)", error.what(), name_of(text.stage)));
@@ -99,8 +77,9 @@ std::vector<CompiledShader> compile(const ShaderJob& job) {
     if (job.check) reflections.push_back(call(&CompilerModule::reflect, shaders.back().spirv));
   }
   if (job.check) job.check(reflections);
-  for (CompiledShader& shader : shaders)
-    shader.metal = call(&CompilerModule::to_metal, shader.spirv);
+  for (CompiledShader& shader : shaders) {
+    if (job.metal) shader.metal = call(&CompilerModule::to_metal, shader.spirv);
+  }
   return shaders;
 }
 
@@ -108,10 +87,11 @@ std::vector<CompiledShader> compile(const ShaderJob& job) {
 
 CacheKey ShaderJob::key() const {
   CacheKeyBuilder key;
-  key.add(compiler_versions).add(TOUCHSTONE_VERSION).add(kind);
+  key.add(compiler_versions).add(TOUCHSTONE_VERSION).add(kind).add(metal ? 1U : 0U);
   for (const ShaderText& text : stages) {
     key.add(name_of(text.stage)).add(text.preamble).add(text.parts.size());
-    for (const ShaderSource& part : text.parts) key.add(part.name).add(part.text);
+    for (const ShaderSource& part : text.parts)
+      key.add(part.name).add(part.text).add(part.first_line);
   }
   return key.key();
 }
@@ -146,7 +126,16 @@ std::vector<CompiledShader> run(const ShaderJob& job, const ShaderCacheFolder& c
 }
 
 Reflection reflection_of(const ShaderText& text) {
-  return call(&CompilerModule::reflect, call(&CompilerModule::to_spirv, text));
+  return call(&CompilerModule::reflect, call(&CompilerModule::to_spirv, prepared(text)));
+}
+
+void validate(std::span<const std::uint32_t> spirv, const ShaderCacheFolder& cache) {
+  if (!has_shader_compiler()) return;
+  const CacheKey key = CacheKeyBuilder().add(compiler_versions).add(bytes_of(spirv)).key();
+  const CacheFile passed(cache, fmt::format("valid {:016x}", key[0]), shader_cache, key);
+  if (passed.load()) return;
+  call(&CompilerModule::validate, spirv);
+  static_cast<void>(passed.store({}));  // If that fails, it is only validated again.
 }
 
 }  // namespace compiler
@@ -155,7 +144,7 @@ bool has_shader_compiler() { return !compiler::compiler_versions.empty(); }
 
 CompiledShader compile_shader(const ShaderText& text, const ShaderCacheFolder& cache) {
   try {
-    return compiler::run({compiler::files_of(text), "unchecked", {text}}, cache).front();
+    return compiler::run({compiler::files_of(text), "unchecked", {text}, {}, true}, cache).front();
   } catch (const Error& error) {
     return {.diagnostic = error.what()};
   }

@@ -16,8 +16,9 @@ struct ShaderJob {
   std::vector<std::string> files;  ///< The user's, of which messages start with one or all.
   std::string kind;  ///< What the stages are for, and so which check they have passed.
   std::vector<ShaderText> stages;
-  /// Sees each stage before it is translated to Metal, and throws Error for a misfit.
+  /// Sees each stage, and throws Error for a misfit.
   std::function<void(std::span<const Reflection>)> check{};
+  bool metal = false;  ///< Whether Metal source is wanted too.
 
   [[nodiscard]] CacheKey key() const;
 };
@@ -27,5 +28,9 @@ std::vector<CompiledShader> run(const ShaderJob& job, const ShaderCacheFolder& c
 
 /// Compiles one of our own shaders, to see what it declares.
 Reflection reflection_of(const ShaderText& text);
+
+/// Throws Error unless SPIRV-Tools finds the module valid for Vulkan. Its size must have been
+/// checked. A build without the compiler takes any module that the reader does.
+void validate(std::span<const std::uint32_t> spirv, const ShaderCacheFolder& cache);
 
 }  // namespace touchstone::compiler

@@ -41,9 +41,11 @@ struct Reflection {
 };
 
 struct CompilerModule {
+  /// `text` has been through prepared().
   std::vector<std::uint32_t> (*to_spirv)(const ShaderText& text);
   Reflection (*reflect)(std::span<const std::uint32_t> spirv);
   std::string (*to_metal)(std::span<const std::uint32_t> spirv);
+  void (*validate)(std::span<const std::uint32_t> spirv);
 };
 
 }  // namespace touchstone::compiler

@@ -14,9 +14,16 @@ ProgramRef program_from_glsl(const ShaderSource& source, ShaderStage stage,
 }
 
 ProgramRef program_from_spirv(std::span<const std::uint8_t> spirv, const SpirvOptions& options,
-                              const ShaderCacheFolder& /*cache*/) {
-  return std::make_shared<const Program>(
+                              const ShaderCacheFolder& cache) {
+  // The reader goes first, since it bounds the module's size and depth.
+  auto read = std::make_shared<const Program>(
       program::read_program(spirv, {options.name, options.stage, options.entry_point}));
+  try {
+    compiler::validate(read->spirv, cache);
+  } catch (const Error& error) {
+    throw Error(options.name + ": " + error.what());
+  }
+  return read;
 }
 
 ProgramRef load_program(const std::filesystem::path& file, SpirvOptions options,

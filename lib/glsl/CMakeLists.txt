@@ -1,5 +1,5 @@
-# Only the OpenGL driver links it.
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+# Only the OpenGL driver links it. text/ is a layer of the library.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp syntax/*.cpp spirv/*.cpp)
 add_library(touchstone_glsl STATIC ${sources})
 touchstone_configure_target(touchstone_glsl)
 target_include_directories(touchstone_glsl SYSTEM PRIVATE ${TOUCHSTONE_SPIRV_INCLUDE_DIR})

@@ -45,12 +45,13 @@ endif()
 if(TOUCHSTONE_SHADER_COMPILER)
   find_package(Threads REQUIRED)  # glslang's file uses it without finding it.
   find_package(glslang CONFIG REQUIRED)
+  find_package(SPIRV-Tools CONFIG REQUIRED)
   foreach(part core glsl msl)
     find_package(spirv_cross_${part} CONFIG REQUIRED)
   endforeach()
   touchstone_add_module(shader_compiler glslang::SPIRV glslang::glslang-default-resource-limits
-                        spirv-cross-msl fmt::fmt)
-  # Its copies of the two must not meet a program's own.
+                        spirv-cross-msl SPIRV-Tools-static fmt::fmt)
+  # Its copies of the three must not meet a program's own.
   target_link_options(touchstone_shader_compiler PRIVATE LINKER:--exclude-libs,ALL)
 
   # glslang is built without the type information that this check of the sanitizer needs.

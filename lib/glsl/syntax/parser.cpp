@@ -11,7 +11,7 @@ void Parser::read(Tokens& tokens, const Language& language) {
     if (token.kind != Token::Kind::name || !is_keyword(token.text, language)) continue;
     token.kind = Token::Kind::keyword;
     if (is_reserved(token.text, language)) {
-      refuse_at(token.position, fmt::format("the word `{}` is reserved", token.text));
+      throw SourceError(token.position, fmt::format("the word `{}` is reserved", token.text));
     }
   }
   tokens.push_back({.text = {}, .position = tokens.empty() ? Position{} : tokens.back().position});
@@ -27,7 +27,7 @@ void Parser::read(Tokens& tokens, const Language& language) {
         shader_.initializer.body->body.push_back(std::move(initializers));
     }
   } catch (const Error& error) {
-    refuse_at(tokens_[next_ > 0 ? next_ - 1 : 0].position, error.what());
+    throw SourceError(tokens_[next_ > 0 ? next_ - 1 : 0].position, error.what());
   }
 }
 

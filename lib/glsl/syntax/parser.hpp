@@ -14,7 +14,7 @@ class Parser {
   explicit Parser(Shader& shader) : shader_(shader) {}
 
   /// Reads `tokens` in a new scope inside those of earlier calls; they must outlive the parser.
-  /// What the first call declares is built in. Throws Error, with the place.
+  /// What the first call declares is built in. Throws SourceError.
   void read(Tokens& tokens, const Language& language);
 
  private:

@@ -43,7 +43,7 @@ void Macros::define(std::span<const Token> definition) {
 }
 
 void Macros::define(std::string_view name, int value) {
-  macros_[name].body = {made(std::to_string(value), {})};
+  macros_[name] = {.parameters = {}, .body = {made(std::to_string(value), {})}};
 }
 
 bool Macros::is_defined(std::string_view name) const {

@@ -22,7 +22,7 @@ class Macros {
   Tokens expanded(std::span<const Token> input, bool condition = false);
 
   /// Of the last macro that was expanded.
-  [[nodiscard]] Position position() const { return position_; }
+  [[nodiscard]] const Position& position() const { return position_; }
 
  private:
   struct Macro {

@@ -1,7 +1,6 @@
 #include "glsl/text/tokens.hpp"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <charconv>
 #include <limits>
@@ -90,9 +89,9 @@ std::string spliced(std::string_view source) {
   return text;
 }
 
-Tokens tokenize(std::string_view text) {
+Tokens tokenize(std::string_view text, Position start) {
   Tokens tokens;
-  Token next{.text = {}, .starts_line = true};
+  Token next{.text = {}, .starts_line = true, .position = start};
   while (!text.empty()) {
     const char c = text[0];
     std::size_t length = 1;
@@ -104,7 +103,7 @@ Tokens tokenize(std::string_view text) {
       length = std::min(text.find('\n'), text.size());
     } else if (text.starts_with("/*")) {
       length = text.find("*/", 2);
-      if (length == std::string::npos) refuse_at(next.position, "this comment never ends");
+      if (length == std::string::npos) throw SourceError(next.position, "this comment never ends");
       length += 2;
       next.position.line += static_cast<int>(std::ranges::count(text.substr(0, length), '\n'));
     } else if (is_letter(c)) {
@@ -141,8 +140,16 @@ Number read_number(std::string_view text) {
   return {is_unsigned ? Base::unsigned_integer : Base::integer, value};
 }
 
-void refuse_at(Position position, std::string_view message) {
-  refuse("{}:{}(0): error: {}", position.source, position.line, message);
+std::string text_of(std::span<const Token> tokens) {
+  std::string text;
+  for (const Token& token : tokens) {
+    text.append(token.spaced && !text.empty() ? " " : "").append(token.text);
+  }
+  return text;
+}
+
+void expect_end(std::span<const Token> rest) {
+  if (!rest.empty()) refuse("expected the end of the directive, found {}", rest[0].described());
 }
 
 }  // namespace touchstone::glsl

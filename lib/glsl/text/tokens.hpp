@@ -2,11 +2,13 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "glsl/types.hpp"
+#include "touchstone/error.hpp"
 
 namespace touchstone::glsl {
 
@@ -15,6 +17,25 @@ struct Position {
   int line = 1;
   int source = 0;
 };
+
+/// A fault in a shader. Its message does not hold its place.
+struct SourceError : Error {
+  SourceError(Position where, const std::string& message) : Error(message), position(where) {}
+
+  Position position;
+};
+
+/// Runs `body`. An Error without a place gets the one that `position` has by then.
+template <typename Body>
+void at_position(const Position& position, const Body& body) {
+  try {
+    body();
+  } catch (const SourceError&) {
+    throw;
+  } catch (const Error& error) {
+    throw SourceError(position, error.what());
+  }
+}
 
 struct Token {
   enum class Kind : std::uint8_t { end, name, keyword, number, symbol };
@@ -36,7 +57,13 @@ using Tokens = std::vector<Token>;
 std::string spliced(std::string_view source);
 
 /// The tokens point into `text`, and none is a keyword yet. Any unknown character is a symbol.
-Tokens tokenize(std::string_view text);
+Tokens tokenize(std::string_view text, Position start = {});
+
+/// With a space wherever they had one.
+std::string text_of(std::span<const Token> tokens);
+
+/// Throws Error unless `rest`, of a directive, is empty.
+void expect_end(std::span<const Token> rest);
 
 struct Number {
   Base base;
@@ -45,8 +72,5 @@ struct Number {
 
 /// Throws Error if `text` is no literal.
 Number read_number(std::string_view text);
-
-/// The message of a compiler's log, in the form that tools parse: "0:12(0): error: ...".
-[[noreturn]] void refuse_at(Position position, std::string_view message);
 
 }  // namespace touchstone::glsl

@@ -4,6 +4,7 @@
 #include <glslang/Public/ShaderLang.h>
 #include <glslang/SPIRV/GlslangToSpv.h>
 
+#include <algorithm>
 #include <sstream>
 #include <stdexcept>
 
@@ -45,7 +46,9 @@ std::string readable(std::string error) {
   throw std::runtime_error(errors.empty() ? log : fmt::format("{}", fmt::join(errors, "\n")));
 }
 
-std::vector<std::uint32_t> to_spirv(const ShaderText& text) {
+// `version` is for text that names none.
+std::vector<std::uint32_t> compile(const ShaderText& text, int version,
+                                   std::string_view extensions) {
   [[maybe_unused]] static const bool started = glslang::InitializeProcess();
   std::vector<std::string> sources;
   std::vector<const char*> strings;
@@ -55,7 +58,7 @@ std::vector<std::uint32_t> to_spirv(const ShaderText& text) {
     strings.push_back(sources.emplace_back(numbered(part)).c_str());
     names.push_back(part.name.c_str());
   }
-  const std::string preamble = text.preamble + '\n';
+  const std::string preamble = fmt::format("{}{}\n", extensions, text.preamble);
 
   const EShLanguage stage = text.stage == ShaderStage::vertex ? EShLangVertex : EShLangFragment;
   const auto rules = static_cast<EShMessages>(EShMsgSpvRules | EShMsgVulkanRules);
@@ -67,7 +70,7 @@ std::vector<std::uint32_t> to_spirv(const ShaderText& text) {
   shader.setEnvClient(glslang::EShClientVulkan, glslang::EShTargetVulkan_1_0);
   shader.setEnvTarget(glslang::EShTargetSpv, glslang::EShTargetSpv_1_0);
   // Given no includer, it refuses every #include.
-  if (!shader.parse(GetDefaultResources(), 450, false, rules)) fail(shader.getInfoLog());
+  if (!shader.parse(GetDefaultResources(), version, false, rules)) fail(shader.getInfoLog());
   glslang::TProgram program;
   program.addShader(&shader);
   if (!program.link(rules)) fail(program.getInfoLog());
@@ -77,7 +80,33 @@ std::vector<std::uint32_t> to_spirv(const ShaderText& text) {
   return spirv;
 }
 
-constexpr CompilerModule functions{to_spirv, reflect, to_metal};
+// With these, GLSL 330 has most of what 450 has, and means the same by it.
+constexpr std::string_view later_features = R"(
+#extension GL_ARB_arrays_of_arrays : enable
+#extension GL_ARB_enhanced_layouts : enable
+#extension GL_ARB_gpu_shader5 : enable
+#extension GL_ARB_separate_shader_objects : enable
+#extension GL_ARB_shading_language_420pack : enable
+#extension GL_ARB_shading_language_packing : enable
+#extension GL_ARB_texture_cube_map_array : enable
+#extension GL_ARB_texture_gather : enable
+#extension GL_EXT_shader_integer_mix : enable
+)";
+
+// glslang first parses a version's built-in functions, which takes four times as long for 450.
+std::vector<std::uint32_t> to_spirv(const ShaderText& text) {
+  const auto has_directive = [](const ShaderSource& part) {
+    return part.text.find('#') != std::string::npos;
+  };
+  if (std::ranges::any_of(text.parts, has_directive)) return compile(text, 450, "");
+  try {
+    return compile(text, 330, later_features);
+  } catch (const std::runtime_error&) {
+    return compile(text, 450, "");
+  }
+}
+
+constexpr CompilerModule functions{to_spirv, reflect, to_metal, validate};
 
 }  // namespace
 }  // namespace touchstone::compiler

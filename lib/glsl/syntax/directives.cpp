@@ -1,0 +1,107 @@
+#include "glsl/syntax/directives.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "glsl/refuse.hpp"
+
+namespace touchstone::glsl {
+namespace {
+
+struct NamedExtension {
+  std::string_view name;
+  Extension extension;
+  bool es;
+};
+
+constexpr auto extensions = std::to_array<NamedExtension>({
+    {"GL_ARB_texture_rectangle", Extension::texture_rectangle, false},
+    {"GL_ARB_draw_buffers", Extension::draw_buffers, false},
+    {"GL_ARB_shader_texture_lod", Extension::shader_texture_lod, false},
+    {"GL_EXT_draw_buffers", Extension::draw_buffers, true},
+    {"GL_EXT_shader_texture_lod", Extension::shader_texture_lod, true},
+    {"GL_OES_standard_derivatives", Extension::standard_derivatives, true},
+    {"GL_OES_texture_3D", Extension::texture_3d, true},
+    {"GL_EXT_frag_depth", Extension::frag_depth, true},
+    {"GL_EXT_shadow_samplers", Extension::shadow_samplers, true},
+});
+
+constexpr auto versions = std::to_array<Version>({{110}, {120}, {130}, {100, true}, {300, true}});
+
+}  // namespace
+
+Directives::Directives(const CompileOptions& options)
+    : language{.stage = options.stage, .privileged = options.privileged}, options_(options) {
+  set_version(options.newest_desktop > 0 ? Version{110} : Version{100, true});
+}
+
+void Directives::set_version(Version version) {
+  language.version = version;
+  strict_ = version.es;
+  const auto define_if = [&](bool defined, std::string_view name) {
+    defined ? macros_.define(name, 1) : macros_.undefine(name);
+  };
+  macros_.define("__VERSION__", version.number);
+  define_if(version.es, "GL_ES");
+  define_if(version.has({130, 100}), "GL_FRAGMENT_PRECISION_HIGH");
+  for (const NamedExtension& one : extensions) define_if(one.es == version.es, one.name);
+  // This one is older than #extension, and programs use it without asking.
+  language.extensions[static_cast<std::size_t>(Extension::texture_rectangle)] = !version.es;
+}
+
+void Directives::directive(Line line) {
+  const std::string_view name = line[1].text;
+  const Line rest = line.subspan(2);
+  if (name == "version") return read_version(rest);
+  if (name == "extension") return extension(rest);
+  if (name == "line") return renumber(line[0].position, rest);
+  if (name != "pragma") refuse("expected a directive, found `#{}`", name);
+  const auto words = {"STDGL", "invariant", "(", "all", ")"};
+  language.all_invariant |= std::ranges::equal(rest, words, {}, &Token::text);
+}
+
+void Directives::read_version(Line rest) {
+  if (!is_first_line_) refuse("#version must come first");
+  if (rest.empty() || rest[0].kind != Token::Kind::number) refuse("expected a version's number");
+  const auto number = static_cast<int>(read_number(rest[0].text).bits);
+  const bool says_es = rest.size() > 1 && rest[1].text == "es" && number != 100;
+  expect_end(rest.subspan(says_es ? 2 : 1));
+  const Version version{number, says_es || number == 100};
+  if (std::ranges::count(versions, version) == 0 ||
+      number > (version.es ? options_.newest_es : options_.newest_desktop)) {
+    refuse("GLSL {}{} is not supported in this context", version.es ? "ES " : "", rest[0].text);
+  }
+  set_version(version);
+}
+
+// It may come anywhere, as real programs need, and then holds for the whole shader.
+void Directives::extension(Line rest) {
+  if (rest.size() != 3 || rest[1].text != ":") refuse("expected `#extension NAME : BEHAVIOR`");
+  const std::string_view name = rest[0].text;
+  const std::string_view behavior = rest[2].text;
+  const bool asks = behavior == "require" || behavior == "enable";
+  if (behavior != "warn" && behavior != "disable" && (!asks || name == "all")) {
+    refuse("the behavior `{}` does not suit `{}`", behavior, name);
+  }
+  bool known = false;
+  for (const NamedExtension& one : extensions) {
+    if (one.es != language.version.es || (one.name != name && name != "all")) continue;
+    known = true;
+    if (behavior == "disable" && !output_.empty()) continue;
+    language.extensions[static_cast<std::size_t>(one.extension)] = behavior != "disable";
+  }
+  if (!known && behavior == "require") refuse("the extension `{}` is not supported", name);
+}
+
+void Directives::renumber(Position position, Line rest) {
+  const auto number = [&] { return static_cast<int>(evaluate(rest, true) & 0xfffffff); };
+  const Tokens expanded = macros_.expanded(rest);
+  rest = expanded;
+  // Before GLSL 330, the number is that of the directive's own line.
+  const int own_line = number() - (language.version.has({330, 100}) ? 1 : 0);
+  shift_.line += own_line - position.line;
+  if (!rest.empty()) shift_.source = number();
+  expect_end(rest);
+}
+
+}  // namespace touchstone::glsl

@@ -1,0 +1,1 @@
+touchstone_add_layer(glsl_text)

@@ -1,0 +1,7 @@
+find_package(SPIRV-Tools CONFIG QUIET)
+if(NOT TARGET touchstone_glsl OR NOT SPIRV-Tools_FOUND)
+  add_test(NAME glsl.all COMMAND ${CMAKE_COMMAND} -E echo "skipped: needs the driver and SPIRV-Tools")
+  set_tests_properties(glsl.all PROPERTIES SKIP_REGULAR_EXPRESSION skipped)
+  return()
+endif()
+touchstone_add_unit_tests(glsl touchstone_glsl SPIRV-Tools-static)
