@@ -48,11 +48,15 @@ struct Profile {
 
   FillRule fill_rule = FillRule::either;
 
+  double filter_error = 1;  ///< In steps, of a program's look-up in an 8-bit texture.
+  int mediump_bits = 32;    ///< 32, or 16 if a fragment program's `mediump` may have so few.
+
   friend bool operator==(const Profile&, const Profile&) = default;
 };
 
 /// "default"; "direct3d", which takes only the top-left fill rule; "spec", the least that Vulkan
-/// requires; or "vulkan", for this library's own device.
+/// requires; "phone", which may compute `mediump` in 16 bits; or "vulkan", for this library's own
+/// device.
 TOUCHSTONE_API std::optional<Profile> built_in_profile(std::string_view name);
 
 /// The built-in profile of that name, or else the profile file at that path. Throws Error if it is

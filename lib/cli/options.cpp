@@ -90,9 +90,9 @@ std::unique_ptr<Device> DeviceArguments::make_for(const Frame& frame) const {
 }
 
 void BoundsArguments::declare_profile(Arguments& arguments) {
-  arguments.add(
-      {"--profile", "NAME|FILE", "A GPU's freedoms: default, direct3d, spec, vulkan, or a file"},
-      profile);
+  arguments.add({"--profile", "NAME|FILE",
+                 "A GPU's freedoms: default, direct3d, spec, phone, vulkan, or a file"},
+                profile);
   arguments.add({"--subpixel-bits", "N", "The GPU's own, from 4 to 12 (default: the profile's)"},
                 subpixel_bits);
 }

@@ -22,8 +22,11 @@ std::optional<Profile> built_in_profile(std::string_view name) {
                    .texel_error = 0.0625,
                    .shading_error = 2,
                    .blend_error = 1,
-                   .depth_bits = 16};
+                   .depth_bits = 16,
+                   .filter_error = 2,
+                   .mediump_bits = 16};
   }
+  if (name == "phone") return Profile{.name = "phone", .mediump_bits = 16};
   if (name == "vulkan") {
     return Profile{.name = "vulkan",
                    .subpixel_bits = 4,
@@ -47,6 +50,9 @@ void check_profile(const Profile& profile) {
       throw Error(fmt::format("{}: expected {} to {}, found {}", field.name, field.least,
                               field.most, value));
     }
+  }
+  if (profile.mediump_bits != 16 && profile.mediump_bits != 32) {
+    throw Error(fmt::format("mediump_bits: expected 16 or 32, found {}", profile.mediump_bits));
   }
 }
 

@@ -9,8 +9,8 @@
 
 namespace touchstone {
 
-inline constexpr std::array<std::string_view, 4> built_in_profile_names{"default", "direct3d",
-                                                                        "spec", "vulkan"};
+inline constexpr std::array<std::string_view, 5> built_in_profile_names{"default", "direct3d",
+                                                                        "spec", "phone", "vulkan"};
 
 struct ProfileField {
   std::string_view name;
@@ -19,7 +19,7 @@ struct ProfileField {
   double most;
 };
 
-inline constexpr std::array<ProfileField, 13> profile_fields{{
+inline constexpr std::array<ProfileField, 15> profile_fields{{
     {"subpixel_bits", &Profile::subpixel_bits, 4, 12},
     {"snap_error", &Profile::snap_error, 0, 4},
     {"guard_band", &Profile::guard_band, 0, 0x1p24},
@@ -33,6 +33,8 @@ inline constexpr std::array<ProfileField, 13> profile_fields{{
     {"block_error", &Profile::block_error, 0, 1},
     {"depth_error", &Profile::depth_error, 0, 1},
     {"depth_bits", &Profile::depth_bits, 8, 32},
+    {"filter_error", &Profile::filter_error, 0, 64},
+    {"mediump_bits", &Profile::mediump_bits, 16, 32},
 }};
 
 }  // namespace touchstone

@@ -91,4 +91,9 @@ void VertexInputs::read(std::size_t input, std::span<program::Word> lanes) const
   read_attribute(attribute, port, lanes, lanes);
 }
 
+bool VertexInputs::is_converted(std::size_t input) const {
+  const program::Port& port = program_.interface.inputs[input];
+  return port.type == program::Scalar::real && attribute_of(port)->type > AttributeType::float16;
+}
+
 }  // namespace touchstone::geometry

@@ -26,6 +26,8 @@ class VertexInputs {
   void select(std::size_t first, std::size_t count);
   /// Fills a lane for each with one of the program's inputs, which some output depends on.
   void read(std::size_t input, std::span<program::Word> lanes) const;
+  /// Whether such an input is a float, and its attribute holds numbers of another type.
+  [[nodiscard]] bool is_converted(std::size_t input) const;
 
  private:
   [[nodiscard]] const Attribute* attribute_of(const program::Port& port) const;

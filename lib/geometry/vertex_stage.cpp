@@ -53,6 +53,8 @@ Draw VertexStage::run(const ProgramDraw& draw, const ViewVolume& volume,
   VertexInputs inputs(draw);
   prepare(draw);
   make_room(draw, inputs.count());
+  if (!destination.makes_marks) errors_.reset();
+  if (destination.makes_marks) (errors_ ? *errors_ : errors_.emplace()).start(draw.vertex);
   program::TextureSampler sampler(draw.vertex, nullptr);
   const std::size_t input_count = draw.vertex.program()->interface.inputs.size();
   for (std::size_t first = 0; first < inputs.count(); first += program::block_lanes) {
@@ -64,25 +66,29 @@ Draw VertexStage::run(const ProgramDraw& draw, const ViewVolume& volume,
     }
     evaluator_.run(count, sampler);
     keep_outputs(first, count);
+    if (errors_) errors_->add(inputs, *outputs_, evaluator_, count);
   }
-  return run_primitive_stage({.name = draw.name,
-                              .primitive = draw.primitive,
-                              .state = draw.state,
-                              .program = draw.fragment,
-                              .vertices = GivenVertices(std::span<const ClipVertex>(
-                                  vertices_.data(), inputs.per_instance())),
-                              .indices = inputs.indices(),
-                              .uv2 = uv2_,
-                              .varyings = varyings_,
-                              .volume = &volume,
-                              .is_shaded = true,
-                              .instances = draw.instances,
-                              .point_sizes = point_sizes_,
-                              .clip_distances = clip_distances_,
-                              .edge_flags = draw.edge_flags.span(),
-                              .rectangular_lines = draw.rectangular_lines,
-                              .joined_lines = draw.joined_lines},
-                             destination);
+  return run_primitive_stage(
+      {.name = draw.name,
+       .primitive = draw.primitive,
+       .state = draw.state,
+       .program = draw.fragment,
+       .vertices =
+           GivenVertices(std::span<const ClipVertex>(vertices_.data(), inputs.per_instance())),
+       .indices = inputs.indices(),
+       .uv2 = uv2_,
+       .varyings = varyings_,
+       .varying_errors = errors_ ? errors_->varyings() : std::span<const float>(),
+       .volume = &volume,
+       .is_shaded = true,
+       .instances = draw.instances,
+       .position_errors = errors_ ? errors_->positions() : std::span<const float>(),
+       .point_sizes = point_sizes_,
+       .clip_distances = clip_distances_,
+       .edge_flags = draw.edge_flags.span(),
+       .rectangular_lines = draw.rectangular_lines,
+       .joined_lines = draw.joined_lines},
+      destination);
 }
 
 void VertexStage::prepare(const ProgramDraw& draw) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "geometry/given_draw.hpp"
+#include "geometry/vertex_errors.hpp"
 #include "geometry/vertex_outputs.hpp"
 #include "program/evaluator.hpp"
 #include "touchstone/program_draw.hpp"
@@ -30,6 +31,7 @@ class VertexStage {
   BoundProgram bound_;  // That `values_` is of.
   std::optional<program::DrawValues> values_;
   std::optional<VertexOutputs> outputs_;
+  std::optional<VertexErrors> errors_;  // Only if the destination has marks.
 
   std::vector<ClipVertex> vertices_;
   std::vector<Uv> uv2_;

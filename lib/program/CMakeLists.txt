@@ -1,6 +1,8 @@
 touchstone_add_layer(program)
 touchstone_add_kernels(program kernel.cpp)
 touchstone_add_kernels(program textures/look_up_kernel.cpp)
+touchstone_add_kernels(program intervals/kernel.cpp)
+touchstone_add_kernels(program intervals/look_up.cpp)
 
 find_path(TOUCHSTONE_SPIRV_INCLUDE_DIR spirv/unified1/spirv.hpp REQUIRED)
 target_include_directories(touchstone_program SYSTEM PRIVATE ${TOUCHSTONE_SPIRV_INCLUDE_DIR})

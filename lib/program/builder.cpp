@@ -61,7 +61,9 @@ Value Builder::emit(Op op, std::vector<Value> operands, Word immediate) {
   if (!optimizes() && op != Op::constant) return append(std::move(operation));
   const std::uint64_t hash = hash_of(operation);
   for (auto [at, end] = by_hash_.equal_range(hash); at != end; ++at) {
-    if (code_.operations[at->second] == operation) return at->second;
+    if (code_.operations[at->second] != operation) continue;
+    if (origin_.is_relaxed) relax(at->second);
+    return at->second;
   }
   return by_hash_.emplace(hash, append(std::move(operation)))->second;
 }
@@ -96,6 +98,7 @@ Code Builder::finish(std::vector<Value> outputs, Value overrun) && {
 Value Builder::append(Operation operation) {
   limits::operations.check(size() + 1);
   code_.operations.push_back(std::move(operation));
+  code_.origins.push_back(origin_);
   return static_cast<Value>(size() - 1);
 }
 

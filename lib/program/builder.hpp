@@ -23,6 +23,10 @@ class Builder {
   /// Completes a `carry`, which is emitted with its first operand twice.
   void set_next(Value carry, Value next) { code_.operations[carry].operands[1] = next; }
 
+  /// Of the operations that are emitted from now on.
+  void set_origin(Origin origin) { origin_ = origin; }
+  void relax(Value value) { code_.origins[value].is_relaxed = true; }
+
   /// A value that equals `value` in the lanes of `mask`, and may be simpler.
   [[nodiscard]] Value within(Value mask, Value value) const;
   [[nodiscard]] std::optional<Word> known(Value value) const;
@@ -40,6 +44,7 @@ class Builder {
 
   Optimization optimization_;
   Code code_;
+  Origin origin_;
   std::unordered_multimap<std::uint64_t, Value> by_hash_;
 };
 

@@ -59,11 +59,14 @@ void Evaluator::run(std::size_t count, Sampler& sampler) {
   if (!schedule.overrun) return;
   const Word* const stopped = words + schedule.overrun->first;
   if (std::any_of(stopped, stopped + count, [](Word mask) { return mask != 0; })) {
-    throw Error(
-        fmt::format("{}: expected at most {} {} for one {}, found more; is a loop endless?",
-                    program.name, limits::turns.most, limits::turns.what,
-                    program.interface.stage == ShaderStage::vertex ? "vertex" : "fragment"));
+    refuse_endless_loop(program);
   }
+}
+
+void refuse_endless_loop(const Program& program) {
+  throw Error(fmt::format("{}: expected at most {} {} for one {}, found more; is a loop endless?",
+                          program.name, limits::turns.most, limits::turns.what,
+                          program.interface.stage == ShaderStage::vertex ? "vertex" : "fragment"));
 }
 
 std::span<const Word, block_lanes> Evaluator::output(std::size_t index) const {

@@ -58,6 +58,9 @@ class Evaluator {
   std::vector<Group> memory_;
 };
 
+/// Throws the Error for a lane that has passed limits::turns.
+[[noreturn]] void refuse_endless_loop(const Program& program);
+
 /// Whether the program takes derivatives, its own or a look-up's, and so needs quads.
 bool needs_quads(const Program& program);
 

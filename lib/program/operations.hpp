@@ -84,8 +84,15 @@ struct Operation {
   bool operator==(const Operation&) const = default;
 };
 
+/// What the source says of an operation. It changes no bit, and only the ranges read it.
+struct Origin {
+  std::uint32_t line = 0;   ///< 0 if the module does not say.
+  bool is_relaxed = false;  ///< Whether it is `mediump` anywhere that it is used.
+};
+
 struct Code {
   std::vector<Operation> operations;
+  std::vector<Origin> origins;  ///< One for each operation.
   std::vector<LookUp> look_ups;
   std::vector<Value> outputs;  ///< One for each of Interface::outputs.
   Value overrun = no_lanes;    ///< The lanes that were stopped at limits::turns.

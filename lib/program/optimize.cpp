@@ -31,8 +31,11 @@ Code without_dead(Code code) {
   std::vector<Operation> kept;
   for (Value value = 0; value < needed.size(); ++value) {
     moved[value] = static_cast<Value>(kept.size());
-    if (needed[value]) kept.push_back(std::move(code.operations[value]));
+    if (!needed[value]) continue;
+    code.origins[kept.size()] = code.origins[value];
+    kept.push_back(std::move(code.operations[value]));
   }
+  code.origins.resize(kept.size());
   for (Operation& operation : kept) {
     for (Value& operand : operation.operands) operand = moved[operand];
   }
@@ -90,6 +93,7 @@ Code simplify(const Code& code) {
   std::vector<Value> carries;
   for (Value value = 0; value < moved.size(); ++value) {
     const auto& [op, immediate, operands] = code.operations[value];
+    builder.set_origin(code.origins[value]);
     if (op == Op::carry) {
       const Value first = moved[operands[0]];
       const bool changes = operands[1] != value && operands[1] != operands[0];

@@ -50,6 +50,12 @@ struct LookUp {
   std::uint8_t channel = 0;
   std::uint32_t arguments = 0;  ///< A bit for each Argument that it has, from the lowest.
 
+  /// The resource whose Sampling applies.
+  [[nodiscard]] std::uint8_t sampling_resource() const {
+    return kind == Kind::sample || kind == Kind::gather || kind == Kind::level_of_detail ? sampler
+                                                                                         : texture;
+  }
+
   bool operator==(const LookUp&) const = default;
 };
 

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <functional>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -15,12 +17,18 @@ namespace touchstone::program {
 /// A word for each of its pixels: top left, top right, bottom left and bottom right.
 using Quad = std::array<Word, 4>;
 
+/// May give another result for one lane of an operation, from all values so far.
+using Departure =
+    std::function<std::optional<Word>(const Operation&, std::span<const Quad>, unsigned lane)>;
+
 class PlainEvaluation {
  public:
-  PlainEvaluation(const Code& code, std::span<const Word> uniforms, Sampler& sampler)
+  PlainEvaluation(const Code& code, std::span<const Word> uniforms, Sampler& sampler,
+                  Departure departure = {})
       : code_(code),
         uniforms_(uniforms),
         sampler_(sampler),
+        departure_(std::move(departure)),
         values_(code.operations.size()),
         texels_(code.operations.size()) {}
 
@@ -75,6 +83,8 @@ class PlainEvaluation {
 
   [[nodiscard]] Word result(const Operation& operation, unsigned lane) const {
     const auto& [op, immediate, operands] = operation;
+    if (const auto other = departure_ ? departure_(operation, values_, lane) : std::nullopt)
+      return *other;
     if (op == Op::constant) return immediate;
     if (op == Op::uniform) return uniforms_[immediate];
     const Quad& x = values_[operands[0]];
@@ -95,6 +105,7 @@ class PlainEvaluation {
   const Code& code_;
   std::span<const Word> uniforms_;
   Sampler& sampler_;
+  Departure departure_;
   std::vector<Quad> values_;
   std::vector<std::array<Quad, 4>> texels_;
 };

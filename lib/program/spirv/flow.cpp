@@ -68,6 +68,8 @@ class Flow {
       const Instruction& instruction = body[call.next++];
       try {
         state_.spend(instruction.size());
+        const std::optional<Id> result = instruction.typed_result();
+        builder_.set_origin({instruction.line, result && state_.is_relaxed(*result)});
         if (call.next < body.size()) {
           step(instruction);
         } else {

@@ -40,12 +40,19 @@ void State::leave() {
   calls_.pop_back();
 }
 
+bool State::is_relaxed(Id id) const {
+  return module.decoration(id, spv::DecorationRelaxedPrecision).has_value();
+}
+
 void State::define(Id id, Object object) {
   expect_scalars(object.type->scalars, object.scalars.size());
   if ((object.type->kind == Type::Kind::pointer) != (object.place.type != nullptr)) {
     unsupported("a pointer that is chosen or stored");
   }
   spend(4 + object.scalars.size() + object.offsets.size());
+  if (is_relaxed(id)) {
+    for (const Value value : object.scalars) builder.relax(value);
+  }
   Call& call = calls_.back();
   if (const auto kept = call.kept.find(id); kept != call.kept.end()) {
     expect_scalars(kept->second.second, object.scalars.size());

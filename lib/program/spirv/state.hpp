@@ -41,6 +41,8 @@ class State {
   void leave();
   void start_block() { ++calls_.back().block; }
 
+  /// Whether a result is `mediump`.
+  [[nodiscard]] bool is_relaxed(Id id) const;
   void define(Id id, Object object);
   Object object(Id id);
   /// Those of a result that is data, which must have `count` of them if that is given.

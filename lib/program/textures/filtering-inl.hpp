@@ -42,15 +42,7 @@ void decode(TexelFormat format, std::size_t count, Channels& words) {
 }
 
 void put_border(const Request& request, Corner& corner) {
-  const TexelFormat format = request.format;
-  std::array<double, 4> border{};
-  for (std::size_t channel = 0; channel < 4; ++channel) {
-    const float given = request.sampling.border[channel];
-    border[channel] =
-        is_float(format) || is_integer(format) ? given : std::clamp(given, 0.0F, 1.0F);
-  }
-  if (!is_color(format)) border = {border[0], 0, 0, 1};
-  const FourWords bits = to_channels(format, border);
+  const FourWords bits = border_channels(request.format, request.sampling);
   for (int channel = 0; channel < channel_count(request); ++channel) {
     Row<Word>& row = corner.words[channel];
     for (std::size_t i = 0; i < request.block.count; i += lanes) {

@@ -62,16 +62,6 @@ struct Levels {
   bool mixes = false;
 };
 
-/// An integer is never mixed with another.
-Filter filter_of(const Request& request) {
-  Filter filter = request.sampling.filter;
-  if (request.texture.levels.size() == 1) filter.mip = MipFilter::none;
-  if (!is_integer(request.format)) return filter;
-  filter.minify = filter.magnify = TexelFilter::nearest;
-  if (filter.mip == MipFilter::linear) filter.mip = MipFilter::nearest;
-  return filter;
-}
-
 void choose_first_level(std::size_t count, TexelFilter filter, LevelChoice& choice) {
   choice.any_linear = filter == TexelFilter::linear;
   for (std::size_t i = 0; i < count; i += lanes) {
@@ -81,7 +71,7 @@ void choose_first_level(std::size_t count, TexelFilter filter, LevelChoice& choi
 }
 
 void choose_levels(const Request& request, const Details& details, Levels& levels) {
-  const Filter filter = filter_of(request);
+  const Filter filter = effective_filter(request.texture, request.sampling);
   const int last =
       filter.mip == MipFilter::none ? 0 : static_cast<int>(request.texture.levels.size()) - 1;
   const Integers minify = whole(filter.minify == TexelFilter::linear ? -1 : 0);
@@ -170,7 +160,7 @@ void give_all(const Request& request, const Channels& channels) {
 void sample(const Request& request) {
   Places places;
   find_places(request, places);
-  const Filter filter = filter_of(request);
+  const Filter filter = effective_filter(request.texture, request.sampling);
   Details details;
   Levels levels;
   if (filter.mip == MipFilter::none && filter.minify == filter.magnify &&

@@ -10,18 +10,17 @@ TextureSampler::TextureSampler(BoundProgram bound, const TargetWords& targets, S
     : bound_(std::move(bound)),
       views_(bound_.textures().size()),
       kernel_(look_up_kernel_for(simd)) {
+  const TargetWords parts = [&](const TextureRef& part, int level) {
+    return part->is_target() ? targets(part, level) : nullptr;
+  };
   for (const LookUp& each : bound_.program()->schedule.look_ups) {
     TextureView& view = views_[each.texture];
-    if (view.levels.empty()) view = TextureView(bound_.textures()[each.texture].texture, targets);
+    if (view.levels.empty()) view = TextureView(bound_.textures()[each.texture].texture, parts);
   }
 }
 
 void TextureSampler::look_up(const LookUp& what, const LookUpLanes& lanes) {
-  const Buffer<SampledTexture>& textures = bound_.textures();
-  const bool has_sampler = what.kind == LookUp::Kind::sample || what.kind == LookUp::Kind::gather ||
-                           what.kind == LookUp::Kind::level_of_detail;
-  kernel_(views_[what.texture], textures[has_sampler ? what.sampler : what.texture].sampling, what,
-          lanes);
+  kernel_(views_[what.texture], bound_.textures()[what.sampling_resource()].sampling, what, lanes);
 }
 
 }  // namespace touchstone::program

@@ -1,13 +1,16 @@
 #include "program/textures/texture_view.hpp"
 
+#include <algorithm>
+
 #include "core/mips.hpp"
 
 namespace touchstone::program {
 
-TextureView::TextureView(const TextureRef& texture, const TargetWords& targets)
+TextureView::TextureView(const TextureRef& texture, const TargetWords& parts)
     : format(texture->format()), shape(texture->shape()), samples(texture->samples()) {
   const auto words_of = [&](const TextureRef& part, int level) {
-    return part->is_target() ? targets(part, level) : part->words(level).data();
+    const Word* const given = parts(part, level);
+    return given != nullptr ? given : part->words(level).data();
   };
   Size size = texture->size();
   levels.reserve(texture->level_count());
@@ -24,6 +27,26 @@ TextureView::TextureView(const TextureRef& texture, const TargetWords& targets)
       }
     }
   }
+}
+
+Filter effective_filter(const TextureView& texture, const Sampling& sampling) {
+  Filter filter = sampling.filter;
+  if (texture.levels.size() == 1) filter.mip = MipFilter::none;
+  if (!is_integer(texture.format)) return filter;
+  filter.minify = filter.magnify = TexelFilter::nearest;
+  if (filter.mip == MipFilter::linear) filter.mip = MipFilter::nearest;
+  return filter;
+}
+
+FourWords border_channels(TexelFormat format, const Sampling& sampling) {
+  std::array<double, 4> border{};
+  for (std::size_t channel = 0; channel < 4; ++channel) {
+    const float given = sampling.border[channel];
+    border[channel] =
+        is_float(format) || is_integer(format) ? given : std::clamp(given, 0.0F, 1.0F);
+  }
+  if (!is_color(format)) border = {border[0], 0, 0, 1};
+  return to_channels(format, border);
 }
 
 }  // namespace touchstone::program

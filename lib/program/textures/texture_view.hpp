@@ -4,7 +4,7 @@
 #include <functional>
 #include <vector>
 
-#include "program/interface.hpp"
+#include "program/textures/texel_value.hpp"
 #include "touchstone/texture.hpp"
 
 namespace touchstone::program {
@@ -21,7 +21,8 @@ struct TextureView {
   };
 
   TextureView() = default;
-  TextureView(const TextureRef& texture, const TargetWords& targets);
+  /// `parts` is asked for pictures too, and gives null for one whose own texels will do.
+  TextureView(const TextureRef& texture, const TargetWords& parts);
 
   TexelFormat format = TexelFormat::rgba8;
   TextureShape shape = TextureShape::plane;
@@ -29,5 +30,11 @@ struct TextureView {
   std::vector<Level> levels;
   std::vector<const Word*> planes;  ///< Each level's layers, or its samples.
 };
+
+/// The filter that a texture gets: an integer is never mixed with another.
+Filter effective_filter(const TextureView& texture, const Sampling& sampling);
+
+/// The bits of the four channels that Address::border gives.
+FourWords border_channels(TexelFormat format, const Sampling& sampling);
 
 }  // namespace touchstone::program
