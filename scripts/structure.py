@@ -24,7 +24,6 @@ MAY_INCLUDE: dict[str, tuple[str, ...]] = {
     "software": ("program/",),
     "bounds": ("program/", "software/"),
     "vulkan": ("program/", "compiler/", "image/", "geometry/polygon_clipper.hpp"),
-    "launch": (),
     "scene": ("geometry/",),
     "model": ("geometry/", "scene/"),
     "formats": ("image/", "program/", "model/asset/", "model/script/", "scene/checks.hpp"),
@@ -35,7 +34,7 @@ MAY_INCLUDE: dict[str, tuple[str, ...]] = {
     "glsl": ("program/",),
     "gl": ("geometry/", "glsl/", "program/", "image/blocks/", "compiler/"),
     "c": (),
-    "cli": ("formats/json/json.hpp", "launch/process.hpp"),
+    "cli": ("formats/json/json.hpp",),
 }
 
 INCLUDE = re.compile(r'^\s*#\s*include\s*["<]([^">]+)', re.MULTILINE)

@@ -39,7 +39,7 @@ struct WindowVertex {
 /// Runs the vertex stage on `position` and the current attributes. None if it is clipped.
 std::optional<WindowVertex> transform_point(Context& c, const Vec4& position);
 
-/// In selection, notes a hit at `vertex`; in feedback, writes `token` and the vertex.
+/// In feedback, writes `token` and the vertex. With GL_NONE, it notes a hit in selection instead.
 void feed_back_point(Context& c, GLenum token, const WindowVertex& vertex);
 
 /// A rectangle of fragments, in window coordinates.

@@ -7,6 +7,10 @@
 
 namespace touchstone::gl {
 
+/// The largest point and the widest line, in pixels, and the steps that their sizes come in.
+inline constexpr float max_point_size = 255;
+inline constexpr float size_step = 0.125F;
+
 struct ViewportState {
   std::array<GLint, 4> box{};
   std::array<double, 2> depth_range{0, 1};
@@ -72,7 +76,7 @@ struct PointState {
   bool sprite = false;
   GLenum sprite_origin = GL_UPPER_LEFT;
   float min_size = 0;
-  float max_size = 1024;
+  float max_size = max_point_size;
   float fade_threshold = 1;
   std::array<float, 3> attenuation{1, 0, 0};
   bool program_size = false;  ///< GL_VERTEX_PROGRAM_POINT_SIZE.

@@ -2,8 +2,9 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <memory>
 #include <optional>
-#include <string>
 
 #include "touchstone/device.hpp"
 
@@ -12,6 +13,9 @@ namespace touchstone::gl {
 /// Where to add one command for `pass`. `bytes` is roughly the memory that the command keeps alive.
 /// Waiting commands run when they hold too much, so do not keep the builder.
 FrameBuilder& commands_for(const RenderPass& pass, std::size_t bytes = 0);
+
+/// Has the samples of the `counted` draws that follow added to `counter`, as they run.
+void count_samples_in(const std::shared_ptr<std::uint64_t>& counter);
 
 /// Runs the waiting commands.
 void finish_commands();

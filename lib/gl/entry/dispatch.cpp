@@ -37,12 +37,12 @@ void raise_error(Context* c, GLenum code, std::string_view reason) {
   if (c == nullptr) return;
   CallState& calls = c->state<CallState>();
   if (calls.error == GL_NO_ERROR) calls.error = code;
-  log_error(*c, code, fmt::format("{} in {}: {}", enum_name(code), calls.command, reason));
+  log_error(*c, code, fmt::format("{} in {}: {}", enum_name(code), calls.current.command, reason));
 }
 
 template <typename Body>
 Word carry_out(Context& c, CallState& calls, const EntryPoint& entry, const Body& body) {
-  calls.command = entry.name;
+  calls.current.command = entry.name;
   try {
     if (entry.kind == EntryKind::reading || entry.kind == EntryKind::changing) {
       require(!calls.in_primitive, GL_INVALID_OPERATION, "it is between glBegin and glEnd");
@@ -59,7 +59,7 @@ Word carry_out(Context& c, CallState& calls, const EntryPoint& entry, const Body
 Word record_and_run(Context& c, CallState& calls, const EntryPoint& entry, const Word* arguments) {
   if (calls.list_mode != 0 && entry.record != nullptr) {
     try {
-      calls.command = entry.name;
+      calls.current.command = entry.name;
       entry.record(c, entry, arguments);
     } catch (...) {
       take_error(&c);
@@ -114,7 +114,8 @@ void take_error(Context* c) {
   } catch (const std::length_error&) {
     raise_error(c, GL_OUT_OF_MEMORY, "there is not enough memory");
   } catch (const std::exception& error) {
-    const char* command = c != nullptr ? c->state<CallState>().command : "the window system";
+    const char* command =
+        c != nullptr ? c->state<CallState>().current.command : "the window system";
     report_unsupported(fmt::format("{}: {}", command, error.what()));
     raise_error(c, GL_INVALID_OPERATION, error.what());
   }
@@ -125,7 +126,7 @@ Word enter(const EntryPoint& entry, const Word* arguments) {
   if (c == nullptr) return 0;
   if ((entry.apis >> static_cast<int>(c->api) & 1) == 0) return refuse(entry.name);
   CallState& calls = c->state<CallState>();
-  ++calls.calls;
+  ++calls.current.number;
   const Word result = has_default_float_environment() ? run_locked(*c, calls, entry, arguments)
                                                       : run_shielded(*c, calls, entry, arguments);
   if (calls.messages_waiting) deliver_messages(*c);
@@ -146,7 +147,7 @@ void execute(Context& c, const EntryPoint& entry, const Replay& replay) {
 Word refuse(const char* name) {
   if (current == nullptr) return 0;
   report_unsupported(name);
-  current->state<CallState>().command = name;
+  current->state<CallState>().current.command = name;
   raise_error(current, GL_INVALID_OPERATION, "this context has no such command");
   deliver_messages(*current);
   return 0;

@@ -8,10 +8,15 @@
 
 namespace touchstone::gl {
 
+struct CallName {
+  std::uint64_t number = 0;  ///< Among the program's calls in the context, from 1.
+  const char* command = "";
+};
+
 /// What the dispatcher keeps for a context.
 struct CallState {
-  std::uint64_t calls = 0;   ///< Those that the program has made.
-  const char* command = "";  ///< The one that is running.
+  CallName current;        ///< The call that is running.
+  CallName first_waiting;  ///< The one that began the waiting vertices.
   bool in_primitive = false;
   bool vertices_waiting = false;  ///< From primitives that have ended and are not drawn yet.
   bool messages_waiting = false;  ///< For the debug callback.

@@ -24,9 +24,9 @@ VENDOR = re.compile(r"(ARB|EXT|OES|KHR|NV|APPLE)$")
 # The values of gl::EntryKind. The first that matches holds.
 KINDS = {
     "attribute": r"(Vertex|Color|SecondaryColor|Normal|(Multi)?TexCoord|VertexAttribI?)P?[1-4].*"
-    r"|(FogCoord|Index|Material)(ub|s|i|f|d)v?|EdgeFlagv?",
-    "primitive": r"Begin|End|ArrayElement|Eval(Coord|Point).*|CallLists?",
-    "reading": r"Get.*|Is.*|(Multi)?Draw(Arrays|(Range)?Elements).*|Rect.*|Flush|Finish",
+    r"|(FogCoord|Index)(ub|s|i|f|d)v?|EdgeFlagv?",
+    "primitive": r"Begin|End|ArrayElement|Rect.*|Eval(Coord|Point).*|CallLists?|Material.*",
+    "reading": r"Get(?!.*TexImage).*|Is.*|(Multi)?Draw(Arrays|(Range)?Elements).*",
     "changing": r".*",
 }
 

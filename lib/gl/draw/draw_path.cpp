@@ -1,0 +1,228 @@
+#include "gl/draw/draw_path.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/commands.hpp"
+#include "gl/context/debug.hpp"
+#include "gl/draw/feedback.hpp"
+#include "gl/draw/fragment_state.hpp"
+#include "gl/draw/frame_state.hpp"
+#include "gl/draw/queries.hpp"
+#include "gl/draw/stream.hpp"
+#include "gl/draw/transform_feedback.hpp"
+#include "gl/draw/vertex_feed.hpp"
+#include "gl/entry/dispatch.hpp"
+#include "gl/pixels/polygon_stipple.hpp"
+#include "gl/vertices/immediate.hpp"
+#include "gl/window/session.hpp"
+
+namespace touchstone::gl {
+namespace {
+
+// What a draw's state and programs depend on.
+struct DrawKey {
+  std::uint64_t revision = 0;
+  std::uint64_t attribute_revision = 0;
+  AttributeSet varying = 0;
+  AttributeSet homogeneous = 0;
+  int corners = 0;
+  GLenum culled = GL_NONE;
+
+  friend bool operator==(const DrawKey&, const DrawKey&) = default;
+};
+
+// What one draw leaves for the next, which most often has the same state.
+struct DrawCache {
+  std::uint64_t checked_revision = 0;  // Of the next two.
+  DrawSurface surface;
+  bool draws = false;
+
+  DrawKey key;  // Of the rest.
+  ProgramDraw draw;
+  ClipSpace space;
+  std::vector<ShadingInput> inputs;
+};
+
+bool check_state(Context& c) {
+  DrawCache& cache = c.state<DrawCache>();
+  if (cache.checked_revision != Context::revision()) {
+    cache.surface = draw_surface(c);
+    cache.draws = check_shading(c);
+    cache.checked_revision = Context::revision();
+  }
+  return cache.draws;
+}
+
+Rasterized rasterized_as(int corners, GLenum polygon_mode) {
+  if (corners == 1 || polygon_mode == GL_POINT) return Rasterized::points;
+  return corners == 2 || polygon_mode == GL_LINE ? Rasterized::lines : Rasterized::polygons;
+}
+
+void prepare(Context& c, DrawCache& cache, const VertexSource& source, int corners,
+             const Faces& faces) {
+  const DrawKey key{
+      Context::revision(), attribute_revision(c), source.varying, source.homogeneous, corners,
+      faces.culled};
+  if (key == cache.key) return;
+  cache.key = {};
+  cache.draw = {.state = fragment_state(c, cache.surface),
+                .attributes = std::move(cache.draw.attributes)};
+  set_rasterization(c, cache.surface, corners, faces, cache.draw);
+  const ViewportState& viewport = c.state<ViewportState>();
+  cache.space = clip_space(cache.surface, viewport.box, viewport.depth_range);
+  ShadingRequest request{.surface = cache.surface,
+                         .rasterized = rasterized_as(corners, faces.mode),
+                         .varying = source.varying};
+  request.homogeneous = source.homogeneous;
+  if (request.rasterized == Rasterized::polygons && c.state<PolygonState>().stipple) {
+    request.stipple = &c.state<PolygonStipple>().rows;
+  }
+  cache.inputs = shade(c, request, cache.draw);
+  cache.key = key;
+}
+
+void add_draw(const RenderPass& pass, const ProgramDraw& draw, const ClipSpace& space) {
+  const std::size_t varyings = draw.fragment ? varying_count(*draw.fragment.program()) : 0;
+  const std::size_t uniforms = draw.fragment ? draw.fragment.uniforms().size() : 0;
+  const std::size_t corners = std::size_t{draw.vertex_count} * draw.instances;
+  const std::size_t bytes = corners * (sizeof(Vertex) + 4 * varyings + 4) + 4 * uniforms;
+  commands_for(pass, bytes).draw(draw, space);
+}
+
+// A draw has one mask and one blend, so targets that differ in them are drawn apart. Only the last
+// of those draws changes depth or stencil, so that each finds the same fragments.
+void add_draws(Context& c, const DrawSurface& surface, const ProgramDraw& draw,
+               const ClipSpace& space) {
+  const RenderPass& whole = surface.pass;
+  if (!first_target(whole)) return;
+  if (whole.more_colors.empty()) return add_draw(whole, draw, space);
+  std::vector<TargetWrites> kinds;
+  for (std::size_t i = 0; i <= whole.more_colors.size(); ++i) {
+    const TargetWrites writes = target_writes(c, surface, i);
+    if (color_target(whole, i) != nullptr && std::ranges::count(kinds, writes) == 0) {
+      kinds.push_back(writes);
+    }
+  }
+  for (const TargetWrites& kind : kinds) {
+    RenderPass pass = whole;
+    for (std::size_t i = 1; i <= whole.more_colors.size(); ++i) {
+      if (target_writes(c, surface, i) != kind) pass.more_colors[i - 1].reset();
+    }
+    if (target_writes(c, surface, 0) != kind) {
+      pass.color = Texture::target(surface.size, whole.color->format(), whole.color->samples());
+    }
+    ProgramDraw part = draw;
+    set_writes(c, kind, part.state);
+    if (&kind != &kinds.back()) {
+      part.state.depth_write = part.state.counted = false;
+      if (part.state.stencil) part.state.stencil->write_mask = 0;
+      if (part.state.stencil_back) part.state.stencil_back->write_mask = 0;
+    }
+    add_draw(pass, part, space);
+  }
+}
+
+void rasterize(Context& c, const VertexSource& source, const PrimitiveList& primitives,
+               std::uint32_t instances, const Faces& faces) {
+  DrawCache& cache = c.state<DrawCache>();
+  prepare(c, cache, source, primitives.corners, faces);
+  ProgramDraw& draw = cache.draw;
+  if (is_capturing()) draw.name = draw_name(c);
+  draw.instances = instances;
+  draw.state.counted = count_samples(c);
+  const VertexFeed feed(c, source, primitives, cache.inputs, draw);
+  draw.joined_lines |= primitives.corners == 3;
+  add_draws(c, cache.surface, draw, cache.space);
+}
+
+}  // namespace
+
+std::string draw_name(Context& c) {
+  if (!is_capturing()) return {};
+  const CallState& calls = c.state<CallState>();
+  const CallName call = calls.vertices_waiting ? calls.first_waiting : calls.current;
+  return fmt::format("{}call {}: {}", debug_group_path(c), call.number, call.command);
+}
+
+bool is_rasterizing(Context& c) {
+  return !is_feeding_back(c) && !discards_primitives(c) && passes_condition(c);
+}
+
+bool check_draw(Context& c, GLenum mode) {
+  require_mode(c, mode);
+  const bool draws = check_state(c);
+  check_transform_feedback(c, mode);
+  return draws && passes_condition(c);
+}
+
+void draw_primitives(Context& c, const VertexSource& source, const PrimitiveList& primitives,
+                     std::uint32_t instances) {
+  if (primitives.size() == 0 || instances == 0 || !check_state(c)) return;
+  const DrawSurface& surface = c.state<DrawCache>().surface;
+  transform_feedback(c, surface, source, primitives, instances);
+  if (discards_primitives(c)) return;
+  if (is_feeding_back(c)) return feed_back(c, source, primitives);
+  const std::array<GLint, 4>& viewport = c.state<ViewportState>().box;
+  if (viewport[2] == 0 || viewport[3] == 0) return;
+  if (primitives.corners < 3) return rasterize(c, source, primitives, instances, {});
+
+  const PolygonState& polygon = c.state<PolygonState>();
+  const auto [front, back] = polygon.modes;
+  const GLenum culled = polygon.cull ? polygon.cull_face : GL_NONE;
+  if (culled == GL_NONE && front == back)
+    return rasterize(c, source, primitives, instances, {front});
+  if (is_one_of(culled, GL_NONE, GL_FRONT)) {
+    rasterize(c, source, primitives, instances, {back, GL_FRONT});
+  }
+  if (is_one_of(culled, GL_NONE, GL_BACK)) {
+    rasterize(c, source, primitives, instances, {front, GL_BACK});
+  }
+}
+
+void draw_rectangles(Context& c, std::span<const PixelRectangle> rectangles,
+                     const WindowVertex& raster) {
+  const DrawSurface surface = draw_surface(c);
+  if (rectangles.empty() || !check_shading(c)) return;
+  std::vector<Vec4> positions;
+  std::vector<Vec4> colors;
+  PrimitiveList triangles;
+  const auto to_clip = [](double place, int size) {
+    return static_cast<float>(2 * place / size - 1);
+  };
+  for (const PixelRectangle& each : rectangles) {
+    const auto first = static_cast<std::uint32_t>(positions.size());
+    for (const std::uint32_t corner : {0, 1, 2, 2, 1, 3})
+      triangles.indices.push_back(first + corner);
+    for (const float y : std::initializer_list<float>{std::min(each.bottom, each.top),
+                                                      std::max(each.bottom, each.top)}) {
+      for (const float x : std::initializer_list<float>{std::min(each.left, each.right),
+                                                        std::max(each.left, each.right)}) {
+        positions.push_back({to_clip(x, surface.size.width), to_clip(y, surface.size.height),
+                             to_clip(clamp_unit(each.depth), 1), 1});
+        colors.push_back(each.color);
+      }
+    }
+  }
+  VertexSource source;
+  source.set(Attribute::position, array_of(positions));
+  source.set(Attribute::color, array_of(colors));
+  const Vec4 fog{raster.fog_coordinate};
+  source.set(Attribute::secondary_color, constant_array(raster.secondary_color));
+  source.set(Attribute::fog_coordinate, constant_array(fog));
+  for (int unit = 0; unit < max_texture_coords; ++unit) {
+    source.set(Attribute::texture_coordinates + unit,
+               constant_array(raster.texture_coordinates[unit]));
+  }
+
+  ProgramDraw draw{.name = draw_name(c), .state = fragment_state(c, surface)};
+  draw.state.front_face = surface.top_first ? Winding::counter_clockwise : Winding::clockwise;
+  const std::vector<ShadingInput> inputs = shade(
+      c, {.surface = surface, .purpose = ShadingPurpose::pixels, .varying = source.varying}, draw);
+  const VertexFeed feed(c, source, triangles, inputs, draw);
+  add_draws(c, surface, draw,
+            clip_space(surface, {0, 0, surface.size.width, surface.size.height}, {0, 1}));
+}
+
+}  // namespace touchstone::gl

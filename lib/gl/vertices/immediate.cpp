@@ -1,0 +1,197 @@
+#include "gl/vertices/immediate.hpp"
+
+#include <cstring>
+#include <numeric>
+#include <utility>
+
+#include "gl/draw/draw_path.hpp"
+#include "gl/entry/dispatch.hpp"
+
+namespace touchstone::gl {
+namespace {
+
+// Waiting primitives are drawn once they have this many vertices, while those are still in cache.
+constexpr std::size_t enough_vertices = 8192;
+
+constexpr int index_of(Attribute attribute) { return static_cast<int>(attribute); }
+
+using AttributeValues = std::array<Vec4, attribute_count>;
+
+AttributeValues initial_values() {
+  AttributeValues values;
+  values.fill({0, 0, 0, 1});
+  values[index_of(Attribute::normal)] = {0, 0, 1, 1};
+  values[index_of(Attribute::color)] = {1, 1, 1, 1};
+  values[index_of(Attribute::color_index)] = values[index_of(Attribute::edge_flag)] = {1, 0, 0, 1};
+  for (const int side : {0, 1}) {
+    values[index_of(Attribute::material_ambient + side)] = {0.2F, 0.2F, 0.2F, 1};
+    values[index_of(Attribute::material_diffuse + side)] = {0.8F, 0.8F, 0.8F, 1};
+  }
+  return values;
+}
+
+bool same_bits(const Vec4& a, const Vec4& b) { return std::memcmp(&a, &b, sizeof a) == 0; }
+
+struct Immediate {
+  explicit Immediate(Context& c) : calls(c.state<CallState>()) { types.fill(GL_FLOAT); }
+
+  [[nodiscard]] std::size_t vertex_count() const { return arrays[0].size(); }
+
+  CallState& calls;
+  AttributeValues current = initial_values();
+  std::array<GLenum, attribute_count> types{};
+  std::uint64_t revision = 0;
+
+  // The waiting vertices. An attribute gets an array only once it differs between them.
+  std::array<std::vector<Vec4>, attribute_count> arrays;
+  AttributeSet varying = 0;  // Besides the position.
+  AttributeSet homogeneous = 0;
+  // The attributes without an array that have been set since the last vertex, and what they were.
+  AttributeSet changed = 0;
+  AttributeValues earlier{};
+  PrimitiveList primitives;
+
+  // The open primitive.
+  GLenum mode = GL_POINTS;
+  bool draws = false;
+  std::size_t start = 0;
+  std::vector<std::uint32_t> numbers;  // Room for those of its vertices.
+};
+
+[[gnu::noinline]] void start_arrays(Immediate& state) {
+  for_each_attribute(std::exchange(state.changed, 0), [&](Attribute attribute) {
+    const int i = index_of(attribute);
+    if (same_bits(state.earlier[i], state.current[i])) return;
+    state.arrays[i].assign(state.vertex_count(), state.earlier[i]);
+    state.varying |= bit(attribute);
+    if (state.earlier[i][3] != 1) state.homogeneous |= bit(attribute);
+  });
+}
+
+void add_vertex(Immediate& state, const Vec4& position) {
+  if (state.changed != 0) start_arrays(state);
+  for_each_attribute(state.varying, [&](Attribute attribute) {
+    const Vec4& value = state.current[index_of(attribute)];
+    state.arrays[index_of(attribute)].push_back(value);
+    if (value[3] != 1) state.homogeneous |= bit(attribute);
+  });
+  state.arrays[0].push_back(position);
+  if (position[3] != 1) state.homogeneous |= bit(Attribute::position);
+}
+
+// Gives the attributes without arrays the values that the waiting vertices have, or gives them
+// back.
+void swap_changed(Immediate& state) {
+  if (state.changed != 0) ++state.revision;
+  for_each_attribute(state.changed, [&](Attribute attribute) {
+    std::swap(state.current[index_of(attribute)], state.earlier[index_of(attribute)]);
+  });
+}
+
+void forget_vertices(Immediate& state) {
+  for_each_attribute(state.varying | bit(Attribute::position),
+                     [&](Attribute attribute) { state.arrays[index_of(attribute)].clear(); });
+  state.varying = state.homogeneous = state.changed = 0;
+  state.primitives.indices.clear();
+  state.primitives.edge_flags.clear();
+  state.primitives.joined = false;
+  state.calls.vertices_waiting = false;
+}
+
+Replay save_current(Context& c) {
+  const Immediate& state = c.state<Immediate>();
+  return [values = state.current, types = state.types](Context& later) {
+    for (int i = 0; i < index_of(Attribute::material_ambient); ++i) {
+      set_typed_value(later, static_cast<Attribute>(i), values[i], types[i]);
+    }
+  };
+}
+
+const Chapter current_chapter{{.groups = {{GL_CURRENT_BIT, save_current}}}};
+
+}  // namespace
+
+const Vec4& current_value(Context& c, Attribute attribute) {
+  return c.state<Immediate>().current[index_of(attribute)];
+}
+
+AttributeArray current_array(Context& c, Attribute attribute) {
+  return constant_array(current_value(c, attribute),
+                        c.state<Immediate>().types[index_of(attribute)]);
+}
+
+std::uint64_t attribute_revision(Context& c) { return c.state<Immediate>().revision; }
+
+void set_typed_value(Context& c, Attribute attribute, const Vec4& value, GLenum type) {
+  Immediate& state = c.state<Immediate>();
+  const int i = index_of(attribute);
+  state.types[i] = type;
+  if (attribute == Attribute::position && state.calls.in_primitive) return add_vertex(state, value);
+  if (same_bits(state.current[i], value)) return;
+  // A material that differs between vertices needs a larger program than two draws do.
+  if (attribute >= Attribute::material_ambient && !state.calls.in_primitive)
+    draw_waiting_vertices(c);
+  const AttributeSet noted = state.varying | state.changed | bit(Attribute::position);
+  if (state.vertex_count() != 0 && (noted & bit(attribute)) == 0) {
+    state.changed |= bit(attribute);
+    state.earlier[i] = state.current[i];
+  }
+  state.current[i] = value;
+  ++state.revision;
+}
+
+void set_current_value(Context& c, Attribute attribute, const Vec4& value) {
+  set_typed_value(c, attribute, value, GL_FLOAT);
+}
+
+void draw_waiting_vertices(Context& c) {
+  Immediate& state = c.state<Immediate>();
+  if (!state.calls.vertices_waiting || state.calls.in_primitive) return;
+  VertexSource source;
+  for_each_attribute(state.varying | bit(Attribute::position), [&](Attribute attribute) {
+    const int i = index_of(attribute);
+    source.set(attribute, array_of(state.arrays[i], state.types[i]));
+  });
+  source.homogeneous = state.homogeneous;
+  swap_changed(state);
+  try {
+    draw_primitives(c, source, state.primitives);
+  } catch (...) {
+    take_error(&c);
+  }
+  swap_changed(state);
+  forget_vertices(state);
+}
+
+void glBegin(Context& c, GLenum mode) {
+  Immediate& state = c.state<Immediate>();
+  require(!state.calls.in_primitive, GL_INVALID_OPERATION, "it is between glBegin and glEnd");
+  state.draws = check_draw(c, mode);
+  if (state.primitives.corners != corners_of(mode) || !state.draws) draw_waiting_vertices(c);
+  if (!state.calls.vertices_waiting) state.calls.first_waiting = state.calls.current;
+  state.primitives.corners = corners_of(mode);
+  state.mode = mode;
+  state.start = state.vertex_count();
+  state.calls.in_primitive = true;
+}
+
+void glEnd(Context& c) {
+  Immediate& state = c.state<Immediate>();
+  require(state.calls.in_primitive, GL_INVALID_OPERATION, "there is no glBegin before it");
+  state.calls.in_primitive = false;
+  if (!state.draws) return forget_vertices(state);
+  state.calls.vertices_waiting = true;
+  state.numbers.resize(state.vertex_count() - state.start);
+  std::iota(state.numbers.begin(), state.numbers.end(), static_cast<std::uint32_t>(state.start));
+
+  constexpr Attribute edge = Attribute::edge_flag;
+  AttributeArray edge_flags = array_of(state.arrays[index_of(edge)]);
+  if ((state.varying & bit(edge)) == 0) {
+    const bool is_changed = (state.changed & bit(edge)) != 0;
+    edge_flags = constant_array((is_changed ? state.earlier : state.current)[index_of(edge)]);
+  }
+  add_primitive(c, state.mode, state.numbers, &edge_flags, state.primitives);
+  if (state.vertex_count() >= enough_vertices) draw_waiting_vertices(c);
+}
+
+}  // namespace touchstone::gl

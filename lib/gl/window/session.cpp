@@ -1,0 +1,165 @@
+#include "gl/window/session.hpp"
+
+#include <dlfcn.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <set>
+#include <utility>
+
+#include "gl/draw/stream.hpp"
+#include "gl/entry/dispatch.hpp"
+#include "gl/window/capture.hpp"
+#include "touchstone/frame_file.hpp"
+#include "touchstone/image_io.hpp"
+
+namespace touchstone::gl {
+namespace {
+
+std::string setting(const char* name) {
+  const char* text = std::getenv(name);
+  return text != nullptr ? text : "";
+}
+
+// What is saved of a frame.
+struct Shot {
+  Image pixels;
+  bool top_first = true;
+  std::optional<Frame> frame;
+};
+
+struct Session {
+  const std::string picture_file = setting("TOUCHSTONE_GL_PICTURE");
+  const std::string capture_file = setting("TOUCHSTONE_GL_CAPTURE");
+  const std::string report_file = setting("TOUCHSTONE_GL_REPORT");
+  const long last_frame = std::atol(setting("TOUCHSTONE_GL_FRAME").c_str());  // 0 if there is none.
+
+  bool has_context = false;
+  bool has_swapped = false;
+  long frames = 0;
+  Capture capture;
+  std::optional<Shot> latest;
+  pid_t shooter = 0;  // The process that took it.
+
+  std::mutex unsupported_mutex;
+  std::set<std::string, std::less<>> unsupported;
+
+  [[nodiscard]] bool wants_shots() const { return !picture_file.empty() || !capture_file.empty(); }
+  [[nodiscard]] bool wants_next_frame() const {
+    return last_frame == 0 || frames + 1 == last_frame;
+  }
+};
+
+Session& session() {
+  static auto* const the_session = new Session;  // A program may still draw while it exits.
+  return *the_session;
+}
+
+// The file is opened each time, since several processes may add to it.
+void report(std::string line) {
+  if (session().report_file.empty()) return;
+  std::ranges::replace(line, '\n', ' ');
+  if (std::FILE* file = std::fopen(session().report_file.c_str(), "ae")) {
+    std::fputs((line + '\n').c_str(), file);
+    std::fclose(file);
+  }
+}
+
+void report_failure(const std::exception& error) {
+  std::fprintf(stderr, "touchstone: %s\n", error.what());
+  report(fmt::format("failed {}", error.what()));
+}
+
+void save_latest() {
+  Session& s = session();
+  if (!s.latest || s.shooter != ::getpid()) return;
+  Image& image = s.latest->pixels;
+  for (int y = 0; !s.latest->top_first && y < image.height() / 2; ++y) {
+    std::ranges::swap_ranges(image.row(y), image.row(image.height() - 1 - y));
+  }
+  for (Rgba8& pixel : image.pixels()) pixel.a = 255;
+  try {
+    if (!s.picture_file.empty()) save_image(s.picture_file, image);
+    if (s.latest->frame) save_frame(*s.latest->frame, s.capture_file);
+    report(fmt::format("saved {}", s.frames));
+  } catch (const std::exception& error) {
+    report_failure(error);
+  }
+  s.latest.reset();
+}
+
+void take_shot(const TextureRef& picture, bool top_first) {
+  Session& s = session();
+  [[maybe_unused]] static const int saves_at_exit = std::atexit([] {
+    const std::lock_guard lock(driver_mutex());
+    save_latest();
+  });
+  s.latest.reset();
+  Shot shot{read_target(picture).color, top_first, std::nullopt};
+  if (!s.capture_file.empty()) shot.frame = s.capture.finish(picture, shot.pixels, top_first);
+  s.latest = std::move(shot);
+  s.shooter = ::getpid();
+}
+
+void end_frame(const TextureRef& picture) {
+  Session& s = session();
+  try {
+    if (s.wants_shots() && s.wants_next_frame()) take_shot(picture, true);
+  } catch (const std::exception& error) {
+    report_failure(error);
+  }
+  finish_commands();
+  s.capture = {};
+  static void* const pinned_clock = ::dlsym(RTLD_DEFAULT, "touchstone_swapped");
+  if (pinned_clock != nullptr) reinterpret_cast<void (*)()>(pinned_clock)();
+  if (++s.frames != s.last_frame) return;
+  save_latest();
+  std::fflush(nullptr);
+  ::_exit(0);
+}
+
+}  // namespace
+
+SoftwareOptions device_options() {
+  return {.threads = std::atoi(setting("TOUCHSTONE_GL_THREADS").c_str()),
+          .simd = setting("TOUCHSTONE_GL_SIMD")};
+}
+
+void report_unsupported(std::string_view what) {
+  constexpr std::size_t most_reports = 100;
+  Session& s = session();
+  const std::lock_guard lock(s.unsupported_mutex);
+  if (s.unsupported.size() == most_reports || !s.unsupported.emplace(what).second) return;
+  std::fputs(fmt::format("touchstone: unsupported: {}\n", what).c_str(), stderr);
+  report(fmt::format("unsupported {}", what));
+}
+
+void note_context() {
+  if (!std::exchange(session().has_context, true)) report("context");
+}
+
+void note_swap(const TextureRef& picture) {
+  session().has_swapped = true;
+  end_frame(picture);
+}
+
+void note_front_buffer(const TextureRef& picture) {
+  if (!session().has_swapped) end_frame(picture);
+}
+
+bool wants_read_backs() {
+  return session().wants_shots() && session().last_frame == 0 && session().frames == 0;
+}
+
+void note_read_back(const TextureRef& picture, bool top_first) { take_shot(picture, top_first); }
+
+bool is_capturing() { return !session().capture_file.empty(); }
+
+void capture_commands(const Frame& frame, Device& device) {
+  if (session().wants_next_frame()) session().capture.add(frame, device);
+}
+
+}  // namespace touchstone::gl
