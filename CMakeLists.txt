@@ -29,6 +29,7 @@ endif()
 include(GNUInstallDirs)
 include(lib/cmake/golden_tests.cmake)
 include(lib/cmake/matchers.cmake)
+include(lib/cmake/opengl_tests.cmake)
 include(lib/cmake/targets.cmake)
 add_subdirectory(lib)
 

@@ -24,6 +24,7 @@ MAY_INCLUDE: dict[str, tuple[str, ...]] = {
     "software": ("program/",),
     "bounds": ("program/", "software/"),
     "vulkan": ("program/", "compiler/", "image/", "geometry/polygon_clipper.hpp"),
+    "launch": (),
     "scene": ("geometry/",),
     "model": ("geometry/", "scene/"),
     "formats": ("image/", "program/", "model/asset/", "model/script/", "scene/checks.hpp"),
@@ -34,7 +35,7 @@ MAY_INCLUDE: dict[str, tuple[str, ...]] = {
     "glsl": ("program/",),
     "gl": ("geometry/", "glsl/", "program/", "image/blocks/", "compiler/"),
     "c": (),
-    "cli": ("formats/json/json.hpp",),
+    "cli": ("formats/json/json.hpp", "launch/process.hpp"),
 }
 
 INCLUDE = re.compile(r'^\s*#\s*include\s*["<]([^">]+)', re.MULTILINE)

@@ -1,4 +1,4 @@
-// Anything that can be drawn: a frame file, a scene file or a model, made ready for a device.
+// Anything that can be drawn: a frame or scene file, a model or a trace, made ready for a device.
 #pragma once
 
 #include <cstdint>
@@ -15,6 +15,7 @@
 #include "touchstone/frame.hpp"
 #include "touchstone/ignore.hpp"
 #include "touchstone/limits.hpp"
+#include "touchstone/opengl.hpp"
 #include "touchstone/space.hpp"
 #include "touchstone/view.hpp"
 
@@ -42,6 +43,12 @@ struct InputOptions {
   std::optional<std::string> animation{};
   std::optional<double> time{};
   bool mark_missing_pictures = false;  ///< As in ImportOptions.
+
+  // These are for a trace, which is replayed as it is loaded.
+  std::optional<int> frame{};  ///< As in RecordingOptions.
+  std::string simd{};          ///< As in SoftwareOptions.
+  /// Makes a frame that only copies the picture. That is quicker, but has no draws to judge by.
+  bool picture_only = false;
 };
 
 /// What turns a device's image into the finished picture. By default, nothing.
@@ -74,10 +81,13 @@ struct Input {
   /// Its bounds are too wide on purpose, so a GPU's picture may pass with any share unproven.
   bool unprovable = false;
   std::vector<Animation> animations{};  ///< For a model: all that it has.
+  bool from_opengl = false;             ///< Its draws were made by the OpenGL driver.
+  std::optional<TraceMoment> moment{};  ///< For a trace.
 };
 
-/// Loads a model (.gltf, .glb, .obj), or a frame or scene file, which its version key tells apart.
-/// Throws Error, naming the file and the place, for bad input or an option that does not apply.
+/// Loads a model (.gltf, .glb, .obj), a .trace, or a frame or scene file, which its version key
+/// tells apart. Throws Error, naming the file and the place, for bad input or an option that does
+/// not apply.
 TOUCHSTONE_API Input load_input(const std::filesystem::path& file,
                                 const InputOptions& options = {});
 

@@ -67,6 +67,7 @@ class Command {
 };
 
 std::unique_ptr<Command> make_render_command();
+std::unique_ptr<Command> make_run_command();
 std::unique_ptr<Command> make_test_command();
 std::unique_ptr<Command> make_report_command();
 std::unique_ptr<Command> make_approve_command();

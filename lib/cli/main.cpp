@@ -8,6 +8,7 @@ int main(int count, char** words) {
   using namespace touchstone::cli;  // NOLINT(google-build-using-namespace)
   const std::array commands{
       make_render_command(),   //
+      make_run_command(),      //
       make_test_command(),     //
       make_report_command(),   //
       make_approve_command(),  //

@@ -7,8 +7,8 @@
 namespace touchstone::cli {
 
 void InputArguments::declare(Arguments& arguments) {
-  arguments.add({"INPUT", "", "A frame file, a scene file, or a model (.gltf, .glb, .obj)", true},
-                file);
+  arguments.add(
+      {"INPUT", "", "A frame or scene file, a model (.gltf, .glb, .obj) or a .trace", true}, file);
   arguments.add({"--size", "WxH", "The picture's size, for a scene or model"}, options.size);
   arguments.add({"--background", "COLOR", "#rrggbb, #rrggbbaa, black, white or transparent"},
                 options.background);
@@ -22,6 +22,7 @@ void InputArguments::declare(Arguments& arguments) {
                 options.animation);
   arguments.add({"--time", "SECONDS", "The moment of it to draw (default: the model at rest)"},
                 options.time);
+  arguments.add({"--frame", "N", "A trace's Nth swap (default: the last)"}, options.frame);
   arguments.add({"--look", "LOOK", "reference; or, on Vulkan, enhanced or classic"}, options.look);
   arguments.add({"--effect", "FILE.frag", "A post effect, on Vulkan; may be repeated"},
                 options.effects);
@@ -58,9 +59,7 @@ void DeviceArguments::declare(Arguments& arguments) {
   arguments.add({"--gpu", "NAME", "Part of the name of the Vulkan device (default: the best)"},
                 gpu);
   arguments.flag("--require-device", "Exit 1, not 77, if the device is missing", required);
-  declare_threads(arguments, software.threads);
-  arguments.add({"--simd", "NAME", "One that `touchstone devices` lists (default: the best)"},
-                software.simd);
+  declare_software(arguments, software);
 }
 
 void DeviceArguments::check() const {
@@ -123,6 +122,12 @@ void declare_view_style(Arguments& arguments, View& view) {
 void declare_threads(Arguments& arguments, int& threads) {
   arguments.add({"--threads", "N", "How many (default: the cores that the process may use)"},
                 threads);
+}
+
+void declare_software(Arguments& arguments, SoftwareOptions& software) {
+  declare_threads(arguments, software.threads);
+  arguments.add({"--simd", "NAME", "One that `touchstone devices` lists (default: the best)"},
+                software.simd);
 }
 
 void declare_folders(Arguments& arguments, GoldenFolders& folders) {

@@ -55,6 +55,8 @@ struct BoundsArguments {
 /// --up and --orthographic.
 void declare_view_style(Arguments& arguments, View& view);
 void declare_threads(Arguments& arguments, int& threads);
+/// --threads and --simd.
+void declare_software(Arguments& arguments, SoftwareOptions& software);
 void declare_folders(Arguments& arguments, GoldenFolders& folders);
 
 }  // namespace touchstone::cli

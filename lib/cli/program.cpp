@@ -17,6 +17,7 @@ namespace {
 
 constexpr std::string_view overview = R"(Start with:
   touchstone render ship.glb -o ship.png   draw a model, a scene file or a frame file
+  touchstone run -- ./my_tests             run an OpenGL program on the reference
   touchstone test                          compare all of scenes/ with golden/
   touchstone approve --all                 accept the new pictures
   touchstone COMMAND --help                options and examples
@@ -142,7 +143,8 @@ Exit parse_and_run(std::span<const std::unique_ptr<Command>> commands,
   } catch (const CLI::ParseError& error) {
     if (words.size() == 1) print(stderr, app.help() + '\n');
     if (chosen != nullptr) abandon(*chosen, *app.get_subcommands().front(), Console(false));
-    json = std::ranges::find(words, std::string_view("--json")) != words.end();
+    const auto own_end = std::ranges::find(words, std::string_view("--"));
+    json = std::find(words.begin(), own_end, std::string_view("--json")) != own_end;
     return fail(Console(json), usage_error(app, error), Exit::bad_input);
   }
   return run(*chosen, Console(json));

@@ -172,7 +172,7 @@ review the failures, then fix them or run `touchstone approve`.)"};
 
   [[nodiscard]] Exit no_match(const Console& console) const {
     console.error(
-        fmt::format("{}: no scene matched; scenes are named *.frame.json or *.scene.json, "
+        fmt::format("{}: no scene matched; scenes are named *.frame.json, *.scene.json or *.trace, "
                     "and models *.gltf, *.glb or *.obj",
                     options_.selection.folder.string()));
     return Exit::failed;

@@ -48,11 +48,7 @@ function(touchstone_add_golden_tests)
   _touchstone_default(arg_PREFIX golden.)
   cmake_path(ABSOLUTE_PATH arg_OUT BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" NORMALIZE)
 
-  # The tests need the program, even if Touchstone's folder was added with EXCLUDE_FROM_ALL.
-  get_target_property(program touchstone::cli ALIASED_TARGET)
-  if(program)
-    set_property(TARGET ${program} PROPERTY EXCLUDE_FROM_ALL FALSE)
-  endif()
+  _touchstone_build_with_all(touchstone::cli touchstone::gl)
   _touchstone_add_discovery()
 endfunction()
 
@@ -89,6 +85,18 @@ function(_touchstone_add_discovery)
   endforeach()
   file(GENERATE OUTPUT "${folder}/devices.cmake" CONTENT "${folders}")
   set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES "${folder}/devices.cmake")
+endfunction()
+
+# Tests need these targets, even if Touchstone's folder was added with EXCLUDE_FROM_ALL.
+function(_touchstone_build_with_all)
+  foreach(name IN LISTS ARGN)
+    if(TARGET ${name})
+      get_target_property(own ${name} ALIASED_TARGET)
+      if(own)
+        set_property(TARGET ${own} PROPERTY EXCLUDE_FROM_ALL FALSE)
+      endif()
+    endif()
+  endforeach()
 endfunction()
 
 function(_touchstone_default variable value)

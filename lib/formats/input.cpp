@@ -26,7 +26,9 @@ void check_options(const InputOptions& options) {
   }
 }
 
-Input load_frame_input(const Field& root, const InputOptions& options) {
+// `what` is an input whose draws are in pixels.
+void refuse_scene_options(const std::filesystem::path& file, std::string_view what,
+                          const InputOptions& options) {
   for (const auto& [given, name] : {std::pair(options.size.has_value(), "size"),
                                     {options.background.has_value(), "background"},
                                     {options.supersample.has_value(), "supersample"},
@@ -37,11 +39,31 @@ Input load_frame_input(const Field& root, const InputOptions& options) {
                                     {options.view.up.has_value(), "up"},
                                     {options.view.orthographic, "orthographic"}}) {
     if (given) {
-      root.fail(fmt::format(
-          "the option `{}` is for scenes and models; a frame file's draws are already in pixels",
-          name));
+      throw Error(fmt::format(
+          "{}: the option `{}` is for scenes and models; {} draws are already in pixels",
+          file.string(), name, what));
     }
   }
+}
+
+Input load_trace_input(const std::filesystem::path& file, const InputOptions& options) {
+  refuse_scene_options(file, "a trace's", options);
+  if (options.look.value_or(Look::reference) != Look::reference) {
+    throw Error(file.string() + ": expected no look, since a trace has its own passes");
+  }
+  Recording recording = record_trace(
+      file,
+      {options.frame, !options.picture_only, {options.threads, options.simd}, options.limits});
+  if (!recording.frame) {
+    FrameBuilder builder(recording.picture.size(), options.limits);
+    recording.frame =
+        builder.copy({Texture::create(std::move(recording.picture), Mips::none)}).finish();
+  }
+  return {.frame = *std::move(recording.frame), .from_opengl = true, .moment = recording.moment};
+}
+
+Input load_frame_input(const Field& root, const InputOptions& options) {
+  refuse_scene_options(root.file(), "a frame file's", options);
   Input input = read_frame_file(root, texture_options(options));
   if (options.look.value_or(Look::reference) != Look::reference) {
     input.frame = with_look(input.frame, look_settings(*options.look));
@@ -57,6 +79,8 @@ Input load_model_input(const std::filesystem::path& file, const InputOptions& op
 }
 
 Input read_input(const std::filesystem::path& file, const InputOptions& options) {
+  if (is_trace_file(file)) return load_trace_input(file, options);
+  if (options.frame) throw Error(file.string() + ": the option `frame` is for traces");
   if (is_model_file(file)) return load_model_input(file, options);
   const JsonDocument document = JsonDocument::load(file, options.limits);
   const Field root = document.root();

@@ -25,6 +25,10 @@ function(touchstone_generate_gl job)
 endfunction()
 
 add_library(touchstone_gl MODULE ${sources})
+add_library(touchstone::gl ALIAS touchstone_gl)
+# It lies among the modules, where the library looks for it.
+get_target_property(module_folder touchstone_clock LIBRARY_OUTPUT_DIRECTORY)
+set_target_properties(touchstone_gl PROPERTIES EXPORT_NAME gl LIBRARY_OUTPUT_DIRECTORY ${module_folder})
 touchstone_configure_target(touchstone_gl)
 touchstone_generate_gl(enums OUTPUTS gl_enums.hpp)
 touchstone_generate_gl(entries OUTPUTS gl_entries.cpp gl_refusals.cpp gl_tables.cpp
@@ -46,6 +50,8 @@ add_custom_command(TARGET touchstone_gl POST_BUILD
           ${vendor_folder}/libGLX_touchstone.so.0
   COMMAND ${CMAKE_COMMAND} -E create_symlink ../$<TARGET_FILE_NAME:touchstone_gl>
           ${vendor_folder}/libEGL_touchstone.so.0
+  COMMAND ${CMAKE_COMMAND} -E create_symlink ../$<TARGET_FILE_NAME:touchstone_clock>
+          ${vendor_folder}/$<TARGET_FILE_NAME:touchstone_clock>
   COMMAND ${CMAKE_COMMAND} -E copy_if_different ${CMAKE_CURRENT_SOURCE_DIR}/egl_vendor.json
           ${vendor_folder}
   VERBATIM)

@@ -42,6 +42,14 @@ if(TOUCHSTONE_MESH_CODECS)
   add_dependencies(touchstone touchstone_mesh_codecs)
 endif()
 
+if(TOUCHSTONE_OPENGL)
+  touchstone_add_module(clock ${CMAKE_DL_LIBS})
+  add_dependencies(touchstone touchstone_clock)
+  # It is loaded into other people's programs, before a sanitizer's run time could be.
+  target_compile_options(touchstone_clock PRIVATE -fno-sanitize=all -U_FORTIFY_SOURCE)
+  target_link_options(touchstone_clock PRIVATE -fno-sanitize=all)
+endif()
+
 if(TOUCHSTONE_SHADER_COMPILER)
   find_package(Threads REQUIRED)  # glslang's file uses it without finding it.
   find_package(glslang CONFIG REQUIRED)

@@ -212,10 +212,12 @@ class FrameReader {
 Input read_frame_file(const Field& root, const TextureOptions& textures) {
   const FloatEnvironment environment;
   read_version(root, "frame", frame_file_version);
-  root.check_keys({"frame", "size", "textures", "draws", "finish", "ignore", "unprovable"});
+  root.check_keys(
+      {"frame", "size", "textures", "draws", "finish", "ignore", "unprovable", "opengl"});
   std::vector<std::string> warnings;
   Input input{FrameReader(root, textures, warnings).read()};
   input.warnings = std::move(warnings);
+  root.read("opengl", input.from_opengl, &Field::boolean);
   if (const auto finish = root.find("finish")) {
     input.finish = read_finish(*finish, input.frame.size());
   }

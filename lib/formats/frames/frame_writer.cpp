@@ -125,6 +125,7 @@ class FrameWriter {
       text += fmt::format("  \"ignore\": {},\n", write_ignored(input.ignore, side_files_).text());
     }
     if (input.unprovable) text += "  \"unprovable\": true,\n";
+    if (input.from_opengl) text += "  \"opengl\": true,\n";
     if (!textures_.empty()) text += fmt::format("  \"textures\": {{{}\n  }},\n", texture_lines());
     text += "  \"draws\": [";
     constexpr std::string_view ending = "\n  ]\n}\n";
@@ -274,8 +275,10 @@ void save(const Input& input, const fs::path& file, std::uint64_t most_bytes) {
 
 // Makes the checks that load_input will, with the default limits, other than of the text's length.
 void check_loadable(const Input& input, const fs::path& file) {
-  if (is_model_file(file)) {
-    throw Error("expected a name such as NAME.frame.json, since this would be read as a model");
+  if (is_model_file(file) || is_trace_file(file)) {
+    throw Error(
+        fmt::format("expected a name such as NAME.frame.json, since this would be read as a {}",
+                    is_trace_file(file) ? "trace" : "model"));
   }
   FrameBuilder within_limits = FrameBuilder::onto(input.frame.main_pass());
   for (const Command& command : input.frame.commands()) within_limits.add(command);

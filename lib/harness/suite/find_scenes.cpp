@@ -37,7 +37,7 @@ Scenes name_files(const std::vector<std::string>& files) {
   for (const std::string& file : files) {
     std::optional<std::string> name = without_suffix(file, frame_suffix);
     if (!name) name = without_suffix(file, scene_suffix);
-    if (!name && is_model_file(file)) name = without_extension(file);
+    if (!name && (is_model_file(file) || is_trace_file(file))) name = without_extension(file);
     if (name) scenes.push_back({*name, file});
   }
   std::map<std::string, int> uses;
@@ -69,8 +69,8 @@ Scenes with_views(const Scenes& scenes, const std::vector<ViewAngles>& views) {
 std::vector<std::string> files_for(const fs::path& folder, const std::string& name) {
   std::set<std::string> stems{name, without_view(name)};
   if (is_model_file(without_view(name))) stems.insert(without_extension(without_view(name)));
-  const std::array<std::string_view, 5> suffixes{frame_suffix, scene_suffix, ".gltf", ".glb",
-                                                 ".obj"};
+  const std::array<std::string_view, 6> suffixes{frame_suffix, scene_suffix, ".trace",
+                                                 ".gltf",      ".glb",       ".obj"};
   std::vector<std::string> files;
   for (const std::string& stem : stems) {
     for (const std::string_view suffix : suffixes) {

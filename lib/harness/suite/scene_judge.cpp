@@ -138,6 +138,8 @@ Input SceneJudge::load(const SceneFile& scene, const Allowance& allowance, Prove
   InputOptions input_options = is_model_file(scene.file) ? options_.model : InputOptions();
   if (scene.view) input_options.view.angles = scene.view;
   input_options.threads = allowance.threads;
+  input_options.simd = options_.software.simd;
+  input_options.picture_only = !options_.make_gpu && options_.shots.empty();
   input_options.limits = options_.limits;
   if (allowance.memory_bytes)
     input_options.limits = within(options_.limits, *allowance.memory_bytes);

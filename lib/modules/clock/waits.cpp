@@ -1,0 +1,139 @@
+// Sleeps and time-outs move the pinned time on, and deadlines in it become real ones.
+#include <poll.h>
+#include <pthread.h>
+#include <semaphore.h>
+#include <sys/epoll.h>
+#include <sys/select.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+
+#include "modules/clock/pinned_time.hpp"
+
+namespace touchstone::pinned {
+namespace {
+
+constexpr Nanoseconds millisecond = second / 1000;
+
+int sleep_for(Nanoseconds length) {
+  // Even a pacing thread gives the others a moment, since it may be waiting for one of them.
+  timespec left =
+      to_timespec(std::max<Nanoseconds>(is_pacing() ? std::min(length, millisecond) : length, 0));
+  const int interrupted = TOUCHSTONE_NEXT(clock_nanosleep)(CLOCK_MONOTONIC, 0, &left, nullptr);
+  note_waited(length);
+  return interrupted;
+}
+
+// `ready` is the number of things that ended the wait early.
+int after_polling(int ready, Nanoseconds timeout) {
+  if (ready == 0 && timeout > 0) note_waited(timeout);
+  return ready;
+}
+
+// A pinned date is far larger than any pinned time since boot, which tells the two clocks apart.
+Nanoseconds time_until(const timespec& deadline) {
+  const Nanoseconds given = to_nanoseconds(deadline);
+  const bool is_date = given > origin_of(CLOCK_REALTIME) / 2;
+  return given - origin_of(is_date ? CLOCK_REALTIME : CLOCK_MONOTONIC) - peek_time();
+}
+
+// `wait` takes a deadline on the real monotonic clock, and returns whether that has passed.
+template <typename Wait>
+void wait_until(const timespec& deadline, const Wait& wait) {
+  const Nanoseconds length = std::max<Nanoseconds>(time_until(deadline), 0);
+  timespec now{};
+  ::syscall(SYS_clock_gettime, CLOCK_MONOTONIC, &now);
+  if (wait(to_timespec(to_nanoseconds(now) + length))) note_waited(length);
+}
+
+}  // namespace
+}  // namespace touchstone::pinned
+
+using namespace touchstone::pinned;  // NOLINT(google-build-using-namespace)
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the C library's are reserved.
+
+TOUCHSTONE_REPLACES int clock_nanosleep(clockid_t /*clock*/, int flags, const timespec* time,
+                                        timespec* left) {
+  const int error =
+      sleep_for((flags & TIMER_ABSTIME) != 0 ? time_until(*time) : to_nanoseconds(*time));
+  if (left != nullptr && error != 0) *left = {};
+  return error;
+}
+
+TOUCHSTONE_REPLACES int nanosleep(const timespec* time, timespec* left) {
+  const int error = clock_nanosleep(CLOCK_MONOTONIC, 0, time, left);
+  if (error != 0) errno = error;
+  return error != 0 ? -1 : 0;
+}
+
+TOUCHSTONE_REPLACES int usleep(useconds_t microseconds) {
+  const timespec time = to_timespec(Nanoseconds{microseconds} * 1000);
+  return nanosleep(&time, nullptr);
+}
+
+TOUCHSTONE_REPLACES unsigned sleep(unsigned seconds) {
+  sleep_for(seconds * second);
+  return 0;
+}
+
+TOUCHSTONE_REPLACES int poll(pollfd* files, nfds_t count, int milliseconds) {
+  static const auto next = TOUCHSTONE_NEXT(poll);
+  return after_polling(next(files, count, milliseconds), milliseconds * millisecond);
+}
+
+TOUCHSTONE_REPLACES int ppoll(pollfd* files, nfds_t count, const timespec* timeout,
+                              const sigset_t* signals) {
+  static const auto next = TOUCHSTONE_NEXT(ppoll);
+  return after_polling(next(files, count, timeout, signals),
+                       timeout != nullptr ? to_nanoseconds(*timeout) : 0);
+}
+
+TOUCHSTONE_REPLACES int epoll_wait(int set, epoll_event* events, int count, int milliseconds) {
+  static const auto next = TOUCHSTONE_NEXT(epoll_wait);
+  return after_polling(next(set, events, count, milliseconds), milliseconds * millisecond);
+}
+
+TOUCHSTONE_REPLACES int select(int count, fd_set* reading, fd_set* writing, fd_set* failing,
+                               timeval* timeout) {
+  static const auto next = TOUCHSTONE_NEXT(select);
+  const Nanoseconds length =
+      timeout != nullptr ? to_nanoseconds({timeout->tv_sec, timeout->tv_usec * 1000}) : 0;
+  if (count == 0 && timeout != nullptr) return sleep_for(length) != 0 ? -1 : 0;
+  return after_polling(next(count, reading, writing, failing, timeout), length);
+}
+
+TOUCHSTONE_REPLACES int pthread_cond_clockwait(pthread_cond_t* condition, pthread_mutex_t* mutex,
+                                               clockid_t /*clock*/, const timespec* deadline) {
+  static const auto next = TOUCHSTONE_NEXT(pthread_cond_clockwait);
+  int result = 0;
+  wait_until(*deadline, [&](const timespec& real) {
+    result = next(condition, mutex, CLOCK_MONOTONIC, &real);
+    return result == ETIMEDOUT;
+  });
+  return result;
+}
+
+TOUCHSTONE_REPLACES int pthread_cond_timedwait(pthread_cond_t* condition, pthread_mutex_t* mutex,
+                                               const timespec* deadline) {
+  return pthread_cond_clockwait(condition, mutex, CLOCK_REALTIME, deadline);
+}
+
+TOUCHSTONE_REPLACES int sem_clockwait(sem_t* semaphore, clockid_t /*clock*/,
+                                      const timespec* deadline) {
+  static const auto next = TOUCHSTONE_NEXT(sem_clockwait);
+  int result = 0;
+  wait_until(*deadline, [&](const timespec& real) {
+    result = next(semaphore, CLOCK_MONOTONIC, &real);
+    return result != 0 && errno == ETIMEDOUT;
+  });
+  return result;
+}
+
+TOUCHSTONE_REPLACES int sem_timedwait(sem_t* semaphore, const timespec* deadline) {
+  return sem_clockwait(semaphore, CLOCK_REALTIME, deadline);
+}
+
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)

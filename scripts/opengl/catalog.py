@@ -1,0 +1,128 @@
+"""The real programs that the driver is tried on, and their traces."""
+
+import re
+import shutil
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+import drivers
+from drivers import WORK, Variables
+
+INPUTS = Path(__file__).with_name("inputs")
+HACKS = Path("/usr/libexec/xscreensaver")
+IMGUI = Path("/usr/share/doc/libimgui-dev/examples")
+FRAME = 30
+
+
+@dataclass
+class Program:
+    name: str
+    command: list[str]
+    api: str = "gl"  # As apitrace calls it.
+    level: int = 1
+    swaps: bool = True
+    source: Path | None = None  # It is built from this.
+
+    @property
+    def frame_option(self) -> list[str]:
+        return ["--frame", str(FRAME)] if self.swaps else []
+
+
+def hack(name: str, size: str = "800x600") -> Program:
+    return Program(name, [str(HACKS / name), "-window", "-geometry", size])
+
+
+def all_hacks() -> list[Program]:
+    def uses_opengl(name: str) -> bool:
+        pages = Path("/usr/share/xscreensaver/config") / f"{name}.xml"
+        return pages.exists() and 'gl="yes"' in pages.read_text(errors="replace")
+
+    return [hack(file.name) for file in sorted(HACKS.iterdir()) if uses_opengl(file.name)]
+
+
+def built(name: str, source: Path) -> Program:
+    return Program(name, [str(WORK / "bin" / name)], source=source)
+
+
+def programs(size: str = "800x600") -> list[Program]:
+    """Those that can be told their size have this one."""
+    scenes = ("build", "shading:shading=phong", "bump", "desktop", "jellyfish", "shadow", "terrain")
+    part = ["-o", "part.png", "--imgsize", size.replace("x", ","), str(INPUTS / "part.scad")]
+    hacks = ("gears", "glmatrix", "atlantis", "glplanet", "flurry", "hypertorus")
+    return [
+        Program("glxgears", ["glxgears", "-geometry", size]),
+        Program("es2gears", ["es2gears_x11"], "egl"),
+        *(
+            Program("glmark2-" + scene.split(":")[0], ["glmark2", "-s", size, "-b", scene])
+            for scene in scenes
+        ),
+        Program("glmark2-es2", ["glmark2-es2", "-s", size, "-b", "refract"], "egl"),
+        Program("neverball", ["/usr/games/neverball"]),
+        Program("openscad", ["openscad", *part], swaps=False),
+        Program("mujoco", ["mujoco-basic", "/usr/share/mujoco/model/humanoid/humanoid.xml"]),
+        Program("love", ["env", "LOVE_GRAPHICS_USE_GL2=1", "love", str(INPUTS / "love")]),
+        built("sdl-renderer", INPUTS / "sdl_renderer.c"),
+        built("imgui-opengl2", IMGUI / "example_sdl_opengl2/main.cpp"),
+        built("imgui-opengl3", IMGUI / "example_sdl_opengl3/main.cpp"),
+        *(hack(name, size) for name in hacks),
+    ]
+
+
+def build(program: Program) -> None:
+    target = Path(program.command[0])
+    if program.source is None or target.exists():
+        return
+    target.parent.mkdir(parents=True, exist_ok=True)
+    asked = ["pkg-config", "--cflags", "--libs", "imgui", "sdl2", "gl"]
+    flags = subprocess.run(asked, capture_output=True, text=True, check=True).stdout.split()
+    compiler = "cc" if program.source.suffix == ".c" else "c++"
+    backends = "-I/usr/include/imgui/backends"
+    subprocess.run([compiler, "-O1", program.source, "-o", target, backends, *flags], check=True)
+
+
+def clean_home(server: Variables) -> Path:
+    """Programs keep their settings there, and the next run would start from those."""
+    home = Path(server["HOME"])
+    shutil.rmtree(home)
+    home.mkdir()
+    return home
+
+
+def calls(trace: Path, pattern: str) -> list[int]:
+    listed = drivers.run(["apitrace", "dump", "--color=never", f"--grep={pattern}", trace])
+    return [int(number) for number in re.findall(r"^(\d+) ", listed.output, re.MULTILINE)]
+
+
+def trace_of(program: Program, server: Variables, folder: Path) -> Path:
+    """Records its first frames on llvmpipe, unless that has been done."""
+    trace = folder / f"{program.name}.trace"
+    if trace.exists():
+        return trace
+    build(program)
+    folder.mkdir(parents=True, exist_ok=True)
+    whole = folder / "whole.part"
+    for seconds in (2, 6, 30):
+        whole.unlink(missing_ok=True)
+        limited = ["timeout", "--foreground", "-k", "5", str(seconds), *program.command]
+        outcome = drivers.run(
+            ["apitrace", "trace", "-a", program.api, "-o", whole, *limited],
+            {**server, **drivers.llvmpipe(program.level)},
+            clean_home(server),
+        )
+        done = len(calls(whole, "SwapBuffers")) >= FRAME if program.swaps else outcome.status == 0
+        if done:
+            trimming: list[str | Path] = [f"--frames=0-{FRAME - 1}", "-o", trace, whole]
+            subprocess.run(["apitrace", "trim", *trimming], check=True, capture_output=True)
+            whole.unlink()
+            return trace
+    raise RuntimeError(f"{program.name} could not be recorded: {outcome.last_words()}")
+
+
+def replay_command(trace: Path, *options: str) -> list[str | Path]:
+    player = ["env", "WAFFLE_PLATFORM=surfaceless_egl", "eglretrace", "--headless", "--benchmark"]
+    return [*player, *options, trace]
+
+
+def picture_calls(program: Program, trace: Path) -> list[int]:
+    return calls(trace, "SwapBuffers" if program.swaps else "glReadPixels")
