@@ -61,6 +61,7 @@ class Chooser {
     if (one_in(4)) result.filter.level_bias = between(-1, 2);
     if (one_in(6)) result.filter.min_level = between(0, 1);
     if (one_in(6)) result.filter.max_level = between(1, 2);
+    if (one_in(16)) result.anisotropy = any({2, 16});
     if (one_in(5)) {
       result.address.u = border;
       result.border = {between(0, 1), between(0, 1), between(0, 1), between(0, 1)};

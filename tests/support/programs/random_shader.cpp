@@ -122,7 +122,7 @@ class Writer {
   std::string shader() {
     std::string text(declarations);
     for (std::size_t i = 0, count = 3 + below(4); i < count; ++i) {
-      text += expand("$s\n", 4, true);
+      text += expand("$s\n", 2, true);
     }
     text += "result = 0.5 + 0.4 * f + 0.1 * list[n.x & 3];\n";
     if (below(8) == 0) text += expand("gl_FragDepth = 0.5 + 0.4 * $f;\n", 2, true);
@@ -138,7 +138,7 @@ class Writer {
     if (depth > 0 && in_quads && !symbol.in_quads.empty() && below(odds) == 0) {
       return symbol.in_quads;
     }
-    return depth <= 0 || symbol.rules.empty() || below(3) == 0 ? symbol.leaves : symbol.rules;
+    return depth <= 0 || symbol.rules.empty() || below(4) == 0 ? symbol.leaves : symbol.rules;
   }
 
   // NOLINTNEXTLINE(misc-no-recursion): `depth` ends it.
@@ -155,8 +155,12 @@ class Writer {
       }
       const char kind = rule[++i];
       const bool whole_quads = in_quads && kind != 'S';
-      const Rules& rules = rules_for(grammar().at(kind == 'S' ? 's' : kind), depth, whole_quads);
-      text += expand(rules[below(rules.size())], depth - 1, whole_quads);
+      const bool is_statement = kind == 's' || kind == 'S';
+      const Symbol& symbol = grammar().at(is_statement ? 's' : kind);
+      // A statement's own expressions have the same depth, however deep it lies.
+      const int left = !is_statement && rule.find_first_of(";{") != std::string_view::npos ? 2 : depth;
+      const Rules& rules = rules_for(symbol, is_statement && below(3) == 0 ? 0 : left, whole_quads);
+      text += expand(rules[below(rules.size())], left - 1, whole_quads);
     }
     return text;
   }
