@@ -20,6 +20,13 @@ constexpr Names<8> enum_names(Outcome /*tag*/) {
           "copied",  "discarded", "uncovered"};
 }
 
+/// The least and the greatest that each number of a program's output, or of a texel, may be.
+struct OutputBounds {
+  std::string name{};
+  std::vector<double> low{};
+  std::vector<double> high{};
+};
+
 struct ExplainedStep {
   PixelStep step{};
   std::string name{};    ///< The draw's; for a scene, the object's.
@@ -30,6 +37,13 @@ struct ExplainedStep {
   /// If the draw's texture or the copy's source is a target: the last pass before it to draw there.
   std::optional<std::size_t> source_pass{};
   std::optional<std::size_t> stage2_source_pass{};
+  int samples = 1;  ///< Of its pass.
+  /// For a target that is not `rgba8`: `bounds`, as a program would read them.
+  std::optional<OutputBounds> value_bounds{};
+  /// Of its program. None if the fragment is sure to be hidden before that runs.
+  std::vector<OutputBounds> output_bounds{};
+  std::string widened_by{};        ///< If those are wide, as UnprovenCause::operation.
+  std::uint32_t widened_line = 0;  ///< As UnprovenCause::line.
 };
 
 struct Explanation {
@@ -46,11 +60,15 @@ struct Explanation {
   std::size_t left_out = 0;               ///< Steps, as in PixelHistory.
   std::vector<std::string> pass_names{};  ///< One for each of Frame::passes().
   bool has_color = true;  ///< Not in a depth target, whose colors and bounds mean nothing.
+  /// If the pixel was passed on from another target, by a copy or an effect: the pixel there, then
+  /// the one that that came from, and so on. With a look, the last is the scene's.
+  std::vector<Explanation> earlier{};
 };
 
 /// What to follow for a pass: its color target, or else its depth target. `pass` is its name or,
 /// failing that, its index in Frame::passes(), or "main". Throws Error if there is none, or if
-/// passes with different targets have that name.
+/// passes with different targets have that name. For the passes of a look, give this and explain()
+/// one result of plain_frame().
 TOUCHSTONE_API TextureRef target_of_pass(const Frame& frame, std::string_view pass);
 
 /// `target` is as for pixel_history(). Throws Error as that does, or if the profile is not valid.

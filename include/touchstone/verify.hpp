@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "touchstone/diff.hpp"
 #include "touchstone/export.hpp"
 #include "touchstone/frame.hpp"
 #include "touchstone/ignore.hpp"
@@ -50,6 +51,8 @@ struct VerifyOptions {
   double max_unproven = default_max_unproven;
   int threads = 0;          ///< As in SoftwareOptions.
   IgnoredRegions ignore{};  ///< In the shot's pixels.
+  /// If given, any share may be unproven, but those pixels must be this near the software device's.
+  std::optional<Tolerance> tolerance{};
 };
 
 /// `options`, with what the input's file asks for: its ignored regions, and any share unproven if
@@ -73,12 +76,19 @@ constexpr Names<5> enum_names(CommandKind /*tag*/) {
 
 TOUCHSTONE_API CommandKind kind_of(const Command& command);
 
+/// A pass that the picture depends on, but that draws to other targets.
+struct EarlierPass {
+  std::size_t index = 0;  ///< In Frame::passes().
+  std::string name{};
+};
+
 /// A draw, clear or copy, and the pixels outside their bounds for which it is the likeliest cause.
 struct Blame {
   std::size_t command = 0;  ///< Its index in Frame::commands().
   std::string name{};
   std::uint64_t pixels = 0;
   CommandKind kind = CommandKind::draw;
+  std::optional<EarlierPass> pass{};  ///< None if it draws to the picture.
 };
 
 /// Pixels that are outside their bounds.
@@ -95,6 +105,17 @@ struct UnprovenDraw {
   std::uint64_t pixels = 0;    ///< All in which it may show.
   std::uint64_t unproven = 0;  ///< Of those.
   bool fails = false;          ///< It is sizeable and mostly unproven, and the options forbid that.
+};
+
+/// Where the bounds of some unproven pixels grew wide.
+struct UnprovenCause {
+  std::size_t command = 0;  ///< Its index in Frame::commands().
+  std::string name{};
+  CommandKind kind = CommandKind::draw;
+  std::optional<EarlierPass> pass{};  ///< None if it draws to the picture.
+  std::string operation{};            ///< Such as "sin", "texture(shadows)" or "the input uv".
+  std::uint32_t line = 0;             ///< Of that, in the shader's source; 0 if it is not known.
+  std::uint64_t pixels = 0;           ///< Estimated from a few of them.
 };
 
 /// A common mistake that accounts for a failed shot.
@@ -132,10 +153,14 @@ struct Verdict {
   std::vector<UnprovenDraw> unproven_draws{};  ///< Those that fail first, then most unproven first.
   std::uint64_t ignored = 0;                   ///< Pixels that were not judged.
   Image unexplained_excess{};                  ///< As `excess`, for the pixels of `unexplained`.
+  /// Most pixels first. Empty unless the frame has programs or earlier passes.
+  std::vector<UnprovenCause> unproven_causes{};
+  /// The unproven pixels that are past the threshold of VerifyOptions::tolerance, if there is one.
+  std::optional<std::uint64_t> unproven_differing{};
 };
 
 /// Says whether a correct GPU could have drawn `shot` from `frame`. Throws Error if their sizes
-/// differ or an option is out of range.
+/// differ or an option is out of range. Commands and passes are counted as in plain_frame(frame).
 TOUCHSTONE_API Verdict verify(const Frame& frame, const Image& shot,
                               const VerifyOptions& options = {});
 

@@ -41,6 +41,7 @@ class Bins {
   Bins(const FramePass& pass, std::uint32_t first_number, const Outliner& outliner, double slack,
        const Kernel& kernel, ThreadPool& pool);
 
+  [[nodiscard]] std::uint32_t first_number() const { return first_number_; }
   /// The number after its last step's.
   [[nodiscard]] std::uint32_t end_number() const { return first_number_ + steps_; }
   /// Whether any step may reach the tile of `box`.

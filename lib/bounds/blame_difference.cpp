@@ -70,9 +70,10 @@ std::map<std::optional<std::size_t>, double> differing_shares(const Frame& frame
 
 }  // namespace
 
-BlamedSample blame_difference(const Frame& frame, const Image& expected, const Image& actual, int x,
+BlamedSample blame_difference(const Frame& given, const Image& expected, const Image& actual, int x,
                               int y) {
   const FloatEnvironment environment;
+  const Frame& frame = given;
   const Size size = actual.size();
   const int scale = frame.size().width / std::max(size.width, 1);
   if (expected.size() != size || frame.size() != Size{size.width * scale, size.height * scale} ||

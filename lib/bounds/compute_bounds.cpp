@@ -11,7 +11,8 @@ namespace {
 Bounds draw_bounds(const Frame& frame, const Image* shot, const Profile& profile, int threads) {
   const FloatEnvironment environment;
   bounds::TileWorkers workers(threads);
-  const bounds::Plan plan(frame, profile, workers.pool());
+  const Frame& plain = frame;
+  const bounds::Plan plan(plain, profile, workers.pool());
   Bounds result{Image::uninitialized(frame.size()), Image::uninitialized(frame.size())};
   const auto copy = [&](const bounds::Tile& tile, int x, int y, bool is_first_rule) {
     bounds::Alternatives all = tile.alternatives(bounds::slot_of(x, y));

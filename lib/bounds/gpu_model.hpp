@@ -4,13 +4,20 @@
 #include <memory>
 #include <span>
 
-#include "bounds/kernel.hpp"
+#include "bounds/blocks.hpp"
 #include "bounds/outline.hpp"
 #include "bounds/textures.hpp"
 
 namespace touchstone::bounds {
 
 struct GpuModel {
+  /// The frame is needed only here.
+  GpuModel(const Frame& frame, const Profile& allowed, SimdTarget target)
+      : profile(allowed),
+        tolerances(allowed),
+        simd(target),
+        textures(std::make_shared<Textures>(frame, allowed)) {}
+
   /// Those that the profile allows: top_left, bottom_left, or both in that order.
   [[nodiscard]] std::span<const FillRule> fill_rules() const {
     static constexpr std::array both{FillRule::top_left, FillRule::bottom_left};
@@ -24,7 +31,10 @@ struct GpuModel {
 
   Profile profile;
   Tolerances tolerances;
-  Kernel kernel;
+  SimdTarget simd;
+  Kernel kernel = kernel_for(simd);
+  BlockKernel blocks = block_kernel_for(simd);
+  TexelKernel texels = texel_kernel_for(simd);
   std::shared_ptr<const Textures> textures;
   Deviation deviation{};
 };

@@ -10,19 +10,13 @@
 #define HWY_TARGET_INCLUDE "bounds/kernel.cpp"
 #include <hwy/foreach_target.h>  // Must come before the other Highway headers.
 
+#include "bounds/kernels/coverage-inl.hpp"
+#include "bounds/kernels/depth-inl.hpp"
 #include "bounds/kernels/writing-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace touchstone::bounds::HWY_NAMESPACE {
 namespace {
-
-static_assert(block_pixels % lanes == 0);
-
-// The pixels of the vector that starts at `slot`, counted from the corner of their block.
-HWY_INLINE Ints x_in_block() { return lane_numbers() & splat(block_side - 1); }
-HWY_INLINE Ints y_in_block(int slot) {
-  return hn::ShiftRight<2>(lane_numbers()) + splat(slot % block_pixels / block_side);
-}
 
 std::uint64_t reaching(std::span<const TileRange, ranges_at_once> ranges, TileRange tile) {
   const Bytes limits = bytes(splat(std::bit_cast<std::int32_t>(tile)));
@@ -34,40 +28,9 @@ std::uint64_t reaching(std::span<const TileRange, ranges_at_once> ranges, TileRa
   return found;
 }
 
-HWY_INLINE Mask within(const Box& box, Ints x, Ints y) {
-  return to_mask(hn::And(hn::And(x > splat(box.left - 1), x < splat(box.right)),
-                         hn::And(y > splat(box.top - 1), y < splat(box.bottom))));
-}
-
-HWY_INLINE Chance coverage(const Shape& shape, Ints x, Ints y, Mask in_box) {
-  Chance covered{in_box, in_box};
-  for (std::size_t i = 0; i < shape.side_count; ++i) {
-    const ShapeSide& side = shape.sides[i];
-    const Ints value = splat(side.per_x) * x + splat(side.per_y) * y;
-    covered =
-        both(covered, {to_mask(value > splat(side.sure)), to_mask(value > splat(side.possible))});
-  }
-  return covered;
-}
-
-HWY_INLINE FloatRange depth_at(const Shape& shape, const Position& position) {
-  const Floats depth = position.on(shape.depth);
-  return {hn::Min(at_least(depth - splat(shape.depth.error), 0), splat(1.0F)),
-          hn::Max(at_most(depth + splat(shape.depth.error), 1), splat(0.0F))};
-}
-
-HWY_INLINE Mask holds(const TilePlane<std::uint32_t>& plane, int slot, std::uint32_t value) {
-  return hn::RebindMask(df, load(plane[slot]) == splat(value));
-}
-
-HWY_INLINE FloatRange stored_depth(const Tile& tile, int slot) {
-  return {load(tile.depth_low[slot]), load(tile.depth_high[slot])};
-}
-
-HWY_INLINE Chance depth_test(Compare test, const Shape& shape, const Position& position,
+HWY_INLINE Chance test_depth(Compare test, const Shape& shape, const Position& position,
                              const Tile& tile, int slot) {
-  return compare(passing(test), depth_at(shape, position), stored_depth(tile, slot),
-                 holds(tile.depth_key, slot, shape.depth_key));
+  return depth_test(test, depth_at(shape, position), shape.depth_key, tile, slot);
 }
 
 // One vector of a shape's fragments, of which some may pass the depth test.
@@ -87,8 +50,7 @@ HWY_INLINE Fragments* find_fragments(const Shape& shape, Compare test, const Til
                                      int block_y, Fragments* end) {
   const int left = shape.box.left & -block_side;
   const int top = shape.box.top & -block_side;
-  const Box box{shape.box.left - left, shape.box.top - top, shape.box.right - left,
-                shape.box.bottom - top};
+  const Box box = shape.box_from_origin();
   int block = slot_of(left, top + block_y);
   for (int block_x = 0; block_x < box.right; block_x += block_side, block += block_pixels) {
     if (!tile.wanted[block / block_pixels]) continue;
@@ -96,13 +58,13 @@ HWY_INLINE Fragments* find_fragments(const Shape& shape, Compare test, const Til
       const Ints x = x_in_block() + splat(block_x);
       const Ints y = y_in_block(slot - block) + splat(block_y);
       const Position position{to_float(x), to_float(y)};
-      Chance passed = coverage(shape, x, y, within(box, x, y));
+      Chance passed = coverage(shape, box, x, y);
       if (tile.has_witnesses) {
         const Mask witnessed = holds(tile.witness, slot, shape.number);
         passed.sure = hn::Or(passed.sure, hn::And(passed.possible, witnessed));
       }
       if (test != Compare::always)
-        passed = both(passed, depth_test(test, shape, position, tile, slot));
+        passed = both(passed, test_depth(test, shape, position, tile, slot));
       end->position = position;
       end->passed = passed;
       end->slot = slot;
@@ -132,19 +94,8 @@ HWY_INLINE Mask is_wide(const ColorRange& color) {
 // Only a driver's line or a thin sliver has pixels far enough beyond its corners.
 HWY_INLINE bool may_overshoot(const Shape& shape) { return shape.gradient_error >= 1.0F / 32; }
 
-HWY_INLINE void write_depth(const Fragments& fragments, const Chance& written, Tile& tile) {
-  const FloatRange depth = depth_at(*fragments.shape, fragments.position);
-  const std::uint32_t key = fragments.shape->depth_key;
-  const int slot = fragments.slot;
-  const auto [low, high] = stored_depth(tile, slot);
-  store(select(written.sure, depth.low, select(written.possible, hn::Min(low, depth.low), low)),
-        tile.depth_low[slot]);
-  store(select(written.sure, depth.high, select(written.possible, hn::Max(high, depth.high), high)),
-        tile.depth_high[slot]);
-  const Mask lost = hn::AndNot(holds(tile.depth_key, slot, key), written.possible);
-  store(select(written.sure, splat(key),
-               select(lost, splat(no_depth_key), load(tile.depth_key[slot]))),
-        tile.depth_key[slot]);
+HWY_INLINE void put_depth(const Fragments& f, const Chance& written, Tile& tile) {
+  write_depth(depth_at(*f.shape, f.position), f.shape->depth_key, written, tile, f.slot);
 }
 
 // Draws shapes in short passes over many vectors. Each vector's work is one long chain of
@@ -193,12 +144,13 @@ class Painter {
     for (Fragments& f : all) {
       Source whole = source(f, rounded(setup_, f.color));
       if (HWY_UNLIKELY(resolved_.uses_stencil)) {
-        const Chance depth = depth_test(state_.depth_test, *f.shape, f.position, tile_, f.slot);
-        const Chance tests = test_stencil(resolved_, *f.shape, whole.written, depth, tile_, f.slot);
+        const Chance depth = test_depth(state_.depth_test, *f.shape, f.position, tile_, f.slot);
+        const Chance tests =
+            test_stencil(resolved_, f.shape->facing, whole.written, depth, tile_, f.slot);
         f.passed = both(f.passed, tests);
         whole.written = both(whole.written, tests);
       }
-      if (state_.depth_write && !writes_depth_early_) write_depth(f, whole.written, tile_);
+      if (state_.depth_write && !writes_depth_early_) put_depth(f, whole.written, tile_);
       if (resolved_.write_mask == 0) continue;
       Mask in_parts = nowhere();
       if (parts_ > 1 && HWY_UNLIKELY(any(is_wide(whole.color)))) in_parts = write_in_parts(f);
@@ -241,7 +193,7 @@ class Painter {
       const Interpolator interpolator(shape, f.position);
       f.color = interpolator.color(corners);
       if (state_.texture) f.lookup = look_up_at(setup_.texture, interpolator, shape.uv);
-      if (writes_depth_early_) write_depth(f, f.passed, tile_);
+      if (writes_depth_early_) put_depth(f, f.passed, tile_);
     }
   }
 
@@ -301,6 +253,7 @@ namespace touchstone::bounds {
 Tolerances::Tolerances(const Profile& profile)
     : shading(static_cast<int>(std::ceil(profile.shading_error * software::one_step))),
       blend(static_cast<int>(std::ceil(profile.blend_error * software::one_step))),
+      conversion(static_cast<float>(std::max(profile.blend_error - 0.5, 0.125))),
       texel(static_cast<float>(profile.texel_error)),
       least_rho_squared(static_cast<float>(portable::exp2(-2 * profile.lod_below))),
       most_rho_squared(static_cast<float>(portable::exp2(2 * profile.lod_above))),

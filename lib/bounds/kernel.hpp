@@ -18,6 +18,7 @@ struct Tolerances {
 
   int shading;  ///< In the device's levels.
   int blend;
+  float conversion;  ///< Steps that a float may be off before it is rounded to one.
   float texel;
   float least_rho_squared;  ///< As a share of the reference's.
   float most_rho_squared;

@@ -32,6 +32,15 @@ Coverage Outline::at(int x, int y) const {
   return coverage;
 }
 
+Outline Outline::at_sample(SampleOffset offset) const {
+  Outline moved = *this;
+  for (Side& side : std::span(moved.sides).first(side_count)) {
+    // A pixel has at least 16 sub-pixel steps, so this is exact.
+    side.edge.at_origin += side.edge.per_x / 16 * offset.x + side.edge.per_y / 16 * offset.y;
+  }
+  return moved;
+}
+
 bool Outline::is_exact() const {
   return std::all_of(sides.begin(), sides.begin() + side_count,
                      [](const Side& side) { return side.sure == side.possible; });

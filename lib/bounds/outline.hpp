@@ -11,6 +11,7 @@
 #include "bounds/deviation.hpp"
 #include "core/box.hpp"
 #include "core/edges.hpp"
+#include "core/sample_positions.hpp"
 #include "touchstone/profile.hpp"
 
 namespace touchstone::bounds {
@@ -50,6 +51,8 @@ struct Outline {
   bool may_vanish = false;  ///< A point that a GPU need not show at all.
 
   [[nodiscard]] Coverage at(int x, int y) const;
+  /// Covers the pixels that have a sample at `offset` within this one. It keeps the box.
+  [[nodiscard]] Outline at_sample(SampleOffset offset) const;
   /// Whether every pixel is either sure or not covered.
   [[nodiscard]] bool is_exact() const;
 };

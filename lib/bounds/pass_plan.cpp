@@ -1,9 +1,11 @@
 #include "bounds/pass_plan.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
-#include "bounds/shape.hpp"
+#include "bounds/fills.hpp"
+#include "bounds/programs/painter.hpp"
 #include "core/commands.hpp"
 
 namespace touchstone::bounds {
@@ -17,112 +19,54 @@ void swap_red_and_blue(std::array<std::uint32_t, 3>& colors) {
   }
 }
 
-template <typename Planes>
-const Planes* tile_of(const StoredTiles<Planes>& tiles, std::size_t index) {
-  return tiles.empty() ? nullptr : tiles[index].get();
+// How far from a pixel's center its samples may lie.
+double sample_reach(const FramePass& pass) {
+  return first_target(pass.pass)->samples() > 1 ? half_pixel : 0;
 }
 
-}  // namespace
+Bins make_bins(const FramePass& pass, std::uint32_t first_number, double slack, const GpuModel& gpu,
+               ThreadPool& pool) {
+  return {pass,
+          first_number,
+          gpu.outliner(pass.size, FillRule::top_left),
+          slack + sample_reach(pass),
+          gpu.kernel,
+          pool};
+}
 
-// One tile's way through the pass.
-class PassPlan::TileWork {
+// One tile's way through a pass.
+class TileWork {
  public:
-  TileWork(const PassPlan& plan, const GpuModel& gpu, FillRule rule, Tile& tile,
-           const Observer& observer)
-      : pass_(plan.pass_),
-        sources_(plan.sources_),
-        gpu_(gpu),
-        outliner_(gpu.outliner(pass_.size, rule)),
-        tile_(tile),
-        observer_(observer) {}
-
-  void start() {
-    const std::size_t index = TileGrid(pass_.size).index_at(tile_.box.left, tile_.box.top);
-    if (sources_.color) {
-      const ColorPlanes* stored = tile_of(*sources_.color, index);
-      tile_.fill_color(tile_.box, opaque_black);
-      if (stored != nullptr) static_cast<ColorPlanes&>(tile_) = *stored;
-    }
-    if (!sources_.depth) return;
-    if (const DepthPlanes* stored = tile_of(*sources_.depth, index)) {
-      static_cast<DepthPlanes&>(tile_) = *stored;
-    } else {
-      clear_depths(tile_.box);
-    }
-  }
+  explicit TileWork(const PassContext& context)
+      : context_(context), outliner_(gpu_.outliner(context.pass.size, context.rule)) {}
 
   void run(const StepGroup& group, std::uint64_t steps) {
     const auto announce = [&] {
       if (observer_.before_step) observer_.before_step(group[0]);
     };
     visit(
-        pass_.commands[group.command - pass_.first],
-        [&](const Draw& each) { draw(each, group, steps); },
-        [&](const Clear& each) {
-          announce();
-          clear(each);
+        context_.pass.commands[group.command - context_.pass.first],
+        [&](const Draw& draw) {
+          if (runs_as_program(draw)) return draw_by_program(draw, group, steps);
+          draw_by_fixed_stages(draw, group, steps);
         },
-        [&](const Copy& each) {
+        [&](const Clear& clear) {
           announce();
-          copy(each);
+          clear_tile(context_, clear);
+        },
+        [&](const Copy& copy) {
+          announce();
+          copy_to_tile(context_, copy);
         },
         [](const OverlayMark&) { unreachable(); }, [](const RenderPass&) { unreachable(); });
   }
 
  private:
-  void clear_depths(const Box& box) {
-    tile_.fill_depth(box, cleared_depth(0, gpu_.profile));
-    tile_.fill_stencil(box, 0);
-  }
-
-  void clear(const Clear& clear) {
-    const Box box = intersect(tile_.box, clip_box(pass_.size, clear.rect));
-    if (clear.color) tile_.fill_color(box, *clear.color);
-    if (clear.depth) tile_.fill_depth(box, cleared_depth(*clear.depth, gpu_.profile));
-    if (clear.stencil) tile_.fill_stencil(box, *clear.stencil);
-  }
-
-  void copy(const Copy& copy) {
-    CopiedPixels pixels = copied_pixels(copy, pass_.size);
-    pixels.box = intersect(pixels.box, tile_.box);
-    const Texture& source = *copy.source;
-    if (source.kind() == TextureKind::depth_target) return copy_depths(source, pixels);
-    const TexelRanges* ranges = source.is_target() ? sources_.textures.at(&source).get() : nullptr;
-    const Image& low = ranges != nullptr ? ranges->low[0] : source.levels()[0];
-    const Image& high = ranges != nullptr ? ranges->high[0] : low;
-    tile_.fill_color(pixels.box, opaque_black);
-    for_each_pixel(pixels, [&](int slot, int x, int y) {
-      tile_.low[slot] = low.at(x, y);
-      tile_.high[slot] = high.at(x, y);
-    });
-  }
-
-  void copy_depths(const Texture& source, const CopiedPixels& pixels) {
-    const StoredTiles<DepthPlanes>& tiles = sources_.depths.at(&source);
-    const TileGrid grid(source.size());
-    // Depths tie only with those drawn at the same pixel of the same viewport.
-    const bool keeps_keys = pixels.dx == 0 && pixels.dy == 0 && source.size() == pass_.size;
-    clear_depths(pixels.box);
-    for_each_pixel(pixels, [&](int slot, int x, int y) {
-      const DepthPlanes* stored = tile_of(tiles, grid.index_at(x, y));
-      if (stored == nullptr) return;
-      const int from = slot_of(x, y);
-      tile_.depth_low[slot] = stored->depth_low[from];
-      tile_.depth_high[slot] = stored->depth_high[from];
-      tile_.depth_key[slot] = keeps_keys ? stored->depth_key[from] : no_depth_key;
-      tile_.stencil_low[slot] = stored->stencil_low[from];
-      tile_.stencil_high[slot] = stored->stencil_high[from];
-    });
-  }
-
-  // Calls visit(slot, x, y) with each pixel's place in the tile, and in the source.
-  template <typename Visit>
-  static void for_each_pixel(const CopiedPixels& pixels, Visit visit) {
-    for (int y = pixels.box.top; y < pixels.box.bottom; ++y) {
-      for (int x = pixels.box.left; x < pixels.box.right; ++x) {
-        visit(slot_of(x, y), x + pixels.dx, y + pixels.dy);
-      }
-    }
+  // The fixed stages' own kernel is quicker, but draws only to a target like the picture.
+  [[nodiscard]] bool runs_as_program(const Draw& draw) const {
+    if (draw.program || tile_.samples() > 1) return true;
+    if (sources_.has_first_color() && !sources_.is_own_color(0)) return true;
+    return observer_.probes_fixed_stages && reads_a_target(draw);
   }
 
   // `Stage` is State or Stage2.
@@ -136,50 +80,62 @@ class PassPlan::TileWork {
                     .border = stage->border};
     if (texture.is_target()) {
       const TexelRanges& ranges = *sources_.textures.at(&texture);
-      sampler.levels = ranges.low;
-      sampler.high_levels = ranges.high;
+      sampler.levels = ranges.low();
+      sampler.high_levels = ranges.high();
     } else {
-      const Texels texels = gpu_.textures->texels_of(texture);
-      sampler.levels = texels.levels;
-      sampler.block_errors = texels.block_errors;
+      const PictureLevels held = gpu_.textures->levels_of(texture);
+      sampler.levels = held.levels;
+      sampler.block_errors = held.block_errors;
     }
     sampler.kind = kind_of(sampler);
     return sampler;
   }
 
-  // False if the primitive cannot reach a wanted pixel of `clip`.
-  bool set_up(Shape& shape, const Draw& draw, const Step& step, const Box& clip) {
-    if (!wants_all_ && !tile_.wants_any(outliner_.rough_box(draw, step.primitive))) return false;
-    const std::optional<Outline> outline = outliner_.outline(draw, step.primitive);
-    if (!outline) return false;
+  [[nodiscard]] Box clip_of(const Draw& draw) const {
+    return intersect(tile_.box, clip_box(context_.pass.size, draw.state.scissor));
+  }
+
+  // None if the primitive cannot reach a wanted pixel.
+  [[nodiscard]] std::optional<Outline> outline_of(const Draw& draw, const Step& step) const {
+    if (!wants_all_ && !tile_.wants_any(outliner_.rough_box(draw, step.primitive, reach_)))
+      return {};
+    return outliner_.outline(draw, step.primitive);
+  }
+
+  // False if the outline cannot cover a pixel of `clip`.
+  bool set_cover(Cover& cover, const Outline& outline, const Box& clip) {
     if (!tile_.depends_on_fill_rule) {
-      tile_.depends_on_fill_rule = depends_on_fill_rule(*outline, clip);
+      tile_.depends_on_fill_rule = depends_on_fill_rule(outline, clip);
     }
-    if (!set_coverage(shape, *outline, clip, gpu_.profile)) return false;
-    set_attributes(shape, *outline, draw, pass_.size, gpu_.profile);
+    return set_coverage(cover, outline, clip, context_.profile);
+  }
+
+  void set_up(Shape& shape, const Outline& outline, const Draw& draw, const Step& step) const {
+    set_attributes(shape, outline, draw, context_.pass.size, context_.profile);
     if (gpu_.deviation.swaps_vertex_red_and_blue) {
       swap_red_and_blue(shape.color);
       swap_red_and_blue(shape.specular);
     }
     shape.number = step.number;
-    return true;
+    const bool uses_depth = draw.state.depth_write || draw.state.depth_test != Compare::always;
+    shape.depth_key = uses_depth ? depth_key(draw, step.primitive) : no_depth_key;
   }
 
-  void draw(const Draw& draw, const StepGroup& group, std::uint64_t steps) {
+  void draw_by_fixed_stages(const Draw& draw, const StepGroup& group, std::uint64_t steps) {
     const State& state = draw.state;
-    const DrawSetup setup{state, ResolvedState(state, pass_.pass.color != nullptr), gpu_.tolerances,
+    const DrawSetup setup{state, ResolvedState(state, sources_.has_first_color()), gpu_.tolerances,
                           sampler_for(&state),
                           sampler_for(state.stage2 ? &*state.stage2 : nullptr)};
-    const Box clip = intersect(tile_.box, clip_box(pass_.size, state.scissor));
+    const Box clip = clip_of(draw);
     std::array<Shape, StepGroup::capacity> shapes;
     std::size_t count = 0;
     for_each_bit(steps, [&](int i) {
-      const Step step = group[i];
       Shape& shape = shapes[count];
-      if (!set_up(shape, draw, step, clip)) return;
-      shape.depth_key = setup.resolved.uses_depth ? depth_key(draw, step.primitive) : no_depth_key;
+      const std::optional<Outline> outline = outline_of(draw, group[i]);
+      if (!outline || !set_cover(shape, *outline, clip)) return;
+      set_up(shape, *outline, draw, group[i]);
       if (observer_.before_step) {
-        observer_.before_step(step);
+        observer_.before_step(group[i]);
         gpu_.kernel.draw({&shape, 1}, setup, tile_);
       } else {
         ++count;
@@ -188,22 +144,61 @@ class PassPlan::TileWork {
     gpu_.kernel.draw({shapes.data(), count}, setup, tile_);
   }
 
-  const FramePass& pass_;
-  const PassSources& sources_;
-  const GpuModel& gpu_;
+  void draw_by_program(const Draw& draw, const StepGroup& group, std::uint64_t steps) {
+    const Box clip = clip_of(draw);
+    const std::span<const SampleOffset> offsets = sample_offsets(tile_.samples());
+    std::array<Shape, StepGroup::capacity> shapes;
+    for_each_bit(steps, [&](int i) {
+      std::optional<Outline> outline = outline_of(draw, group[i]);
+      if (!outline) return;
+      if (reach_ > 0) outline->box = outliner_.rough_box(draw, group[i].primitive, reach_);
+      SampleCovers covers;
+      for (std::size_t sample = 0; sample < offsets.size(); ++sample) {
+        covers.reaches[sample] =
+            set_cover(covers.of[sample], outline->at_sample(offsets[sample]), clip);
+      }
+      if (covers.reaches.none()) return;
+      Shape& shape = shapes[i];
+      shape.box = covers.of[0].box;
+      set_up(shape, *outline, draw, group[i]);
+      if (observer_.before_step) observer_.before_step(group[i]);
+      if (!painter_ || &painter_->draw() != &draw) painter_.emplace(context_, draw);
+      painter_->add(shape, *outline, covers);
+      if (observer_.before_step) painter_->flush();
+    });
+    if (painter_) painter_->flush();
+  }
+
+  const PassContext& context_;
+  const PassSources& sources_ = context_.sources;
+  const GpuModel& gpu_ = context_.gpu;
+  Tile& tile_ = context_.tile;
+  const Observer& observer_ = context_.observer;
   Outliner outliner_;
-  Tile& tile_;
-  const Observer& observer_;
   bool wants_all_ = tile_.wanted.all();
+  double reach_ = sample_reach(context_.pass);
+  std::optional<ProgramPainter> painter_;  // Of the latest draw that needed one.
 };
 
-PassPlan::PassPlan(const FramePass& pass, Bins bins, PassSources sources)
-    : pass_(pass), bins_(std::move(bins)), sources_(std::move(sources)) {}
+}  // namespace
+
+PassPlan::PassPlan(const FramePass& pass, std::uint32_t first_number, const GpuModel& gpu,
+                   ThreadPool& pool)
+    : pass_(&pass), profile_(gpu.profile), bins_(make_bins(pass, first_number, 0, gpu, pool)) {
+  if (pass.pass.depth && pass.pass.depth->format() == TexelFormat::depth16) {
+    profile_.depth_bits = std::min(profile_.depth_bits, 16);
+  }
+}
+
+void PassPlan::allow_shift(double slack, const GpuModel& gpu, ThreadPool& pool) {
+  bins_ = make_bins(*pass_, bins_.first_number(), slack, gpu, pool);
+}
 
 void PassPlan::work_out(const GpuModel& gpu, FillRule rule, Tile& tile,
                         const Observer& observer) const {
-  TileWork work(*this, gpu, rule, tile, observer);
-  work.start();
+  const PassContext context{*pass_, sources, gpu, profile_, rule, tile, observer};
+  start_pass(context);
+  TileWork work(context);
   std::optional<std::size_t> current;
   const auto move_on = [&](std::optional<std::size_t> next) {
     if (next == current || !observer.after_command) return;
@@ -216,6 +211,25 @@ void PassPlan::work_out(const GpuModel& gpu, FillRule rule, Tile& tile,
     work.run(group, steps);
   });
   move_on(std::nullopt);
+}
+
+bool PassPlan::works_out(const Texture& target) const {
+  return pass_->pass.depth.get() == &target ||
+         std::ranges::count(sources.colors, &target, &ColorSource::target) > 0;
+}
+
+TexelRange PassPlan::texel_at(const GpuModel& gpu, const Tile& tile, const Texture& target,
+                              int slot) const {
+  const auto word = [](auto value) { return FourWords{std::bit_cast<Word>(value)}; };
+  if (!is_color(target.format())) return {word(tile.depth_low[slot]), word(tile.depth_high[slot])};
+  const auto index = static_cast<std::size_t>(
+      std::ranges::find(sources.colors, &target, &ColorSource::target) - sources.colors.begin());
+  if (sources.is_own_color(index)) return {word(tile.low[slot]), word(tile.high[slot])};
+  if (target.samples() == 1) return tile.texels[index].at(0, slot);
+  TexelPlanes resolved;
+  resolved.reshape(target.format(), 1);
+  gpu.texels.resolve(tile.texels[index], gpu.tolerances, resolved, slot & -block_pixels);
+  return resolved.at(0, slot);
 }
 
 }  // namespace touchstone::bounds

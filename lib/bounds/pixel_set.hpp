@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <cstring>
 
 #include "core/box.hpp"
 
@@ -36,6 +37,23 @@ constexpr Pixel pixel_at(const Box& box, int slot) {
   const int along = slot / block_pixels * block_side;
   return {box.left + along % tile_side + slot % block_side,
           box.top + along / tile_side * block_side + slot % block_pixels / block_side};
+}
+
+/// Sets the slots of `pixels` in a plane that has one value for each slot of the tile of `tile`.
+template <typename T>
+void fill_plane(T* plane, const Box& tile, const Box& pixels, T value) {
+  if (pixels == tile) {
+    // Copying a block at a time is much quicker than a loop that the compiler leaves scalar.
+    std::array<T, block_pixels> block;
+    block.fill(value);
+    for (int slot = 0; slot < tile_pixels; slot += block_pixels) {
+      std::memcpy(&plane[slot], block.data(), sizeof block);
+    }
+    return;
+  }
+  for (int y = pixels.top; y < pixels.bottom; ++y) {
+    for (int x = pixels.left; x < pixels.right; ++x) plane[slot_of(x, y)] = value;
+  }
 }
 
 /// Calls `visit` with the number of each bit that is set, from the lowest.

@@ -22,7 +22,7 @@ bool shows_alpha(const Frame& frame, const TextureRef& shown) {
     return writes_alpha(command) || std::holds_alternative<Copy>(command);
   };
   return is_written && std::ranges::any_of(frame.passes(), [&](const FramePass& each) {
-           return each.pass.color == shown && std::ranges::any_of(each.commands, brings_it);
+           return draws_to(each.pass, *shown) && std::ranges::any_of(each.commands, brings_it);
          });
 }
 
@@ -39,12 +39,23 @@ void apply(const Curve& curve, Tile& tile) {
 
 }  // namespace
 
+bool draws_to(const RenderPass& pass, const Texture& target) {
+  bool found = false;
+  for_each_target(pass, [&](const TextureRef& each) { found |= each.get() == &target; });
+  return found;
+}
+
+std::size_t pass_index_of(const Frame& frame, std::size_t command) {
+  const std::span<const FramePass> passes = frame.passes();
+  return std::ranges::upper_bound(passes, command, {}, &FramePass::first) - passes.begin() - 1;
+}
+
 std::int32_t written_channels(const Command& command) {
   const auto all_if = [](bool writes) { return writes ? written_bits({.a = true}) : 0; };
   return visit(
       command, [](const Draw& draw) { return written_bits(draw.state.color_mask); },
       [&](const Clear& clear) { return all_if(clear.color.has_value()); },
-      [&](const Copy& copy) { return all_if(copy.source->kind() != TextureKind::depth_target); },
+      [&](const Copy& copy) { return all_if(copied_planes(copy).color); },
       [](const OverlayMark&) { return 0; }, [](const RenderPass&) { return 0; });
 }
 
@@ -60,12 +71,21 @@ std::int32_t replaced_channels(const Command& command) {
 Plan::Plan(const Frame& frame, const Profile& profile, ThreadPool& pool, const PlanOptions& options)
     : frame_(frame),
       shown_(options.shown ? options.shown : frame.main_pass().color),
-      gpu_{checked(profile), Tolerances(profile), kernel_for(options.simd),
-           std::make_shared<Textures>(frame, profile)},
+      gpu_(frame, checked(profile), options.simd),
       grid_(shown_->size()),
-      writes_alpha_(shows_alpha(frame, shown_)),
-      passes_(std::make_shared<std::vector<PassPlan>>(
-          plan_passes(frame, shown_, gpu_, options.slack, pool))) {}
+      writes_alpha_(shows_alpha(frame, shown_)) {
+  PassPlans plans = plan_passes(frame, *shown_, gpu_, pool);
+  passes_ = std::make_shared<std::vector<PassPlan>>(std::move(plans.shown));
+  earlier_passes_ = std::make_shared<std::deque<PassPlan>>(std::move(plans.earlier));
+}
+
+Plan Plan::with_slack(double slack, ThreadPool& pool) const {
+  std::vector<PassPlan> passes = *passes_;
+  for (PassPlan& pass : passes) pass.allow_shift(slack, gpu_, pool);
+  Plan plan = *this;
+  plan.passes_ = std::make_shared<std::vector<PassPlan>>(std::move(passes));
+  return plan;
+}
 
 Plan Plan::deviating(const Deviation& deviation, std::shared_ptr<const Textures> textures) const {
   Plan plan = *this;
@@ -77,6 +97,13 @@ Plan Plan::deviating(const Deviation& deviation, std::shared_ptr<const Textures>
 std::string Plan::name_of(std::size_t command) const {
   const auto* draw = std::get_if<Draw>(&frame_.commands()[command]);
   return draw != nullptr ? draw->name : "";
+}
+
+std::optional<EarlierPass> Plan::earlier_pass_of(std::size_t command) const {
+  const std::size_t index = pass_index_of(frame_, command);
+  const RenderPass& pass = frame_.passes()[index].pass;
+  if (draws_to(pass, *shown_)) return {};
+  return EarlierPass{index, pass.name};
 }
 
 void Plan::work_out(Tile& tile, FillRule rule, const Observer& observer) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <deque>
 #include <functional>
 #include <memory>
 #include <span>
@@ -12,6 +13,10 @@
 
 namespace touchstone::bounds {
 
+bool draws_to(const RenderPass& pass, const Texture& target);
+/// The place in Frame::passes() of the one that has the command.
+std::size_t pass_index_of(const Frame& frame, std::size_t command);
+
 /// The bytes of an RGBA8 pixel that a command writes.
 std::int32_t written_channels(const Command& command);
 /// Those of them in which nothing of the old value is left.
@@ -20,7 +25,6 @@ std::int32_t replaced_channels(const Command& command);
 struct PlanOptions {
   /// The target whose bounds are wanted, which some pass draws to. By default, the picture.
   TextureRef shown{};
-  double slack = 0;  ///< The greatest shift of any plan made by deviating().
   SimdTarget simd = supported_simd_targets().front();
 };
 
@@ -32,6 +36,8 @@ class Plan {
   Plan(const Frame& frame, const Profile& profile, ThreadPool& pool,
        const PlanOptions& options = {});
 
+  /// The same, but fit for deviating() with shifts of up to `slack` pixels.
+  [[nodiscard]] Plan with_slack(double slack, ThreadPool& pool) const;
   /// The plan of a faulty renderer, which is quick to make. Its mistakes do not reach the passes
   /// that draw to other targets.
   [[nodiscard]] Plan deviating(const Deviation& deviation,
@@ -46,10 +52,16 @@ class Plan {
   [[nodiscard]] const Deviation& deviation() const { return gpu_.deviation; }
   /// Those that draw to the target that is shown.
   [[nodiscard]] std::span<const PassPlan> passes() const { return *passes_; }
+  /// As PassPlans has them.
+  [[nodiscard]] const std::deque<PassPlan>& earlier_passes() const { return *earlier_passes_; }
+  [[nodiscard]] const Texture& shown() const { return *shown_; }
+  [[nodiscard]] const GpuModel& gpu() const { return gpu_; }
   [[nodiscard]] const Kernel& kernel() const { return gpu_.kernel; }
   [[nodiscard]] bool writes_alpha() const { return writes_alpha_; }
   /// Empty for a command that is not a draw.
   [[nodiscard]] std::string name_of(std::size_t command) const;
+  /// None for a pass that draws to the target that is shown.
+  [[nodiscard]] std::optional<EarlierPass> earlier_pass_of(std::size_t command) const;
 
   [[nodiscard]] std::size_t tile_count() const { return grid_.count(); }
   [[nodiscard]] std::size_t tile_at(int x, int y) const { return grid_.index_at(x, y); }
@@ -70,6 +82,7 @@ class Plan {
   TileGrid grid_;
   bool writes_alpha_;
   std::shared_ptr<const std::vector<PassPlan>> passes_;
+  std::shared_ptr<const std::deque<PassPlan>> earlier_passes_;
 };
 
 /// Threads, each with a tile to work in.

@@ -35,12 +35,23 @@ struct UvPlanes {
   Uv span_error;  ///< What is lost by a GPU that weights the differences between corners instead.
 };
 
-/// Members that the draw's state does not use are not set.
-struct Shape {
+/// The pixels that a primitive may cover, at their centers or at one of their samples.
+struct Cover {
   Box box;
   std::array<ShapeSide, 4> sides;
   std::size_t side_count;  ///< Those that cross the box.
-  std::uint32_t number;    ///< Of the primitive, within the frame.
+
+  /// Of planes and sides.
+  [[nodiscard]] Pixel origin() const { return {box.left & -block_side, box.top & -block_side}; }
+  [[nodiscard]] Box box_from_origin() const {
+    const auto [x, y] = origin();
+    return {box.left - x, box.top - y, box.right - x, box.bottom - y};
+  }
+};
+
+/// Members that the draw's state does not use are not set.
+struct Shape : Cover {
+  std::uint32_t number;  ///< Of the primitive, within the frame.
   Facing facing;
   bool has_rounded_colors;  ///< Our clipper made a corner, and a GPU would keep more bits there.
   float position_error;
@@ -58,8 +69,8 @@ struct Shape {
   UvPlanes uv2;
 };
 
-/// Sets the box and the sides. False if no pixel of `clip`, which lies in one tile, can be covered.
-bool set_coverage(Shape& shape, const Outline& outline, const Box& clip, const Profile& profile);
+/// False if no pixel of `clip`, which lies in one tile, can be covered.
+bool set_coverage(Cover& cover, const Outline& outline, const Box& clip, const Profile& profile);
 
 /// Sets the planes and the errors.
 void set_attributes(Shape& shape, const Outline& outline, const Draw& draw, Size target,
@@ -67,6 +78,9 @@ void set_attributes(Shape& shape, const Outline& outline, const Draw& draw, Size
 
 /// Equal for primitives whose depths tie wherever both cover a pixel.
 std::uint32_t depth_key(const Draw& draw, std::size_t primitive);
+
+/// What rounding to the depth buffer may change.
+double depth_step(const Profile& profile);
 
 StoredDepth cleared_depth(float depth, const Profile& profile);
 

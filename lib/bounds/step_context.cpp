@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "bounds/plan.hpp"
 #include "core/commands.hpp"
 #include "core/invariant.hpp"
 
@@ -17,7 +18,7 @@ std::optional<std::size_t> last_to_draw(std::span<const FramePass> passes,
   if (!texture || !texture->is_target()) return std::nullopt;
   for (std::size_t index = passes.size(); index-- > 0;) {
     const auto& [pass, size, first, commands] = passes[index];
-    if (!commands.empty() && (pass.color == texture || pass.depth == texture)) return index;
+    if (!commands.empty() && bounds::draws_to(pass, *texture)) return index;
   }
   return std::nullopt;
 }
@@ -25,8 +26,8 @@ std::optional<std::size_t> last_to_draw(std::span<const FramePass> passes,
 void place(ExplainedStep& explained, const Frame& frame, PixelPosition pixel) {
   const std::span<const FramePass> passes = frame.passes();
   const std::size_t command = explained.step.command;
-  explained.pass =
-      std::ranges::upper_bound(passes, command, {}, &FramePass::first) - passes.begin() - 1;
+  explained.pass = bounds::pass_index_of(frame, command);
+  explained.samples = first_target(passes[explained.pass].pass)->samples();
   const std::span<const FramePass> earlier = passes.first(explained.pass);
   visit(
       frame.commands()[command],
@@ -40,7 +41,7 @@ void place(ExplainedStep& explained, const Frame& frame, PixelPosition pixel) {
       [&](const Clear& clear) { explained.uses_stencil = clear.stencil.has_value(); },
       [&](const Copy& copy) {
         const CopiedPixels copied = copied_pixels(copy, passes[explained.pass].size);
-        explained.uses_stencil = copy.source->kind() == TextureKind::depth_target;
+        explained.uses_stencil = copied_planes(copy).stencil;
         explained.copied_from = {pixel.x + copied.dx, pixel.y + copied.dy};
         explained.source_pass = last_to_draw(earlier, copy.source);
       },
@@ -102,8 +103,8 @@ TextureRef target_of_pass(const Frame& frame, std::string_view pass) {
   return first_target(passes[index].pass);
 }
 
-void bounds::add_context(Explanation& explanation, const Frame& frame, const TextureRef& target) {
-  explanation.has_color = !target || target->kind() == TextureKind::color_target;
+void bounds::add_context(Explanation& explanation, const Frame& frame, const Texture& target) {
+  explanation.has_color = target.kind() == TextureKind::color_target;
   for (const FramePass& each : frame.passes()) explanation.pass_names.push_back(each.pass.name);
   for (ExplainedStep& step : explanation.steps) place(step, frame, {explanation.x, explanation.y});
 }

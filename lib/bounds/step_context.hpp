@@ -5,7 +5,7 @@
 
 namespace touchstone::bounds {
 
-/// Fills in the passes, and what each step read. `target` is the one followed, or null.
-void add_context(Explanation& explanation, const Frame& frame, const TextureRef& target);
+/// Fills in the passes, and what each step read. `target` is the one followed.
+void add_context(Explanation& explanation, const Frame& frame, const Texture& target);
 
 }  // namespace touchstone::bounds

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 #include <utility>
 
+#include "bounds/textures.hpp"
 #include "core/mips.hpp"
 
 namespace touchstone::bounds {
@@ -63,16 +65,30 @@ void add_mips(std::vector<Image>& levels, int count, int sign, bool is_box) {
   }
 }
 
-}  // namespace
-
-void include(ColorPlanes& planes, const ColorPlanes& other) {
-  for (int slot = 0; slot < tile_pixels; ++slot) {
-    const PixelBounds both =
-        hull({planes.low[slot], planes.high[slot]}, {other.low[slot], other.high[slot]});
-    planes.low[slot] = both.low;
-    planes.high[slot] = both.high;
+// Puts one end of one sample of a tile among the rows of its target. `from` is null for a tile in
+// which every texel is `start`.
+void put_in_rows(const Word* from, const FourWords& start, const Box& box, const Texture& target,
+                 Word* rows) {
+  const std::size_t words = texel_words(target.format());
+  for (int y = box.top; y < box.bottom; ++y) {
+    Word* to = rows + (Size{target.size().width, y}.area() + box.left) * words;
+    int x = box.left;
+    if (words == 1 && from == nullptr) {
+      std::fill_n(to, box.width(), start[0]);
+      continue;
+    }
+    for (; words == 1 && x + block_side <= box.right; x += block_side, to += block_side) {
+      std::memcpy(to, from + slot_of(x, y), block_side * sizeof(Word));
+    }
+    for (; x < box.right; ++x) {
+      for (std::size_t i = 0; i < words; ++i) {
+        *to++ = from != nullptr ? from[i * tile_pixels + slot_of(x, y)] : start[i];
+      }
+    }
   }
 }
+
+}  // namespace
 
 void include(DepthPlanes& planes, const DepthPlanes& other) {
   for (int slot = 0; slot < tile_pixels; ++slot) {
@@ -84,25 +100,49 @@ void include(DepthPlanes& planes, const DepthPlanes& other) {
   }
 }
 
-TexelRanges::TexelRanges(const StoredTiles<ColorPlanes>& tiles, const Texture& target,
-                         const Profile& profile) {
-  const TileGrid grid(target.size());
-  low.emplace_back(target.size(), opaque_black);
-  high.emplace_back(target.size(), opaque_black);
-  for (std::size_t index = 0; index < tiles.size(); ++index) {
-    if (!tiles[index]) continue;
-    const Box box = grid.box(index);
-    for (int y = box.top; y < box.bottom; ++y) {
-      for (int x = box.left; x < box.right; ++x) {
-        low[0].at(x, y) = tiles[index]->low[slot_of(x, y)];
-        high[0].at(x, y) = tiles[index]->high[slot_of(x, y)];
-      }
+TexelRanges::TexelRanges(const StoredTiles<TexelPlanes>& tiles, const Texture& target,
+                         const Profile& profile, ThreadPool& pool)
+    : target_(target) {
+  const std::size_t sample_words = target.size().area() * texel_words(target.format());
+  for (int end = 0; end < 2; ++end) {
+    if (is_like_picture(target)) {
+      Image& image = (end == 0 ? low_ : high_).emplace_back(Image::uninitialized(target.size()));
+      ends_[end] = reinterpret_cast<Word*>(image.pixels().data());
+    } else {
+      other_ends_[end] = make_large_array<Word>(sample_words * target.samples());
+      ends_[end] = other_ends_[end].get();
     }
   }
+  const TileGrid grid(target.size());
+  const FourWords start = starting_texel(target.format()).low;
+  pool.for_each(grid.count(), [&](std::size_t index, int) {
+    const TexelPlanes* tile = tile_of(tiles, index);
+    for (int sample = 0; sample < target.samples(); ++sample) {
+      put_in_rows(tile != nullptr ? tile->low(sample) : nullptr, start, grid.box(index), target,
+                  ends_[0] + sample * sample_words);
+      put_in_rows(tile != nullptr ? tile->high(sample) : nullptr, start, grid.box(index), target,
+                  ends_[1] + sample * sample_words);
+    }
+  });
+  if (low_.empty()) return;
   // A renderer that does its own geometry exactly makes its own mips too.
   const bool is_box = profile.snap_error == 0;
-  add_mips(low, target.level_count(), -1, is_box);
-  add_mips(high, target.level_count(), 1, is_box);
+  add_mips(low_, target.level_count(), -1, is_box);
+  add_mips(high_, target.level_count(), 1, is_box);
+}
+
+intervals::LevelRanges TexelRanges::level(int index) const {
+  if (index == 0) return {ends_[0], ends_[1]};
+  return {words_of(low_[index]), words_of(high_[index])};
+}
+
+ValueRange TexelRanges::at(Pixel texel) const {
+  const std::size_t words = texel_words(target_.format());
+  const std::size_t first = (Size{target_.size().width, texel.y}.area() + texel.x) * words;
+  TexelRange range;
+  std::copy_n(ends_[0] + first, words, range.low.begin());
+  std::copy_n(ends_[1] + first, words, range.high.begin());
+  return {target_.format(), range};
 }
 
 }  // namespace touchstone::bounds

@@ -7,6 +7,7 @@
 
 #include "bounds/alternatives.hpp"
 #include "bounds/block_errors.hpp"
+#include "core/commands.hpp"
 #include "core/mips.hpp"
 #include "touchstone/compressed.hpp"
 
@@ -76,23 +77,51 @@ Image mip_errors(const Image& level, int rounding, float shift) {
   return errors;
 }
 
+// `sign` is -1 for the least that each texel may be, and 1 for the most.
+Image with_errors(Image level, const Image& block_errors, int sign) {
+  for (int y = 0; y < level.height(); ++y) {
+    for (int x = 0; x < level.width(); ++x) {
+      for (const auto channel : {&Rgba8::r, &Rgba8::g, &Rgba8::b, &Rgba8::a}) {
+        std::uint8_t& value = level.at(x, y).*channel;
+        const int error = block_errors.at(x / 4, y / 4).*channel;
+        value = static_cast<std::uint8_t>(std::clamp(value + sign * error, 0, 255));
+      }
+    }
+  }
+  return level;
+}
+
 }  // namespace
 
 Textures::Textures(const Frame& frame, Profile profile, const TextureDeviation& deviation)
     : profile_(std::move(profile)), deviation_(deviation) {
   for (const Command& command : frame.commands()) {
-    const auto* draw = std::get_if<Draw>(&command);
-    if (draw == nullptr) continue;
-    prepared_.try_emplace(draw->state.texture.get());
-    if (draw->state.stage2) prepared_.try_emplace(draw->state.stage2->texture.get());
+    for_each_texture(command, [&](const TextureRef& texture) {
+      if (!is_as_given(*texture)) prepared_.try_emplace(texture.get());
+    });
   }
 }
 
-Texels Textures::texels_of(const Texture& texture) const {
-  if (deviation_ == TextureDeviation() && !texture.blocks()) return {texture.levels()};
-  Prepared& prepared = prepared_.at(&texture);
-  std::call_once(prepared.once, [&] { prepare(texture, prepared); });
-  return {prepared.levels.empty() ? texture.levels() : prepared.levels, prepared.block_errors};
+PictureLevels Textures::levels_of(const Texture& picture) const {
+  if (is_as_given(picture)) return {picture.levels()};
+  Prepared& prepared = prepared_.at(&picture);
+  std::call_once(prepared.once, [&] { prepare(picture, prepared); });
+  return {prepared.levels.empty() ? picture.levels() : prepared.levels, prepared.block_errors};
+}
+
+intervals::LevelRanges Textures::ranges_of(const Texture& picture, int level) const {
+  if (is_as_given(picture)) return {};
+  const PictureLevels held = levels_of(picture);
+  if (held.block_errors.empty())
+    return {words_of(held.levels[level]), words_of(held.levels[level])};
+  Prepared& prepared = prepared_.at(&picture);
+  std::call_once(prepared.widened_once, [&] {
+    for (std::size_t i = 0; i < held.levels.size(); ++i) {
+      prepared.low.push_back(with_errors(held.levels[i], held.block_errors[i], -1));
+      prepared.high.push_back(with_errors(held.levels[i], held.block_errors[i], 1));
+    }
+  });
+  return {words_of(prepared.low[level]), words_of(prepared.high[level])};
 }
 
 void Textures::prepare(const Texture& texture, Prepared& prepared) const {

@@ -7,12 +7,17 @@
 #include <vector>
 
 #include "bounds/deviation.hpp"
+#include "program/intervals/range_evaluator.hpp"
 #include "touchstone/frame.hpp"
 #include "touchstone/profile.hpp"
 
 namespace touchstone::bounds {
 
-struct Texels {
+inline const program::Word* words_of(const Image& image) {
+  return reinterpret_cast<const program::Word*>(image.pixels().data());
+}
+
+struct PictureLevels {
   std::span<const Image> levels{};
   std::span<const Image> block_errors{};  ///< As block_errors() gives them.
 };
@@ -22,16 +27,23 @@ class Textures {
  public:
   Textures(const Frame& frame, Profile profile, const TextureDeviation& deviation = {});
 
-  /// `texture` is one of the frame's.
-  [[nodiscard]] Texels texels_of(const Texture& texture) const;
+  /// `picture` is one of the frame's. This is for the fixed stages, and the next for programs.
+  [[nodiscard]] PictureLevels levels_of(const Texture& picture) const;
+  [[nodiscard]] intervals::LevelRanges ranges_of(const Texture& picture, int level) const;
 
  private:
   struct Prepared {
     std::once_flag once;
     std::vector<Image> levels;  ///< Empty if they are the texture's own.
     std::vector<Image> block_errors;
+    std::once_flag widened_once;
+    std::vector<Image> low;  ///< The levels, less and plus their errors.
+    std::vector<Image> high;
   };
 
+  [[nodiscard]] bool is_as_given(const Texture& picture) const {
+    return !is_8_bit(picture.format()) || (deviation_ == TextureDeviation() && !picture.blocks());
+  }
   void prepare(const Texture& texture, Prepared& prepared) const;
 
   Profile profile_;

@@ -3,31 +3,21 @@
 #include <algorithm>
 #include <cstring>
 
+#include "bounds/programs/workspace.hpp"
+
 namespace touchstone::bounds {
-namespace {
-
-template <typename T>
-void fill(TilePlane<T>& plane, const Box& tile, const Box& pixels, T value) {
-  if (pixels == tile) {
-    // Copying a block at a time is much quicker than a loop that the compiler leaves scalar.
-    std::array<T, block_pixels> block;
-    block.fill(value);
-    for (int slot = 0; slot < tile_pixels; slot += block_pixels) {
-      std::memcpy(&plane[slot], block.data(), sizeof block);
-    }
-    return;
-  }
-  for (int y = pixels.top; y < pixels.bottom; ++y) {
-    for (int x = pixels.left; x < pixels.right; ++x) plane[slot_of(x, y)] = value;
-  }
-}
-
-}  // namespace
+Tile::Tile() = default;
+Tile::~Tile() = default;
 
 void Tile::place(const Box& pixels) {
   box = pixels;
   wanted.set();
   has_witnesses = false;
+}
+
+void Tile::set_samples(int count) {
+  sample_count = count;
+  later_samples.resize(std::max<std::size_t>(later_samples.size(), count - 1));
 }
 
 void Tile::want_only(const PixelSet& pixels) {
@@ -46,11 +36,15 @@ bool Tile::wants_any(const Box& pixels) const {
   return false;
 }
 
-void Tile::fill_color(const Box& pixels, Rgba8 color) {
-  fill(low, box, pixels, color);
-  fill(high, box, pixels, color);
-  touched = covered = pixels == box ? ~PixelSet() : PixelSet::of(pixels);
+void Tile::fill_color(const Box& pixels, const PixelBounds& color) {
+  fill_plane(low.data(), box, pixels, color.low);
+  fill_plane(high.data(), box, pixels, color.high);
+  mark_replaced(pixels);
   split = split & ~covered;
+}
+
+void Tile::mark_replaced(const Box& pixels) {
+  touched = covered = pixels == box ? ~PixelSet() : PixelSet::of(pixels);
 }
 
 void Tile::set(int slot, const Alternatives& alternatives) {
@@ -64,14 +58,19 @@ void Tile::set(int slot, const Alternatives& alternatives) {
 }
 
 void Tile::fill_depth(const Box& pixels, const StoredDepth& depth) {
-  fill(depth_low, box, pixels, depth.low);
-  fill(depth_high, box, pixels, depth.high);
-  fill(depth_key, box, pixels, depth.key);
+  for (int sample = 0; sample < samples(); ++sample) {
+    DepthPlanes& planes = depths(sample);
+    fill_plane(planes.depth_low.data(), box, pixels, depth.low);
+    fill_plane(planes.depth_high.data(), box, pixels, depth.high);
+    fill_plane(planes.depth_key.data(), box, pixels, depth.key);
+  }
 }
 
 void Tile::fill_stencil(const Box& pixels, std::uint8_t value) {
-  fill(stencil_low, box, pixels, std::int32_t{value});
-  fill(stencil_high, box, pixels, std::int32_t{value});
+  for (int sample = 0; sample < samples(); ++sample) {
+    fill_plane(depths(sample).stencil_low.data(), box, pixels, std::int32_t{value});
+    fill_plane(depths(sample).stencil_high.data(), box, pixels, std::int32_t{value});
+  }
 }
 
 void copy_from_image(const Image& image, const Box& box, bool flipped, TilePlane<Rgba8>& plane) {

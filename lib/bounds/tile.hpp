@@ -4,9 +4,12 @@
 #include <array>
 #include <bitset>
 #include <cstdint>
+#include <memory>
+#include <vector>
 
 #include "bounds/alternatives.hpp"
 #include "bounds/pixel_set.hpp"
+#include "bounds/texel_planes.hpp"
 #include "touchstone/image.hpp"
 
 namespace touchstone::bounds {
@@ -16,6 +19,8 @@ struct alignas(64) TilePlane : std::array<T, tile_pixels> {};
 
 /// Two depths with the same key, other than this one, are equal on any GPU.
 inline constexpr std::uint32_t no_depth_key = 0;
+/// No depth has this one.
+inline constexpr std::uint32_t unused_depth_key = 2;
 
 /// The range of a depth that has been written.
 struct StoredDepth {
@@ -62,7 +67,18 @@ struct DepthPlanes {
   TilePlane<std::int32_t> stencil_high;  ///< Those that may be.
 };
 
+struct ProgramWorkspace;
+
+/// Whether a Tile holds such a target in its own ColorPlanes, with alternatives.
+inline bool is_like_picture(const Texture& target) {
+  return target.format() == TexelFormat::rgba8 && target.samples() == 1;
+}
+
+/// Its own DepthPlanes are those of the first sample.
 struct Tile : ColorPlanes, DepthPlanes {
+  Tile();
+  ~Tile();
+
   Box box;  ///< Its pixels, within the target.
   /// The blocks that are drawn to; the others hold nothing of use.
   std::bitset<tile_pixels / block_pixels> wanted;
@@ -79,6 +95,18 @@ struct Tile : ColorPlanes, DepthPlanes {
   /// The number of a primitive that is taken to cover the pixel if it may.
   TilePlane<std::uint32_t> witness;
 
+  int sample_count = 1;
+  std::vector<DepthPlanes> later_samples;  ///< At least as many as it needs.
+  /// For each of PassSources::colors, unless the tile's own colors hold it.
+  std::array<TexelPlanes, max_color_targets> texels;
+  std::unique_ptr<ProgramWorkspace> workspace;  ///< Null until it is needed.
+
+  [[nodiscard]] int samples() const { return sample_count; }
+  void set_samples(int count);
+  [[nodiscard]] DepthPlanes& depths(int sample) {
+    return sample == 0 ? *this : later_samples[sample - 1];
+  }
+
   /// Makes it the tile of `pixels`, all wanted and with no witnesses.
   void place(const Box& pixels);
   /// Wants only the blocks that later calls of `want` name.
@@ -88,7 +116,10 @@ struct Tile : ColorPlanes, DepthPlanes {
   void want_only(const PixelSet& pixels);
   [[nodiscard]] bool wants_any(const Box& pixels) const;
 
-  void fill_color(const Box& pixels, Rgba8 color);
+  void fill_color(const Box& pixels, const PixelBounds& color);
+  /// Says that the latest command has set the color of just these pixels.
+  void mark_replaced(const Box& pixels);
+  /// These two set every sample.
   void fill_depth(const Box& pixels, const StoredDepth& depth);
   void fill_stencil(const Box& pixels, std::uint8_t value);
 

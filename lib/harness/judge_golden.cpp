@@ -24,15 +24,29 @@ std::string describe_maker(const Frame& frame, std::optional<std::size_t> comman
                           : fmt::format("command {}, a {}", *command, name_of(kind_of(maker))));
 }
 
-void add_blame(const Frame& frame, const Image& expected, const Image& actual,
+// If the pixel was only passed on to the picture, as by a look: the draw that made it.
+std::string describe_origin(const Explanation& explanation) {
+  if (explanation.earlier.empty()) return "";
+  const std::vector<ExplainedStep>& steps = explanation.earlier.back().steps;
+  const auto last = std::find_if(steps.rbegin(), steps.rend(), [](const ExplainedStep& each) {
+    return each.step.outcome == Outcome::written;
+  });
+  if (last == steps.rend()) return "";
+  return ", from " + command_label(CommandKind::draw, last->step.command, last->name,
+                                   EarlierPass{last->pass, explanation.pass_names[last->pass]});
+}
+
+void add_blame(const Frame& given, const Image& expected, const Image& actual,
                const PixelPair& worst, Record& record) {
+  const Frame& frame = given;
   const int scale = frame.size().width / actual.width();
   if (frame.size() != Size{actual.width() * scale, actual.height() * scale}) return;
   const BlamedSample sample = blame_difference(frame, expected, actual, worst.x, worst.y);
   record.supersample = scale;
   record.sample = {sample.x, sample.y};
-  record.summary += '\n' + describe_maker(frame, sample.command);
-  record.history = describe(explain(frame, sample.x, sample.y));
+  const Explanation explanation = explain(frame, sample.x, sample.y);
+  record.summary += '\n' + describe_maker(frame, sample.command) + describe_origin(explanation);
+  record.history = describe(explanation);
 }
 
 void add_rules_version(const Picture& golden, Record& record) {

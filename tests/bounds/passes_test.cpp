@@ -115,7 +115,9 @@ Frame screen_showing(std::uint32_t color, float scale, int height = 64) {
   const TextureRef screen = Texture::color_target({64, height}, Mips::box);
   FrameBuilder builder(size);
   builder.begin_pass({.color = screen}).clear({.color = Rgba8{60, 60, 60, 255}});
-  builder.draw(quad(7.5F, 7.5F, 47.5F, 47.5F, color)).begin_pass(builder.main_pass());
+  Draw square = quad(7.5F, 7.5F, 47.5F, 47.5F, color);
+  square.name = "square";
+  builder.draw(square).begin_pass(builder.main_pass());
   Draw shown =
       quad(-0.5F, -0.5F, 64 * scale - 0.5F, 64 * scale - 0.5F, 0xFFFFFFFF, {.texture = screen});
   shown.name = "screen";
@@ -127,7 +129,7 @@ TEST(BoundsOfPasses, AFaultInATextureShowsThroughEveryLevel) {
     EXPECT_TRUE(tells_apart(screen_showing(red, scale), screen_showing(0xFFBE0000, scale)));
   }
   const Frame frame = screen_showing(red, 1);
-  EXPECT_EQ(verify(frame, rendered(screen_showing(green, 1)).image).blame.at(0).name, "screen");
+  EXPECT_EQ(verify(frame, rendered(screen_showing(green, 1)).image).blame.at(0).name, "square");
   const PixelBounds within = explain(frame, 20, 20, {}, frame.passes()[1].pass.color).bounds;
   const PixelBounds shown = explain(frame, 20, 20).bounds;
   EXPECT_TRUE(shown.low.r <= within.low.r && within.low.r <= 200 && within.low.r >= 198);

@@ -24,6 +24,10 @@ HWY_INLINE Mask nowhere() { return hn::Zero(df) != hn::Zero(df); }
 HWY_INLINE bool any(Mask mask) { return !hn::AllFalse(df, mask); }
 HWY_INLINE Mask to_mask(IntMask mask) { return hn::RebindMask(df, mask); }
 HWY_INLINE unsigned lane_bits(Mask mask) { return mask_bits(hn::RebindMask(di, mask)); }
+HWY_INLINE Mask mask_of(unsigned lane_bits) {
+  const std::array<std::uint16_t, 4> bits{static_cast<std::uint16_t>(lane_bits)};
+  return to_mask(load_mask(bits[0]));
+}
 HWY_INLINE Ints words(Bytes bytes) { return hn::BitCast(di, bytes); }
 HWY_INLINE Bytes bytes(Ints words) { return hn::BitCast(Tag<std::uint8_t>(), words); }
 

@@ -54,13 +54,13 @@ HWY_INLINE BitRange stencil_range(StencilOp operation, const Stencil& stencil,
 
 /// Takes the fragments that are `alive`, and whose depth test is `depth`, through the stencil test
 /// of each side that they may show. Returns whether they would pass both tests.
-HWY_NOINLINE inline Chance test_stencil(const ResolvedState& state, const Shape& shape,
-                                        Chance alive, Chance depth, Tile& tile, int slot) {
-  const BitRange old{load(tile.stencil_low[slot]), load(tile.stencil_high[slot])};
+HWY_NOINLINE inline Chance test_stencil(const ResolvedState& state, Facing facing, Chance alive,
+                                        Chance depth, DepthPlanes& planes, int slot) {
+  const BitRange old{load(planes.stencil_low[slot]), load(planes.stencil_high[slot])};
   BitRange after{select(alive.sure, splat(255), old.low), select(alive.sure, splat(0), old.high)};
   Chance passed{hn::Not(nowhere()), nowhere()};
   for (const bool back : {false, true}) {
-    if (!(back ? shape.facing.may_be_back : shape.facing.may_be_front)) continue;
+    if (!(back ? facing.may_be_back : facing.may_be_front)) continue;
     const Stencil& stencil = state.stencil(back);
     const Ints mask = splat(int{stencil.read_mask});
     const Floats reference = to_float(splat(int{stencil.reference}) & mask);
@@ -78,8 +78,8 @@ HWY_NOINLINE inline Chance test_stencil(const ResolvedState& state, const Shape&
     allow(stencil.pass, all.possible);
     passed = {hn::And(passed.sure, all.sure), hn::Or(passed.possible, all.possible)};
   }
-  store(after.low, tile.stencil_low[slot]);
-  store(after.high, tile.stencil_high[slot]);
+  store(after.low, planes.stencil_low[slot]);
+  store(after.high, planes.stencil_high[slot]);
   return passed;
 }
 

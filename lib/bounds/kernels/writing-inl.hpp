@@ -100,8 +100,7 @@ HWY_INLINE void write_color(const DrawSetup& setup, const Source& source, Tile& 
   Mask simple = source.written.sure;
   if (const unsigned rest = possible & (~sure | tile.split.bits_from(slot));
       HWY_UNLIKELY(rest != 0)) {
-    const std::array<std::uint16_t, 4> bits{static_cast<std::uint16_t>(rest)};
-    const Mask others = to_mask(load_mask(bits[0]));
+    const Mask others = mask_of(rest);
     const Source general{source.color, both(source.written, {others, others})};
     write_alternatives(setup, {&general, 1}, tile, slot);
     simple = hn::AndNot(others, simple);

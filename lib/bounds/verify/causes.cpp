@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 
+#include "bounds/trail.hpp"
 #include "core/portable_math.hpp"
 
 namespace touchstone::bounds {
@@ -91,26 +92,11 @@ std::vector<Theory> extended(std::span<const Theory> theories, std::span<const S
   return result;
 }
 
-// A few of the stray pixels, spread evenly among them.
-std::vector<Pixel> sample_strays(const Plan& plan, const Survey& survey) {
-  const std::uint64_t count = std::min<std::uint64_t>(survey.outside, 16);
-  std::vector<Pixel> sample;
-  std::uint64_t seen = 0;
-  for (std::size_t index = 0; index < survey.tiles.size(); ++index) {
-    survey.tiles[index].outside.for_each_slot([&](int slot) {
-      if (seen++ == (2 * sample.size() + 1) * survey.outside / (2 * count)) {
-        sample.push_back(pixel_at(plan.tile_box(index), slot));
-      }
-    });
-  }
-  return sample;
-}
-
 // Keeps the theory that fits the shot best.
 class Trial {
  public:
   Trial(const Plan& plan, const Shot& shot, const Survey& failed, TileWorkers& workers)
-      : plan_(plan.frame(), plan.profile(), workers.pool(), {.slack = half_pixel}),
+      : plan_(plan.with_slack(half_pixel, workers.pool())),
         shot_(shot),
         workers_(workers),
         survey_(failed) {}
@@ -122,7 +108,8 @@ class Trial {
   bool improve(std::span<const Theory> theories) {
     std::vector<Plan> plans;
     for (const Theory& theory : theories) plans.push_back(plan_for(theory));
-    const std::vector<Pixel> sample = sample_strays(plan_, survey_);
+    const std::vector<Pixel> sample =
+        sample_pixels(plan_, survey_, &TileSurvey::outside, 16).pixels;
     std::vector<std::uint8_t> plausible(theories.size());
     workers_.for_each(theories.size(), [&](std::size_t i, Tile& tile) {
       plausible[i] = fits_most(plans[i], shot_for(theories[i]), sample, tile) ? 1 : 0;
@@ -162,9 +149,7 @@ class Trial {
                         Tile& tile) {
     const auto fits = [&](Pixel pixel) {
       if (shot.ignores(pixel.x, pixel.y)) return true;
-      tile.place(plan.tile_box(plan.tile_at(pixel.x, pixel.y)));
-      tile.want_nothing();
-      tile.want(pixel.x, pixel.y);
+      place_at(tile, shown_pixel(plan, pixel));
       for (const FillRule rule : plan.fill_rules()) {
         plan.work_out(tile, rule);
         if (compare_pixel(plan, tile, shot, pixel).excess == 0) return true;

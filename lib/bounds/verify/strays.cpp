@@ -8,6 +8,7 @@
 #include <tuple>
 
 #include "bounds/verify/absences.hpp"
+#include "bounds/verify/origins.hpp"
 #include "core/state_tables.hpp"
 
 namespace touchstone::bounds {
@@ -78,7 +79,7 @@ class Collector {
   explicit Collector(const Plan& plan) : plan_(plan) {}
 
   // A pixel that is already known is left out.
-  void add(std::span<const StrayPixel> pixels) {
+  void add(std::span<const StrayPixel> pixels, bool may_pass_blame) {
     if (pixels.empty()) return;
     const std::scoped_lock lock(mutex_);
     auto& [strays, excess] = findings_;
@@ -91,15 +92,35 @@ class Collector {
       excess.at(pixel.x, pixel.y) = excess_of(pixel.found, pixel.bounds);
       ++strays.outside;
       if (pixel.command) ++blamed_[*pixel.command];
+      if (may_pass_blame && pixel.command &&
+          reads_a_target(plan_.frame().commands()[*pixel.command])) {
+        open_.push_back({{pixel.x, pixel.y}, *pixel.command});
+      }
       if (!strays.worst || rank(pixel) < rank(*strays.worst)) strays.worst = pixel;
     }
+  }
+
+  // Moves blame from commands that read targets to those that drew them, where that fits better.
+  void pass_blame(const Shot& shot, const Survey& survey, TileWorkers& workers) {
+    if (open_.empty()) return;
+    StrayPixel& worst = *findings_.strays.worst;
+    const Pixel worst_pixel{worst.x, worst.y};
+    std::ranges::sort(open_, {}, [&](const BlamedPixel& stray) {
+      const auto [x, y] = stray.pixel;
+      return std::tuple(stray.pixel != worst_pixel, plan_.tile_at(x, y), slot_of(x, y));
+    });
+    for (const BlamedPixel& stray : open_) --blamed_[stray.command];
+    find_origins(plan_, shot, survey, open_, workers);
+    for (const BlamedPixel& stray : open_) ++blamed_[stray.command];
+    if (open_.front().pixel == worst_pixel) worst.command = open_.front().command;
   }
 
   Findings finish() {
     std::vector<Blame>& blame = findings_.strays.blame;
     for (const auto& [command, pixels] : blamed_) {
-      blame.push_back(
-          {command, plan_.name_of(command), pixels, kind_of(plan_.frame().commands()[command])});
+      if (pixels == 0) continue;
+      blame.push_back({command, plan_.name_of(command), pixels,
+                       kind_of(plan_.frame().commands()[command]), plan_.earlier_pass_of(command)});
     }
     std::ranges::stable_sort(blame, std::greater(), &Blame::pixels);
     return std::move(findings_);
@@ -110,6 +131,7 @@ class Collector {
   std::mutex mutex_;
   Findings findings_;
   std::map<std::size_t, std::uint64_t> blamed_;
+  std::vector<BlamedPixel> open_;  // Those whose blame may lie in an earlier pass.
 };
 
 }  // namespace
@@ -121,9 +143,10 @@ Findings find_strays(const Plan& plan, const Shot& shot, const Survey& survey,
     const PixelSet& outside = survey.tiles[index].outside;
     if (outside.size() == 0) return;
     tile.place(plan.tile_box(index));
-    collector.add(blamed_strays(plan, survey.rule, shot, outside, tile));
+    collector.add(blamed_strays(plan, survey.rule, shot, outside, tile), true);
   });
-  collector.add(find_absences(plan, survey.rule, shot, workers));
+  collector.add(find_absences(plan, survey.rule, shot, workers), false);
+  collector.pass_blame(shot, survey, workers);
   return collector.finish();
 }
 

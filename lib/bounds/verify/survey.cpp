@@ -39,7 +39,7 @@ TileSurvey survey_tile(const Plan& plan, FillRule rule, const Shot& shot, Tile& 
     if (comparison.width[slot] <= unproven_width) comparison.unproven.remove(slot);
   });
   (~judged).for_each_slot([&](int slot) { comparison.width[slot] = no_width; });
-  return {comparison.outside & judged, count_widths(comparison.width),
+  return {comparison.outside & judged, comparison.unproven & judged, count_widths(comparison.width),
           visibility.count(judged, comparison.unproven), !tile.depends_on_fill_rule};
 }
 
@@ -69,6 +69,22 @@ Survey survey(const Plan& plan, const Shot& shot, TileWorkers& workers, std::uin
   if (second.outside < first.outside) return second;
   first.rules_tie = second.outside == first.outside;
   return first;
+}
+
+PixelSample sample_pixels(const Plan& plan, const Survey& survey, PixelSet TileSurvey::*set,
+                          std::size_t most) {
+  PixelSample sample;
+  for (const TileSurvey& tile : survey.tiles) sample.total += (tile.*set).size();
+  const std::uint64_t count = std::min<std::uint64_t>(sample.total, most);
+  std::uint64_t seen = 0;
+  for (std::size_t index = 0; index < survey.tiles.size(); ++index) {
+    (survey.tiles[index].*set).for_each_slot([&](int slot) {
+      if (seen++ == (2 * sample.pixels.size() + 1) * sample.total / (2 * count)) {
+        sample.pixels.push_back(pixel_at(plan.tile_box(index), slot));
+      }
+    });
+  }
+  return sample;
 }
 
 StrayPixel compare_pixel(const Plan& plan, const Tile& tile, const Shot& shot, Pixel pixel) {

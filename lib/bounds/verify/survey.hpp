@@ -14,6 +14,7 @@ namespace touchstone::bounds {
 /// Ignored pixels count nowhere in it.
 struct TileSurvey {
   PixelSet outside;
+  PixelSet unproven;
   std::array<std::uint16_t, 256> widths{};  ///< How many pixels have bounds of each width.
   std::vector<Showing> commands;            ///< Their unproven pixels are the marked ones.
   bool holds_for_either_rule = false;
@@ -29,6 +30,15 @@ struct Survey {
 /// Stops early once over `limit` pixels are outside. Then only `outside` is of use, and is over it.
 Survey survey(const Plan& plan, const Shot& shot, TileWorkers& workers,
               std::uint64_t limit = std::numeric_limits<std::uint64_t>::max());
+
+struct PixelSample {
+  std::vector<Pixel> pixels;
+  std::uint64_t total = 0;  ///< Of those that they were taken from.
+};
+
+/// At most `most` of the pixels that the tiles have in `set`, spread evenly among them.
+PixelSample sample_pixels(const Plan& plan, const Survey& survey, PixelSet TileSurvey::*set,
+                          std::size_t most);
 
 /// How a pixel of a tile that has been worked out compares with its nearest alternative.
 StrayPixel compare_pixel(const Plan& plan, const Tile& tile, const Shot& shot, Pixel pixel);

@@ -9,17 +9,12 @@
 
 #include "bounds/verify/causes.hpp"
 #include "bounds/verify/strays.hpp"
+#include "bounds/verify/unproven.hpp"
 #include "core/float_environment.hpp"
 #include "touchstone/input.hpp"
 
 namespace touchstone {
 namespace {
-
-// A draw is sizeable if it shows in a hundredth of the judged pixels, but 64 are always needed, and
-// 4096 are always enough.
-std::uint64_t sizeable_pixels(std::uint64_t judged) {
-  return std::clamp<std::uint64_t>(judged / 100, 64, 4096);
-}
 
 void measure_widths(const bounds::Survey& survey, std::uint64_t judged, Verdict& verdict) {
   std::array<std::uint64_t, 256> widths{};
@@ -32,30 +27,6 @@ void measure_widths(const bounds::Survey& survey, std::uint64_t judged, Verdict&
   for (std::uint64_t reached = widths[0]; 2 * reached < judged;) {
     reached += widths[++verdict.median_width];
   }
-}
-
-std::vector<UnprovenDraw> unproven_draws(const bounds::Plan& plan, const bounds::Survey& survey,
-                                         std::uint64_t judged, double max_unproven) {
-  std::vector<bounds::Showing> totals(plan.frame().commands().size());
-  for (const bounds::TileSurvey& tile : survey.tiles) {
-    for (const bounds::Showing& showing : tile.commands) {
-      totals[showing.command].pixels += showing.pixels;
-      totals[showing.command].marked += showing.marked;
-    }
-  }
-  std::vector<UnprovenDraw> draws;
-  for (std::size_t command = 0; command < totals.size(); ++command) {
-    const std::uint64_t pixels = totals[command].pixels;
-    const std::uint64_t unproven = totals[command].marked;
-    if (unproven == 0 || !std::holds_alternative<Draw>(plan.frame().commands()[command])) continue;
-    const bool fails = max_unproven <= default_max_unproven && pixels >= sizeable_pixels(judged) &&
-                       2 * unproven > pixels;
-    draws.push_back({command, plan.name_of(command), pixels, unproven, fails});
-  }
-  std::ranges::stable_sort(draws, std::greater(), [](const UnprovenDraw& draw) {
-    return std::pair(draw.fails, draw.unproven);
-  });
-  return draws;
 }
 
 }  // namespace
@@ -75,18 +46,21 @@ Verdict verify(const Frame& frame, const Image& shot, const VerifyOptions& optio
   const IgnoredPixels ignored(options.ignore, frame.size());
   const bounds::Shot view{shot, ignored};
   bounds::TileWorkers workers(options.threads);
-  const bounds::Plan plan(frame, options.profile, workers.pool());
+  const Frame& plain = frame;
+  const bounds::Plan plan(plain, options.profile, workers.pool());
   const bounds::Survey survey = bounds::survey(plan, view, workers);
   auto [strays, excess] = find_strays(plan, view, survey, workers);
 
   const std::uint64_t judged = frame.size().area() - ignored.count();
+  const double max_unproven = options.tolerance ? 1 : options.max_unproven;
   Verdict verdict{.outside = strays.outside,
                   .worst = strays.worst,
                   .blame = std::move(strays.blame),
                   .excess = std::move(excess),
                   .fill_rule = survey.rules_tie ? FillRule::either : survey.rule,
-                  .unproven_draws = unproven_draws(plan, survey, judged, options.max_unproven),
-                  .ignored = ignored.count()};
+                  .unproven_draws = unproven_draws(plan, survey, judged, max_unproven),
+                  .ignored = ignored.count(),
+                  .unproven_causes = unproven_causes(plan, survey, workers)};
   measure_widths(survey, judged, verdict);
   if (survey.outside > 0) {
     bounds::Diagnosis diagnosis = find_causes(plan, view, survey, workers);
@@ -95,8 +69,13 @@ Verdict verify(const Frame& frame, const Image& shot, const VerifyOptions& optio
     verdict.unexplained = std::move(diagnosis.unexplained.strays);
     verdict.unexplained_excess = std::move(diagnosis.unexplained.excess);
   }
-  verdict.passed = verdict.outside == 0 && verdict.unproven <= options.max_unproven &&
+  verdict.passed = verdict.outside == 0 && verdict.unproven <= max_unproven &&
                    std::ranges::none_of(verdict.unproven_draws, &UnprovenDraw::fails);
+  if (const auto& tolerance = options.tolerance) {
+    verdict.unproven_differing =
+        unproven_differing(plan, survey, shot, tolerance->threshold, options.threads);
+    verdict.passed = verdict.passed && verdict.unproven_differing <= tolerance->max_pixels;
+  }
   return verdict;
 }
 

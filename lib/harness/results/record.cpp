@@ -260,6 +260,9 @@ Record load_record(const fs::path& file) {
     record.blame.push_back({draw["draw"].integer<std::size_t>(), std::string(draw["name"].text()),
                             draw["pixels"].integer<std::uint64_t>()});
     draw.read("kind", record.blame.back().kind, &Field::choice<CommandKind>);
+    draw.read("pass", record.blame.back().pass, [](const Field& pass) {
+      return EarlierPass{pass["index"].integer<std::size_t>(), std::string(pass["name"].text())};
+    });
   }
   for (const Member& picture : root["pictures"].members()) {
     record.pictures.emplace(picture.key, read_texts(picture.value));

@@ -2,8 +2,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "core/float_environment.hpp"
+#include "harness/verify/program_wording.hpp"
 #include "harness/verify/wording.hpp"
 #include "touchstone/explain.hpp"
 
@@ -43,9 +45,18 @@ class StepText {
     return fmt::format("{}, primitive {}: {}\n  depth   {} against {}\n",
                        command_label(CommandKind::draw, step_.command, explained_.name),
                        step_.primitive, outcome, step_.depth, step_.stored_depth) +
-           stencil_line() + texel_lines("texture", step_.texture, explained_.source_pass) +
+           samples_line() + stencil_line() + program_lines(explained_) +
+           texel_lines("texture", step_.texture, explained_.source_pass) +
            texel_lines("stage2", step_.stage2, explained_.stage2_source_pass) +
-           fmt::format("  color   {}\n", text_of(step_.color)) + pixel_line();
+           (step_.program ? "" : fmt::format("  color   {}\n", text_of(step_.color))) +
+           pixel_line();
+  }
+
+  [[nodiscard]] std::string samples_line() const {
+    if (explained_.samples == 1) return "";
+    return fmt::format("  samples {} covered, {} passed, of {}\n",
+                       std::popcount(step_.covered_samples), std::popcount(step_.passed_samples),
+                       explained_.samples);
   }
 
   [[nodiscard]] std::string stencil_line() const {
@@ -69,6 +80,10 @@ class StepText {
 
   [[nodiscard]] std::string pixel_line() const {
     if (!explanation_.has_color) return "";
+    if (step_.value_before && step_.value_after && explained_.value_bounds) {
+      return fmt::format("  pixel   {} -> {}, bounds {}\n", text_of(*step_.value_before),
+                         text_of(*step_.value_after), text_of(*explained_.value_bounds));
+    }
     return fmt::format("  pixel   {} -> {}, bounds {}\n", text_of(step_.before),
                        text_of(step_.after), text_of(explained_.bounds));
   }
@@ -135,6 +150,12 @@ Json json_of(const ExplainedStep& explained) {
   if (const auto& from = explained.copied_from) {
     copy = Json::object({{"at", Json::array({from->x, from->y})}, {"pass", explained.source_pass}});
   }
+  Json samples;
+  if (explained.samples > 1) {
+    samples = Json::object({{"count", explained.samples},
+                            {"covered", step.covered_samples},
+                            {"passed", step.passed_samples}});
+  }
   return Json::object({{"draw", step.command},
                        {"name", explained.name},
                        {"primitive", step.primitive},
@@ -150,14 +171,21 @@ Json json_of(const ExplainedStep& explained) {
                        {"left_out_before", step.left_out_before},
                        {"pass", explained.pass},
                        {"stencil", stencil},
-                       {"copy", copy}});
+                       {"copy", copy},
+                       {"samples", samples},
+                       {"program", program_json(explained)},
+                       {"values", values_json(explained)}});
 }
 
 }  // namespace
 
 std::string describe(const Explanation& explanation) {
   const FloatEnvironment environment;
-  return step_lines(explanation) + result_lines(explanation);
+  std::string text;
+  for (auto each = explanation.earlier.rbegin(); each != explanation.earlier.rend(); ++each) {
+    text += step_lines(*each) + result_lines(*each) + "which is passed on\n";
+  }
+  return text + step_lines(explanation) + result_lines(explanation);
 }
 
 std::string to_json(const Explanation& explanation) {
@@ -166,6 +194,8 @@ std::string to_json(const Explanation& explanation) {
   for (const ExplainedStep& step : explanation.steps) steps.push(json_of(step));
   Json alternatives = Json::array();
   for (const PixelBounds& range : explanation.alternatives) alternatives.push(json_of(range));
+  Json earlier = Json::array();
+  for (const Explanation& each : explanation.earlier) earlier.push(Json::raw(to_json(each)));
   return Json::object({{"x", explanation.x},
                        {"y", explanation.y},
                        {"steps", steps},
@@ -175,7 +205,8 @@ std::string to_json(const Explanation& explanation) {
                        {"bounds", json_of(explanation.bounds)},
                        {"alternatives", alternatives},
                        {"passes", explanation.pass_names},
-                       {"has_color", explanation.has_color}})
+                       {"has_color", explanation.has_color},
+                       {"earlier", earlier}})
       .text();
 }
 

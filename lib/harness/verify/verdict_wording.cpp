@@ -34,13 +34,20 @@ std::string pixel_count(std::uint64_t count) {
 std::string headline(const Verdict& verdict) {
   if (verdict.outside > 0) return "failed: " + pixel_count(verdict.outside) + " outside the bounds";
   if (verdict.passed) return "passed: every pixel is within its bounds";
+  if (verdict.unproven_differing) {
+    return "failed: no pixel is outside, but too many unproven ones differ from the reference";
+  }
   const bool by_draw = std::ranges::any_of(verdict.unproven_draws, &UnprovenDraw::fails);
   return fmt::format("failed: no pixel is outside, but {} is unproven",
                      by_draw ? "most of a draw" : "too much of the picture");
 }
 
 std::string label_of(const Blame& blame) {
-  return command_label(blame.kind, blame.command, blame.name);
+  return command_label(blame.kind, blame.command, blame.name, blame.pass);
+}
+
+std::string label_of(const UnprovenCause& cause) {
+  return command_label(cause.kind, cause.command, cause.name, cause.pass);
 }
 
 std::string label_of(const UnprovenDraw& draw) {
@@ -85,6 +92,14 @@ std::string unproven_lines(const Verdict& verdict) {
     return fmt::format("{} of {}{}", draw.unproven, pixel_count(draw.pixels),
                        draw.fails ? ", which is too many" : "");
   });
+  text += draw_lines("widened by", verdict.unproven_causes, [](const UnprovenCause& cause) {
+    return fmt::format("at {}, about {}", operation_label(cause.operation, cause.line),
+                       pixel_count(cause.pixels));
+  });
+  if (const auto differing = verdict.unproven_differing) {
+    return text +
+           fmt::format("tolerance: {} unproven and past its threshold\n", pixel_count(*differing));
+  }
   if (verdict.passed || verdict.outside > 0) return text;
   return text +
          "advice: the bounds there are too wide to tell right from wrong; if that is on purpose, "
@@ -119,6 +134,20 @@ Json json_of(const std::vector<UnprovenDraw>& draws) {
   return list;
 }
 
+Json json_of(const std::vector<UnprovenCause>& causes) {
+  Json list = Json::array();
+  for (const UnprovenCause& cause : causes) {
+    list.push(Json::object({{"draw", cause.command},
+                            {"name", cause.name},
+                            {"kind", cause.kind},
+                            {"pass", json_of(cause.pass)},
+                            {"operation", cause.operation},
+                            {"line", cause.line > 0 ? Json(cause.line) : Json()},
+                            {"pixels", cause.pixels}}));
+  }
+  return list;
+}
+
 }  // namespace
 
 std::string describe(const Verdict& verdict) {
@@ -149,7 +178,9 @@ std::string to_json(const Verdict& verdict) {
               {"unexplained", verdict.causes.empty() ? Json() : json_of(verdict.unexplained)},
               {"fill_rule", verdict.fill_rule},
               {"unproven_draws", json_of(verdict.unproven_draws)},
-              {"ignored", verdict.ignored}})
+              {"ignored", verdict.ignored},
+              {"unproven_causes", json_of(verdict.unproven_causes)},
+              {"unproven_differing", verdict.unproven_differing}})
       .text();
 }
 

@@ -16,8 +16,9 @@ function lineOf(text) {
 }
 
 function showBlame(blame = []) {
+  const place = (pass) => (pass ? `, in pass ${pass.name || pass.index}` : "");
   const rows = blame.slice(0, mostBlameRows).map(
-    ({draw, kind, name, pixels}) => [`[${draw}] ${kind === "draw" ? name : `(${kind})`}`, pixels]);
+    ({draw, kind, name, pixels, pass}) => [`[${draw}] ${kind === "draw" ? name : `(${kind})`}${place(pass)}`, pixels]);
   const rest = blame.slice(mostBlameRows);
   if (rest.length > 0) rows.push([`${rest.length} more`, rest.reduce((sum, draw) => sum + draw.pixels, 0)]);
   $("blame-section").hidden = rows.length === 0;

@@ -1,0 +1,135 @@
+#include "bounds/verify/unproven.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <tuple>
+
+#include "bounds/trail.hpp"
+#include "touchstone/software_device.hpp"
+
+namespace touchstone::bounds {
+namespace {
+
+// A draw is sizeable if it shows in a hundredth of the judged pixels, but 64 are always needed, and
+// 4096 are always enough.
+std::uint64_t sizeable_pixels(std::uint64_t judged) {
+  return std::clamp<std::uint64_t>(judged / 100, 64, 4096);
+}
+
+bool runs_a_program(const Command& command) {
+  const auto* draw = std::get_if<Draw>(&command);
+  return draw != nullptr && draw->program;
+}
+
+TargetPixel widest_texel(const Contribution& reader, const TargetRead& read) {
+  TargetPixel widest = middle_of(read, reader.command);
+  const auto found = reader.pass->sources.textures.find(read.target);
+  if (found == reader.pass->sources.textures.end()) return widest;
+  constexpr int reach = 16;
+  const auto [middle_x, middle_y] = widest.pixel;
+  const Box box = intersect(
+      read.texels, {middle_x - reach, middle_y - reach, middle_x + reach, middle_y + reach});
+  double width = 0;
+  for (int y = box.top; y < box.bottom; ++y) {
+    for (int x = box.left; x < box.right; ++x) {
+      const double own = found->second->at({x, y}).width();
+      if (own > width) widest.pixel = {x, y};
+      width = std::max(width, own);
+    }
+  }
+  return widest;
+}
+
+// Goes back by the command that widened the bounds most, for as long as it had them from a target.
+std::optional<UnprovenCause> cause_at(const Plan& plan, FillRule rule, Pixel pixel, Tile& tile) {
+  std::optional<UnprovenCause> cause;
+  constexpr int most_passes = 64;
+  TargetPixel place = shown_pixel(plan, pixel);
+  for (int passes = 0; passes < most_passes; ++passes) {
+    const std::vector<Contribution> all = contributions_to(plan, rule, place, tile);
+    if (all.empty()) break;
+    const Contribution& widest = *std::ranges::max_element(all, {}, &Contribution::growth);
+    const auto& blow_up = widest.report.blow_up;
+    cause = {.command = widest.command,
+             .name = plan.name_of(widest.command),
+             .kind = kind_of(plan.frame().commands()[widest.command]),
+             .pass = plan.earlier_pass_of(widest.command),
+             .operation = blow_up          ? blow_up->operation
+                          : widest.is_sure ? "its color and blending"
+                                           : "its coverage and tests",
+             .line = blow_up ? blow_up->line : 0};
+    if (!blow_up || !blow_up->wide_texels) break;
+    place = widest_texel(widest, widest.report.reads[*blow_up->wide_texels]);
+  }
+  return cause;
+}
+
+}  // namespace
+
+std::vector<UnprovenDraw> unproven_draws(const Plan& plan, const Survey& survey,
+                                         std::uint64_t judged, double max_unproven) {
+  std::vector<Showing> totals(plan.frame().commands().size());
+  for (const TileSurvey& tile : survey.tiles) {
+    for (const Showing& showing : tile.commands) {
+      totals[showing.command].pixels += showing.pixels;
+      totals[showing.command].marked += showing.marked;
+    }
+  }
+  std::vector<UnprovenDraw> draws;
+  for (std::size_t command = 0; command < totals.size(); ++command) {
+    const std::uint64_t pixels = totals[command].pixels;
+    const std::uint64_t unproven = totals[command].marked;
+    if (unproven == 0 || !std::holds_alternative<Draw>(plan.frame().commands()[command])) continue;
+    const bool fails = max_unproven <= default_max_unproven && pixels >= sizeable_pixels(judged) &&
+                       2 * unproven > pixels;
+    draws.push_back({command, plan.name_of(command), pixels, unproven, fails});
+  }
+  std::ranges::stable_sort(draws, std::greater(), [](const UnprovenDraw& draw) {
+    return std::pair(draw.fails, draw.unproven);
+  });
+  return draws;
+}
+
+std::vector<UnprovenCause> unproven_causes(const Plan& plan, const Survey& survey,
+                                           TileWorkers& workers) {
+  const bool may_lie_deeper = !plan.earlier_passes().empty() ||
+                              std::ranges::any_of(plan.frame().commands(), runs_a_program);
+  if (!may_lie_deeper) return {};
+  constexpr std::size_t most_followed = 32;
+  const PixelSample sample = sample_pixels(plan, survey, &TileSurvey::unproven, most_followed);
+  std::vector<std::optional<UnprovenCause>> found(sample.pixels.size());
+  workers.for_each(found.size(), [&](std::size_t i, Tile& tile) {
+    found[i] = cause_at(plan, survey.rule, sample.pixels[i], tile);
+  });
+  const auto key = [](const UnprovenCause& cause) {
+    return std::tie(cause.command, cause.operation, cause.line);
+  };
+  std::vector<UnprovenCause> causes;
+  for (std::size_t i = 0; i < found.size(); ++i) {
+    if (!found[i]) continue;
+    auto known = std::ranges::find(causes, key(*found[i]), key);
+    if (known == causes.end()) known = causes.insert(known, *found[i]);
+    known->pixels += (i + 1) * sample.total / found.size() - i * sample.total / found.size();
+  }
+  std::ranges::stable_sort(causes, std::greater(), &UnprovenCause::pixels);
+  return causes;
+}
+
+std::uint64_t unproven_differing(const Plan& plan, const Survey& survey, const Image& shot,
+                                 int threshold, int threads) {
+  Image reference;
+  std::uint64_t differing = 0;
+  for (std::size_t index = 0; index < survey.tiles.size(); ++index) {
+    survey.tiles[index].unproven.for_each_slot([&](int slot) {
+      if (reference.empty()) {
+        reference = make_software_device({.threads = threads})->render(plan.frame()).image;
+      }
+      const auto [x, y] = pixel_at(plan.tile_box(index), slot);
+      const PixelBounds exact = plan.reported({reference.at(x, y), reference.at(x, y)});
+      differing += most_of(excess_of(shot.at(x, y), exact)) > threshold ? 1 : 0;
+    });
+  }
+  return differing;
+}
+
+}  // namespace touchstone::bounds
