@@ -29,3 +29,7 @@ add_test(NAME program.all COMMAND program_tests WORKING_DIRECTORY ${PROJECT_SOUR
 add_executable(program_bench bench.cpp)
 touchstone_configure_target(program_bench)
 target_link_libraries(program_bench PRIVATE touchstone_program_support)
+
+add_executable(range_bench range_bench.cpp)
+touchstone_configure_target(range_bench)
+target_link_libraries(range_bench PRIVATE touchstone_program_support)

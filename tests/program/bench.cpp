@@ -4,11 +4,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <ctime>
 #include <random>
 
 #include "program/evaluator.hpp"
 #include "program/support/run.hpp"
+#include "program/support/timing.hpp"
 
 namespace touchstone::program {
 namespace {
@@ -19,17 +19,6 @@ class CopyingSampler : public Sampler {
     for (Word* result : lanes.results) std::copy_n(lanes[Argument::x], lanes.count, result);
   }
 };
-
-/// The processor time of one call, at best.
-double nanoseconds(int calls, const std::function<void()>& action) {
-  double best = 1e30;
-  for (int round = 0; round < 9; ++round) {
-    const std::clock_t start = std::clock();
-    for (int i = 0; i < calls; ++i) action();
-    best = std::min(best, static_cast<double>(std::clock() - start) * 1e9 / CLOCKS_PER_SEC / calls);
-  }
-  return best;
-}
 
 double time_for_lane(const Program& program, SimdTarget target) {
   std::mt19937 random(1);

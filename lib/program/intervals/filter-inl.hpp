@@ -1,7 +1,4 @@
 // All that a filter may give anywhere in a box of coordinates and levels. A part of look_up.cpp.
-//
-// A filter works along one axis after another: x, y, the layer or depth, and the level. Along each
-// it is linear between texels, so its extremes lie at the ends of the range or on a texel.
 
 /// Past this many texels in a level, a look-up may give anything that its format holds.
 constexpr float most_texels = 400;
@@ -19,68 +16,6 @@ struct Footprint {
   bool crosses_edges = false;
 };
 
-/// `read` gives the texel at a whole number.
-template <typename Read>
-HWY_INLINE void filter_along(const TexelLoader& loader, const Range& at, bool is_linear,
-                             const Read& read, Texel& result) {
-  Floats index = is_linear ? round_down(at.low) : round_up(at.low - real(0.5F));
-  const Floats last = is_linear ? round_up(at.high) : round_down(at.high + real(0.5F));
-  std::array<Texel, 2> texels;
-  read(index, result);
-  const Texel* before = &result;
-  for (std::size_t turn = 0; any(index < last); ++turn) {
-    const Mask goes_on = index < last;
-    const Range shares = clamped({at.low - index, at.high - index}, between(0, 1));
-    index = hn::Min(index + real(1), last);
-    Texel& next = texels[turn % 2];
-    read(index, next);
-    if (!is_linear) {
-      loader.join(result, next);
-      continue;
-    }
-    for (std::size_t i = 0; i < loader.channels; ++i) {
-      const Range from = (*before)[i];
-      const Range change{next[i].low - from.low, next[i].high - from.high};
-      const Range part{from.low + hn::Min(change.low * shares.low, change.low * shares.high),
-                       from.high + hn::Max(change.high * shares.low, change.high * shares.high)};
-      result[i] = turn == 0 ? part : pick(goes_on, hull(result[i], part), result[i]);
-    }
-    before = &next;
-  }
-}
-
-/// One axis of each lane's level.
-struct Axis {
-  Floats side;
-  Address address;
-
-  /// In texels from the first one's center. Where all are alike, it matters not how far.
-  [[nodiscard]] HWY_INLINE Range locate(const Range& coordinate, const Range& offset,
-                                        float texel_error) const {
-    const Range scaled{coordinate.low * side, coordinate.high * side};
-    const Floats error = real(texel_error) + magnitude(scaled) * real(rounding);
-    const Range at =
-        anything_unless(is_finite(scaled), {scaled.low + offset.low - real(0.5F) - error,
-                                            scaled.high + offset.high - real(0.5F) + error});
-    if (address == Address::clamp) return clamped(at, {real(0), side - real(1)});
-    if (address == Address::border) return clamped(at, {real(-1), side});
-    return pick(hn::And(at.high - at.low < side, magnitude(at) < real(0x1p21F)), at,
-                {real(0), side});
-  }
-
-  /// The texel that stands at a whole number. It is outside the level only in a border.
-  [[nodiscard]] HWY_INLINE Floats texel(Floats index) const {
-    if (address == Address::clamp || address == Address::border) return index;
-    const Floats period = address == Address::wrap ? side : side + side;
-    index = index - period * round_down((index + real(0.5F)) / period);
-    return address == Address::wrap ? index : hn::Min(index, period - real(1) - index);
-  }
-
-  [[nodiscard]] HWY_INLINE Floats inside(Floats texel) const {
-    return hn::Clamp(texel, real(0), side - real(1));
-  }
-};
-
 class RangeFilter {
  public:
   RangeFilter(const LookUpRun& run, TexelLoader& loader, const Footprint& footprint)
@@ -93,8 +28,7 @@ class RangeFilter {
 
   /// What one lane reads at its finest level.
   TextureRead box(std::size_t lane) {
-    const Floats level = footprint_.mixes_levels ? round_down(footprint_.level.low)
-                                                 : round_up(footprint_.level.low - real(0.5F));
+    const Floats level = reached(footprint_.level, footprint_.mixes_levels).low;
     enter_level(level);
     const auto of_lane = [&](Floats x) HWY_ATTR {
       alignas(64) std::array<float, lanes> values;
@@ -105,13 +39,10 @@ class RangeFilter {
       const auto texel = [&](Floats index) HWY_ATTR {
         return of_lane(axes_[axis].inside(axes_[axis].texel(index)));
       };
-      const float reach = is_linear() ? 0 : 0.5F;
-      const Range ends{round_down(at_[axis].low + real(reach)),
-                       round_up(at_[axis].high - real(reach))};
+      const Range ends = reached(axes_[axis].at, is_linear() && (axis < 2 || is_volume()));
       const auto [first, last] = std::minmax({texel(ends.low), texel(ends.high)});
-      const bool repeats =
-          axes_[axis].address == Address::wrap || axes_[axis].address == Address::mirror;
-      const bool turns = repeats && last - first != of_lane(hn::Abs(ends.high - ends.low));
+      const bool turns =
+          axes_[axis].repeats() && last - first != of_lane(hn::Abs(ends.high - ends.low));
       return turns ? std::pair(0, of_lane(axes_[axis].side)) : std::pair(first, last - first + 1);
     };
     const auto [x, width] = span(0);
@@ -144,13 +75,13 @@ class RangeFilter {
                          : Axis{real(static_cast<float>(layers)), Address::clamp}};
     // A sampler that takes the nearest texel first rounds to 1/256 of one.
     const float error = run_.latitude.texel_error + (is_linear() ? 0 : 0x1p-9F);
-    at_[2] = clamped(footprint_.layer, {real(0), axes_[2].side - real(1)});
+    axes_[2].at = clamped(footprint_.layer, {real(0), axes_[2].side - real(1)});
     Floats texels = real(1);
     for (std::size_t i = 0; i < 3; ++i) {
-      if (i < 2 || is_volume()) {
-        at_[i] = axes_[i].locate(footprint_.coordinates[i], footprint_.offsets[i], error);
-      }
-      texels = texels * (at_[i].high - at_[i].low + real(i < 2 ? 2 : 1));
+      Axis& axis = axes_[i];
+      if (i < 2 || is_volume())
+        axis.locate(footprint_.coordinates[i], footprint_.offsets[i], error);
+      texels = texels * (axis.at.high - axis.at.low + real(i < 2 ? 2 : 1));
     }
     too_many_ = texels > real(most_texels);
     first_plane_ = level * whole(base.layers);
@@ -164,9 +95,9 @@ class RangeFilter {
   HWY_NOINLINE void filter_level(Floats level, Texel& result) {
     enter_level(level);
     loader_.unbounded = hn::Or(loader_.unbounded, too_many_);
-    for (Range& at : at_) at.high = pick(too_many_, at.low, at.high);
+    for (Axis& axis : axes_) axis.at.high = pick(too_many_, axis.at.low, axis.at.high);
     const auto layer = [&](Floats index, Texel& texel) HWY_ATTR { filter_layer(index, texel); };
-    filter_along(loader_, at_[2], is_linear() && is_volume(), layer, result);
+    filter_along(loader_, axes_[2].at, is_linear() && is_volume(), layer, result);
   }
 
   HWY_NOINLINE void filter_layer(Floats index, Texel& result) {
@@ -174,13 +105,36 @@ class RangeFilter {
     const Floats inside = axes_[2].inside(layer);
     outside_layers_ = inside != layer;
     plane_ = first_plane_ + hn::ConvertTo(di, inside * real(is_cube() ? 6 : 1));
+    if (loader_.is_plain() && !any(outside_layers_) && filter_few(result)) return;
     const auto row = [&](Floats y, Texel& texel) HWY_ATTR { filter_row(axes_[1].texel(y), texel); };
-    filter_along(loader_, at_[1], is_linear(), row, result);
+    filter_along(loader_, axes_[1].at, is_linear(), row, result);
+  }
+
+  /// The same results, several times sooner. False if there are too many texels, or a border.
+  HWY_INLINE bool filter_few(Texel& result) const {
+    const ShortFilter across(axes_[0], is_linear());
+    const ShortFilter down(axes_[1], is_linear());
+    if (!across.fits || !down.fits) return false;
+    std::array<std::array<TexelWords, 3>, 3> square;
+    const Integers width = hn::ConvertTo(di, axes_[0].side);
+    for (std::size_t y = 0; y < down.count; ++y) {
+      for (std::size_t x = 0; x < across.count; ++x) {
+        loader_.load_words(
+            {plane_ + whole(footprint_.face), down.texels[y] * width + across.texels[x]},
+            square[y][x]);
+      }
+    }
+    loader_.for_each_channel([&](std::size_t channel, const auto& decode) HWY_ATTR {
+      result[channel] = down([&](std::size_t y) TOUCHSTONE_INLINE_LAMBDA {
+        return across([&](std::size_t x) TOUCHSTONE_INLINE_LAMBDA { return decode(square[y][x]); });
+      });
+    });
+    return true;
   }
 
   HWY_NOINLINE void filter_row(Floats y, Texel& result) {
     const auto column = [&](Floats x, Texel& texel) HWY_ATTR { read(axes_[0].texel(x), y, texel); };
-    filter_along(loader_, at_[0], is_linear(), column, result);
+    filter_along(loader_, axes_[0].at, is_linear(), column, result);
   }
 
   HWY_INLINE void read(Floats x, Floats y, Texel& texel) {
@@ -228,8 +182,8 @@ class RangeFilter {
   TexelLoader& loader_;
   const Footprint& footprint_;
   // Of the level that is being read.
-  std::array<Axis, 3> axes_;
-  std::array<Range, 3> at_;
+  std::array<Axis, 3> axes_{Axis{real(1), Address::clamp}, Axis{real(1), Address::clamp},
+                            Axis{real(1), Address::clamp}};
   Mask too_many_;
   Integers first_plane_;
   // Of the layer.

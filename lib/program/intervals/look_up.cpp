@@ -31,6 +31,7 @@ using program::srgb_light;
 #include "program/textures/texel_codec-inl.hpp"
 #include "program/intervals/ranges-inl.hpp"
 #include "program/intervals/texels-inl.hpp"
+#include "program/intervals/axes-inl.hpp"
 #include "program/intervals/filter-inl.hpp"
 #include "program/intervals/detail-inl.hpp"
 // clang-format on

@@ -324,7 +324,7 @@ std::vector<bool> ancestors(const Nodes& nodes, const IsRoot& is_root) {
   std::vector<bool> marked(nodes.size());
   std::vector<NodeId> waiting;
   for (NodeId id = 0; id < nodes.size(); ++id) {
-    if (is_root(nodes[id].rule)) waiting.push_back(id);
+    if (is_root(nodes[id])) waiting.push_back(id);
   }
   while (!waiting.empty()) {
     const NodeId id = waiting.back();
@@ -338,8 +338,8 @@ std::vector<bool> ancestors(const Nodes& nodes, const IsRoot& is_root) {
 }
 
 Nodes without_dead(Nodes nodes) {
-  const std::vector<bool> needed = ancestors(nodes, [](Rule rule) {
-    return rule == Rule::output || rule == Rule::loop || rule == Rule::repeat;
+  const std::vector<bool> needed = ancestors(nodes, [](const Node& node) {
+    return node.rule == Rule::output || node.rule == Rule::loop || node.rule == Rule::repeat;
   });
   std::vector<NodeId> moved(nodes.size());
   Nodes kept;
@@ -359,12 +359,19 @@ Nodes without_dead(Nodes nodes) {
 Nodes to_nodes(const Program& program, bool relaxes) {
   Nodes nodes = without_dead(Translator(program, relaxes).run());
   const std::vector<bool> feeds =
-      ancestors(nodes, [](Rule rule) { return rule == Rule::derivative; });
+      ancestors(nodes, [](const Node& node) { return node.rule == Rule::derivative; });
+  const std::vector<program::Port>& ports = program.interface.outputs;
+  const std::vector<bool> numeric = ancestors(nodes, [&](const Node& node) {
+    return node.rule == Rule::repeat ||
+           (node.rule == Rule::output && node.immediate < ports.size() &&
+            ports[node.immediate].type != Scalar::boolean);
+  });
   std::vector<NodeId> ends{0};
   for (auto id = static_cast<NodeId>(nodes.size()); id-- > 0;) {
     Node& node = nodes[id];
     if (node.rule == Rule::repeat) ends.push_back(id);
     node.loop_end = ends.back();
+    node.feeds_number = numeric[id];
     node.feeds_derivative = feeds[id];
     if (node.rule == Rule::loop) ends.pop_back();
   }

@@ -75,6 +75,7 @@ struct Node {
   NodeId guard = everywhere;      ///< An earlier mask, outside which it matters to no output.
   std::uint32_t line = 0;         ///< In the source; 0 if it is not known.
   NodeId loop_end = 0;            ///< The `repeat` of the innermost loop around it, if any.
+  bool feeds_number = false;      ///< Whether an output other than a mask depends on it.
   bool feeds_derivative = false;  ///< And so matters in helpers too.
 };
 

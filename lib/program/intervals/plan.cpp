@@ -87,9 +87,10 @@ class Planner {
     const Node& node = nodes_[id];
     Step step{.rule = node.rule,
               .is_float = node.is_float,
+              .decides = node.feeds_number && !node.is_shared,
               .immediate = node.immediate,
               .result = places_[id].range,
-              .guard = node.is_shared ? slots::zero : places_[node.guard].range,
+              .guard = places_[node.guard].range,
               .line = node.line};
     for (std::size_t i = 0; i < std::min(node.operands.size(), step.operands.size()); ++i) {
       step.operands[i] = places_[node.operands[i]].range;

@@ -84,6 +84,7 @@ struct LookUpSlots {
 struct Step {
   Rule rule = Rule::copy;
   bool is_float = false;
+  bool decides = false;  ///< Whether a doubt in its result counts as a decision.
   program::Scalar port_type = program::Scalar::real;  ///< Of an input or output.
   Word immediate = 0;
   Slot result = slots::unused;

@@ -25,7 +25,7 @@ class Operands {
 
   /// A result that has just two values is a decision, which the run may make one way or the other.
   [[nodiscard]] HWY_INLINE WordRange decided(const WordRange& x, Mask has_two) const {
-    if (HWY_LIKELY(!any(has_two))) return x;
+    if (HWY_LIKELY(!any(has_two)) || !step_.decides) return x;
     Word* const place = run_.words + slots::decisions.at(lane_);
     const auto [ways, met] = load_slot(place);
     const Mask matters = hn::And(may(load_slot(run_.words + step_.guard.at(lane_))),

@@ -66,17 +66,38 @@ std::vector<Sources> find_sources(const Nodes& nodes) {
   return sources;
 }
 
+/// For each node, whether a filter's error may have changed sign on its way there. Colors that are
+/// only scaled and added have nothing to cancel.
+std::vector<bool> find_reversals(const Nodes& nodes) {
+  std::vector<bool> is_filtered(nodes.size());
+  std::vector<bool> is_reversed(nodes.size());
+  for (NodeId id = 0; id < nodes.size(); ++id) {
+    const Rule rule = nodes[id].rule;
+    const auto any_is = [&](const std::vector<bool>& marks) {
+      return std::ranges::any_of(nodes[id].operands, [&](NodeId from) { return marks[from]; });
+    };
+    if (!nodes[id].is_float) continue;
+    is_filtered[id] = rule == Rule::texel || any_is(is_filtered);
+    const bool reverses = rule == Rule::subtract || rule == Rule::negate ||
+                          rule == Rule::reciprocal || rule == Rule::sine || rule == Rule::cosine ||
+                          rule == Rule::derivative;
+    is_reversed[id] = any_is(is_reversed) || (reverses && is_filtered[id]);
+  }
+  return is_reversed;
+}
+
 }  // namespace
 
 std::vector<Terms> find_terms(const Nodes& nodes) {
   const std::vector<Sources> sources = find_sources(nodes);
+  const std::vector<bool> is_reversed = find_reversals(nodes);
   std::vector<Terms> terms(nodes.size());
   for (auto id = static_cast<NodeId>(nodes.size()); id-- > 0;) {
     const Rule rule = nodes[id].rule;
     const std::vector<NodeId> from = feeders(nodes, id);
     Sources meeting;
     if (rule == Rule::derivative && !from.empty()) meeting = sources[from[0]];
-    if (rule <= Rule::multiply && from.size() == 2) {
+    if (rule <= Rule::multiply && from.size() == 2 && is_reversed[id]) {
       meeting = both(sources[from[0]], sources[from[1]]);
     }
     // An input's error is too small to matter, except in a derivative, where only it cancels.

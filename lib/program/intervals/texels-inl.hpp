@@ -8,6 +8,15 @@ struct TexelPlace {
   Integers offset;
 };
 
+/// One word for each lane.
+struct alignas(64) LaneWords : std::array<Word, lanes> {};
+
+/// The two ends of a texel that has only one word.
+using TexelWords = std::array<LaneWords, 2>;
+
+#undef TOUCHSTONE_INLINE_LAMBDA
+#define TOUCHSTONE_INLINE_LAMBDA HWY_ATTR __attribute__((always_inline))
+
 /// A texel's channels as a filter takes them: decoded, or compared.
 class TexelLoader {
  public:
@@ -17,6 +26,7 @@ class TexelLoader {
         compares(run.slots.arguments[static_cast<std::size_t>(Argument::reference)]),
         run_(run),
         is_exact_(run.texture.low.planes == run.texture.high.planes),
+        passing_(passing(run.sampling.compare)),
         srgb_(program::srgb_light().data()) {
     const LookUp& what = run.slots.what;
     for (std::size_t i = 0; i < run.slots.channels; ++i) {
@@ -53,6 +63,46 @@ class TexelLoader {
     if (compares) texel[0] = compare(texel[0]);
   }
 
+  /// Whether the next two may stand in for load(), inside a level.
+  [[nodiscard]] bool is_plain() const {
+    return (compares ? !is_color(format) : is_8_bit(format)) && run_.probe == nullptr;
+  }
+
+  HWY_INLINE void load_words(const TexelPlace& place, TexelWords& words) const {
+    gather(run_.texture.low, place, words[0]);
+    if (!is_exact_) gather(run_.texture.high, place, words[1]);
+  }
+
+  /// Gives `use` each channel's number, and the function from TexelWords to its range.
+  template <typename Use>
+  HWY_INLINE void for_each_channel(const Use& use) const {
+    const std::size_t high = is_exact_ ? 0 : 1;
+    if (compares) {
+      return use(0, [&](const TexelWords& words) TOUCHSTONE_INLINE_LAMBDA {
+        return compare(float_of({load_row(words[0].data()), load_row(words[high].data())}));
+      });
+    }
+    for (std::size_t i = 0; i < channels; ++i) {
+      const auto byte = [&](const LaneWords& words) TOUCHSTONE_INLINE_LAMBDA {
+        return hn::ShiftRightSame(hn::Load(du, words.data()), static_cast<int>(8 * i)) &
+               hn::Set(du, 255);
+      };
+      const auto by = [&](const auto& decode) TOUCHSTONE_INLINE_LAMBDA {
+        use(i, [&](const TexelWords& words) TOUCHSTONE_INLINE_LAMBDA {
+          const Floats low = decode(byte(words[0]));
+          return Range{low, high == 0 ? low : decode(byte(words[1]))};
+        });
+      };
+      if (format == TexelFormat::srgba8 && i < 3) {
+        by([&](VectorLanes::Words x)
+               TOUCHSTONE_INLINE_LAMBDA { return VectorLanes::look_up(srgb_, x); });
+      } else {
+        by([](VectorLanes::Words x)
+               TOUCHSTONE_INLINE_LAMBDA { return hn::BitCast(df, Codec::from_steps(x, 255)); });
+      }
+    }
+  }
+
   /// Widens `texel` to hold `other` too.
   HWY_INLINE void join(Texel& texel, const Texel& other) const {
     for (std::size_t i = 0; i < channels; ++i) {
@@ -69,24 +119,32 @@ class TexelLoader {
   Mask wide = nowhere();             ///< With a probe, those that have met a wide texel.
 
  private:
-  using Channels = TexelCodec<VectorLanes>::Four;
+  using Codec = TexelCodec<VectorLanes>;
+  using Channels = Codec::Four;
 
   // Scalar loads are quicker than gather instructions, and can reach any plane.
+  static HWY_INLINE void gather(const program::TextureView& view, const TexelPlace& place,
+                                LaneWords& words) {
+    LaneWords planes;
+    LaneWords offsets;
+    store_row(place.plane, planes.data());
+    store_row(place.offset, offsets.data());
+    asm("" : "+m"(planes), "+m"(offsets));  // Reading them back is quicker than extracting each.
+    const Word* const* const all = view.planes.data();
+#pragma GCC unroll 16
+    for (std::size_t i = 0; i < lanes; ++i) words[i] = all[planes[i]][offsets[i]];
+  }
+
   [[nodiscard]] HWY_INLINE Channels decode(const program::TextureView& view,
                                            const TexelPlace& place) const {
-    alignas(64) std::array<Word, lanes> planes;
-    alignas(64) std::array<Word, lanes> offsets;
-    alignas(64) std::array<Word, lanes> loaded;
-    const std::size_t words = texel_words(format);
-    store_row(place.plane, planes.data());
-    store_row(place.offset * whole(static_cast<std::int32_t>(words)), offsets.data());
-    const Word* const* const all = view.planes.data();
+    const auto count = static_cast<std::int32_t>(texel_words(format));
     Channels texel{hn::Zero(du), hn::Zero(du), hn::Zero(du), hn::Zero(du)};
-    for (std::size_t word = 0; word < words; ++word) {
-      for (std::size_t i = 0; i < lanes; ++i) loaded[i] = all[planes[i]][offsets[i] + word];
-      texel[word] = hn::Load(du, loaded.data());
+    for (std::int32_t word = 0; word < count; ++word) {
+      LaneWords words;
+      gather(view, {place.plane, place.offset * whole(count) + whole(word)}, words);
+      texel[word] = hn::Load(du, words.data());
     }
-    return TexelCodec<VectorLanes>::decode(format, texel, srgb_);
+    return Codec::decode(format, texel, srgb_);
   }
 
   void put_border(Mask outside, Texel& texel) const {
@@ -126,20 +184,20 @@ class TexelLoader {
   }
 
   [[nodiscard]] HWY_INLINE Range compare(const Range& depth) const {
-    const Orderings pass = passing(run_.sampling.compare);
     Range result = between(1, 0);
     const auto allow = [&](Mask possible, bool passes) HWY_ATTR {
       const float value = passes ? 1 : 0;
       result = pick(possible, hull(result, between(value, value)), result);
     };
-    allow(reference_.low < depth.high, pass.less);
-    allow(hn::And(reference_.low <= depth.high, depth.low <= reference_.high), pass.equal);
-    allow(reference_.high > depth.low, pass.greater);
+    allow(reference_.low < depth.high, passing_.less);
+    allow(hn::And(reference_.low <= depth.high, depth.low <= reference_.high), passing_.equal);
+    allow(reference_.high > depth.low, passing_.greater);
     return result;
   }
 
   const LookUpRun& run_;
   bool is_exact_;
+  Orderings passing_;
   const float* srgb_;
   Range reference_ = anything();
 };
