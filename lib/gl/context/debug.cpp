@@ -210,6 +210,10 @@ void glDebugMessageInsert(Context& c, GLenum source, GLenum type, GLuint id, GLe
   require_enum(is_program_source(source), source);
   require_enum(is_type(type), type);
   require_enum(is_severity(severity), severity);
+  if (source == GL_DEBUG_SOURCE_THIRD_PARTY && type == GL_DEBUG_TYPE_MARKER) {
+    // apitrace's player says so which of the trace's calls comes next.
+    c.state<CallState>().current.number = std::uint64_t{id} - 1;
+  }
   send(c, {source, type, id, severity, text_argument(length, text, max_message_length)});
 }
 

@@ -36,8 +36,7 @@ Stream& stream() {
 FrameBuilder& commands_for(const RenderPass& pass, std::size_t bytes) {
   Stream& s = stream();
   if (s.bytes >= enough_bytes) finish_commands();
-  if (pass.color != s.pass.color || pass.depth != s.pass.depth ||
-      pass.more_colors != s.pass.more_colors) {
+  if (!same_targets(pass, s.pass)) {
     s.builder.begin_pass(pass);
     s.pass = pass;
     s.bytes += sizeof(Command);
@@ -59,7 +58,7 @@ void finish_commands() {
   s.bytes = 0;
   s.pass = {};
   const Frame frame = s.builder.finish();
-  if (is_capturing()) capture_commands(frame, *s.device);
+  if (is_capturing()) capture_commands(frame);
   const DrawCounts counts = s.device->go_on(frame);
   if (s.counter) *s.counter += counts.passed;
 }

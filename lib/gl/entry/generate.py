@@ -25,7 +25,8 @@ VENDOR = re.compile(r"(ARB|EXT|OES|KHR|NV|APPLE)$")
 KINDS = {
     "attribute": r"(Vertex|Color|SecondaryColor|Normal|(Multi)?TexCoord|VertexAttribI?)P?[1-4].*"
     r"|(FogCoord|Index)(ub|s|i|f|d)v?|EdgeFlagv?",
-    "primitive": r"Begin|End|ArrayElement|Rect.*|Eval(Coord|Point).*|CallLists?|Material.*",
+    "primitive": r"Begin|End|ArrayElement|Rect.*|Eval(Coord|Point).*|CallLists?|Material.*"
+    r"|DebugMessageInsert",
     "reading": r"Get(?!.*TexImage).*|Is.*|(Multi)?Draw(Arrays|(Range)?Elements).*",
     "changing": r".*",
 }

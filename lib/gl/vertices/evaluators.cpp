@@ -314,9 +314,11 @@ void glGetMap(Context& c, GLenum target, GLenum query, const Results& results) {
   results.set(numbers);
 }
 
-void glMapGrid1(Context& c, GLint steps, const Numbers& range) {
-  c.state<EvaluatorState>().line = grid_axis(steps, range[0], range[1]);
+void glMapGrid1d(Context& c, GLint un, GLdouble u1, GLdouble u2) {
+  c.state<EvaluatorState>().line = grid_axis(un, u1, u2);
 }
+
+void glMapGrid1f(Context& c, GLint un, GLfloat u1, GLfloat u2) { glMapGrid1d(c, un, u1, u2); }
 
 void glMapGrid2d(Context& c, GLint un, GLdouble u1, GLdouble u2, GLint vn, GLdouble v1,
                  GLdouble v2) {

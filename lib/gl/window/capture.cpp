@@ -2,33 +2,122 @@
 
 #include <algorithm>
 #include <bit>
+#include <unordered_map>
+#include <utility>
 
 #include "core/commands.hpp"
+#include "core/resolved_state.hpp"
+#include "gl/draw/stream.hpp"
 
 namespace touchstone::gl {
 namespace {
 
-template <typename Pixel, typename ToWord>
-TextureRef picture_of(const BasicImage<Pixel>& image, TexelFormat format, const ToWord& to_word) {
-  std::vector<std::uint32_t> words(image.pixels().size());
-  std::ranges::transform(image.pixels(), words.begin(), to_word);
-  return Texture::from_texels({{format, image.size(), std::move(words)}});
+constexpr std::size_t usual_bytes = std::size_t{128} << 20;
+constexpr std::size_t most_bytes = 4 * usual_bytes;
+
+constexpr PlaneSet all_planes{true, true, true};
+
+// Walks back through commands, and knows which planes of which targets something later reads.
+class Needs {
+ public:
+  void add(const TextureRef& texture) {
+    if (texture->is_target()) planes_[texture.get()] = all_planes;
+  }
+
+  // Whether `command` writes something that is needed. If so, what it reads is needed before it.
+  bool take(const RenderPass& pass, const Command& command) {
+    const Effect effect = effect_of(pass, command);
+    bool is_needed = false;
+    const auto each_written = [&](const auto& action) {
+      for_each_target(pass, [&](const TextureRef& target) {
+        PlaneSet& needed = planes_[target.get()];
+        if (target == pass.depth) {
+          if (effect.written.depth) action(needed.depth);
+          if (effect.written.stencil) action(needed.stencil);
+        } else if (effect.written.color &&
+                   (target == pass.color || !std::holds_alternative<Copy>(command))) {
+          action(needed.color);
+        }
+      });
+    };
+    each_written([&](bool needed) { is_needed |= needed; });
+    if (!is_needed) return false;
+    if (effect.is_whole) each_written([](bool& needed) { needed = false; });
+    if (pass.depth) planes_[pass.depth.get()] |= effect.tested;
+    for_each_texture(command, [&](const TextureRef& texture) { add(texture); });
+    return true;
+  }
+
+ private:
+  struct Effect {
+    PlaneSet written{};
+    bool is_whole = false;  // Whether nothing of what they held is left.
+    PlaneSet tested{};
+  };
+
+  static Effect effect_of(const RenderPass& pass, const Command& command) {
+    const Size size = first_target(pass)->size();
+    const auto is_whole = [&](const Box& box) { return box == clip_box(size); };
+    return visit(
+        command,
+        [&](const Draw& draw) {
+          const ResolvedState state(draw.state, pass.color != nullptr);
+          return Effect{{state.write_mask != 0, draw.state.depth_write, state.uses_stencil},
+                        false,
+                        {false, state.uses_depth, state.uses_stencil}};
+        },
+        [&](const Clear& clear) {
+          return Effect{
+              {clear.color.has_value(), clear.depth.has_value(), clear.stencil.has_value()},
+              is_whole(clip_box(size, clear.rect))};
+        },
+        [&](const Copy& copy) {
+          return Effect{copied_planes(copy), is_whole(copied_pixels(copy, size).box)};
+        },
+        [](const OverlayMark&) { return Effect{}; }, [](const RenderPass&) { return Effect{}; });
+  }
+
+  std::unordered_map<const Texture*, PlaneSet> planes_;
+};
+
+std::vector<KeptPass> needed_part(const std::vector<KeptPass>& passes, Needs needs) {
+  std::vector<KeptPass> kept;
+  for (auto pass = passes.rbegin(); pass != passes.rend(); ++pass) {
+    std::vector<Command> commands;
+    std::copy_if(pass->commands.rbegin(), pass->commands.rend(), std::back_inserter(commands),
+                 [&](const Command& command) { return needs.take(pass->pass, command); });
+    std::ranges::reverse(commands);
+    if (!commands.empty()) kept.push_back({pass->pass, std::move(commands)});
+  }
+  std::ranges::reverse(kept);
+  return kept;
 }
 
-// The planes that the pass sets all over before anything reads them.
-PlaneSet cleared_first(const FramePass& pass) {
-  PlaneSet cleared;
-  const auto covers = [&](const Rect& rect) {
-    return rect.x <= 0 && rect.y <= 0 && rect.x + rect.width >= pass.size.width &&
-           rect.y + rect.height >= pass.size.height;
-  };
-  for (const Command& command : pass.commands) {
-    const auto* clear = std::get_if<Clear>(&command);
-    if (clear == nullptr) break;
-    if (clear->rect && !covers(*clear->rect)) continue;
-    cleared |= {clear->color.has_value(), clear->depth.has_value(), clear->stencil.has_value()};
+template <typename Pixel>
+Copy copy_of(const BasicImage<Pixel>& image, TexelFormat format) {
+  std::vector<std::uint32_t> words(image.pixels().size());
+  std::ranges::transform(image.pixels(), words.begin(), [](Pixel pixel) -> std::uint32_t {
+    if constexpr (sizeof(Pixel) == 1) {
+      return pixel;
+    } else {
+      return std::bit_cast<std::uint32_t>(pixel);
+    }
+  });
+  return {Texture::from_texels({{format, image.size(), std::move(words)}})};
+}
+
+// A pass that gives `target` what it holds now.
+KeptPass filling(const TextureRef& target) {
+  const TargetContents held = read_target(target);
+  RenderPass pass{.name = "earlier contents"};
+  if (target->kind() == TextureKind::depth_target) {
+    pass.depth = target;
+    return {pass,
+            {copy_of(held.depth, target->format()), copy_of(held.stencil, TexelFormat::stencil8)}};
   }
-  return cleared;
+  pass.color = target;
+  if (held.color.empty()) return {pass, {Copy{Texture::from_texels({held.texels})}}};
+  return {pass, {copy_of(held.color, target->format())}};
 }
 
 void make_opaque(FrameBuilder& builder) {
@@ -42,59 +131,85 @@ void make_opaque(FrameBuilder& builder) {
 
 }  // namespace
 
-void Capture::add(const Frame& frame, Device& device) {
+void Capture::add(const Frame& frame) {
+  keep_within(most_bytes);
+  const auto use = [&](const TextureRef& texture) { recall(texture); };
   for (const FramePass& pass : frame.passes().subspan(1)) {
-    const PlaneSet cleared = cleared_first(pass);
-    for_each_target(pass.pass, [&](const TextureRef& target) {
-      const bool is_color = target->kind() == TextureKind::color_target;
-      use(target, is_color ? cleared.color : cleared.depth && cleared.stencil, device);
-    });
-    commands_.emplace_back(pass.pass);
+    for_each_target(pass.pass, use);
     for (const Command& command : pass.commands) {
-      for_each_texture(command, [&](const TextureRef& texture) {
-        if (texture->is_target()) use(texture, false, device);
-      });
-      commands_.push_back(command);
+      for_each_texture(command, use);
+      count(command);
     }
+    passes_.push_back({pass.pass, {pass.commands.begin(), pass.commands.end()}});
   }
 }
 
-void Capture::use(const TextureRef& target, bool replaced, Device& device) {
-  if (!used_.insert(target).second || replaced) return;
-  const TargetContents held = device.read(target);
-  const auto bits = [](auto pixel) { return std::bit_cast<std::uint32_t>(pixel); };
-  if (target->kind() == TextureKind::color_target) {
-    fillings_.emplace_back(RenderPass{.name = "earlier contents", .color = target});
-    fillings_.emplace_back(Copy{held.color.empty()
-                                    ? Texture::from_texels({held.texels})
-                                    : picture_of(held.color, target->format(), bits)});
-    return;
-  }
-  fillings_.emplace_back(RenderPass{.name = "earlier contents", .depth = target});
-  fillings_.emplace_back(Copy{picture_of(held.depth, target->format(), bits)});
-  if (std::ranges::any_of(held.stencil.pixels(), std::identity())) {
-    fillings_.emplace_back(Copy{picture_of(held.stencil, TexelFormat::stencil8, std::identity())});
-  }
+void Capture::end_frame() { keep_within(usual_bytes); }
+
+std::vector<KeptPass> Capture::passes_for(const TextureRef& picture) {
+  recall(picture);
+  Needs needs;
+  needs.add(picture);
+  return needed_part(passes_, needs);
 }
 
-Frame Capture::finish(const TextureRef& picture, const Image& pixels, bool top_first) const {
-  RenderPass main_pass{.color = top_first ? picture : Texture::color_target(picture->size())};
-  for (const Command& command : commands_) {
-    const auto* pass = std::get_if<RenderPass>(&command);
-    if (pass != nullptr && pass->color == main_pass.color && pass->depth)
-      main_pass.depth = pass->depth;
+void Capture::recall(const TextureRef& target) {
+  if (forgotten_.erase(target) == 0) return;
+  passes_.push_back(filling(target));
+  for (const Command& command : passes_.back().commands) count(command);
+}
+
+void Capture::count(const Command& command) {
+  bytes_ += sizeof command;
+  if (const auto* draw = std::get_if<Draw>(&command)) {
+    bytes_ += draw->vertices.span().size_bytes() + draw->marks.span().size_bytes() +
+              draw->varyings.span().size_bytes() + draw->varying_errors.span().size_bytes() +
+              (draw->indices ? draw->indices->span().size_bytes() : 0);
+  }
+  for_each_texture(command, [&](const TextureRef& texture) {
+    if (counted_.insert(texture.get()).second) bytes_ += texture->texel_bytes();
+  });
+}
+
+void Capture::keep_within(std::size_t bytes) {
+  if (bytes_ <= bytes) return;
+  Needs needs;  // Any target may still be read.
+  for (const KeptPass& kept : passes_) {
+    for_each_target(kept.pass, [&](const TextureRef& target) { needs.add(target); });
+  }
+  passes_ = needed_part(passes_, needs);
+  bytes_ = 0;
+  counted_.clear();
+  for (const KeptPass& kept : passes_) {
+    for (const Command& command : kept.commands) count(command);
+  }
+  if (bytes_ <= bytes / 2) return;
+
+  for (const KeptPass& kept : std::exchange(passes_, {})) {
+    for_each_target(kept.pass, [&](const TextureRef& target) { forgotten_.insert(target); });
+  }
+  std::erase_if(forgotten_, [](const auto& target) { return target.expired(); });
+  bytes_ = 0;
+  counted_.clear();
+}
+
+Frame frame_of(const std::vector<KeptPass>& passes, const TextureRef& picture, bool top_first,
+               bool is_opaque) {
+  const Size size = picture->size();
+  RenderPass main_pass{.color = top_first ? picture : Texture::color_target(size)};
+  for (const auto& [pass, commands] : passes) {
+    if (pass.color == main_pass.color && pass.depth) main_pass.depth = pass.depth;
   }
   FrameBuilder builder = FrameBuilder::onto(main_pass);
-  if (!used_.contains(picture)) {
-    builder.begin_pass({.color = picture}).copy({Texture::create(pixels, Mips::none)});
+  RenderPass open = builder.main_pass();
+  const auto go_to = [&](const RenderPass& pass) {
+    if (!same_targets(std::exchange(open, pass), pass)) builder.begin_pass(pass);
+  };
+  for (const auto& [pass, commands] : passes) {
+    go_to(pass);
+    for (const Command& command : commands) builder.add(command);
   }
-  for (const std::vector<Command>* list : {&fillings_, &commands_}) {
-    for (const Command& command : *list) builder.add(command);
-  }
-  const bool is_opaque =
-      std::ranges::all_of(pixels.pixels(), [](const Rgba8& pixel) { return pixel.a == 255; });
-  if (!top_first || !is_opaque) builder.begin_pass(builder.main_pass());
-  const Size size = picture->size();
+  if (!top_first || !is_opaque) go_to(builder.main_pass());
   for (int y = 0; !top_first && y < size.height; ++y) {
     builder.copy({picture, Rect{0, y, size.width, 1}, {0, size.height - 1 - y}});
   }

@@ -1,29 +1,46 @@
-// Makes one frame of the commands that a device has gone on with.
+// Makes one frame of the commands, from the program's start on, that a picture depends on.
 #pragma once
 
+#include <memory>
+#include <set>
 #include <unordered_set>
 #include <vector>
 
-#include "touchstone/device.hpp"
+#include "touchstone/frame.hpp"
 
 namespace touchstone::gl {
 
+struct KeptPass {
+  RenderPass pass;
+  std::vector<Command> commands;
+};
+
+/// It holds about 128 MiB of commands. Past that it forgets them, and a target that they drew to
+/// starts from a copy of its contents, which for several samples is only their mean.
 class Capture {
  public:
-  /// `device` is about to go on with `frame`. What earlier commands left in its targets is kept
-  /// too.
-  void add(const Frame& frame, Device& device);
+  /// The device is about to go on with `frame`.
+  void add(const Frame& frame);
+  /// Between frames it forgets sooner, so that it seldom has to within one.
+  void end_frame();
 
-  /// A frame whose picture is what `picture` holds now, made opaque. `pixels` are its contents.
-  [[nodiscard]] Frame finish(const TextureRef& picture, const Image& pixels, bool top_first) const;
+  /// What `picture` holds now depends on these alone.
+  [[nodiscard]] std::vector<KeptPass> passes_for(const TextureRef& picture);
 
  private:
-  /// Notes a use of `target`, which depends on its contents unless it is `replaced`.
-  void use(const TextureRef& target, bool replaced, Device& device);
+  void recall(const TextureRef& target);
+  void count(const Command& command);
+  void keep_within(std::size_t bytes);
 
-  std::unordered_set<TextureRef> used_;
-  std::vector<Command> fillings_;  // They give targets the contents that they had at the start.
-  std::vector<Command> commands_;
+  std::vector<KeptPass> passes_;
+  std::set<std::weak_ptr<const Texture>, std::owner_less<>> forgotten_;  // Targets with contents.
+  std::unordered_set<const Texture*> counted_;
+  std::size_t bytes_ = 0;
 };
+
+/// The frame that `passes` make, whose picture is `picture` with its top row first, and made opaque
+/// unless it `is_opaque`.
+Frame frame_of(const std::vector<KeptPass>& passes, const TextureRef& picture, bool top_first,
+               bool is_opaque);
 
 }  // namespace touchstone::gl

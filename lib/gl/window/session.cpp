@@ -28,7 +28,10 @@ std::string setting(const char* name) {
 struct Shot {
   Image pixels;
   bool top_first = true;
-  std::optional<Frame> frame;
+  TextureRef target;
+  std::vector<KeptPass> passes;
+  long swaps = 0;
+  std::uint64_t call = 0;
 };
 
 struct Session {
@@ -37,20 +40,16 @@ struct Session {
   const std::string report_file = setting("TOUCHSTONE_GL_REPORT");
   const long last_frame = std::atol(setting("TOUCHSTONE_GL_FRAME").c_str());  // 0 if there is none.
 
-  bool has_context = false;
   bool has_swapped = false;
   long frames = 0;
   Capture capture;
   std::optional<Shot> latest;
-  pid_t shooter = 0;  // The process that took it.
+  pid_t process = 0;  // That last drew: a child of fork() must not save what its parent did.
 
   std::mutex unsupported_mutex;
   std::set<std::string, std::less<>> unsupported;
 
   [[nodiscard]] bool wants_shots() const { return !picture_file.empty() || !capture_file.empty(); }
-  [[nodiscard]] bool wants_next_frame() const {
-    return last_frame == 0 || frames + 1 == last_frame;
-  }
 };
 
 Session& session() {
@@ -68,57 +67,52 @@ void report(std::string line) {
   }
 }
 
-void report_failure(const std::exception& error) {
-  std::fprintf(stderr, "touchstone: %s\n", error.what());
-  report(fmt::format("failed {}", error.what()));
-}
-
 void save_latest() {
   Session& s = session();
-  if (!s.latest || s.shooter != ::getpid()) return;
+  if (!s.latest) return report(fmt::format("ended {}", s.frames));
   Image& image = s.latest->pixels;
   for (int y = 0; !s.latest->top_first && y < image.height() / 2; ++y) {
     std::ranges::swap_ranges(image.row(y), image.row(image.height() - 1 - y));
   }
-  for (Rgba8& pixel : image.pixels()) pixel.a = 255;
+  bool is_opaque = true;
+  for (Rgba8& pixel : image.pixels()) is_opaque &= std::exchange(pixel.a, 255) == 255;
   try {
     if (!s.picture_file.empty()) save_image(s.picture_file, image);
-    if (s.latest->frame) save_frame(*s.latest->frame, s.capture_file);
-    report(fmt::format("saved {}", s.frames));
+    if (is_capturing()) {
+      save_frame(frame_of(s.latest->passes, s.latest->target, s.latest->top_first, is_opaque),
+                 s.capture_file);
+    }
+    report(fmt::format("saved {} {}", s.latest->swaps, s.latest->call));
   } catch (const std::exception& error) {
-    report_failure(error);
+    std::fprintf(stderr, "touchstone: %s\n", error.what());
+    report(fmt::format("failed {}", error.what()));
   }
   s.latest.reset();
 }
 
-void take_shot(const TextureRef& picture, bool top_first) {
+void take_shot(const TextureRef& picture, bool top_first, long swaps) {
   Session& s = session();
-  [[maybe_unused]] static const int saves_at_exit = std::atexit([] {
-    const std::lock_guard lock(driver_mutex());
-    save_latest();
-  });
   s.latest.reset();
-  Shot shot{read_target(picture).color, top_first, std::nullopt};
-  if (!s.capture_file.empty()) shot.frame = s.capture.finish(picture, shot.pixels, top_first);
+  Shot shot{read_target(picture).color, top_first, picture, {}, swaps};
+  if (is_capturing()) shot.passes = s.capture.passes_for(picture);
+  if (Context* c = current_context()) shot.call = c->state<CallState>().current.number;
   s.latest = std::move(shot);
-  s.shooter = ::getpid();
+  s.process = ::getpid();
 }
 
 void end_frame(const TextureRef& picture) {
   Session& s = session();
-  try {
-    if (s.wants_shots() && s.wants_next_frame()) take_shot(picture, true);
-  } catch (const std::exception& error) {
-    report_failure(error);
+  ++s.frames;
+  if (s.wants_shots() && (s.last_frame == 0 || s.frames == s.last_frame))
+    take_shot(picture, true, s.frames);
+  if (s.frames == s.last_frame) {
+    save_latest();
+    std::fflush(nullptr);
+    ::_exit(0);
   }
-  finish_commands();
-  s.capture = {};
+  s.capture.end_frame();
   static void* const pinned_clock = ::dlsym(RTLD_DEFAULT, "touchstone_swapped");
   if (pinned_clock != nullptr) reinterpret_cast<void (*)()>(pinned_clock)();
-  if (++s.frames != s.last_frame) return;
-  save_latest();
-  std::fflush(nullptr);
-  ::_exit(0);
 }
 
 }  // namespace
@@ -138,7 +132,13 @@ void report_unsupported(std::string_view what) {
 }
 
 void note_context() {
-  if (!std::exchange(session().has_context, true)) report("context");
+  if (std::exchange(session().process, ::getpid()) != 0) return;
+  report("context");
+  if (!session().wants_shots()) return;
+  std::atexit([] {
+    const std::lock_guard lock(driver_mutex());
+    if (session().process == ::getpid()) save_latest();
+  });
 }
 
 void note_swap(const TextureRef& picture) {
@@ -154,12 +154,10 @@ bool wants_read_backs() {
   return session().wants_shots() && session().last_frame == 0 && session().frames == 0;
 }
 
-void note_read_back(const TextureRef& picture, bool top_first) { take_shot(picture, top_first); }
+void note_read_back(const TextureRef& picture, bool top_first) { take_shot(picture, top_first, 0); }
 
 bool is_capturing() { return !session().capture_file.empty(); }
 
-void capture_commands(const Frame& frame, Device& device) {
-  if (session().wants_next_frame()) session().capture.add(frame, device);
-}
+void capture_commands(const Frame& frame) { session().capture.add(frame); }
 
 }  // namespace touchstone::gl

@@ -1,5 +1,10 @@
-// What `touchstone run` asks of the driver, and what it hears back. docs/opengl.md lists the
-// variables.
+// What `touchstone run` asks of the driver, and what it hears back.
+//
+// The variables start with TOUCHSTONE_GL_. THREADS and SIMD are the device's options. PICTURE and
+// CAPTURE name the files for a picture and its frame: those of swap number FRAME, after which the
+// process ends, or else of the last swap or read-back, which are saved at exit. REPORT names a file
+// that gets these lines: "context", "unsupported WHAT", "saved SWAPS CALL", "ended SWAPS" and
+// "failed WHY".
 #pragma once
 
 #include <string_view>
@@ -29,7 +34,7 @@ void note_read_back(const TextureRef& picture, bool top_first);
 
 /// Whether a frame file is wanted, whose draws then need their names and marks.
 bool is_capturing();
-/// While it is: `device` is about to go on with `frame`.
-void capture_commands(const Frame& frame, Device& device);
+/// While it is: the device is about to go on with `frame`.
+void capture_commands(const Frame& frame);
 
 }  // namespace touchstone::gl
