@@ -25,8 +25,8 @@ set_target_properties(touchstone_gtest PROPERTIES EXPORT_NAME gtest)
 target_link_libraries(touchstone_gtest INTERFACE touchstone $<TARGET_NAME_IF_EXISTS:GTest::gmock>)
 
 # Each layer may use only those before it.
-foreach(layer core modules image program glsl/text compiler geometry software bounds scene model
-              launch formats harness vulkan c cli)
+foreach(layer core modules image program glsl/text compiler geometry looks software bounds scene
+              model launch formats harness vulkan c cli)
   add_subdirectory(${layer})
 endforeach()
 if(TOUCHSTONE_OPENGL AND TOUCHSTONE_SHADER_COMPILER)

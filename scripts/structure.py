@@ -21,6 +21,7 @@ MAY_INCLUDE: dict[str, tuple[str, ...]] = {
     "program": (),
     "compiler": ("glsl/text/", "glsl/refuse.hpp", "program/", "image/"),
     "geometry": ("program/",),
+    "looks": ("program/", "compiler/", "image/cache_file.hpp"),
     "software": ("program/",),
     "bounds": ("program/", "software/"),
     "vulkan": ("program/", "compiler/", "image/", "geometry/polygon_clipper.hpp"),

@@ -1,5 +1,5 @@
-// What the enhanced and classic looks add to a frame: settings, and plain data that the Vulkan
-// device reads. docs/looks.md describes each feature.
+// What the enhanced and classic looks add to a frame: settings, and plain data that looks.hpp
+// makes passes of. docs/looks.md describes each feature.
 //
 // Camera space is x right, y down, z forward. Colors are encoded, and run from 0 to 1.
 #pragma once
@@ -8,6 +8,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "touchstone/buffer.hpp"
@@ -31,7 +33,7 @@ enum class ShadowQuality : std::uint8_t { off, low, high };
 
 /// One setting for each feature. The defaults are the reference look.
 struct LookSettings {
-  int samples = 1;        ///< 1, 2, 4 or 8; the GPU uses the most that it has, up to this.
+  int samples = 1;        ///< 1, 2, 4 or 8.
   float frame_share = 1;  ///< Of each side at which the scene is drawn: above 0, at most 1.
   Filtering filtering = Filtering::as_drawn;
   bool pixel_lighting = false;
@@ -44,7 +46,9 @@ struct LookSettings {
   bool bloom = false;
   bool dither = false;
   bool sixteen_bit = false;  ///< 5-6-5 color, always dithered, and 16-bit depth.
-  float brightness = 1;      ///< The gamma ramp, which only VulkanDevice::ramped_image() shows.
+  float brightness = 1;      ///< The gamma ramp, which only PlainFrame::shown has.
+  bool easing =
+      true;  ///< Whether a float frame's brightest values are eased, or just cut off at 1.
 
   friend bool operator==(const LookSettings&, const LookSettings&) = default;
 };
@@ -112,7 +116,7 @@ struct PixelLight {
   std::uint32_t mask = 0;
 };
 
-/// The camera, to which the device fits the shadow cascades.
+/// The camera, to which the shadow cascades are fitted.
 struct ShadowView {
   std::array<double, 3> position{};  ///< In the world.
   /// The camera's x, y and z axes in the world.
@@ -132,6 +136,15 @@ enum class CasterKind : std::uint8_t {
   cockpit,  ///< Into the cockpit's map, which is fitted around such casters.
 };
 
+/// Leaves out the parts of a caster where `alpha` times its texture's fails a test, as for leaves.
+struct Cutout {
+  TextureRef texture{};
+  Buffer<Uv> uv{};  ///< One for each position.
+  Addressing address{};
+  float alpha = 1;
+  AlphaTest test{};
+};
+
 /// Triangles that cast a shadow from either side, whether or not they are in view.
 struct ShadowCaster {
   CasterKind kind = CasterKind::world;
@@ -141,7 +154,9 @@ struct ShadowCaster {
   std::array<std::array<float, 4>, 3> to_camera{{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
   std::array<float, 3> center{};  ///< Of a sphere around the triangles, in camera space.
   float radius = 0;
-  float strength = 1;  ///< The share of the light that it stops.
+  float strength = 1;              ///< The share of the light that it stops.
+  std::string name{};              ///< Shown by reports and explain.
+  std::optional<Cutout> cutout{};  ///< Only a caster of full strength uses it.
 };
 
 /// How a face of the reflection cube is turned, in camera space. Its view is 90 degrees wide.
@@ -170,7 +185,7 @@ struct FrameEnhancements {
   std::shared_ptr<const UserShaders> shaders{};  ///< They apply in every look.
 };
 
-/// Whether the frame asks for more than the pixel rules, which only the Vulkan device can draw.
+/// Whether the frame's settings make its picture differ from the reference look's.
 TOUCHSTONE_API bool needs_other_look(const Frame& frame);
 
 /// The same commands, with `enhancements` in place of the frame's own.

@@ -38,7 +38,7 @@ struct GoldenCase {
 
 enum class CaseStatus : std::uint8_t {
   passed,
-  skipped,  ///< The device is not on this machine, or cannot draw the scene's look.
+  skipped,  ///< The device is not on this machine.
   differs,
   out_of_bounds,
   missing,     ///< There is no golden, or no shot.

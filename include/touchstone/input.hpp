@@ -70,7 +70,7 @@ struct Statistic {
 struct Input {
   Frame frame;
   Finish finish{};
-  /// How far a GPU's picture may stray from its golden, if needs_gpu(frame).
+  /// How far a GPU's picture may stray from the reference's where the bounds prove nothing.
   Tolerance tolerance{};
   std::vector<std::string> warnings{};
   std::vector<Statistic> statistics{};
@@ -93,7 +93,6 @@ TOUCHSTONE_API Input load_input(const std::filesystem::path& file,
 
 /// Draws the frame and finishes the picture. The warnings are the input's, the device's, and one
 /// for any dropped primitives.
-/// Throws Error if the device lacks the look.
 TOUCHSTONE_API Rendering render(Device& device, const Input& input);
 
 /// Finishes an image that any device drew from an input's frame.
@@ -101,7 +100,7 @@ TOUCHSTONE_API Rendering render(Device& device, const Input& input);
 TOUCHSTONE_API Image finish_image(Image image, const Finish& finish);
 
 /// Saves the draws and the finish as a frame file that renders to the same bytes.
-/// Throws Error if needs_gpu(input.frame), which such a file cannot hold.
+/// A look or shaders are saved as the passes and programs of plain_frame().
 TOUCHSTONE_API void capture(const Input& input, const std::filesystem::path& file);
 
 }  // namespace touchstone

@@ -64,10 +64,9 @@ class Scene {
   std::optional<std::size_t> budget{};
   /// Draws an opaque material's two passes as one, where a second stage has the same effect.
   bool single_pass = false;
-  std::optional<AlphaPolicy> alpha_lists{};  ///< In place of sorting, for the world's meshes.
-  /// See look_settings(). Any but the default needs the Vulkan device.
-  LookSettings look{};
-  std::shared_ptr<const UserShaders> shaders{};  ///< See shaders.hpp. Only that device runs them.
+  std::optional<AlphaPolicy> alpha_lists{};      ///< In place of sorting, for the world's meshes.
+  LookSettings look{};                           ///< See look_settings().
+  std::shared_ptr<const UserShaders> shaders{};  ///< See shaders.hpp.
 
   /// Adds an object, and returns it to be changed between frames. A layer is processed from the
   /// last added to the first.

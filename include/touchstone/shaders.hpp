@@ -1,5 +1,5 @@
-// Users' GLSL, as plain data that travels with a frame. The Vulkan device compiles and runs it; the
-// software device ignores it. docs/shaders.md says what each kind may read and write.
+// Users' GLSL, as plain data that travels with a frame. Every device runs it.
+// docs/shaders.md says what each kind may read and write.
 #pragma once
 
 #include <array>
@@ -91,9 +91,6 @@ struct UserShaders {
 
 /// Null if the frame has none.
 TOUCHSTONE_API const UserShaders* shaders_of(const Frame& frame);
-
-/// Whether only the Vulkan device draws the frame as it is meant, for its look or its shaders.
-TOUCHSTONE_API bool needs_gpu(const Frame& frame);
 
 /// The same commands and data, with these shaders or none.
 TOUCHSTONE_API Frame with_shaders(const Frame& frame, std::optional<UserShaders> shaders);

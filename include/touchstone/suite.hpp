@@ -39,9 +39,6 @@ struct SceneSelection {
   bool models = false;
   /// Takes every model from each of these angles, as NAME@YAW,PITCH.
   std::vector<ViewAngles> views{};
-  /// Takes only the scenes that the software device may skip. They are not loaded to tell, so it
-  /// may draw some of them after all.
-  bool may_need_gpu = false;
 };
 
 struct SceneFile {
@@ -70,12 +67,10 @@ struct SuiteOptions {
   SoftwareOptions software{};  ///< Its threads also run cases side by side.
   Limits limits{};
 
-  /// Makes the GPU device to test in place of the software device. Where the pixel rules apply,
-  /// the software picture must equal the golden, and the GPU's lie within bounds; elsewhere the
-  /// GPU's picture is compared with the golden, at the scene's tolerance.
+  /// Makes the GPU device to test in place of the software device. The software picture must equal
+  /// the golden, and the GPU's lie within bounds.
   std::function<std::unique_ptr<Device>()> make_gpu{};
-  /// Fails a case that would be skipped: `make_gpu` threw DeviceUnavailable, or the scene needs a
-  /// GPU and there is no `make_gpu`.
+  /// Fails the cases that would be skipped since `make_gpu` threw DeviceUnavailable.
   bool require_device = false;
   /// If set, the pictures SHOTS/NAME.png are judged by bounds, and no golden is read.
   std::filesystem::path shots{};

@@ -10,6 +10,7 @@
 #include "core/float_environment.hpp"
 #include "core/state_tables.hpp"
 #include "touchstone/explain.hpp"
+#include "touchstone/looks.hpp"
 
 namespace touchstone {
 namespace {
@@ -73,7 +74,7 @@ std::map<std::optional<std::size_t>, double> differing_shares(const Frame& frame
 BlamedSample blame_difference(const Frame& given, const Image& expected, const Image& actual, int x,
                               int y) {
   const FloatEnvironment environment;
-  const Frame& frame = given;
+  const Frame frame = plain_frame(given);
   const Size size = actual.size();
   const int scale = frame.size().width / std::max(size.width, 1);
   if (expected.size() != size || frame.size() != Size{size.width * scale, size.height * scale} ||

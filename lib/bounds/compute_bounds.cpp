@@ -2,6 +2,7 @@
 #include "bounds/plan.hpp"
 #include "bounds/verify/shot.hpp"
 #include "core/float_environment.hpp"
+#include "touchstone/looks.hpp"
 #include "touchstone/verify.hpp"
 
 namespace touchstone {
@@ -11,7 +12,7 @@ namespace {
 Bounds draw_bounds(const Frame& frame, const Image* shot, const Profile& profile, int threads) {
   const FloatEnvironment environment;
   bounds::TileWorkers workers(threads);
-  const Frame& plain = frame;
+  const Frame plain = plain_frame(frame);
   const bounds::Plan plan(plain, profile, workers.pool());
   Bounds result{Image::uninitialized(frame.size()), Image::uninitialized(frame.size())};
   const auto copy = [&](const bounds::Tile& tile, int x, int y, bool is_first_rule) {

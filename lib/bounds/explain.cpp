@@ -8,6 +8,7 @@
 #include "bounds/step_context.hpp"
 #include "bounds/trail.hpp"
 #include "core/float_environment.hpp"
+#include "touchstone/looks.hpp"
 
 namespace touchstone {
 namespace bounds {
@@ -164,7 +165,7 @@ std::vector<Explanation> explain_earlier(const Plan& plan, TargetPixel place, Ti
 Explanation explain(const Frame& frame, int x, int y, const Profile& profile,
                     const TextureRef& target) {
   const FloatEnvironment environment;
-  const Frame& plain = frame;
+  const Frame plain = plain_frame(frame);
   const PixelHistory history = pixel_history(plain, x, y, target);
   ThreadPool pool(plain.passes().size() > 1 ? 0 : 1);  // Other passes are worked out whole.
   const bounds::Plan plan(plain, profile, pool, {.shown = target});

@@ -7,7 +7,7 @@
 #include "c/sized.hpp"
 #include "touchstone/explain.hpp"
 #include "touchstone/golden.hpp"
-#include "touchstone/shaders.hpp"
+#include "touchstone/looks.hpp"
 #include "touchstone/verify.hpp"
 
 using namespace touchstone;
@@ -16,8 +16,8 @@ using namespace touchstone::c;
 namespace {
 
 const Input& judged_input(const TouchstoneFrame& frame) {
-  if (needs_gpu(frame.input.frame) || frame.input.finish != Finish{}) {
-    throw Error("expected a frame in the reference look, with no supersampling or transparency");
+  if (frame.input.finish != Finish{}) {
+    throw Error("expected a frame with no supersampling or transparency");
   }
   return frame.input;
 }
@@ -85,7 +85,7 @@ TouchstoneExplanation to_c(const Explanation& explanation) {
 void explain_into(TouchstoneExplanation* explanation, const TouchstoneFrame* handle,
                   const char* pass, PixelPosition pixel, const TouchstoneVerifyOptions* options) {
   const OutputStruct out("explanation", required("explanation", explanation));
-  const Frame frame = judged_input(*find(handle)).frame;
+  const Frame frame = plain_frame(judged_input(*find(handle)).frame);
   const TextureRef target = pass != nullptr ? target_of_pass(frame, pass) : nullptr;
   out.fill(to_c(explain(frame, pixel.x, pixel.y, to_verify_options(options).profile, target)));
 }

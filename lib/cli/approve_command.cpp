@@ -15,8 +15,8 @@ class ApproveCommand final : public Command {
   touchstone approve --all --out downloaded-results
 
 Look at the report first. Nothing else writes a golden. A result is refused, with exit status 2,
-if its scene or golden has changed since the run, or if it is a GPU's picture in the reference
-look. A picture that passed within a tolerance is approved only by name.)"};
+if its scene or golden has changed since the run, or if it is a GPU's picture, which only bounds
+judge. A picture that passed within a tolerance is approved only by name.)"};
   }
 
   void declare(Arguments& arguments) override {

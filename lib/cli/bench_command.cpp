@@ -34,7 +34,7 @@ into the final image. On Vulkan, the median of each stage is shown too.)"};
     input_.options.threads = device_.software.threads;
     const Input input = input_.load();
     console.warn(input.warnings);
-    const std::unique_ptr<Device> device = device_.make_for(input.frame);
+    const std::unique_ptr<Device> device = device_.make();
     const auto* gpu = dynamic_cast<const VulkanDevice*>(device.get());
     std::vector<Stage> stages;
     if (gpu != nullptr) {

@@ -1,6 +1,7 @@
 // `touchstone capture`.
 #include "cli/command.hpp"
 #include "cli/options.hpp"
+#include "touchstone/looks.hpp"
 
 namespace touchstone::cli {
 namespace {
@@ -23,7 +24,8 @@ beside it, which are named after it and after their contents.)"};
   Exit run(const Console& usual) override {
     const Console console = usual.beside(output_.path);
     input_.spare_from(output_);
-    const Input input = input_.load();
+    Input input = input_.load();
+    input.frame = Looks({.keep_depth = true}).apply(input.frame).frame;  // To count its draws.
     console.warn(input.warnings);
     capture(input, output_.path);
     const std::size_t draws = input.frame.commands().size();

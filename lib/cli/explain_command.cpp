@@ -29,11 +29,10 @@ one which is averaged. With --pass, it is that pass's color target, or else its 
 
   Exit run(const Console& console) override {
     const Profile profile = bounds_.over({}).profile;
-    const Input input = input_.load_reference();
+    const Input input = input_.load_plain();
     console.warn(input.warnings);
-    const Frame& frame = input.frame;
-    const TextureRef target = pass_ ? target_of_pass(frame, *pass_) : nullptr;
-    const Explanation explanation = explain(frame, x_, y_, profile, target);
+    const TextureRef target = pass_ ? target_of_pass(input.frame, *pass_) : nullptr;
+    const Explanation explanation = explain(input.frame, x_, y_, profile, target);
     console.say(describe(explanation));
     console.say_json(Json::raw(to_json(explanation)));
     return Exit::passed;

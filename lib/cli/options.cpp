@@ -1,7 +1,6 @@
 #include "cli/options.hpp"
 
-#include "touchstone/enhancements.hpp"
-#include "touchstone/shader_compiler.hpp"
+#include "touchstone/looks.hpp"
 #include "touchstone/vulkan_device.hpp"
 
 namespace touchstone::cli {
@@ -23,9 +22,8 @@ void InputArguments::declare(Arguments& arguments) {
   arguments.add({"--time", "SECONDS", "The moment of it to draw (default: the model at rest)"},
                 options.time);
   arguments.add({"--frame", "N", "A trace's Nth swap (default: the last)"}, options.frame);
-  arguments.add({"--look", "LOOK", "reference; or, on Vulkan, enhanced or classic"}, options.look);
-  arguments.add({"--effect", "FILE.frag", "A post effect, on Vulkan; may be repeated"},
-                options.effects);
+  arguments.add({"--look", "LOOK", "reference, enhanced or classic"}, options.look);
+  arguments.add({"--effect", "FILE.frag", "A post effect; may be repeated"}, options.effects);
   arguments.flag("--no-shaders", "Leave out every user shader", options.no_shaders);
   arguments.flag("--compress-textures", "Encode textures as BC7 and BC5, and cache them",
                  options.compress_textures);
@@ -44,13 +42,9 @@ void InputArguments::spare_from(const OutputFile& output) {
   };
 }
 
-Input InputArguments::load_reference() const {
+Input InputArguments::load_plain() const {
   Input input = load();
-  if (needs_gpu(input.frame)) {
-    throw Error(
-        file.string() +
-        ": expected the reference look, with no shaders; add --look reference and --no-shaders");
-  }
+  input.frame = plain_frame(input.frame);
   return input;
 }
 
@@ -73,19 +67,6 @@ std::unique_ptr<Device> DeviceArguments::make() const {
   if (kind == DeviceKind::software) return make_software_device(software);
   return make_vulkan_device(
       {.gpu = gpu, .threads = software.threads, .keep_depth = software.keep_depth});
-}
-
-std::unique_ptr<Device> DeviceArguments::make_for(const Frame& frame) const {
-  if (kind == DeviceKind::software && needs_other_look(frame)) {
-    throw Error(
-        "the software device draws only the reference look; add --device vulkan, "
-        "or --look reference");
-  }
-  // The software device ignores shaders, but a broken one must not pass unnoticed.
-  if (kind == DeviceKind::software && shaders_of(frame) != nullptr && has_shader_compiler()) {
-    check_shaders(*shaders_of(frame));
-  }
-  return make();
 }
 
 void BoundsArguments::declare_profile(Arguments& arguments) {

@@ -20,8 +20,8 @@ struct InputArguments {
   /// Throws Error if `output` is the input. Loading will, if it is one of the input's pictures.
   void spare_from(const OutputFile& output);
   [[nodiscard]] Input load() const { return load_input(file, options); }
-  /// The same, but throws Error unless it is in the reference look, which alone has bounds.
-  [[nodiscard]] Input load_reference() const;
+  /// The same, with its look and shaders made into passes.
+  [[nodiscard]] Input load_plain() const;
 };
 
 struct DeviceArguments {
@@ -34,8 +34,6 @@ struct DeviceArguments {
   /// Throws Error if a GPU is named but would not be used.
   void check() const;
   [[nodiscard]] std::unique_ptr<Device> make() const;
-  /// The same, but throws Error if it is the software device and `frame` has another look.
-  [[nodiscard]] std::unique_ptr<Device> make_for(const Frame& frame) const;
 };
 
 /// How bounds judge a GPU's picture.

@@ -29,7 +29,7 @@ class RenderCommand final : public Command {
   touchstone render hud.frame.json -o hud.png
   touchstone render ship.glb -o ship.png --size 800x600 --supersample 2 --background transparent
   touchstone render part.obj -o part.png --view 45,30 --up z --orthographic
-  touchstone render dusk.scene.json -o dusk.png --device vulkan --look enhanced
+  touchstone render dusk.scene.json -o dusk.png --look enhanced
 
 A model is framed and lit for you. The software device gives the same bytes on every machine.)"};
   }
@@ -52,7 +52,7 @@ A model is framed and lit for you. The software device gives the same bytes on e
     input_.options.mark_missing_pictures = true;
     const Input input = input_.load();
     device_.software.keep_depth = !depth_.path.empty();
-    const std::unique_ptr<Device> device = device_.make_for(input.frame);
+    const std::unique_ptr<Device> device = device_.make();
     const Rendering rendering = render(*device, input);
     console.warn(rendering.warnings);
     if (!depth_.path.empty()) save_depth(depth_.path, rendering.depth);

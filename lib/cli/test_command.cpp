@@ -63,7 +63,6 @@ review the failures, then fix them or run `touchstone approve`.)"};
     arguments.add({"--name", "NAME", "Only this exact name; may be repeated"}, selection.names);
     arguments.add({"--shard", "I/N", "Only the Ith of N parts, from 1"}, selection.shard);
     arguments.flag("--list", "Print the names, and draw nothing", list_);
-    arguments.flag("--may-skip", "Only the scenes that may need a GPU", selection.may_need_gpu);
     arguments.flag("--no-report", "Leave results, but no report.html or junit.xml", no_report_);
     arguments.add({"--shots", "DIR", "Judge these pictures by bounds, in place of goldens"},
                   options_.shots);

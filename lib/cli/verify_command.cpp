@@ -38,7 +38,7 @@ draw, has bounds too wide to prove anything.)"};
     report_.must_spare(shot_, "the shot");
     const VerifyOptions given =
         bounds_.over({.threads = input_.options.threads, .ignore = ignore_.load(report_)});
-    const Input input = input_.load_reference();
+    const Input input = input_.load_plain();
     const VerifyOptions options = options_for(input, given);
     console.warn(input.warnings);
     const Image shot = load_image(shot_);

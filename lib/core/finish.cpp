@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "touchstone/error.hpp"
-#include "touchstone/shaders.hpp"
 
 namespace touchstone {
 namespace {
@@ -97,9 +96,6 @@ Rendering render(Device& device, const Input& input) {
   rendering.image = finish_image(std::move(rendering.image), input.finish);
   rendering.depth = finish_depth(std::move(rendering.depth), input.finish);
   rendering.warnings = gather_warnings(input, rendering);
-  if (shaders_of(input.frame) != nullptr && device.info().kind == DeviceKind::software) {
-    rendering.warnings.emplace_back("the software device ignores shaders; only Vulkan runs them");
-  }
   return rendering;
 }
 

@@ -11,6 +11,7 @@
 #include "harness/judge.hpp"
 #include "harness/verify/wording.hpp"
 #include "touchstone/explain.hpp"
+#include "touchstone/looks.hpp"
 
 namespace touchstone {
 namespace {
@@ -38,7 +39,7 @@ std::string describe_origin(const Explanation& explanation) {
 
 void add_blame(const Frame& given, const Image& expected, const Image& actual,
                const PixelPair& worst, Record& record) {
-  const Frame& frame = given;
+  const Frame frame = plain_frame(given);
   const int scale = frame.size().width / actual.width();
   if (frame.size() != Size{actual.width() * scale, actual.height() * scale}) return;
   const BlamedSample sample = blame_difference(frame, expected, actual, worst.x, worst.y);

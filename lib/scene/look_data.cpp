@@ -39,7 +39,7 @@ PixelLight pixel_light(const Light& light, const Camera& camera) {
   return result;
 }
 
-// The indices of the lights that the device takes, in its order.
+// The indices of the lights that light each pixel, in their order.
 std::vector<std::size_t> pixel_light_choice(const Scene& scene) {
   std::vector<std::pair<float, std::size_t>> ranked;
   for (std::size_t i = 0; i < scene.lights.size(); ++i) {
@@ -70,11 +70,17 @@ CasterKind caster_kind(const MeshObject& object, Layer layer) {
   return layer == Layer::overlay ? CasterKind::cockpit : CasterKind::world;
 }
 
+std::optional<Cutout> cutout_of(const Pass& pass, const CasterGeometry& geometry) {
+  if (!pass.alpha_test || pass.uv != UvSource::mesh || geometry.uv.empty()) return std::nullopt;
+  return Cutout{pass.texture, geometry.uv, pass.address, pass.tint.a, *pass.alpha_test};
+}
+
 // Leaves the caster's triangles in the camera's frame.
 void cut_by_portal(ShadowCaster& caster, const Transform& transform, const Portal& portal) {
   Clipper clipper;
   clipper.add(kept_by(portal.seen));
   std::vector<Floats> positions;
+  std::vector<Uv> uv;
   std::vector<std::uint32_t> indices;
   const auto corner = [&](std::size_t i) {
     return transform(vector(caster.positions[caster.indices[i]]));
@@ -82,12 +88,19 @@ void cut_by_portal(ShadowCaster& caster, const Transform& transform, const Porta
   for (std::size_t i = 0; i < caster.indices.size(); i += 3) {
     const auto outline = clipper.clip(std::array{corner(i), corner(i + 1), corner(i + 2)});
     const auto hub = static_cast<std::uint32_t>(positions.size());
-    for (const ClippedCorner& vertex : outline) positions.push_back(floats(point_of(vertex)));
+    for (const ClippedCorner& vertex : outline) {
+      positions.push_back(floats(point_of(vertex)));
+      if (!caster.cutout) continue;
+      const auto at = [&](std::size_t k) { return caster.cutout->uv[caster.indices[i + k]]; };
+      uv.push_back(at(0) + (at(1) - at(0)) * static_cast<float>(vertex.weights[0]) +
+                   (at(2) - at(0)) * static_cast<float>(vertex.weights[1]));
+    }
     for (std::uint32_t k = 2; k < outline.size(); ++k) {
       indices.insert(indices.end(), {hub, hub + k - 1, hub + k});
     }
   }
   caster.positions = std::move(positions);
+  if (caster.cutout) caster.cutout->uv = std::move(uv);
   caster.indices = std::move(indices);
   caster.to_camera = ShadowCaster{}.to_camera;
 }
@@ -154,7 +167,9 @@ void add_casters(const MeshObject& object, const Stage& stage, std::vector<Shado
                         .to_camera = rows_of(transform),
                         .center = floats(transform.offset),
                         .radius = scaled_radius(object),
-                        .strength = strength};
+                        .strength = strength,
+                        .name = object.name,
+                        .cutout = cutout_of(material.first, geometry)};
     if (object.flags.portal_clipped && object.portal) {
       cut_by_portal(caster, transform, *object.portal);
     }

@@ -12,6 +12,7 @@
 #include "core/line_pixels.hpp"
 #include "software/pass_runner.hpp"
 #include "software/program_run.hpp"
+#include "touchstone/looks.hpp"
 
 namespace touchstone {
 namespace software {
@@ -207,9 +208,10 @@ class Historian {
 }  // namespace
 }  // namespace software
 
-PixelValue for_each_pixel_step(const Frame& frame, int x, int y,
+PixelValue for_each_pixel_step(const Frame& given, int x, int y,
                                const std::function<void(const PixelStep&)>& visit,
                                const TextureRef& target) {
+  const Frame frame = plain_frame(given);
   const TextureRef& followed = target ? target : frame.main_pass().color;
   const auto draws_to_it = [&](const FramePass& each) {
     bool found = false;

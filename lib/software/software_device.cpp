@@ -10,8 +10,7 @@
 #include "core/letter_case.hpp"
 #include "software/empty_frame.hpp"
 #include "software/pass_runner.hpp"
-#include "touchstone/enhancements.hpp"
-#include "touchstone/shaders.hpp"
+#include "touchstone/looks.hpp"
 
 namespace touchstone {
 namespace software {
@@ -57,16 +56,16 @@ class SoftwareDevice final : public Device {
   explicit SoftwareDevice(const SoftwareOptions& options)
       : simd_(find_target(options.simd)),
         keep_depth_(options.keep_depth),
+        looks_({.keep_depth = options.keep_depth}),
         runner_(simd_, options.threads) {}
 
   [[nodiscard]] DeviceInfo info() const override {
     return {.kind = DeviceKind::software, .name = std::string(name(simd_))};
   }
 
-  void render_into(const Frame& frame, Rendering& rendering) override {
-    if (needs_other_look(frame)) {
-      throw Error("the software device draws the reference look only; use the Vulkan device");
-    }
+  void render_into(const Frame& given, Rendering& rendering) override {
+    PlainFrame plain = looks_.apply(given);
+    const Frame& frame = plain.frame;
     const FloatEnvironment environment;
     rendered_.reset_for(frame);
     runner_.begin_frame();
@@ -86,14 +85,14 @@ class SoftwareDevice final : public Device {
     rendering.image = take(color, color.colors);
     rendering.depth = keep_depth_ ? take(depth, depth.depths) : DepthImage();
     rendering.dropped = runner_.counts().dropped;
-    rendering.warnings.clear();
+    rendering.warnings = std::move(plain.warnings);
     if (auto warning = empty_frame_warning(frame, runner_.fates())) {
       rendering.warnings.push_back(std::move(*warning));
     }
   }
 
   DrawCounts go_on(const Frame& frame) override {
-    if (needs_gpu(frame)) throw Error("go_on: expected the reference look, without shaders");
+    if (!is_plain(frame)) throw Error("go_on: expected the reference look, without shaders");
     const FloatEnvironment environment;
     held_.drop_unreachable();
     runner_.begin_frame();
@@ -111,6 +110,7 @@ class SoftwareDevice final : public Device {
  private:
   SimdTarget simd_;
   bool keep_depth_;
+  Looks looks_;
   PassRunner runner_;
   HeldTargets rendered_;  // By render_into(), which keeps them only for their memory.
   HeldTargets held_;      // By go_on().

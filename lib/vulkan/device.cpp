@@ -7,7 +7,7 @@
 
 #include "core/float_environment.hpp"
 #include "touchstone/error.hpp"
-#include "touchstone/shaders.hpp"
+#include "touchstone/looks.hpp"
 #include "vulkan/frame_check.hpp"
 #include "vulkan/recording/pipeline_cache.hpp"
 #include "vulkan/renderer.hpp"
@@ -60,7 +60,7 @@ class GpuDevice final : public VulkanDevice {
 
   DrawCounts go_on(const Frame& frame) override {
     const FloatEnvironment float_environment;
-    if (needs_gpu(frame)) throw Error("go_on: expected the reference look, without shaders");
+    if (!is_plain(frame)) throw Error("go_on: expected the reference look, without shaders");
     check_frame(gpu_, frame, {});
     has_picture_ = false;
     held_.drop_unreachable();

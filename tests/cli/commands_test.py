@@ -29,7 +29,7 @@ class Usage(Workspace):
             ("test --profile spec", "--shots"), ("test --max-unproven 1", "--shots"),
             (f"{render} --simd mmx", "mmx"), (f"{render} --device metal", "metal"),
             (f"{render} --size 64", "640x480"), (f"{render} --size 64x64", "scenes and models"),
-            (f"{render} --look enhanced", "--device vulkan"), (f"{render} --depth z.png", ".exr"),
+            (f"{render} --look modern", "enhanced"), (f"{render} --depth z.png", ".exr"),
             ("render absent.json -o a.png", "absent.json"), ("render scenes -o a.png", "folder"),
             ("capture a.frame.json -o ./a.frame.json", "own input"),
             ("verify a.frame.json shot.png --report shot.png", "the shot"),

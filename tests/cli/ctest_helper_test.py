@@ -66,28 +66,22 @@ class Helper(Workspace):
         self.configure(f"touchstone_add_golden_tests(OPTIONAL_DEVICES {absent} REQUIRE_DEVICES)")
         self.ctest("-L", "vulkan", status=8)
 
-    def test_only_a_scene_that_may_be_skipped_costs_a_property(self):
+    def test_a_scene_in_any_look_is_a_test_that_cannot_be_skipped(self):
         self.write("my game/scenes/a.scene.json", {"scene": 1, "size": [4, 4]})
         self.write("my game/scenes/b.scene.json", {"scene": 1, "size": [4, 4], "look": "enhanced"})
         self.configure("add_test(NAME other COMMAND true)\ntouchstone_add_golden_tests()")
         tests = json.loads(self.ctest("--show-only=json-v1", "-L", "golden"))["tests"]
         self.assertEqual({test["name"]: "SKIP_RETURN_CODE" in str(test) for test in tests},
-                         {"golden.software.a": False, "golden.software.b": True})
-        self.assertIn("Skipped", self.ctest("-R", r"\.b"))
-        self.configure("touchstone_add_golden_tests(REQUIRE_DEVICES)")
-        self.ctest("-R", r"\.b", status=8)
+                         {"golden.software.a": False, "golden.software.b": False})
+        self.assertIn("golden is missing", self.ctest("-R", r"\.b", status=8))
 
     def test_very_many_tests_that_may_be_skipped_become_one(self):
-        self.write("my game/scenes/a.frame.json", frame())
         for index in range(1001):
-            scene = {"scene": 1, "size": [4, 4], "look": "enhanced"}
-            self.write(f"my game/scenes/{index}.scene.json", scene)
+            self.write(f"my game/scenes/{index}.scene.json", {"scene": 1, "size": [4, 4]})
         absent = "vulkan ENVIRONMENT TOUCHSTONE_GPU=no-such-gpu"
         self.configure(f"touchstone_add_golden_tests(OPTIONAL_DEVICES {absent})")
-        self.assertEqual(self.listed(), ["golden.software", "golden.software.a", "golden.vulkan"])
-        self.assertRegex(self.ctest("-E", r"\.a$"), r"(?s)software \(Skipped.*vulkan \(Skipped")
-        self.write("my game/scenes/7.scene.json", {"scene": 1, "look": "unknown"})
-        self.assertIn("7.scene.json", self.ctest("-R", "software$", status=8))
+        self.assertEqual([name for name in self.listed() if "vulkan" in name], ["golden.vulkan"])
+        self.assertIn("vulkan (Skipped", self.ctest("-L", "vulkan"))
 
     def test_two_suites_run_under_a_multi_config_generator_and_are_told_apart(self):
         self.configure("""touchstone_add_golden_tests(SCENES ui/scenes GOLDEN ui/golden)

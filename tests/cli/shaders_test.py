@@ -4,7 +4,7 @@ import os
 import subprocess
 import unittest
 
-from workspace import PROGRAM, Workspace, frame, frame_pixels, png
+from workspace import PROGRAM, Workspace, frame, png
 
 EFFECT = """#version 450
 layout(location = 0) in vec2 uv;
@@ -69,26 +69,22 @@ class Shaders(Rendering):
         self.write("dim.frag", EFFECT % "c.rgb * 0.4 + parameters.xyz * facts.z")
         self.write("bad.frag", EFFECT % "oops")
         first = subprocess.run(
-            [PROGRAM, "render", "a.frame.json", "-o", "first.png", "--device", "vulkan",
-             "--effect", "invert.frag"],
+            [PROGRAM, "render", "a.frame.json", "-o", "first.png", "--effect", "invert.frag"],
             cwd=self.root, env=self.environment, capture_output=True, text=True, check=False)
-        if first.returncode == 77 or "TOUCHSTONE_SHADER_COMPILER" in first.stderr:
+        if "TOUCHSTONE_SHADER_COMPILER" in first.stderr:
             self.skipTest(first.stderr)
-
-    def on_gpu(self, *words, **options):
-        return self.render(*words, "--device", "vulkan", **options)
 
     def test_effects_run_in_the_order_given_after_the_files_own(self):
         plain = self.scene(background_color="#3264c8")
-        self.on_gpu(plain, "--effect", "invert.frag", "--effect", "dim.frag")
+        self.render(plain, "--effect", "invert.frag", "--effect", "dim.frag")
         self.assert_flat(82, 62, 22)
         own = {"seconds": 2, "effects": [{"file": "dim.frag", "order": 9, "parameters": [0.1]}]}
-        self.on_gpu(self.scene(background_color="#3264c8", shaders=own), "--effect", "invert.frag")
+        self.render(self.scene(background_color="#3264c8", shaders=own), "--effect", "invert.frag")
         self.assert_flat(184, 215, 175)
 
     def test_a_second_run_compiles_nothing(self):
         def compiles():
-            result = self.on_gpu("a.frame.json", "--effect", "invert.frag", LD_DEBUG="files")
+            result = self.render("a.frame.json", "--effect", "invert.frag", LD_DEBUG="files")
             return "shader_compiler" in result.stderr
 
         self.assertFalse(compiles())
@@ -99,18 +95,29 @@ class Shaders(Rendering):
         self.assertEqual([compiles(), compiles()], [True, False])
 
     def test_a_bad_shader_exits_2_and_leaves_no_picture(self):
-        for device in ("software", "vulkan"):
-            result = self.render("a.frame.json", "--effect", "bad.frag", "--device", device, status=2)
-            self.assertIn("bad.frag:6: 'oops'", result.stderr)
-            self.assertFalse((self.root / "out.png").exists())
+        result = self.render("a.frame.json", "--effect", "bad.frag", status=2)
+        self.assertIn("bad.frag:6: 'oops'", result.stderr)
+        self.assertFalse((self.root / "out.png").exists())
         self.write("scenes/a.scene.json", {"scene": 1, "shaders": {"effects": ["../bad.frag"]}})
-        result = self.touchstone("test", "--device", "vulkan", status=2)
+        result = self.touchstone("test", status=2)
         self.assertIn("bad.frag:6:", result.stdout + result.stderr)
 
-    def test_the_software_device_and_the_switch_leave_them_out(self):
-        self.assertIn("ignores shaders", self.render("a.frame.json", "--effect", "dim.frag").stderr)
-        self.assert_shows(frame_pixels())
-        self.on_gpu(self.scene(shaders={"effects": ["bad.frag"]}), "--effect", "bad.frag",
+    def test_verify_explain_and_capture_take_an_effect(self):
+        dimmed = ["a.frame.json", "--effect", "dim.frag"]
+        self.render(*dimmed)
+        self.touchstone("verify", *dimmed, "out.png")
+        self.touchstone("verify", "a.frame.json", "out.png", status=1)
+        self.assertIn("dim.frag", self.touchstone("explain", *dimmed, "1", "1").stdout)
+        self.touchstone("capture", *dimmed, "-o", "b.frame.json")
+        self.touchstone("render", "b.frame.json", "-o", "b.png")
+        self.touchstone("diff", "b.png", "out.png")
+
+    def test_the_built_in_looks_need_no_compiler(self):
+        loaded = self.render("a.frame.json", "--look", "enhanced", LD_DEBUG="files").stderr
+        self.assertNotIn("shader_compiler", loaded)
+
+    def test_the_switch_leaves_them_out(self):
+        self.render(self.scene(shaders={"effects": ["bad.frag"]}), "--effect", "bad.frag",
                     "--no-shaders")
         self.assert_flat(0, 0, 0)
 
@@ -123,14 +130,14 @@ class Shaders(Rendering):
         self.write("amber.png", png([[(200, 100, 40, 255)]]))
         for where in ({"objects": ["PANE"]}, {"textures": ["amber"]}):
             shaders = {"surfaces": [{"file": "glass.glsl", "see_through": True, **where}]}
-            self.on_gpu(self.scene(world=world, textures={"Amber": {"file": "amber.png"}},
+            self.render(self.scene(world=world, textures={"Amber": {"file": "amber.png"}},
                                    shaders=shaders))
             self.assert_flat(80, 85, 100)
 
     def test_a_function_that_cannot_show_earns_a_warning(self):
         self.write("f.glsl", SURFACE % "")
         shaders = {"surfaces": [{"file": "f.glsl", "objects": ["shp"], "everywhere": True}]}
-        warnings = self.on_gpu(self.scene(shaders=shaders)).stderr
+        warnings = self.render(self.scene(shaders=shaders)).stderr
         self.assertIn('nothing called "shp"', warnings)
         self.assertIn("pixel_lighting", warnings)
 
@@ -139,7 +146,7 @@ class Shaders(Rendering):
         self.write("mine.glsl", source.replace("result = c;", "result = c.bgra;"))
         wall = {"mesh": "quad", "scale": 50, "position": [0, 0, 2],
                 "material": {"tint": "#285078", "lit": False}}
-        self.on_gpu(self.scene(world=[wall], shaders={"replace": {"scene": "mine.glsl"}}))
+        self.render(self.scene(world=[wall], shaders={"replace": {"scene": "mine.glsl"}}))
         self.assert_flat(120, 80, 40)
 
 

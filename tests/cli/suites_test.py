@@ -87,12 +87,14 @@ class Gaps(Suite):
             self.assertRegex(self.touchstone("test", status=2).stderr, f"{name}: .*broken link")
             link.unlink()
 
-    def test_a_required_device_allows_no_skip(self):
-        self.write("scenes/b.scene.json", {"scene": 1, "size": [4, 4], "look": "enhanced"})
-        self.assertEqual(self.json("test")["counts"]["skipped"], 1)
-        cases = self.json("test", "--require-device", status=1)["cases"]
-        self.assertEqual([case["status"] for case in cases], ["passed", "no_device"])
-        self.assertEqual(self.json("test", "--list", "--may-skip")["scenes"], ["b"])
+    def test_every_look_has_an_exact_golden_without_a_gpu(self):
+        scene = {"scene": 1, "size": [4, 4], "look": "enhanced", "tolerance": {"threshold": 99}}
+        self.write("scenes/b.scene.json", {**scene, "background_color": "#404040"})
+        self.assertEqual(self.json("test", status=1)["cases"][1]["status"], "missing")
+        self.touchstone("approve", "b")
+        self.assertEqual(self.json("test", "--require-device")["counts"]["passed"], 2)
+        self.write("scenes/b.scene.json", {**scene, "background_color": "#444444"})
+        self.assertEqual(self.json("test", status=1)["cases"][1]["status"], "differs")
 
     def test_goldens_and_shots_with_no_scene_are_named_everywhere(self):
         self.write("shots/a.png", png(frame_pixels()))

@@ -7,7 +7,7 @@ touchstone_add_golden_tests(
 if(NOT TOUCHSTONE_SHADER_COMPILER)
   file(GLOB tests CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/scenes
        ${PROJECT_SOURCE_DIR}/scenes/shaders/*.scene.json)
-  list(TRANSFORM tests REPLACE "(.*)\\.scene\\.json" "golden.vulkan.\\1")
+  list(TRANSFORM tests REPLACE "(.*)\\.scene\\.json" "golden.software.\\1 golden.vulkan.\\1")
   file(CONFIGURE OUTPUT disabled.cmake CONTENT "set_tests_properties(@tests@ PROPERTIES DISABLED ON)")
   set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/disabled.cmake)
 endif()

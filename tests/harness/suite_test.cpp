@@ -10,7 +10,6 @@
 #include "touchstone/image_io.hpp"
 #include "touchstone/input.hpp"
 #include "touchstone/report.hpp"
-#include "touchstone/shaders.hpp"
 
 namespace touchstone {
 namespace {
@@ -176,13 +175,6 @@ TEST_F(Suite, AResultIsStaleOnceAMapAppearsBesideItsTexture) {
   write_file(scenes / "box.scene.json", R"({"scene": 1, "size": [8, 8], "look": "enhanced",
       "textures": {"wall": {"file": "wall.png"}},
       "world": [{"mesh": "box", "material": {"texture": "wall"}}]})");
-  class BlankDevice final : public Device {
-    void render_into(const Frame& frame, Rendering& rendering) override {
-      rendering = {Image(frame.size())};
-    }
-    [[nodiscard]] DeviceInfo info() const override { return {DeviceKind::vulkan}; }
-  };
-  options.make_gpu = [] { return std::make_unique<BlankDevice>(); };
   options.selection.names = {"box"};
   ASSERT_THAT(statuses(), ElementsAre(missing));
   save_png(scenes / "wall_normal.png", flat);
@@ -238,7 +230,6 @@ TEST_P(EveryGolden, HasTheSameBytesOnEverySimdTargetAndThreadCount) {
   ASSERT_FALSE(list.scenes.empty());
   for (const SceneFile& scene : list.scenes) {
     const Input input = load_input(scene.file);
-    if (needs_gpu(input.frame)) continue;
     const Image golden = load_image("golden/" + scene.name + ".png");
     for (const std::string& simd : simd_targets()) {
       for (const int threads : {1, 2, 7}) {

@@ -11,7 +11,6 @@
 #include <vector>
 
 #include "touchstone/input.hpp"
-#include "touchstone/shaders.hpp"
 #include "touchstone/software_device.hpp"
 
 namespace touchstone {
@@ -58,7 +57,6 @@ std::uint64_t digest(Device& device, const Input& input) {
 
 void print_digest(const std::string& file, const Devices& devices) {
   const Input input = load_input(file);
-  if (needs_gpu(input.frame)) return;
   const std::uint64_t expected = digest(*devices.front(), input);
   for (const auto& device : std::span(devices).subspan(1)) {
     if (digest(*device, input) != expected) throw Error("differs on " + device->info().name);

@@ -3,7 +3,6 @@
 
 #include "software/drawing.hpp"
 #include "software/prepared_texture.hpp"
-#include "touchstone/enhancements.hpp"
 
 namespace touchstone {
 namespace {
@@ -96,13 +95,6 @@ TEST(Exactly, TheWidestTextureIsReproduced) {
     const Image picture = RandomDraws(4, texels).noise(texels);
     EXPECT_TRUE(same_pixels(picture, drawn(texels, {backdrop(picture)})));
   }
-}
-
-TEST(SoftwareDevice, RefusesAnotherLook) {
-  const auto enhanced = std::make_shared<FrameEnhancements>();
-  enhanced->settings.bloom = true;
-  const Frame frame = FrameBuilder(size).enhance(enhanced).finish();
-  EXPECT_THAT(error_of([&] { rendered(frame); }), testing::HasSubstr("reference look only"));
 }
 
 }  // namespace

@@ -12,6 +12,7 @@
 #include "bounds/verify/unproven.hpp"
 #include "core/float_environment.hpp"
 #include "touchstone/input.hpp"
+#include "touchstone/looks.hpp"
 
 namespace touchstone {
 namespace {
@@ -34,6 +35,9 @@ void measure_widths(const bounds::Survey& survey, std::uint64_t judged, Verdict&
 VerifyOptions options_for(const Input& input, VerifyOptions options) {
   options.ignore.add(input.ignore.magnified(input.finish.supersample));
   if (input.unprovable) options.max_unproven = 1;
+  if (input.tolerance.threshold > 0 || input.tolerance.max_pixels > 0) {
+    options.tolerance = input.tolerance;
+  }
   return options;
 }
 
@@ -46,7 +50,7 @@ Verdict verify(const Frame& frame, const Image& shot, const VerifyOptions& optio
   const IgnoredPixels ignored(options.ignore, frame.size());
   const bounds::Shot view{shot, ignored};
   bounds::TileWorkers workers(options.threads);
-  const Frame& plain = frame;
+  const Frame plain = plain_frame(frame);
   const bounds::Plan plan(plain, options.profile, workers.pool());
   const bounds::Survey survey = bounds::survey(plan, view, workers);
   auto [strays, excess] = find_strays(plan, view, survey, workers);

@@ -23,8 +23,8 @@
 #include "touchstone/frame_file.hpp"
 #include "touchstone/image_io.hpp"
 #include "touchstone/input.hpp"
+#include "touchstone/looks.hpp"
 #include "touchstone/model_file.hpp"
-#include "touchstone/shaders.hpp"
 
 namespace touchstone {
 namespace {
@@ -273,6 +273,12 @@ void save(const Input& input, const fs::path& file, std::uint64_t most_bytes) {
   write_file(file, text);
 }
 
+// A frame file holds a look as its passes.
+Input with_plain_frame(Input input) {
+  input.frame = Looks({.keep_depth = true}).apply(input.frame).frame;
+  return input;
+}
+
 // Makes the checks that load_input will, with the default limits, other than of the text's length.
 void check_loadable(const Input& input, const fs::path& file) {
   if (is_model_file(file) || is_trace_file(file)) {
@@ -288,16 +294,11 @@ void check_loadable(const Input& input, const fs::path& file) {
 }  // namespace
 
 void save_frame(const Frame& frame, const fs::path& file) {
-  save({frame}, file, std::numeric_limits<std::uint64_t>::max());
+  save(with_plain_frame({frame}), file, std::numeric_limits<std::uint64_t>::max());
 }
 
-void capture(const Input& input, const fs::path& file) {
-  if (needs_gpu(input.frame)) {
-    throw Error(
-        fmt::format("{}: a frame file holds only the reference look, and the input has another, or "
-                    "shaders; ask for the reference look without shaders to capture it",
-                    file.string()));
-  }
+void capture(const Input& given, const fs::path& file) {
+  const Input input = with_plain_frame(given);
   naming_file(file, [&] { check_loadable(input, file); });
   save(input, file, Limits().json_bytes);
 }

@@ -117,7 +117,7 @@ void read_look(const Field& field, SceneScript& script) {
   }
   field.check_keys({"preset", "samples", "frame_share", "filtering", "pixel_lighting",
                     "linear_light", "half_float_frame", "materials", "reflections", "shadows",
-                    "cockpit_shadows", "bloom", "dither", "sixteen_bit", "brightness"});
+                    "cockpit_shadows", "bloom", "dither", "sixteen_bit", "brightness", "easing"});
   if (const auto preset = field.find("preset")) script.choose_look(preset->choice<Look>());
   LookSettings& look = script.stage.look;
   field.read("samples", look.samples, [](const Field& samples) { return samples.integer(); });
@@ -126,6 +126,7 @@ void read_look(const Field& field, SceneScript& script) {
   field.read("pixel_lighting", look.pixel_lighting, &Field::boolean);
   field.read("linear_light", look.linear_light, &Field::boolean);
   field.read("half_float_frame", look.half_float_frame, &Field::boolean);
+  field.read("easing", look.easing, &Field::boolean);
   field.read("materials", look.materials, &Field::boolean);
   field.read("reflections", look.reflections, &Field::boolean);
   field.read("shadows", look.shadows, &Field::choice<ShadowQuality>);

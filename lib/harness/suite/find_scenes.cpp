@@ -148,17 +148,6 @@ bool matches(const SceneFile& scene, const std::vector<std::string>& filters) {
          });
 }
 
-bool may_need_gpu(const fs::path& file) {
-  if (!without_suffix(file.native(), scene_suffix)) return false;
-  try {
-    const Buffer<std::uint8_t> bytes = read_file(file, {Limits().json_bytes});
-    const std::string_view text = as_text(bytes.span());
-    return text.find(R"("look")") != text.npos || text.find(R"("shaders")") != text.npos;
-  } catch (const Error&) {
-    return false;  // It will fail, not be skipped.
-  }
-}
-
 }  // namespace
 
 SceneList find_scenes(const SceneSelection& selection, const fs::path& golden) {
@@ -180,7 +169,6 @@ SceneList find_scenes(const SceneSelection& selection, const fs::path& golden) {
   sort_and_check(scenes, selection.folder);
   for (SceneFile& scene : scenes) {
     if (!matches(scene, selection.filters)) continue;
-    if (selection.may_need_gpu && !may_need_gpu(selection.folder / scene.file)) continue;
     if (list.matched++ % count + 1 == static_cast<std::size_t>(index)) {
       scene.file = selection.folder / scene.file;
       list.scenes.push_back(std::move(scene));

@@ -13,8 +13,8 @@
 #include "harness/judge.hpp"
 #include "harness/suite/folder_scan.hpp"
 #include "touchstone/image_io.hpp"
+#include "touchstone/looks.hpp"
 #include "touchstone/model_file.hpp"
-#include "touchstone/shaders.hpp"
 #include "touchstone/vulkan_device.hpp"
 
 namespace touchstone {
@@ -114,9 +114,13 @@ Judgment SceneJudge::judge(const SceneFile& scene, const Allowance& allowance) {
   try {
     if (options_.make_gpu && !gpu_) {
       provenance.files[provenance.key_of(scene.file)] = file_states_.of(scene.file);
-      judgment = skipped(golden_case, gpu_absence_);
+      judgment =
+          ended(golden_case, options_.require_device ? CaseStatus::no_device : CaseStatus::skipped,
+                gpu_absence_);
     } else {
-      judgment = judge_input(golden_case, load(scene, allowance, provenance), allowance);
+      Input input = load(scene, allowance, provenance);
+      input.frame = plain_frame(input.frame);
+      judgment = judge_input(golden_case, input, allowance);
     }
   } catch (const Error& error) {
     judgment = ended(golden_case, CaseStatus::error, error.what());
@@ -127,11 +131,6 @@ Judgment SceneJudge::judge(const SceneFile& scene, const Allowance& allowance) {
   judgment.record.provenance = std::move(provenance);
   judgment.record.suite = suite_name_;
   return judgment;
-}
-
-Judgment SceneJudge::skipped(const GoldenCase& golden_case, std::string reason) const {
-  const CaseStatus status = options_.require_device ? CaseStatus::no_device : CaseStatus::skipped;
-  return ended(golden_case, status, std::move(reason));
 }
 
 Input SceneJudge::load(const SceneFile& scene, const Allowance& allowance, Provenance& provenance) {
@@ -167,18 +166,12 @@ Input SceneJudge::load(const SceneFile& scene, const Allowance& allowance, Prove
 
 Judgment SceneJudge::judge_input(const GoldenCase& golden_case, const Input& input,
                                  const Allowance& allowance) {
-  const bool other_look = needs_gpu(input.frame);
-  if (other_look && !gpu_) return skipped(golden_case, "only the Vulkan device draws its look");
-  const bool bounded = !other_look && (gpu_ || !options_.shots.empty());
-  require(bytes_to_judge(input.frame, bounded), allowance);
+  require(bytes_to_judge(input.frame, gpu_ || !options_.shots.empty()), allowance);
 
-  Rendering drawn = other_look ? draw_on_gpu(input.frame) : allowance.software.render(input.frame);
+  Rendering drawn = allowance.software.render(input.frame);
   Judgment judgment;
   if (!options_.shots.empty()) {
     judgment = judge_shot(golden_case, input, drawn.image, allowance.threads);
-  } else if (other_look) {
-    const Image picture = finish_image(std::move(drawn.image), input.finish);
-    judgment = judge_by_golden(golden_case, picture, input.tolerance, nullptr, input.ignore);
   } else if (gpu_) {
     judgment = judge_gpu(golden_case, input, drawn.image, allowance.threads);
   } else {
@@ -194,7 +187,7 @@ Judgment SceneJudge::judge_gpu(const GoldenCase& golden_case, const Input& input
   Judgment software = judge_reference(golden_case, input, reference);
   if (software.record.failed()) {
     software.record.summary.insert(0, "the software device must pass first, and does not: ");
-    software.record.refusal = "goldens in the reference look come from the software device";
+    software.record.refusal = "goldens come from the software device";
     return software;
   }
   Judgment judgment = judge_by_bounds(golden_case, draw_on_gpu(input.frame).image, input.frame,

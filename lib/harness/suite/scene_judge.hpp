@@ -35,7 +35,6 @@ class SceneJudge {
   Judgment judge(const SceneFile& scene, const Allowance& allowance);
 
  private:
-  [[nodiscard]] Judgment skipped(const GoldenCase& golden_case, std::string reason) const;
   Input load(const SceneFile& scene, const Allowance& allowance, Provenance& provenance);
   Judgment judge_input(const GoldenCase& golden_case, const Input& input,
                        const Allowance& allowance);

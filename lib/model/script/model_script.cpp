@@ -45,6 +45,12 @@ std::optional<Playback> overridden(std::optional<Playback> playback, const Scene
 SceneScript model_script(const InputOptions& options) {
   SceneScript script{.size = default_view_size};
   script.apply(options);
+  // A model's maker expects the colors of its file, which bloom and easing would change.
+  if (!options.backdrop) {
+    LookSettings& look = script.stage.look;
+    look.bloom = look.easing = false;
+    look.half_float_frame = true;
+  }
   frame_size(script);
   return script;
 }

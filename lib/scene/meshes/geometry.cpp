@@ -119,6 +119,8 @@ CasterGeometry caster_geometry(const GroupGeometry& group) {
   for (std::size_t i = 0; i < positions.size(); ++i) {
     positions[i] = std::bit_cast<std::array<float, 3>>(group.positions[i]);
   }
+  std::vector<Uv> uv(group.uv[0].size());
+  for (std::size_t i = 0; i < uv.size(); ++i) uv[i] = group.uv[0][i];
   std::vector<std::uint32_t> indices;
   const auto add_fans = [&](bool caps) {
     for (std::size_t f = 0; f < group.faces.size(); ++f) {
@@ -133,7 +135,7 @@ CasterGeometry caster_geometry(const GroupGeometry& group) {
   add_fans(false);
   const std::size_t uncapped = indices.size();
   add_fans(true);
-  return {std::move(positions), std::move(indices), uncapped};
+  return {std::move(positions), std::move(indices), uncapped, std::move(uv)};
 }
 
 }  // namespace

@@ -94,6 +94,7 @@ struct CasterGeometry {
   Buffer<std::array<float, 3>> positions;
   Buffer<std::uint32_t> indices;
   std::size_t uncapped_indices = 0;  ///< Caps come last, from here on.
+  Buffer<Uv> uv;  ///< The first pass's, for each position; none if the mesh has none.
 };
 
 struct Geometry {

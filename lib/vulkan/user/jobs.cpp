@@ -169,11 +169,4 @@ compiler::ShaderJob variant_job(ShaderText host, const ShaderSource* lighting,
 
 }  // namespace vulkan
 
-ShaderSource built_in_source(BuiltInShader shader) {
-  const vulkan::Parts parts = vulkan::built_in_parts(shader);
-  ShaderSource source{parts.front().name};
-  for (const ShaderSource& part : parts) source.text += part.text;
-  return source;
-}
-
 }  // namespace touchstone

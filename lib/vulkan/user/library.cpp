@@ -117,8 +117,4 @@ UserCode ShaderLibrary::compile(const UserShaders& shaders) {
 
 }  // namespace vulkan
 
-std::vector<std::string> check_shaders(const UserShaders& shaders, const ShaderCacheFolder& cache) {
-  return vulkan::ShaderLibrary(cache).compile(shaders).warnings;
-}
-
 }  // namespace touchstone

@@ -66,8 +66,7 @@ void load_and_draw(const fs::path& file, InputOptions options = {}) {
   static const auto device = make_software_device({.threads = 1});
   options.limits = limits;
   const Input input = load_input(file, options);
-  if (input.frame.size().area() <= 200 * 200 && !needs_other_look(input.frame))
-    render(*device, input);
+  if (input.frame.size().area() <= 200 * 200) render(*device, input);
 }
 
 void load_as_texture(const char* name, Bytes bytes) {

@@ -59,6 +59,7 @@ LookSettings effective(LookSettings settings) {
   settings.dither |= settings.sixteen_bit;
   settings.linear_light &= !settings.sixteen_bit;
   settings.half_float_frame &= settings.linear_light;
+  settings.easing |= !settings.linear_light;
   settings.materials &= settings.pixel_lighting;
   settings.reflections &= settings.materials && settings.linear_light;
   if (!settings.pixel_lighting) settings.shadows = ShadowQuality::off;

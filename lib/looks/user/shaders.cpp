@@ -16,10 +16,6 @@ const UserShaders* shaders_of(const Frame& frame) {
   return frame.enhancements() ? frame.enhancements()->shaders.get() : nullptr;
 }
 
-bool needs_gpu(const Frame& frame) {
-  return needs_other_look(frame) || shaders_of(frame) != nullptr;
-}
-
 Frame with_shaders(const Frame& frame, std::optional<UserShaders> shaders) {
   FrameEnhancements enhancements =
       frame.enhancements() ? *frame.enhancements() : FrameEnhancements();

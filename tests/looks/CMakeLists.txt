@@ -1,0 +1,1 @@
+touchstone_add_unit_tests(looks touchstone::vulkan)
