@@ -50,18 +50,20 @@ class StepBounder {
     is_first_rule_ = false;
     const bool is_own = !pass_->sources.colors.empty() && pass_->sources.is_own_color(0) &&
                         pass_->sources.colors[0].target == place_.target;
-    if (!is_own) return Alternatives(as_bytes(values()));
+    if (!is_own) return Alternatives(as_bytes(texels()));
     Alternatives reported;
     for (const PixelBounds& range : tile_.alternatives(slot_)) reported.add(plan_.reported(range));
     return reported;
   }
 
  private:
-  [[nodiscard]] ValueRange values() const {
-    return {place_.target->format(), pass_->texel_at(plan_.gpu(), tile_, *place_.target, slot_)};
+  [[nodiscard]] TexelRange texels() const {
+    return pass_->texel_at(plan_.gpu(), tile_, *place_.target, slot_);
   }
 
-  [[nodiscard]] PixelBounds as_bytes(const ValueRange& range) const {
+  [[nodiscard]] PixelBounds as_bytes(const TexelRange& texels) const {
+    const TexelFormat format = place_.target->format();
+    const ValueRange range(is_8_bit(format) ? TexelFormat::rgba8 : format, texels);
     return plan_.reported({nearest_bytes(range.low), nearest_bytes(range.high)});
   }
 
@@ -70,9 +72,10 @@ class StepBounder {
     current_ = {next.command, next.primitive};
     for (; done_ < steps_.size() && order_of(steps_[done_]) < current_; ++done_) {
       ExplainedStep& step = steps_[done_];
-      const ValueRange now = values();
-      step.bounds = is_first_rule_ ? as_bytes(now) : hull(step.bounds, as_bytes(now));
+      const TexelRange held = texels();
+      step.bounds = is_first_rule_ ? as_bytes(held) : hull(step.bounds, as_bytes(held));
       if (!step.step.value_after) continue;
+      const ValueRange now(place_.target->format(), held);
       if (!step.value_bounds) step.value_bounds.emplace();
       widen(*step.value_bounds,
             {"", {now.low.begin(), now.low.end()}, {now.high.begin(), now.high.end()}});

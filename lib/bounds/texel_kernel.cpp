@@ -125,7 +125,8 @@ class Format {
     if (is_float(format_)) return {float_share(), 0, 0};
     if (format_ == TexelFormat::rgba16) return {0, 0, 4.0F / 65535};
     if (format_ == TexelFormat::srgba8) return {0x1p-10F, 0, 4.0F / 65535};
-    return {0, step_error / 255, format_ == TexelFormat::rgb565 ? step_error / 255 : 0};
+    // The fields of 5-6-5 may be blended as the nearest bytes.
+    return {0, step_error / 255, format_ == TexelFormat::rgb565 ? 2 * step_error / 255 : 0};
   }
 
   // A logic operation's result, from the bits that each range is sure of.
@@ -169,6 +170,16 @@ class Format {
     return {range.low - splat(error), range.high + splat(error)};
   }
 
+  // Some GPUs round to a byte, and keep that many of its bits.
+  static HWY_INLINE FloatRange top_bits(FloatRange range, int bits) {
+    range = saturated(range);
+    const auto kept = [&](Floats value) TOUCHSTONE_INLINED {
+      const Ints byte = hn::ConvertTo(di, value * splat(255.0F) + splat(0.5F));
+      return to_float(hn::ShiftRightSame(byte, 8 - bits)) / to_float(splat((1 << bits) - 1));
+    };
+    return {kept(range.low), kept(range.high)};
+  }
+
   // The slope of the curve is below 2.3 times the root of the light, but for its straight part.
   static HWY_INLINE FloatRange by_srgb_steps(FloatRange range, float steps) {
     range = saturated(range);
@@ -197,8 +208,9 @@ class Format {
         [[fallthrough]];
       case TexelFormat::rgba8:
         return by_steps(range, conversion_ / 255);
-      case TexelFormat::rgb565:  // Perhaps by way of a byte.
-        return by_steps(range, conversion_ / 31 + 0.5F / 255);
+      case TexelFormat::rgb565:
+        return hull(by_steps(range, conversion_ / 31),
+                    top_bits(by_steps(range, conversion_ / 255), channel == 1 ? 6 : 5));
       case TexelFormat::rgba16:
         return by_steps(range, 0.5F / 65535);
       case TexelFormat::rg11b10f:

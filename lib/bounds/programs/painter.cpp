@@ -63,11 +63,10 @@ void ProgramPainter::start_program() {
   inputs_.emplace(context_, draw_, *program_.program(), workspace_);
 }
 
-unsigned ProgramPainter::cover(WaitingBlock& block, const SampleCovers& covers) const {
+void ProgramPainter::cover(WaitingBlock& block, const SampleCovers& covers) const {
   const auto is_witness = [&](int i) {
     return tile_.witness[block.slot + i] == block.shape->number;
   };
-  unsigned whole = whole_block;
   for (int sample = 0; sample < samples_; ++sample) {
     BlockChance& covered = block.samples[sample];
     const bool is_masked = samples_ > 1 && (draw_.state.sample_mask >> sample & 1) == 0;
@@ -75,9 +74,7 @@ unsigned ProgramPainter::cover(WaitingBlock& block, const SampleCovers& covers) 
                   ? kernel_.cover(covers.of[sample], block.place.x, block.place.y)
                   : BlockChance{};
     if (tile_.has_witnesses) covered.sure |= covered.possible & slots_where(is_witness);
-    whole &= covered.sure;
   }
-  return whole;
 }
 
 BlockChance ProgramPainter::in_any_sample(const WaitingBlock& block) const {
@@ -87,6 +84,12 @@ BlockChance ProgramPainter::in_any_sample(const WaitingBlock& block) const {
     any.possible |= each.possible;
   }
   return any;
+}
+
+unsigned ProgramPainter::in_every_sample(const WaitingBlock& block) const {
+  unsigned sure = whole_block;
+  for (const BlockChance& each : std::span(block.samples).first(samples_)) sure &= each.sure;
+  return sure;
 }
 
 void ProgramPainter::set_depths(const WaitingBlock& block, int sample, BlockDepths& depths) const {
@@ -129,7 +132,10 @@ void ProgramPainter::drop_hidden(WaitingBlock& block) {
   if (draw_.state.depth_write) waiting_.add(block.slot, in_any_sample(block).possible);
 }
 
-void ProgramPainter::add_quads(WaitingBlock& block, unsigned whole) {
+void ProgramPainter::add_quads(WaitingBlock& block) {
+  // A GPU may leave the samples that fail a test out of the centroid.
+  const bool has_tests = setup_.resolved.uses_depth || setup_.resolved.uses_stencil;
+  const unsigned whole = tests_first_ || !has_tests ? in_every_sample(block) : 0;
   const BlockChance alive = in_any_sample(block);
   LanePixels& pixels = workspace_.pixels;
   const std::span<Word> wanted = workspace_.evaluator.wanted();
@@ -173,12 +179,12 @@ void ProgramPainter::add(const Shape& shape, const Outline& outline, const Sampl
       block.shape = &shape;
       block.place = {x, y};
       block.slot = slot;
-      const unsigned whole = cover(block, covers);
+      cover(block, covers);
       tests_first_ ? test(block) : drop_hidden(block);
       if (!shades_ || in_any_sample(block).possible == 0) continue;
       if (!inputs_) start_program();
       if (!std::exchange(has_inputs, true)) inputs_->start(shape, outline);
-      add_quads(block, whole);
+      add_quads(block);
       ++blocks_;
     }
   }
@@ -237,10 +243,8 @@ void ProgramPainter::finish(WaitingBlock& block) {
       context_.gpu.texels.write(setup_, color, samples.data(), tile_.texels[i], block.slot);
     }
   }
-  unsigned covered = whole_block;
-  for (const BlockChance& written : samples) covered &= written.sure;
   tile_.touched.add(block.slot, touched);
-  tile_.covered.add(block.slot, covered);
+  tile_.covered.add(block.slot, in_every_sample(block));
 }
 
 void ProgramPainter::report(const WaitingBlock& block) const {

@@ -30,17 +30,18 @@ class ProgramPainter {
 
  private:
   void start_program();
-  /// Returns the pixels that are sure to have every sample covered.
-  unsigned cover(WaitingBlock& block, const SampleCovers& covers) const;
+  void cover(WaitingBlock& block, const SampleCovers& covers) const;
   void set_depths(const WaitingBlock& block, int sample, BlockDepths& depths) const;
   void test(WaitingBlock& block) const;
   void drop_hidden(WaitingBlock& block);
-  void add_quads(WaitingBlock& block, unsigned whole);
+  void add_quads(WaitingBlock& block);
   void fill_inputs();
   [[nodiscard]] BlockChance kept_by_alpha(const WaitingBlock& block) const;
   void finish(WaitingBlock& block);
   void report(const WaitingBlock& block) const;
   [[nodiscard]] BlockChance in_any_sample(const WaitingBlock& block) const;
+  /// For sure.
+  [[nodiscard]] unsigned in_every_sample(const WaitingBlock& block) const;
 
   const PassContext& context_;
   const Draw& draw_;
