@@ -69,6 +69,8 @@ struct Clear {
   /// A color as a program would give it, for any format. FrameBuilder then sets `color` to the
   /// nearest.
   std::optional<std::array<double, 4>> value{};
+  /// Devices clear as usual, but the bounds let a GPU leave anything there, as in new memory.
+  bool undefined = false;
 };
 
 /// Puts pixels of a picture's or target's level 0 into the pass's first color target as they are

@@ -73,7 +73,7 @@ constexpr Names<12> enum_names(TexelFormat /*tag*/) {
 }
 constexpr Names<4> enum_names(TextureShape /*tag*/) { return {"plane", "array", "cube", "volume"}; }
 constexpr Names<6> enum_names(Swizzle /*tag*/) { return {"r", "g", "b", "a", "0", "1"}; }
-constexpr Names<2> enum_names(ShaderStage /*tag*/) { return {"vertex", "fragment"}; }
+constexpr Names<3> enum_names(ShaderStage /*tag*/) { return {"vertex", "fragment", "geometry"}; }
 constexpr Names<2> enum_names(DeviceKind /*tag*/) { return {"software", "vulkan"}; }
 constexpr Names<3> enum_names(Look /*tag*/) { return {"reference", "enhanced", "classic"}; }
 

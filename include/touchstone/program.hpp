@@ -18,7 +18,7 @@
 
 namespace touchstone {
 
-enum class ShaderStage : std::uint8_t { vertex, fragment };
+enum class ShaderStage : std::uint8_t { vertex, fragment, geometry };
 
 /// One stage of SPIR-V, read and ready to run. shader_compiler.hpp makes them.
 struct Program;

@@ -79,6 +79,12 @@ struct ProgramDraw {
   /// In a line, `gl_PointCoord` is the pixels along it, and those from its middle. With this, the
   /// first count goes on from the line before, if that ended at the same vertex.
   bool joined_lines = false;
+
+  /// If there is one, it runs on each primitive, and its outputs take the vertex program's place.
+  /// For adjacency it takes `lines` in fours or `triangles` in sixes.
+  BoundProgram geometry{};
+  /// Keeps only the primitives to which that program gives this `gl_Layer`.
+  std::optional<std::uint32_t> layer{};
 };
 
 }  // namespace touchstone

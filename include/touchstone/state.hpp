@@ -103,6 +103,10 @@ struct Blend {
   BlendFactor source = BlendFactor::one;
   BlendFactor destination = BlendFactor::zero;
   BlendEquation equation = BlendEquation::add;
+  /// Whether `source`, if it names the source's color or alpha, takes that of a program's second
+  /// output at location 0. Without such an output it takes the first.
+  bool source_reads_second = false;
+  bool destination_reads_second = false;  ///< The same for `destination`.
 
   friend bool operator==(const Blend&, const Blend&) = default;
 };
@@ -152,6 +156,17 @@ struct ColorMask {
   bool a = false;
 
   friend bool operator==(const ColorMask&, const ColorMask&) = default;
+};
+
+/// Narrows a draw's color mask and blending to some of a pass's color targets. Bit i is target i.
+struct TargetBits {
+  std::uint8_t r = 255;
+  std::uint8_t g = 255;
+  std::uint8_t b = 255;
+  std::uint8_t a = 255;
+  std::uint8_t blend = 255;
+
+  friend bool operator==(const TargetBits&, const TargetBits&) = default;
 };
 
 /// The winding, as seen on the screen, of the triangles to leave out. Points and lines have none.
@@ -251,6 +266,8 @@ struct State {
   std::uint8_t sample_mask = 255;  ///< In a multisampled pass, bit i lets sample i be covered.
   bool alpha_to_coverage = false;  ///< In such a pass, alpha is the share of samples that are.
   bool counted = false;            ///< Whether DrawCounts::passed counts its samples.
+  /// In a pass without `more_colors`, FrameBuilder works this into `color_mask` and the blends.
+  TargetBits targets{};
 
   // FrameBuilder works these three into the vertices, so a frame's own draws have the defaults.
   DepthBias depth_bias{};

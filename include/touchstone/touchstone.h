@@ -308,7 +308,7 @@ typedef struct TouchstoneStage2 {
 /* Programs: one stage of a shader, with values for its uniforms and textures. A draw keeps the
  * values that it was given. docs/programs.md is the guide. */
 
-enum { TOUCHSTONE_STAGE_VERTEX, TOUCHSTONE_STAGE_FRAGMENT };
+enum { TOUCHSTONE_STAGE_VERTEX, TOUCHSTONE_STAGE_FRAGMENT, TOUCHSTONE_STAGE_GEOMETRY };
 
 typedef struct TouchstoneProgramSource {
   size_t struct_size;
@@ -387,6 +387,8 @@ typedef struct TouchstoneVertexStage {
   const uint32_t* instances; /* By default 1. */
   int32_t first_vertex;      /* The number of the first, or what is added to each index. */
   uint32_t rectangular_lines;
+  const TouchstoneProgram* geometry; /* It runs on each primitive. */
+  const uint32_t* layer; /* Keeps only the primitives to which that gives this gl_Layer. */
 } TouchstoneVertexStage;
 
 typedef struct TouchstoneDraw {
@@ -441,6 +443,12 @@ typedef struct TouchstoneDraw {
   /* Its varyings for each vertex. By default the vertex's color, specular, uv and uv2. */
   const float* varyings;
   const TouchstoneVertexStage* vertex_stage; /* It gives clip space. */
+  /* Five bytes: the color targets whose red, green, blue and alpha may be written, and those that
+   * are blended, with a bit for each. By default all. */
+  const uint8_t* targets;
+  /* The factors that take a program's second output in place of its first: 1 for the source's, and
+   * 2 for the destination's. */
+  uint32_t blend_second, blend_alpha_second;
 } TouchstoneDraw;
 
 /* Sets what it names, within `rect` if it has one. */
@@ -451,6 +459,8 @@ typedef struct TouchstoneClear {
   const TouchstoneRect* rect;
   const uint32_t* stencil; /* 0 to 255. */
   const double* value;     /* Four channels, as a program would give them, in place of `color`. */
+  uint32_t undefined;      /* Not 0 if a GPU may leave anything there, as in new memory. */
+  uint32_t reserved;       /* Ignored. */
 } TouchstoneClear;
 
 /* Puts pixels of a texture's level 0 into the pass's color target as they are or, if it is a depth

@@ -118,6 +118,8 @@ ProgramDraw to_program_draw(const TouchstoneDraw& draw) {
   if (draw.indices != nullptr || draw.index_count != 0) result.indices = indices_of(draw);
   result.first_vertex = static_cast<std::uint32_t>(stage.first_vertex);
   if (stage.instances != nullptr) result.instances = *stage.instances;
+  result.geometry = program_of("vertex_stage.geometry", stage.geometry);
+  if (stage.layer != nullptr) result.layer = *stage.layer;
   result.rectangular_lines = stage.rectangular_lines != 0;
   return result;
 }
@@ -161,10 +163,12 @@ Clear to_clear(const TouchstoneClear& clear) {
           .rect = if_given(clear.rect, to_rect),
           .stencil = if_given(clear.stencil,
                               [](std::uint32_t value) { return to_byte("clear.stencil", value); }),
-          .value = if_given(clear.value, [](const double& first) {
-            const double* all = &first;
-            return std::array{all[0], all[1], all[2], all[3]};
-          })};
+          .value = if_given(clear.value,
+                            [](const double& first) {
+                              const double* all = &first;
+                              return std::array{all[0], all[1], all[2], all[3]};
+                            }),
+          .undefined = clear.undefined != 0};
 }
 
 Copy to_copy(const TouchstoneCopy& copy) {

@@ -57,14 +57,30 @@ Blend with_factors(Blend blend, std::string_view name, const TouchstoneBlend* fa
           to_enum<BlendFactor>(name, factors->destination), blend.equation};
 }
 
+Blend with_second(Blend blend, std::string_view name, std::uint32_t factors) {
+  check_at_most(name, factors, 3);
+  blend.source_reads_second = (factors & 1) != 0;
+  blend.destination_reads_second = (factors & 2) != 0;
+  return blend;
+}
+
+TargetBits to_target_bits(const std::uint8_t* bytes) {
+  return bytes != nullptr ? TargetBits{bytes[0], bytes[1], bytes[2], bytes[3], bytes[4]}
+                          : TargetBits{};
+}
+
 Blend to_blend(const TouchstoneDraw& draw) {
-  return with_factors({.equation = to_enum<BlendEquation>("blend_equation", draw.blend_equation)},
-                      "blend", draw.blend);
+  const Blend blend =
+      with_factors({.equation = to_enum<BlendEquation>("blend_equation", draw.blend_equation)},
+                   "blend", draw.blend);
+  return with_second(blend, "blend_second", draw.blend_second);
 }
 
 std::optional<Blend> to_alpha_blend(const TouchstoneDraw& draw) {
   if (draw.blend_alpha == nullptr && draw.blend_alpha_equation == nullptr) return std::nullopt;
   Blend blend = with_factors(to_blend(draw), "blend_alpha", draw.blend_alpha);
+  if (draw.blend_alpha != nullptr)
+    blend = with_second(blend, "blend_alpha_second", draw.blend_alpha_second);
   if (draw.blend_alpha_equation != nullptr) {
     blend.equation = to_enum<BlendEquation>("blend_alpha_equation", *draw.blend_alpha_equation);
   }
@@ -153,6 +169,7 @@ State to_state(const TouchstoneDraw& draw) {
       .sample_mask = to_byte("sample_mask", draw.sample_mask != nullptr ? *draw.sample_mask : 255),
       .alpha_to_coverage = draw.alpha_to_coverage != 0,
       .counted = draw.counted != 0,
+      .targets = to_target_bits(draw.targets),
       .depth_bias = {draw.depth_bias.constant, draw.depth_bias.slope, draw.depth_bias.clamp},
       .shading = to_enum<Shading>("shading", draw.shading),
       .polygon_mode = to_enum<PolygonMode>("polygon_mode", draw.polygon_mode)};

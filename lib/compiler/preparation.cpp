@@ -36,7 +36,9 @@ class Expander : public glsl::Preprocessor {
     macros_.define("VULKAN", 100);
     macros_.define("GL_core_profile", 1);
     macros_.define("GL_FRAGMENT_PRECISION_HIGH", 1);
-    macros_.define(stage == ShaderStage::vertex ? "GL_VERTEX_SHADER" : "GL_FRAGMENT_SHADER", 1);
+    macros_.define(std::array{"GL_VERTEX_SHADER", "GL_FRAGMENT_SHADER", "GL_GEOMETRY_SHADER"}.at(
+                       static_cast<std::size_t>(stage)),
+                   1);
   }
 
  private:

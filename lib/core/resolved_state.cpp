@@ -1,5 +1,7 @@
 #include "core/resolved_state.hpp"
 
+#include <utility>
+
 #include "core/state_tables.hpp"
 #include "core/triangles.hpp"
 
@@ -26,6 +28,17 @@ DepthWinner winner_of(const State& state, StateSet used) {
 }
 
 }  // namespace
+
+void narrow_to_target(State& state, std::size_t location) {
+  const auto has = [&](std::uint8_t bits) { return (bits >> location & 1) != 0; };
+  const TargetBits bits = std::exchange(state.targets, {});
+  ColorMask& mask = state.color_mask;
+  mask = {mask.r && has(bits.r), mask.g && has(bits.g), mask.b && has(bits.b),
+          mask.a && has(bits.a)};
+  if (has(bits.blend)) return;
+  state.blend = blend::off;
+  state.blend_alpha.reset();
+}
 
 ResolvedFilter::ResolvedFilter(const Filter& filter, int level_count)
     : minify(filter.minify),

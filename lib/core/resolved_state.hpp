@@ -29,6 +29,9 @@ struct ResolvedFilter {
   bool is_plain = true;
 };
 
+/// Makes `state` that of one color target, by working its `targets` into its mask and blends.
+void narrow_to_target(State& state, std::size_t location);
+
 /// Which fragment a pixel ends with, if that does not depend on their order.
 enum class DepthWinner : std::uint8_t { none, greatest, least };
 

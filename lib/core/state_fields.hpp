@@ -63,6 +63,8 @@ inline constexpr auto state_fields<Blend> = std::tuple{
     field("source", &Blend::source, {.required = true}),
     field("destination", &Blend::destination, {.required = true}),
     field("equation", &Blend::equation),
+    field("source_reads_second", &Blend::source_reads_second),
+    field("destination_reads_second", &Blend::destination_reads_second),
 };
 
 template <>
@@ -87,6 +89,12 @@ inline constexpr auto state_fields<DepthBias> = std::tuple{
     field("constant", &DepthBias::constant, {.likely = {-1e5F, 1e5F}}),
     field("slope", &DepthBias::slope, {.likely = {-4, 4}}),
     field("clamp", &DepthBias::clamp, {.likely = {-0.05F, 0.05F}}),
+};
+
+template <>
+inline constexpr auto state_fields<TargetBits> = std::tuple{
+    field("r", &TargetBits::r), field("g", &TargetBits::g),         field("b", &TargetBits::b),
+    field("a", &TargetBits::a), field("blend", &TargetBits::blend),
 };
 
 template <>
@@ -130,6 +138,7 @@ inline constexpr auto state_fields<State> = std::tuple{
     field("sample_mask", &State::sample_mask),
     field("alpha_to_coverage", &State::alpha_to_coverage),
     field("counted", &State::counted),
+    field("targets", &State::targets),
 };
 
 /// A value of a group that files may give by name.

@@ -141,7 +141,7 @@ std::size_t corners_of(const ProgramDraw& draw) {
 
 void check(const ProgramDraw& draw, const CommandPlace& place) {
   check_shading(draw.primitive, draw.state, draw.fragment, place);
-  check_vertex_program(draw.vertex);
+  check_geometry_programs(draw);
   const std::size_t corners = corners_of(draw);
   if (corners > most_vertices / 2 / std::max(draw.instances, 1U)) {
     throw Error(fmt::format("expected at most {} vertices or indices in all, found {} times {}",

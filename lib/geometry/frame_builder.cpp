@@ -11,6 +11,7 @@
 #include "core/float_environment.hpp"
 #include "core/frame_access.hpp"
 #include "core/primitives.hpp"
+#include "core/resolved_state.hpp"
 #include "core/size_check.hpp"
 #include "geometry/command_checks.hpp"
 #include "geometry/primitive_stage.hpp"
@@ -50,7 +51,7 @@ struct FrameBuilder::Contents {
   geometry::VertexStage vertex_stage{};
 
   [[nodiscard]] geometry::Destination destination() const {
-    return {first_target(pass)->samples() > 1, makes_marks};
+    return {first_target(pass)->samples() > 1, makes_marks, limits.triangles - triangles};
   }
   [[nodiscard]] geometry::CommandPlace place() const { return {pass, in_overlay}; }
   [[nodiscard]] Size pass_size() const { return first_target(pass)->size(); }
@@ -88,6 +89,7 @@ struct FrameBuilder::Contents {
     check_room(count);
     count_textures([&](const auto& add) { for_each_texture(draw, add); });
     triangles += count;
+    if (pass.more_colors.empty()) narrow_to_target(draw.state, 0);
     commands.emplace_back(std::move(draw));
   }
 };

@@ -73,6 +73,7 @@ struct GivenDraw {
 struct Destination {
   bool multisampled = false;
   bool makes_marks = true;
+  std::uint64_t most_triangles = 0;  ///< That there is room for.
 };
 
 }  // namespace touchstone::geometry

@@ -7,6 +7,7 @@
 #include "program/program.hpp"
 #include "touchstone/error.hpp"
 #include "touchstone/names.hpp"
+#include "touchstone/program_draw.hpp"
 
 namespace touchstone::geometry {
 namespace {
@@ -24,6 +25,16 @@ void check_stage_and_textures(const BoundProgram& bound, ShaderStage stage) {
     throw Error(fmt::format("{}: `{}`: expected a texture, found none", program.name,
                             program.interface.resources[look_up.texture].name));
   }
+}
+
+void check_early_program(const BoundProgram& bound, ShaderStage stage) {
+  check_stage_and_textures(bound, stage);
+  for_each_texture(bound, [&](const TextureRef& texture) {
+    if (!texture->is_target()) return;
+    throw Error(fmt::format(
+        "{}: expected pictures, found a target; a {} program runs before anything is drawn",
+        bound.program()->name, name_of(stage)));
+  });
 }
 
 Scalar scalar_of(TexelFormat format) {
@@ -60,15 +71,13 @@ void check_fragment_program(const BoundProgram& bound, const State& state, const
   }
 }
 
-void check_vertex_program(const BoundProgram& bound) {
-  if (!bound) throw Error("vertex: expected a program, found none");
-  check_stage_and_textures(bound, ShaderStage::vertex);
-  for_each_texture(bound, [&](const TextureRef& texture) {
-    if (!texture->is_target()) return;
-    throw Error(fmt::format(
-        "{}: expected pictures, found a target; a vertex program runs before anything is drawn",
-        bound.program()->name));
-  });
+void check_geometry_programs(const ProgramDraw& draw) {
+  if (!draw.vertex) throw Error("vertex: expected a program, found none");
+  check_early_program(draw.vertex, ShaderStage::vertex);
+  if (draw.geometry) check_early_program(draw.geometry, ShaderStage::geometry);
+  if (draw.layer && !draw.geometry) throw Error("layer: expected none without a geometry program");
+  if (draw.geometry && !draw.edge_flags.empty())
+    throw Error("edge_flags: expected none with a geometry program");
 }
 
 void check_varyings(const BoundProgram& bound, std::size_t given, std::size_t vertices) {

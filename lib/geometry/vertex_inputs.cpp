@@ -74,6 +74,14 @@ void VertexInputs::select(std::size_t first, std::size_t count) {
   }
 }
 
+void VertexInputs::fill(program::Evaluator& evaluator, std::size_t first, std::size_t count) {
+  select(first, count);
+  for (std::size_t input = 0; input < program_.interface.inputs.size(); ++input) {
+    if (const std::span<program::Word> lanes = evaluator.input(input); !lanes.empty())
+      read(input, lanes);
+  }
+}
+
 void VertexInputs::read(std::size_t input, std::span<program::Word> lanes) const {
   const program::Port& port = program_.interface.inputs[input];
   lanes = lanes.first(selected_);

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "program/program.hpp"
+#include "program/evaluator.hpp"
 #include "touchstone/program_draw.hpp"
 
 namespace touchstone::geometry {
@@ -28,6 +28,8 @@ class VertexInputs {
   void read(std::size_t input, std::span<program::Word> lanes) const;
   /// Whether such an input is a float, and its attribute holds numbers of another type.
   [[nodiscard]] bool is_converted(std::size_t input) const;
+  /// Selects them, and gives an evaluator that has been started all their inputs.
+  void fill(program::Evaluator& evaluator, std::size_t first, std::size_t count);
 
  private:
   [[nodiscard]] const Attribute* attribute_of(const program::Port& port) const;

@@ -4,60 +4,55 @@
 
 #include <utility>
 
-#include "geometry/varyings.hpp"
+#include "program/program.hpp"
 #include "touchstone/error.hpp"
 
 namespace touchstone::geometry {
-namespace {
 
 using program::BuiltIn;
 using program::Port;
 
-Output find_output(const Program& vertex, BuiltIn built_in, std::uint32_t location,
+Output find_output(const Program& program, BuiltIn built_in, std::uint32_t location,
                    std::uint32_t component) {
-  const std::vector<Port>& outputs = vertex.interface.outputs;
+  const std::vector<Port>& outputs = program.interface.outputs;
   for (std::uint32_t index = 0; index < outputs.size(); ++index) {
     const Port& port = outputs[index];
-    if (port.built_in == built_in && port.location == location && port.component == component) {
-      return index;
-    }
+    if (port.built_in != built_in || port.location != location || port.component != component)
+      continue;
+    // gl_PerVertex declares every built-in output, set or not.
+    const bool is_unset = built_in != BuiltIn::none &&
+                          program.interface.stage == ShaderStage::vertex &&
+                          program.code.outputs[index] == program::no_lanes;
+    return is_unset ? std::nullopt : Output(index);
   }
   return std::nullopt;
 }
 
-// gl_PerVertex declares every built-in output, set or not.
-Output find_built_in(const Program& vertex, BuiltIn built_in, std::uint32_t component) {
-  const Output output = find_output(vertex, built_in, 0, component);
-  return output && vertex.code.outputs[*output] != program::no_lanes ? output : std::nullopt;
-}
-
-Output find_varying(const Program& vertex, const Program& fragment, std::size_t varying) {
-  const Port& input = varying_port(fragment, varying);
-  if (input.built_in != BuiltIn::none) return std::nullopt;
-  const Output output = find_output(vertex, BuiltIn::none, input.location, input.component);
-  const bool is_read = fragment.schedule.inputs[fragment.varyings[varying]].has_value();
-  if (is_read && (!output || vertex.interface.outputs[*output].type != input.type)) {
+Output find_source(const Program& earlier, const Program& later, std::size_t input) {
+  if (!later.schedule.inputs[input]) return std::nullopt;
+  const Port& port = later.interface.inputs[input];
+  const Output output = find_output(earlier, port.built_in, port.location, port.component);
+  if (port.built_in == BuiltIn::none &&
+      (!output || earlier.interface.outputs[*output].type != port.type)) {
     throw Error(fmt::format("{}: `{}`: expected {} to have an output of its type at location {}",
-                            fragment.name, input.name, vertex.name, input.location));
+                            later.name, port.name, earlier.name, port.location));
   }
-  return is_read ? output : std::nullopt;
+  return output;
 }
-
-}  // namespace
 
 VertexOutputs::VertexOutputs(ProgramRef vertex_program, ProgramRef fragment_program)
     : vertex(std::move(vertex_program)),
       fragment(std::move(fragment_program)),
-      point_size(find_built_in(*vertex, BuiltIn::point_size, 0)) {
+      point_size(find_output(*vertex, BuiltIn::point_size, 0, 0)) {
   for (std::uint32_t i = 0; i < position.size(); ++i) {
-    position[i] = find_built_in(*vertex, BuiltIn::position, i);
+    position[i] = find_output(*vertex, BuiltIn::position, 0, i);
   }
   for (std::uint32_t i = 0; i < clip_distances.size(); ++i) {
-    clip_distances[i] = find_built_in(*vertex, BuiltIn::clip_distance, i);
+    clip_distances[i] = find_output(*vertex, BuiltIn::clip_distance, 0, i);
   }
   if (fragment) {
     for (std::size_t i = 0; i < fragment->varyings.size(); ++i) {
-      varyings.push_back(find_varying(*vertex, *fragment, i));
+      varyings.push_back(find_source(*vertex, *fragment, fragment->varyings[i]));
     }
     return;
   }

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "program/interface.hpp"
 #include "touchstone/clip_space.hpp"
 #include "touchstone/program.hpp"
 
@@ -13,6 +14,13 @@ namespace touchstone::geometry {
 /// A place among the vertex program's outputs, if it has that one.
 using Output = std::optional<std::uint32_t>;
 
+Output find_output(const Program& program, program::BuiltIn built_in, std::uint32_t location,
+                   std::uint32_t component);
+/// The output that feeds an input of the next stage, if that reads it. Throws Error if there is
+/// none for one that is not built in.
+Output find_source(const Program& earlier, const Program& later, std::size_t input);
+
+/// `vertex` is the last stage before the fragments, and so may be a geometry program.
 struct VertexOutputs {
   /// `fragment` may be null, for the fixed stages. Throws Error if it reads what `vertex` does not
   /// write.

@@ -5,6 +5,7 @@
 
 #include "core/triangles.hpp"
 #include "geometry/primitive_stage.hpp"
+#include "geometry/shaded_primitives.hpp"
 #include "geometry/vertex_inputs.hpp"
 #include "program/textures/texture_sampler.hpp"
 
@@ -27,9 +28,8 @@ constexpr Lanes ones = filled(1);
 // One output of each lane, as floats.
 class OutputLanes {
  public:
-  OutputLanes(const program::Evaluator& evaluator, const Output& output,
-              const Lanes& absent = zeros)
-      : words_(output ? evaluator.output(*output).data() : absent.data()) {}
+  OutputLanes(std::span<const Word* const> block, const Output& output, const Lanes& absent = zeros)
+      : words_(output ? block[*output] : absent.data()) {}
 
   float operator[](std::size_t lane) const { return std::bit_cast<float>(words_[lane]); }
 
@@ -50,66 +50,90 @@ bool has_any(std::span<const Output> outputs) {
 
 Draw VertexStage::run(const ProgramDraw& draw, const ViewVolume& volume,
                       const Destination& destination) {
+  if (draw.geometry) return run_with_geometry(draw, volume, destination);
   VertexInputs inputs(draw);
-  prepare(draw);
-  make_room(draw, inputs.count());
+  link(draw.vertex.program(), draw);
+  start(draw.vertex);
+  make_room(draw.primitive, draw.state, inputs.count());
   if (!destination.makes_marks) errors_.reset();
   if (destination.makes_marks) (errors_ ? *errors_ : errors_.emplace()).start(draw.vertex);
   program::TextureSampler sampler(draw.vertex, nullptr);
-  const std::size_t input_count = draw.vertex.program()->interface.inputs.size();
   for (std::size_t first = 0; first < inputs.count(); first += program::block_lanes) {
     const std::size_t count = std::min(program::block_lanes, inputs.count() - first);
-    inputs.select(first, count);
-    for (std::size_t input = 0; input < input_count; ++input) {
-      if (const std::span<Word> lanes = evaluator_.input(input); !lanes.empty())
-        inputs.read(input, lanes);
-    }
+    inputs.fill(evaluator_, first, count);
     evaluator_.run(count, sampler);
     keep_outputs(first, count);
     if (errors_) errors_->add(inputs, *outputs_, evaluator_, count);
   }
-  return run_primitive_stage(
-      {.name = draw.name,
-       .primitive = draw.primitive,
-       .state = draw.state,
-       .program = draw.fragment,
-       .vertices =
-           GivenVertices(std::span<const ClipVertex>(vertices_.data(), inputs.per_instance())),
-       .indices = inputs.indices(),
-       .uv2 = uv2_,
-       .varyings = varyings_,
-       .varying_errors = errors_ ? errors_->varyings() : std::span<const float>(),
-       .volume = &volume,
-       .is_shaded = true,
-       .instances = draw.instances,
-       .position_errors = errors_ ? errors_->positions() : std::span<const float>(),
-       .point_sizes = point_sizes_,
-       .clip_distances = clip_distances_,
-       .edge_flags = draw.edge_flags.span(),
-       .rectangular_lines = draw.rectangular_lines,
-       .joined_lines = draw.joined_lines},
-      destination);
+  GivenDraw given = as_given(draw, inputs.per_instance(), inputs.indices(), volume);
+  given.instances = draw.instances;
+  if (errors_) {
+    given.varying_errors = errors_->varyings();
+    given.position_errors = errors_->positions();
+  }
+  return run_primitive_stage(given, destination);
 }
 
-void VertexStage::prepare(const ProgramDraw& draw) {
-  const ProgramRef& vertex = draw.vertex.program();
-  const Program* fragment = draw.fragment ? draw.fragment.program().get() : nullptr;
-  if (!outputs_ || outputs_->vertex != vertex || outputs_->fragment.get() != fragment) {
-    outputs_ = VertexOutputs(vertex, draw.fragment ? draw.fragment.program() : nullptr);
+Draw VertexStage::run_with_geometry(const ProgramDraw& draw, const ViewVolume& volume,
+                                    const Destination& destination) {
+  ShadedPrimitives shaded = shade_primitives(draw, destination.most_triangles);
+  link(shaded.program, draw);
+  make_room(list_of(shaded.corners), draw.state, shaded.vertex_count);
+  block_.resize(shaded.outputs.size());
+  for (std::size_t first = 0; first < shaded.vertex_count; first += program::block_lanes) {
+    for (std::size_t i = 0; i < block_.size(); ++i) block_[i] = &shaded.outputs[i][first];
+    keep_outputs(first, std::min(program::block_lanes, shaded.vertex_count - first));
   }
-  if (bound_ != draw.vertex) {
-    values_ = program::DrawValues(*vertex, draw.vertex.uniforms().span());
-    bound_ = draw.vertex;
+  const std::optional<Buffer<std::uint32_t>> indices = std::move(shaded.indices);
+  GivenDraw given = as_given(draw, shaded.vertex_count, indices, volume);
+  given.primitive = list_of(shaded.corners);
+  given.joined_lines = true;
+  return run_primitive_stage(given, destination);
+}
+
+GivenDraw VertexStage::as_given(const ProgramDraw& draw, std::size_t count,
+                                const std::optional<Buffer<std::uint32_t>>& indices,
+                                const ViewVolume& volume) const {
+  return {.name = draw.name,
+          .primitive = draw.primitive,
+          .state = draw.state,
+          .program = draw.fragment,
+          .vertices = GivenVertices(std::span(vertices_.data(), count)),
+          .indices = indices,
+          .uv2 = uv2_,
+          .varyings = varyings_,
+          .volume = &volume,
+          .is_shaded = true,
+          .point_sizes = point_sizes_,
+          .clip_distances = clip_distances_,
+          .edge_flags = draw.edge_flags.span(),
+          .rectangular_lines = draw.rectangular_lines,
+          .joined_lines = draw.joined_lines};
+}
+
+void VertexStage::link(const ProgramRef& last, const ProgramDraw& draw) {
+  const Program* fragment = draw.fragment ? draw.fragment.program().get() : nullptr;
+  if (!outputs_ || outputs_->vertex != last || outputs_->fragment.get() != fragment) {
+    outputs_ = VertexOutputs(last, draw.fragment ? draw.fragment.program() : nullptr);
+  }
+}
+
+void VertexStage::start(const BoundProgram& vertex) {
+  if (bound_ != vertex) {
+    values_ = program::DrawValues(*vertex.program(), vertex.uniforms().span());
+    bound_ = vertex;
   }
   evaluator_.start(*values_);
+  block_.resize(vertex.program()->interface.outputs.size());
+  for (std::size_t i = 0; i < block_.size(); ++i) block_[i] = evaluator_.output(i).data();
 }
 
-void VertexStage::make_room(const ProgramDraw& draw, std::size_t count) {
+void VertexStage::make_room(Primitive primitive, const State& state, std::size_t count) {
   const VertexOutputs& outputs = *outputs_;
   const bool has_points =
-      draw.primitive == Primitive::points || draw.state.polygon_mode == PolygonMode::points;
+      primitive == Primitive::points || state.polygon_mode == PolygonMode::points;
   if (vertices_.size() < count) vertices_.resize(count);
-  uv2_.resize(draw.state.stage2 && has_any(outputs.members[3]) ? count : 0);
+  uv2_.resize(state.stage2 && has_any(outputs.members[3]) ? count : 0);
   varyings_.resize(count * outputs.varyings.size());
   point_sizes_.resize(has_points && outputs.point_size ? count : 0);
   clip_distances_.resize(has_any(outputs.clip_distances) ? count : 0);
@@ -117,7 +141,7 @@ void VertexStage::make_room(const ProgramDraw& draw, std::size_t count) {
 
 void VertexStage::keep_outputs(std::size_t first, std::size_t count) {
   const VertexOutputs& outputs = *outputs_;
-  const auto lanes = [&](const Output& output) { return OutputLanes(evaluator_, output); };
+  const auto lanes = [&](const Output& output) { return OutputLanes(block_, output); };
   const OutputLanes x = lanes(outputs.position[0]);
   const OutputLanes y = lanes(outputs.position[1]);
   const OutputLanes z = lanes(outputs.position[2]);
@@ -147,10 +171,10 @@ void VertexStage::keep_members(std::size_t first, std::size_t count) {
   const auto keep_color = [&](const std::array<Output, 4>& channels, const Lanes& absent,
                               std::uint32_t ClipVertex::*member) {
     if (!has_any(channels)) return;
-    const OutputLanes r(evaluator_, channels[0], absent);
-    const OutputLanes g(evaluator_, channels[1], absent);
-    const OutputLanes b(evaluator_, channels[2], absent);
-    const OutputLanes a(evaluator_, channels[3], ones);
+    const OutputLanes r(block_, channels[0], absent);
+    const OutputLanes g(block_, channels[1], absent);
+    const OutputLanes b(block_, channels[2], absent);
+    const OutputLanes a(block_, channels[3], ones);
     for (std::size_t i = 0; i < count; ++i) {
       vertices[i].*member =
           to_byte(a[i]) << 24 | to_byte(r[i]) << 16 | to_byte(g[i]) << 8 | to_byte(b[i]);
@@ -159,8 +183,8 @@ void VertexStage::keep_members(std::size_t first, std::size_t count) {
   keep_color(color, ones, &ClipVertex::color);
   keep_color(specular, zeros, &ClipVertex::specular);
   const auto keep_pairs = [&](const std::array<Output, 4>& pair, auto items) {
-    const OutputLanes u(evaluator_, pair[0]);
-    const OutputLanes v(evaluator_, pair[1]);
+    const OutputLanes u(block_, pair[0]);
+    const OutputLanes v(block_, pair[1]);
     for (std::size_t i = 0; i < count; ++i) {
       items[i].u = u[i];
       items[i].v = v[i];

@@ -21,9 +21,16 @@ class VertexStage {
   Draw run(const ProgramDraw& draw, const ViewVolume& volume, const Destination& destination);
 
  private:
-  void prepare(const ProgramDraw& draw);
-  void make_room(const ProgramDraw& draw, std::size_t count);
-  /// Takes the outputs of the evaluator's first `count` lanes, for the vertices from `first` on.
+  Draw run_with_geometry(const ProgramDraw& draw, const ViewVolume& volume,
+                         const Destination& destination);
+  [[nodiscard]] GivenDraw as_given(const ProgramDraw& draw, std::size_t count,
+                                   const std::optional<Buffer<std::uint32_t>>& indices,
+                                   const ViewVolume& volume) const;
+  /// `last` is the program whose outputs the fragments get.
+  void link(const ProgramRef& last, const ProgramDraw& draw);
+  void start(const BoundProgram& vertex);
+  void make_room(Primitive primitive, const State& state, std::size_t count);
+  /// Takes the first `count` lanes of `block_`, for the vertices from `first` on.
   void keep_outputs(std::size_t first, std::size_t count);
   void keep_members(std::size_t first, std::size_t count);
 
@@ -31,7 +38,8 @@ class VertexStage {
   BoundProgram bound_;  // That `values_` is of.
   std::optional<program::DrawValues> values_;
   std::optional<VertexOutputs> outputs_;
-  std::optional<VertexErrors> errors_;  // Only if the destination has marks.
+  std::vector<const program::Word*> block_;  // The lanes of each output.
+  std::optional<VertexErrors> errors_;       // Only if the destination has marks.
 
   std::vector<ClipVertex> vertices_;
   std::vector<Uv> uv2_;

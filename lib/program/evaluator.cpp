@@ -9,6 +9,7 @@
 #include "program/limits.hpp"
 #include "program/scalar.hpp"
 #include "touchstone/error.hpp"
+#include "touchstone/names.hpp"
 
 namespace touchstone::program {
 
@@ -66,7 +67,9 @@ void Evaluator::run(std::size_t count, Sampler& sampler) {
 void refuse_endless_loop(const Program& program) {
   throw Error(fmt::format("{}: expected at most {} {} for one {}, found more; is a loop endless?",
                           program.name, limits::turns.most, limits::turns.what,
-                          program.interface.stage == ShaderStage::vertex ? "vertex" : "fragment"));
+                          program.interface.stage == ShaderStage::geometry
+                              ? "primitive"
+                              : name_of(program.interface.stage)));
 }
 
 std::span<const Word, block_lanes> Evaluator::output(std::size_t index) const {

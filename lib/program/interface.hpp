@@ -28,7 +28,11 @@ enum class BuiltIn : std::uint8_t {
   point_coord,
   helper_invocation,  ///< A mask.
   frag_depth,
-  discarded,  ///< Our own output: the mask of the lanes that met a `discard`.
+  discarded,        ///< Our own output: the mask of the lanes that met a `discard`.
+  primitive_index,  ///< An input of the geometry stage.
+  layer,
+  starts_strip,  ///< Our own output for each vertex that the geometry stage emits: a mask.
+  emitted,       ///< And for how many it has emitted, which may be more than it has room for.
 };
 
 enum class Interpolation : std::uint8_t { perspective, no_perspective, flat };
@@ -43,6 +47,7 @@ struct Port {
   Scalar type = Scalar::real;
   Interpolation interpolation = Interpolation::perspective;
   bool centroid = false;
+  std::uint32_t vertex = 0;  ///< For an input of the geometry stage: which of its primitive's.
 };
 
 /// Where Vulkan would look for a resource.
@@ -89,6 +94,15 @@ struct Resource {
   bool multisampled = false;
 };
 
+/// The outputs of a geometry program are those of each vertex that it may emit, of which the last
+/// is `starts_strip`, and then `emitted`.
+struct GeometryLayout {
+  std::uint32_t corners_taken = 0;  ///< 1, 2 or 3; with adjacency, 4 or 6.
+  std::uint32_t corners_given = 0;  ///< Of each primitive in its strips.
+  std::uint32_t most_vertices = 0;
+  std::uint32_t outputs_each = 0;
+};
+
 struct Interface {
   ShaderStage stage = ShaderStage::vertex;
   std::vector<Port> inputs;
@@ -97,6 +111,7 @@ struct Interface {
   std::uint32_t uniform_words = 0;  ///< Of all blocks together.
   std::vector<Resource> resources;
   bool early_fragment_tests = false;
+  GeometryLayout geometry;
 
   /// By its name, or by "Block.name" where two blocks share one. Null if there is none.
   [[nodiscard]] const Uniform* find_uniform(std::string_view name) const;

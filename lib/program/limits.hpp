@@ -28,6 +28,7 @@ inline constexpr Limit uniforms{4096, "named uniforms"};
 inline constexpr Limit locations{32, "locations"};
 inline constexpr Limit color_outputs{8, "color outputs"};
 inline constexpr Limit ports{256, "scalars of input or output"};
+inline constexpr Limit emitted_scalars{4096, "scalars in the vertices that it may emit"};
 inline constexpr Limit samplers{16, "samplers"};
 inline constexpr Limit textures{16, "textures"};
 inline constexpr Limit operations{1 << 18, "operations, with calls written out"};

@@ -103,6 +103,12 @@ class Settings {
     draw.sample_mask = keep(std::uint32_t{state.sample_mask});
     draw.alpha_to_coverage = state.alpha_to_coverage;
     draw.counted = state.counted;
+    draw.targets = &keep(state.targets)->r;
+    const auto second = [](const Blend& blend) {
+      return blend.source_reads_second + 2U * blend.destination_reads_second;
+    };
+    draw.blend_second = second(state.blend);
+    draw.blend_alpha_second = second(state.blend_alpha.value_or(Blend{}));
     draw.depth_bias = {state.depth_bias.constant, state.depth_bias.slope, state.depth_bias.clamp};
   }
 

@@ -59,9 +59,10 @@ class Generator {
     draw.add("varying_errors", reference("numbers"));
     define("draw", object_of<State>(draw));
     shaded.add("vertex_program", reference("program"));
+    shaded.add("geometry_program", reference("program"));
     shaded.add("attributes", reference("attributes"));
     shaded.add("edge_flags", reference("numbers"));
-    for (const char* key : {"vertex_count", "first_vertex", "instances"})
+    for (const char* key : {"vertex_count", "first_vertex", "instances", "layer"})
       shaded.add(key, reference("whole"));
     for (const char* key : {"rectangular_lines", "joined_lines"})
       shaded.add(key, reference("flag"));

@@ -104,7 +104,7 @@ Json write_pass(const RenderPass& pass, const TextureNamer& name_texture) {
 }
 
 Clear read_clear(const Field& field) {
-  field.check_keys({"color", "depth", "stencil", "rect"});
+  field.check_keys({"color", "depth", "stencil", "rect", "undefined"});
   Clear clear;
   if (const auto color = field.find("color"); color && color->is_array()) {
     std::ranges::transform(color->elements(4), clear.value.emplace().begin(), &Field::number);
@@ -115,6 +115,7 @@ Clear read_clear(const Field& field) {
   field.read("stencil", clear.stencil,
              [](const Field& value) { return value.integer<std::uint8_t>(); });
   field.read("rect", clear.rect, read_rect);
+  field.read("undefined", clear.undefined, &Field::boolean);
   return clear;
 }
 
@@ -131,6 +132,7 @@ Json write_clear(const Clear& clear) {
   if (clear.depth) object.add("depth", *clear.depth);
   if (clear.stencil) object.add("stencil", *clear.stencil);
   if (clear.rect) object.add("rect", write_rect(*clear.rect));
+  if (clear.undefined) object.add("undefined", true);
   return object;
 }
 

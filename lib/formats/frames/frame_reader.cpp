@@ -99,15 +99,20 @@ class FrameReader {
   }
 
   void add_program_draw(const Field& field) {
-    field.check_keys({"name", "primitive", "vertex_program", "program", "attributes",
-                      "vertex_count", "indices", "first_vertex", "instances", "clip_space",
-                      "edge_flags", "rectangular_lines", "joined_lines"},
-                     state_keys<State>);
+    field.check_keys(
+        {"name", "primitive", "vertex_program", "program", "attributes", "vertex_count", "indices",
+         "first_vertex", "instances", "clip_space", "edge_flags", "rectangular_lines",
+         "joined_lines", "geometry_program", "layer"},
+        state_keys<State>);
     auto draw = read_common<ProgramDraw>(field);
     draw.vertex = programs_.read(field["vertex_program"], ShaderStage::vertex);
     if (const auto program = field.find("program")) {
       draw.fragment = programs_.read(*program, ShaderStage::fragment);
     }
+    if (const auto program = field.find("geometry_program")) {
+      draw.geometry = programs_.read(*program, ShaderStage::geometry);
+    }
+    field.read("layer", draw.layer, read_index);
     for (const Field& attribute : field.elements_of("attributes")) {
       draw.attributes.push_back(programs_.read_attribute(attribute));
     }

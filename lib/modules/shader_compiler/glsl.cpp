@@ -60,7 +60,8 @@ std::vector<std::uint32_t> compile(const ShaderText& text, int version,
   }
   const std::string preamble = fmt::format("{}{}\n", extensions, text.preamble);
 
-  const EShLanguage stage = text.stage == ShaderStage::vertex ? EShLangVertex : EShLangFragment;
+  const EShLanguage stage = std::array{EShLangVertex, EShLangFragment, EShLangGeometry}.at(
+      static_cast<std::size_t>(text.stage));
   const auto rules = static_cast<EShMessages>(EShMsgSpvRules | EShMsgVulkanRules);
   glslang::TShader shader(stage);
   shader.setStringsWithLengthsAndNames(strings.data(), nullptr, names.data(),

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "program/limits.hpp"
+#include "program/spirv/emitting.hpp"
 #include "program/spirv/function.hpp"
 #include "program/spirv/instructions.hpp"
 #include "program/spirv/variables.hpp"
@@ -131,6 +132,10 @@ class Flow {
         return enter(in[3], &in);
       case spv::OpDemoteToHelperInvocation:
         return discard();
+      case spv::OpEmitVertex:
+        return emit_vertex(state_);
+      case spv::OpEndPrimitive:
+        return end_primitive(state_);
       case spv::OpPhi: {
         const Id id = in[2];
         return state_.define(id, {&state_.module.type(in[1]),
@@ -148,7 +153,8 @@ class Flow {
   }
 
   void discard() {
-    if (state_.interface.stage != ShaderStage::fragment) unsupported("discard in the vertex stage");
+    if (state_.interface.stage != ShaderStage::fragment)
+      unsupported("discard in the vertex stage or the geometry stage");
     add(state_.cells[discarded_], state_.mask);
   }
 

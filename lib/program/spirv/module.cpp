@@ -16,7 +16,9 @@ namespace {
 constexpr std::size_t header_words = 5;
 constexpr Word most_ids = 4194303;  // SPIR-V's own limit.
 
-constexpr std::array<Word, 11> capabilities{spv::CapabilityMatrix,
+constexpr std::array<Word, 13> capabilities{spv::CapabilityMatrix,
+                                            spv::CapabilityGeometry,
+                                            spv::CapabilityGeometryPointSize,
                                             spv::CapabilityShader,
                                             spv::CapabilityClipDistance,
                                             spv::CapabilitySampled1D,

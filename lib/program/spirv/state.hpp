@@ -67,6 +67,13 @@ class State {
   Scalars cells;           ///< The scalars of the variables that can be written.
   Scalars read_only;       ///< Those of inputs and handles.
 
+  struct Emitting {
+    std::vector<std::uint32_t> declared;  ///< The cells of one vertex's outputs.
+    std::uint32_t first;                  ///< Of the emitted vertices.
+    std::uint32_t counter;
+  };
+  std::optional<Emitting> emitting;  ///< In the geometry stage.
+
  private:
   struct Result {
     Object object;

@@ -2,34 +2,39 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <set>
 #include <spirv/unified1/spirv.hpp>
 
+#include "program/spirv/emitting.hpp"
 #include "program/spirv/flow.hpp"
 #include "program/spirv/instructions.hpp"
 #include "program/spirv/variables.hpp"
 #include "touchstone/error.hpp"
+#include "touchstone/names.hpp"
 
 namespace touchstone::program::spirv {
 namespace {
 
 const Instruction& find_entry_point(const Module& module, const ReadOptions& options) {
-  const bool vertex = options.stage == ShaderStage::vertex;
+  const Word model = std::array{spv::ExecutionModelVertex, spv::ExecutionModelFragment,
+                                spv::ExecutionModelGeometry}
+                         .at(static_cast<std::size_t>(options.stage));
   std::vector<const Instruction*> found;
   for (const Instruction& entry : module.entry_points) {
-    if (entry[1] != (vertex ? spv::ExecutionModelVertex : spv::ExecutionModelFragment)) continue;
+    if (entry[1] != model) continue;
     if (options.entry_point.empty() || entry.text(3) == options.entry_point)
       found.push_back(&entry);
   }
   if (found.size() == 1) return *found[0];
   throw Error(fmt::format(
-      "expected one entry point for the {} stage{}{}, found {}", vertex ? "vertex" : "fragment",
+      "expected one entry point for the {} stage{}{}, found {}", touchstone::name_of(options.stage),
       options.entry_point.empty() ? "" : " named ", options.entry_point, found.size()));
 }
 
 void read_modes(State& state, Id function) {
   for (const Instruction& mode : state.module.execution_modes) {
-    if (mode[1] != function) continue;
+    if (mode[1] != function || read_geometry_mode(state, mode)) continue;
     switch (mode[2]) {
       case spv::ExecutionModeEarlyFragmentTests:
         state.interface.early_fragment_tests = true;
@@ -74,7 +79,8 @@ Translation translate(std::span<const std::uint8_t> bytes, const ReadOptions& op
   State state(module, options.optimization);
   state.interface.stage = options.stage;
   read_modes(state, entry[2]);
-  const std::vector<std::uint32_t> cells = read_globals(state, entry);
+  std::vector<std::uint32_t> cells = read_globals(state, entry);
+  if (options.stage == ShaderStage::geometry) cells = make_room_to_emit(state, std::move(cells));
   const Ending ending = run_function(state, entry[2]);
 
   std::vector<Value> outputs;

@@ -17,7 +17,7 @@ struct KnownBuiltIn {
   std::uint32_t most_scalars;
 };
 
-constexpr std::array<KnownBuiltIn, 10> built_ins{{
+constexpr std::array<KnownBuiltIn, 12> built_ins{{
     {spv::BuiltInVertexIndex, BuiltIn::vertex_index, 1},
     {spv::BuiltInInstanceIndex, BuiltIn::instance_index, 1},
     {spv::BuiltInPosition, BuiltIn::position, 4},
@@ -28,6 +28,8 @@ constexpr std::array<KnownBuiltIn, 10> built_ins{{
     {spv::BuiltInPointCoord, BuiltIn::point_coord, 2},
     {spv::BuiltInHelperInvocation, BuiltIn::helper_invocation, 1},
     {spv::BuiltInFragDepth, BuiltIn::frag_depth, 1},
+    {spv::BuiltInPrimitiveId, BuiltIn::primitive_index, 1},
+    {spv::BuiltInLayer, BuiltIn::layer, 1},
 }};
 
 /// A part of an input or output, with the decorations that it inherits.
@@ -103,15 +105,35 @@ Ports ports_of(State& state, Id variable, const Type& type) {
   return ports;
 }
 
+void check_stage(const State& state, const Port& port, bool is_output) {
+  const bool is_geometry = state.interface.stage == ShaderStage::geometry;
+  if (port.built_in == BuiltIn::primitive_index && (!is_geometry || is_output)) {
+    unsupported("gl_PrimitiveID, other than the geometry stage's gl_PrimitiveIDIn");
+  }
+  if (port.built_in == BuiltIn::layer && !is_geometry)
+    unsupported("gl_Layer outside the geometry stage");
+}
+
+// The geometry stage's inputs are arrays, with an element for each vertex.
 Place declare_input(State& state, Id variable, const Type& type) {
   const Place place{&type, Place::Space::read_only, state.read_only.size()};
+  const bool is_geometry = state.interface.stage == ShaderStage::geometry;
+  const bool is_arrayed = is_geometry && type.kind == Type::Kind::array;
+  const std::uint32_t vertices = is_arrayed ? type.count : 1;
+  if (is_arrayed) expect_scalars(state.interface.geometry.corners_taken, vertices);
+  const Ports ports = ports_of(state, variable, is_arrayed ? *type.element : type);
   std::vector<Port>& inputs = state.interface.inputs;
-  for (const std::optional<Port>& port : ports_of(state, variable, type)) {
-    const auto index = static_cast<Word>(inputs.size());
-    state.read_only.push_back(port ? state.builder.emit(Op::input, {}, index) : no_lanes);
-    if (port) inputs.push_back(*port);
+  for (std::uint32_t vertex = 0; vertex < vertices; ++vertex) {
+    for (const std::optional<Port>& port : ports) {
+      const auto index = static_cast<Word>(inputs.size());
+      state.read_only.push_back(port ? state.builder.emit(Op::input, {}, index) : no_lanes);
+      if (!port) continue;
+      check_stage(state, *port, false);
+      inputs.emplace_back(*port).vertex = vertex;
+    }
   }
-  limits::ports.check(inputs.size());
+  limits::ports.check(inputs.size() /
+                      (is_geometry ? std::max(state.interface.geometry.corners_taken, 1U) : 1));
   return place;
 }
 
@@ -122,6 +144,7 @@ std::vector<std::uint32_t> declare_output(State& state, Id variable, const Place
     if (port) {
       if (state.interface.stage == ShaderStage::fragment)
         limits::color_outputs.check(port->location + 1);
+      check_stage(state, *port, true);
       state.interface.outputs.push_back(*port);
       cells.push_back(cell);
     }

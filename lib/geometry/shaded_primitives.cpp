@@ -1,0 +1,196 @@
+#include "geometry/shaded_primitives.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/primitives.hpp"
+#include "geometry/command_checks.hpp"
+#include "geometry/program_checks.hpp"
+#include "geometry/vertex_inputs.hpp"
+#include "geometry/vertex_outputs.hpp"
+#include "program/evaluator.hpp"
+#include "program/textures/texture_sampler.hpp"
+#include "touchstone/names.hpp"
+
+namespace touchstone::geometry {
+namespace {
+
+using program::block_lanes;
+using program::BuiltIn;
+using program::Word;
+
+// Runs a program on `count` lanes, a block at a time. `fill` and `keep` get each block's first lane
+// and its size.
+template <typename Fill, typename Keep>
+void run_blocks(const BoundProgram& bound, std::size_t count, const Fill& fill, const Keep& keep) {
+  const program::DrawValues values(*bound.program(), bound.uniforms().span());
+  program::Evaluator evaluator;
+  evaluator.start(values);
+  program::TextureSampler sampler(bound, nullptr);
+  for (std::size_t first = 0; first < count; first += block_lanes) {
+    const std::size_t size = std::min(block_lanes, count - first);
+    fill(evaluator, first, size);
+    evaluator.run(size, sampler);
+    keep(evaluator, size);
+  }
+}
+
+// The places in a strip or fan of a triangle's corners, with its provoking vertex where a list has
+// it.
+std::array<std::size_t, 3> listed_corners(Primitive primitive, std::size_t i, Shading shading) {
+  const bool is_last = shading == Shading::flat_last;
+  if (primitive == Primitive::fan) {
+    return is_last ? std::array<std::size_t, 3>{0, i + 1, i + 2}
+                   : std::array<std::size_t, 3>{i + 1, i + 2, 0};
+  }
+  if (i % 2 == 0) return {i, i + 1, i + 2};
+  return is_last ? std::array{i + 1, i, i + 2} : std::array{i, i + 2, i + 1};
+}
+
+std::uint32_t corners_taken(const ProgramDraw& draw) {
+  const std::uint32_t own = draw.primitive == Primitive::points  ? 1
+                            : draw.primitive == Primitive::lines ? 2
+                                                                 : 3;
+  if (!draw.geometry) return own;
+  const std::uint32_t taken = draw.geometry.program()->interface.geometry.corners_taken;
+  const bool has_adjacency = draw.primitive == list_of(own) && own > 1 && taken == 2 * own;
+  if (taken != own && !has_adjacency) {
+    throw Error(
+        fmt::format("{}: it takes {} vertices at a time, which the primitive `{}` does not give",
+                    draw.geometry.program()->name, taken, name_of(draw.primitive)));
+  }
+  return taken;
+}
+
+ShadedPrimitives shade_vertices(const ProgramDraw& draw) {
+  VertexInputs inputs(draw);
+  ShadedPrimitives shaded{draw.vertex.program(), {}, inputs.count(), corners_taken(draw), {}};
+  shaded.outputs.resize(shaded.program->interface.outputs.size());
+  run_blocks(
+      draw.vertex, inputs.count(),
+      [&](program::Evaluator& evaluator, std::size_t first, std::size_t size) {
+        inputs.fill(evaluator, first, size);
+      },
+      [&](const program::Evaluator& evaluator, std::size_t size) {
+        for (std::size_t i = 0; i < shaded.outputs.size(); ++i) {
+          const std::span<const Word> lanes = evaluator.output(i).first(size);
+          shaded.outputs[i].insert(shaded.outputs[i].end(), lanes.begin(), lanes.end());
+        }
+      });
+
+  const std::size_t given = corners_of(draw);
+  const bool is_list = draw.primitive != Primitive::strip && draw.primitive != Primitive::fan;
+  for (std::uint32_t instance = 0; instance < draw.instances; ++instance) {
+    const auto add = [&](std::size_t place) {
+      const std::size_t vertex = inputs.indices() ? (*inputs.indices())[place] : place;
+      shaded.indices.push_back(
+          static_cast<std::uint32_t>(instance * inputs.per_instance() + vertex));
+    };
+    for (std::size_t place = 0; is_list && place < given - given % shaded.corners; ++place)
+      add(place);
+    for (std::size_t i = 0; !is_list && i + 2 < given; ++i) {
+      for (const std::size_t place : listed_corners(draw.primitive, i, draw.state.shading))
+        add(place);
+    }
+  }
+  return shaded;
+}
+
+class GeometryStage {
+ public:
+  GeometryStage(const ProgramDraw& draw, std::uint64_t most_triangles)
+      : draw_(draw),
+        program_(*draw.geometry.program()),
+        layout_(program_.interface.geometry),
+        most_triangles_(most_triangles),
+        taken_(shade_vertices(draw)),
+        given_{draw.geometry.program(),
+               std::vector<std::vector<Word>>(layout_.outputs_each),
+               0,
+               layout_.corners_given,
+               {}},
+        layer_(find_output(program_, BuiltIn::layer, 0, 0)) {}
+
+  ShadedPrimitives run() && {
+    std::vector<Output> sources(program_.interface.inputs.size());
+    for (std::size_t input = 0; input < sources.size(); ++input) {
+      sources[input] = find_source(*taken_.program, program_, input);
+    }
+    run_blocks(
+        draw_.geometry, taken_.indices.size() / taken_.corners,
+        [&](program::Evaluator& evaluator, std::size_t first, std::size_t size) {
+          for (std::size_t input = 0; input < sources.size(); ++input) {
+            const std::span<Word> lanes = evaluator.input(input);
+            if (!lanes.empty())
+              fill(program_.interface.inputs[input], sources[input], first, lanes.first(size));
+          }
+        },
+        [&](const program::Evaluator& evaluator, std::size_t size) {
+          for (std::size_t lane = 0; lane < size; ++lane) keep(evaluator, lane);
+          check_limit();
+        });
+    return std::move(given_);
+  }
+
+ private:
+  void fill(const program::Port& port, const Output& source, std::size_t first,
+            std::span<Word> lanes) const {
+    const std::size_t per_instance = taken_.indices.size() / taken_.corners / draw_.instances;
+    for (std::size_t i = 0; i < lanes.size(); ++i) {
+      if (port.built_in == BuiltIn::primitive_index) {
+        lanes[i] = static_cast<Word>((first + i) % per_instance);
+      } else {
+        const std::uint32_t vertex = taken_.indices[(first + i) * taken_.corners + port.vertex];
+        lanes[i] = source ? taken_.outputs[*source][vertex] : 0;
+      }
+    }
+  }
+
+  void keep(const program::Evaluator& evaluator, std::size_t lane) {
+    const Word emitted = evaluator.output(program_.interface.outputs.size() - 1)[lane];
+    std::size_t strip = given_.vertex_count;
+    for (std::size_t vertex = 0; vertex < std::min(emitted, layout_.most_vertices); ++vertex) {
+      for (std::size_t i = 0; i < layout_.outputs_each; ++i) {
+        given_.outputs[i].push_back(evaluator.output(vertex * layout_.outputs_each + i)[lane]);
+      }
+      if (given_.outputs.back().back() != 0) strip = given_.vertex_count;
+      const std::size_t length = ++given_.vertex_count - strip;
+      if (length >= given_.corners) add_primitive(strip, length - given_.corners);
+    }
+  }
+
+  void add_primitive(std::size_t strip, std::size_t number) {
+    std::array places{number, number + 1, number + 2};
+    if (given_.corners == 3) places = listed_corners(Primitive::strip, number, draw_.state.shading);
+    const std::size_t provoking =
+        places[draw_.state.shading == Shading::flat_last ? given_.corners - 1 : 0];
+    if (draw_.layer && *draw_.layer != (layer_ ? given_.outputs[*layer_][strip + provoking] : 0))
+      return;
+    for (const std::size_t place : std::span(places).first(given_.corners)) {
+      given_.indices.push_back(static_cast<std::uint32_t>(strip + place));
+    }
+  }
+
+  void check_limit() const {
+    if (given_.vertex_count / 3 <= std::min<std::uint64_t>(most_triangles_, 1 << 29)) return;
+    throw Error(fmt::format("{}: what it emits passes the limit `triangles`", program_.name));
+  }
+
+  const ProgramDraw& draw_;
+  const Program& program_;
+  const program::GeometryLayout& layout_;
+  std::uint64_t most_triangles_;
+  ShadedPrimitives taken_;
+  ShadedPrimitives given_;
+  Output layer_;
+};
+
+}  // namespace
+
+ShadedPrimitives shade_primitives(const ProgramDraw& draw, std::uint64_t most_triangles) {
+  check_geometry_programs(draw);
+  return draw.geometry ? GeometryStage(draw, most_triangles).run() : shade_vertices(draw);
+}
+
+}  // namespace touchstone::geometry

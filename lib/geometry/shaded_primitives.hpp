@@ -1,0 +1,33 @@
+// All that a draw's vertex program gives, or after it its geometry program, before any clipping.
+// docs/programs.md has the rules.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "program/program.hpp"
+#include "touchstone/program_draw.hpp"
+
+namespace touchstone::geometry {
+
+struct ShadedPrimitives {
+  ProgramRef program;  ///< That gave them.
+  /// For each of that program's outputs, or of one emitted vertex's, a word for each vertex.
+  std::vector<std::vector<program::Word>> outputs;
+  std::size_t vertex_count = 0;
+  std::uint32_t corners = 3;  ///< Of each primitive.
+  /// Whole primitives, in order. Each has the vertex that the draw's `shading` takes flat values
+  /// from in its first or last place.
+  std::vector<std::uint32_t> indices;
+};
+
+/// Runs both programs. The caller holds a FloatEnvironment. Throws Error as FrameBuilder::draw
+/// does, or if the geometry program gives over `most_triangles`.
+ShadedPrimitives shade_primitives(const ProgramDraw& draw, std::uint64_t most_triangles);
+
+constexpr Primitive list_of(std::uint32_t corners) {
+  if (corners == 1) return Primitive::points;
+  return corners == 2 ? Primitive::lines : Primitive::triangles;
+}
+
+}  // namespace touchstone::geometry
