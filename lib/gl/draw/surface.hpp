@@ -19,12 +19,17 @@ struct DrawSurface {
   int depth_bits = 0;  ///< 0 if there is no such buffer, like the next two.
   int stencil_bits = 0;
   int samples = 0;
+  /// The most that an attachment has, or 0 unless the framebuffer is layered.
+  int layers = 0;
+  /// Whether the first color target holds an intensity, whose red is also its alpha.
+  bool alpha_is_red = false;
   /// The channels that each color target has. One without alpha must hold 1 there.
   std::array<ColorMask, max_draw_buffers> channels{};
 };
 
-/// Raises GL_INVALID_FRAMEBUFFER_OPERATION if the draw framebuffer is not complete.
-DrawSurface draw_surface(Context& c);
+/// Raises GL_INVALID_FRAMEBUFFER_OPERATION if the draw framebuffer is not complete. `layer` is 0, or
+/// below DrawSurface::layers.
+DrawSurface draw_surface(Context& c, int layer = 0);
 
 struct WindowFormat {
   bool alpha = true;

@@ -31,8 +31,6 @@ const Chapter clear_chapter{{
                saved<&ClearValues::accumulation>(GL_ACCUM_BUFFER_BIT)},
 }};
 
-Pixel pixel_of(const Vec4& color) { return {color[0], color[1], color[2], color[3]}; }
-
 const TextureRef& color_target(const RenderPass& pass, std::size_t index) {
   return index == 0 ? pass.color : pass.more_colors[index - 1];
 }
@@ -44,33 +42,61 @@ ColorMask open_channels(Context& c, const DrawSurface& surface, std::size_t inde
   return {has.r && !masked[0], has.g && !masked[1], has.b && !masked[2], has.a && !masked[3]};
 }
 
-void clear_buffers(Context& c, const FramebufferView& view, GLbitfield mask, const Box& box) {
-  const ClearValues& values = c.state<ClearValues>();
+// What to clear, and to which values.
+struct Clearing {
+  std::array<std::optional<Pixel>, max_draw_buffers> colors{};
+  std::optional<double> depth{};
+  std::optional<GLint> stencil{};
+};
+
+// Some of the channels of a color target.
+void clear_channels(Context& c, const TextureRef& target, const Box& box, const Pixel& color,
+                    ColorMask channels) {
+  if (!is_integer(target->format())) {
+    paint(c, pass_for(target), {.bias = to_vec4(color)}, {.clip = box}, {.color_mask = channels});
+    return;
+  }
+  const auto change =
+      [&, open = std::array{channels.r, channels.g, channels.b, channels.a}](std::span<Pixel> row) {
+        for (Pixel& pixel : row) {
+          for (int i = 0; i < 4; ++i) pixel[i] = open[i] ? color[i] : pixel[i];
+        }
+      };
+  const Texels texels = read_target(target, rect_of(box)).texels;
+  const TexelRows old = TexelRows::packed(texels.format, texels.size, texels.words.data());
+  copy_into(
+      target,
+      {.source = to_texels(changed(color_pixels(old, unswizzled), change), old.format).picture(),
+       .to = {box.left, box.top}});
+}
+
+void clear_layer(Context& c, const FramebufferView& view, const Clearing& values, const Box& box) {
   const DrawSurface surface = surface_of(c, view);
   const RenderPass& pass = surface.pass;
   std::optional<Rect> rect;
   if (box != clip_box(view.size)) rect = rect_of(box);
 
   Clear clear{.rect = rect};
-  for (std::size_t i = 0; i < view.colors.size() && (mask & GL_COLOR_BUFFER_BIT) != 0; ++i) {
-    if (view.colors[i] == nullptr) continue;
-    const Pixel stored = swizzled(pixel_of(values.color), view.colors[i]->format().base.stored);
+  for (std::size_t i = 0; i < view.colors.size(); ++i) {
+    if (view.colors[i] == nullptr || !values.colors[i]) continue;
+    const InternalFormat& format = view.colors[i]->format();
+    Pixel color = swizzled(*values.colors[i], format.base.stored);
+    if (format.is_coarser_than_texels()) color = format.rounded(color);
     const ColorMask channels = open_channels(c, surface, i);
-    const RenderPass alone = pass.more_colors.empty() ? pass : pass_for(color_target(pass, i));
     if (channels != surface.channels[i]) {
-      paint(c, alone, {.bias = values.color}, {.clip = box}, {.color_mask = channels});
+      clear_channels(c, color_target(pass, i), box, color, channels);
     } else if (pass.more_colors.empty()) {
-      clear.value = stored;
+      clear.value = color;
     } else {
-      commands_for(alone).clear({.rect = rect, .value = stored});
+      commands_for(pass_for(color_target(pass, i))).clear({.rect = rect, .value = color});
     }
   }
-  if ((mask & GL_DEPTH_BUFFER_BIT) != 0 && view.depth != nullptr && c.state<DepthState>().write) {
-    clear.depth = static_cast<float>(values.depth);
+  if (values.depth && view.depth != nullptr && c.state<DepthState>().write) {
+    clear.depth = static_cast<float>(clamp_unit(*values.depth));
   }
-  if ((mask & GL_STENCIL_BUFFER_BIT) != 0 && view.stencil != nullptr) {
+  if (values.stencil && view.stencil != nullptr) {
     const Stencil stencil{
-        .reference = static_cast<std::uint8_t>(values.stencil),
+        .reference = static_cast<std::uint8_t>(*values.stencil),
         .pass = StencilOp::replace,
         .write_mask = static_cast<std::uint8_t>(c.state<StencilState>().faces[0].write_mask)};
     if (stencil.write_mask == 0xFF) {
@@ -80,6 +106,18 @@ void clear_buffers(Context& c, const FramebufferView& view, GLbitfield mask, con
     }
   }
   if (clear.value || clear.depth || clear.stencil) commands_for(pass).clear(clear);
+}
+
+// Returns the pixels that it was allowed to set, in the layers' own rows.
+Box clear_buffers(Context& c, const Clearing& values) {
+  const FramebufferView view = complete_view(c, Use::draw);
+  const Box box = view.flipped(scissored(c, view));
+  if (box.empty() || !is_rasterizing(c)) return {};
+  clear_layer(c, view, values, box);
+  for (int layer = 1; layer < view.layers; ++layer) {
+    clear_layer(c, view_of(c, Use::draw, layer), values, box);
+  }
+  return box;
 }
 
 void return_accumulated(Context& c, const FramebufferView& view, const Stretch& place,
@@ -119,15 +157,41 @@ void glClear(Context& c, GLbitfield mask) {
   const GLbitfield known = GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT |
                            (c.is_legacy() ? GL_ACCUM_BUFFER_BIT : 0);
   require((mask & ~known) == 0, GL_INVALID_VALUE, "the mask names an unknown buffer");
-  const FramebufferView view = complete_view(c, Use::draw);
-  const Box box = view.flipped(scissored(c, view));
-  if (box.empty() || !is_rasterizing(c)) return;
-  clear_buffers(c, view, mask, box);
-  if ((mask & GL_ACCUM_BUFFER_BIT) != 0 && view.window != nullptr &&
-      view.window->format.accumulation) {
-    commands_for(pass_for(view.window->accumulation.target()))
-        .clear({.rect = rect_of(box), .value = pixel_of(c.state<ClearValues>().accumulation)});
+  const ClearValues& values = c.state<ClearValues>();
+  Clearing clearing;
+  if ((mask & GL_COLOR_BUFFER_BIT) != 0) clearing.colors.fill(to_pixel(values.color));
+  if ((mask & GL_DEPTH_BUFFER_BIT) != 0) clearing.depth = values.depth;
+  if ((mask & GL_STENCIL_BUFFER_BIT) != 0) clearing.stencil = values.stencil;
+  const Box box = clear_buffers(c, clearing);
+  if ((mask & GL_ACCUM_BUFFER_BIT) == 0 || box.empty()) return;
+  WindowBuffers* window = view_of(c, Use::draw).window;
+  if (window == nullptr || !window->format.accumulation) return;
+  commands_for(pass_for(window->accumulation.target()))
+      .clear({.rect = rect_of(box), .value = to_pixel(values.accumulation)});
+}
+
+void glClearBuffer(Context& c, GLenum buffer, GLint drawbuffer, const Numbers& value) {
+  require_enum(buffer == GL_COLOR || (buffer == GL_DEPTH && value.type == GL_FLOAT) ||
+                   (buffer == GL_STENCIL && value.type == GL_INT),
+               buffer);
+  require(drawbuffer >= 0 && drawbuffer < (buffer == GL_COLOR ? max_draw_buffers : 1),
+          GL_INVALID_VALUE, "there is no such draw buffer");
+  Clearing clearing;
+  if (buffer == GL_DEPTH) clearing.depth = value[0];
+  if (buffer == GL_STENCIL) clearing.stencil = value.integer();
+  if (buffer == GL_COLOR) {
+    const Pixel color{value[0], value[1], value[2], value[3]};
+    clearing.colors[drawbuffer] = color;
+    const GLenum named = bound_framebuffer(c, Use::draw).draw_buffers[drawbuffer];
+    if (is_one_of(named, GL_FRONT_AND_BACK, GL_LEFT)) clearing.colors.fill(color);
   }
+  clear_buffers(c, clearing);
+}
+
+void glClearBufferfi(Context& c, GLenum buffer, GLint drawbuffer, GLfloat depth, GLint stencil) {
+  require_enum(buffer == GL_DEPTH_STENCIL, buffer);
+  require(drawbuffer == 0, GL_INVALID_VALUE, "there is no such draw buffer");
+  clear_buffers(c, {.depth = depth, .stencil = stencil});
 }
 
 void glAccum(Context& c, GLenum op, GLfloat value) {

@@ -102,9 +102,7 @@ void draw_fragments(Context& c, const PixelSource& pixels, const Box& box) {
   for (int y = box.top; y < box.bottom; ++y) {
     pixels.read(y - box.top, row);
     for (int x = box.left; const Pixel& pixel : row) {
-      Vec4 numbers{};
-      std::ranges::transform(pixel, numbers.begin(),
-                             [](double n) { return static_cast<float>(n); });
+      const Vec4 numbers = to_vec4(pixel);
       if (pixels.kind == PixelKind::depth) {
         fragments.add(x++, y, numbers[depth_channel], fragments.color());
       } else {
@@ -209,6 +207,7 @@ bool copy_on_device(Context& c, const FramebufferView& read, const FramebufferVi
 
 FramebufferView view_to_draw(Context& c, PixelKind kind) {
   FramebufferView view = complete_view(c, Use::draw);
+  require(kind != PixelKind::integer, GL_INVALID_OPERATION, "integers cannot be drawn as pixels");
   require(has_color(kind) || view.layer_of(kind) != nullptr, GL_INVALID_OPERATION,
           "the draw framebuffer has no such buffer");
   return view;
@@ -259,7 +258,8 @@ void glCopyPixels(Context& c, GLint x, GLint y, GLsizei width, GLsizei height, G
   if (type == GL_DEPTH) kind = PixelKind::depth;
   if (type == GL_STENCIL) kind = PixelKind::stencil;
   const FramebufferView read = view_to_read(c, kind);
-  const FramebufferView draw = view_to_draw(c, kind);
+  const FramebufferView draw =
+      view_to_draw(c, has_color(kind) ? read.colors[0]->format().kind() : kind);
   const Box from = clip_box(read.size, Rect{x, y, width, height});
   if (!begin_fragments(c, GL_COPY_PIXEL_TOKEN) || from.empty()) return;
   Landing landing(c, draw, {from.left - x, from.top - y, from.right - x, from.bottom - y});

@@ -14,8 +14,6 @@ namespace touchstone::gl {
 struct TextureObject;
 
 inline constexpr int max_color_attachments = max_draw_buffers;
-/// Every multisampled buffer has this many.
-inline constexpr int max_samples = 4;
 
 struct Renderbuffer : Object {
   GLenum format_name = GL_RGBA;  ///< As the program gave it.
@@ -38,10 +36,11 @@ struct Attachment {
   int level = 0;
   int face = 0;
   int layer = 0;
+  bool layered = false;  ///< Whether it is all of the level's layers or faces.
 
   explicit operator bool() const { return renderbuffer || texture; }
-  /// Null if the object has no such image.
-  [[nodiscard]] Layer* pixels() const;
+  /// Null if the object has no such image. `index` chooses among those of a layered one.
+  [[nodiscard]] Layer* pixels(int index = 0) const;
   friend bool operator==(const Attachment&, const Attachment&) = default;
 };
 
@@ -81,6 +80,7 @@ struct FramebufferView {
   WindowBuffers* window = nullptr;
   Size size{};
   int samples = 1;
+  int layers = 0;  ///< The most that an attachment has, if they are layered.
   /// The draw buffers, where a window's front follows its back if one names both; or the read
   /// buffer.
   std::array<Layer*, max_draw_buffers> colors{};
@@ -99,7 +99,7 @@ struct FramebufferView {
   void note_change(const Layer& color) const;
 };
 
-FramebufferView view_of(Context& c, Use use);
+FramebufferView view_of(Context& c, Use use, int layer = 0);
 /// Raises GL_INVALID_FRAMEBUFFER_OPERATION unless it is complete.
 FramebufferView complete_view(Context& c, Use use);
 /// The read framebuffer. It also raises GL_INVALID_OPERATION if that has no buffer of `kind`, or is

@@ -1,4 +1,5 @@
 // Framebuffer objects: their names, bindings and attachments.
+#include "gl/context/binding.hpp"
 #include "gl/context/chapter.hpp"
 #include "gl/framebuffers/framebuffer.hpp"
 #include "gl/textures/texture.hpp"
@@ -30,20 +31,29 @@ std::span<Attachment> attachments_at(Context& c, GLenum target, GLenum point) {
   return all.subspan(point - GL_COLOR_ATTACHMENT0, 1);
 }
 
-// `image_target` is such as GL_TEXTURE_2D or a cube's face, and has that many `dimensions`.
-Attachment texture_attachment(Context& c, GLuint name, int dimensions, GLenum image_target,
-                              GLint level, GLint layer) {
+Attachment texture_attachment(Context& c, GLuint name, GLint level, GLint layer) {
   if (name == 0) return {};
   const std::shared_ptr<TextureObject> texture = c.shared<Names<TextureObject>>().find(name);
-  require(texture != nullptr, GL_INVALID_OPERATION, "there is no such texture");
-  const ImageTarget image = find_image_target(c, image_target);
-  require_enum(!image.is_proxy, image_target);
-  require(image.target == &texture->target && texture->target.dimensions == dimensions,
-          GL_INVALID_OPERATION, "the texture has another target");
+  require(texture != nullptr && texture->target.storage != TextureStorage::buffer,
+          GL_INVALID_OPERATION, "there is no such texture, or it is a buffer's");
   require_level(texture->target, level);
-  require(layer >= 0 && layer < texture->target.max_side, GL_INVALID_VALUE,
-          "the layer is out of range");
-  return {.texture = texture, .level = level, .face = image.face, .layer = layer};
+  require(layer >= 0 && layer < max_layers, GL_INVALID_VALUE, "the layer is out of range");
+  return {.texture = texture, .level = level, .layer = layer};
+}
+
+// `image_target` is such as GL_TEXTURE_2D or a cube's face, and has that many `dimensions`.
+Attachment image_attachment(Context& c, GLuint name, int dimensions, GLenum image_target,
+                            GLint level, GLint layer) {
+  Attachment attachment = texture_attachment(c, name, level, layer);
+  if (!attachment) return {};
+  const ImageTarget image = find_image_target(c, image_target);
+  const TextureTarget& target = attachment.texture->target;
+  require_enum(!image.is_proxy, image_target);
+  require(image.target == &target && target.dimensions == dimensions &&
+              target.shape != TextureShape::array,
+          GL_INVALID_OPERATION, "the texture has another target");
+  attachment.face = image.face;
+  return attachment;
 }
 
 // What a query asks about.
@@ -55,6 +65,7 @@ struct AttachedBuffer {
 
 AttachedBuffer window_buffer(Context& c, Use use, GLenum point) {
   require(c.api != Api::es20, GL_INVALID_OPERATION, "no framebuffer object is bound");
+  if (c.is_es() && point == GL_BACK) point = GL_FRONT_LEFT;
   require_enum(is_one_of(point, GL_FRONT_LEFT, GL_FRONT_RIGHT, GL_BACK_LEFT, GL_BACK_RIGHT,
                          GL_DEPTH, GL_STENCIL),
                point);
@@ -81,7 +92,7 @@ AttachedBuffer attached_buffer(Context& c, GLenum target, GLenum point) {
           attachment.pixels()};
 }
 
-GLint format_parameter(const Layer* pixels, GLenum point, GLenum name) {
+GLint format_parameter(const Context& c, const Layer* pixels, GLenum point, GLenum name) {
   constexpr std::array<GLenum, 6> channels{GL_RED,   GL_GREEN, GL_BLUE,
                                            GL_ALPHA, GL_DEPTH, GL_STENCIL};
   const InternalFormat* format = pixels != nullptr ? &pixels->format() : nullptr;
@@ -95,7 +106,8 @@ GLint format_parameter(const Layer* pixels, GLenum point, GLenum name) {
   require(point != GL_DEPTH_STENCIL_ATTACHMENT, GL_INVALID_OPERATION,
           "depth and stencil have no one type");
   if (format == nullptr) return GL_NONE;
-  return is_one_of(point, GL_STENCIL, GL_STENCIL_ATTACHMENT) ? GL_INDEX : format->precision.type;
+  if (!is_one_of(point, GL_STENCIL, GL_STENCIL_ATTACHMENT)) return format->precision.type;
+  return c.is_legacy() ? GL_INDEX : GL_UNSIGNED_INT;
 }
 
 GLint attachment_parameter(Context& c, const AttachedBuffer& buffer, GLenum point, GLenum name) {
@@ -111,13 +123,14 @@ GLint attachment_parameter(Context& c, const AttachedBuffer& buffer, GLenum poin
   require(buffer.type != GL_NONE, GL_INVALID_OPERATION, "nothing is attached");
   if (attachment.texture) {
     if (name == GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LEVEL) return attachment.level;
+    if (name == GL_FRAMEBUFFER_ATTACHMENT_LAYERED) return attachment.layered;
     if (name == GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LAYER) return attachment.layer;
     if (name == GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_CUBE_MAP_FACE) {
       const bool is_cube = attachment.texture->target.shape == TextureShape::cube;
       return is_cube ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + attachment.face : 0;
     }
   }
-  return format_parameter(buffer.pixels, point, name);
+  return format_parameter(c, buffer.pixels, point, name);
 }
 
 template <Use use>
@@ -181,9 +194,8 @@ GLboolean glIsFramebuffer(Context& c, GLuint framebuffer) {
 void glBindFramebuffer(Context& c, GLenum target, GLuint framebuffer) {
   const Use use = use_of(c, target);
   auto& bindings = c.state<FramebufferBindings>();
-  const std::shared_ptr<Framebuffer> chosen = framebuffer == 0
-                                                  ? bindings.default_framebuffer
-                                                  : c.shared<Framebuffers>().obtain(framebuffer);
+  const std::shared_ptr<Framebuffer> chosen =
+      framebuffer == 0 ? bindings.default_framebuffer : object_to_bind<Framebuffer>(c, framebuffer);
   bindings.bound[static_cast<std::size_t>(use)] = chosen;
   if (target == GL_FRAMEBUFFER) bindings.bound.fill(chosen);
 }
@@ -204,24 +216,39 @@ void glFramebufferRenderbuffer(Context& c, GLenum target, GLenum attachment,
 void glFramebufferTexture1D(Context& c, GLenum target, GLenum attachment, GLenum textarget,
                             GLuint texture, GLint level) {
   const std::span<Attachment> named = attachments_at(c, target, attachment);
-  std::ranges::fill(named, texture_attachment(c, texture, 1, textarget, level, 0));
+  std::ranges::fill(named, image_attachment(c, texture, 1, textarget, level, 0));
 }
 
 void glFramebufferTexture2D(Context& c, GLenum target, GLenum attachment, GLenum textarget,
                             GLuint texture, GLint level) {
   const std::span<Attachment> named = attachments_at(c, target, attachment);
-  std::ranges::fill(named, texture_attachment(c, texture, 2, textarget, level, 0));
+  std::ranges::fill(named, image_attachment(c, texture, 2, textarget, level, 0));
 }
 
 void glFramebufferTexture3D(Context& c, GLenum target, GLenum attachment, GLenum textarget,
                             GLuint texture, GLint level, GLint zoffset) {
   const std::span<Attachment> named = attachments_at(c, target, attachment);
-  std::ranges::fill(named, texture_attachment(c, texture, 3, textarget, level, zoffset));
+  std::ranges::fill(named, image_attachment(c, texture, 3, textarget, level, zoffset));
 }
 
 void glFramebufferTextureLayer(Context& c, GLenum target, GLenum attachment, GLuint texture,
                                GLint level, GLint layer) {
-  glFramebufferTexture3D(c, target, attachment, GL_TEXTURE_3D, texture, level, layer);
+  const std::span<Attachment> named = attachments_at(c, target, attachment);
+  const Attachment chosen = texture_attachment(c, texture, level, layer);
+  require(!chosen || chosen.texture->target.shape == TextureShape::array ||
+              chosen.texture->target.shape == TextureShape::volume,
+          GL_INVALID_OPERATION, "the texture has no layers");
+  std::ranges::fill(named, chosen);
+}
+
+void glFramebufferTexture(Context& c, GLenum target, GLenum attachment, GLuint texture,
+                          GLint level) {
+  const std::span<Attachment> named = attachments_at(c, target, attachment);
+  require(texture == 0 || c.shared<Names<TextureObject>>().find(texture), GL_INVALID_VALUE,
+          "there is no such texture");
+  Attachment chosen = texture_attachment(c, texture, level, 0);
+  chosen.layered = chosen && chosen.texture->target.shape != TextureShape::plane;
+  std::ranges::fill(named, chosen);
 }
 
 void glGetFramebufferAttachmentParameteriv(Context& c, GLenum target, GLenum attachment,
@@ -230,17 +257,30 @@ void glGetFramebufferAttachmentParameteriv(Context& c, GLenum target, GLenum att
   Results{params, GL_INT}.set(attachment_parameter(c, buffer, attachment, pname));
 }
 
-// Buffers keep their pixels, so that a picture never depends on what was discarded.
+// Buffers keep their pixels, so that a picture never depends on what was invalidated.
+void glInvalidateFramebuffer(Context& c, GLenum target, GLsizei numAttachments,
+                             const GLenum* attachments) {
+  const bool is_window = bound_framebuffer(c, use_of(c, target)).name == 0;
+  for (const GLenum point : array_argument(numAttachments, attachments)) {
+    if (is_window) {
+      require_enum(is_one_of(point, GL_COLOR, GL_DEPTH, GL_STENCIL), point);
+    } else {
+      attachments_at(c, target, point);
+    }
+  }
+}
+
+void glInvalidateSubFramebuffer(Context& c, GLenum target, GLsizei numAttachments,
+                                const GLenum* attachments, GLint /*x*/, GLint /*y*/, GLsizei width,
+                                GLsizei height) {
+  require(width >= 0 && height >= 0, GL_INVALID_VALUE, "the size is negative");
+  glInvalidateFramebuffer(c, target, numAttachments, attachments);
+}
+
 void glDiscardFramebufferEXT(Context& c, GLenum target, GLsizei numAttachments,
                              const GLenum* attachments) {
   require_enum(target == GL_FRAMEBUFFER, target);
-  const bool is_window = bound_framebuffer(c, Use::draw).name == 0;
-  for (const GLenum point : array_argument(numAttachments, attachments)) {
-    require_enum(is_window ? is_one_of(point, GL_COLOR, GL_DEPTH, GL_STENCIL)
-                           : is_one_of(point, GL_COLOR_ATTACHMENT0, GL_DEPTH_ATTACHMENT,
-                                       GL_STENCIL_ATTACHMENT),
-                 point);
-  }
+  glInvalidateFramebuffer(c, target, numAttachments, attachments);
 }
 
 }  // namespace touchstone::gl

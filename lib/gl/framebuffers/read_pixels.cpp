@@ -9,11 +9,18 @@ namespace {
 // The type that ES reads the read buffer in, besides unsigned bytes.
 GLenum own_type(Context& c) {
   const Layer& color = *view_to_read(c, PixelKind::color).colors[0];
-  return is_float(color.format().texels()) ? GL_FLOAT : GL_UNSIGNED_BYTE;
+  const InternalFormat& format = color.format();
+  if (format.name == GL_RGB10_A2) return GL_UNSIGNED_INT_2_10_10_10_REV;
+  return format.precision.type == GL_UNSIGNED_NORMALIZED ? GL_UNSIGNED_BYTE : format.precision.type;
+}
+
+GLenum own_format(Context& c) {
+  return is_one_of(own_type(c), GL_INT, GL_UNSIGNED_INT) ? GL_RGBA_INTEGER : GL_RGBA;
 }
 
 const Chapter reading_chapter{{
-    .values = {constant<GL_RGBA>(GL_IMPLEMENTATION_COLOR_READ_FORMAT),
+    .values = {{GL_IMPLEMENTATION_COLOR_READ_FORMAT,
+                [](Context& c) { return Values(own_format(c)); }},
                {GL_IMPLEMENTATION_COLOR_READ_TYPE, [](Context& c) { return Values(own_type(c)); }}},
 }};
 
@@ -42,14 +49,17 @@ void glReadPixels(Context& c, GLint x, GLint y, GLsizei width, GLsizei height, G
   const PixelKind kind = client.format().kind();
   require(kind != PixelKind::color_index, GL_INVALID_OPERATION, "there is no buffer of indices");
   const FramebufferView view = view_to_read(c, kind);
-  require(!c.is_es() || (is_one_of(format, GL_RGBA, GL_BGRA) &&
+  require(!c.is_es() || (is_one_of(format, own_format(c), GL_BGRA) &&
                          is_one_of(type, GL_UNSIGNED_BYTE, own_type(c))),
           GL_INVALID_OPERATION, "pixels cannot be read in this format and type");
+  require(!has_color(kind) || kind == view.colors[0]->format().kind(), GL_INVALID_OPERATION,
+          "only one of the format and the read buffer has integers");
   const Box box = clip_box(view.size, Rect{x, y, width, height});
   if (box.empty() || !client.has_pixels()) return;
 
   PixelSource source = transferred(c, view.read(box, kind));
-  if (has_color(kind)) source = finished(c, std::move(source), *view.colors[0], client.format());
+  if (kind == PixelKind::color)
+    source = finished(c, std::move(source), *view.colors[0], client.format());
   pack(source, client.part({box.left - x, box.top - y, box.width(), box.height()}));
 }
 

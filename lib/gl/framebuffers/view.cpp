@@ -2,6 +2,7 @@
 // them.
 #include <algorithm>
 
+#include "core/sample_positions.hpp"
 #include "gl/context/chapter.hpp"
 #include "gl/draw/fragment_state.hpp"
 #include "gl/framebuffers/framebuffer.hpp"
@@ -56,37 +57,71 @@ bool fits_slot(const Context& c, const Layer* layer, int slot) {
   return slot == Framebuffer::stencil_slot ? has_stencil(kind) : has_color(kind);
 }
 
-// Sets the view's size and samples, and returns its status.
-GLenum measure(const Context& c, const Framebuffer& framebuffer, FramebufferView& view) {
-  GLenum status = GL_FRAMEBUFFER_INCOMPLETE_MISSING_ATTACHMENT;
+// What all of a framebuffer's attachments must agree on.
+struct AttachmentShape {
+  Size size{};
+  int samples = 1;
+  bool fixed_sample_locations = true;
+  int layers = 0;
+};
+
+// None if the attachment is not complete.
+std::optional<AttachmentShape> shape_of(const Context& c, const Attachment& attachment, int slot) {
+  const Layer* pixels = attachment.pixels();
+  if (!fits_slot(c, pixels, slot)) return std::nullopt;
+  AttachmentShape shape{pixels->size(), pixels->samples()};
+  if (!attachment.texture) return shape;
+  const TextureObject& texture = *attachment.texture;
+  const TextureImage& image = *texture.image(attachment.face, attachment.level);
+  shape.fixed_sample_locations = image.fixed_sample_locations;
+  if (!attachment.layered) return shape;
+  if (!texture.has_chain(attachment.level, attachment.level)) return std::nullopt;
+  shape.layers = image.size.depth * texture.target.faces();
+  return shape;
+}
+
+// The status, with the size, samples and layers.
+FramebufferView measured(const Context& c, const Framebuffer& framebuffer) {
+  std::optional<AttachmentShape> all;
+  GLenum status = GL_FRAMEBUFFER_COMPLETE;
+  const TextureTarget* layered_colors = nullptr;
   for (int slot = 0; slot <= Framebuffer::stencil_slot; ++slot) {
-    if (!framebuffer.attachments[slot]) continue;
-    const Layer* layer = framebuffer.attachments[slot].pixels();
-    if (!fits_slot(c, layer, slot)) return GL_FRAMEBUFFER_INCOMPLETE_ATTACHMENT;
-    const Size size = layer->size();
-    if (status == GL_FRAMEBUFFER_INCOMPLETE_MISSING_ATTACHMENT) {
-      status = GL_FRAMEBUFFER_COMPLETE;
-      view.size = size;
-      view.samples = layer->samples();
+    const Attachment& attachment = framebuffer.attachments[slot];
+    if (!attachment) continue;
+    const std::optional<AttachmentShape> shape = shape_of(c, attachment, slot);
+    if (!shape) return {.status = GL_FRAMEBUFFER_INCOMPLETE_ATTACHMENT};
+    if (!all) all = shape;
+    if (c.api == Api::es20 && shape->size != all->size)
+      status = GL_FRAMEBUFFER_INCOMPLETE_DIMENSIONS;
+    if (shape->samples != all->samples ||
+        shape->fixed_sample_locations != all->fixed_sample_locations) {
+      status = GL_FRAMEBUFFER_INCOMPLETE_MULTISAMPLE;
     }
-    if (c.api == Api::es20 && size != view.size) status = GL_FRAMEBUFFER_INCOMPLETE_DIMENSIONS;
-    if (layer->samples() != view.samples) status = GL_FRAMEBUFFER_INCOMPLETE_MULTISAMPLE;
-    view.size = {std::min(view.size.width, size.width), std::min(view.size.height, size.height)};
+    bool layers_differ = (shape->layers > 0) != (all->layers > 0);
+    if (attachment.layered && slot < Framebuffer::depth_slot) {
+      layers_differ |= layered_colors != nullptr && layered_colors != &attachment.texture->target;
+      layered_colors = &attachment.texture->target;
+    }
+    if (layers_differ) status = GL_FRAMEBUFFER_INCOMPLETE_LAYER_TARGETS;
+    all->size = {std::min(all->size.width, shape->size.width),
+                 std::min(all->size.height, shape->size.height)};
+    all->layers = std::max(all->layers, shape->layers);
   }
-  const bool is_split =
-      view.depth != nullptr && view.stencil != nullptr && view.depth != view.stencil;
-  return status == GL_FRAMEBUFFER_COMPLETE && is_split ? GL_FRAMEBUFFER_UNSUPPORTED : status;
+  if (!all) return {.status = GL_FRAMEBUFFER_INCOMPLETE_MISSING_ATTACHMENT};
+  return {.status = status, .size = all->size, .samples = all->samples, .layers = all->layers};
 }
 
 FramebufferView object_view(const Context& c, const Framebuffer& framebuffer,
-                            std::span<const GLenum> buffers) {
-  FramebufferView view{.depth = framebuffer.attachments[Framebuffer::depth_slot].pixels(),
-                       .stencil = framebuffer.attachments[Framebuffer::stencil_slot].pixels()};
-  view.status = measure(c, framebuffer, view);
+                            std::span<const GLenum> buffers, int layer) {
+  FramebufferView view = measured(c, framebuffer);
+  view.depth = framebuffer.attachments[Framebuffer::depth_slot].pixels(layer);
+  view.stencil = framebuffer.attachments[Framebuffer::stencil_slot].pixels(layer);
+  const bool is_split = view.stencil != nullptr && view.stencil != view.depth_or_stencil();
+  if (is_split && view.status == GL_FRAMEBUFFER_COMPLETE) view.status = GL_FRAMEBUFFER_UNSUPPORTED;
   for (std::size_t i = 0; i < buffers.size(); ++i) {
     if (buffers[i] == GL_NONE) continue;
-    Layer* layer = framebuffer.attachments[buffers[i] - GL_COLOR_ATTACHMENT0].pixels();
-    if (std::ranges::count(view.colors, layer) == 0) view.colors[i] = layer;
+    Layer* pixels = framebuffer.attachments[buffers[i] - GL_COLOR_ATTACHMENT0].pixels(layer);
+    if (std::ranges::count(view.colors, pixels) == 0) view.colors[i] = pixels;
   }
   return view;
 }
@@ -147,10 +182,13 @@ const Chapter view_chapter{{
 
 }  // namespace
 
-Layer* Attachment::pixels() const {
+Layer* Attachment::pixels(int index) const {
   if (renderbuffer) return renderbuffer->pixels ? &*renderbuffer->pixels : nullptr;
-  TextureImage* image = texture ? texture->image(face, level) : nullptr;
-  return image != nullptr && layer < std::ssize(image->layers) ? &image->layers[layer] : nullptr;
+  if (!texture) return nullptr;
+  const int faces = texture->target.faces();
+  const int depth = layer + index / faces;
+  TextureImage* image = texture->image(face + index % faces, level);
+  return image != nullptr && depth < image->size.depth ? &image->layers[depth] : nullptr;
 }
 
 Layer* FramebufferView::layer_of(PixelKind kind) const {
@@ -177,12 +215,12 @@ void FramebufferView::note_change(const Layer& color) const {
   if (window != nullptr && &color == &window->front) window->front_changed = true;
 }
 
-FramebufferView view_of(Context& c, Use use) {
+FramebufferView view_of(Context& c, Use use, int layer) {
   const Framebuffer& framebuffer = bound_framebuffer(c, use);
   const std::span<const GLenum> buffers = use == Use::draw ? std::span(framebuffer.draw_buffers)
                                                            : std::span(&framebuffer.read_buffer, 1);
   if (framebuffer.name == 0) return window_view(bound_window(c, use), buffers, use);
-  return object_view(c, framebuffer, buffers);
+  return object_view(c, framebuffer, buffers, layer);
 }
 
 FramebufferView complete_view(Context& c, Use use) {
@@ -208,7 +246,10 @@ DrawSurface surface_of(Context& c, const FramebufferView& view) {
       .top_first = view.window != nullptr,
       .depth_bits = view.depth != nullptr ? view.depth->format().bits(GL_DEPTH) : 0,
       .stencil_bits = view.stencil != nullptr ? view.stencil->format().bits(GL_STENCIL) : 0,
-      .samples = view.samples > 1 ? view.samples : 0};
+      .samples = view.samples > 1 ? view.samples : 0,
+      .layers = view.layers,
+      .alpha_is_red =
+          view.colors[0] != nullptr && view.colors[0]->format().base.name == GL_INTENSITY};
   RenderPass& pass = surface.pass;
   ColorMask any{false, false, false, false};
   surface.channels.fill(any);
@@ -237,7 +278,10 @@ DrawSurface surface_of(Context& c, const FramebufferView& view) {
   return surface;
 }
 
-DrawSurface draw_surface(Context& c) { return surface_of(c, complete_view(c, Use::draw)); }
+DrawSurface draw_surface(Context& c, int layer) {
+  const FramebufferView view = complete_view(c, Use::draw);
+  return surface_of(c, layer == 0 ? view : view_of(c, Use::draw, layer));
+}
 
 Box scissored(Context& c, const FramebufferView& view) {
   const auto& [enabled, box] = c.state<ScissorState>();
@@ -246,6 +290,15 @@ Box scissored(Context& c, const FramebufferView& view) {
 
 Srgb framebuffer_srgb(Context& c) {
   return c.is_es() || c.state<SrgbState>().enabled ? Srgb::linear : Srgb::as_stored;
+}
+
+void glGetMultisamplefv(Context& c, GLenum pname, GLuint index, GLfloat* val) {
+  require_enum(pname == GL_SAMPLE_POSITION, pname);
+  const int count = std::max(sample_count(c), 1);
+  require(index < static_cast<GLuint>(count), GL_INVALID_VALUE, "there are not so many samples");
+  const auto [x, y] = sample_offsets(count)[index];
+  const int up = bound_framebuffer(c, Use::draw).name == 0 ? -y : y;
+  Results{val, GL_FLOAT}.set(std::array{0.5 + x / 16.0, 0.5 + up / 16.0});
 }
 
 }  // namespace touchstone::gl

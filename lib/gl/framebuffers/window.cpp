@@ -10,7 +10,7 @@ namespace {
 
 WindowBuffers buffers_for(const WindowFormat& format, Size size) {
   size = {std::clamp(size.width, 1, max_side), std::clamp(size.height, 1, max_side)};
-  const int samples = format.samples > 0 ? max_samples : 1;
+  const int samples = format.samples > 0 ? multisample_count : 1;
   const InternalFormat& color = internal_format(format.alpha ? GL_RGBA8 : GL_RGB8);
   return {format,
           {color, size, samples},

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "gl/context/context.hpp"
+#include "gl/pixels/shared_exponent.hpp"
 #include "program/textures/texel_value.hpp"
 
 namespace touchstone::gl {
@@ -21,7 +22,8 @@ struct ClientComponents {
 };
 
 struct ClientType {
-  enum class Number : std::uint8_t { bit, whole, signed_whole, half, real };
+  /// The last three are floats.
+  enum class Number : std::uint8_t { bit, whole, signed_whole, half, real, shared_exponent };
 
   GLenum name;
   int bytes;
@@ -29,7 +31,9 @@ struct ClientType {
   std::array<int, 4> fields{};  ///< If it is packed, the bits of each component.
   bool reversed = false;        ///< Whether the first component is then in the lowest bits.
 
+  /// The number of components that it packs, or 0.
   [[nodiscard]] int field_count() const {
+    if (number == Number::shared_exponent) return 3;
     return 4 - static_cast<int>(std::ranges::count(fields, 0));
   }
 };
@@ -51,6 +55,15 @@ constexpr ClientComponents client_formats[]{
     {GL_ALPHA, PixelKind::color, 1, {3}},
     {GL_LUMINANCE, PixelKind::color, 1, {0}},
     {GL_LUMINANCE_ALPHA, PixelKind::color, 2, {0, 3}},
+    {GL_RGBA_INTEGER, PixelKind::integer, 4, {0, 1, 2, 3}},
+    {GL_BGRA_INTEGER, PixelKind::integer, 4, {2, 1, 0, 3}},
+    {GL_RGB_INTEGER, PixelKind::integer, 3, {0, 1, 2}},
+    {GL_BGR_INTEGER, PixelKind::integer, 3, {2, 1, 0}},
+    {GL_RG_INTEGER, PixelKind::integer, 2, {0, 1}},
+    {GL_RED_INTEGER, PixelKind::integer, 1, {0}},
+    {GL_GREEN_INTEGER, PixelKind::integer, 1, {1}},
+    {GL_BLUE_INTEGER, PixelKind::integer, 1, {2}},
+    {GL_ALPHA_INTEGER, PixelKind::integer, 1, {3}},
     {GL_COLOR_INDEX, PixelKind::color_index, 1, {0}},
     {GL_DEPTH_COMPONENT, PixelKind::depth, 1, {depth_channel}},
     {GL_STENCIL_INDEX, PixelKind::stencil, 1, {stencil_channel}},
@@ -81,6 +94,9 @@ constexpr ClientType client_types[]{
     {GL_UNSIGNED_INT_10_10_10_2, 4, Number::whole, {10, 10, 10, 2}},
     {GL_UNSIGNED_INT_2_10_10_10_REV, 4, Number::whole, {10, 10, 10, 2}, true},
     {GL_UNSIGNED_INT_24_8, 4, Number::whole, {24, 8}},
+    {GL_UNSIGNED_INT_10F_11F_11F_REV, 4, Number::half, {11, 11, 10}, true},
+    {GL_UNSIGNED_INT_5_9_9_9_REV, 4, Number::shared_exponent, {32}},
+    {GL_FLOAT_32_UNSIGNED_INT_24_8_REV, 4, Number::real, {32, 8}, true},
 };
 
 template <typename Row, std::size_t count>
@@ -96,12 +112,17 @@ GLenum without_srgb(const Context& c, GLenum format) {
   return format == GL_SRGB ? GL_RGB : (format == GL_SRGB_ALPHA ? GL_RGBA : format);
 }
 
-float float_of_half(std::uint32_t half) {
+// Floats of 16 bits, or of 11 or 10 with no sign. `mask` has that many.
+float from_small_float(std::uint32_t bits, std::uint32_t mask) {
+  const std::uint32_t half = bits << std::max(15 - std::popcount(mask), 0);
   return std::bit_cast<float>(program::decode_texel(TexelFormat::rgba16f, {half})[0]);
 }
 
-std::uint32_t half_of_float(float number) {
-  return program::encode_texel(TexelFormat::rgba16f, {std::bit_cast<std::uint32_t>(number)})[0];
+std::uint32_t to_small_float(float number, std::uint32_t mask) {
+  const auto bits = std::bit_cast<std::uint32_t>(number);
+  if (mask == 0xFFFF) return program::encode_texel(TexelFormat::rgba16f, {bits})[0];
+  return program::encode_texel(TexelFormat::rg11b10f, {bits, 0, bits})[0] >>
+         (mask == 0x3FF ? 22 : 0);
 }
 
 // Where one component lies in a pixel, and what its bits mean.
@@ -116,25 +137,31 @@ class Field {
       for (int i = 0; i < component; ++i) shift_ += type.fields[i];
       if (!type.reversed) shift_ = bits - shift_ - type.fields[component];
       bits = type.fields[component];
+      if (shift_ == 32) {  // The stencil value after a float depth.
+        offset_ = type.bytes;
+        shift_ = 0;
+        number_ = Number::whole;
+      }
     }
     mask_ = ~0U >> (32 - bits);
     greatest_ = number_ == Number::signed_whole ? mask_ >> 1 : mask_;
     is_index_ = format.kind == PixelKind::color_index ||
                 (has_stencil(format.kind) && format.channels[component] == stencil_channel);
+    is_normalized_ = !is_index_ && format.kind != PixelKind::integer;
   }
 
   // Which byte of the pixel it is, if it is just one.
   [[nodiscard]] std::optional<int> whole_byte() const {
-    if (number_ != Number::whole || mask_ != 0xFF || is_index_) return std::nullopt;
+    if (number_ != Number::whole || mask_ != 0xFF) return std::nullopt;
     return offset_ + (swap_ ? bytes_ - 1 - shift_ / 8 : shift_ / 8);
   }
 
   [[nodiscard]] double read(const std::byte* pixel) const {
     const std::uint32_t bits = load(pixel) >> shift_ & mask_;
     if (number_ == Number::real) return std::bit_cast<float>(bits);
-    if (number_ == Number::half) return float_of_half(bits);
+    if (number_ == Number::half) return from_small_float(bits, mask_);
     const double whole = bits > greatest_ ? bits - (mask_ + 1.0) : bits;
-    return is_index_ ? whole : std::max(whole / greatest_, -1.0);
+    return is_normalized_ ? std::max(whole / greatest_, -1.0) : whole;
   }
 
   // The first component of a packed pixel clears the others.
@@ -161,9 +188,12 @@ class Field {
 
   [[nodiscard]] std::uint32_t bits_of(double value) const {
     if (number_ == Number::real) return std::bit_cast<std::uint32_t>(static_cast<float>(value));
-    if (number_ == Number::half) return half_of_float(static_cast<float>(value));
+    if (number_ == Number::half) return to_small_float(static_cast<float>(value), mask_);
     if (is_index_) return index_bits(value) & greatest_;
     if (std::isnan(value)) return 0;
+    if (!is_normalized_) {
+      return index_bits(std::clamp<double>(value, greatest_ - 1.0 * mask_, greatest_));
+    }
     const double scaled = std::clamp(value, greatest_ == mask_ ? 0.0 : -1.0, 1.0) * greatest_;
     return static_cast<std::uint32_t>(
         static_cast<std::int64_t>(scaled + (scaled < 0 ? -0.5 : 0.5)));
@@ -176,8 +206,17 @@ class Field {
   int shift_ = 0;
   std::uint32_t mask_;
   std::uint32_t greatest_;
-  bool is_index_;  // If not, `greatest_` stands for 1.
+  bool is_index_;
+  bool is_normalized_;  // Whether `greatest_` stands for 1.
 };
+
+// The whole of a pixel of 32 bits, as one number.
+Field word_field(ByteOrder order) {
+  return {{GL_RED_INTEGER, PixelKind::integer, 1, {}},
+          {GL_UNSIGNED_INT, 4, Number::whole},
+          order.swap_bytes,
+          0};
+}
 
 std::byte bit_in_byte(std::size_t number, ByteOrder order) {
   return order.lsb_first ? std::byte{1} << number % 8 : std::byte{0x80} >> number % 8;
@@ -191,10 +230,12 @@ ClientFormat::ClientFormat(const Context& c, GLenum format, GLenum type, ByteOrd
       order_(order) {
   require_enum(type != GL_BITMAP || is_one_of(format, GL_COLOR_INDEX, GL_STENCIL_INDEX), type);
   const int fields = type_->field_count();
-  const bool fits = fields == components_->count && format != GL_BGR &&
+  const bool fits = fields == components_->count && !is_one_of(format, GL_BGR, GL_BGR_INTEGER) &&
                     (fields != 2 || format == GL_DEPTH_STENCIL);
   require(fields == 0 || fits, GL_INVALID_OPERATION, "the packed type is not for this format");
   require_enum(format != GL_DEPTH_STENCIL || fields != 0, type);
+  require(kind() != PixelKind::integer || !is_float(), GL_INVALID_OPERATION,
+          "the format is of integers, and the type of floats");
 }
 
 PixelKind ClientFormat::kind() const { return components_->kind; }
@@ -203,19 +244,18 @@ bool ClientFormat::has_luminance() const {
   return is_one_of(components_->name, GL_LUMINANCE, GL_LUMINANCE_ALPHA);
 }
 
-bool ClientFormat::is_float() const {
-  return type_->number == Number::half || type_->number == Number::real;
-}
+bool ClientFormat::is_float() const { return type_->number >= Number::half; }
 
 int ClientFormat::element_bytes() const { return type_->bytes; }
 
 int ClientFormat::pixel_bits() const {
   if (type_->number == Number::bit) return 1;
-  return 8 * type_->bytes * (type_->field_count() == 0 ? components_->count : 1);
+  const bool is_one_element = type_->field_count() > 0 && type_->number != Number::real;
+  return 8 * type_->bytes * (is_one_element ? 1 : components_->count);
 }
 
 std::optional<Swizzles> ClientFormat::channels_to_bytes() const {
-  if (kind() != PixelKind::color) return std::nullopt;
+  if (kind() != PixelKind::color || is_float()) return std::nullopt;
   Swizzles channels{Swizzle::zero, Swizzle::zero, Swizzle::zero, Swizzle::zero};
   for (int i = 0; i < components_->count; ++i) {
     const std::optional<int> byte = Field(*components_, *type_, order_.swap_bytes, i).whole_byte();
@@ -246,6 +286,12 @@ void ClientFormat::decode(const std::byte* row, std::size_t first, std::span<Pix
     return;
   }
   const std::size_t step = pixel_bits() / 8;
+  if (type_->number == Number::shared_exponent) {
+    for (std::size_t x = first; Pixel & pixel : pixels) {
+      pixel = from_shared_exponent(index_bits(word_field(order_).read(row + x++ * step)));
+    }
+    return;
+  }
   for (int i = 0; i < components_->count; ++i) {
     const Field field(*components_, *type_, order_.swap_bytes, i);
     const int channel = components_->channels[i];
@@ -268,6 +314,12 @@ void ClientFormat::encode(std::span<const Pixel> pixels, std::byte* row, std::si
     return;
   }
   const std::size_t step = pixel_bits() / 8;
+  if (type_->number == Number::shared_exponent) {
+    for (std::size_t x = first; const Pixel& pixel : pixels) {
+      word_field(order_).write(to_shared_exponent(pixel), row + x++ * step, true);
+    }
+    return;
+  }
   for (int i = 0; i < components_->count; ++i) {
     const Field field(*components_, *type_, order_.swap_bytes, i);
     const int channel = components_->channels[i];

@@ -188,8 +188,7 @@ int ClientImage::first_bit() const {
 
 std::byte* client_bytes(Context& c, Direction direction, const void* pointer, std::size_t count,
                         int alignment) {
-  BufferObject* buffer =
-      c.has_enum(GL_PIXEL_PACK_BUFFER) ? buffer_of(c, direction).get() : nullptr;
+  BufferObject* buffer = c.has_enum(GL_PIXEL_PACK_BUFFER) ? buffer_of(c, direction).get() : nullptr;
   if (buffer == nullptr) return static_cast<std::byte*>(const_cast<void*>(pointer));
   const auto offset = reinterpret_cast<std::uintptr_t>(pointer);
   const std::size_t size = buffer->bytes.size();

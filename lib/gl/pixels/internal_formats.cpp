@@ -4,6 +4,9 @@
 
 #include "core/invariant.hpp"
 #include "gl/context/context.hpp"
+#include "gl/context/numbers.hpp"
+#include "gl/pixels/codecs.hpp"
+#include "gl/pixels/shared_exponent.hpp"
 
 namespace touchstone::gl {
 namespace {
@@ -38,26 +41,43 @@ constexpr std::array base_formats{
     &alpha, &luminance, &luminance_alpha, &intensity, &red,          &rg,
     &rgb,   &rgba,      &depth,           &stencil,   &depth_stencil};
 
-// A format gets at least the bits that it asks for, and reports those that it gets.
-constexpr Precision bytes{TexelFormat::rgba8, GL_UNSIGNED_NORMALIZED, 8};
-constexpr Precision srgb{TexelFormat::srgba8, GL_UNSIGNED_NORMALIZED, 8};
-constexpr Precision shorts{TexelFormat::rgba16, GL_UNSIGNED_NORMALIZED, 16};
-constexpr Precision halves{TexelFormat::rgba16f, GL_FLOAT, 16};
-constexpr Precision floats{TexelFormat::rgba32f, GL_FLOAT, 32};
-constexpr Precision depths{TexelFormat::depth32f, GL_UNSIGNED_NORMALIZED, 24};
-constexpr Precision stencil_values{TexelFormat::depth32f, GL_UNSIGNED_INT, 8};
+constexpr Precision even(TexelFormat texels, GLenum type, int bits) {
+  return {texels, type, {bits, bits, bits, bits}};
+}
+
+// A format gets the bits that it asks for where the specification requires that, and else more.
+constexpr Precision bytes = even(TexelFormat::rgba8, GL_UNSIGNED_NORMALIZED, 8);
+constexpr Precision srgb = even(TexelFormat::srgba8, GL_UNSIGNED_NORMALIZED, 8);
+constexpr Precision tens{TexelFormat::rgba16, GL_UNSIGNED_NORMALIZED, {10, 10, 10, 2}};
+constexpr Precision shorts = even(TexelFormat::rgba16, GL_UNSIGNED_NORMALIZED, 16);
+constexpr Precision shared_exponent = even(TexelFormat::rgba16f, GL_FLOAT, 9);
+constexpr Precision small_floats{TexelFormat::rg11b10f, GL_FLOAT, {11, 11, 10}};
+constexpr Precision halves = even(TexelFormat::rgba16f, GL_FLOAT, 16);
+constexpr Precision floats = even(TexelFormat::rgba32f, GL_FLOAT, 32);
+constexpr Precision whole_tens{TexelFormat::rgba32u, GL_UNSIGNED_INT, {10, 10, 10, 2}};
+constexpr Precision snorm(int bits) {
+  return even(TexelFormat::rgba32f, GL_SIGNED_NORMALIZED, bits);
+}
+constexpr Precision ints(int bits) { return even(TexelFormat::rgba32i, GL_INT, bits); }
+constexpr Precision uints(int bits) { return even(TexelFormat::rgba32u, GL_UNSIGNED_INT, bits); }
+// Depths are always held as floats, which the device tests fastest.
+constexpr Precision short_depths = even(TexelFormat::depth32f, GL_UNSIGNED_NORMALIZED, 16);
+constexpr Precision depths = even(TexelFormat::depth32f, GL_UNSIGNED_NORMALIZED, 24);
+constexpr Precision float_depths = even(TexelFormat::depth32f, GL_FLOAT, 32);
+constexpr Precision stencil_values = even(TexelFormat::depth32f, GL_UNSIGNED_INT, 8);
 
 // clang-format off
 constexpr InternalFormat internal_formats[]{
     {GL_RGBA, rgba, bytes}, {GL_RGBA8, rgba, bytes}, {4, rgba, bytes}, {GL_RGBA2, rgba, bytes},
     {GL_RGBA4, rgba, bytes}, {GL_RGB5_A1, rgba, bytes}, {GL_COMPRESSED_RGBA, rgba, bytes},
-    {GL_RGB10_A2, rgba, shorts}, {GL_RGBA12, rgba, shorts}, {GL_RGBA16, rgba, shorts},
+    {GL_RGB10_A2, rgba, tens}, {GL_RGBA12, rgba, shorts}, {GL_RGBA16, rgba, shorts},
     {GL_RGBA16F, rgba, halves}, {GL_RGBA32F, rgba, floats},
 
     {GL_RGB, rgb, bytes}, {GL_RGB8, rgb, bytes}, {3, rgb, bytes}, {GL_R3_G3_B2, rgb, bytes},
     {GL_RGB4, rgb, bytes}, {GL_RGB5, rgb, bytes}, {GL_RGB565, rgb, bytes},
     {GL_COMPRESSED_RGB, rgb, bytes}, {GL_RGB10, rgb, shorts}, {GL_RGB12, rgb, shorts},
     {GL_RGB16, rgb, shorts}, {GL_RGB16F, rgb, halves}, {GL_RGB32F, rgb, floats},
+    {GL_R11F_G11F_B10F, rgb, small_floats}, {GL_RGB9_E5, rgb, shared_exponent},
 
     {GL_RG, rg, bytes}, {GL_RG8, rg, bytes}, {GL_COMPRESSED_RG, rg, bytes}, {GL_RG16, rg, shorts},
     {GL_RG16F, rg, halves}, {GL_RG32F, rg, floats},
@@ -96,63 +116,55 @@ constexpr InternalFormat internal_formats[]{
     {GL_SLUMINANCE_ALPHA, luminance_alpha, srgb}, {GL_SLUMINANCE8_ALPHA8, luminance_alpha, srgb},
     {GL_COMPRESSED_SLUMINANCE_ALPHA, luminance_alpha, srgb},
 
-    {GL_DEPTH_COMPONENT, depth, depths}, {GL_DEPTH_COMPONENT16, depth, depths},
+    {GL_DEPTH_COMPONENT, depth, depths}, {GL_DEPTH_COMPONENT16, depth, short_depths},
     {GL_DEPTH_COMPONENT24, depth, depths}, {GL_DEPTH_COMPONENT32, depth, depths},
     {GL_DEPTH_STENCIL, depth_stencil, depths}, {GL_DEPTH24_STENCIL8, depth_stencil, depths},
+    {GL_DEPTH_COMPONENT32F, depth, float_depths},
+    {GL_DEPTH32F_STENCIL8, depth_stencil, float_depths},
     {GL_STENCIL_INDEX, stencil, stencil_values}, {GL_STENCIL_INDEX1, stencil, stencil_values},
     {GL_STENCIL_INDEX4, stencil, stencil_values}, {GL_STENCIL_INDEX8, stencil, stencil_values},
     {GL_STENCIL_INDEX16, stencil, stencil_values},
 
-    {GL_COMPRESSED_RGB_S3TC_DXT1_EXT, rgb, bytes, BlockFormat::bc1_opaque},
-    {GL_COMPRESSED_RGBA_S3TC_DXT1_EXT, rgba, bytes, BlockFormat::bc1},
-    {GL_COMPRESSED_RGBA_S3TC_DXT3_EXT, rgba, bytes, BlockFormat::bc2},
-    {GL_COMPRESSED_RGBA_S3TC_DXT5_EXT, rgba, bytes, BlockFormat::bc3},
-    {GL_COMPRESSED_SRGB_S3TC_DXT1_EXT, rgb, srgb, BlockFormat::bc1_opaque},
-    {GL_COMPRESSED_SRGB_ALPHA_S3TC_DXT1_EXT, rgba, srgb, BlockFormat::bc1},
-    {GL_COMPRESSED_SRGB_ALPHA_S3TC_DXT3_EXT, rgba, srgb, BlockFormat::bc2},
-    {GL_COMPRESSED_SRGB_ALPHA_S3TC_DXT5_EXT, rgba, srgb, BlockFormat::bc3},
+    {GL_RED_SNORM, red, snorm(8)}, {GL_R8_SNORM, red, snorm(8)}, {GL_R16_SNORM, red, snorm(16)},
+    {GL_RG_SNORM, rg, snorm(8)}, {GL_RG8_SNORM, rg, snorm(8)}, {GL_RG16_SNORM, rg, snorm(16)},
+    {GL_RGB_SNORM, rgb, snorm(8)}, {GL_RGB8_SNORM, rgb, snorm(8)}, {GL_RGB16_SNORM, rgb, snorm(16)},
+    {GL_RGBA_SNORM, rgba, snorm(8)}, {GL_RGBA8_SNORM, rgba, snorm(8)},
+    {GL_RGBA16_SNORM, rgba, snorm(16)},
+
+    {GL_R8I, red, ints(8)}, {GL_R16I, red, ints(16)}, {GL_R32I, red, ints(32)},
+    {GL_R8UI, red, uints(8)}, {GL_R16UI, red, uints(16)}, {GL_R32UI, red, uints(32)},
+    {GL_RG8I, rg, ints(8)}, {GL_RG16I, rg, ints(16)}, {GL_RG32I, rg, ints(32)},
+    {GL_RG8UI, rg, uints(8)}, {GL_RG16UI, rg, uints(16)}, {GL_RG32UI, rg, uints(32)},
+    {GL_RGB8I, rgb, ints(8)}, {GL_RGB16I, rgb, ints(16)}, {GL_RGB32I, rgb, ints(32)},
+    {GL_RGB8UI, rgb, uints(8)}, {GL_RGB16UI, rgb, uints(16)}, {GL_RGB32UI, rgb, uints(32)},
+    {GL_RGBA8I, rgba, ints(8)}, {GL_RGBA16I, rgba, ints(16)}, {GL_RGBA32I, rgba, ints(32)},
+    {GL_RGBA8UI, rgba, uints(8)}, {GL_RGBA16UI, rgba, uints(16)}, {GL_RGBA32UI, rgba, uints(32)},
+    {GL_RGB10_A2UI, rgba, whole_tens},
+
+    {GL_COMPRESSED_RGB_S3TC_DXT1_EXT, rgb, bytes, &codec::dxt1},
+    {GL_COMPRESSED_RGBA_S3TC_DXT1_EXT, rgba, bytes, &codec::dxt1_with_alpha},
+    {GL_COMPRESSED_RGBA_S3TC_DXT3_EXT, rgba, bytes, &codec::dxt3},
+    {GL_COMPRESSED_RGBA_S3TC_DXT5_EXT, rgba, bytes, &codec::dxt5},
+    {GL_COMPRESSED_SRGB_S3TC_DXT1_EXT, rgb, srgb, &codec::dxt1},
+    {GL_COMPRESSED_SRGB_ALPHA_S3TC_DXT1_EXT, rgba, srgb, &codec::dxt1_with_alpha},
+    {GL_COMPRESSED_SRGB_ALPHA_S3TC_DXT3_EXT, rgba, srgb, &codec::dxt3},
+    {GL_COMPRESSED_SRGB_ALPHA_S3TC_DXT5_EXT, rgba, srgb, &codec::dxt5},
+    {GL_COMPRESSED_RED_RGTC1, red, bytes, &codec::rgtc1},
+    {GL_COMPRESSED_SIGNED_RED_RGTC1, red, snorm(8), &codec::rgtc1_signed},
+    {GL_COMPRESSED_RG_RGTC2, rg, bytes, &codec::rgtc2},
+    {GL_COMPRESSED_SIGNED_RG_RGTC2, rg, snorm(8), &codec::rgtc2_signed},
+    {GL_COMPRESSED_RGB8_ETC2, rgb, bytes, &codec::etc2},
+    {GL_COMPRESSED_SRGB8_ETC2, rgb, srgb, &codec::etc2},
+    {GL_COMPRESSED_RGB8_PUNCHTHROUGH_ALPHA1_ETC2, rgba, bytes, &codec::etc2_with_holes},
+    {GL_COMPRESSED_SRGB8_PUNCHTHROUGH_ALPHA1_ETC2, rgba, srgb, &codec::etc2_with_holes},
+    {GL_COMPRESSED_RGBA8_ETC2_EAC, rgba, bytes, &codec::etc2_with_alpha},
+    {GL_COMPRESSED_SRGB8_ALPHA8_ETC2_EAC, rgba, srgb, &codec::etc2_with_alpha},
+    {GL_COMPRESSED_R11_EAC, red, shorts, &codec::eac1},
+    {GL_COMPRESSED_SIGNED_R11_EAC, red, snorm(16), &codec::eac1_signed},
+    {GL_COMPRESSED_RG11_EAC, rg, shorts, &codec::eac2},
+    {GL_COMPRESSED_SIGNED_RG11_EAC, rg, snorm(16), &codec::eac2_signed},
 };
 // clang-format on
-
-// A sized format of ES, and a client's format and type that it takes.
-struct EsFormat {
-  GLenum format;
-  GLenum type;
-  GLenum sized;
-};
-
-constexpr EsFormat es_formats[]{
-    {GL_RGBA, GL_UNSIGNED_BYTE, GL_RGBA8},
-    {GL_RGBA, GL_UNSIGNED_SHORT_4_4_4_4, GL_RGBA4},
-    {GL_RGBA, GL_UNSIGNED_SHORT_5_5_5_1, GL_RGB5_A1},
-    {GL_RGBA, GL_HALF_FLOAT_OES, GL_RGBA16F},
-    {GL_RGBA, GL_FLOAT, GL_RGBA32F},
-    {GL_BGRA, GL_UNSIGNED_BYTE, GL_RGBA8},
-    {GL_SRGB_ALPHA, GL_UNSIGNED_BYTE, GL_SRGB8_ALPHA8},
-    {GL_RGB, GL_UNSIGNED_BYTE, GL_RGB8},
-    {GL_RGB, GL_UNSIGNED_SHORT_5_6_5, GL_RGB565},
-    {GL_RGB, GL_HALF_FLOAT_OES, GL_RGB16F},
-    {GL_RGB, GL_FLOAT, GL_RGB32F},
-    {GL_SRGB, GL_UNSIGNED_BYTE, GL_SRGB8},
-    {GL_RG, GL_UNSIGNED_BYTE, GL_RG8},
-    {GL_RG, GL_HALF_FLOAT_OES, GL_RG16F},
-    {GL_RG, GL_FLOAT, GL_RG32F},
-    {GL_RED, GL_UNSIGNED_BYTE, GL_R8},
-    {GL_RED, GL_HALF_FLOAT_OES, GL_R16F},
-    {GL_RED, GL_FLOAT, GL_R32F},
-    {GL_LUMINANCE_ALPHA, GL_UNSIGNED_BYTE, GL_LUMINANCE8_ALPHA8},
-    {GL_LUMINANCE_ALPHA, GL_HALF_FLOAT_OES, GL_LUMINANCE_ALPHA16F_ARB},
-    {GL_LUMINANCE_ALPHA, GL_FLOAT, GL_LUMINANCE_ALPHA32F_ARB},
-    {GL_LUMINANCE, GL_UNSIGNED_BYTE, GL_LUMINANCE8},
-    {GL_LUMINANCE, GL_HALF_FLOAT_OES, GL_LUMINANCE16F_ARB},
-    {GL_LUMINANCE, GL_FLOAT, GL_LUMINANCE32F_ARB},
-    {GL_ALPHA, GL_UNSIGNED_BYTE, GL_ALPHA8},
-    {GL_ALPHA, GL_HALF_FLOAT_OES, GL_ALPHA16F_ARB},
-    {GL_ALPHA, GL_FLOAT, GL_ALPHA32F_ARB},
-    {GL_DEPTH_COMPONENT, GL_UNSIGNED_SHORT, GL_DEPTH_COMPONENT16},
-    {GL_DEPTH_COMPONENT, GL_UNSIGNED_INT, GL_DEPTH_COMPONENT24},
-    {GL_DEPTH_STENCIL, GL_UNSIGNED_INT_24_8, GL_DEPTH24_STENCIL8},
-};
 
 const InternalFormat* find(GLenum name) {
   const auto* found = std::ranges::find(internal_formats, name, &InternalFormat::name);
@@ -165,12 +177,13 @@ PixelKind InternalFormat::kind() const {
   if (&base == &depth) return PixelKind::depth;
   if (&base == &stencil) return PixelKind::stencil;
   if (&base == &depth_stencil) return PixelKind::depth_stencil;
-  return PixelKind::color;
+  return is_integer(texels()) ? PixelKind::integer : PixelKind::color;
 }
 
 int InternalFormat::bits(GLenum channel) const {
   const auto if_base = [&](auto... names) {
-    return is_one_of(base.name, names...) ? precision.bits : 0;
+    const bool is_rgba = channel >= GL_RED && channel <= GL_ALPHA;
+    return is_one_of(base.name, names...) ? precision.bits[is_rgba ? channel - GL_RED : 0] : 0;
   };
   switch (channel) {
     case GL_RED:
@@ -188,7 +201,7 @@ int InternalFormat::bits(GLenum channel) const {
     case GL_DEPTH:
       return if_base(GL_DEPTH_COMPONENT, GL_DEPTH_STENCIL);
     default:
-      return has_stencil(kind()) ? stencil_values.bits : 0;
+      return has_stencil(kind()) ? stencil_values.bits[0] : 0;
   }
 }
 
@@ -198,12 +211,41 @@ bool InternalFormat::leaves_compression_open() const {
          is_one_of(name, GL_COMPRESSED_RED, GL_COMPRESSED_RG);
 }
 
+bool InternalFormat::is_sized() const {
+  return name > 4 && name != base.name && !leaves_compression_open() &&
+         !(name >= GL_RED_SNORM && name <= GL_RGBA_SNORM) &&
+         !is_one_of(name, GL_SRGB, GL_SRGB_ALPHA, GL_SLUMINANCE, GL_SLUMINANCE_ALPHA);
+}
+
 bool InternalFormat::is_for_textures_only(const Context& c) const {
-  return name <= 4 || (c.is_es() && name == base.name) || leaves_compression_open();
+  return name <= 4 || (c.is_es() && !is_sized()) || leaves_compression_open();
+}
+
+bool InternalFormat::is_drawable() const {
+  return blocks == nullptr && precision.type != GL_SIGNED_NORMALIZED && name != GL_RGB9_E5;
+}
+
+bool InternalFormat::is_coarser_than_texels() const {
+  if (is_integer(texels())) return precision.bits[0] < 32;
+  return precision.type == GL_SIGNED_NORMALIZED || is_one_of(name, GL_RGB10_A2, GL_RGB9_E5);
+}
+
+Pixel InternalFormat::rounded(Pixel pixel) const {
+  if (name == GL_RGB9_E5) return from_shared_exponent(to_shared_exponent(pixel));
+  const bool is_signed = is_one_of(precision.type, GL_INT, GL_SIGNED_NORMALIZED);
+  for (int i = 0; i < 4; ++i) {
+    const double most = std::ldexp(1, precision.bits[i] - (is_signed ? 1 : 0)) - 1;
+    if (is_integer(texels())) {
+      pixel[i] = std::clamp(pixel[i], is_signed ? -most - 1 : 0, most);
+    } else {
+      pixel[i] = nearest_int(std::clamp(pixel[i], is_signed ? -1.0 : 0.0, 1.0) * most) / most;
+    }
+  }
+  return pixel;
 }
 
 bool InternalFormat::is_renderable(const Context& c) const {
-  return !blocks && (c.is_legacy() || !base.is_legacy());
+  return is_drawable() && (c.is_legacy() || !base.is_legacy());
 }
 
 const BaseFormat& base_format(GLenum name) {
@@ -220,18 +262,13 @@ const InternalFormat& internal_format(GLenum name) {
 
 const InternalFormat* find_internal_format(const Context& c, GLenum name) {
   const bool is_count = name >= 1 && name <= 4;
-  return (is_count ? c.is_legacy() : c.has_enum(name)) ? find(name) : nullptr;
-}
-
-const InternalFormat& es_internal_format(const Context& c, GLenum name, GLenum format,
-                                         GLenum type) {
-  const auto* found = std::ranges::find_if(es_formats, [&](const EsFormat& row) {
-    return row.format == format && row.type == type &&
-           (name == format || (name == row.sized && c.has_enum(name)));
-  });
-  require(found != std::end(es_formats), GL_INVALID_OPERATION,
-          "the internal format, format and type do not go together");
-  return internal_format(found->sized);
+  const InternalFormat* format =
+      (is_count ? c.is_legacy() : c.has_enum(name)) ? find(name) : nullptr;
+  // Some enums are in a context for other uses.
+  const bool is_withheld =
+      format != nullptr && ((c.api == Api::core33 && format->base.is_legacy()) ||
+                            (!c.is_second_level() && is_integer(format->texels())));
+  return is_withheld ? nullptr : format;
 }
 
 }  // namespace touchstone::gl

@@ -1,13 +1,12 @@
 // The formats of textures and renderbuffers, and how the library holds each.
 #pragma once
 
-#include <optional>
-
 #include "gl/context/types.hpp"
 #include "gl/pixels/pixel.hpp"
-#include "touchstone/compressed.hpp"
 
 namespace touchstone::gl {
+
+struct Codec;
 
 /// Which channels a format has. The library's texels always have four.
 struct BaseFormat {
@@ -30,24 +29,31 @@ struct BaseFormat {
 struct Precision {
   TexelFormat texels;
   GLenum type;  ///< Such as GL_UNSIGNED_NORMALIZED.
-  int bits;
+  std::array<int, 4> bits;
 };
 
 struct InternalFormat {
   GLenum name;
   const BaseFormat& base;
   Precision precision;
-  std::optional<BlockFormat> blocks{};  ///< If it is compressed.
+  const Codec* blocks = nullptr;  ///< If it is compressed.
 
   [[nodiscard]] TexelFormat texels() const { return precision.texels; }
   [[nodiscard]] PixelKind kind() const;
   /// `channel` is GL_RED, GL_GREEN, GL_BLUE, GL_ALPHA, GL_LUMINANCE, GL_INTENSITY, GL_DEPTH or
   /// GL_STENCIL. 0 if the format lacks it.
   [[nodiscard]] int bits(GLenum channel) const;
+  /// Whether its name says how many bits it has, or how it is compressed.
+  [[nodiscard]] bool is_sized() const;
   /// Whether it is such as GL_COMPRESSED_RGB.
   [[nodiscard]] bool leaves_compression_open() const;
   /// Whether it is too vague for a renderbuffer.
   [[nodiscard]] bool is_for_textures_only(const Context& c) const;
+  /// Whether what a draw leaves in its texels is valid for it.
+  [[nodiscard]] bool is_drawable() const;
+  /// Whether its texels can hold colors that it cannot. Uploads then go through rounded().
+  [[nodiscard]] bool is_coarser_than_texels() const;
+  [[nodiscard]] Pixel rounded(Pixel pixel) const;
   /// Whether a framebuffer may have it attached.
   [[nodiscard]] bool is_renderable(const Context& c) const;
 };
@@ -58,9 +64,5 @@ const BaseFormat& base_format(GLenum name);
 const InternalFormat& internal_format(GLenum name);
 /// Null unless this kind of context has it.
 const InternalFormat* find_internal_format(const Context& c, GLenum name);
-
-/// In ES the client's format and type choose the internal format, or must be those that go with it.
-/// Raises GL_INVALID_OPERATION if the three do not belong together.
-const InternalFormat& es_internal_format(const Context& c, GLenum name, GLenum format, GLenum type);
 
 }  // namespace touchstone::gl

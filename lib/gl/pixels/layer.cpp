@@ -97,8 +97,12 @@ void Layer::write(TexelBlock block, PixelPosition to) {
 }
 
 void Layer::write(const PixelSource& source, PixelPosition to) {
+  const auto round = [this](std::span<Pixel> row) {
+    for (Pixel& pixel : row) pixel = format_->rounded(pixel);
+  };
   if (source.kind != PixelKind::stencil) {
-    write(to_texels(source, format_->texels(), format_->base.stored), to);
+    const PixelSource held = format_->is_coarser_than_texels() ? changed(source, round) : source;
+    write(to_texels(held, format_->texels(), format_->base.stored), to);
   }
   if (has_stencil(source.kind) && has_stencil(format_->kind())) {
     write(to_texels(source, TexelFormat::stencil8), to);

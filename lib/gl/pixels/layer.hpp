@@ -10,6 +10,9 @@
 
 namespace touchstone::gl {
 
+/// The samples of every multisampled image.
+inline constexpr int multisample_count = 4;
+
 /// Raises GL_OUT_OF_MEMORY for an image that fits_in_memory() refuses.
 void require_memory(const InternalFormat& format, Extent size, int samples = 1);
 /// Whether it takes at most 1 GiB. The answer is the same on every machine.

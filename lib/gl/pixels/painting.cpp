@@ -182,8 +182,8 @@ void copy_nearest(TextureRef source, const TextureRef& target, const Stretch& st
   copy_runs(source, target, runs.columns, runs.rows, parts);
 }
 
-TextureRef snapshot(const TextureRef& source, const Rect& rect) {
-  TextureRef copy = Texture::target({rect.width, rect.height}, source->format());
+TextureRef snapshot(const TextureRef& source, const Rect& rect, int samples) {
+  TextureRef copy = Texture::target({rect.width, rect.height}, source->format(), samples);
   commands_for(pass_for(copy), copy->texel_bytes()).copy({source, rect});
   return copy;
 }
@@ -207,8 +207,10 @@ void copy_colors(Context& c, Layer& source, Layer& destination, const Stretch& s
   const BaseFormat& base = destination.format().base;
   const TexelFormat format = drawn_format(destination, srgb);
   const TextureRef target = destination.target(destination.size(), format);
-  if (!is_scaled(stretch) && &source.format().base == &base && source.is_as_stored() &&
-      drawn_format(source, srgb) == format) {
+  const bool is_alike = &source.format().base == &base && source.is_as_stored() &&
+                        drawn_format(source, srgb) == format;
+  if (is_integer(format) || (is_alike && !is_scaled(stretch))) {
+    if (!is_alike) destination.note_drawing({.a = true});
     copy_nearest(source.target(source.size(), format), target, stretch);
     return;
   }

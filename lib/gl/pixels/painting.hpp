@@ -51,8 +51,8 @@ struct DepthStencilParts {
 void copy_nearest(TextureRef source, const TextureRef& target, const Stretch& stretch,
                   DepthStencilParts parts = {});
 
-/// `rect` of `source`, as a new target of one sample.
-TextureRef snapshot(const TextureRef& source, const Rect& rect);
+/// `rect` of `source`, as a new target.
+TextureRef snapshot(const TextureRef& source, const Rect& rect, int samples = 1);
 
 /// Whether sRGB texels stand for linear light, or for the numbers that they hold.
 enum class Srgb : std::uint8_t { as_stored, linear };
@@ -63,7 +63,8 @@ TexelFormat drawn_format(const Layer& layer, Srgb srgb);
 /// `destination`.
 Paint colors_of(Layer& layer, Srgb srgb, const TextureRef& destination = nullptr);
 
-/// Copies colors between layers of any formats, as copy_nearest() does or with a filter.
+/// Copies colors between layers, as copy_nearest() does or with a filter. If either holds
+/// integers, both must hold the same kind.
 void copy_colors(Context& c, Layer& source, Layer& destination, const Stretch& stretch, Srgb srgb);
 
 }  // namespace touchstone::gl

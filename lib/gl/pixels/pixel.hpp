@@ -14,6 +14,15 @@ using Pixel = std::array<double, 4>;
 inline constexpr int depth_channel = 0;
 inline constexpr int stencil_channel = 1;
 
+constexpr Pixel to_pixel(const std::array<float, 4>& color) {
+  return {color[0], color[1], color[2], color[3]};
+}
+
+constexpr std::array<float, 4> to_vec4(const Pixel& pixel) {
+  return {static_cast<float>(pixel[0]), static_cast<float>(pixel[1]), static_cast<float>(pixel[2]),
+          static_cast<float>(pixel[3])};
+}
+
 /// The low bits of a color index or stencil value, in two's complement.
 constexpr std::uint32_t index_bits(double index) {
   constexpr double limit = 0x1p62;
@@ -21,7 +30,7 @@ constexpr std::uint32_t index_bits(double index) {
   return static_cast<std::uint32_t>(static_cast<std::int64_t>(index));
 }
 
-enum class PixelKind : std::uint8_t { color, color_index, depth, stencil, depth_stencil };
+enum class PixelKind : std::uint8_t { color, integer, color_index, depth, stencil, depth_stencil };
 
 constexpr bool has_depth(PixelKind kind) {
   return kind == PixelKind::depth || kind == PixelKind::depth_stencil;

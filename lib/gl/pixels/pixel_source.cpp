@@ -82,7 +82,8 @@ PixelSource client_pixels(const ClientImage& image) {
 }
 
 PixelSource color_pixels(const TexelRows& texels, const Swizzles& channels) {
-  PixelSource source{PixelKind::color, texels.size, [=](int y, std::span<Pixel> row) {
+  const PixelKind kind = is_integer(texels.format) ? PixelKind::integer : PixelKind::color;
+  PixelSource source{kind, texels.size, [=](int y, std::span<Pixel> row) {
                        decode_texels(texels.format, texels.row(y), row);
                        swizzle_all(row, channels);
                      }};

@@ -1,5 +1,6 @@
 #include "gl/pixels/texel_block.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
 
@@ -93,6 +94,10 @@ void decode_texels(TexelFormat format, const std::byte* texels, std::span<Pixel>
       pixel[depth_channel] = std::bit_cast<float>(texel[0]);
     } else if (is_8_bit(format)) {
       for (int i = 0; i < 4; ++i) pixel[i] = (texel[0] >> 8 * i & 0xFF) / 255.0;
+    } else if (format == TexelFormat::rgba32i) {
+      for (int i = 0; i < 4; ++i) pixel[i] = static_cast<std::int32_t>(texel[i]);
+    } else if (format == TexelFormat::rgba32u) {
+      std::ranges::copy(texel, pixel.begin());
     } else {
       texel = program::decode_texel(format, texel);
       for (int i = 0; i < 4; ++i) pixel[i] = std::bit_cast<float>(texel[i]);

@@ -134,7 +134,8 @@ ClientFormat entry_format(Context& c, GLenum map, GLenum type) {
 
 bool transfer_changes(Context& c, PixelKind kind) {
   const auto& transfer = c.state<PixelTransfer>();
-  return kind == PixelKind::color_index || (has_color(kind) && transfer.changes_colors()) ||
+  return kind == PixelKind::color_index ||
+         (kind == PixelKind::color && transfer.changes_colors()) ||
          (has_depth(kind) && transfer.changes_depths()) ||
          (has_stencil(kind) && transfer.changes_stencil());
 }

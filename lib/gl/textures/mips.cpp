@@ -61,12 +61,13 @@ PixelSource filtered_layer(TextureImage& above, Extent size, int z) {
 
 bool halves_exactly(int side) { return side % 2 == 0 || side == 1; }
 
-void fill_level(Context& c, TextureImage& above, TextureImage& level) {
+// `level` comes after `above`.
+void fill_layer(Context& c, TextureImage& above, TextureImage& level, int z) {
   const InternalFormat& format = above.format;
-  Layer& source = above.layers[0];
-  Layer& destination = level.layers[0];
+  Layer& source = above.layers[z];
+  Layer& destination = level.layers[z];
   const bool is_plain =
-      above.size.depth == 1 && format.is_renderable(c) && has_color(format.kind());
+      above.size.depth == level.size.depth && format.is_drawable() && has_color(format.kind());
   if (is_plain && source.is_target()) {
     copy_colors(c, source, destination,
                 {edges_of(source.whole()), edges_of(destination.whole()),
@@ -77,47 +78,55 @@ void fill_level(Context& c, TextureImage& above, TextureImage& level) {
     Image texels = Image::uninitialized(destination.size());
     update_box_level(source.texture()->levels()[0], texels, clip_box(texels.size()));
     destination.write(TexelBlock(TexelFormat::rgba8, std::move(texels)), {});
+  } else if (format.blocks != nullptr) {
+    level.write(filtered_layer(above, level.size, z), {.z = z});
   } else {
-    for (int z = 0; z < level.size.depth; ++z) {
-      level.write(filtered_layer(above, level.size, z), {.z = z});
-    }
+    destination.write(filtered_layer(above, level.size, z), {});
   }
+}
+
+bool can_be_filtered(const Context& c, const InternalFormat& format) {
+  const PixelKind kind = format.kind();
+  if (c.is_es()) return kind == PixelKind::color && format.is_drawable();
+  return kind == PixelKind::color || kind == PixelKind::depth;
 }
 
 }  // namespace
 
 void generate_mips(Context& c, TextureObject& texture, int face) {
-  const int first = texture.parameters.base_level;
+  const TextureTarget& target = texture.target;
+  const int first = texture.base_level();
   const TextureImage* base = texture.image(face, first);
-  if (base == nullptr || base->size.empty() || !texture.target.has_mips) return;
+  if (base == nullptr || base->size.empty() || !target.has_mips()) return;
+  if (!can_be_filtered(c, base->format)) return;
   for (int number = first + 1; number <= texture.last_level(face); ++number) {
     TextureImage& above = *texture.image(face, number - 1);
-    const Extent size = next_level(above.size);
+    const Extent size = target.next_level(above.size);
     const auto [x, y, z] = base->border;
     const TextureImage* old = texture.image(face, number);
     if (old == nullptr || old->size != size || &old->format != &base->format ||
         old->border.x != x) {
       const Extent whole{size.width + 2 * x, size.height + 2 * y, size.depth + 2 * z};
       texture.set_image(face, number,
-                        std::make_unique<TextureImage>(base->format_name, base->format, whole, x,
-                                                       texture.target.dimensions));
+                        std::make_unique<TextureImage>(target, base->format_name, base->format,
+                                                       target.layered(whole), x));
     }
-    fill_level(c, above, *texture.image(face, number));
+    for (int layer = 0; layer < size.depth; ++layer) {
+      fill_layer(c, above, *texture.image(face, number), layer);
+    }
   }
 }
 
 void glGenerateMipmap(Context& c, GLenum target) {
   const TextureTarget& kind = texture_target(c, target);
-  require_enum(kind.has_mips, target);
+  require_enum(kind.has_mips(), target);
   TextureObject& texture = bound_texture(c, kind, c.active_texture);
-  const int first = texture.parameters.base_level;
+  const int first = texture.base_level();
   require(kind.faces() == 1 || texture.has_chain(first, first), GL_INVALID_OPERATION,
           "the cube's faces differ");
-  if (const TextureImage* base = texture.image(0, first)) {
-    const PixelKind holds = base->format.kind();
-    require(!has_stencil(holds) && !(c.is_es() && (has_depth(holds) || base->format.blocks)),
-            GL_INVALID_OPERATION, "the format cannot be filtered into levels");
-  }
+  const TextureImage* base = texture.image(0, first);
+  require(base == nullptr || can_be_filtered(c, base->format), GL_INVALID_OPERATION,
+          "the format cannot be filtered into levels");
   for (int face = 0; face < kind.faces(); ++face) generate_mips(c, texture, face);
 }
 

@@ -2,98 +2,79 @@
 #include <algorithm>
 
 #include "gl/context/context.hpp"
-#include "gl/context/numbers.hpp"
+#include "gl/pixels/codecs.hpp"
 #include "gl/textures/texture.hpp"
 
 namespace touchstone::gl {
 namespace {
 
-TextureObject& active_texture(Context& c, GLenum target) {
-  return bound_texture(c, texture_target(c, target), c.active_texture);
+TextureObject& texture_with(Context& c, GLenum target, GLenum parameter) {
+  const TextureTarget& kind = texture_target(c, target);
+  require_enum(kind.storage != TextureStorage::buffer, target);
+  require_enum(c.has_enum(parameter), parameter);
+  return bound_texture(c, kind, c.active_texture);
 }
 
-// Each of these three is null unless `name` is a parameter of that type.
-GLenum* enum_parameter(TextureParameters& parameters, GLenum name) {
-  if (const GLenum i = name - GL_TEXTURE_SWIZZLE_R; i < 4) return &parameters.swizzle[i];
-  switch (name) {
-    case GL_TEXTURE_MIN_FILTER:
-      return &parameters.min_filter;
-    case GL_TEXTURE_MAG_FILTER:
-      return &parameters.mag_filter;
-    case GL_TEXTURE_WRAP_S:
-      return &parameters.wraps[0];
-    case GL_TEXTURE_WRAP_T:
-      return &parameters.wraps[1];
-    case GL_TEXTURE_WRAP_R:
-      return &parameters.wraps[2];
-    case GL_TEXTURE_COMPARE_MODE:
-      return &parameters.compare_mode;
-    case GL_TEXTURE_COMPARE_FUNC:
-      return &parameters.compare_function;
-    case GL_DEPTH_TEXTURE_MODE:
-      return &parameters.depth_mode;
-    default:
-      return nullptr;
-  }
+// False if `name` is not a parameter of sampling.
+bool set_sampling(Context& c, TextureObject& texture, GLenum name, const Numbers& numbers,
+                  BorderNumbers border) {
+  SamplerParameters sampler = texture.parameters.sampler;
+  if (!sampler.set(c, name, numbers, border)) return false;
+  require_enum(texture.target.is_ordinary(), name);
+  const auto repeats = [](GLenum wrap) { return is_one_of(wrap, GL_REPEAT, GL_MIRRORED_REPEAT); };
+  require_enum(texture.target.has_mips() || (is_one_of(sampler.min_filter, GL_NEAREST, GL_LINEAR) &&
+                                             std::ranges::none_of(sampler.wraps, repeats)),
+               numbers.name());
+  texture.parameters.sampler = sampler;
+  return true;
 }
 
-float* real_parameter(TextureParameters& parameters, GLenum name) {
-  switch (name) {
-    case GL_TEXTURE_MIN_LOD:
-      return &parameters.min_lod;
-    case GL_TEXTURE_MAX_LOD:
-      return &parameters.max_lod;
-    case GL_TEXTURE_LOD_BIAS:
-      return &parameters.lod_bias;
-    case GL_TEXTURE_MAX_ANISOTROPY:
-      return &parameters.anisotropy;
-    default:
-      return nullptr;
-  }
-}
-
-GLint* level_parameter(TextureParameters& parameters, GLenum name) {
-  if (name == GL_TEXTURE_BASE_LEVEL) return &parameters.base_level;
-  return name == GL_TEXTURE_MAX_LEVEL ? &parameters.max_level : nullptr;
-}
-
-bool accepts(const TextureTarget& target, GLenum name, GLenum value) {
-  const bool is_plain_filter = is_one_of(value, GL_NEAREST, GL_LINEAR);
-  switch (name) {
-    case GL_TEXTURE_MIN_FILTER:
-      return is_plain_filter || (target.has_mips && value >= GL_NEAREST_MIPMAP_NEAREST &&
-                                 value <= GL_LINEAR_MIPMAP_LINEAR);
-    case GL_TEXTURE_MAG_FILTER:
-      return is_plain_filter;
-    case GL_TEXTURE_WRAP_S:
-    case GL_TEXTURE_WRAP_T:
-    case GL_TEXTURE_WRAP_R:
-      return is_one_of(value, GL_CLAMP, GL_CLAMP_TO_EDGE, GL_CLAMP_TO_BORDER) ||
-             (target.has_mips && is_one_of(value, GL_REPEAT, GL_MIRRORED_REPEAT));
-    case GL_TEXTURE_COMPARE_MODE:
-      return is_one_of(value, GL_NONE, GL_COMPARE_R_TO_TEXTURE);
-    case GL_TEXTURE_COMPARE_FUNC:
-      return value >= GL_NEVER && value <= GL_ALWAYS;
-    case GL_DEPTH_TEXTURE_MODE:
-      return is_one_of(value, GL_LUMINANCE, GL_INTENSITY, GL_ALPHA, GL_RED);
-    default:
-      return is_one_of(value, GL_RED, GL_GREEN, GL_BLUE, GL_ALPHA, GL_ZERO, GL_ONE);
-  }
-}
-
-GLenum checked(const Context& c, const TextureTarget& target, GLenum name, GLenum value) {
-  require_enum(accepts(target, name, value) && c.has_enum(value), value);
+GLenum checked_swizzle(GLenum value) {
+  require_enum(is_one_of(value, GL_RED, GL_GREEN, GL_BLUE, GL_ALPHA, GL_ZERO, GL_ONE), value);
   return value;
 }
 
-Values parameter(TextureParameters& parameters, GLenum name) {
-  if (const GLenum* choice = enum_parameter(parameters, name)) return *choice;
-  if (const float* real = real_parameter(parameters, name)) return *real;
-  if (const GLint* level = level_parameter(parameters, name)) return *level;
-  if (name == GL_TEXTURE_BORDER_COLOR) return as_color(parameters.border_color);
-  if (name == GL_TEXTURE_PRIORITY) return as_color(parameters.priority);
+void set_parameter(Context& c, GLenum target, GLenum name, const Numbers& numbers,
+                   BorderNumbers border) {
+  TextureObject& texture = texture_with(c, target, name);
+  TextureParameters& parameters = texture.parameters;
+  if (set_sampling(c, texture, name, numbers, border)) return;
+  if (is_one_of(name, GL_TEXTURE_BASE_LEVEL, GL_TEXTURE_MAX_LEVEL)) {
+    const bool is_base = name == GL_TEXTURE_BASE_LEVEL;
+    require(numbers.integer() >= 0, GL_INVALID_VALUE, "the level is negative");
+    require(texture.target.has_mips() || !is_base || numbers.integer() == 0, GL_INVALID_OPERATION,
+            "the texture has only level 0");
+    (is_base ? parameters.base_level : parameters.max_level) = numbers.integer();
+  } else if (name >= GL_TEXTURE_SWIZZLE_R && name <= GL_TEXTURE_SWIZZLE_A) {
+    parameters.swizzle[name - GL_TEXTURE_SWIZZLE_R] = checked_swizzle(numbers.name());
+  } else if (name == GL_TEXTURE_SWIZZLE_RGBA) {
+    parameters.swizzle = {checked_swizzle(numbers.name(0)), checked_swizzle(numbers.name(1)),
+                          checked_swizzle(numbers.name(2)), checked_swizzle(numbers.name(3))};
+  } else if (name == GL_DEPTH_TEXTURE_MODE) {
+    require_enum(is_one_of(numbers.name(), GL_LUMINANCE, GL_INTENSITY, GL_ALPHA, GL_RED),
+                 numbers.name());
+    parameters.depth_mode = numbers.name();
+  } else if (name == GL_TEXTURE_PRIORITY) {
+    parameters.priority = clamp_unit(numbers.real());
+  } else {
+    require_enum(name == GL_GENERATE_MIPMAP, name);
+    parameters.generates_mips = numbers[0] != 0;
+  }
+}
+
+Values parameter(Context& c, GLenum target, GLenum name, BorderNumbers border) {
+  const TextureObject& texture = texture_with(c, target, name);
+  const TextureParameters& parameters = texture.parameters;
+  if (std::optional<Values> values = parameters.sampler.get(name, border)) return *values;
+  if (const GLenum i = name - GL_TEXTURE_SWIZZLE_R; i < 4) return parameters.swizzle[i];
   if (name == GL_TEXTURE_SWIZZLE_RGBA) return parameters.swizzle;
+  if (name == GL_TEXTURE_BASE_LEVEL) return parameters.base_level;
+  if (name == GL_TEXTURE_MAX_LEVEL) return parameters.max_level;
+  if (name == GL_DEPTH_TEXTURE_MODE) return parameters.depth_mode;
+  if (name == GL_TEXTURE_PRIORITY) return as_color(parameters.priority);
   if (name == GL_GENERATE_MIPMAP) return parameters.generates_mips;
+  if (name == GL_TEXTURE_IMMUTABLE_FORMAT) return texture.immutable_levels > 0;
+  if (name == GL_TEXTURE_IMMUTABLE_LEVELS) return texture.immutable_levels;
   require_enum(name == GL_TEXTURE_RESIDENT, name);
   return true;
 }
@@ -124,7 +105,7 @@ Values image_parameter(const TextureImage* image, bool is_proxy, GLenum name) {
     if (name == query.type) return bits != 0 ? image->format.precision.type : GL_NONE;
   }
   const Extent size = image != nullptr ? image->whole() : Extent{0, 0, 0};
-  const bool is_compressed = image != nullptr && image->format.blocks;
+  const Codec* codec = image != nullptr ? image->format.blocks : nullptr;
   switch (name) {
     case GL_TEXTURE_WIDTH:
       return size.width;
@@ -136,11 +117,19 @@ Values image_parameter(const TextureImage* image, bool is_proxy, GLenum name) {
       return image != nullptr ? image->border.x : 0;
     case GL_TEXTURE_INTERNAL_FORMAT:
       return image != nullptr ? image->format_name : (is_proxy ? 0 : GL_RGBA);
+    case GL_TEXTURE_SHARED_SIZE:
+      return image != nullptr && image->format.name == GL_RGB9_E5 ? 5 : 0;
+    case GL_TEXTURE_SAMPLES:
+      return image != nullptr && image->target.storage == TextureStorage::samples
+                 ? multisample_count
+                 : 0;
+    case GL_TEXTURE_FIXED_SAMPLE_LOCATIONS:
+      return image == nullptr || image->fixed_sample_locations;
     case GL_TEXTURE_COMPRESSED:
-      return is_compressed;
+      return codec != nullptr;
     case GL_TEXTURE_COMPRESSED_IMAGE_SIZE:
-      require(is_compressed && !is_proxy, GL_INVALID_OPERATION, "the image is not compressed");
-      return level_bytes(*image->format.blocks, size.plane());
+      require(codec != nullptr && !is_proxy, GL_INVALID_OPERATION, "the image is not compressed");
+      return codec->bytes(size.plane()) * size.depth;
     default:
       bad_enum(name);
   }
@@ -149,46 +138,36 @@ Values image_parameter(const TextureImage* image, bool is_proxy, GLenum name) {
 }  // namespace
 
 void glTexParameter(Context& c, GLenum target, GLenum pname, const Numbers& params) {
-  TextureObject& texture = active_texture(c, target);
-  TextureParameters& parameters = texture.parameters;
-  require_enum(c.has_enum(pname), pname);
-  params.require_enough_for(pname);
-  if (GLenum* choice = enum_parameter(parameters, pname)) {
-    *choice = checked(c, texture.target, pname, params.name());
-  } else if (float* real = real_parameter(parameters, pname)) {
-    const bool is_anisotropy = pname == GL_TEXTURE_MAX_ANISOTROPY;
-    require(!is_anisotropy || params.real() >= 1, GL_INVALID_VALUE, "the anisotropy is under 1");
-    *real = is_anisotropy ? std::min(params.real(), max_anisotropy) : params.real();
-  } else if (GLint* level = level_parameter(parameters, pname)) {
-    require(params.integer() >= 0, GL_INVALID_VALUE, "the level is negative");
-    require(texture.target.has_mips || pname == GL_TEXTURE_MAX_LEVEL || params.integer() == 0,
-            GL_INVALID_OPERATION, "the texture has only level 0");
-    *level = params.integer();
-  } else if (pname == GL_TEXTURE_SWIZZLE_RGBA) {
-    std::array<GLenum, 4> swizzle{};
-    for (int i = 0; i < 4; ++i) swizzle[i] = checked(c, texture.target, pname, params.name(i));
-    parameters.swizzle = swizzle;
-  } else if (pname == GL_TEXTURE_BORDER_COLOR) {
-    parameters.border_color = params.normalized_vec4();
-  } else if (pname == GL_TEXTURE_PRIORITY) {
-    parameters.priority = clamp_unit(params.real());
-  } else {
-    require_enum(pname == GL_GENERATE_MIPMAP, pname);
-    parameters.generates_mips = params[0] != 0;
-  }
+  set_parameter(c, target, pname, params, BorderNumbers::normalized);
+}
+
+void glTexParameterI(Context& c, GLenum target, GLenum pname, const Numbers& params) {
+  set_parameter(c, target, pname, params, BorderNumbers::as_they_are);
 }
 
 void glGetTexParameter(Context& c, GLenum target, GLenum pname, const Results& params) {
-  TextureObject& texture = active_texture(c, target);
-  require_enum(c.has_enum(pname), pname);
-  params.set(parameter(texture.parameters, pname));
+  params.set(parameter(c, target, pname, BorderNumbers::normalized));
+}
+
+void glGetTexParameterI(Context& c, GLenum target, GLenum pname, const Results& params) {
+  params.set(parameter(c, target, pname, BorderNumbers::as_they_are));
 }
 
 void glGetTexLevelParameter(Context& c, GLenum target, GLint level, GLenum pname,
                             const Results& params) {
   const ImageTarget named = find_image_target(c, target);
   require_level(*named.target, level);
-  params.set(image_parameter(texture_of(c, named).image(named.face, level), named.is_proxy, pname));
+  const TextureObject& texture = texture_of(c, named);
+  const BufferTexels& texels = texture.buffer_texels;
+  if (pname == GL_TEXTURE_BUFFER_DATA_STORE_BINDING && c.has_enum(pname)) {
+    params.set(texels.buffer ? texels.buffer->name : 0);
+  } else if (texels.buffer) {
+    const TextureImage row(texture.target, texels.format->name, *texels.format,
+                           {texels.count(), 1});
+    params.set(image_parameter(&row, false, pname));
+  } else {
+    params.set(image_parameter(texture.image(named.face, level), named.is_proxy, pname));
+  }
 }
 
 }  // namespace touchstone::gl

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
+#include <map>
 
-#include "gl/context/context.hpp"
-#include "gl/context/numbers.hpp"
+#include "gl/context/chapter.hpp"
 #include "gl/draw/draw.hpp"
 #include "gl/pixels/painting.hpp"
 #include "gl/textures/texture.hpp"
@@ -12,20 +13,46 @@
 namespace touchstone::gl {
 namespace {
 
-// What textures that are not complete give, for each shape: as colors, and as depths.
-struct BlankTextures {
-  std::array<std::array<TextureRef, 2>, texture_targets.size()> textures;
+struct CubeFiltering {
+  bool seamless = false;
 };
 
-const TextureRef& blank_texture(Context& c, const TextureTarget& target, bool shadow) {
-  TextureRef& blank = c.state<BlankTextures>().textures[&target - texture_targets.data()][shadow];
-  if (blank) return blank;
-  const TexelFormat format = shadow ? TexelFormat::depth32f : TexelFormat::rgba8;
-  blank = TexelBlock(format, {1, 1}, {0, 0, 0, 1}).picture();
-  if (target.shape != TextureShape::plane) {
-    blank = Texture::stack(target.shape, {std::vector(target.faces(), blank)});
+const Chapter sampling_chapter{{
+    .flags = {flag<&CubeFiltering::seamless>(GL_TEXTURE_CUBE_MAP_SEAMLESS)},
+}};
+
+// What textures that are not complete give, by target and format.
+struct BlankTextures {
+  std::map<std::pair<GLenum, TexelFormat>, TextureRef> textures;
+};
+
+// A format that the request's sampler can read.
+TexelFormat format_for(const TextureRequest& request) {
+  if (request.shadow) return TexelFormat::depth32f;
+  if (request.numbers == GL_FLOAT) return TexelFormat::rgba8;
+  return request.numbers == GL_INT ? TexelFormat::rgba32i : TexelFormat::rgba32u;
+}
+
+bool suits(const TextureRequest& request, TexelFormat format) {
+  return format_for(request) == TexelFormat::rgba8 ? !is_integer(format)
+                                                   : format == format_for(request);
+}
+
+UnitTexture blank_texture(Context& c, const TextureTarget& target, const TextureRequest& request) {
+  const TexelFormat format = format_for(request);
+  TextureRef& blank = c.state<BlankTextures>().textures[{target.name, format}];
+  if (!blank) {
+    const TextureRef texel = target.storage == TextureStorage::samples
+                                 ? Texture::target({1, 1}, format, multisample_count)
+                                 : TexelBlock(format, {1, 1}, Pixel{}).picture();
+    blank = target.shape == TextureShape::plane
+                ? texel
+                : Texture::stack(target.shape, {std::vector(target.faces(), texel)});
   }
-  return blank;
+  return {.sampled = {blank,
+                      {.compare = Compare::never,
+                       .swizzle = {Swizzle::zero, Swizzle::zero, Swizzle::zero, Swizzle::one}}},
+          .padding = 1};
 }
 
 bool draws_to(const RenderPass& pass, const TextureRef& part) {
@@ -34,9 +61,9 @@ bool draws_to(const RenderPass& pass, const TextureRef& part) {
 }
 
 TextureRef sampled_part(Layer& layer, ShaderStage stage, const RenderPass& pass) {
-  if (stage == ShaderStage::vertex) return layer.picture();
-  const TextureRef& part = layer.texture();
-  return draws_to(pass, part) ? snapshot(part, layer.whole()) : part;
+  if (stage == ShaderStage::vertex && layer.samples() == 1) return layer.picture();
+  const TextureRef& part = layer.samples() > 1 ? layer.target() : layer.texture();
+  return draws_to(pass, part) ? snapshot(part, layer.whole(), layer.samples()) : part;
 }
 
 // The library's texture for some levels of a complete one.
@@ -69,7 +96,7 @@ float kept_within(float value, float least, float most) {
   return std::isnan(value) ? 0 : std::clamp(value, least, most);
 }
 
-Filter filter_of(const TextureParameters& parameters, float unit_bias) {
+Filter filter_of(const SamplerParameters& parameters, float unit_bias) {
   const GLenum minify = parameters.min_filter;
   const auto linear_if = [](bool is) { return is ? TexelFilter::linear : TexelFilter::nearest; };
   Filter filter{
@@ -85,33 +112,39 @@ Filter filter_of(const TextureParameters& parameters, float unit_bias) {
   return filter;
 }
 
-void set_addresses(const TextureObject& texture, UnitTexture& unit) {
+void set_addresses(const TextureTarget& target, const SamplerParameters& parameters,
+                   UnitTexture& unit) {
   Sampling& sampling = unit.sampled.sampling;
   const bool mixes = sampling.filter.minify == TexelFilter::linear ||
                      sampling.filter.magnify == TexelFilter::linear;
   const std::array axes{&sampling.address.u, &sampling.address.v, &sampling.address_w};
-  for (int i = 0; i < texture.target.dimensions; ++i) {
-    const GLenum wrap = texture.parameters.wraps[i];
+  for (int i = 0; i < target.axes(); ++i) {
+    const GLenum wrap = parameters.wraps[i];
     const bool half_border = wrap == GL_CLAMP && mixes;
     *axes[i] = wrap == GL_CLAMP_TO_BORDER || half_border ? Address::border : Address::clamp;
     if (wrap == GL_REPEAT) *axes[i] = Address::wrap;
     if (wrap == GL_MIRRORED_REPEAT) *axes[i] = Address::mirror;
-    unit.clamps[i] = half_border && texture.target.shape != TextureShape::cube;
+    unit.clamps[i] = half_border && target.shape != TextureShape::cube;
   }
 }
 
 // An image's own border is sampled as one color: that of its first texel beside the image.
-Vec4 border_color(const TextureParameters& parameters, TextureImage& base) {
-  Vec4 color = parameters.border_color;
+Vec4 border_color(const SamplerParameters& parameters, TextureImage& base) {
+  Pixel color = parameters.border_color;
   if (!base.bordered.empty()) {
-    Pixel texel{};
     const TexelRows rows = base.bordered[base.border.z].read({0, base.border.y, 1, 1});
-    decode_texels(rows.format, rows.first, {&texel, 1});
-    std::ranges::transform(texel, color.begin(), [](double x) { return static_cast<float>(x); });
+    decode_texels(rows.format, rows.first, {&color, 1});
   }
-  if (!is_float(base.format.texels()))
-    std::ranges::transform(color, color.begin(), clamp_unit<float>);
-  return color;
+  const GLenum type = base.format.precision.type;
+  const float most = is_one_of(type, GL_UNSIGNED_NORMALIZED, GL_SIGNED_NORMALIZED)
+                         ? 1
+                         : std::numeric_limits<float>::max();
+  Vec4 border{};
+  std::ranges::transform(color, border.begin(), [&](double channel) {
+    return kept_within(static_cast<float>(channel), type == GL_UNSIGNED_NORMALIZED ? 0 : -most,
+                       most);
+  });
+  return border;
 }
 
 Swizzles chosen_swizzles(const TextureParameters& parameters) {
@@ -131,37 +164,74 @@ bool fits_fixed_stages(const UnitTexture& unit, const TextureObject& texture,
          unit.sampled.sampling.anisotropy == 1 && chosen_swizzles(texture.parameters) == unswizzled;
 }
 
+// Integers cannot be mixed, nor in ES 3.0 depths that are not compared.
+bool allows_filter(const Context& c, const TextureImage& base, const SamplerParameters& sampler) {
+  const bool mixes = sampler.mag_filter != GL_NEAREST ||
+                     !is_one_of(sampler.min_filter, GL_NEAREST, GL_NEAREST_MIPMAP_NEAREST);
+  const bool is_es_depth = c.api == Api::es30 && has_depth(base.format.kind()) &&
+                           base.format_name == base.format.name && sampler.compare_mode == GL_NONE;
+  return !mixes || !(is_integer(base.format.texels()) || is_es_depth);
+}
+
+// The format whose channels a shader sees.
+const BaseFormat& seen_format(const Context& c, const TextureObject& texture,
+                              const TextureImage& base) {
+  if (!has_depth(base.format.kind())) return base.format.base;
+  const bool has_mode = c.is_legacy() || c.api == Api::es20 || base.format_name != base.format.name;
+  return base_format(has_mode ? texture.parameters.depth_mode : GL_RED);
+}
+
+UnitTexture buffer_texture(Context& c, TextureObject& texture, const TextureRequest& request) {
+  BufferTexels& texels = texture.buffer_texels;
+  if (texels.count() == 0 || !suits(request, texels.format->texels())) {
+    return blank_texture(c, texture.target, request);
+  }
+  const TextureRef& picture = texels.texels(c);
+  return {.sampled = {picture},
+          .complete = true,
+          .padding = static_cast<int>(picture->size().area()) - texels.count()};
+}
+
+const SamplerParameters& sampler_of(Context& c, const TextureObject& texture, int unit) {
+  static constexpr SamplerParameters unfiltered{.min_filter = GL_NEAREST, .mag_filter = GL_NEAREST};
+  if (!texture.target.is_ordinary()) return unfiltered;
+  const SamplerParameters* object = bound_sampler(c, unit);
+  return object != nullptr ? *object : texture.parameters.sampler;
+}
+
 }  // namespace
 
 UnitTexture unit_texture(Context& c, const TextureRequest& request, const RenderPass& pass) {
-  const TextureTarget& target = texture_target(c, request.target);
+  const TextureTarget& target =
+      *std::ranges::find(texture_targets, request.target, &TextureTarget::name);
   TextureObject& texture = bound_texture(c, target, request.unit);
-  const TextureParameters& parameters = texture.parameters;
-  const Filter filter = filter_of(parameters, request.level_bias);
-  const int first = parameters.base_level;
+  if (target.storage == TextureStorage::buffer) return buffer_texture(c, texture, request);
+  const SamplerParameters& sampler = sampler_of(c, texture, request.unit);
+  const Filter filter = filter_of(sampler, request.level_bias);
+  const int first = texture.base_level();
   TextureImage* base = texture.image(0, first);
-  const int last = base != nullptr && filter.mip != MipFilter::none ? texture.last_level() : first;
-  const bool holds_depths = base != nullptr && has_depth(base->format.kind());
-  if (!texture.has_chain(first, last) || (request.shadow && !holds_depths)) {
-    return {{blank_texture(c, target, request.shadow),
-             {.compare = Compare::never,
-              .swizzle = {Swizzle::zero, Swizzle::zero, Swizzle::zero, Swizzle::one}}}};
+  const bool uses_mips = base != nullptr && target.has_mips() && filter.mip != MipFilter::none;
+  const int last = uses_mips ? texture.last_level() : first;
+  if (!texture.has_chain(first, last) || !suits(request, base->format.texels()) ||
+      !allows_filter(c, *base, sampler)) {
+    return blank_texture(c, target, request);
   }
 
-  const BaseFormat& format = holds_depths ? base_format(parameters.depth_mode) : base->format.base;
+  const bool holds_depths = has_depth(base->format.kind());
+  const BaseFormat& format = seen_format(c, texture, *base);
   const Swizzles channels =
       holds_depths ? then(base_format(GL_INTENSITY).stored, format.sampled) : format.sampled;
   UnitTexture unit{.sampled = {sampled_levels(texture, first, last, request.stage, pass),
                                {.filter = filter,
-                                .border = border_color(parameters, *base),
-                                .compare = comparison(parameters.compare_function),
-                                .anisotropy = static_cast<int>(parameters.anisotropy),
-                                .seamless = false,
-                                .swizzle = then(channels, chosen_swizzles(parameters))}},
+                                .border = border_color(sampler, *base),
+                                .compare = comparison(sampler.compare_function),
+                                .anisotropy = static_cast<int>(sampler.anisotropy),
+                                .seamless = c.api == Api::es30 || c.state<CubeFiltering>().seamless,
+                                .swizzle = then(channels, chosen_swizzles(texture.parameters))}},
                    .complete = true,
                    .base_format = format.name,
-                   .compares = holds_depths && parameters.compare_mode != GL_NONE};
-  set_addresses(texture, unit);
+                   .compares = holds_depths && sampler.compare_mode != GL_NONE};
+  set_addresses(target, sampler, unit);
   if (fits_fixed_stages(unit, texture, *base)) {
     unit.fixed_stage_border = to_rgba8(swizzled(unit.sampled.sampling.border, format.stored));
   }

@@ -9,6 +9,9 @@
 
 namespace touchstone::gl {
 
+/// A buffer texture is rows of this many texels, or one shorter row.
+inline constexpr int buffer_texture_width = 4096;
+
 /// A texture of one dimension is a single row that wraps in v, and a rectangle takes coordinates
 /// from 0 to 1 like any other.
 struct UnitTexture {
@@ -24,6 +27,8 @@ struct UnitTexture {
   /// Set if the fixed stages can sample it, to their border color. Their texel is not swizzled, and
   /// is what GL_MODULATE multiplies by: 1 in each channel that the format lacks.
   std::optional<Rgba8> fixed_stage_border{};
+  /// The texels at the end of a buffer texture's last row that are not the buffer's.
+  int padding = 0;
 };
 
 struct TextureRequest {
@@ -33,6 +38,9 @@ struct TextureRequest {
   bool shadow = false;
   ShaderStage stage = ShaderStage::fragment;  ///< The vertex stage gets only pictures.
   float level_bias = 0;                       ///< The unit's, which is added to the texture's.
+  /// What the sampler gives: GL_FLOAT, GL_INT or GL_UNSIGNED_INT. A texture of another kind counts
+  /// as not complete.
+  GLenum numbers = GL_FLOAT;
 };
 
 /// Where the draw's `pass` draws to the texture, it samples a copy. So this may add commands.

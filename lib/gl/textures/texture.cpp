@@ -1,11 +1,10 @@
 #include "gl/textures/texture.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <numeric>
 
-#include "core/box.hpp"
-#include "image/blocks/blocks.hpp"
+#include "core/mips.hpp"
+#include "gl/pixels/codecs.hpp"
 
 namespace touchstone::gl {
 namespace {
@@ -18,21 +17,47 @@ std::vector<int> counting(int first, int end) {
 
 }  // namespace
 
-TextureImage::TextureImage(GLenum given_name, const InternalFormat& internal, Extent whole,
-                           int border_width, int dimensions)
-    : format_name(given_name),
+Extent TextureTarget::layered(Extent size) const {
+  return name == GL_TEXTURE_1D_ARRAY ? Extent{size.width, size.depth, size.height} : size;
+}
+
+Extent TextureTarget::next_level(Extent size) const {
+  const auto [width, height] = halved(size.plane());
+  return {width, height, shape == TextureShape::volume ? std::max(size.depth / 2, 1) : size.depth};
+}
+
+TextureImage::TextureImage(const TextureTarget& kind, GLenum given_name,
+                           const InternalFormat& internal, Extent given_size, int border_width)
+    : target(kind),
+      format_name(given_name),
       format(internal),
-      border{border_width, dimensions > 1 ? border_width : 0, dimensions > 2 ? border_width : 0},
-      size{whole.width - 2 * border.x, whole.height - 2 * border.y, whole.depth - 2 * border.z},
-      layers(size.depth, Layer(format, size.plane())),
-      bordered(border_width > 0 ? whole.depth : 0, Layer(format, whole.plane())) {}
+      border{border_width, kind.axes() > 1 ? border_width : 0, kind.axes() > 2 ? border_width : 0} {
+  const Extent all = target.layered(given_size);
+  size = {all.width - 2 * border.x, all.height - 2 * border.y, all.depth - 2 * border.z};
+  const int samples = target.storage == TextureStorage::samples ? multisample_count : 1;
+  layers.assign(size.depth, Layer(format, size.plane(), samples));
+  if (border_width > 0) bordered.assign(all.depth, Layer(format, all.plane()));
+}
+
+Extent TextureImage::whole() const {
+  return target.layered(
+      {size.width + 2 * border.x, size.height + 2 * border.y, size.depth + 2 * border.z});
+}
 
 void TextureImage::write(const PixelSource& pixels, TexelOffset to) {
-  if (format.blocks) {
-    const TexelBlock texels = to_texels(pixels, format.texels(), format.base.stored);
-    write_blocks(encode_s3tc(*format.blocks, texels.image()).span(), pixels.size, {to.x, to.y});
-    return;
+  if (format.blocks != nullptr) {
+    write_blocks(format.blocks->encode(pixels).span(), pixels.size, to);
+  } else if (target.name == GL_TEXTURE_1D_ARRAY) {
+    const std::vector<int> columns = counting(0, pixels.size.width);
+    for (int y = 0; y < pixels.size.height; ++y) {
+      write_layer(selected(pixels, columns, {y}), {to.x, 0, to.y + y});
+    }
+  } else {
+    write_layer(pixels, to);
   }
+}
+
+void TextureImage::write_layer(const PixelSource& pixels, TexelOffset to) {
   if (bordered.empty()) {
     layers[to.z].write(pixels, {to.x, to.y});
     return;
@@ -46,19 +71,30 @@ void TextureImage::write(const PixelSource& pixels, TexelOffset to) {
                      {within.left, within.top});
 }
 
-void TextureImage::write_blocks(std::span<const std::uint8_t> bytes, Size part, PixelPosition to) {
-  const BlockFormat kind = *format.blocks;
-  const std::size_t stride = level_bytes(kind, {size.width, 1});
-  const std::size_t length = level_bytes(kind, {part.width, 1});
-  blocks.resize(level_bytes(kind, size.plane()));
-  const std::size_t first = level_bytes(kind, {size.width, to.y}) + level_bytes(kind, {to.x, 1});
+std::span<std::uint8_t> TextureImage::blocks() {
+  blocks_.resize(format.blocks->bytes(size.plane()) * size.depth);
+  return blocks_;
+}
+
+void TextureImage::write_blocks(std::span<const std::uint8_t> bytes, Size part, TexelOffset to) {
+  const Codec& codec = *format.blocks;
+  const std::size_t stride = codec.bytes({size.width, 1});
+  const std::size_t length = codec.bytes({part.width, 1});
+  std::uint8_t* first = blocks().data() + to.z * codec.bytes(size.plane()) +
+                        codec.bytes({size.width, to.y}) + codec.bytes({to.x, 1});
   for (std::size_t row = 0; row * length < bytes.size(); ++row) {
-    std::ranges::copy(bytes.subspan(row * length, length), &blocks[first + row * stride]);
+    std::ranges::copy(bytes.subspan(row * length, length), first + row * stride);
   }
-  layers[0].write(TexelBlock(format.texels(), decode_blocks(kind, part, bytes)), to);
+  write_layer(codec.decode(part, bytes), to);
 }
 
 PixelSource TextureImage::read(int z, PixelKind kind) {
+  if (target.name != GL_TEXTURE_1D_ARRAY) return read_layer(z, kind);
+  return {kind, whole().plane(),
+          [this, kind](int y, std::span<Pixel> row) { read_layer(y, kind).read(0, row); }};
+}
+
+PixelSource TextureImage::read_layer(int z, PixelKind kind) {
   const int inner_z = z - border.z;
   if (!bordered.empty() && !size.empty() && inner_z >= 0 && inner_z < size.depth) {
     Layer& inner = layers[inner_z];  // It may have been drawn to.
@@ -69,9 +105,9 @@ PixelSource TextureImage::read(int z, PixelKind kind) {
 }
 
 TextureObject::TextureObject(const TextureTarget& kind) : target(kind) {
-  if (target.has_mips) return;
-  parameters.min_filter = GL_LINEAR;
-  parameters.wraps.fill(GL_CLAMP_TO_EDGE);
+  if (target.storage != TextureStorage::one_level) return;
+  parameters.sampler.min_filter = GL_LINEAR;
+  parameters.sampler.wraps.fill(GL_CLAMP_TO_EDGE);
 }
 
 TextureImage* TextureObject::image(int face, int level) const {
@@ -86,18 +122,25 @@ void TextureObject::set_image(int face, int level, std::unique_ptr<TextureImage>
   stack = nullptr;
 }
 
+int TextureObject::base_level() const {
+  if (immutable_levels == 0) return parameters.base_level;
+  return std::min(parameters.base_level, immutable_levels - 1);
+}
+
 int TextureObject::last_level(int face) const {
-  const Extent size = image(face, parameters.base_level)->size;
-  const auto longest = static_cast<unsigned>(std::max({size.width, size.height, size.depth}));
-  return std::min(parameters.base_level + static_cast<int>(std::bit_width(longest)) - 1,
-                  parameters.max_level);
+  const int first = base_level();
+  const Extent size = image(face, first)->size;
+  const int depth = target.shape == TextureShape::volume ? size.depth : 0;
+  const int count = full_level_count({size.width, std::max(size.height, depth)});
+  if (immutable_levels > 0) return std::clamp(parameters.max_level, first, immutable_levels - 1);
+  return std::min(first + count - 1, parameters.max_level);
 }
 
 bool TextureObject::has_chain(int first, int last) const {
   const TextureImage* base = image(0, first);
   if (base == nullptr || base->size.empty() || last < first) return false;
   Extent size = base->size;
-  for (int level = first; level <= last; ++level, size = next_level(size)) {
+  for (int level = first; level <= last; ++level, size = target.next_level(size)) {
     for (int face = 0; face < target.faces(); ++face) {
       const TextureImage* part = image(face, level);
       if (part == nullptr || part->size != size || part->border.x != base->border.x ||
@@ -108,10 +151,6 @@ bool TextureObject::has_chain(int first, int last) const {
     }
   }
   return true;
-}
-
-Extent next_level(Extent size) {
-  return {std::max(size.width / 2, 1), std::max(size.height / 2, 1), std::max(size.depth / 2, 1)};
 }
 
 }  // namespace touchstone::gl

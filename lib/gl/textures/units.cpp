@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "core/mips.hpp"
+#include "gl/context/binding.hpp"
 #include "gl/context/chapter.hpp"
 #include "gl/framebuffers/framebuffer.hpp"
 #include "gl/textures/texture.hpp"
@@ -65,12 +66,16 @@ const Chapter units_chapter{{
                {GL_TEXTURE_BINDING_3D, binding<GL_TEXTURE_3D>},
                {GL_TEXTURE_BINDING_CUBE_MAP, binding<GL_TEXTURE_CUBE_MAP>},
                {GL_TEXTURE_BINDING_RECTANGLE, binding<GL_TEXTURE_RECTANGLE>},
+               {GL_TEXTURE_BINDING_1D_ARRAY, binding<GL_TEXTURE_1D_ARRAY>},
+               {GL_TEXTURE_BINDING_2D_ARRAY, binding<GL_TEXTURE_2D_ARRAY>},
+               {GL_TEXTURE_BINDING_2D_MULTISAMPLE, binding<GL_TEXTURE_2D_MULTISAMPLE>},
+               {GL_TEXTURE_BINDING_2D_MULTISAMPLE_ARRAY, binding<GL_TEXTURE_2D_MULTISAMPLE_ARRAY>},
+               {GL_TEXTURE_BINDING_BUFFER, binding<GL_TEXTURE_BUFFER>},
                constant<max_side>(GL_MAX_TEXTURE_SIZE),
                constant<max_layers>(GL_MAX_3D_TEXTURE_SIZE),
                constant<max_side>(GL_MAX_CUBE_MAP_TEXTURE_SIZE),
                constant<max_side>(GL_MAX_RECTANGLE_TEXTURE_SIZE),
-               {GL_MAX_TEXTURE_LOD_BIAS, [](Context&) { return Values(max_level_bias); }},
-               {GL_MAX_TEXTURE_MAX_ANISOTROPY, [](Context&) { return Values(max_anisotropy); }}},
+               constant<max_layers>(GL_MAX_ARRAY_TEXTURE_LAYERS)},
     .groups = {{GL_TEXTURE_BIT, save_units}},
     .objects = {{GL_TEXTURE,
                  [](Context& c, GLuint name) -> Object* {
@@ -96,7 +101,7 @@ ImageTarget find_image_target(const Context& c, GLenum name) {
   if (const GLenum face = name - GL_TEXTURE_CUBE_MAP_POSITIVE_X; face < cube_faces) {
     return {&texture_target(c, GL_TEXTURE_CUBE_MAP), static_cast<int>(face)};
   }
-  require_enum(name != GL_TEXTURE_CUBE_MAP && c.has_enum(name), name);
+  require_enum(!is_one_of(name, GL_NONE, GL_TEXTURE_CUBE_MAP) && c.has_enum(name), name);
   const auto* proxied = std::ranges::find(texture_targets, name, &TextureTarget::proxy);
   if (proxied != texture_targets.end()) return {.target = proxied, .is_proxy = true};
   return {&texture_target(c, name)};
@@ -108,7 +113,7 @@ TextureObject& texture_of(Context& c, const ImageTarget& target) {
 }
 
 void require_level(const TextureTarget& target, GLint level) {
-  const int count = target.has_mips ? full_level_count({target.max_side, 1}) : 1;
+  const int count = target.has_mips() ? full_level_count({target.longest_side(), 1}) : 1;
   require(level >= 0 && level < count, GL_INVALID_VALUE, "the level is out of range");
 }
 
@@ -139,7 +144,7 @@ GLboolean glIsTexture(Context& c, GLuint texture) {
 void glBindTexture(Context& c, GLenum target, GLuint texture) {
   const TextureTarget& kind = texture_target(c, target);
   std::shared_ptr<TextureObject> chosen;
-  if (texture != 0) chosen = c.shared<Textures>().obtain(texture, kind);
+  if (texture != 0) chosen = object_to_bind<TextureObject>(c, texture, kind);
   require(!chosen || &chosen->target == &kind, GL_INVALID_OPERATION,
           "the texture has another target");
   c.state<TextureUnits>().bound[c.active_texture][index_of(kind)] = std::move(chosen);
