@@ -150,7 +150,9 @@ TargetWrites target_writes(Context& c, const DrawSurface& surface, std::size_t t
   const ColorState& color = c.state<ColorState>();
   const auto [r, g, b, a] = color.masked[target];
   const ColorMask& has = surface.channels[target];
-  return {{has.r && !r, has.g && !g, has.b && !b, has.a && !a}, color.blend[target]};
+  return {{has.r && !r, has.g && !g, has.b && !b, has.a && !a},
+          color.blend[target],
+          target == 0 && surface.alpha_is_red};
 }
 
 void set_writes(Context& c, const TargetWrites& writes, State& state) {
@@ -163,7 +165,12 @@ void set_writes(Context& c, const TargetWrites& writes, State& state) {
     return;
   }
   if (!writes.blends) return;
-  state.blend = blend_of(color.source_rgb, color.destination_rgb, color.equation_rgb);
+  const auto held = [&](GLenum factor) {
+    const bool moves =
+        writes.alpha_is_red && is_one_of(factor, GL_DST_ALPHA, GL_ONE_MINUS_DST_ALPHA);
+    return moves ? factor - GL_DST_ALPHA + GL_DST_COLOR : factor;
+  };
+  state.blend = blend_of(held(color.source_rgb), held(color.destination_rgb), color.equation_rgb);
   const Blend alpha = blend_of(color.source_alpha, color.destination_alpha, color.equation_alpha);
   if (alpha != state.blend && writes.mask.a) state.blend_alpha = alpha;
   const auto [r, g, b, a] = color.constant;

@@ -13,6 +13,7 @@ ClipSpace clip_space(const DrawSurface& surface, const std::array<GLint, 4>& vie
 struct TargetWrites {
   ColorMask mask{};
   bool blends = false;
+  bool alpha_is_red = false;
 
   friend bool operator==(const TargetWrites&, const TargetWrites&) = default;
 };

@@ -2,6 +2,7 @@
 #include "gl/context/chapter.hpp"
 #include "gl/fixed/coloring.hpp"
 #include "gl/framebuffers/framebuffer.hpp"
+#include "gl/window/session.hpp"
 
 namespace touchstone::gl {
 namespace {
@@ -41,6 +42,14 @@ PixelSource finished(Context& c, PixelSource colors, const Layer& buffer,
   });
 }
 
+// A program that never swaps has the last color buffer that it read as its picture.
+void offer_as_picture(Context& c, const FramebufferView& view) {
+  Layer picture(internal_format(GL_RGBA8), view.size);
+  const Edges whole = edges_of(picture.whole());
+  copy_colors(c, *view.colors[0], picture, {whole, whole, clip_box(view.size)}, Srgb::as_stored);
+  note_read_back(picture.target(), view.window != nullptr);
+}
+
 }  // namespace
 
 void glReadPixels(Context& c, GLint x, GLint y, GLsizei width, GLsizei height, GLenum format,
@@ -61,6 +70,7 @@ void glReadPixels(Context& c, GLint x, GLint y, GLsizei width, GLsizei height, G
   if (kind == PixelKind::color)
     source = finished(c, std::move(source), *view.colors[0], client.format());
   pack(source, client.part({box.left - x, box.top - y, box.width(), box.height()}));
+  if (kind == PixelKind::color && wants_read_backs()) offer_as_picture(c, view);
 }
 
 }  // namespace touchstone::gl
