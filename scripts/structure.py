@@ -24,7 +24,7 @@ MAY_INCLUDE: dict[str, tuple[str, ...]] = {
     "looks": ("program/", "compiler/", "image/cache_file.hpp"),
     "software": ("program/",),
     "bounds": ("program/", "software/"),
-    "vulkan": ("program/", "compiler/", "image/", "geometry/polygon_clipper.hpp"),
+    "vulkan": ("program/", "image/", "geometry/polygon_clipper.hpp"),
     "launch": (),
     "scene": ("geometry/",),
     "model": ("geometry/", "scene/"),

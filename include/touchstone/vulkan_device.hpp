@@ -37,7 +37,7 @@ struct VulkanOptions {
 
 /// What one frame cost.
 struct VulkanStatistics {
-  double prepare_ms = 0;     ///< On the CPU: snapping triangles, staging and recording commands.
+  double prepare_ms = 0;     ///< On the CPU: the look, triangles, staging and recording commands.
   double upload_ms = 0;      ///< On the GPU: copying vertices and new textures.
   double draw_ms = 0;        ///< On the GPU: every pass.
   double read_back_ms = 0;   ///< The GPU's copy of the picture, and the CPU's into the Rendering.
@@ -45,19 +45,18 @@ struct VulkanStatistics {
   std::size_t textures = 0;  ///< Held on the GPU after the frame.
   std::size_t texture_arrays = 0;  ///< That they lie in.
   std::size_t pipelines = 0;       ///< Held after the frame.
-  int samples = 1;                 ///< For each pixel of the scene.
+  int samples = 1;                 ///< The most of any pass.
 };
 
-/// Draws every look: a frame's FrameEnhancements say which. Running out of memory throws Error and
-/// leaves the device usable, as does a state that the GPU lacks; once the GPU is lost, every frame
-/// throws Error.
+/// Running out of memory throws Error and leaves the device usable, as does a state that the GPU
+/// lacks; once the GPU is lost, every frame throws Error.
 class TOUCHSTONE_API VulkanDevice : public Device {
  public:
   /// Of the last frame drawn.
   [[nodiscard]] virtual VulkanStatistics statistics() const = 0;
 
-  /// The built-in profile "vulkan", fitted to this GPU's limits. In the reference look, the
-  /// device's pictures lie within its bounds.
+  /// The built-in profile "vulkan", fitted to this GPU's limits. The device's pictures lie
+  /// within its bounds.
   [[nodiscard]] virtual Profile profile() const = 0;
 
   /// The last frame as a screen should show it: through the gamma ramp of its

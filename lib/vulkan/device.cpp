@@ -5,13 +5,13 @@
 #include <string_view>
 #include <utility>
 
+#include "core/commands.hpp"
 #include "core/float_environment.hpp"
 #include "touchstone/error.hpp"
 #include "touchstone/looks.hpp"
-#include "vulkan/frame_check.hpp"
+#include "vulkan/driver/stopwatch.hpp"
 #include "vulkan/recording/pipeline_cache.hpp"
 #include "vulkan/renderer.hpp"
-#include "vulkan/user/device/user_programs.hpp"
 
 namespace touchstone {
 namespace vulkan {
@@ -22,11 +22,6 @@ std::string_view environment(const char* name) {
   return value != nullptr ? value : "";
 }
 
-TargetContents starting_contents(TextureKind kind, Size size) {
-  if (kind == TextureKind::color_target) return {.color = Image(size, opaque_black)};
-  return {.depth = DepthImage(size, 0), .stencil = StencilImage(size, 0)};
-}
-
 class GpuDevice final : public VulkanDevice {
  public:
   GpuDevice(const VulkanOptions& options, Loader loader)
@@ -35,57 +30,56 @@ class GpuDevice final : public VulkanDevice {
                   options.on_validation_message),
         gpu_(instance_.api(),
              instance_.adapter(options.gpu.empty() ? environment("TOUCHSTONE_GPU") : options.gpu)),
-        programs_(gpu_),
+        shaders_(gpu_),
         cache_(gpu_, options.cache_folder),
         pipelines_(gpu_, cache_.handle()),
-        user_(gpu_, programs_, pipelines_, options.cache_folder),
+        programs_(gpu_, pipelines_),
         held_(gpu_),
-        threads_(options.threads) {
+        threads_(options.threads),
+        looks_({.keep_depth = options.keep_depth,
+                .gamma_ramp = true,
+                .user_shaders = options.user_shaders,
+                .cache = options.cache_folder}) {
     if (options.prebuild_pipelines) prebuild_pipelines();
   }
 
   void render_into(const Frame& frame, Rendering& rendering) override {
     const FloatEnvironment float_environment;
     has_picture_ = false;
-    const LookSettings settings = effective(enhancements_of(frame).settings);
-    check_frame(gpu_, frame, settings);
-    held_.drop_unreachable();
-    user_.prepare(options_.user_shaders ? enhancements_of(frame).shaders : nullptr);
+    const Stopwatch stopwatch;
+    PlainFrame plain = looks_.apply(frame);
+    const double look_ms = stopwatch.milliseconds();
     with_renderer([&](Renderer& renderer) {
-      renderer.render(frame, settings, options_.keep_depth, rendering);
+      renderer.render(plain.frame, plain.shown, options_.keep_depth, rendering);
     });
+    rendering.warnings = std::move(plain.warnings);
     note_frame();
+    statistics_.prepare_ms += look_ms;
     has_picture_ = true;
   }
 
   DrawCounts go_on(const Frame& frame) override {
     const FloatEnvironment float_environment;
     if (!is_plain(frame)) throw Error("go_on: expected the reference look, without shaders");
-    check_frame(gpu_, frame, {});
     has_picture_ = false;
-    held_.drop_unreachable();
-    user_.prepare(nullptr);
-    std::uint64_t dropped = 0;
-    with_renderer([&](Renderer& renderer) { dropped = renderer.go_on(frame, held_); });
+    DrawCounts counts;
+    with_renderer([&](Renderer& renderer) { counts = renderer.go_on(frame, held_); });
     note_frame();
-    return {dropped};
+    return counts;
   }
 
   TargetContents read(const TextureRef& target, const std::optional<Rect>& rect) override {
+    const FloatEnvironment float_environment;
     const Box box = pixels_to_read(target, rect);
-    held_.drop_unreachable();
-    const GpuImage* image = held_.contents(target);
-    if (image == nullptr) return starting_contents(target->kind(), {box.width(), box.height()});
     TargetContents contents;
-    with_renderer([&](Renderer& renderer) { contents = renderer.read(*image, box); });
+    with_renderer([&](Renderer& renderer) { contents = renderer.read(target, box, held_); });
     return contents;
   }
 
   Image ramped_image() override {
-    const FloatEnvironment float_environment;
     if (!has_picture_) throw Error("there is no frame to show: none has been drawn, or it failed");
     Image image;
-    with_renderer([&](Renderer& renderer) { image = renderer.ramped_image(); });
+    with_renderer([&](Renderer& renderer) { image = renderer.shown_image(); });
     return image;
   }
 
@@ -104,8 +98,10 @@ class GpuDevice final : public VulkanDevice {
   template <typename Work>
   void with_renderer(Work work) {
     gpu_.check_alive();
+    held_.drop_unreachable();
+    programs_.drop_unreachable();
     try {
-      if (!renderer_) renderer_.emplace(gpu_, programs_, user_, pipelines_, threads_);
+      if (!renderer_) renderer_.emplace(gpu_, shaders_, programs_, pipelines_, threads_);
       work(*renderer_);
       instance_.check_messages();
     } catch (...) {
@@ -123,19 +119,20 @@ class GpuDevice final : public VulkanDevice {
 
   void note_pipelines() {
     statistics_.pipelines = pipelines_.count();
-    if (std::exchange(pipelines_saved_, pipelines_.count()) != pipelines_.count()) cache_.save();
+    if (std::exchange(pipelines_saved_, pipelines_.built()) != pipelines_.built()) cache_.save();
   }
 
   // The states of the scene's three layers, in the reference look.
   void prebuild_pipelines() {
-    const PassFormat format{output_format, VK_FORMAT_D32_SFLOAT};
+    const PassFormat format{{format_of(TexelFormat::rgba8)}, format_of(TexelFormat::depth32f)};
     for (const Blend blend :
          {blend::off, blend::add, blend::premultiplied, blend::alpha, blend::add_alpha}) {
       const State world{
           .depth_test = Compare::greater_equal, .depth_write = blend == blend::off, .blend = blend};
       for (const State& state : {world, State{.blend = blend}}) {
-        pipelines_.pipeline(format,
-                            pipeline_state(programs_.scene, 0, state, ResolvedState(state, true)));
+        PipelineState pipeline = pipeline_state(state, ResolvedState(state, true));
+        pipeline.shaders = &shaders_.fixed;
+        pipelines_.pipeline(format, pipeline);
       }
     }
     note_pipelines();
@@ -144,12 +141,13 @@ class GpuDevice final : public VulkanDevice {
   VulkanOptions options_;
   Instance instance_;
   Gpu gpu_;
-  Programs programs_;
+  BuiltInShaders shaders_;
   PipelineCache cache_;
   Pipelines pipelines_;
-  UserPrograms user_;
+  GpuPrograms programs_;
   HeldTargets held_;
   ThreadPool threads_;
+  Looks looks_;
   std::optional<Renderer> renderer_;
   VulkanStatistics statistics_;
   std::size_t pipelines_saved_ = 0;

@@ -1,58 +1,45 @@
-// Draws a frame: puts its passes in order, runs them and reads the picture back.
+// Draws a frame's passes, and reads their targets back.
 #pragma once
 
-#include <span>
+#include <optional>
 
 #include "core/thread_pool.hpp"
 #include "touchstone/vulkan_device.hpp"
-#include "vulkan/driver/stopwatch.hpp"
 #include "vulkan/passes/pass_runner.hpp"
 
 namespace touchstone::vulkan {
 
 /// It holds all that frames leave on the GPU, but for held targets. After a call throws, it can
-/// only be destroyed.
+/// only be destroyed. Its frames are plain.
 class Renderer {
  public:
-  Renderer(Gpu& gpu, const Programs& programs, UserPrograms& user, Pipelines& pipelines,
+  Renderer(Gpu& gpu, BuiltInShaders& shaders, GpuPrograms& programs, Pipelines& pipelines,
            ThreadPool& threads);
 
-  /// The frame has been checked, its user programs are prepared, and `settings` are effective.
-  void render(const Frame& frame, const LookSettings& settings, bool keep_depth,
-              Rendering& rendering);
-  /// The last frame through its gamma ramp.
-  Image ramped_image();
-  /// The same as render() in the reference look, over `held` and with no picture to read back.
-  /// Returns the count of dropped primitives.
-  std::uint64_t go_on(const Frame& frame, HeldTargets& held);
-  /// The pixels of a held target's image.
-  TargetContents read(const GpuImage& image, const Box& box);
+  /// Sets all of `rendering` but its warnings. `shown` is an RGBA8 target of the frame.
+  void render(const Frame& frame, const TextureRef& shown, bool keep_depth, Rendering& rendering);
+  /// What the last render() left in `shown`.
+  Image shown_image();
+  DrawCounts go_on(const Frame& frame, HeldTargets& held);
+  TargetContents read(const TextureRef& target, const Box& box, HeldTargets& held);
 
   /// Of the last frame.
   [[nodiscard]] const VulkanStatistics& statistics() const { return statistics_; }
 
  private:
-  void begin_frame(const Frame& frame, const LookSettings& settings);
-  [[nodiscard]] PassLook reference_look() const;
-  ScenePass scene_look(const Frame& frame, const LookSettings& settings,
-                       const FrameFormats& formats, FrameTargets& targets);
-  GpuImage& draw_reflection(std::span<const Frame> faces, ScenePass pass, VkFormat format,
-                            FrameTargets& targets);
-  void run(const Stopwatch& since_begin);
+  /// `read` are the targets that must hold something afterward, drawn to or not.
+  DrawCounts run(const Frame& frame, FrameTargets& targets, std::span<const TextureRef> read);
+  template <typename Pixel>
+  void read_back(const GpuImage& image, const Box& box, BasicImage<Pixel>& picture);
+  void read_words(const GpuImage& image, const Box& box, std::span<std::uint32_t> words);
+  void read_depth(const GpuImage& image, TexelFormat format, const Box& box, DepthImage& depth);
 
-  const Gpu& gpu_;
-  const Programs& programs_;
-  UserPrograms& user_;
+  GpuPrograms& programs_;
   TextureStore textures_;
   Recorder recorder_;
   GeometryGatherer gatherer_;
-  ScreenPasses screen_;
-
-  // Of the present frame.
   VulkanStatistics statistics_;
-  std::uint64_t dropped_ = 0;  ///< By the faces of the cube.
-  GpuImage* shown_ = nullptr;  ///< What a screen shows, once `brightness_` has been applied.
-  float brightness_ = 1;
+  const GpuImage* shown_ = nullptr;
 };
 
 }  // namespace touchstone::vulkan

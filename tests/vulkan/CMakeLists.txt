@@ -1,8 +1,15 @@
 if(NOT TOUCHSTONE_VULKAN)
   return()
 endif()
-find_package(Vulkan REQUIRED)
-touchstone_add_unit_tests(vulkan touchstone::vulkan Vulkan::Headers ${CMAKE_DL_LIBS})
+find_package(Vulkan REQUIRED COMPONENTS glslangValidator)
+touchstone_add_unit_tests(vulkan touchstone::vulkan touchstone_trial_programs Vulkan::Headers ${CMAKE_DL_LIBS})
+
+set(newest ${CMAKE_CURRENT_BINARY_DIR}/newest.inc)
+add_custom_command(OUTPUT ${newest} DEPENDS newest.frag VERBATIM
+  COMMAND Vulkan::glslangValidator --quiet -V -x -g --target-env vulkan1.3 -o ${newest}
+          ${CMAKE_CURRENT_SOURCE_DIR}/newest.frag)
+target_sources(vulkan_tests PRIVATE ${newest})
+target_include_directories(vulkan_tests PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 # A second driver, with a smaller viewport, coarser positions and no logic operations.
 find_file(TOUCHSTONE_SWIFTSHADER vk_swiftshader_icd.json PATHS /usr/lib/chromium NO_DEFAULT_PATH

@@ -1,8 +1,12 @@
 // The GPU's pictures lie within the bounds that the reference derives.
 #include "on_gpu.hpp"
 #include "support/files.hpp"
+#include "support/programs/random.hpp"
+#include "support/programs/written.hpp"
 #include "support/random_frames.hpp"
+#include "support/random_program_frames.hpp"
 #include "touchstone/input.hpp"
+#include "touchstone/shader_compiler.hpp"
 #include "touchstone/verify.hpp"
 
 namespace touchstone {
@@ -34,6 +38,51 @@ TEST_P(RandomStates, LieWithinBoundsThroughPassesAndClipSpace) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Seeds, RandomStates, testing::Range(0, 8));
+
+class ProgramsWithinBounds : public WithinBounds {
+ protected:
+  void SetUp() override {
+    if (!has_shader_compiler()) GTEST_SKIP() << "the build has no shader compiler";
+    WithinBounds::SetUp();
+  }
+};
+
+TEST_F(ProgramsWithinBounds, WrittenOnesPassAndFailWithAConstantChanged) {
+  constexpr Size size{128, 72};
+  for (const trial::WrittenProgram& program : trial::written_programs()) {
+    const Frame frame = program.commands(size).frame();
+    EXPECT_TRUE(passes(frame)) << program.name;
+    const Image changed = gpu->render(program.commands(size, trial::visible_change).frame()).image;
+    EXPECT_GT(verify(frame, changed, {gpu->profile(), 1}).outside, 0) << program.name;
+  }
+}
+
+TEST_F(ProgramsWithinBounds, RandomOnesPass) {
+  for (std::uint32_t seed = 0; seed < 24; ++seed) {
+    const Frame frame = trial::random_program(seed).frame();
+    const Verdict verdict = verify(frame, gpu->render(frame).image, {gpu->profile(), 1});
+    EXPECT_TRUE(verdict.passed) << "seed " << seed << ": " << describe(verdict);
+  }
+}
+
+// These have every kind of target, copy, input and output. Some ask for what the GPU lacks.
+TEST_F(ProgramsWithinBounds, RandomFramesOfAllKindsPass) {
+  constexpr int count = 24;
+  int refused = 0;
+  for (int seed = 0; seed < count; ++seed) {
+    const Frame frame = drawable(random_program_frame(seed, {40, 30}));
+    Image image;
+    const std::string error = error_of([&] { image = gpu->render(frame).image; });
+    if (image.empty()) {
+      EXPECT_NE(error.find("lacks"), std::string::npos) << "seed " << seed << ": " << error;
+      ++refused;
+      continue;
+    }
+    const Verdict verdict = verify(frame, image, {gpu->profile(), 1});
+    EXPECT_TRUE(verdict.passed) << "seed " << seed << ": " << describe(verdict);
+  }
+  EXPECT_LT(refused, count / 2);
+}
 
 TEST_F(WithinBounds, EveryShapeUnderEveryFilter) {
   const Size size{96, 64};

@@ -5,7 +5,6 @@
 
 #include "on_gpu.hpp"
 #include "touchstone/compressed.hpp"
-#include "touchstone/shader_compiler.hpp"
 #include "vulkan/device.hpp"
 
 namespace touchstone {
@@ -160,32 +159,13 @@ TEST_F(VulkanFailure, AGpuWithoutAFormatGetsTheDecodedLevels) {
   EXPECT_EQ(drawn(rg16), gray(90));
 }
 
-TEST_F(VulkanFailure, AnEffectThatTheDriverCannotBuildFailsByName) {
-  if (!has_shader_compiler()) GTEST_SKIP() << "the build has no shader compiler";
-  driver() = {};
+TEST_F(VulkanFailure, APipelineThatTheDriverCannotBuildFailsOnlyThatFrame) {
+  driver() = {.builds_pipelines = false};
   gpu = vulkan::make_device(test_options(), failing_loader);
-  const ShaderSource white{"white.frag", R"(
-      layout(location = 0) in vec2 uv;
-      layout(location = 0) out vec4 result;
-      void main() { result = vec4(1); })"};
-  UserShaders shaders;
-  const auto render = [&] { return gpu->render(with_shaders(frame_of({4, 4}, {}), shaders)); };
-  const std::string failure =
-      "white.frag: Vulkan: the driver ran out of memory while building a pipeline";
-  render();  // Builds the pipelines that are not the effect's.
-  shaders.effects = {{white}};
-  driver().builds_pipelines = false;
-  EXPECT_EQ(error_of(render), failure);
-
-  shaders.skip_failures = true;
-  for (const bool builds : {false, true}) {
-    driver().builds_pipelines = builds;
-    const Rendering skipped = render();
-    EXPECT_EQ(skipped.image.at(1, 1), opaque_black);
-    EXPECT_THAT(skipped.warnings, testing::ElementsAre(failure));
-  }
-  shaders.skip_failures = false;
-  EXPECT_EQ(render().image.at(1, 1), opaque_white);
+  EXPECT_EQ(error_of([&] { gpu->render(textured_frame()); }),
+            "Vulkan: the driver ran out of memory while building a pipeline");
+  driver().builds_pipelines = true;
+  EXPECT_EQ(gpu->render(textured_frame()).image.at(1, 1), gray(90));
 }
 
 TEST_F(VulkanFailure, AValidationMessageFailsTheFrame) {
@@ -196,21 +176,6 @@ TEST_F(VulkanFailure, AValidationMessageFailsTheFrame) {
   EXPECT_THAT(error_of([&] { careless->render(textured_frame()); }),
               HasSubstr("validation message"));
   EXPECT_GT(heard, 0);
-}
-
-TEST_F(VulkanFailure, DataThatDoesNotFitIsRefusedByName) {
-  const auto refusal = [&](const FrameEnhancements& look, const std::vector<Command>& draws = {}) {
-    return error_of([&] { pixel(draws, look); });
-  };
-  EXPECT_THAT(refusal({.settings = {.samples = 3}}), HasSubstr("samples: expected 1, 2, 4 or 8"));
-  EXPECT_THAT(refusal({.settings = {.frame_share = 0}}), HasSubstr("frame_share"));
-  EXPECT_THAT(refusal({.lights = std::vector<PixelLight>(65)}), HasSubstr("at most 64, found 65"));
-  EXPECT_THAT(refusal({.casters = {{.positions = {{0, 0, 0}}, .indices = {0, 0, 1}}}}),
-              HasSubstr("casters[0]: expected indices below 1, found 1"));
-  EXPECT_THAT(refusal({.reflection = {frame_of({1, 1}, {})}}), HasSubstr("6 faces"));
-  EXPECT_THAT(refusal({.reflection = std::vector(6, frame_of({1, 1}, {}))}), HasSubstr("256x256"));
-  EXPECT_THAT(refusal({}, {enhanced(whole({4, 4}), {.surface = {SurfacePoint{}}})}),
-              HasSubstr("draw 0: expected a surface point for each of 4 vertices, found 1"));
 }
 
 }  // namespace

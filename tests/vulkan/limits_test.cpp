@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "like_software.hpp"
+#include "touchstone/shader_compiler.hpp"
 #include "touchstone/verify.hpp"
 #include "vulkan/device.hpp"
 
@@ -19,8 +20,7 @@ constexpr int viewport_side = 256;
 
 struct Driver {
   VkInstance instance = nullptr;
-  int rebased_draws = 0;
-  int comparison_samplers = 0;
+  int vertex_bases = 0;
   int zero_strides = 0;
   bool enabled_the_subset = false;
 };
@@ -42,7 +42,7 @@ VKAPI_ATTR void VKAPI_CALL properties(VkPhysicalDevice device, VkPhysicalDeviceP
 
 VKAPI_ATTR void VKAPI_CALL features(VkPhysicalDevice device, VkPhysicalDeviceFeatures* found) {
   REAL(vkGetPhysicalDeviceFeatures)(device, found);
-  found->logicOp = VK_FALSE;
+  found->logicOp = found->occlusionQueryPrecise = VK_FALSE;
 }
 
 // The driver does not know the subset's features, and so leaves them all off.
@@ -59,17 +59,15 @@ VKAPI_ATTR VkResult VKAPI_CALL extensions(VkPhysicalDevice device, const char* l
 
 VKAPI_ATTR VkResult VKAPI_CALL create_device(VkPhysicalDevice gpu, const VkDeviceCreateInfo* info,
                                              const VkAllocationCallbacks* host, VkDevice* device) {
-  driver().enabled_the_subset = info->enabledExtensionCount == 1 && info->pNext != nullptr;
+  // The subset's name is the last, and its features come first.
+  const auto* first = static_cast<const VkBaseInStructure*>(info->pNext);
   VkDeviceCreateInfo plain = *info;
-  plain.enabledExtensionCount = 0;
-  plain.pNext = nullptr;
+  driver().enabled_the_subset =
+      first->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PORTABILITY_SUBSET_FEATURES_KHR &&
+      std::string_view(plain.ppEnabledExtensionNames[--plain.enabledExtensionCount]) ==
+          VK_KHR_PORTABILITY_SUBSET_EXTENSION_NAME;
+  plain.pNext = first->pNext;
   return REAL(vkCreateDevice)(gpu, &plain, host, device);
-}
-
-VKAPI_ATTR VkResult VKAPI_CALL create_sampler(VkDevice device, const VkSamplerCreateInfo* info,
-                                              const VkAllocationCallbacks* host, VkSampler* made) {
-  driver().comparison_samplers += static_cast<int>(info->compareEnable);
-  return REAL(vkCreateSampler)(device, info, host, made);
 }
 
 VKAPI_ATTR VkResult VKAPI_CALL build(VkDevice device, VkPipelineCache cache, std::uint32_t count,
@@ -83,11 +81,11 @@ VKAPI_ATTR VkResult VKAPI_CALL build(VkDevice device, VkPipelineCache cache, std
   return REAL(vkCreateGraphicsPipelines)(device, cache, count, info, host, made);
 }
 
-VKAPI_ATTR void VKAPI_CALL draw_indexed(VkCommandBuffer commands, std::uint32_t count,
-                                        std::uint32_t instances, std::uint32_t first,
-                                        std::int32_t base, std::uint32_t first_instance) {
-  driver().rebased_draws += base != 0 ? 1 : 0;
-  REAL(vkCmdDrawIndexed)(commands, count, instances, first, base, first_instance);
+VKAPI_ATTR void VKAPI_CALL bind_vertices(VkCommandBuffer commands, std::uint32_t first,
+                                         std::uint32_t count, const VkBuffer* buffers,
+                                         const VkDeviceSize* offsets) {
+  ++driver().vertex_bases;
+  REAL(vkCmdBindVertexBuffers)(commands, first, count, buffers, offsets);
 }
 
 VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL lesser_loader(VkInstance instance, const char* name) {
@@ -98,9 +96,8 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL lesser_loader(VkInstance instance, cons
   if (wanted == "vkGetPhysicalDeviceFeatures") return any(features);
   if (wanted == "vkEnumerateDeviceExtensionProperties") return any(extensions);
   if (wanted == "vkCreateDevice") return any(create_device);
-  if (wanted == "vkCreateSampler") return any(create_sampler);
   if (wanted == "vkCreateGraphicsPipelines") return any(build);
-  if (wanted == "vkCmdDrawIndexed") return any(draw_indexed);
+  if (wanted == "vkCmdBindVertexBuffers") return any(bind_vertices);
   return vulkan::system_loader()(instance, name);
 }
 
@@ -112,8 +109,8 @@ class LesserGpu : public LikeSoftware {
     if (gpu) gpu = vulkan::make_device(test_options(), lesser_loader);
   }
 
-  std::string refusal(const State& state, const LookSettings& look = {}) {
-    return error_of([&] { pixel({whole({4, 4}, opaque_white, state)}, {look}); });
+  std::string refusal(const State& state) {
+    return error_of([&] { pixel({whole({4, 4}, opaque_white, state)}); });
   }
 };
 
@@ -122,7 +119,7 @@ TEST_F(LesserGpu, IndicesStayWithinItsLimit) {
   Draw mesh = RandomDraws(1, size).jittered_mesh(1.2, 0xFF010101);
   mesh.state.blend = blend::add;
   EXPECT_TRUE(same_pixels(Image(size, gray(1)), draw(size, {mesh})));
-  EXPECT_GE(driver().rebased_draws, static_cast<int>(mesh.vertices.size() / (most_index + 1)));
+  EXPECT_GT(driver().vertex_bases, static_cast<int>(mesh.vertices.size() / (most_index + 1)));
   EXPECT_GT(mesh.vertices.size(), 2 * most_index);
 }
 
@@ -143,18 +140,28 @@ TEST_F(LesserGpu, ItsProfileAllowsForItsViewport) {
 TEST_F(LesserGpu, UsesNothingThatThePortabilitySubsetLeavesOut) {
   EXPECT_EQ(pixel({whole({4, 4}, gray(9))}), gray(9));
   EXPECT_TRUE(driver().enabled_the_subset);
-  EXPECT_EQ(driver().comparison_samplers, 0);
   EXPECT_EQ(driver().zero_strides, 0);
 }
 
 TEST_F(LesserGpu, AStateThatItLacksIsAnErrorThatNamesTheFeature) {
   EXPECT_THAT(refusal({.logic_op = LogicOp::invert}), HasSubstr("feature logicOp"));
+  EXPECT_THAT(refusal({.counted = true}), HasSubstr("draw 0: counted needs"));
   EXPECT_THAT(refusal({.blend = {BlendFactor::constant_alpha}}),
               HasSubstr("constantAlphaColorBlendFactors"));
   EXPECT_THAT(refusal({.stencil_back = Stencil{.reference = 1}}),
               HasSubstr("separateStencilMaskRef"));
-  EXPECT_THAT(refusal({}, look_settings(Look::enhanced)), HasSubstr("mutableComparisonSamplers"));
   EXPECT_EQ(refusal({.stencil_back = Stencil{.pass = StencilOp::invert}}), "(no error)");
+}
+
+TEST_F(LesserGpu, SoIsASamplerThatItLacks) {
+  if (!has_shader_compiler()) GTEST_SKIP() << "the build has no shader compiler";
+  Draw comparing = whole({4, 4});
+  comparing.program = WithPrograms::fragment(R"(
+      layout(binding = 0) uniform sampler2DShadow t;
+      void main() { result = vec4(texture(t, vec3(0))); })");
+  comparing.program.set_texture("t", Texture::depth_target({1, 1}));
+  EXPECT_THAT(error_of([&] { pixel({comparing}); }),
+              HasSubstr("draw 0: test.frag: a shadow sampler needs"));
 }
 
 }  // namespace

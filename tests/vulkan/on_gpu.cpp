@@ -3,6 +3,8 @@
 #include <cmath>
 #include <utility>
 
+#include "touchstone/shader_compiler.hpp"
+
 namespace touchstone {
 
 VulkanOptions test_options() {
@@ -39,6 +41,39 @@ Frame OnGpu::drawable(const Frame& frame) {
   return builder.finish();
 }
 
+void WithPrograms::SetUp() {
+  if (!has_shader_compiler()) GTEST_SKIP() << "the build has no shader compiler";
+  OnGpu::SetUp();
+}
+
+BoundProgram WithPrograms::fragment(const std::string& text) {
+  return BoundProgram(program_from_glsl(
+      {"test.frag", "layout(location = 0) out vec4 result;\n" + text}, ShaderStage::fragment, ""));
+}
+
+Draw WithPrograms::shaded(const BoundProgram& program, const State& state) {
+  Draw draw = whole({4, 4}, opaque_white, state);
+  draw.program = program;
+  return draw;
+}
+
+DrawCounts WithPrograms::go_on(const RenderPass& pass, const std::vector<Command>& commands) {
+  FrameBuilder builder({1, 1});
+  builder.begin_pass(pass);
+  for (const Command& command : commands) builder.add(command);
+  return gpu->go_on(builder.finish());
+}
+
+std::vector<float> WithPrograms::channels(const std::vector<Command>& commands, PixelPosition at) {
+  const TextureRef target = Texture::target({4, 4}, TexelFormat::rgba32f);
+  go_on({.color = target}, commands);
+  return channels_of(gpu->read(target, Rect{at.x, at.y, 1, 1}).texels);
+}
+
+std::vector<float> WithPrograms::channels(const BoundProgram& program) {
+  return channels({shaded(program, {.color_mask = {.a = true}})});
+}
+
 Draw whole(Size size, Rgba8 color, const State& state, float z) {
   return quad(-0.5F, -0.5F, static_cast<float>(size.width) - 0.5F,
               static_cast<float>(size.height) - 0.5F, to_argb(color), state, z);
@@ -50,11 +85,6 @@ Draw changed(Draw draw, const std::function<void(Vertex&)>& change) {
   std::vector<Vertex> vertices(draw.vertices.begin(), draw.vertices.end());
   for (Vertex& vertex : vertices) change(vertex);
   draw.vertices = std::move(vertices);
-  return draw;
-}
-
-Draw enhanced(Draw draw, DrawEnhancements enhancements) {
-  draw.enhancements = std::make_shared<DrawEnhancements>(std::move(enhancements));
   return draw;
 }
 

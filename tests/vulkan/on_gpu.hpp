@@ -5,6 +5,7 @@
 
 #include <functional>
 #include <memory>
+#include <string>
 #include <vector>
 
 #include "support/pixels.hpp"
@@ -31,6 +32,23 @@ class OnGpu : public testing::Test {
   std::unique_ptr<VulkanDevice> gpu;
 };
 
+/// Skips its tests in a build without the shader compiler, too.
+class WithPrograms : public OnGpu {
+ public:
+  /// GLSL named "test.frag", after the declaration of `result` at location 0.
+  static BoundProgram fragment(const std::string& text);
+
+ protected:
+  void SetUp() override;
+
+  /// The program over all of a 4x4 target.
+  static Draw shaded(const BoundProgram& program, const State& state = {});
+  DrawCounts go_on(const RenderPass& pass, const std::vector<Command>& commands);
+  /// What the commands leave at a pixel of a 4x4 target of floats.
+  std::vector<float> channels(const std::vector<Command>& commands, PixelPosition at = {1, 1});
+  std::vector<float> channels(const BoundProgram& program);
+};
+
 constexpr Rgba8 gray(int level) {
   const auto sample = static_cast<std::uint8_t>(level);
   return {sample, sample, sample, 255};
@@ -43,9 +61,6 @@ TextureRef solid(Rgba8 color);
 
 /// The draw after `change` has had each of its vertices.
 Draw changed(Draw draw, const std::function<void(Vertex&)>& change);
-
-/// The draw with its enhancements replaced.
-Draw enhanced(Draw draw, DrawEnhancements enhancements);
 
 /// Whether red, green and blue are within `levels` of `expected`, which runs from 0 to 1.
 testing::AssertionResult is_near(Rgba8 found, double expected, double levels = 1);

@@ -3,7 +3,6 @@
 
 #include "like_software.hpp"
 #include "touchstone/compressed.hpp"
-#include "touchstone/shader_compiler.hpp"
 
 namespace touchstone {
 namespace {
@@ -161,73 +160,6 @@ TEST_F(Passes, ANewTargetNeverInheritsFromADestroyedOne) {
         FrameBuilder::onto(pass).draw(whole({2, 2}, gray(5), {.blend = blend::add})).finish());
     ASSERT_EQ(gpu->read(pass.color).color, Image({2, 2}, gray(5)));
   }
-}
-
-// In flat colors, which no look changes by much away from their edges.
-Frame frame_with_every_kind_of_pass() {
-  const TextureRef screen = Texture::color_target(size, Mips::box);
-  FrameBuilder builder(size);
-  const RenderPass main = builder.main_pass();
-  builder.begin_pass({.depth = main.depth}).draw(left_half(red, marks));
-  builder.begin_pass(main).copy({Texture::create(Image({12, 16}, gray(70))), {}, {12, 0}});
-  builder.draw(whole(size, green, where_marked));
-  builder.begin_pass({.color = screen}).draw(showing(main.color));
-  builder.draw(whole(size, gray(40), {.blend = blend::add}));
-  State lower = {.texture = screen, .scissor = Rect{0, 8, 24, 8}};
-  builder.begin_pass(main).draw(whole(size, opaque_white, lower));
-  return builder.begin_overlay().copy({screen, Rect{16, 0, 4, 4}, {0, 0}}).finish();
-}
-
-TEST_F(Passes, EveryLookDrawsThem) {
-  const Frame frame = frame_with_every_kind_of_pass();
-  EXPECT_TRUE(agrees(frame));
-  const Image expected = software->render(frame).image;
-  for (const LookSettings& look :
-       {LookSettings{.samples = 4},
-        {.frame_share = 0.5F},
-        {.sixteen_bit = true},
-        {.samples = 4, .filtering = Filtering::crisp, .linear_light = true}}) {
-    const Image image = gpu->render(with_look(frame, look)).image;
-    for (const auto& [x, y] : {std::pair{1, 1}, {7, 3}, {19, 3}, {5, 12}, {19, 12}}) {
-      EXPECT_TRUE(same_pixels(Image({1, 1}, expected.at(x, y)), Image({1, 1}, image.at(x, y)),
-                              look.sixteen_bit ? 16 : 4))
-          << x << ',' << y << " with samples " << look.samples;
-    }
-  }
-}
-
-TEST_F(Passes, OnlyThePictureGetsTheLook) {
-  const TextureRef screen = Texture::color_target(size);
-  FrameBuilder builder(size);
-  builder.begin_pass({.color = screen})
-      .draw({.vertices = {{.x = 1}, {.x = 22, .y = 4}, {.y = 15}}});
-  const Frame frame = builder.begin_pass(builder.main_pass()).draw(showing(screen)).finish();
-  EXPECT_TRUE(same_pixels(software->render(frame).image,
-                          gpu->render(with_look(frame, {.samples = 4})).image));
-}
-
-TEST_F(Passes, UserShadersRunOverThem) {
-  if (!has_shader_compiler()) GTEST_SKIP() << "the build has no shader compiler";
-  const Frame frame = frame_with_every_kind_of_pass();
-  UserShaders shaders;
-  shaders.replacements = {{BuiltInShader::scene, built_in_source(BuiltInShader::scene)}};
-  EXPECT_TRUE(
-      same_pixels(software->render(frame).image, gpu->render(with_shaders(frame, shaders)).image));
-}
-
-TEST_F(Passes, WhatALookCannotDoIsAnError) {
-  const auto refusal = [&](FrameBuilder& builder, const LookSettings& look) {
-    return error_of([&] { gpu->render(with_look(builder.finish(), look)); });
-  };
-  FrameBuilder builder(size);
-  builder.begin_pass({.color = Texture::color_target(size), .depth = builder.main_pass().depth});
-  EXPECT_THAT(refusal(builder.draw(whole(size)), {.frame_share = 0.5F}),
-              HasSubstr("draw 0: pass.depth"));
-  EXPECT_THAT(refusal(builder.copy({Texture::depth_target(size)}), {.samples = 4}),
-              HasSubstr("copy.source"));
-  const Frame face = FrameBuilder({256, 256}).copy({solid(red)}).finish();
-  EXPECT_THAT(error_of([&] { pixel({}, {.reflection = std::vector(6, face)}); }),
-              HasSubstr("without passes, copies"));
 }
 
 }  // namespace

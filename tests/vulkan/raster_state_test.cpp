@@ -177,8 +177,6 @@ TEST_F(RasterState, EveryLogicOperationOrElseAnErrorThatNamesTheFeature) {
   }
   for (int operation = 0; operation < 16; ++operation)
     EXPECT_TRUE(agrees(frame(operation))) << operation;
-  EXPECT_THAT(error_of([&] { gpu->render(with_look(frame(0), {.linear_light = true})); }),
-              HasSubstr("draw 1: logic_op: expected none under linear_light"));
 }
 
 // Coordinates are exact in floats and stay off texel borders, and no detail is near a threshold.
@@ -208,19 +206,6 @@ TEST_F(RasterState, EveryFilterWithBiasRangeAndBorders) {
     });
     EXPECT_TRUE(agrees(frame_of(size, {quad}), 3)) << i;
   }
-}
-
-TEST_F(RasterState, ALookKeepsFiltersOfTheirOwnAndBorders) {
-  const State bordered{
-      .texture = solid(gray(200)), .address = {Address::border}, .border = gray(60)};
-  const Draw outside = changed(whole({4, 4}, opaque_white, bordered), [](Vertex& v) { v.u += 20; });
-  const State biased{
-      .texture = Texture::from_levels({Image({2, 2}, gray(10)), Image({1, 1}, gray(90))}),
-      .filter = {.level_bias = 4}};
-  LookSettings look = look_settings(Look::enhanced);
-  look.bloom = look.dither = false;
-  EXPECT_TRUE(is_near(pixel({outside}, {look}), 60 / 255.0, 2));
-  EXPECT_TRUE(is_near(pixel({whole({4, 4}, opaque_white, biased)}, {look}), 90 / 255.0, 2));
 }
 
 }  // namespace

@@ -17,10 +17,11 @@ namespace touchstone::vulkan {
 // clang-format off
 #define TOUCHSTONE_VULKAN_FUNCTIONS(X) \
   X(AllocateCommandBuffers) X(AllocateDescriptorSets) X(AllocateMemory) X(BeginCommandBuffer) \
-  X(BindBufferMemory) X(BindImageMemory) X(CmdBeginRenderPass) X(CmdBindDescriptorSets) \
-  X(CmdBindIndexBuffer) X(CmdBindPipeline) X(CmdBindVertexBuffers) X(CmdClearAttachments) \
-  X(CmdCopyBuffer) X(CmdCopyBufferToImage) X(CmdCopyImage) X(CmdCopyImageToBuffer) X(CmdDraw) \
-  X(CmdDrawIndexed) X(CmdEndRenderPass) X(CmdPipelineBarrier) X(CmdResetQueryPool) \
+  X(BindBufferMemory) X(BindImageMemory) X(CmdBeginQuery) X(CmdBeginRenderPass) \
+  X(CmdBindDescriptorSets) X(CmdBindIndexBuffer) X(CmdBindPipeline) X(CmdBindVertexBuffers) \
+  X(CmdClearAttachments) X(CmdCopyBuffer) X(CmdCopyBufferToImage) X(CmdCopyImage) \
+  X(CmdCopyImageToBuffer) X(CmdDraw) X(CmdDrawIndexed) X(CmdEndQuery) X(CmdEndRenderPass) \
+  X(CmdPipelineBarrier) X(CmdPushConstants) X(CmdResetQueryPool) X(CmdResolveImage) \
   X(CmdSetBlendConstants) X(CmdSetScissor) X(CmdSetStencilCompareMask) X(CmdSetStencilReference) \
   X(CmdSetStencilWriteMask) X(CmdSetViewport) X(CmdWriteTimestamp) X(CreateBuffer) \
   X(CreateCommandPool) X(CreateDebugUtilsMessengerEXT) X(CreateDescriptorPool) \
@@ -35,10 +36,10 @@ namespace touchstone::vulkan {
   X(EnumerateDeviceExtensionProperties) X(EnumeratePhysicalDevices) X(FreeMemory) \
   X(GetBufferMemoryRequirements) X(GetDeviceQueue) X(GetImageMemoryRequirements) \
   X(GetPhysicalDeviceFeatures) X(GetPhysicalDeviceFeatures2) X(GetPhysicalDeviceFormatProperties) \
-  X(GetPhysicalDeviceMemoryProperties) X(GetPhysicalDeviceProperties2) \
-  X(GetPhysicalDeviceQueueFamilyProperties) X(GetPipelineCacheData) X(GetQueryPoolResults) \
-  X(MapMemory) X(QueueSubmit) X(QueueWaitIdle) X(ResetCommandPool) X(ResetDescriptorPool) \
-  X(UpdateDescriptorSets)
+  X(GetPhysicalDeviceImageFormatProperties) X(GetPhysicalDeviceMemoryProperties) \
+  X(GetPhysicalDeviceProperties2) X(GetPhysicalDeviceQueueFamilyProperties) \
+  X(GetPipelineCacheData) X(GetQueryPoolResults) X(MapMemory) X(QueueSubmit) X(QueueWaitIdle) \
+  X(ResetCommandPool) X(ResetDescriptorPool) X(UpdateDescriptorSets)
 // clang-format on
 
 /// The functions of one instance. Those of an extension that it lacks are null.

@@ -28,6 +28,19 @@ std::array<VkMemoryPropertyFlags, 2> wanted_properties(Memory memory) {
   unreachable();
 }
 
+VkPhysicalDeviceFeatures used_of(const VkPhysicalDeviceFeatures& offered) {
+  using F = VkPhysicalDeviceFeatures;
+  F used{};
+  for (VkBool32 F::*feature :
+       {&F::fullDrawIndexUint32, &F::imageCubeArray, &F::independentBlend, &F::logicOp,
+        &F::depthClamp, &F::samplerAnisotropy, &F::textureCompressionBC, &F::occlusionQueryPrecise,
+        &F::fragmentStoresAndAtomics, &F::shaderImageGatherExtended,
+        &F::shaderSampledImageArrayDynamicIndexing}) {
+    used.*feature = offered.*feature;
+  }
+  return used;
+}
+
 }  // namespace
 
 Gpu::Gpu(const Api& vk, Adapter adapter) : vk_(vk), adapter_(std::move(adapter)) {
@@ -36,19 +49,16 @@ Gpu::Gpu(const Api& vk, Adapter adapter) : vk_(vk), adapter_(std::move(adapter))
                                       .queueFamilyIndex = adapter_.queue_family,
                                       .queueCount = 1,
                                       .pQueuePriorities = &priority};
-  const VkPhysicalDeviceFeatures features{
-      .fullDrawIndexUint32 = adapter_.features.fullDrawIndexUint32,
-      .logicOp = adapter_.features.logicOp,
-      .depthClamp = VK_TRUE,
-      .samplerAnisotropy = adapter_.features.samplerAnisotropy,
-      .textureCompressionBC = adapter_.features.textureCompressionBC};
-  const char* const portability = VK_KHR_PORTABILITY_SUBSET_EXTENSION_NAME;
+  const VkPhysicalDeviceFeatures features = used_of(adapter_.features);
+  void* more = adapter_.extensions.chain();
+  if (adapter_.portability)
+    adapter_.portability->pNext = std::exchange(more, &*adapter_.portability);
   const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-                                .pNext = adapter_.portability ? &*adapter_.portability : nullptr,
+                                .pNext = more,
                                 .queueCreateInfoCount = 1,
                                 .pQueueCreateInfos = &queue,
-                                .enabledExtensionCount = adapter_.portability ? 1U : 0U,
-                                .ppEnabledExtensionNames = &portability,
+                                .enabledExtensionCount = u32(adapter_.extensions.names.size()),
+                                .ppEnabledExtensionNames = adapter_.extensions.names.data(),
                                 .pEnabledFeatures = &features};
   check(vk_.CreateDevice(adapter_.handle, &info, nullptr, &handle_),
         fmt::format("opening {}", adapter_.info.name));
@@ -97,12 +107,6 @@ bool Gpu::supports(VkFormat format, VkFormatFeatureFlags features) const {
   return (properties.optimalTilingFeatures & features) == features;
 }
 
-VkFormat Gpu::first_supported(std::initializer_list<VkFormat> formats,
-                              VkFormatFeatureFlags features) const {
-  return *std::find_if(formats.begin(), formats.end() - 1,
-                       [&](VkFormat format) { return supports(format, features); });
-}
-
 bool Gpu::has(VkBool32 PortabilityFeatures::*feature) const {
   return !adapter_.portability || *adapter_.portability.*feature == VK_TRUE;
 }
@@ -113,17 +117,31 @@ void Gpu::require(bool present, std::string_view use, std::string_view feature) 
       fmt::format("{} needs Vulkan's {}, which {} lacks", use, feature, adapter_.info.name));
 }
 
+void Gpu::require(VkBool32 VkPhysicalDeviceFeatures::*feature, std::string_view use,
+                  std::string_view name) const {
+  require(adapter_.features.*feature == VK_TRUE, use, fmt::format("feature {}", name));
+}
+
+void Gpu::check_limit(std::string_view what, std::uint64_t count, std::uint64_t most) const {
+  if (count <= most) return;
+  throw Error(
+      fmt::format("{} takes at most {} {}, found {}", adapter_.info.name, most, what, count));
+}
+
 // Lavapipe offers it, but then reads a single level, and blurs what it magnifies.
 bool Gpu::has_anisotropy() const {
   return adapter_.features.samplerAnisotropy == VK_TRUE && limits().maxSamplerAnisotropy >= 16 &&
          adapter_.properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU;
 }
 
-int Gpu::sample_count(int wanted) const {
-  const VkSampleCountFlags counts =
-      limits().framebufferColorSampleCounts & limits().framebufferDepthSampleCounts &
-      limits().framebufferStencilSampleCounts & limits().sampledImageDepthSampleCounts;
-  return static_cast<int>(std::bit_floor(counts & u32(2 * wanted - 1)));
+// SwiftShader takes each sample's depth at its position mirrored in x.
+bool Gpu::has_samples(int count) const {
+  if (count == 1) return true;
+  const VkPhysicalDeviceLimits& most = limits();
+  return (u32(count) & most.framebufferColorSampleCounts & most.framebufferDepthSampleCounts &
+          most.framebufferStencilSampleCounts & most.sampledImageColorSampleCounts &
+          most.sampledImageDepthSampleCounts & most.sampledImageStencilSampleCounts) != 0 &&
+         most.standardSampleLocations == VK_TRUE && !adapter_.is_swiftshader;
 }
 
 int Gpu::viewport_side() const {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <initializer_list>
 #include <memory>
 #include <string_view>
 #include <type_traits>
@@ -65,16 +64,20 @@ class Gpu {
   void wait_idle() const { vk_.DeviceWaitIdle(handle_); }
 
   [[nodiscard]] bool supports(VkFormat format, VkFormatFeatureFlags features) const;
-  /// The first of `formats` that has `features`, or else the last.
-  [[nodiscard]] VkFormat first_supported(std::initializer_list<VkFormat> formats,
-                                         VkFormatFeatureFlags features) const;
+  [[nodiscard]] bool filters(VkFormat format) const {
+    return supports(format, VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT);
+  }
   [[nodiscard]] bool has(VkBool32 PortabilityFeatures::*feature) const;
   /// Throws Error, naming `use` and `feature`, unless that is `present`.
   void require(bool present, std::string_view use, std::string_view feature) const;
+  void require(VkBool32 VkPhysicalDeviceFeatures::*feature, std::string_view use,
+               std::string_view name) const;
+  /// Throws Error, naming `what`, if `count` is more than `most`.
+  void check_limit(std::string_view what, std::uint64_t count, std::uint64_t most) const;
   /// Whether samplers filter anisotropically between blended levels.
   [[nodiscard]] bool has_anisotropy() const;
-  /// The most samples, up to `wanted`, that color, depth and stencil all support.
-  [[nodiscard]] int sample_count(int wanted) const;
+  /// Whether color, depth and stencil can all be drawn with that many, at the standard positions.
+  [[nodiscard]] bool has_samples(int count) const;
   /// The side of the square viewport: a power of two, so that positions scale exactly.
   [[nodiscard]] int viewport_side() const;
   /// The bits of a position below a pixel that the rasterizer keeps.

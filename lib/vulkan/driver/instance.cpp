@@ -32,7 +32,7 @@ VkInstance create_instance(Loader loader, bool validate) {
 
   const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                       .pEngineName = "Touchstone",
-                                      .apiVersion = VK_API_VERSION_1_1};
+                                      .apiVersion = VK_API_VERSION_1_3};  // The most that we use.
   const VkInstanceCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
       .flags = portability ? u32(VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR) : 0,
@@ -53,6 +53,40 @@ VkInstance create_instance(Loader loader, bool validate) {
   return instance;
 }
 
+template <typename Action>
+void for_each_extension(Extensions& all, const Action& action) {
+  action(VK_EXT_CUSTOM_BORDER_COLOR_EXTENSION_NAME, all.border_color,
+         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_CUSTOM_BORDER_COLOR_FEATURES_EXT);
+  action(VK_EXT_BORDER_COLOR_SWIZZLE_EXTENSION_NAME, all.border_swizzle,
+         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_BORDER_COLOR_SWIZZLE_FEATURES_EXT);
+  action(VK_EXT_NON_SEAMLESS_CUBE_MAP_EXTENSION_NAME, all.seams,
+         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_NON_SEAMLESS_CUBE_MAP_FEATURES_EXT);
+  action(VK_KHR_UNIFORM_BUFFER_STANDARD_LAYOUT_EXTENSION_NAME, all.block_layout,
+         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_UNIFORM_BUFFER_STANDARD_LAYOUT_FEATURES);
+  action(VK_EXT_SHADER_DEMOTE_TO_HELPER_INVOCATION_EXTENSION_NAME, all.demote,
+         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_DEMOTE_TO_HELPER_INVOCATION_FEATURES);
+  action(VK_KHR_SHADER_TERMINATE_INVOCATION_EXTENSION_NAME, all.terminate,
+         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_TERMINATE_INVOCATION_FEATURES);
+}
+
+void find_extensions(const Api& vk, const std::vector<VkExtensionProperties>& offered,
+                     Adapter& adapter) {
+  Extensions& found = adapter.extensions;
+  for_each_extension(found, [&](const char* name, auto& features, VkStructureType type) {
+    if (!offers(offered, name)) return;
+    found.names.push_back(name);
+    features.sType = type;
+  });
+  VkPhysicalDeviceFeatures2 features{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, found.chain()};
+  if (offers(offered, VK_KHR_PORTABILITY_SUBSET_EXTENSION_NAME)) {
+    found.names.push_back(VK_KHR_PORTABILITY_SUBSET_EXTENSION_NAME);
+    adapter.portability = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PORTABILITY_SUBSET_FEATURES_KHR,
+                           features.pNext};
+    features.pNext = &*adapter.portability;
+  }
+  vk.GetPhysicalDeviceFeatures2(adapter.handle, &features);
+}
+
 void identify(const Api& vk, Adapter& adapter) {
   const auto extensions = listed<VkExtensionProperties>([&](auto... list) {
     return vk.EnumerateDeviceExtensionProperties(adapter.handle, nullptr, list...);
@@ -65,12 +99,8 @@ void identify(const Api& vk, Adapter& adapter) {
   vk.GetPhysicalDeviceProperties2(adapter.handle, &all);
   adapter.properties = all.properties;
   adapter.is_lavapipe = driver.driverID == VK_DRIVER_ID_MESA_LLVMPIPE;
-  if (offers(extensions, VK_KHR_PORTABILITY_SUBSET_EXTENSION_NAME)) {
-    adapter.portability = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PORTABILITY_SUBSET_FEATURES_KHR};
-    VkPhysicalDeviceFeatures2 features{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
-                                       .pNext = &*adapter.portability};
-    vk.GetPhysicalDeviceFeatures2(adapter.handle, &features);
-  }
+  adapter.is_swiftshader = driver.driverID == VK_DRIVER_ID_GOOGLE_SWIFTSHADER;
+  find_extensions(vk, extensions, adapter);
   adapter.info = {.kind = DeviceKind::vulkan,
                   .name = all.properties.deviceName,
                   .driver = names_driver
@@ -108,6 +138,14 @@ std::ptrdiff_t rank(const Adapter& adapter) {
 }
 
 }  // namespace
+
+void* Extensions::chain() {
+  void* first = nullptr;
+  for_each_extension(*this, [&](const char* /*name*/, auto& features, VkStructureType type) {
+    if (features.sType == type) features.pNext = std::exchange(first, &features);
+  });
+  return first;
+}
 
 Loader resident_loader() {
   const Loader loader = system_loader();
@@ -175,6 +213,9 @@ void Instance::check_messages() {
 VkBool32 Instance::hear(VkDebugUtilsMessageSeverityFlagBitsEXT /*severity*/,
                         VkDebugUtilsMessageTypeFlagsEXT /*type*/,
                         const VkDebugUtilsMessengerCallbackDataEXT* data, void* instance) {
+  // A program may have an output that its pass has no target for, and Vulkan allows that.
+  const char* const kind = data->pMessageIdName;
+  if (kind != nullptr && std::string_view(kind).ends_with("OutputNotConsumed")) return VK_FALSE;
   auto& self = *static_cast<Instance*>(instance);
   const std::scoped_lock lock(self.mutex_);
   self.messages_.emplace_back(data->pMessage);

@@ -15,17 +15,33 @@ namespace touchstone::vulkan {
 
 using PortabilityFeatures = VkPhysicalDevicePortabilitySubsetFeaturesKHR;
 
+/// The extensions that some programs and samplers need. A feature is off if the GPU lacks it.
+struct Extensions {
+  /// Links the features of those in `names`, and returns the first.
+  void* chain();
+
+  std::vector<const char*> names{};  ///< Those that the GPU has.
+  VkPhysicalDeviceCustomBorderColorFeaturesEXT border_color{};
+  VkPhysicalDeviceBorderColorSwizzleFeaturesEXT border_swizzle{};
+  VkPhysicalDeviceNonSeamlessCubeMapFeaturesEXT seams{};
+  VkPhysicalDeviceUniformBufferStandardLayoutFeatures block_layout{};
+  VkPhysicalDeviceShaderDemoteToHelperInvocationFeatures demote{};
+  VkPhysicalDeviceShaderTerminateInvocationFeatures terminate{};
+};
+
 /// A GPU that has all that the device needs.
 struct Adapter {
   VkPhysicalDevice handle = nullptr;
   DeviceInfo info{};
   VkPhysicalDeviceProperties properties{};
   VkPhysicalDeviceFeatures features{};
+  Extensions extensions{};
   std::uint32_t queue_family = 0;
   std::uint32_t timestamp_bits = 0;
   /// What it has of Vulkan, if it is layered on another API, as MoltenVK is. Others have it all.
   std::optional<PortabilityFeatures> portability{};
   bool is_lavapipe = false;
+  bool is_swiftshader = false;
 };
 
 /// The system's loader, with its drivers kept loaded until the process ends. Throws

@@ -1,73 +1,59 @@
 #include "vulkan/passes/frame_targets.hpp"
 
+#include <bit>
 #include <utility>
 
-#include "core/commands.hpp"
+#include "program/textures/texel_value.hpp"
+#include "vulkan/passes/copies.hpp"
+#include "vulkan/passes/texture_store.hpp"
 
 namespace touchstone::vulkan {
-namespace {
 
-ImageShape texture_shape(const Texture& target) {
-  return {.format = output_format, .size = target.size(), .levels = target.level_count()};
+VkClearColorValue clear_color(const Clear& clear, TexelFormat format) {
+  return std::bit_cast<VkClearColorValue>(
+      program::decode_texel(format, program::clear_texel(clear, format)));
 }
 
-bool same_but_for_levels(ImageShape a, const ImageShape& b) {
-  a.levels = b.levels;
-  return a == b;
+FrameTargets::FrameTargets(Recorder& recorder, HeldTargets* held, bool with_stencil)
+    : recorder_(recorder), held_(held), with_stencil_(with_stencil) {}
+
+VkFormat FrameTargets::format(TexelFormat of) const {
+  return with_stencil_ && !is_color(of) ? depth_stencil_format : format_of(of);
 }
 
-}  // namespace
-
-FrameTargets::FrameTargets(Recorder& recorder, ScreenPasses& screen, const Frame& frame,
-                           const FrameFormats& formats, HeldTargets* held)
-    : recorder_(recorder), screen_(screen), formats_(formats), held_(held) {
-  for (const FramePass& each : frame.passes()) {
-    if (each.pass.color != frame.main_pass().color) continue;
-    of_scene_.insert({each.pass.color.get(), each.pass.depth.get()});
+GpuImage& FrameTargets::drawn_to(const TextureRef& target, ClearValues& opening,
+                                 std::size_t location) {
+  TargetImage& state = entry(target).state;
+  state.has_changed = true;
+  for (auto& [texture, stack] : stacks_) stack.has_changed |= stack.parts.contains(target.get());
+  if (!std::exchange(state.is_fresh, false)) return *state.image;
+  if (target->kind() == TextureKind::depth_target) {
+    opening.depth = 0.F;
+    opening.stencil = 0;
+  } else {
+    opening.colors.at(location) = clear_color({.color = opaque_black}, target->format());
   }
+  return *state.image;
 }
 
-bool FrameTargets::is_of_scene(const RenderPass& pass) const {
-  return of_scene_.contains(first_target(pass).get());
-}
-
-ImageShape FrameTargets::shape(TextureKind kind, Size size, bool of_scene) const {
-  const bool is_depth = kind == TextureKind::depth_target;
-  if (!of_scene) return {is_depth ? formats_.other_depth : output_format, size};
-  return {.format = is_depth ? formats_.scene.depth : formats_.scene.color,
-          .size = formats_.scene_size,
-          .samples = formats_.scene.samples};
-}
-
-TargetImage& FrameTargets::image(const TextureRef& target) { return entry(target).state; }
-
-Attachments FrameTargets::attachments(const TextureRef& target) {
-  const Entry& found = entry(target);
-  if (target->kind() == TextureKind::depth_target) return {.depth = found.state.image};
-  return {.color = found.state.image, .resolved = found.resolved};
-}
-
-Attachments FrameTargets::filled(const TextureRef& target) {
-  const Attachments result = attachments(target);
-  if (std::exchange(image(target).is_fresh, false)) {
-    recorder_.begin_pass(result, InitialContents::cleared);
-    recorder_.end_pass();
+GpuImage& FrameTargets::filled(const TextureRef& target) {
+  const TargetImage& state = entry(target).state;
+  if (state.is_fresh) {
+    ClearValues opening;
+    GpuImage& image = drawn_to(target, opening);
+    for (int layer = 0; layer < image.sample_layers(); ++layer) {
+      recorder_.begin_pass(Attachments::of(image, layer), opening);
+      recorder_.end_pass();
+    }
   }
-  return result;
+  return *state.image;
 }
 
 GpuImage& FrameTargets::texture(const TextureRef& target) {
-  GpuImage& drawn = filled(target).single_sampled();
-  Entry& found = entry(target);
-  if (found.converted == nullptr && found.state.image->shape() != texture_shape(*target)) {
-    found.converted = &recorder_.take_image(texture_shape(*target));
-  }
-  GpuImage& result = found.converted != nullptr ? *found.converted : drawn;
-  if (std::exchange(found.state.has_changed, false)) {
-    if (&result != &drawn) screen_.convert(drawn, result);
-    screen_.make_box_mips(result);
-  }
-  return result;
+  if (target->kind() == TextureKind::stack) return gathered(target);
+  GpuImage& image = filled(target);
+  if (std::exchange(entry(target).state.has_changed, false)) make_box_mips(recorder_, image);
+  return image;
 }
 
 void FrameTargets::commit() {
@@ -79,19 +65,46 @@ FrameTargets::Entry& FrameTargets::entry(const TextureRef& target) {
   Entry& found = place->second;
   if (!is_new) return found;
 
-  ImageShape wanted = shape(target->kind(), target->size(), of_scene_.contains(target.get()));
-  if (same_but_for_levels(wanted, texture_shape(*target))) wanted = texture_shape(*target);
-  if (held_ != nullptr) {
-    found.held = &held_->hold(target, wanted);
-    found.state = *found.held;
-    if (found.state.is_fresh) recorder_.initialize(*found.state.image);
+  const ImageShape shape{.format = format(target->format()),
+                         .size = target->size(),
+                         .levels = target->level_count(),
+                         .samples = target->samples()};
+  if (held_ == nullptr) {
+    found.state.image = &recorder_.take_image(shape);
     return found;
   }
-  found.state.image = &recorder_.take_image(wanted);
-  if (wanted.samples > 1 && target->kind() == TextureKind::color_target) {
-    found.resolved = &recorder_.take_image({wanted.format, wanted.size});
-  }
+  found.held = &held_->hold(target, shape);
+  found.state = *found.held;
+  if (found.state.is_fresh) recorder_.initialize(*found.state.image);
   return found;
+}
+
+// A target may be a part of several stacks, so each stack has a copy of its parts.
+GpuImage& FrameTargets::gathered(const TextureRef& stack) {
+  Stack& found = stacks_[stack.get()];
+  if (!found.has_changed) return *found.image;
+  if (found.image == nullptr) {
+    found.image = &recorder_.take_image(texture_shape(*stack, format(stack->format())));
+  }
+  for_each_part(stack, [&](const TextureRef& part) {
+    if (part->is_target()) filled(part);
+    found.parts.insert(part.get());
+  });
+  VkCommandBuffer commands = recorder_.after_barrier();
+  const TextureParts& parts = stack->parts();
+  for (int level = 0; level < std::ssize(parts); ++level) {
+    for (int layer = 0; layer < std::ssize(parts[level]); ++layer) {
+      const TextureRef& part = parts[level][layer];
+      const ImagePart place = found.image->part(layer, level);
+      if (part->is_target()) {
+        copy_part(recorder_.gpu(), commands, filled(part), *found.image, place);
+      } else {
+        upload_part(recorder_, commands, *part, clip_box(part->size()), *found.image, place);
+      }
+    }
+  }
+  found.has_changed = false;
+  return *found.image;
 }
 
 }  // namespace touchstone::vulkan

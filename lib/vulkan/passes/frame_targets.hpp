@@ -4,31 +4,27 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "vulkan/looks/frame_formats.hpp"
-#include "vulkan/looks/screen_passes.hpp"
 #include "vulkan/passes/held_targets.hpp"
+#include "vulkan/recording/recorder.hpp"
 
 namespace touchstone::vulkan {
 
-/// The *scene's* targets are the picture, and each depth target that a pass uses with it. They have
-/// the look's formats, size and samples. Every call is made outside a render pass.
+/// What a clear, which has a color, puts in a target of that format.
+VkClearColorValue clear_color(const Clear& clear, TexelFormat format);
+
+/// Every call is made outside a render pass.
 class FrameTargets {
  public:
-  /// Without `held`, every target starts fresh.
-  FrameTargets(Recorder& recorder, ScreenPasses& screen, const Frame& frame,
-               const FrameFormats& formats, HeldTargets* held);
+  /// Without `held`, every target starts fresh. Depth has a stencil value only if `with_stencil`.
+  FrameTargets(Recorder& recorder, HeldTargets* held, bool with_stencil);
 
-  /// Whether the pass draws the picture, or only a depth target of the scene.
-  [[nodiscard]] bool is_of_scene(const RenderPass& pass) const;
-  /// Of a target of that kind and size in such a pass.
-  [[nodiscard]] ImageShape shape(TextureKind kind, Size size, bool of_scene) const;
-
-  TargetImage& image(const TextureRef& target);
-  /// What a pass draws into for that one target.
-  Attachments attachments(const TextureRef& target);
-  /// The same, given its starting value if it is fresh.
-  Attachments filled(const TextureRef& target);
-  /// What a color target holds, as RGBA8 of its own size, with its mips.
+  [[nodiscard]] VkFormat format(TexelFormat of) const;
+  /// For a pass that draws to the target. If it is fresh, this adds its starting value to
+  /// `opening`, in the place of the color attachment `location`.
+  GpuImage& drawn_to(const TextureRef& target, ClearValues& opening, std::size_t location = 0);
+  /// What it holds at level 0.
+  GpuImage& filled(const TextureRef& target);
+  /// What a target holds, with its mips; or a stack that has targets among its parts.
   GpuImage& texture(const TextureRef& target);
 
   /// Tells `held` what was drawn. Call it once the passes have run, so that a failure changes
@@ -39,18 +35,22 @@ class FrameTargets {
   struct Entry {
     TargetImage state{};
     TargetImage* held = nullptr;
-    GpuImage* resolved = nullptr;   ///< If it is multisampled color.
-    GpuImage* converted = nullptr;  ///< Its texture, if `state.image` is not fit to be that.
+  };
+
+  struct Stack {
+    GpuImage* image = nullptr;
+    std::unordered_set<const Texture*> parts{};
+    bool has_changed = true;
   };
 
   Entry& entry(const TextureRef& target);
+  GpuImage& gathered(const TextureRef& stack);
 
   Recorder& recorder_;
-  ScreenPasses& screen_;
-  FrameFormats formats_;
   HeldTargets* held_;
-  std::unordered_set<const Texture*> of_scene_;
+  bool with_stencil_;
   std::unordered_map<const Texture*, Entry> entries_;
+  std::unordered_map<const Texture*, Stack> stacks_;
 };
 
 }  // namespace touchstone::vulkan

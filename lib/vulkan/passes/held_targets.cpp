@@ -18,9 +18,4 @@ TargetImage& HeldTargets::hold(const TextureRef& target, const ImageShape& shape
   return found->second.state;
 }
 
-const GpuImage* HeldTargets::contents(const TextureRef& target) const {
-  const auto found = held_.find(target.get());
-  return found == held_.end() || found->second.state.is_fresh ? nullptr : found->second.image.get();
-}
-
 }  // namespace touchstone::vulkan

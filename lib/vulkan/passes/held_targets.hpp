@@ -13,7 +13,7 @@ namespace touchstone::vulkan {
 struct TargetImage {
   GpuImage* image = nullptr;
   bool is_fresh = true;     ///< It stands for the target's starting value, and holds anything.
-  bool has_changed = true;  ///< Since its mips, or its copy in RGBA8, were made.
+  bool has_changed = true;  ///< Since its mips were made.
 };
 
 class HeldTargets {
@@ -25,8 +25,6 @@ class HeldTargets {
   void drop_unreachable();
   /// A fresh one of that shape, if it has none yet.
   TargetImage& hold(const TextureRef& target, const ImageShape& shape);
-  /// Null if the target has its starting value.
-  [[nodiscard]] const GpuImage* contents(const TextureRef& target) const;
 
  private:
   struct Held {

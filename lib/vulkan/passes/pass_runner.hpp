@@ -3,40 +3,42 @@
 
 #include <span>
 
+#include "vulkan/passes/draw_pass.hpp"
 #include "vulkan/passes/frame_targets.hpp"
-#include "vulkan/passes/scene_pass.hpp"
-#include "vulkan/triangles/geometry.hpp"
 
 namespace touchstone::vulkan {
+
+/// Whether any of the commands is a draw with a stencil test.
+bool tests_stencil(std::span<const Command> commands);
 
 /// It serves one frame, whose pictures `textures` holds.
 class PassRunner {
  public:
-  PassRunner(Recorder& recorder, ScreenPasses& screen, GeometryGatherer& gatherer,
+  PassRunner(Recorder& recorder, GpuPrograms& programs, GeometryGatherer& gatherer,
              const TextureStore& textures, FrameTargets& targets);
 
-  /// Records `commands`, which are the first of `pass`. Throws Error for a depth target that is
-  /// used both with the look's samples or size and without.
-  void run(const FramePass& pass, std::span<const Command> commands, PassLook look,
-           const Surroundings& surroundings);
-  /// The same into attachments that are not a target's: the overlay, or a face of the cube.
-  void run(ScenePass pass, std::span<const Command> commands);
+  /// Throws Error, naming the draw, for one that needs what the GPU lacks.
+  void run(const FramePass& pass);
 
   [[nodiscard]] std::size_t draw_calls() const { return draw_calls_; }
   [[nodiscard]] std::uint64_t dropped() const { return dropped_; }
 
  private:
-  void draw(ScenePass& pass, std::span<const Command> commands);
-  void copy_color(const Copy& copy, const ScenePass& pass);
-  void copy_depth(const Copy& copy, const ScenePass& pass);
+  /// The commands of the pass from `first` up to `end`, which are no copies.
+  void draw(const FramePass& pass, std::size_t first, std::size_t end);
+  void copy(const Copy& copy);
 
   Recorder& recorder_;
-  ScreenPasses& screen_;
+  GpuPrograms& programs_;
   GeometryGatherer& gatherer_;
   const TextureStore& textures_;
   FrameTargets& targets_;
   std::size_t draw_calls_ = 0;
   std::uint64_t dropped_ = 0;
+
+  // Of the present pass.
+  Attachments attachments_;
+  ClearValues opening_;  ///< The starting values that its targets have not been given yet.
 };
 
 }  // namespace touchstone::vulkan

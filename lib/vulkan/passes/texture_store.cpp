@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <cstring>
 #include <utility>
 
+#include "core/commands.hpp"
 #include "core/mips.hpp"
 #include "touchstone/compressed.hpp"
 
@@ -29,27 +29,50 @@ const BlockChain* usable_blocks(const Gpu& gpu, const Texture& texture) {
   if (blocks == nullptr) return nullptr;
   const bool enabled =
       blocks->format == BlockFormat::rg16 || gpu.adapter().features.textureCompressionBC == VK_TRUE;
-  return enabled && gpu.supports(format_of(blocks->format),
-                                 VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT)
-             ? blocks
-             : nullptr;
+  return enabled && gpu.filters(format_of(blocks->format)) ? blocks : nullptr;
 }
 
-std::vector<std::span<const std::byte>> stored_levels(const Gpu& gpu, const Texture& texture) {
-  std::vector<std::span<const std::byte>> levels;
+VkFormat stored_format(const Gpu& gpu, const Texture& texture) {
   const BlockChain* blocks = usable_blocks(gpu, texture);
-  for (std::size_t level = 0; level < texture.levels().size(); ++level) {
-    levels.push_back(blocks != nullptr ? std::as_bytes(blocks->levels.at(level).span())
-                                       : std::as_bytes(texture.levels()[level].pixels()));
-  }
-  return levels;
+  return blocks != nullptr ? format_of(blocks->format) : vulkan::format_of(texture.format());
 }
 
-std::size_t staged_bytes(const Gpu& gpu, const Texture& texture) {
-  std::size_t bytes = 0;
-  for (const auto level : stored_levels(gpu, texture))
-    bytes += rounded_up(level.size(), copy_alignment);
-  return bytes;
+// One level of one layer, as blocks or else as words.
+struct Piece {
+  int layer = 0;
+  int level = 0;
+  Size size{};
+  std::span<const std::uint8_t> blocks{};
+  std::span<const std::uint32_t> words{};
+
+  [[nodiscard]] std::size_t staged_bytes() const {
+    return rounded_up(blocks.size() + words.size_bytes(), copy_alignment);
+  }
+};
+
+std::vector<Piece> pieces_of(const Gpu& gpu, const Texture& texture, int first_layer) {
+  std::vector<Piece> pieces;
+  const BlockChain* blocks = usable_blocks(gpu, texture);
+  Size size = texture.size();
+  for (int level = 0; level < texture.level_count(); ++level, size = halved(size)) {
+    if (blocks != nullptr) {
+      pieces.push_back({first_layer, level, size, blocks->levels.at(level).span()});
+    } else if (texture.kind() == TextureKind::picture) {
+      pieces.push_back({first_layer, level, size, {}, texture.words(level)});
+    } else {
+      int layer = 0;
+      for (const TextureRef& part : texture.parts()[level]) {
+        pieces.push_back({layer++, level, size, {}, part->words(0)});
+      }
+    }
+  }
+  return pieces;
+}
+
+bool has_target(const TextureRef& texture) {
+  bool found = false;
+  for_each_part(texture, [&](const TextureRef& part) { found |= part->is_target(); });
+  return found;
 }
 
 // As many layers as hold `texels` of level 0, from 1 to `most`, and a power of two.
@@ -64,11 +87,19 @@ int most_layers(Size size) { return layers_for(1 << 26, size, 256); }
 
 }  // namespace
 
+ImageShape texture_shape(const Texture& texture, VkFormat format) {
+  ImageShape shape{format, texture.size(), texture.level_count(), 1, 1, ImageUse::texture};
+  if (!texture.parts().empty()) shape.layers = static_cast<int>(texture.parts()[0].size());
+  if (texture.shape() == TextureShape::cube) shape.use = ImageUse::cube;
+  if (texture.shape() == TextureShape::volume) shape.use = ImageUse::volume;
+  return shape;
+}
+
 double TextureStore::update(std::span<const TextureRef> textures) {
   free_destroyed();
   std::vector<const Texture*> added;
   for (const TextureRef& texture : textures) {
-    if (entries_.contains(texture.get())) continue;
+    if (entries_.contains(texture.get()) || has_target(texture)) continue;
     entries_.emplace(texture.get(), reserve(texture));
     added.push_back(texture.get());
   }
@@ -82,10 +113,10 @@ double TextureStore::update(std::span<const TextureRef> textures) {
   return milliseconds + upload(added);
 }
 
-TexturePlace TextureStore::find(const TextureRef& texture) const {
-  if (!texture) return {};
-  const Entry& entry = entries_.at(texture.get());
-  return {entry.array->image.get(), entry.layer};
+std::optional<TexturePlace> TextureStore::find(const TextureRef& texture) const {
+  const auto found = entries_.find(texture.get());
+  if (found == entries_.end()) return std::nullopt;
+  return TexturePlace{found->second.array->image.get(), found->second.layer};
 }
 
 // This comes first, as a new texture may have the address of a destroyed one.
@@ -99,17 +130,15 @@ void TextureStore::free_destroyed() {
 }
 
 TextureStore::Entry TextureStore::reserve(const TextureRef& texture) {
-  const BlockChain* blocks = usable_blocks(gpu_, *texture);
-  const ImageShape shape{
-      .format = blocks != nullptr ? format_of(blocks->format) : VK_FORMAT_R8G8B8A8_UNORM,
-      .size = texture->size(),
-      .levels = static_cast<int>(texture->levels().size()),
-      .use = ImageUse::texture};
+  const ImageShape shape = texture_shape(*texture, stored_format(gpu_, *texture));
+  const bool is_stack = texture->kind() == TextureKind::stack;
+  // Only the fixed stages join draws of different textures.
+  const int most = is_stack || !is_8_bit(texture->format()) ? 1 : most_layers(shape.size);
   const auto found = std::ranges::find_if(arrays_, [&](const Array& array) {
-    return array.layer_shape == shape &&
-           (!array.freed.empty() || array.used < most_layers(shape.size));
+    return array.layer_shape == shape && array.is_shared == (most > 1) &&
+           (!array.freed.empty() || array.used < most);
   });
-  Array& array = found != arrays_.end() ? *found : arrays_.emplace_back(Array{shape});
+  Array& array = found != arrays_.end() ? *found : arrays_.emplace_back(Array{shape, most > 1});
   if (array.freed.empty()) return {texture, &array, array.used++};
   const int layer = array.freed.back();
   array.freed.pop_back();
@@ -119,8 +148,10 @@ TextureStore::Entry TextureStore::reserve(const TextureRef& texture) {
 std::unique_ptr<GpuImage> TextureStore::make_room(Array& array) {
   if (array.image && array.image->shape().layers >= array.used) return nullptr;
   ImageShape shape = array.layer_shape;
-  shape.layers =
-      std::max(first_layers(shape.size), static_cast<int>(std::bit_ceil(u32(array.used))));
+  if (array.is_shared) {
+    shape.layers =
+        std::max(first_layers(shape.size), static_cast<int>(std::bit_ceil(u32(array.used))));
+  }
   auto outgrown = std::exchange(array.image, std::make_unique<GpuImage>(gpu_, shape));
   commands_.initialize(*array.image);
   if (!outgrown) return nullptr;
@@ -138,35 +169,39 @@ std::unique_ptr<GpuImage> TextureStore::make_room(Array& array) {
 }
 
 double TextureStore::upload(std::span<const Texture* const> textures) {
+  std::vector<std::pair<const GpuImage*, Piece>> pieces;
   std::size_t total = 0;
   std::size_t largest = 0;
   for (const Texture* texture : textures) {
-    const std::size_t bytes = staged_bytes(gpu_, *texture);
-    total += bytes;
-    largest = std::max(largest, bytes);
+    const Entry& entry = entries_.at(texture);
+    for (const Piece& piece : pieces_of(gpu_, *texture, entry.layer)) {
+      pieces.emplace_back(entry.array->image.get(), piece);
+      total += piece.staged_bytes();
+      largest = std::max(largest, piece.staged_bytes());
+    }
   }
   const GpuBuffer staging(gpu_, std::max(largest, std::min(total, staging_budget)), Memory::upload);
 
   double milliseconds = 0;
   std::size_t offset = 0;
-  for (const Texture* texture : textures) {
-    if (offset + staged_bytes(gpu_, *texture) > staging.size()) {
+  for (const auto& [image, piece] : pieces) {
+    if (offset + piece.staged_bytes() > staging.size()) {
       milliseconds += commands_.run();
       offset = 0;
     }
-    const Entry& entry = entries_.at(texture);
-    std::vector<VkBufferImageCopy> copies;
-    for (const auto bytes : stored_levels(gpu_, *texture)) {
-      const std::size_t level = copies.size();
-      std::memcpy(staging.data() + offset, bytes.data(), bytes.size());
-      copies.push_back(
-          {.bufferOffset = offset,
-           .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, u32(level), u32(entry.layer), 1},
-           .imageExtent = extent_of(texture->levels()[level].size())});
-      offset += rounded_up(bytes.size(), copy_alignment);
+    if (piece.words.empty()) {
+      std::ranges::copy(std::as_bytes(piece.blocks), staging.data() + offset);
+    } else {
+      to_gpu(image->shape().format, piece.words, staging.data() + offset);
     }
-    gpu_.vk().CmdCopyBufferToImage(commands_.open(), staging.handle(), entry.array->image->handle(),
-                                   image_layout, u32(copies.size()), copies.data());
+    const ImagePart part = image->part(piece.layer, piece.level);
+    const VkBufferImageCopy copy{.bufferOffset = offset,
+                                 .imageSubresource = part.layers,
+                                 .imageOffset = part.offset,
+                                 .imageExtent = extent_of(piece.size)};
+    gpu_.vk().CmdCopyBufferToImage(commands_.open(), staging.handle(), image->handle(),
+                                   image_layout, 1, &copy);
+    offset += piece.staged_bytes();
   }
   return milliseconds + commands_.run();
 }

@@ -1,23 +1,26 @@
 #include "vulkan/recording/frame_memory.hpp"
 
 #include <algorithm>
-#include <array>
-
-#include "vulkan/recording/shader_interface.hpp"
+#include <numeric>
 
 namespace touchstone::vulkan {
 namespace {
 
 constexpr std::size_t least_chunk = std::size_t{4} << 20;
-constexpr std::uint32_t sets_in_pool = 256;
+constexpr std::uint32_t descriptors_in_pool = 1024;
+constexpr std::uint32_t queries_in_pool = 256;
 
 Owned<VkDescriptorPool> make_pool(const Gpu& gpu) {
-  const std::array<VkDescriptorPoolSize, 2> sizes{
-      {{VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, sets_in_pool * binding_counts[texture_set]},
-       {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, sets_in_pool * binding_counts[block_set]}}};
+  std::vector<VkDescriptorPoolSize> sizes;
+  for (const VkDescriptorType type :
+       {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE,
+        VK_DESCRIPTOR_TYPE_SAMPLER, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
+        VK_DESCRIPTOR_TYPE_STORAGE_BUFFER}) {
+    sizes.push_back({type, descriptors_in_pool});
+  }
   return gpu.create(gpu.vk().CreateDescriptorPool, gpu.vk().DestroyDescriptorPool,
                     {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-                     .maxSets = sets_in_pool,
+                     .maxSets = descriptors_in_pool,
                      .poolSizeCount = u32(sizes.size()),
                      .pPoolSizes = sizes.data()},
                     "making a descriptor pool");
@@ -27,7 +30,8 @@ Owned<VkDescriptorPool> make_pool(const Gpu& gpu) {
 
 Staged DataStream::take(std::size_t bytes) {
   const std::size_t alignment =
-      std::max<std::size_t>(gpu_.limits().minUniformBufferOffsetAlignment, 16);
+      std::max<VkDeviceSize>({gpu_.limits().minUniformBufferOffsetAlignment,
+                              gpu_.limits().minStorageBufferOffsetAlignment, 16});
   const std::size_t padded = rounded_up(bytes, alignment);
   auto chunk = std::ranges::find_if(
       chunks_, [&](const Chunk& c) { return c.staging.size() - c.taken >= padded; });
@@ -73,11 +77,18 @@ void ImagePool::next_frame() {
   for (Slot& slot : slots_) slot.taken = slot.used = false;
 }
 
-VkDescriptorSet DescriptorPool::take(VkDescriptorSetLayout layout) {
-  const std::size_t pool = taken_++ / sets_in_pool;
-  if (pool == pools_.size()) pools_.push_back(make_pool(gpu_));
+VkDescriptorSet DescriptorPool::take(const Shaders& shaders) {
+  std::uint32_t count = 0;
+  for (const ShaderBinding& binding : shaders.bindings) count += binding.count;
+  if (count > room_) {
+    if (in_use_ == pools_.size()) pools_.push_back(make_pool(gpu_));
+    ++in_use_;
+    room_ = descriptors_in_pool;
+  }
+  room_ -= count;
+  VkDescriptorSetLayout layout = shaders.set_layout.get();
   const VkDescriptorSetAllocateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-                                         .descriptorPool = pools_[pool].get(),
+                                         .descriptorPool = pools_[in_use_ - 1].get(),
                                          .descriptorSetCount = 1,
                                          .pSetLayouts = &layout};
   VkDescriptorSet set = nullptr;
@@ -86,9 +97,38 @@ VkDescriptorSet DescriptorPool::take(VkDescriptorSetLayout layout) {
 }
 
 void DescriptorPool::next_frame() {
-  pools_.resize((taken_ + sets_in_pool - 1) / sets_in_pool);
+  pools_.resize(in_use_);
   for (const auto& pool : pools_) gpu_.vk().ResetDescriptorPool(gpu_.handle(), pool.get(), 0);
+  in_use_ = room_ = 0;
+}
+
+Counters::Query Counters::take(CommandList& earlier) {
+  const Api& vk = gpu_.vk();
+  if (taken_ / queries_in_pool == pools_.size()) {
+    pools_.push_back(gpu_.create(vk.CreateQueryPool, vk.DestroyQueryPool,
+                                 {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
+                                  .queryType = VK_QUERY_TYPE_OCCLUSION,
+                                  .queryCount = queries_in_pool},
+                                 "making counters"));
+  }
+  const Query query{pools_[taken_ / queries_in_pool].get(), taken_ % queries_in_pool};
+  vk.CmdResetQueryPool(earlier.open(), query.pool, query.index, 1);
+  ++taken_;
+  return query;
+}
+
+std::uint64_t Counters::collect() {
+  std::vector<std::uint64_t> counts(taken_);
+  for (std::uint32_t first = 0; first < taken_; first += queries_in_pool) {
+    const std::uint32_t count = std::min(taken_ - first, queries_in_pool);
+    check(gpu_.vk().GetQueryPoolResults(gpu_.handle(), pools_[first / queries_in_pool].get(), 0,
+                                        count, count * sizeof counts[0], &counts[first],
+                                        sizeof counts[0],
+                                        VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT),
+          "reading counters");
+  }
   taken_ = 0;
+  return std::accumulate(counts.begin(), counts.end(), std::uint64_t{0});
 }
 
 }  // namespace touchstone::vulkan

@@ -1,5 +1,5 @@
-// What lives for one frame: its data, images and descriptor sets. Each keeps its memory for the
-// next frame, and lets go of what that frame does not use.
+// What lives for one frame: its data, images, descriptor sets and counters. Each keeps its memory
+// for the next frame, and lets go of what that frame does not use.
 #pragma once
 
 #include <cstddef>
@@ -8,6 +8,7 @@
 
 #include "vulkan/driver/command_list.hpp"
 #include "vulkan/driver/resources.hpp"
+#include "vulkan/recording/shaders.hpp"
 
 namespace touchstone::vulkan {
 
@@ -64,13 +65,36 @@ class DescriptorPool {
  public:
   explicit DescriptorPool(const Gpu& gpu) : gpu_(gpu) {}
 
-  VkDescriptorSet take(VkDescriptorSetLayout layout);
+  /// The shaders have at least one binding.
+  VkDescriptorSet take(const Shaders& shaders);
   void next_frame();
 
  private:
   const Gpu& gpu_;
   std::vector<Owned<VkDescriptorPool>> pools_;
-  std::size_t taken_ = 0;
+  std::size_t in_use_ = 0;  ///< Of the pools.
+  std::uint32_t room_ = 0;  ///< In the last of those, for descriptors of any type.
+};
+
+/// Counts of the samples that pass a draw's tests.
+class Counters {
+ public:
+  struct Query {
+    VkQueryPool pool = nullptr;
+    std::uint32_t index = 0;
+  };
+
+  explicit Counters(const Gpu& gpu) : gpu_(gpu) {}
+
+  /// `earlier` must run before the commands that use it.
+  Query take(CommandList& earlier);
+  /// The sum of all that were taken since the last call, once they have run.
+  std::uint64_t collect();
+
+ private:
+  const Gpu& gpu_;
+  std::vector<Owned<VkQueryPool>> pools_;
+  std::uint32_t taken_ = 0;
 };
 
 }  // namespace touchstone::vulkan

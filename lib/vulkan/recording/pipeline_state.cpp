@@ -12,13 +12,6 @@ static_assert(u32(StencilOp::decrement_wrap) == VK_STENCIL_OP_DECREMENT_AND_WRAP
 static_assert(u32(BlendEquation::max) == VK_BLEND_OP_MAX);
 static_assert(u32(LogicOp::set) == VK_LOGIC_OP_SET);
 
-// VkCompareOp is a bit for each ordering that passes.
-VkCompareOp compare_op(Compare compare) {
-  const Orderings passes = passing(compare);
-  return static_cast<VkCompareOp>(u32(passes.less) | u32(passes.equal) << 1 |
-                                  u32(passes.greater) << 2);
-}
-
 // VkBlendFactor lists each of these and then its inverse.
 VkBlendFactor blend_factor(BlendFactor factor) {
   constexpr std::array operands{VK_BLEND_FACTOR_ZERO,           VK_BLEND_FACTOR_SRC_COLOR,
@@ -45,11 +38,15 @@ DynamicState::Face face(const Stencil& stencil) {
 
 }  // namespace
 
-PipelineState pipeline_state(const Program& program, std::uint32_t features, const State& state,
-                             const ResolvedState& resolved) {
-  PipelineState pipeline{.program = &program,
-                         .features = features,
-                         .depth_test = compare_op(state.depth_test),
+// VkCompareOp is a bit for each ordering that passes.
+VkCompareOp compare_op(Compare compare) {
+  const Orderings passes = passing(compare);
+  return static_cast<VkCompareOp>(u32(passes.less) | u32(passes.equal) << 1 |
+                                  u32(passes.greater) << 2);
+}
+
+PipelineState pipeline_state(const State& state, const ResolvedState& resolved) {
+  PipelineState pipeline{.depth_test = compare_op(state.depth_test),
                          .depth_write = state.depth_write,
                          .front = stencil_state(resolved.front_stencil),
                          .back = stencil_state(resolved.back_stencil),

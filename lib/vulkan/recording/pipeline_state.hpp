@@ -5,7 +5,8 @@
 #include <cstdint>
 
 #include "core/resolved_state.hpp"
-#include "vulkan/recording/programs.hpp"
+#include "vulkan/recording/shader_interface.hpp"
+#include "vulkan/recording/shaders.hpp"
 
 namespace touchstone::vulkan {
 
@@ -31,8 +32,8 @@ struct StencilState {
 
 /// What a draw fixes in its pipeline. The defaults overwrite every channel.
 struct PipelineState {
-  const Program* program = nullptr;
-  std::uint32_t features = 0;
+  const Shaders* shaders = nullptr;
+  Features features = 0;
   VkCompareOp depth_test = VK_COMPARE_OP_ALWAYS;
   bool depth_write = false;
   StencilState front{};  ///< For triangles that run clockwise.
@@ -41,6 +42,8 @@ struct PipelineState {
   BlendState alpha{};
   VkLogicOp logic_op = VK_LOGIC_OP_COPY;
   VkColorComponentFlags channels = all_channels;
+  std::uint32_t outputs = 1;  ///< Bit i is set if it writes to color attachment i.
+  VkSampleMask sample_mask = 0xFF;
 
   friend auto operator<=>(const PipelineState&, const PipelineState&) = default;
 };
@@ -62,9 +65,11 @@ struct DynamicState {
   friend bool operator==(const DynamicState&, const DynamicState&) = default;
 };
 
-/// `resolved` is of `state`. States that have the same effect compare equal.
-PipelineState pipeline_state(const Program& program, std::uint32_t features, const State& state,
-                             const ResolvedState& resolved);
+VkCompareOp compare_op(Compare compare);
+
+/// `resolved` is of `state`. States that have the same effect compare equal. It has no shaders yet,
+/// and covers every sample.
+PipelineState pipeline_state(const State& state, const ResolvedState& resolved);
 DynamicState dynamic_state(const State& state, const ResolvedState& resolved);
 
 }  // namespace touchstone::vulkan

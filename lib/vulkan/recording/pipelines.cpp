@@ -1,5 +1,8 @@
 #include "vulkan/recording/pipelines.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
 #include <array>
 #include <cstddef>
 
@@ -9,46 +12,37 @@
 namespace touchstone::vulkan {
 namespace {
 
-Owned<VkDescriptorSetLayout> make_set_layout(const Gpu& gpu, std::uint32_t set) {
-  std::vector<VkDescriptorSetLayoutBinding> bindings;
-  for (std::uint32_t binding = 0; binding < binding_counts.at(set); ++binding) {
-    bindings.push_back({.binding = binding,
-                        .descriptorType = set == texture_set
-                                              ? VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER
-                                              : VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
-                        .descriptorCount = 1,
-                        .stageFlags = VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT});
+// Up to the last that the pass has.
+std::span<const VkFormat> colors_of(const PassFormat& format) {
+  std::span<const VkFormat> colors = format.colors;
+  while (!colors.empty() && colors.back() == VK_FORMAT_UNDEFINED) {
+    colors = colors.first(colors.size() - 1);
   }
-  return gpu.create(gpu.vk().CreateDescriptorSetLayout, gpu.vk().DestroyDescriptorSetLayout,
-                    {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-                     .bindingCount = u32(bindings.size()),
-                     .pBindings = bindings.data()},
-                    "making a descriptor layout");
+  return colors;
 }
 
 Owned<VkRenderPass> make_render_pass(const Gpu& gpu, const PassFormat& format,
                                      VkAttachmentLoadOp load) {
   std::vector<VkAttachmentDescription> attachments;
-  const auto attach = [&](VkFormat of, int samples, VkAttachmentLoadOp first) {
+  const auto attach = [&](VkFormat of) {
     if (of == VK_FORMAT_UNDEFINED) return VkAttachmentReference{VK_ATTACHMENT_UNUSED, image_layout};
     attachments.push_back({.format = of,
-                           .samples = static_cast<VkSampleCountFlagBits>(samples),
-                           .loadOp = first,
+                           .samples = static_cast<VkSampleCountFlagBits>(format.samples),
+                           .loadOp = load,
                            .storeOp = VK_ATTACHMENT_STORE_OP_STORE,
-                           .stencilLoadOp = first,
+                           .stencilLoadOp = load,
                            .stencilStoreOp = VK_ATTACHMENT_STORE_OP_STORE,
                            .initialLayout = image_layout,
                            .finalLayout = image_layout});
     return VkAttachmentReference{u32(attachments.size() - 1), image_layout};
   };
-  const auto color = attach(format.color, format.samples, load);
-  const auto depth = attach(format.depth, format.samples, load);
-  const auto resolved = attach(format.samples > 1 ? format.color : VK_FORMAT_UNDEFINED, 1,
-                               VK_ATTACHMENT_LOAD_OP_DONT_CARE);
+  std::vector<VkAttachmentReference> colors;
+  for (const VkFormat color : colors_of(format)) colors.push_back(attach(color));
+  gpu.check_limit("color targets in a pass", colors.size(), gpu.limits().maxColorAttachments);
+  const auto depth = attach(format.depth);
   const VkSubpassDescription subpass{
-      .colorAttachmentCount = u32(format.color != VK_FORMAT_UNDEFINED),
-      .pColorAttachments = &color,
-      .pResolveAttachments = resolved.attachment != VK_ATTACHMENT_UNUSED ? &resolved : nullptr,
+      .colorAttachmentCount = u32(colors.size()),
+      .pColorAttachments = colors.data(),
       .pDepthStencilAttachment = format.depth != VK_FORMAT_UNDEFINED ? &depth : nullptr};
   return gpu.create(gpu.vk().CreateRenderPass, gpu.vk().DestroyRenderPass,
                     {.sType = VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
@@ -64,24 +58,26 @@ struct VertexLayout {
   std::vector<VkVertexInputAttributeDescription> attributes;
 };
 
-VertexLayout vertex_layout(const PipelineState& state) {
-  if (state.program->input == VertexInput::none) return {};
-  if (state.program->input == VertexInput::caster) {
-    return {{{0, sizeof(Float3)}}, {{0, 0, VK_FORMAT_R32G32B32_SFLOAT, 0}}};
+VertexLayout vertex_layout(const Shaders& shaders) {
+  if (shaders.input == VertexInput::none) return {};
+  VertexLayout layout{{{0, sizeof(GpuVertex)}}, {{0, 0, VK_FORMAT_R32G32B32A32_SFLOAT, 0}}};
+  if (shaders.input == VertexInput::fixed) {
+    layout.attributes.insert(layout.attributes.end(),
+                             {{1, 0, VK_FORMAT_R16G16B16A16_UNORM, offsetof(GpuVertex, color)},
+                              {2, 0, VK_FORMAT_R16G16B16A16_UNORM, offsetof(GpuVertex, specular)},
+                              {3, 0, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(GpuVertex, uv)},
+                              {4, 0, VK_FORMAT_R16G16_SINT, offsetof(GpuVertex, layers)}});
+    return layout;
   }
-  // Draws that have no surface all read the first point, as their one instance's.
-  const VkVertexInputRate rate = (state.features & feature::surface) != 0
-                                     ? VK_VERTEX_INPUT_RATE_VERTEX
-                                     : VK_VERTEX_INPUT_RATE_INSTANCE;
-  return {{{0, sizeof(GpuVertex)}, {1, sizeof(SurfacePoint), rate}},
-          {{0, 0, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(GpuVertex, x)},
-           {1, 0, VK_FORMAT_R16G16B16A16_UNORM, offsetof(GpuVertex, color)},
-           {2, 0, VK_FORMAT_R16G16B16A16_UNORM, offsetof(GpuVertex, specular)},
-           {3, 0, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(GpuVertex, uv)},
-           {4, 0, VK_FORMAT_R16G16_SINT, offsetof(GpuVertex, layers)},
-           {5, 1, VK_FORMAT_R32G32B32_SFLOAT, offsetof(SurfacePoint, position)},
-           {6, 1, VK_FORMAT_R32G32B32_SFLOAT, offsetof(SurfacePoint, normal)},
-           {7, 1, VK_FORMAT_B8G8R8A8_UNORM, offsetof(SurfacePoint, tint)}}};
+  constexpr std::array formats{VK_FORMAT_R32_UINT, VK_FORMAT_R32G32_UINT, VK_FORMAT_R32G32B32_UINT,
+                               VK_FORMAT_R32G32B32A32_UINT};
+  const std::uint32_t words = position_words + shaders.varyings;
+  layout.streams[0].stride = words * sizeof(float);
+  for (std::uint32_t first = position_words; first < words; first += 4) {
+    layout.attributes.push_back(
+        {first / 4, 0, formats.at(std::min(words - first, 4U) - 1), u32(first * sizeof(float))});
+  }
+  return layout;
 }
 
 VkPipelineShaderStageCreateInfo stage(VkShaderStageFlagBits kind, const Owned<VkShaderModule>& code,
@@ -94,15 +90,11 @@ VkPipelineShaderStageCreateInfo stage(VkShaderStageFlagBits kind, const Owned<Vk
 }
 
 // Culling is done as triangles are assembled.
-VkPipelineRasterizationStateCreateInfo rasterization(const PipelineState& state) {
-  return {.sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
-          .depthClampEnable = VK_TRUE,
-          .frontFace = VK_FRONT_FACE_CLOCKWISE,
-          .depthBiasEnable = u32(state.program->input == VertexInput::caster),
-          .depthBiasConstantFactor = 1,
-          .depthBiasSlopeFactor = 1.5F,
-          .lineWidth = 1};
-}
+constexpr VkPipelineRasterizationStateCreateInfo rasterization{
+    .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
+    .depthClampEnable = VK_TRUE,
+    .frontFace = VK_FRONT_FACE_CLOCKWISE,
+    .lineWidth = 1};
 
 VkPipelineDepthStencilStateCreateInfo depth_and_stencil(const PipelineState& state) {
   const auto face = [](const StencilState& stencil) {
@@ -117,15 +109,39 @@ VkPipelineDepthStencilStateCreateInfo depth_and_stencil(const PipelineState& sta
           .back = face(state.back)};
 }
 
-VkPipelineColorBlendAttachmentState blending(const PipelineState& state) {
-  return {.blendEnable = u32(state.color != BlendState{} || state.alpha != BlendState{}),
-          .srcColorBlendFactor = state.color.source,
-          .dstColorBlendFactor = state.color.destination,
-          .colorBlendOp = state.color.equation,
-          .srcAlphaBlendFactor = state.alpha.source,
-          .dstAlphaBlendFactor = state.alpha.destination,
-          .alphaBlendOp = state.alpha.equation,
-          .colorWriteMask = state.channels};
+std::vector<VkPipelineColorBlendAttachmentState> blending(const Gpu& gpu, const PassFormat& format,
+                                                          const PipelineState& state) {
+  std::vector<VkPipelineColorBlendAttachmentState> all;
+  for (const VkFormat color : colors_of(format)) {
+    const bool writes = (state.outputs >> all.size() & 1) != 0;
+    const bool blends = (state.color != BlendState{} || state.alpha != BlendState{}) && writes &&
+                        color != VK_FORMAT_UNDEFINED && !has_integers(color);
+    gpu.require(!blends || gpu.supports(color, VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BLEND_BIT),
+                "such a blend", fmt::format("blending of {}", name_of(color)));
+    all.push_back({.blendEnable = u32(blends),
+                   .srcColorBlendFactor = state.color.source,
+                   .dstColorBlendFactor = state.color.destination,
+                   .colorBlendOp = state.color.equation,
+                   .srcAlphaBlendFactor = state.alpha.source,
+                   .dstAlphaBlendFactor = state.alpha.destination,
+                   .alphaBlendOp = state.alpha.equation,
+                   .colorWriteMask = writes ? state.channels : 0});
+    if (all.back().blendEnable != all[0].blendEnable ||
+        all.back().colorWriteMask != all[0].colorWriteMask) {
+      gpu.require(&VkPhysicalDeviceFeatures::independentBlend,
+                  "a draw that treats its targets differently", "independentBlend");
+    }
+  }
+  return all;
+}
+
+VkPipelineMultisampleStateCreateInfo multisampling(const PassFormat& format,
+                                                   const PipelineState& state) {
+  return {.sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
+          .rasterizationSamples = static_cast<VkSampleCountFlagBits>(format.samples),
+          .pSampleMask = &state.sample_mask,
+          .alphaToCoverageEnable =
+              u32(format.samples > 1 && (state.features & feature::alpha_to_coverage) != 0)};
 }
 
 constexpr VkPipelineInputAssemblyStateCreateInfo triangle_list{
@@ -149,19 +165,6 @@ constexpr VkSpecializationMapEntry features_constant{0, 0, sizeof(std::uint32_t)
 
 }  // namespace
 
-Pipelines::Pipelines(const Gpu& gpu, VkPipelineCache cache) : gpu_(gpu), cache_(cache) {
-  const Api& vk = gpu.vk();
-  std::vector<VkDescriptorSetLayout> sets;
-  for (std::uint32_t set = 0; set < binding_counts.size(); ++set) {
-    sets.push_back(set_layouts_.emplace_back(make_set_layout(gpu, set)).get());
-  }
-  layout_ = gpu.create(vk.CreatePipelineLayout, vk.DestroyPipelineLayout,
-                       {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                        .setLayoutCount = u32(sets.size()),
-                        .pSetLayouts = sets.data()},
-                       "making the pipeline layout");
-}
-
 VkRenderPass Pipelines::render_pass(const PassFormat& format, VkAttachmentLoadOp load) {
   Owned<VkRenderPass>& pass = render_passes_[{format, load}];
   if (!pass) pass = make_render_pass(gpu_, format, load);
@@ -172,52 +175,50 @@ VkPipeline Pipelines::pipeline(const PassFormat& format, const PipelineState& st
   auto found = pipelines_.find({format, state});
   if (found == pipelines_.end()) {
     found = pipelines_.emplace(std::pair(format, state), build(format, state)).first;
+    ++built_;
   }
   return found->second.get();
 }
 
-void Pipelines::release(const Program& program) {
+void Pipelines::release(const Shaders& shaders) {
   std::erase_if(pipelines_,
-                [&](const auto& entry) { return entry.first.second.program == &program; });
+                [&](const auto& entry) { return entry.first.second.shaders == &shaders; });
 }
 
 Owned<VkPipeline> Pipelines::build(const PassFormat& format, const PipelineState& state) {
   const VkSpecializationInfo constants{1, &features_constant, sizeof state.features,
                                        &state.features};
-  const std::array stages{stage(VK_SHADER_STAGE_VERTEX_BIT, state.program->vertex, nullptr),
-                          stage(VK_SHADER_STAGE_FRAGMENT_BIT, state.program->fragment, &constants)};
-  const VertexLayout vertices = vertex_layout(state);
+  const std::array stages{stage(VK_SHADER_STAGE_VERTEX_BIT, state.shaders->vertex, nullptr),
+                          stage(VK_SHADER_STAGE_FRAGMENT_BIT, state.shaders->fragment, &constants)};
+  const VertexLayout vertices = vertex_layout(*state.shaders);
   const VkPipelineVertexInputStateCreateInfo input{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
       .vertexBindingDescriptionCount = u32(vertices.streams.size()),
       .pVertexBindingDescriptions = vertices.streams.data(),
       .vertexAttributeDescriptionCount = u32(vertices.attributes.size()),
       .pVertexAttributeDescriptions = vertices.attributes.data()};
-  const auto raster = rasterization(state);
-  const VkPipelineMultisampleStateCreateInfo samples{
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
-      .rasterizationSamples = static_cast<VkSampleCountFlagBits>(format.samples)};
+  const auto samples = multisampling(format, state);
   const auto depth = depth_and_stencil(state);
-  const auto attachment = blending(state);
+  const auto attachments = blending(gpu_, format, state);
   const VkPipelineColorBlendStateCreateInfo blend{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
       .logicOpEnable = u32(state.logic_op != VK_LOGIC_OP_COPY),
       .logicOp = state.logic_op,
-      .attachmentCount = u32(format.color != VK_FORMAT_UNDEFINED),
-      .pAttachments = &attachment};
+      .attachmentCount = u32(attachments.size()),
+      .pAttachments = attachments.data()};
   const VkGraphicsPipelineCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
-      .stageCount = u32(stages.size()),
+      .stageCount = state.shaders->fragment ? 2U : 1U,
       .pStages = stages.data(),
       .pVertexInputState = &input,
       .pInputAssemblyState = &triangle_list,
       .pViewportState = &one_viewport,
-      .pRasterizationState = &raster,
+      .pRasterizationState = &rasterization,
       .pMultisampleState = &samples,
       .pDepthStencilState = &depth,
       .pColorBlendState = &blend,
       .pDynamicState = &set_by_commands,
-      .layout = layout(),
+      .layout = state.shaders->layout.get(),
       .renderPass = render_pass(format, VK_ATTACHMENT_LOAD_OP_CLEAR)};
   VkPipeline pipeline = nullptr;
   const Api& vk = gpu_.vk();

@@ -1,20 +1,20 @@
-// Render passes and pipelines, each built on its first use, and the one layout that they share.
+// Render passes and pipelines, each built on its first use.
 #pragma once
 
+#include <array>
 #include <compare>
 #include <cstdint>
 #include <map>
 #include <utility>
-#include <vector>
 
 #include "vulkan/driver/gpu.hpp"
 #include "vulkan/recording/pipeline_state.hpp"
 
 namespace touchstone::vulkan {
 
-/// The attachments of a pass. A multisampled one resolves its color into a third.
+/// The attachments of a pass. Those that it lacks are VK_FORMAT_UNDEFINED.
 struct PassFormat {
-  VkFormat color = VK_FORMAT_UNDEFINED;
+  std::array<VkFormat, max_color_targets> colors{};
   VkFormat depth = VK_FORMAT_UNDEFINED;
   int samples = 1;
 
@@ -23,28 +23,26 @@ struct PassFormat {
 
 class Pipelines {
  public:
-  Pipelines(const Gpu& gpu, VkPipelineCache cache);
+  Pipelines(const Gpu& gpu, VkPipelineCache cache) : gpu_(gpu), cache_(cache) {}
 
-  [[nodiscard]] VkPipelineLayout layout() const { return layout_.get(); }
-  [[nodiscard]] VkDescriptorSetLayout set_layout(std::uint32_t set) const {
-    return set_layouts_.at(set).get();
-  }
   VkRenderPass render_pass(const PassFormat& format, VkAttachmentLoadOp load);
+  /// Throws Error if the GPU cannot blend as `state` asks.
   VkPipeline pipeline(const PassFormat& format, const PipelineState& state);
-  /// Destroys the pipelines of a program, which the GPU must have finished with.
-  void release(const Program& program);
+  /// Destroys the pipelines of those shaders, which the GPU must have finished with.
+  void release(const Shaders& shaders);
 
   [[nodiscard]] std::size_t count() const { return pipelines_.size(); }
+  /// Counts those that have been released too.
+  [[nodiscard]] std::size_t built() const { return built_; }
 
  private:
   Owned<VkPipeline> build(const PassFormat& format, const PipelineState& state);
 
   const Gpu& gpu_;
-  std::vector<Owned<VkDescriptorSetLayout>> set_layouts_;
-  Owned<VkPipelineLayout> layout_;
   VkPipelineCache cache_;
   std::map<std::pair<PassFormat, VkAttachmentLoadOp>, Owned<VkRenderPass>> render_passes_;
   std::map<std::pair<PassFormat, PipelineState>, Owned<VkPipeline>> pipelines_;
+  std::size_t built_ = 0;
 };
 
 }  // namespace touchstone::vulkan

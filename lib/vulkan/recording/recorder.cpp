@@ -1,10 +1,13 @@
 #include "vulkan/recording/recorder.hpp"
 
-#include <array>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
 
 #include "core/mips.hpp"
-#include "vulkan/driver/stopwatch.hpp"
-#include "vulkan/recording/shader_interface.hpp"
+#include "program/limits.hpp"
+#include "touchstone/error.hpp"
 
 namespace touchstone::vulkan {
 namespace {
@@ -13,56 +16,59 @@ VkRect2D rectangle(const Box& box) {
   return {{box.left, box.top}, {u32(box.width()), u32(box.height())}};
 }
 
-VkClearValue clear_value(Rgba8 color) {
-  return {.color = {.float32 = {unit(color.r), unit(color.g), unit(color.b), unit(color.a)}}};
-}
-
-VkClearValue depth_stencil_value(const Clear& clear) {
+VkClearValue depth_stencil_value(const ClearValues& clear) {
   return {.depthStencil = {clear.depth.value_or(0), clear.stencil.value_or(0)}};
 }
 
-VkOffset3D corner_of(const Box& box) { return {box.left, box.top, 0}; }
-
-VkExtent3D extent_of(const Box& box) { return {u32(box.width()), u32(box.height()), 1}; }
-
-// Older lavapipes read every binding of a set, used or not, so the spare ones repeat the first.
-template <typename Descriptor>
-std::vector<Descriptor> whole_set(std::uint32_t set, std::span<const Descriptor> given) {
-  std::vector<Descriptor> all(given.begin(), given.end());
-  all.resize(binding_counts.at(set), given.front());
-  return all;
+bool sets_all(const ClearValues& clear, const PassFormat& format) {
+  for (std::size_t i = 0; i < format.colors.size(); ++i) {
+    if (format.colors[i] != VK_FORMAT_UNDEFINED && !clear.colors[i]) return false;
+  }
+  return (clear.depth || !has_depth(format.depth)) && (clear.stencil || !has_stencil(format.depth));
 }
 
 }  // namespace
 
+Attachments Attachments::of(GpuImage& image, int layer, int level) {
+  Attachments attachments{.layer = layer, .level = level};
+  (has_depth(image.shape().format) ? attachments.depth : attachments.colors[0]) = &image;
+  return attachments;
+}
+
 Size Attachments::size() const {
-  Size size = (color != nullptr ? color : depth)->shape().size;
+  Size size = first().shape().size;
   for (int above = 0; above < level; ++above) size = halved(size);
   return size;
 }
 
 PassFormat Attachments::format() const {
-  return {.color = color != nullptr ? color->shape().format : VK_FORMAT_UNDEFINED,
-          .depth = depth != nullptr ? depth->shape().format : VK_FORMAT_UNDEFINED,
-          .samples = (color != nullptr ? color : depth)->shape().samples};
+  const auto format_of = [](const GpuImage* image) {
+    return image != nullptr ? image->shape().format : VK_FORMAT_UNDEFINED;
+  };
+  PassFormat format{.depth = format_of(depth), .samples = first().gpu_samples()};
+  std::ranges::transform(colors, format.colors.begin(), format_of);
+  return format;
 }
 
-Recorder::Recorder(Gpu& gpu, const Programs& programs, Pipelines& pipelines)
+Recorder::Recorder(Gpu& gpu, BuiltInShaders& shaders, Pipelines& pipelines)
     : gpu_(gpu),
       vk_(gpu.vk()),
-      programs_(programs),
+      shaders_(shaders),
       pipelines_(pipelines),
       samplers_(gpu),
       data_(gpu),
       images_(gpu),
       descriptors_(gpu),
+      counters_(gpu),
       copies_(gpu),
       passes_(gpu) {}
 
 void Recorder::next_frame() {
   drawn_with_.clear();
   framebuffers_.clear();
+  blanks_.clear();
   descriptors_.next_frame();
+  samplers_.next_frame();
   images_.next_frame();
   data_.next_frame();
 }
@@ -73,45 +79,95 @@ GpuImage& Recorder::take_image(const ImageShape& shape) {
   return image;
 }
 
-void Recorder::begin_pass(const Attachments& target, InitialContents start, const Clear& clear) {
+GpuImage& Recorder::blank(const ImageShape& shape) {
+  const auto found = std::ranges::find(blanks_, shape, &GpuImage::shape);
+  return found != blanks_.end() ? **found : *blanks_.emplace_back(&take_image(shape));
+}
+
+// Vulkan rounds a block's size up to a whole vector.
+VkDescriptorBufferInfo Recorder::stage_block(std::span<const std::byte> bytes) {
+  const Staged staged = stage(rounded_up(bytes.size(), 16));
+  std::ranges::copy(bytes, staged.data);
+  return staged.place;
+}
+
+VkDescriptorBufferInfo Recorder::alarm(const Program& program) {
+  for (const auto& [owner, word] : alarms_) {
+    if (owner == &program) return word;
+  }
+  return alarms_.emplace_back(&program, stage_block(std::array<std::byte, 4>{})).second;
+}
+
+VkDescriptorSet Recorder::make_set(const Shaders& shaders, const Descriptors& descriptors) {
+  if (shaders.bindings.empty()) return nullptr;
+  VkDescriptorSet set = descriptors_.take(shaders);
+  std::vector<VkWriteDescriptorSet> writes;
+  const VkDescriptorBufferInfo* buffer = descriptors.buffers.data();
+  const VkDescriptorImageInfo* image = descriptors.images.data();
+  for (const auto [type, count] : shaders.bindings) {
+    writes.push_back({.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                      .dstSet = set,
+                      .dstBinding = u32(writes.size()),
+                      .descriptorCount = count,
+                      .descriptorType = type});
+    if (type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER || type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER) {
+      writes.back().pBufferInfo = std::exchange(buffer, buffer + count);
+    } else {
+      writes.back().pImageInfo = std::exchange(image, image + count);
+    }
+  }
+  vk_.UpdateDescriptorSets(gpu_.handle(), u32(writes.size()), writes.data(), 0, nullptr);
+  return set;
+}
+
+void Recorder::begin_pass(const Attachments& target, const ClearValues& clear) {
   format_ = target.format();
-  constexpr std::array loads{VK_ATTACHMENT_LOAD_OP_LOAD, VK_ATTACHMENT_LOAD_OP_CLEAR,
-                             VK_ATTACHMENT_LOAD_OP_DONT_CARE};
-  VkRenderPass pass = pipelines_.render_pass(format_, loads.at(u32(start)));
+  const bool clears_all = sets_all(clear, format_);
+  VkRenderPass pass = pipelines_.render_pass(
+      format_, clears_all ? VK_ATTACHMENT_LOAD_OP_CLEAR : VK_ATTACHMENT_LOAD_OP_LOAD);
   std::vector<VkImageView> views;
   std::vector<VkClearValue> clears;
-  for (GpuImage* image : {target.color, target.depth, target.resolved}) {
-    if (image == nullptr) continue;
+  const auto attach = [&](GpuImage* image, VkClearValue value) {
+    if (image == nullptr) return;
     views.push_back(image->slice(target.layer, target.level));
-    clears.push_back(image == target.depth ? depth_stencil_value(clear)
-                                           : clear_value(clear.color.value_or(opaque_black)));
+    clears.push_back(value);
+  };
+  for (std::size_t i = 0; i < target.colors.size(); ++i) {
+    attach(target.colors[i], {clear.colors[i].value_or(VkClearColorValue{})});
   }
-  const Size size = target.size();
+  attach(target.depth, depth_stencil_value(clear));
+  const Box all = clip_box(target.size());
   framebuffers_.push_back(gpu_.create(vk_.CreateFramebuffer, vk_.DestroyFramebuffer,
                                       {.sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
                                        .renderPass = pass,
                                        .attachmentCount = u32(views.size()),
                                        .pAttachments = views.data(),
-                                       .width = u32(size.width),
-                                       .height = u32(size.height),
+                                       .width = u32(all.width()),
+                                       .height = u32(all.height()),
                                        .layers = 1},
                                       "making a framebuffer"));
   const VkRenderPassBeginInfo info{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
                                    .renderPass = pass,
                                    .framebuffer = framebuffers_.back().get(),
-                                   .renderArea = rectangle(clip_box(size, clear.rect)),
+                                   .renderArea = rectangle(all),
                                    .clearValueCount = u32(clears.size()),
                                    .pClearValues = clears.data()};
-  passes_.barrier();
-  vk_.CmdBeginRenderPass(passes_.open(), &info, VK_SUBPASS_CONTENTS_INLINE);
-  set_viewport({0, 0, as_floats(size)[0], as_floats(size)[1], 0, 1});
-  set_scissor(clip_box(size, clear.rect));
+  vk_.CmdBeginRenderPass(after_barrier(), &info, VK_SUBPASS_CONTENTS_INLINE);
+  set_viewport(all);
+  set_scissor(all);
   set_dynamic_state({});
+  if (!clears_all) this->clear(clear, all);
 }
 
 void Recorder::end_pass() { vk_.CmdEndRenderPass(passes_.open()); }
 
-void Recorder::set_viewport(const VkViewport& viewport) {
+void Recorder::set_viewport(const Box& box) {
+  const VkViewport viewport{static_cast<float>(box.left),
+                            static_cast<float>(box.top),
+                            static_cast<float>(box.width()),
+                            static_cast<float>(box.height()),
+                            0,
+                            1};
   vk_.CmdSetViewport(passes_.open(), 0, 1, &viewport);
 }
 
@@ -120,21 +176,23 @@ void Recorder::set_scissor(const Box& box) {
   vk_.CmdSetScissor(passes_.open(), 0, 1, &scissor);
 }
 
-void Recorder::clear(const Clear& clear, const Box& box) {
-  const auto fill = [&](VkImageAspectFlags aspect, VkClearValue value) {
-    const VkClearAttachment attachment{aspect, 0, value};
+void Recorder::clear(const ClearValues& clear, const Box& box) {
+  const auto fill = [&](const VkClearAttachment& attachment) {
     const VkClearRect rect{rectangle(box), 0, 1};
     vk_.CmdClearAttachments(passes_.open(), 1, &attachment, 1, &rect);
   };
-  if (clear.color) fill(VK_IMAGE_ASPECT_COLOR_BIT, clear_value(*clear.color));
+  for (std::uint32_t i = 0; i < clear.colors.size(); ++i) {
+    if (const auto& color = clear.colors[i]) fill({VK_IMAGE_ASPECT_COLOR_BIT, i, {*color}});
+  }
   VkImageAspectFlags aspects = 0;
   if (clear.depth && has_depth(format_.depth)) aspects |= VK_IMAGE_ASPECT_DEPTH_BIT;
   if (clear.stencil && has_stencil(format_.depth)) aspects |= VK_IMAGE_ASPECT_STENCIL_BIT;
-  if (aspects != 0) fill(aspects, depth_stencil_value(clear));
+  if (aspects != 0) fill({aspects, 0, depth_stencil_value(clear)});
 }
 
 void Recorder::bind_pipeline(const PipelineState& state) {
   pipeline_ = pipelines_.pipeline(format_, state);
+  layout_ = state.shaders->layout.get();
   vk_.CmdBindPipeline(passes_.open(), VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline_);
 }
 
@@ -149,41 +207,27 @@ void Recorder::set_dynamic_state(const DynamicState& state) {
   vk_.CmdSetBlendConstants(passes_.open(), unit(state.blend_constant).data());
 }
 
-void Recorder::bind_textures(std::span<const VkDescriptorImageInfo> textures) {
-  const auto all = whole_set(texture_set, textures);
-  bind_set(texture_set, {.descriptorCount = u32(all.size()),
-                         .descriptorType = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
-                         .pImageInfo = all.data()});
+void Recorder::bind_set(VkDescriptorSet set) {
+  vk_.CmdBindDescriptorSets(passes_.open(), VK_PIPELINE_BIND_POINT_GRAPHICS, layout_, 0, 1, &set, 0,
+                            nullptr);
 }
 
-void Recorder::bind_blocks(std::uint32_t set, std::span<const VkDescriptorBufferInfo> blocks) {
-  const auto all = whole_set(set, blocks);
-  bind_set(set, {.descriptorCount = u32(all.size()),
-                 .descriptorType = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
-                 .pBufferInfo = all.data()});
-}
-
-// One write runs on from binding 0 through those that follow.
-void Recorder::bind_set(std::uint32_t set, VkWriteDescriptorSet write) {
-  write.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET;
-  write.dstSet = descriptors_.take(pipelines_.set_layout(set));
-  vk_.UpdateDescriptorSets(gpu_.handle(), 1, &write, 0, nullptr);
-  vk_.CmdBindDescriptorSets(passes_.open(), VK_PIPELINE_BIND_POINT_GRAPHICS, pipelines_.layout(),
-                            set, 1, &write.dstSet, 0, nullptr);
-}
-
-void Recorder::bind_vertices(std::uint32_t stream, const VkDescriptorBufferInfo& vertices) {
-  vk_.CmdBindVertexBuffers(passes_.open(), stream, 1, &vertices.buffer, &vertices.offset);
+void Recorder::bind_vertices(VkBuffer buffer, VkDeviceSize offset) {
+  vk_.CmdBindVertexBuffers(passes_.open(), 0, 1, &buffer, &offset);
 }
 
 void Recorder::bind_indices(const VkDescriptorBufferInfo& indices) {
   vk_.CmdBindIndexBuffer(passes_.open(), indices.buffer, indices.offset, VK_INDEX_TYPE_UINT32);
 }
 
-void Recorder::draw_indexed(std::size_t first, std::size_t count, std::size_t base_vertex) {
+void Recorder::draw_indexed(std::size_t first, std::size_t count, bool counted) {
   stop_uniform_inlining();
-  vk_.CmdDrawIndexed(passes_.open(), u32(count), 1, u32(first),
-                     static_cast<std::int32_t>(base_vertex), 0);
+  const Counters::Query query = counted ? counters_.take(copies_) : Counters::Query{};
+  if (counted) {
+    vk_.CmdBeginQuery(passes_.open(), query.pool, query.index, VK_QUERY_CONTROL_PRECISE_BIT);
+  }
+  vk_.CmdDrawIndexed(passes_.open(), u32(count), 1, u32(first), 0, 0);
+  if (counted) vk_.CmdEndQuery(passes_.open(), query.pool, query.index);
 }
 
 void Recorder::draw_one_triangle() {
@@ -199,63 +243,54 @@ void Recorder::draw_one_triangle() {
 void Recorder::stop_uniform_inlining() {
   if (!gpu_.adapter().is_lavapipe || !drawn_with_.insert(pipeline_).second) return;
   vk_.CmdBindPipeline(passes_.open(), VK_PIPELINE_BIND_POINT_GRAPHICS,
-                      pipelines_.pipeline(format_, {.program = &programs_.idle, .channels = 0}));
+                      pipelines_.pipeline(format_, {.shaders = &shaders_.idle, .outputs = 0}));
   vk_.CmdDraw(passes_.open(), 0, 1, 0, 0);
   vk_.CmdBindPipeline(passes_.open(), VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline_);
 }
 
-void Recorder::copy(const GpuImage& from, const GpuImage& to, const CopiedPixels& pixels) {
-  const Box& box = pixels.box;
-  const VkImageSubresourceLayers layers{aspects_of(to.shape().format), 0, 0, 1};
-  const VkImageCopy copy{layers,
-                         {box.left + pixels.dx, box.top + pixels.dy, 0},
-                         layers,
-                         corner_of(box),
-                         extent_of(box)};
+VkCommandBuffer Recorder::after_barrier() {
   passes_.barrier();
-  vk_.CmdCopyImage(passes_.open(), from.handle(), image_layout, to.handle(), image_layout, 1,
-                   &copy);
+  return passes_.open();
 }
 
-void Recorder::copy(const Image& from, const GpuImage& to, const CopiedPixels& pixels) {
-  const Box& box = pixels.box;
-  const std::size_t row_bytes = box.width() * sizeof(Rgba8);
-  const Staged staged = stage(row_bytes * box.height());
-  for (int row = 0; row < box.height(); ++row) {
-    std::memcpy(staged.data + row * row_bytes,
-                &from.at(box.left + pixels.dx, box.top + row + pixels.dy), row_bytes);
+std::uint64_t Recorder::run(VulkanStatistics& statistics) {
+  const auto alarms = std::exchange(alarms_, {});
+  constexpr std::size_t word = sizeof(std::uint32_t);
+  for (std::size_t i = 0; i < alarms.size(); ++i) {
+    const VkBufferCopy copy{alarms[i].second.offset, i * word, word};
+    vk_.CmdCopyBuffer(after_barrier(), alarms[i].second.buffer,
+                      read_back_buffer(alarms.size() * word).handle(), 1, &copy);
   }
-  const VkBufferImageCopy copy{.bufferOffset = staged.place.offset,
-                               .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
-                               .imageOffset = corner_of(box),
-                               .imageExtent = extent_of(box)};
-  passes_.barrier();
-  vk_.CmdCopyBufferToImage(passes_.open(), staged.place.buffer, to.handle(), image_layout, 1,
-                           &copy);
-}
-
-void Recorder::run(VulkanStatistics& statistics) {
   data_.flush(copies_);
   statistics.upload_ms += copies_.run();
   statistics.draw_ms += passes_.run();
+  for (std::size_t i = 0; i < alarms.size(); ++i) {
+    if (reinterpret_cast<const std::uint32_t*>(read_back_->data())[i] == 0) continue;
+    const program::Limit& limit = program::limits::turns;
+    throw Error(fmt::format("{}: expected at most {} {}, found more",
+                            touchstone::name_of(*alarms[i].first), limit.most, limit.what));
+  }
+  return counters_.collect();
 }
 
-double Recorder::read_bytes(const GpuImage& image, VkImageAspectFlags aspect, const Box& box,
-                            std::span<std::byte> bytes) {
-  constexpr std::size_t most_to_spare = std::size_t{64} << 20;
-  if (!read_back_ || read_back_->size() < bytes.size() ||
-      read_back_->size() > bytes.size() + most_to_spare) {
-    read_back_.emplace(gpu_, bytes.size(), Memory::read_back);
-  }
+const std::byte* Recorder::read_back(const GpuImage& image, VkImageAspectFlags aspect,
+                                     const Box& box, std::size_t bytes,
+                                     VulkanStatistics& statistics) {
+  const GpuBuffer& buffer = read_back_buffer(bytes);
   const VkBufferImageCopy copy{.imageSubresource = {aspect, 0, 0, 1},
-                               .imageOffset = corner_of(box),
-                               .imageExtent = extent_of(box)};
-  vk_.CmdCopyImageToBuffer(copies_.open(), image.handle(), image_layout, read_back_->handle(), 1,
-                           &copy);
-  const double gpu_milliseconds = copies_.run();
-  const Stopwatch stopwatch;
-  std::memcpy(bytes.data(), read_back_->data(), bytes.size());
-  return gpu_milliseconds + stopwatch.milliseconds();
+                               .imageOffset = {box.left, box.top, 0},
+                               .imageExtent = extent_of({box.width(), box.height()})};
+  vk_.CmdCopyImageToBuffer(copies_.open(), image.handle(), image_layout, buffer.handle(), 1, &copy);
+  statistics.read_back_ms += copies_.run();
+  return buffer.data();
+}
+
+GpuBuffer& Recorder::read_back_buffer(std::size_t bytes) {
+  constexpr std::size_t most_to_spare = std::size_t{64} << 20;
+  if (!read_back_ || read_back_->size() < bytes || read_back_->size() > bytes + most_to_spare) {
+    read_back_.emplace(gpu_, bytes, Memory::read_back);
+  }
+  return *read_back_;
 }
 
 }  // namespace touchstone::vulkan

@@ -1,27 +1,40 @@
 // Samplers, each made on its first use.
 #pragma once
 
-#include <cstdint>
-#include <map>
-#include <tuple>
+#include <array>
+#include <utility>
+#include <vector>
 
-#include "touchstone/state.hpp"
+#include "touchstone/program.hpp"
 #include "vulkan/driver/gpu.hpp"
 
 namespace touchstone::vulkan {
 
-/// The first three are Filter's presets.
-enum class Sampling : std::uint8_t { bilinear, point, trilinear, anisotropic, shadow };
+struct SamplerState {
+  Sampling sampling{};
+  TexelFormat format = TexelFormat::rgba8;  ///< Of the texture.
+  bool compares = false;
+
+  /// Whether the texture's format must be one that the GPU filters.
+  [[nodiscard]] bool mixes_texels() const;
+  /// What the texture's view must do.
+  [[nodiscard]] std::array<VkComponentSwizzle, 4> swizzle() const;
+
+  friend bool operator==(const SamplerState&, const SamplerState&) = default;
+};
 
 class Samplers {
  public:
   explicit Samplers(const Gpu& gpu) : gpu_(gpu) {}
 
-  VkSampler get(Sampling sampling, Addressing address = {Address::clamp});
+  /// Throws Error if the GPU lacks what it asks for.
+  VkSampler get(const SamplerState& state);
+  /// Lets go of them all, if there are many.
+  void next_frame();
 
  private:
   const Gpu& gpu_;
-  std::map<std::tuple<Sampling, Address, Address>, Owned<VkSampler>> samplers_;
+  std::vector<std::pair<SamplerState, Owned<VkSampler>>> samplers_;
 };
 
 }  // namespace touchstone::vulkan

@@ -1,7 +1,7 @@
 // Makes a level of a box mip chain from the one above it, with the pixel rules' own bytes.
 #version 450
 
-layout(set = 2, binding = 0) uniform sampler2D above;
+layout(binding = 0) uniform sampler2D above;
 
 layout(location = 0) out vec4 result;
 

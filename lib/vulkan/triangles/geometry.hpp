@@ -12,22 +12,19 @@
 
 namespace touchstone::vulkan {
 
-class UserPrograms;
-
-/// The indices from `first_index` on count from `base_vertex`, which keeps them within the GPU's
-/// limit.
+/// The indices from `first_index` on count from the vertex at `first_word`. A new base begins where
+/// the stride changes, or the indices would pass the GPU's limit.
 struct IndexBase {
   std::size_t first_index = 0;
-  std::size_t base_vertex = 0;
+  std::size_t first_word = 0;
 };
 
 /// The buffers are null if there are no triangles.
 struct Geometry {
   VkDescriptorBufferInfo vertices{};
-  VkDescriptorBufferInfo surfaces{};  ///< One for each vertex; or one in all, if no draw has any.
   VkDescriptorBufferInfo indices{};
-  std::vector<std::size_t> index_counts{};    ///< For each command, in the order of the indices.
-  std::vector<IndexBase> bases{IndexBase{}};  ///< In order.
+  std::vector<std::size_t> index_counts{};  ///< For each command, in the order of the indices.
+  std::vector<IndexBase> bases{};           ///< In order.
   std::uint64_t dropped = 0;
 };
 
@@ -35,8 +32,8 @@ class GeometryGatherer {
  public:
   explicit GeometryGatherer(ThreadPool& threads) : threads_(threads) {}
 
-  Geometry gather(std::span<const Command> commands, const PixelGrid& grid,
-                  const TextureFinder& find, const UserPrograms& user, Recorder& recorder);
+  Geometry gather(const FramePass& pass, const PixelGrid& grid, const TextureFinder& find,
+                  Recorder& recorder);
 
  private:
   void stage(std::span<const TriangleList> lists, Recorder& recorder, Geometry& geometry);

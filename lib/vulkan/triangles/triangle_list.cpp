@@ -3,19 +3,15 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <optional>
 #include <tuple>
 #include <utility>
 
-#include "vulkan/driver/api.hpp"
+#include "program/program.hpp"
 #include "vulkan/triangles/viewport_clip.hpp"
 
 namespace touchstone::vulkan {
 namespace {
-
-template <typename Value>
-bool same_bytes(const Value& a, const Value& b) {
-  return std::memcmp(&a, &b, sizeof a) == 0;  // NOLINT(*-memory-comparison): there is no padding.
-}
 
 float in_pixels(std::int64_t steps) { return static_cast<float>(steps) * (1.0F / pixel_steps); }
 
@@ -29,15 +25,6 @@ GpuVertex vertex_at(const PrimitiveRange& range, const Corner& corner) {
           .uv = corner.uv,
           .uv2 = corner.uv2,
           .layers = range.layers};
-}
-
-SurfacePoint surface_at(const PrimitiveRange& range, const Corner& corner) {
-  const auto surface = surface_of(*range.draw);
-  return surface.empty() ? SurfacePoint{} : surface[corner.vertex];
-}
-
-WholeVertex whole_vertex_at(const PrimitiveRange& range, const Corner& corner) {
-  return {vertex_at(range, corner), surface_at(range, corner)};
 }
 
 // Far from 0, interpolated floats no longer tell texels apart. Taking an even number from a
@@ -55,36 +42,48 @@ void bring_near_zero(Uv& a, Uv& b, Uv& c, Addressing address) {
 }
 
 void bring_near_zero(const PrimitiveRange& range, Triangle& triangle) {
-  if (range.keeps_uv) return;
+  if (!range.is_fixed) return;
   const State& state = range.draw->state;
   auto& [a, b, c] = triangle;
-  // The shading of other looks may depend on the coordinates themselves.
-  if (!range.draw->enhancements) bring_near_zero(a.uv, b.uv, c.uv, state.address);
+  bring_near_zero(a.uv, b.uv, c.uv, state.address);
   if (state.stage2) bring_near_zero(a.uv2, b.uv2, c.uv2, state.stage2->address);
+}
+
+bool tells_faces_apart(const Draw& draw) {
+  if (draw.state.stencil_back) return true;
+  return draw.program &&
+         std::ranges::count(draw.program.program()->interface.inputs,
+                            program::BuiltIn::front_facing, &program::Port::built_in) > 0;
 }
 
 }  // namespace
 
-void TriangleList::reset(const PixelGrid& grid, bool surfaces) {
+bool runs_fixed_stages(const Draw& draw, const RenderPass& pass) {
+  return !draw.program && (pass.color || draw.state.alpha_test || draw.state.alpha_to_coverage);
+}
+
+void TriangleList::reset(const PixelGrid& grid) {
   grid_ = grid;
-  has_surfaces_ = surfaces;
-  vertices_.clear();
-  surfaces_.clear();
+  word_count_ = 0;
   indices_.clear();
+  stretches_.clear();
   dropped_ = 0;
 }
 
 std::size_t TriangleList::add(const PrimitiveRange& range) {
   const Draw& draw = *range.draw;
-  const bool two_sided = draw.state.stencil_back.has_value();
-  const bool splits_lines = draw.primitive == Primitive::lines && grid_.samples_centers;
+  const bool two_sided = tells_faces_apart(draw);
   const std::size_t before = indices_.size();
   for (std::size_t primitive = range.first; primitive < range.first + range.count; ++primitive) {
     const Assembled assembled = assemble(draw, primitive);
     dropped_ += assembled.dropped ? 1 : 0;
     if (assembled.count == 0) continue;
     const std::size_t first = indices_.size();
-    if (splits_lines) {
+    if (stretches_.empty() || stretches_.back().stride != range.stride) {
+      stretches_.push_back({range.stride, word_count_, first});
+      vertex_count_ = 0;
+    }
+    if (draw.primitive == Primitive::lines) {
       add_line(range, primitive, assembled.triangles[0]);
     } else {
       for (const Triangle& triangle : assembled) add_triangle(range, triangle);
@@ -102,16 +101,13 @@ void TriangleList::add_triangle(const PrimitiveRange& range, Triangle triangle) 
   std::rotate(triangle.begin(), std::ranges::min_element(triangle, {}, reading_order),
               triangle.end());
   bring_near_zero(range, triangle);
-  if (!lies_inside(triangle, grid_.viewport)) return add_cut(range, triangle);
-  for (const Corner& corner : triangle) indices_.push_back(shared_vertex(range, corner));
-}
-
-void TriangleList::add_cut(const PrimitiveRange& range, const Triangle& triangle) {
-  const std::size_t first = vertices_.size();
-  const std::array corners{whole_vertex_at(range, triangle[0]), whole_vertex_at(range, triangle[1]),
-                           whole_vertex_at(range, triangle[2])};
+  if (lies_inside(triangle, grid_.viewport)) {
+    for (const Corner& corner : triangle) indices_.push_back(shared_vertex(range, corner));
+    return;
+  }
+  const std::uint32_t first = vertex_count_;
   for (const CutCorner& corner : cut(triangle, grid_.viewport, grid_.subpixel_bits)) {
-    add_vertex(within(corners, corner.weights), corner.x, corner.y);
+    add_within(range, triangle, corner.weights, corner.x, corner.y);
   }
   add_fan(first);
 }
@@ -130,54 +126,89 @@ void TriangleList::add_line(const PrimitiveRange& range, std::size_t primitive, 
   bring_near_zero(range, half);
   std::int64_t Corner::*const major = steep ? &Corner::y : &Corner::x;
   const auto [low, high] = std::ranges::minmax(half, {}, major);
-  const WholeVertex from = whole_vertex_at(range, low);
-  const WholeVertex to = whole_vertex_at(range, high);
+  const Triangle ends{low, high, low};
   const auto share = [start = low.*major, run = high.*major - low.*major](std::int64_t place) {
     return static_cast<double>(place - start) / static_cast<double>(run);
   };
   for (const LineQuad& quad : quads) {
     const std::array shares{share(quad.major[0]), share(quad.major[1])};
-    const auto ends = quad.is_one_column
-                          ? column_ends(from, to, shares)
-                          : std::array{along(from, to, shares[0]), along(from, to, shares[1])};
+    std::optional<std::array<GpuVertex, 2>> column;
+    if (quad.is_one_column && range.is_fixed) {
+      column = column_ends(vertex_at(range, ends[0]), vertex_at(range, ends[1]), shares);
+    }
     // Clockwise from the top left, each corner's end and side.
     constexpr std::array<std::array<int, 2>, 4> shallow_corners{{{0, 0}, {1, 0}, {1, 1}, {0, 1}}};
-    const std::size_t first = vertices_.size();
+    const std::uint32_t first = vertex_count_;
     for (auto [which, side] : shallow_corners) {
       if (steep) std::swap(which, side);
-      const float column = in_pixels(quad.major[which]);
-      const float row = in_pixels(quad.minor[which] + side * quad.thickness);
-      add_vertex(ends[which], steep ? row : column, steep ? column : row);
+      float x = in_pixels(quad.major[which]);
+      float y = in_pixels(quad.minor[which] + side * quad.thickness);
+      if (steep) std::swap(x, y);
+      const double way = std::clamp(shares[which], 0.0, 1.0);
+      column ? add_vertex((*column)[which], x, y)
+             : add_within(range, ends, {1 - way, way, 0}, x, y);
     }
     add_fan(first);
   }
 }
 
-void TriangleList::add_vertex(WholeVertex whole, float x, float y) {
-  whole.vertex.x = x;
-  whole.vertex.y = y;
-  vertices_.push_back(whole.vertex);
-  if (has_surfaces_) surfaces_.push_back(whole.surface);
+void TriangleList::add_within(const PrimitiveRange& range, const Triangle& corners,
+                              const Weights& weights, float x, float y) {
+  if (range.is_fixed) {
+    const auto& [a, b, c] = corners;
+    return add_vertex(
+        within({vertex_at(range, a), vertex_at(range, b), vertex_at(range, c)}, weights), x, y);
+  }
+  const std::span<float> vertex = next_vertex();
+  vertex[0] = x;
+  vertex[1] = y;
+  within(*range.draw, corners, weights, vertex);
+  keep_vertex();
 }
 
-void TriangleList::add_fan(std::size_t first) {
-  for (std::size_t last = first + 2; last < vertices_.size(); ++last) {
-    indices_.insert(indices_.end(), {u32(first), u32(last - 1), u32(last)});
+void TriangleList::add_vertex(GpuVertex vertex, float x, float y) {
+  vertex.x = x;
+  vertex.y = y;
+  std::memcpy(next_vertex().data(), &vertex, sizeof vertex);
+  keep_vertex();
+}
+
+void TriangleList::add_fan(std::uint32_t first) {
+  for (std::uint32_t last = first + 2; last < vertex_count_; ++last) {
+    indices_.insert(indices_.end(), {first, last - 1, last});
   }
 }
 
 // A vertex is shared only if all its bytes agree, so what `recent_` holds needs no clearing.
 std::uint32_t TriangleList::shared_vertex(const PrimitiveRange& range, const Corner& corner) {
+  const std::span<float> next = next_vertex();
   const GpuVertex vertex = vertex_at(range, corner);
-  std::uint32_t& place = recent_[corner.vertex % recent_.size()];
-  if (place < vertices_.size() && same_bytes(vertices_[place], vertex) &&
-      (!has_surfaces_ || same_bytes(surfaces_[place], surface_at(range, corner)))) {
-    return place;
+  if (range.is_fixed) {
+    std::memcpy(next.data(), &vertex, sizeof vertex);
+  } else {
+    const std::size_t count = next.size() - position_words;
+    std::memcpy(next.data(), &vertex, position_words * sizeof(float));
+    std::copy_n(range.draw->varyings.data() + corner.vertex * count, count,
+                next.data() + position_words);
   }
-  place = u32(vertices_.size());
-  vertices_.push_back(vertex);
-  if (has_surfaces_) surfaces_.push_back(surface_at(range, corner));
+  std::uint32_t& place = recent_[corner.vertex % recent_.size()];
+  const float* stretch = words_.data() + stretches_.back().first_word;
+  if (place >= vertex_count_ ||
+      std::memcmp(stretch + place * next.size(), next.data(), next.size_bytes()) != 0) {
+    place = keep_vertex();
+  }
   return place;
+}
+
+std::span<float> TriangleList::next_vertex() {
+  const std::size_t stride = stretches_.back().stride;
+  if (words_.size() < word_count_ + stride) words_.resize(2 * (word_count_ + stride));
+  return {&words_[word_count_], stride};
+}
+
+std::uint32_t TriangleList::keep_vertex() {
+  word_count_ += stretches_.back().stride;
+  return vertex_count_++;
 }
 
 }  // namespace touchstone::vulkan

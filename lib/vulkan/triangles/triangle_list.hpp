@@ -1,4 +1,4 @@
-// Turns primitives into the snapped, indexed triangles that the scene shader reads.
+// Turns primitives into the snapped, indexed triangles that the GPU is given.
 #pragma once
 
 #include <array>
@@ -13,14 +13,18 @@
 
 namespace touchstone::vulkan {
 
+/// Whether it has no program, and a color that the pass tests or writes.
+bool runs_fixed_stages(const Draw& draw, const RenderPass& pass);
+
 /// Consecutive primitives of one draw.
 struct PrimitiveRange {
   const Draw* draw = nullptr;
   std::size_t command = 0;
   std::size_t first = 0;
   std::size_t count = 0;
+  bool is_fixed = false;   ///< Whether its vertices are GpuVertex.
+  std::size_t stride = 0;  ///< The words of each.
   std::array<std::int16_t, 2> layers{};
-  bool keeps_uv = false;  ///< A user's shader reads its coordinates, so they are not moved.
 };
 
 /// The pixels that a pass's triangles are made for.
@@ -28,42 +32,47 @@ struct PixelGrid {
   Box target{};
   Box viewport{};
   int subpixel_bits = 0;  ///< The GPU's.
-  /// Whether the GPU samples just the centers of these pixels. If not, a line is its parallelogram.
-  bool samples_centers = true;
 };
 
-/// The draw's surface points, or none.
-inline std::span<const SurfacePoint> surface_of(const Draw& draw) {
-  return draw.enhancements ? draw.enhancements->surface.span() : std::span<const SurfacePoint>();
-}
-
-/// Triangles run clockwise, but for back faces that have a stencil test of their own.
+/// Triangles run clockwise, but for back faces whose draw can tell them from front ones.
 class TriangleList {
  public:
-  /// Empties the list. With `surfaces`, it will hold a SurfacePoint for every vertex.
-  void reset(const PixelGrid& grid, bool surfaces);
+  /// Vertices of one stride, and the indices that count from the first of them.
+  struct Stretch {
+    std::size_t stride = 0;
+    std::size_t first_word = 0;
+    std::size_t first_index = 0;
+  };
+
+  /// Empties the list.
+  void reset(const PixelGrid& grid);
   /// Returns the number of indices that it added.
   std::size_t add(const PrimitiveRange& range);
 
-  [[nodiscard]] std::span<const GpuVertex> vertices() const { return vertices_; }
-  [[nodiscard]] std::span<const SurfacePoint> surfaces() const { return surfaces_; }
+  [[nodiscard]] std::span<const float> words() const { return {words_.data(), word_count_}; }
   [[nodiscard]] std::span<const std::uint32_t> indices() const { return indices_; }
+  [[nodiscard]] std::span<const Stretch> stretches() const { return stretches_; }
   [[nodiscard]] std::uint64_t dropped() const { return dropped_; }
 
  private:
   void add_triangle(const PrimitiveRange& range, Triangle triangle);
-  void add_cut(const PrimitiveRange& range, const Triangle& triangle);
   void add_line(const PrimitiveRange& range, std::size_t primitive, Triangle half);
-  void add_vertex(WholeVertex whole, float x, float y);
+  void add_within(const PrimitiveRange& range, const Triangle& corners, const Weights& weights,
+                  float x, float y);
+  void add_vertex(GpuVertex vertex, float x, float y);
   /// Makes a fan of the vertices from `first` on.
-  void add_fan(std::size_t first);
+  void add_fan(std::uint32_t first);
   std::uint32_t shared_vertex(const PrimitiveRange& range, const Corner& corner);
+  /// The place of the next vertex, which keep_vertex() then adds.
+  std::span<float> next_vertex();
+  std::uint32_t keep_vertex();
 
   PixelGrid grid_;
-  bool has_surfaces_ = false;
-  std::vector<GpuVertex> vertices_;
-  std::vector<SurfacePoint> surfaces_;
+  std::vector<float> words_;
+  std::size_t word_count_ = 0;
+  std::uint32_t vertex_count_ = 0;  ///< Of the last stretch.
   std::vector<std::uint32_t> indices_;
+  std::vector<Stretch> stretches_;
   std::uint64_t dropped_ = 0;
   LineSplitter splitter_;
   /// By the low bits of a draw's vertex number, where a vertex with such a number was last put.

@@ -3,98 +3,105 @@
 #include <algorithm>
 #include <cmath>
 
+#include "program/program.hpp"
+
 namespace touchstone::vulkan {
 namespace {
 
 // Weighs a value of a triangle's three corners.
 class Mixer {
  public:
-  explicit Mixer(const std::array<double, 3>& weights) : weights_(weights) {}
+  explicit Mixer(const Weights& weights) : weights_(weights) {}
 
   // As differences, so that a constant stays exact.
   [[nodiscard]] float mix(double a, double b, double c) const {
     return static_cast<float>(a + weights_[1] * (b - a) + weights_[2] * (c - a));
   }
   [[nodiscard]] Uv mix(Uv a, Uv b, Uv c) const { return {mix(a.u, b.u, c.u), mix(a.v, b.v, c.v)}; }
-  [[nodiscard]] Float3 mix(const Float3& a, const Float3& b, const Float3& c) const {
-    return {mix(a[0], b[0], c[0]), mix(a[1], b[1], c[1]), mix(a[2], b[2], c[2])};
-  }
   [[nodiscard]] VertexColor mix(const VertexColor& a, const VertexColor& b,
                                 const VertexColor& c) const {
     VertexColor color{};
     for (std::size_t i = 0; i < color.size(); ++i) {
-      color[i] = static_cast<std::uint16_t>(whole(mix(a[i], b[i], c[i]), 65535));
+      color[i] = static_cast<std::uint16_t>(
+          nearest_whole(std::clamp(mix(a[i], b[i], c[i]), 0.F, 65535.F)));
     }
     return color;
   }
-  [[nodiscard]] std::uint32_t mix_bytes(std::uint32_t a, std::uint32_t b, std::uint32_t c) const {
-    std::uint32_t bytes = 0;
-    for (int shift = 0; shift < 32; shift += 8) {
-      bytes |= whole(mix(a >> shift & 255, b >> shift & 255, c >> shift & 255), 255) << shift;
-    }
-    return bytes;
-  }
 
  private:
-  static std::uint32_t whole(float value, float most) {
-    return static_cast<std::uint32_t>(nearest_whole(std::clamp(value, 0.F, most)));
-  }
+  Weights weights_;
+};
 
-  std::array<double, 3> weights_;
+struct Perspective {
+  Mixer mixer;
+  float rhw;
 };
 
 // Rounding can leave a cut corner just outside its triangle, where rhw may have crossed 0.
-std::array<double, 3> in_perspective(const std::array<WholeVertex, 3>& corners,
-                                     std::array<double, 3> weights) {
-  for (std::size_t i = 0; i < 3; ++i) weights[i] *= corners[i].vertex.rhw;
-  if (weights[0] + weights[1] + weights[2] > 0) return weights;
-  for (double& weight : weights) weight = std::max<double>(weight, least_rhw);
-  return weights;
+Perspective in_perspective(const std::array<float, 3>& rhws, Weights weights) {
+  for (std::size_t i = 0; i < 3; ++i) weights[i] *= rhws[i];
+  if (!(weights[0] + weights[1] + weights[2] > 0)) {
+    for (double& weight : weights) weight = std::max<double>(weight, least_rhw);
+  }
+  const double rhw = weights[0] + weights[1] + weights[2];
+  return {Mixer({weights[0] / rhw, weights[1] / rhw, weights[2] / rhw}), static_cast<float>(rhw)};
 }
 
 }  // namespace
 
-WholeVertex within(const std::array<WholeVertex, 3>& corners,
-                   const std::array<double, 3>& weights) {
-  const auto scaled = in_perspective(corners, weights);
-  const double rhw = scaled[0] + scaled[1] + scaled[2];
-  const Mixer mixer({scaled[0] / rhw, scaled[1] / rhw, scaled[2] / rhw});
-  const auto& [a, p] = corners[0];
-  const auto& [b, q] = corners[1];
-  const auto& [c, r] = corners[2];
-  return {{.z = Mixer(weights).mix(a.z, b.z, c.z),
-           .rhw = static_cast<float>(rhw),
-           .color = mixer.mix(a.color, b.color, c.color),
-           .specular = mixer.mix(a.specular, b.specular, c.specular),
-           .uv = mixer.mix(a.uv, b.uv, c.uv),
-           .uv2 = mixer.mix(a.uv2, b.uv2, c.uv2),
-           .layers = a.layers},
-          {mixer.mix(p.position, q.position, r.position), mixer.mix(p.normal, q.normal, r.normal),
-           mixer.mix_bytes(p.tint, q.tint, r.tint)}};
+GpuVertex within(const std::array<GpuVertex, 3>& corners, const Weights& weights) {
+  const auto& [a, b, c] = corners;
+  const auto [mixer, rhw] = in_perspective({a.rhw, b.rhw, c.rhw}, weights);
+  return {.z = Mixer(weights).mix(a.z, b.z, c.z),
+          .rhw = rhw,
+          .color = mixer.mix(a.color, b.color, c.color),
+          .specular = mixer.mix(a.specular, b.specular, c.specular),
+          .uv = mixer.mix(a.uv, b.uv, c.uv),
+          .uv2 = mixer.mix(a.uv2, b.uv2, c.uv2),
+          .layers = a.layers};
 }
 
-WholeVertex along(const WholeVertex& from, const WholeVertex& to, double share) {
+void within(const Draw& draw, const Triangle& corners, const Weights& weights,
+            std::span<float> vertex) {
+  const auto& [a, b, c] = corners;
+  const auto [mixer, rhw] = in_perspective({a.rhw, b.rhw, c.rhw}, weights);
+  const Mixer linear(weights);
+  vertex[2] = linear.mix(a.z, b.z, c.z);
+  vertex[3] = rhw;
+  const std::span<float> varyings = vertex.subspan(position_words);
+  for (std::size_t i = 0; i < varyings.size(); ++i) {
+    const Program& program = *draw.program.program();
+    const program::Interpolation how = program.interface.inputs[program.varyings[i]].interpolation;
+    const auto at = [&](const Corner& corner) {
+      return draw.varyings[corner.vertex * varyings.size() + i];
+    };
+    varyings[i] = how == program::Interpolation::flat
+                      ? at(a)
+                      : (how == program::Interpolation::perspective ? mixer : linear)
+                            .mix(at(a), at(b), at(c));
+  }
+}
+
+GpuVertex along(const GpuVertex& from, const GpuVertex& to, double share) {
   return within({from, to, from}, {1 - share, share, 0});
 }
 
-std::array<WholeVertex, 2> column_ends(const WholeVertex& from, const WholeVertex& to,
-                                       const std::array<double, 2>& shares) {
-  const WholeVertex column = along(from, to, std::clamp(shares[0], 0.0, 1.0));
+std::array<GpuVertex, 2> column_ends(const GpuVertex& a, const GpuVertex& b,
+                                     const std::array<double, 2>& shares) {
+  const GpuVertex column = along(a, b, std::clamp(shares[0], 0.0, 1.0));
   std::array ends{column, column};
-  const GpuVertex& a = from.vertex;
-  const GpuVertex& b = to.vertex;
-  std::array<double, 2> weights{};  // Of `to`, in perspective.
+  std::array<double, 2> weights{};  // Of `b`, in perspective.
   for (const int i : {0, 1}) {
     // Beyond an end it may be negative, which the shader takes as the pixel rules do, but not 0.
     double rhw = a.rhw + shares[i] * (double{b.rhw} - a.rhw);
     const double least = 0x1p-10 * std::min(a.rhw, b.rhw);
     if (std::abs(rhw) < least) rhw = -least;
-    ends[i].vertex.rhw = static_cast<float>(rhw);
+    ends[i].rhw = static_cast<float>(rhw);
     weights[i] = shares[i] * b.rhw / rhw;
   }
   const double step = weights[1] - weights[0];
   for (Uv GpuVertex::*stage : {&GpuVertex::uv, &GpuVertex::uv2}) {
-    Uv& uv = ends[1].vertex.*stage;
+    Uv& uv = ends[1].*stage;
     uv.u += static_cast<float>(step * (double{(b.*stage).u} - (a.*stage).u));
     uv.v += static_cast<float>(step * (double{(b.*stage).v} - (a.*stage).v));
   }

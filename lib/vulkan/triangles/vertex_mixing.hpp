@@ -2,17 +2,12 @@
 #pragma once
 
 #include <array>
+#include <span>
 
 #include "core/triangles.hpp"
 #include "vulkan/recording/shader_interface.hpp"
 
 namespace touchstone::vulkan {
-
-/// What both vertex streams hold of one vertex.
-struct WholeVertex {
-  GpuVertex vertex;
-  SurfacePoint surface;
-};
 
 /// From 0xAARRGGBB.
 constexpr VertexColor vertex_color(std::uint32_t argb) {
@@ -22,16 +17,22 @@ constexpr VertexColor vertex_color(std::uint32_t argb) {
   return {channel(16), channel(8), channel(0), channel(24)};
 }
 
-/// Within a triangle, at `weights` that are linear on the screen. Its x and y are not set.
-WholeVertex within(const std::array<WholeVertex, 3>& corners, const std::array<double, 3>& weights);
+/// Of a triangle's corners at some point, linear on the screen.
+using Weights = std::array<double, 3>;
 
-/// The same on a line, from 0 at `from` to 1 at `to`.
-WholeVertex along(const WholeVertex& from, const WholeVertex& to, double share);
+/// The vertex at that point. Its x and y are not set.
+GpuVertex within(const std::array<GpuVertex, 3>& corners, const Weights& weights);
+/// The same for a draw with a program, or with no shader: sets all of `vertex` from z on.
+void within(const Draw& draw, const Triangle& corners, const Weights& weights,
+            std::span<float> vertex);
+
+/// On a line, from 0 at `from` to 1 at `to`.
+GpuVertex along(const GpuVertex& from, const GpuVertex& to, double share);
 
 /// The two ends of a quad that draws one column of a line, which lies at the first of `shares`.
 /// Both have the column's values, clamped to the line's ends, but for the texture coordinates:
 /// those change as the line's do, since that picks the mip level.
-std::array<WholeVertex, 2> column_ends(const WholeVertex& from, const WholeVertex& to,
-                                       const std::array<double, 2>& shares);
+std::array<GpuVertex, 2> column_ends(const GpuVertex& a, const GpuVertex& b,
+                                     const std::array<double, 2>& shares);
 
 }  // namespace touchstone::vulkan

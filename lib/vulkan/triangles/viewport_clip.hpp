@@ -17,7 +17,7 @@ inline constexpr std::int64_t pixel_steps = 1 << reference_subpixel_bits;
 /// The position of the border that lies before a pixel, in those steps.
 constexpr std::int64_t border_before(int pixel) { return pixel * pixel_steps - pixel_steps / 2; }
 
-/// A square of `side` pixels, centered on the target as scene.glsl centers it.
+/// A square of `side` pixels, centered on the target.
 constexpr Box viewport_around(Size target, int side) {
   const int left = target.width / 2 - side / 2;
   const int top = target.height / 2 - side / 2;

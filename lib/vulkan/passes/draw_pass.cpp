@@ -1,0 +1,117 @@
+#include "vulkan/passes/draw_pass.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/sample_positions.hpp"
+#include "core/state_tables.hpp"
+
+#include "vulkan/triangles/viewport_clip.hpp"
+
+namespace touchstone::vulkan {
+namespace {
+
+// Binds only what differs from the draw call before.
+class OperationRecorder {
+ public:
+  OperationRecorder(Recorder& recorder, const Attachments& target, const Geometry& geometry)
+      : recorder_(recorder), geometry_(geometry) {
+    const int side = recorder.gpu().viewport_side();
+    const Box viewport = viewport_around(target.size(), side);
+    recorder.set_viewport(viewport);
+    if (geometry.indices.buffer != nullptr) recorder.bind_indices(geometry.indices);
+
+    // Where samples are layers, triangles move so that this one lies at its pixel's center.
+    const int layers = target.first().sample_layers();
+    const SampleOffset sample = sample_offsets(layers)[target.layer];
+    const std::array to_center{static_cast<float>(-sample.x) / pixel_steps,
+                               static_cast<float>(-sample.y) / pixel_steps};
+    placing_ = {
+        .shift = {to_center[0] + 0.5F - static_cast<float>(viewport.left + side / 2),
+                  to_center[1] + 0.5F - static_cast<float>(viewport.top + side / 2)},
+        .to_center = to_center,
+        .to_clip = 2 / static_cast<float>(side),
+        .least_alpha = (static_cast<float>(target.layer) + 0.5F) / static_cast<float>(layers)};
+    sample_bit_ = 1U << target.layer;
+  }
+
+  void operator()(const ClearOperation& clear) { recorder_.clear(clear.values, clear.box); }
+
+  void operator()(const JoinedDraws& joined) {
+    const DrawState& state = joined.state;
+    if ((state.sample_layers & sample_bit_) == 0) return;
+    const bool first = last_ == nullptr;
+    if (first || state.pipeline != last_->state.pipeline) recorder_.bind_pipeline(state.pipeline);
+    if (first || state.dynamic != last_->state.dynamic) recorder_.set_dynamic_state(state.dynamic);
+    if (first || state.scissor != last_->state.scissor) recorder_.set_scissor(state.scissor);
+    if (first || state.alpha_test != last_->state.alpha_test) push_constants(state.alpha_test);
+    if (joined.set != nullptr && (first || joined.set != last_->set))
+      recorder_.bind_set(joined.set);
+    draw(joined.first_index, joined.first_index + joined.index_count, state.counted);
+    last_ = &joined;
+  }
+
+ private:
+  void push_constants(const std::optional<AlphaTest>& test) {
+    DrawConstants constants = placing_;
+    if (test) {
+      const Orderings passes = passing(test->compare);
+      constants.alpha_reference = test->reference;
+      constants.alpha_passes = {static_cast<float>(passes.less), static_cast<float>(passes.equal),
+                                static_cast<float>(passes.greater)};
+    }
+    recorder_.push(constants);
+  }
+
+  void draw(std::size_t first, std::size_t end, bool counted) {
+    const std::vector<IndexBase>& bases = geometry_.bases;
+    for (auto next = std::ranges::upper_bound(bases, first, {}, &IndexBase::first_index);; ++next) {
+      if (std::exchange(base_, &next[-1]) != &next[-1]) {
+        recorder_.bind_vertices(geometry_.vertices.buffer,
+                                geometry_.vertices.offset + base_->first_word * sizeof(float));
+      }
+      const std::size_t stop = next == bases.end() ? end : std::min(end, next->first_index);
+      recorder_.draw_indexed(first, stop - first, counted);
+      if (stop == end) return;
+      first = stop;
+    }
+  }
+
+  Recorder& recorder_;
+  const Geometry& geometry_;
+  DrawConstants placing_;
+  std::uint32_t sample_bit_ = 0;
+  const JoinedDraws* last_ = nullptr;
+  const IndexBase* base_ = nullptr;
+};
+
+void add(const ClearValues& later, ClearValues& earlier) {
+  for (std::size_t i = 0; i < later.colors.size(); ++i) {
+    if (later.colors[i]) earlier.colors[i] = later.colors[i];
+  }
+  if (later.depth) earlier.depth = later.depth;
+  if (later.stencil) earlier.stencil = later.stencil;
+}
+
+}  // namespace
+
+std::size_t record_draws(Recorder& recorder, Attachments target, ClearValues opening,
+                         const Geometry& geometry, std::span<const PassOperation> operations) {
+  // A pass's own first clear is joined with the opening, as each costs as much as a layer.
+  const auto* first = operations.empty() ? nullptr : std::get_if<ClearOperation>(&operations[0]);
+  if (first != nullptr && first->box == clip_box(target.size())) {
+    add(first->values, opening);
+    operations = operations.subspan(1);
+  }
+  for (; target.layer < target.first().sample_layers(); ++target.layer) {
+    recorder.begin_pass(target, opening);
+    OperationRecorder record(recorder, target, geometry);
+    for (const PassOperation& operation : operations) std::visit(record, operation);
+    recorder.end_pass();
+  }
+  return std::ranges::count_if(operations, [](const PassOperation& operation) {
+    return std::holds_alternative<JoinedDraws>(operation);
+  });
+}
+
+}  // namespace touchstone::vulkan
