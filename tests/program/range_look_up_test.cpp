@@ -128,9 +128,9 @@ RangeResult read_at(const BoundProgram& bound, GivenRange u, double reference = 
 TEST(RangeLookUps, ALinearFilterIsOffByItsSlopeAndItsOwnError) {
   BoundProgram bound = reading("sampler2D", "texture(t, p.xy)");
   bound.set_texture("t", reds({0, 1, 0, 0}, TexelFormat::rgba8));
-  const double error = Profile().texel_error + Profile().filter_error / 255;
-  EXPECT_NEAR(read_at(bound, {0.25}).low(), 0.5 - error, 1e-4);
-  EXPECT_NEAR(read_at(bound, {0.25}).high(), 0.5 + error, 1e-4);
+  // 127.5 give or take 255 / 128, then the nearest bytes, and a tenth of a step.
+  EXPECT_NEAR(read_at(bound, {0.25}).low() * 255, 125.4, 0.05);
+  EXPECT_NEAR(read_at(bound, {0.25}).high() * 255, 129.6, 0.05);
   EXPECT_EQ(read_at(bound, {0.375, 0.1}).high(), 1);  // The peak lies between the ends.
   EXPECT_EQ(read_at(bound, {0.75}).high(), 0);
 }

@@ -14,12 +14,6 @@ HWY_INLINE Range shares_after(const Range& at, Floats index) {
   return clamped({at.low - index, at.high - index}, between(0, 1));
 }
 
-HWY_INLINE Range mixture(const Range& from, const Range& to, const Range& shares) {
-  const Range change{to.low - from.low, to.high - from.high};
-  return {from.low + hn::Min(change.low * shares.low, change.low * shares.high),
-          from.high + hn::Max(change.high * shares.low, change.high * shares.high)};
-}
-
 /// `read` gives the texel at a whole number.
 template <typename Read>
 HWY_INLINE void filter_along(const TexelLoader& loader, const Range& at, bool is_linear,
@@ -39,7 +33,7 @@ HWY_INLINE void filter_along(const TexelLoader& loader, const Range& at, bool is
       continue;
     }
     for (std::size_t i = 0; i < loader.channels; ++i) {
-      const Range part = mixture((*before)[i], next[i], shares);
+      const Range part = loader.mix((*before)[i], next[i], shares);
       result[i] = turn == 0 ? part : pick(goes_on, hull(result[i], part), result[i]);
     }
     before = &next;
@@ -91,7 +85,8 @@ struct Axis {
 /// filter_along() for at most three texels, written out. Nearly every look-up has so few.
 class ShortFilter {
  public:
-  HWY_INLINE ShortFilter(const Axis& axis, bool is_linear) : is_linear_(is_linear) {
+  HWY_INLINE ShortFilter(const TexelLoader& loader, const Axis& axis, bool is_linear)
+      : loader_(loader), is_linear_(is_linear) {
     const auto [first, last] = reached(axis.at, is_linear);
     const Floats second = hn::Min(first + real(1), last);
     has_third_ = second < last;
@@ -109,10 +104,10 @@ class ShortFilter {
     const Range first = read(0);
     if (count == 1) return first;
     const Range second = read(1);
-    const Range near = is_linear_ ? mixture(first, second, shares_[0]) : hull(first, second);
+    const Range near = is_linear_ ? loader_.mix(first, second, shares_[0]) : hull(first, second);
     if (count == 2) return near;
     const Range third = read(2);
-    return pick(has_third_, hull(near, is_linear_ ? mixture(second, third, shares_[1]) : third),
+    return pick(has_third_, hull(near, is_linear_ ? loader_.mix(second, third, shares_[1]) : third),
                 near);
   }
 
@@ -121,6 +116,7 @@ class ShortFilter {
   bool fits;  ///< Whether those are all, and lie inside the level.
 
  private:
+  const TexelLoader& loader_;
   bool is_linear_;
   Mask has_third_;
   std::array<Range, 2> shares_;

@@ -112,8 +112,8 @@ class RangeFilter {
 
   /// The same results, several times sooner. False if there are too many texels, or a border.
   HWY_INLINE bool filter_few(Texel& result) const {
-    const ShortFilter across(axes_[0], is_linear());
-    const ShortFilter down(axes_[1], is_linear());
+    const ShortFilter across(loader_, axes_[0], is_linear());
+    const ShortFilter down(loader_, axes_[1], is_linear());
     if (!across.fits || !down.fits) return false;
     std::array<std::array<TexelWords, 3>, 3> square;
     const Integers width = hn::ConvertTo(di, axes_[0].side);

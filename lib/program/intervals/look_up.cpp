@@ -261,18 +261,18 @@ class RangeSampler {
                     format == TexelFormat::rgba32f ? least_normal : 0x1p-14F);
         continue;
       }
-      const bool is_coarse = format <= TexelFormat::rgb565 || loader_.compares;
       // Texels that are all alike are mixed almost exactly, and 0 stays 0.
-      Floats error = pick(x.low < x.high, real(is_coarse ? run_.latitude.filter_error : 0x1p-13F),
-                          hn::Min(x.high, real(0x1p-13F))) *
-                     mixes;
+      const float unlike = loader_.compares                ? 1.0F / 255
+                           : format <= TexelFormat::rgb565 ? run_.latitude.filter_error
+                                                           : 0;
+      Floats error =
+          (hn::IfThenElseZero(x.low < x.high, real(unlike)) + hn::Min(x.high, real(0x1p-13F))) *
+          mixes;
       const Floats inner = hn::IfThenElseZero(hn::And(x.high > real(0), x.low < real(1)), real(1));
       if (format == TexelFormat::srgba8 && i < 3) {
         // Half a step of the encoded value.
         error = error +
                 inner * (real(0.08F) + real(2.3F) * hn::Sqrt(hn::Abs(x.high))) * real(0.5F / 255);
-      } else if (format == TexelFormat::rgb565) {
-        error = error + inner * real(0.75F / 255);  // It may go by way of 8 bits.
       } else if (format != TexelFormat::depth32f || loader_.compares) {
         error = error + inner * real(0x1p-16F);
       }
@@ -385,7 +385,8 @@ Latitude::Latitude(const Profile& profile)
     : texel_error(static_cast<float>(profile.texel_error)),
       lod_below(static_cast<float>(std::max(profile.lod_below, Profile().lod_below))),
       lod_above(static_cast<float>(std::max(profile.lod_above, Profile().lod_above))),
-      filter_error(static_cast<float>(profile.filter_error / 255)) {}
+      mixes_bytes(profile.filter_error >= 1),
+      filter_error(static_cast<float>((profile.filter_error - (mixes_bytes ? 0.9 : 0)) / 255)) {}
 
 LookUpKernel* look_up_kernel_for(SimdTarget target) {
   return &TOUCHSTONE_SIMD_VERSIONS(look_up)[target];

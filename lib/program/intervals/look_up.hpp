@@ -20,7 +20,8 @@ struct Latitude {
   float texel_error;
   float lod_below;
   float lod_above;
-  float filter_error;  ///< As a share of a channel's range.
+  bool mixes_bytes;  ///< Whether each mix of bytes may be rounded to a byte. Two make up one step.
+  float filter_error;  ///< Besides the rounding to a byte, as a share of a channel's range.
 };
 
 /// Notes what one lane reads.

@@ -250,6 +250,11 @@ class Translator {
     return all_[value].op == op ? std::optional(all_[value].operands[index]) : std::nullopt;
   }
 
+  [[nodiscard]] bool is_constant(std::optional<Value> value, float number) const {
+    return value && all_[*value].op == Op::constant &&
+           all_[*value].immediate == std::bit_cast<Word>(number);
+  }
+
   std::optional<NodeId> idiom(const Operation& operation, const std::vector<NodeId>& x) {
     if (x.size() != 2) return std::nullopt;
     const Op op = operation.op;
@@ -264,6 +269,8 @@ class Translator {
     for (const auto& [first, second] : {std::pair(a, b), std::pair(b, a)}) {
       if (op == Op::equal) {
         if (const auto node = unchanged_by_clamp(first, second)) return node;
+      } else if (op == Op::multiply) {
+        if (const auto node = ease(first, second)) return node;
       } else if (op == Op::add) {
         if (const auto node = mix(first, second, x)) return node;
       }
@@ -282,16 +289,26 @@ class Translator {
     return emit(Rule::bit_and, {above, emit(Rule::less_equal, {as(true, x), high}, false)}, false);
   }
 
+  /// t * t * (3 - t * 2), where t is clamp(x, 0, 1).
+  std::optional<NodeId> ease(Value squared, Value rest) {
+    const auto t = part(squared, Op::multiply, 0);
+    const auto twice = part(rest, Op::subtract, 1);
+    if (!t || !twice || is_relaxed_) return std::nullopt;
+    const auto raised = part(*t, Op::minimum, 0);
+    const bool matches =
+        part(squared, Op::multiply, 1) == t && is_constant(part(rest, Op::subtract, 0), 3) &&
+        part(*twice, Op::multiply, 0) == t && is_constant(part(*twice, Op::multiply, 1), 2) &&
+        is_constant(part(*t, Op::minimum, 1), 1) && is_constant(part(*raised, Op::maximum, 1), 0);
+    return matches ? std::optional(emit(Rule::eased, {as(true, *t)}, true)) : std::nullopt;
+  }
+
   /// x * (1 - a) + y * a.
   std::optional<NodeId> mix(Value first, Value second, const std::vector<NodeId>& products) {
     if (all_[first].op != Op::multiply) return std::nullopt;
-    const auto is_one = [&](Value value) {
-      return all_[value].op == Op::constant && all_[value].immediate == std::bit_cast<Word>(1.0F);
-    };
     for (std::size_t i = 0; i < 2; ++i) {
       const Value rest = all_[first].operands[i];
       const auto a = part(rest, Op::subtract, 1);
-      if (!a || !is_one(all_[rest].operands[0])) continue;
+      if (!a || !is_constant(all_[rest].operands[0], 1)) continue;
       for (std::size_t k = 0; k < 2; ++k) {
         if (part(second, Op::multiply, k) != a) continue;
         return emit(

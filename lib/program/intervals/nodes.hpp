@@ -21,6 +21,7 @@ using program::Word;
   X(square) X(reciprocal) X(square_root) X(negate) X(absolute)                                  \
   X(sine) X(cosine) X(exp2) X(log2)                                                             \
   X(mixed)    /* x * (1 - a) + y * a, given that, x, y and a. A GPU has other formulas. */      \
+  X(eased)    /* t * t * (3 - 2 * t), of a t from 0 to 1. */                                    \
   X(relaxed)  /* What a float may become in 16 bits. */
 
 /// X(name) for each other rule that depends on one lane's operands alone.

@@ -62,6 +62,8 @@ HWY_INLINE Floats mix_error(const Operands& x) {
                             (magnitude(x[1]) + magnitude(x[2])) * magnitude(x[3]) * real(rounding));
 }
 
+HWY_INLINE Floats ease(Floats t) { return t * t * (real(3) - t - t); }
+
 HWY_INLINE Floats relaxed_error(const Operands& x) {
   const Floats size = magnitude(x[0]);
   switch (static_cast<HalfPrecision>(x.immediate)) {
@@ -118,6 +120,12 @@ struct Rules {
     Range mix = widened(pick(inside, narrowed(x[0], near_ends), x[0]), mix_error(x));
     mix.low = pick(hn::And(inside, ends.low >= real(0)), hn::Max(mix.low, real(0)), mix.low);
     return anything_unless(is_finite(x[0]), mix);
+  }
+  TOUCHSTONE_RULE(eased) {
+    const auto share = [](Floats t) HWY_ATTR {
+      return hn::IfThenZeroElse(t == real(1), real(4 * rounding));
+    };
+    return loosened({ease(x[0].low), ease(x[0].high)}, share(x[0].low), share(x[0].high));
   }
   TOUCHSTONE_RULE(relaxed) {
     return in_16_bits(pick(is_finite(x[0]), widened(x[0], relaxed_error(x)), x[0]));

@@ -34,7 +34,7 @@ std::vector<NodeId> feeders(const Nodes& nodes, NodeId id) {
 }
 
 /// For each node, every source that it could keep.
-std::vector<Sources> find_sources(const Nodes& nodes) {
+std::vector<Sources> find_sources(const Nodes& nodes, const std::vector<bool>& is_filtered) {
   std::vector<int> uses(nodes.size());
   std::vector<bool> is_differenced(nodes.size());
   for (auto id = static_cast<NodeId>(nodes.size()); id-- > 0;) {
@@ -49,7 +49,7 @@ std::vector<Sources> find_sources(const Nodes& nodes) {
   for (NodeId id = 0; id < nodes.size(); ++id) {
     const Node& node = nodes[id];
     if (!node.is_float) continue;
-    bool loose = node.rule == Rule::texel ||
+    bool loose = node.rule == Rule::texel || (node.rule == Rule::derivative && is_filtered[id]) ||
                  std::ranges::any_of(node.operands, [&](NodeId from) { return is_loose[from]; });
     if (node.rule != Rule::derivative) {
       for (const NodeId from : feeders(nodes, id)) sources[id] = either(sources[id], sources[from]);
@@ -66,31 +66,33 @@ std::vector<Sources> find_sources(const Nodes& nodes) {
   return sources;
 }
 
-/// For each node, whether a filter's error may have changed sign on its way there. Colors that are
-/// only scaled and added have nothing to cancel.
-std::vector<bool> find_reversals(const Nodes& nodes) {
-  std::vector<bool> is_filtered(nodes.size());
-  std::vector<bool> is_reversed(nodes.size());
+/// Marks the floats that `is_root` names, and those that are computed from them.
+template <typename IsRoot>
+std::vector<bool> descendants(const Nodes& nodes, const IsRoot& is_root) {
+  std::vector<bool> marked(nodes.size());
   for (NodeId id = 0; id < nodes.size(); ++id) {
-    const Rule rule = nodes[id].rule;
-    const auto any_is = [&](const std::vector<bool>& marks) {
-      return std::ranges::any_of(nodes[id].operands, [&](NodeId from) { return marks[from]; });
-    };
-    if (!nodes[id].is_float) continue;
-    is_filtered[id] = rule == Rule::texel || any_is(is_filtered);
-    const bool reverses = rule == Rule::subtract || rule == Rule::negate ||
-                          rule == Rule::reciprocal || rule == Rule::sine || rule == Rule::cosine ||
-                          rule == Rule::derivative;
-    is_reversed[id] = any_is(is_reversed) || (reverses && is_filtered[id]);
+    marked[id] = nodes[id].is_float &&
+                 (is_root(id) || std::ranges::any_of(nodes[id].operands,
+                                                     [&](NodeId from) { return marked[from]; }));
   }
-  return is_reversed;
+  return marked;
+}
+
+/// Whether an error may come out of it with the other sign.
+bool may_reverse(Rule rule) {
+  return rule == Rule::subtract || rule == Rule::negate || rule == Rule::reciprocal ||
+         rule == Rule::sine || rule == Rule::cosine || rule == Rule::derivative;
 }
 
 }  // namespace
 
 std::vector<Terms> find_terms(const Nodes& nodes) {
-  const std::vector<Sources> sources = find_sources(nodes);
-  const std::vector<bool> is_reversed = find_reversals(nodes);
+  const std::vector<bool> is_filtered =
+      descendants(nodes, [&](NodeId id) { return nodes[id].rule == Rule::texel; });
+  // Colors that are only scaled and added have nothing to cancel.
+  const std::vector<bool> is_reversed =
+      descendants(nodes, [&](NodeId id) { return is_filtered[id] && may_reverse(nodes[id].rule); });
+  const std::vector<Sources> sources = find_sources(nodes, is_filtered);
   std::vector<Terms> terms(nodes.size());
   for (auto id = static_cast<NodeId>(nodes.size()); id-- > 0;) {
     const Rule rule = nodes[id].rule;

@@ -17,6 +17,12 @@ using TexelWords = std::array<LaneWords, 2>;
 #undef TOUCHSTONE_INLINE_LAMBDA
 #define TOUCHSTONE_INLINE_LAMBDA HWY_ATTR __attribute__((always_inline))
 
+/// Widens a range to hold the bytes that lie within `reach` steps of it.
+HWY_INLINE Range with_bytes_near(const Range& x, float reach) {
+  return hull(x, {round_down(real(reach) - x.low * real(255)) * real(-1.0F / 255),
+                  round_down(real(reach) + x.high * real(255)) * real(1.0F / 255)});
+}
+
 /// A texel's channels as a filter takes them: decoded, or compared.
 class TexelLoader {
  public:
@@ -58,6 +64,10 @@ class TexelLoader {
     }
     if (HWY_UNLIKELY(any(outside))) put_border(outside, texel);
     if (is_integer(format)) return sign_integers(texel);
+    // A GPU may make bytes of these first, by rounding or by repeating their bits.
+    for (std::size_t i = 0; i < channels && format == TexelFormat::rgb565; ++i) {
+      texel[i] = with_bytes_near(texel[i], 0.9F);
+    }
     if (is_float(format)) bound_floats(texel);
     if (HWY_UNLIKELY(run_.probe != nullptr)) note_width(texel);
     if (compares) texel[0] = compare(texel[0]);
@@ -101,6 +111,15 @@ class TexelLoader {
                TOUCHSTONE_INLINE_LAMBDA { return hn::BitCast(df, Codec::from_steps(x, 255)); });
       }
     }
+  }
+
+  /// Some GPUs mix bytes in 8 bits, and so round every time.
+  [[nodiscard]] HWY_INLINE Range mix(const Range& from, const Range& to,
+                                     const Range& shares) const {
+    const Range change{to.low - from.low, to.high - from.high};
+    const Range mixed{from.low + hn::Min(change.low * shares.low, change.low * shares.high),
+                      from.high + hn::Max(change.high * shares.low, change.high * shares.high)};
+    return mixes_bytes_ ? with_bytes_near(mixed, 0.505F) : mixed;
   }
 
   /// Widens `texel` to hold `other` too.
@@ -151,10 +170,8 @@ class TexelLoader {
     const program::FourWords border = program::border_channels(format, run_.sampling);
     for (std::size_t i = 0; i < channels; ++i) {
       const Floats value = hn::BitCast(df, hn::Set(du, border[i]));
-      // A GPU may round it to the format.
-      const Floats error = real(is_8_bit(format) ? 0.5F / 255 : 0) *
-                           hn::IfThenZeroElse(value == round_down(value), real(1));
-      const Range range = is_8_bit(format) ? widened({value, value}, error) : Range{value, value};
+      const Range range =
+          is_8_bit(format) ? with_bytes_near({value, value}, 0.505F) : Range{value, value};
       texel[i] = pick(outside, range, texel[i]);
     }
   }
@@ -197,6 +214,8 @@ class TexelLoader {
 
   const LookUpRun& run_;
   bool is_exact_;
+  bool mixes_bytes_ = run_.latitude.mixes_bytes && !compares &&
+                      (format == TexelFormat::rgba8 || format == TexelFormat::rgb565);
   Orderings passing_;
   const float* srgb_;
   Range reference_ = anything();

@@ -29,6 +29,7 @@ std::string_view name_of(Rule rule) {
       {Rule::exp2, "exp or pow"},
       {Rule::log2, "log or pow"},
       {Rule::mixed, "mix"},
+      {Rule::eased, "smoothstep"},
       {Rule::relaxed, "mediump"},
       {Rule::arc_tangent, "atan, asin or acos"},
       {Rule::floor, "floor or mod"},
