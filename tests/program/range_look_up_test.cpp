@@ -135,6 +135,14 @@ TEST(RangeLookUps, ALinearFilterIsOffByItsSlopeAndItsOwnError) {
   EXPECT_EQ(read_at(bound, {0.75}).high(), 0);
 }
 
+TEST(RangeLookUps, ABorderIsOpaqueInAFormatWithoutAlpha) {
+  BoundProgram bound = reading("sampler2D", "texture(t, p.xy)");
+  for (const TexelFormat format : {TexelFormat::rgb565, TexelFormat::rg11b10f}) {
+    bound.set_texture("t", reds({0, 1}, format), {.address = {Address::border}});
+    EXPECT_GT(read_at(bound, {-1}).low(3), 0.99);
+  }
+}
+
 TEST(RangeLookUps, AComparisonIsSureUnlessTheDepthsMayTie) {
   BoundProgram bound = reading("sampler2DShadow", "texture(t, vec3(p.xy, q))");
   bound.set_texture("t", reds({0.25F, 0.25F}, TexelFormat::depth16), {.filter = Filter::point});

@@ -46,6 +46,7 @@ FourWords border_channels(TexelFormat format, const Sampling& sampling) {
         is_float(format) || is_integer(format) ? given : std::clamp(given, 0.0F, 1.0F);
   }
   if (!is_color(format)) border = {border[0], 0, 0, 1};
+  if (format == TexelFormat::rgb565 || format == TexelFormat::rg11b10f) border[3] = 1;
   return to_channels(format, border);
 }
 
