@@ -6,6 +6,7 @@ using Vector = std::array<Range, 3>;
 struct Coordinates {
   Vector at;
   std::array<Vector, 2> changes;
+  Floats detail_error = real(0);  ///< In levels.
 };
 
 HWY_NOINLINE Range product(const Range& a, const Range& b) { return a * b; }
@@ -45,6 +46,14 @@ HWY_NOINLINE Coordinates on_face(const Coordinates& given, int face, const Range
       found.changes[way][i] = halved(product(difference(along(change, axis), turn), per_reach), 0);
     }
   }
+  if (!has_changes) return found;
+  // A GPU may take the changes between places on the face, or at another pixel of the quad.
+  Floats most = real(0);
+  for (const Vector& change : given.changes) {
+    for (const Range& part : change) most = hn::Max(most, magnitude(part));
+  }
+  const Floats turn = hn::Min(most, real(1e9F)) * hn::Min(magnitude(per_reach), real(1e9F));
+  found.detail_error = real(0.25F) + Exact::log2(real(1) + turn * real(2)) * real(2);
   return found;
 }
 

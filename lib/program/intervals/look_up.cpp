@@ -158,8 +158,7 @@ class RangeSampler {
     Range detail = floats(Argument::level);
     if (!slot_of(Argument::level)) {
       const PixelShape shape(coordinates, view_);
-      detail = shape.detail(latitude);
-      if (is(TextureShape::cube)) detail = widened(detail, real(cube_detail_error));
+      detail = widened(shape.detail(latitude), coordinates.detail_error);
       if (run_.sampling.anisotropy > 1) spread_taps(shape, coordinates, detail, spread);
     }
     const Range bias = floats(Argument::bias);
@@ -270,9 +269,7 @@ class RangeSampler {
           mixes;
       const Floats inner = hn::IfThenElseZero(hn::And(x.high > real(0), x.low < real(1)), real(1));
       if (format == TexelFormat::srgba8 && i < 3) {
-        // Half a step of the encoded value.
-        error = error +
-                inner * (real(0.08F) + real(2.3F) * hn::Sqrt(hn::Abs(x.high))) * real(0.5F / 255);
+        error = error + inner * srgb_step(x.high) * real(0.5F);
       } else if (format != TexelFormat::depth32f || loader_.compares) {
         error = error + inner * real(0x1p-16F);
       }
@@ -351,9 +348,6 @@ class RangeSampler {
                                        : texel_[static_cast<std::size_t>(source)];
     }
   }
-
-  /// GPUs measure a pixel on a cube more roughly.
-  static constexpr float cube_detail_error = 0.5F;
 
   const LookUpRun& run_;
   const program::TextureView& view_;

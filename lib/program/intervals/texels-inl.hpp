@@ -23,6 +23,11 @@ HWY_INLINE Range with_bytes_near(const Range& x, float reach) {
                   round_down(real(reach) + x.high * real(255)) * real(1.0F / 255)});
 }
 
+/// At least the distance between two sRGB bytes, in linear light.
+HWY_INLINE Floats srgb_step(Floats light) {
+  return (real(0.08F) + real(2.3F) * hn::Sqrt(hn::Abs(light))) * real(1.0F / 255);
+}
+
 /// A texel's channels as a filter takes them: decoded, or compared.
 class TexelLoader {
  public:
@@ -166,13 +171,22 @@ class TexelLoader {
     return Codec::decode(format, texel, srgb_);
   }
 
+  /// A GPU may round the border to the texture's format, either way.
+  [[nodiscard]] Range border_range(Floats value) const {
+    const Range exact{value, value};
+    if (is_integer(format)) return exact;
+    if (format == TexelFormat::rgba8) return with_bytes_near(exact, 0.99F);
+    Floats step = real(format == TexelFormat::rgb565 ? 1.0F / 31 : 1.0F / 65535);
+    if (format == TexelFormat::srgba8) step = hn::Max(srgb_step(value), real(1.0F / 255));
+    if (is_float(format))
+      step = hn::Abs(value) * real(format == TexelFormat::rg11b10f ? 0x1p-5F : 0x1p-10F);
+    return pick(hn::Or(value == real(0), value == real(1)), exact, widened(exact, step));
+  }
+
   void put_border(Mask outside, Texel& texel) const {
     const program::FourWords border = program::border_channels(format, run_.sampling);
     for (std::size_t i = 0; i < channels; ++i) {
-      const Floats value = hn::BitCast(df, hn::Set(du, border[i]));
-      const Range range =
-          is_8_bit(format) ? with_bytes_near({value, value}, 0.505F) : Range{value, value};
-      texel[i] = pick(outside, range, texel[i]);
+      texel[i] = pick(outside, border_range(hn::BitCast(df, hn::Set(du, border[i]))), texel[i]);
     }
   }
 
