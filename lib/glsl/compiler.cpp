@@ -20,7 +20,7 @@ std::shared_ptr<const Shader> compile(std::string_view source, const CompileOpti
   auto shader = std::make_shared<Shader>();
   shader->language = text.language;
   Parser parser(*shader);
-  parser.read(built_in_tokens, {.stage = options.stage, .version = {130}, .privileged = true});
+  parser.read(built_in_tokens, {.stage = options.stage, .version = {150}, .privileged = true});
   parser.read(tokens, text.language);
   at_position(tokens.back().position, [&] { check_outputs(options.stage, shader->globals); });
   return shader;

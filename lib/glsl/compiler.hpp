@@ -1,6 +1,7 @@
 // The OpenGL driver's GLSL compiler. README.md is the guide to this folder.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string_view>
 
@@ -15,6 +16,8 @@ struct CompileOptions {
   int newest_desktop = 120;  ///< 0 in an ES context.
   int newest_es = 100;       ///< 0 if the context reads none.
   bool privileged = false;   ///< See Language.
+  /// Whether the context has an extension. GL_ARB_compatibility stands for that profile too.
+  std::function<bool(std::string_view)> offers = [](std::string_view) { return true; };
 };
 
 /// Safe on any text. Throws Error, with the line, at the first fault.

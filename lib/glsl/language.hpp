@@ -41,7 +41,16 @@ enum class Extension : std::uint8_t {
   texture_3d,
   frag_depth,
   shadow_samplers,
-  none,  ///< In a table: no extension gives this.
+  texture_array,
+  texture_multisample,
+  draw_instanced,
+  uniform_buffer_object,
+  explicit_attrib_location,
+  fragment_coord_conventions,
+  shader_bit_encoding,
+  clip_distance,
+  compatibility,  ///< What the core profile dropped.
+  none,           ///< In a table: no extension gives this.
 };
 
 struct Language {
@@ -71,6 +80,12 @@ inline constexpr int varying_components = 96;
 inline constexpr int stage_samplers = 16;
 inline constexpr int combined_samplers = 48;
 inline constexpr int draw_buffers = 8;
+inline constexpr int stage_blocks = 12;
+inline constexpr int block_bytes = 16384;
+inline constexpr int emitted_vertices = 256;
+inline constexpr int emitted_components = 1024;  ///< Of all that one primitive emits.
+inline constexpr int least_texel_offset = -8;
+inline constexpr int greatest_texel_offset = 7;
 }  // namespace capacity
 
 /// Together these bound the time, memory and stack that any text can take.

@@ -4,15 +4,14 @@
 #include <utility>
 
 #include "glsl/refuse.hpp"
+#include "touchstone/names.hpp"
 
 namespace touchstone::glsl {
 namespace {
 
-std::string_view name_of(ShaderStage stage) {
-  return stage == ShaderStage::vertex ? "vertex" : "fragment";
-}
-
 void expect_one_type(const Variable& a, const Variable& b) {
+  if (a.is_block() && a.type != b.type)
+    refuse("the block `{}` is declared in two ways", a.type.structure->name);
   if (a.type != b.type) refuse("`{}` is both {} and {}", a.name, a.type.name(), b.type.name());
 }
 
@@ -25,7 +24,7 @@ void expect_one_value(const Variable& a, const Variable& b) {
   }
 }
 
-void merge(Global& into, Variable other) {
+void merge(Global& into, Variable other, bool privileged) {
   if (into.storage != other.storage) refuse("`{}` is declared in two ways", into.name);
   if (into.type.is_array() && other.type.is_array()) {
     if (into.type.length == Type::unsized) into.type.length = other.type.length;
@@ -33,8 +32,16 @@ void merge(Global& into, Variable other) {
   }
   expect_one_type(into, other);
   expect_one_value(into, other);
-  if (!into.built_in && (into.invariant != other.invariant || into.centroid != other.centroid ||
-                         into.interpolation != other.interpolation)) {
+  const bool lacks_layout = (into.used && !into.coordinates && other.coordinates) ||
+                            (other.used && !other.coordinates && into.coordinates);
+  if (!privileged && (lacks_layout || into.has_instance_name != other.has_instance_name)) {
+    refuse("`{}` is declared in two ways", into.name);
+  }
+  agree(into.coordinates, other.coordinates, into.name);
+  agree(into.location, other.location, into.name);
+  if (!into.built_in && !privileged &&
+      (into.invariant != other.invariant || into.centroid != other.centroid ||
+       into.interpolation != other.interpolation)) {
     refuse("`{}` is declared with different qualifiers", into.name);
   }
   if (into.value.empty()) into.value = std::move(other.value);
@@ -44,22 +51,28 @@ void merge(Global& into, Variable other) {
   into.assigned |= other.assigned;
   into.highest_index = std::max(into.highest_index, other.highest_index);
   into.elements |= other.elements;
+  into.members.merge(other.members);
 }
 
 void merge_globals(LinkedStage& linked) {
   for (const auto& shader : linked.shaders) {
     for (const Variable* const variable : shader->globals) {
+      if (variable->built_in && variable->is_block() && !variable->used) continue;
       const auto [place, is_new] = linked.places.emplace(variable->name, linked.globals.size());
       if (is_new) {
         linked.globals.push_back({*variable});
       } else {
-        merge(linked.globals[place->second], *variable);
+        merge(linked.globals[place->second], *variable, shader->language.privileged);
       }
     }
   }
   std::vector<const Variable*> all;
   for (Global& global : linked.globals) {
+    if (linked.geometry.input && global.storage == Storage::input && global.type.is_array()) {
+      set_vertex_count(global, corners_of(*linked.geometry.input));
+    }
     global.type = global.sized_type();
+    global.active = global.storage == Storage::uniform && !global.value.empty();
     if (global.type.is_array() && global.highest_index >= global.type.length) {
       refuse("`{}` has {} elements, and is used with the index {}", global.name, global.type.length,
              global.highest_index);
@@ -67,6 +80,21 @@ void merge_globals(LinkedStage& linked) {
     all.push_back(&global);
   }
   check_outputs(linked.stage, all);
+}
+
+void merge_layouts(LinkedStage& linked) {
+  GeometryLayout& all = linked.geometry;
+  std::map<Storage, std::optional<std::set<std::string>>> per_vertex;
+  for (const auto& shader : linked.shaders) {
+    agree(all.input, shader->geometry.input, "the input primitive");
+    agree(all.output, shader->geometry.output, "the output primitive");
+    agree(all.max_vertices, shader->geometry.max_vertices, "max_vertices");
+    for (const auto& [storage, members] : shader->per_vertex)
+      agree(per_vertex[storage], {members}, "gl_PerVertex");
+  }
+  if (linked.stage == ShaderStage::geometry && !(all.input && all.output && all.max_vertices)) {
+    refuse("the geometry stage must declare its input, its output and max_vertices");
+  }
 }
 
 /// Finds the functions that can run.
@@ -90,10 +118,20 @@ class Calls {
     return nullptr;
   }
 
+  /// No function may call itself, even one that cannot run.
+  void check_recursion() {
+    for (const auto& [name, function] : by_name_) check_recursion(*function);
+  }
+
+  /// Visits the function of this name without parameters, if there is one.
+  const Function* visit(const std::string& name) {
+    const Function* const found = defined({.name = name, .result = {}});
+    if (found != nullptr) visit(*found);
+    return found;
+  }
+
   void visit(const Function& function) {
-    const auto [state, is_new] = finished_.emplace(&function, false);
-    if (!is_new && !state->second) refuse("`{}` calls itself, directly or not", function.name);
-    if (!is_new) return;
+    if (!visited_.insert(&function).second) return;
     const Nested nested(depth_);
     for (const Function* const callee : function.callees) {
       const Function* const definition = callee->body ? callee : defined(*callee);
@@ -110,13 +148,26 @@ class Calls {
       linked_.globals[linked_.places.at(global->name)].active = true;
     }
     linked_.functions.push_back(&function);
-    state->second = true;
   }
 
  private:
+  void check_recursion(const Function& function) {
+    const auto [state, is_new] = finished_.emplace(&function, false);
+    if (!is_new && !state->second) refuse("`{}` calls itself, directly or not", function.name);
+    if (!is_new) return;
+    const Nested nested(depth_);
+    for (const auto* const callees : {&function.callees, &function.idle_callees}) {
+      for (const Function* const callee : *callees) {
+        if (const Function* const definition = defined(*callee)) check_recursion(*definition);
+      }
+    }
+    state->second = true;
+  }
+
   LinkedStage& linked_;
   std::multimap<std::string_view, const Function*> by_name_;
-  std::map<const Function*, bool> finished_;
+  std::map<const Function*, bool> finished_;  ///< Whether the search for recursion has left each.
+  std::set<const Function*> visited_;
   int depth_ = 0;
 };
 
@@ -139,7 +190,9 @@ void check_versions(const Shader& first, const Shaders& others) {
   }
 }
 
-void check_varying(const Global& output, const Global& input, Version version) {
+void check_varying(const Global& output, Variable input, const LinkedStage& later) {
+  const Version version = newest_version(later);
+  if (later.stage == ShaderStage::geometry) input.type = input.type.part(0);
   expect_one_type(output, input);
   if (output.invariant != input.invariant && !version.has({420, 300})) {
     refuse("`{}` is invariant in only one stage", input.name);
@@ -186,23 +239,24 @@ bool LinkedStage::assigns(std::string_view name) const {
   return uses(name) && find(name)->assigned;
 }
 
-LinkedStage link_stage(Shaders shaders, std::string_view entry) {
+LinkedStage link_stage(Shaders shaders) {
   LinkedStage linked;
   linked.stage = shaders[0]->language.stage;
   linked.shaders = std::move(shaders);
   check_versions(*linked.shaders[0], linked.shaders);
+  merge_layouts(linked);
   merge_globals(linked);
   Calls calls(linked);
+  calls.check_recursion();
+  if (const Function* const before = calls.visit("gl__before")) linked.entry.push_back(before);
   for (const auto& shader : linked.shaders) {
     if (shader->initializer.body->body.empty()) continue;
     calls.visit(shader->initializer);
-    linked.initializers.push_back(&shader->initializer);
+    linked.entry.push_back(&shader->initializer);
   }
-  const auto is_main = [](const Function* one) { return one->name == "main"; };
-  if (std::ranges::any_of(linked.functions, is_main)) refuse("an initializer calls `main`");
-  const Function* const main = calls.defined({.name = std::string(entry), .result = {}});
-  if (main == nullptr) refuse("the {} stage has no `{}`", name_of(linked.stage), entry);
-  calls.visit(*main);
+  linked.entry.push_back(calls.visit("main"));
+  if (linked.entry.back() == nullptr) refuse("the {} stage has no `main`", name_of(linked.stage));
+  linked.after = calls.visit("gl__after");
   const Global* const position = linked.find("gl_Position");
   if (linked.stage == ShaderStage::vertex && (position == nullptr || !position->assigned) &&
       !newest_version(linked).has({140, 100})) {
@@ -211,31 +265,34 @@ LinkedStage link_stage(Shaders shaders, std::string_view entry) {
   return linked;
 }
 
-void check_stages(const LinkedStage& vertex, const LinkedStage& fragment) {
-  check_versions(*vertex.shaders[0], fragment.shaders);
-  const Version version = newest_version(fragment);
-  for (const Global& global : fragment.globals) {
-    const Global* const other = vertex.find(global.name);
-    if (global.built_in) continue;
-    if (global.storage == Storage::uniform && other != nullptr &&
+void check_uniforms(const LinkedStage& a, const LinkedStage& b) {
+  check_versions(*a.shaders[0], b.shaders);
+  for (const Global& global : b.globals) {
+    const Global* const other = a.find(global.name);
+    if (!global.built_in && global.storage == Storage::uniform && other != nullptr &&
         other->storage == global.storage) {
-      check_uniform(*other, global, version);
-    }
-    if (global.storage != Storage::input) continue;
-    if (other != nullptr && other->storage == Storage::output) {
-      check_varying(*other, global, version);
-      if (global.active && !other->assigned && !version.has({130, 100})) {
-        refuse("the fragment stage reads `{}`, which the vertex stage never writes", global.name);
-      }
-    } else if (global.active) {
-      refuse("the fragment stage reads `{}`, which the vertex stage lacks", global.name);
+      check_uniform(*other, global, newest_version(b));
     }
   }
-  check_colors(vertex, fragment);
+}
+
+void check_varyings(const LinkedStage& earlier, const LinkedStage& later) {
+  const Version version = newest_version(later);
+  for (const Global& global : later.globals) {
+    if (global.built_in || global.storage != Storage::input) continue;
+    const Global* const other = earlier.find(output_name(global.name));
+    const bool declared = other != nullptr && other->storage == Storage::output;
+    if (declared) check_varying(*other, global, later);
+    if (global.active && (!declared || (!other->assigned && !version.has({130, 100})))) {
+      refuse("the {} stage reads `{}`, which the {} stage {}", name_of(later.stage), global.name,
+             name_of(earlier.stage), declared ? "never writes" : "lacks");
+    }
+  }
+  check_colors(earlier, later);
   const auto is_invariant = [](const Global* one) { return one != nullptr && one->invariant; };
   for (const auto& [input, output] :
        {std::pair("gl_FragCoord", "gl_Position"), std::pair("gl_PointCoord", "gl_PointSize")}) {
-    if (version.es && is_invariant(fragment.find(input)) && !is_invariant(vertex.find(output))) {
+    if (version.es && is_invariant(later.find(input)) && !is_invariant(earlier.find(output))) {
       refuse("{} can be invariant only if {} is", input, output);
     }
   }

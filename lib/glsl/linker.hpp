@@ -13,17 +13,20 @@ using Shaders = std::vector<std::shared_ptr<const Shader>>;
 
 /// What all of a stage's shaders say of one global name. Its array has a length.
 struct Global : Variable {
-  bool active = false;  ///< Whether a function that the entry can reach names it.
+  bool active =
+      false;  ///< Whether a function that can run names it, or it is a uniform with an initializer.
 };
 
 struct LinkedStage {
   ShaderStage stage = ShaderStage::vertex;
   Shaders shaders;
-  std::deque<Global> globals;  ///< In the order of their first declarations.
-  /// Those that can run, each after all that it calls. The last is the entry.
-  std::vector<const Function*> functions;
-  std::vector<const Function*> initializers;               ///< They run at the start of `main`.
+  std::deque<Global> globals;              ///< In the order of their first declarations.
+  std::vector<const Function*> functions;  ///< Those that can run, each after all that it calls.
+  std::vector<const Function*> entry;  ///< Run in turn: any gl__before, the initializers, and main.
+  const Function* after = nullptr;     ///< Any gl__after. It runs whenever the outputs are taken.
   std::map<const Function*, const Function*> definitions;  ///< Of what `functions` call.
+
+  GeometryLayout geometry;  ///< Of a geometry stage, which has all of it.
 
   /// Null if no shader declares it.
   [[nodiscard]] const Global* find(std::string_view name) const;
@@ -34,10 +37,13 @@ struct LinkedStage {
 };
 
 /// `shaders` are of one stage, and there is at least one.
-LinkedStage link_stage(Shaders shaders, std::string_view entry = "main");
+LinkedStage link_stage(Shaders shaders);
 
-/// Their varyings and uniforms must agree.
-void check_stages(const LinkedStage& vertex, const LinkedStage& fragment);
+/// The uniforms of any two stages of a program must agree.
+void check_uniforms(const LinkedStage& a, const LinkedStage& b);
+
+/// So must the varyings of one stage and the next.
+void check_varyings(const LinkedStage& earlier, const LinkedStage& later);
 
 /// Some outputs exclude others.
 void check_outputs(ShaderStage stage, std::span<const Variable* const> globals);

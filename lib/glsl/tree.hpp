@@ -2,7 +2,9 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <deque>
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -19,10 +21,39 @@ enum class Storage : std::uint8_t { local, global, constant, input, output, unif
 
 enum class Precision : std::uint8_t { none, low, medium, high };
 
+/// Of gl_FragCoord.
+struct CoordinateLayout {
+  bool upper_left = false;
+  bool integer_centers = false;
+
+  bool operator==(const CoordinateLayout&) const = default;
+};
+
+/// What a geometry shader takes or gives. The strips are only given, and points are both.
+enum class Topology : std::uint8_t {
+  points,
+  lines,
+  lines_adjacency,
+  triangles,
+  triangles_adjacency,
+  line_strip,
+  triangle_strip
+};
+
+constexpr int corners_of(Topology topology) {
+  return std::array{1, 2, 4, 3, 6, 2, 3}[static_cast<std::size_t>(topology)];
+}
+
+struct GeometryLayout {
+  std::optional<Topology> input;
+  std::optional<Topology> output;
+  std::optional<int> max_vertices;
+};
+
 struct Variable {
   static constexpr std::uint32_t all_elements = ~0U;
 
-  std::string name;
+  std::string name;  ///< For a block, as in "uniform Lights": see block_variable().
   Type type;
   Storage storage = Storage::local;
   Precision precision = Precision::none;
@@ -32,21 +63,36 @@ struct Variable {
   bool invariant = false;
   bool read_only = false;
   bool built_in = false;
+  bool has_instance_name = false;  ///< For a block.
   std::optional<int> location{};
+  std::optional<int> index{};  ///< Of a fragment output, for dual-source blending.
+  std::optional<CoordinateLayout> coordinates{};  ///< If gl_FragCoord has been declared again.
   Words value{};  ///< Of a constant, or what a global or uniform starts with.
   bool has_computed_initializer = false;
 
   // What the shader's text does with it, whether or not that can run.
   bool used = false;
   bool assigned = false;
-  int highest_index = -1;      ///< Of the constant ones.
-  std::uint32_t elements = 0;  ///< A bit for each of an array's first 32 that may be touched.
+  int highest_index = -1;           ///< Of the constant ones.
+  std::uint32_t elements = 0;       ///< A bit for each of an array's first 32 that may be touched.
+  std::set<std::string> members{};  ///< Of a block: those that are named.
 
+  [[nodiscard]] bool is_block() const { return name.find(' ') != std::string::npos; }
   /// An array that was never given a length is as long as its uses need.
   [[nodiscard]] Type sized_type() const {
     return type.length == Type::unsized ? type.with_length(std::max(highest_index, 0) + 1) : type;
   }
 };
+
+std::string block_variable(Storage storage, std::string_view block);
+/// What the stage before calls an input.
+std::string output_name(const std::string& input);
+/// Whether it is one of the outputs in the built-in block gl_PerVertex.
+bool is_per_vertex(const Variable& variable);
+/// Whether it goes from one stage to the next.
+bool is_varying(ShaderStage stage, Storage storage);
+/// Gives an input of a geometry shader its length. Throws Error if it has another.
+void set_vertex_count(Variable& input, int count);
 
 /// A SPIR-V instruction that computes a value from its operands.
 struct Instruction {
@@ -85,6 +131,8 @@ struct Expression {
     post_update,  ///< The same, but gives the old value.
     call,
     look_up,
+    emit_vertex,
+    end_primitive,
   };
 
   Kind kind = Kind::literal;
@@ -134,7 +182,8 @@ struct Function {
   bool built_in = false;
   std::optional<Statement> body{};
   std::vector<const Function*> callees{};
-  std::set<const Variable*> globals{};  ///< Those that it names.
+  std::vector<const Function*> idle_callees{};  ///< Those in branches that cannot run.
+  std::set<const Variable*> globals{};          ///< Those that it names.
 
   [[nodiscard]] bool takes_the_same(const Function& other) const;
 };
@@ -150,6 +199,8 @@ struct Shader {
   std::deque<Variable> variables;
   std::deque<Function> functions;
   std::vector<const Variable*> globals;
+  GeometryLayout geometry;
+  std::map<Storage, std::set<std::string>> per_vertex;  ///< The members that it gives gl_PerVertex.
   /// Gives globals their first values, where those are not constant.
   Function initializer{.name = "", .result = {}, .body = Statement{}};
 };

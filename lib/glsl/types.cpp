@@ -12,7 +12,8 @@ namespace {
 // In the orders of Base and Dimension.
 constexpr std::array<std::string_view, 5> scalar_names{"void", "bool", "int", "uint", "float"};
 constexpr std::array<std::string_view, 5> prefixes{"", "b", "i", "u", ""};
-constexpr std::array<std::string_view, 5> dimension_names{"1D", "2D", "3D", "Cube", "2DRect"};
+constexpr std::array<std::string_view, 6> dimension_names{"1D",   "2D",     "3D",
+                                                          "Cube", "2DRect", "Buffer"};
 
 int elements(const Type& type) { return std::max(type.length, 1); }
 
@@ -31,11 +32,13 @@ std::optional<Type> sampler_named(std::string_view rest, Base texel) {
   for (std::size_t i = dimension_names.size(); i-- > 0;) {
     if (!take(rest, dimension_names[i])) continue;
     const auto dimension = static_cast<Dimension>(i);
+    const bool multisampled = dimension == Dimension::plane && take(rest, "MS");
     const bool layered = dimension <= Dimension::plane && take(rest, "Array");
     const bool shadow =
         dimension != Dimension::volume && texel == Base::real && take(rest, "Shadow");
     if (!rest.empty() || texel == Base::boolean) break;
-    return Type{.base = Base::sampler, .sampler = {dimension, layered, shadow, texel}};
+    return Type{.base = Base::sampler,
+                .sampler = {dimension, layered, shadow, texel, multisampled}};
   }
   return std::nullopt;
 }
@@ -51,7 +54,7 @@ void Language::require(Since since, std::string_view what) const {
 }
 
 int SamplerKind::coordinates() const {
-  if (dimension == Dimension::line) return 1;
+  if (dimension == Dimension::line || dimension == Dimension::buffer) return 1;
   return dimension == Dimension::plane || dimension == Dimension::rectangle ? 2 : 3;
 }
 
@@ -92,7 +95,9 @@ int Type::samplers() const {
 }
 
 int Type::slots() const {
-  return elements(*this) * (structure != nullptr ? structure->slots : columns);
+  return elements(*this) * (structure != nullptr ? (structure->words + 3) / 4
+                            : row_major          ? rows
+                                                 : columns);
 }
 
 std::string Type::name() const {
@@ -100,9 +105,10 @@ std::string Type::name() const {
   if (is_array()) return fmt::format("{}[{}]", part(0).name(), length);
   if (structure != nullptr) return structure->name.empty() ? "struct" : structure->name;
   if (base == Base::sampler) {
-    return fmt::format("{}sampler{}{}{}", prefixes[static_cast<std::size_t>(sampler.texel)],
+    return fmt::format("{}sampler{}{}{}{}", prefixes[static_cast<std::size_t>(sampler.texel)],
                        dimension_names[static_cast<std::size_t>(sampler.dimension)],
-                       sampler.layered ? "Array" : "", sampler.shadow ? "Shadow" : "");
+                       sampler.multisampled ? "MS" : "", sampler.layered ? "Array" : "",
+                       sampler.shadow ? "Shadow" : "");
   }
   if (columns > 1) {
     return rows == columns ? fmt::format("mat{}", rows) : fmt::format("mat{}x{}", columns, rows);
@@ -122,10 +128,19 @@ bool Type::operator==(const Type& other) const {
 }
 
 void Structure::add(Field field) {
-  scalars += field.type.scalars();
-  samplers += field.type.samplers();
-  slots += field.type.slots();
-  if (field.type.structure != nullptr) depth = std::max(depth, field.type.structure->depth + 1);
+  const Type& type = field.type;
+  if (type.base == Base::none || type.length == Type::unsized) {
+    refuse("the field `{}` cannot be {}", field.name, type.name());
+  }
+  if (std::ranges::count(fields, field.name, &Field::name) > 0)
+    refuse("there are two fields `{}`", field.name);
+  scalars += type.scalars();
+  samplers += type.samplers();
+  const bool shares = is_packed && (type.is_scalar() || type.is_vector());
+  const int alignment = shares && type.rows < 3 ? type.rows : 4;
+  field.first_word = (words + alignment - 1) / alignment * alignment;
+  words = field.first_word + (shares ? type.rows : 4 * type.slots());
+  if (type.structure != nullptr) depth = std::max(depth, type.structure->depth + 1);
   program::limits::type_scalars.check(scalars);
   program::limits::nesting.check(depth);
   fields.push_back(std::move(field));

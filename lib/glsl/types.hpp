@@ -21,16 +21,20 @@ enum class Base : std::uint8_t {
   structure
 };
 
-enum class Dimension : std::uint8_t { line, plane, volume, cube, rectangle };
+enum class Dimension : std::uint8_t { line, plane, volume, cube, rectangle, buffer };
 
 struct SamplerKind {
   Dimension dimension = Dimension::plane;
   bool layered = false;
   bool shadow = false;
   Base texel = Base::real;
+  bool multisampled = false;
 
   /// Of a position in one layer.
   [[nodiscard]] int coordinates() const;
+  [[nodiscard]] bool has_levels() const {
+    return dimension < Dimension::rectangle && !multisampled;
+  }
   bool operator==(const SamplerKind&) const = default;
 };
 
@@ -46,6 +50,7 @@ struct Type {
   int length = 0;  ///< 0 unless it is an array.
   SamplerKind sampler{};
   const Structure* structure = nullptr;  ///< Its shader owns it.
+  bool row_major = false;  ///< How a matrix lies in a uniform block. It is still the same type.
 
   [[nodiscard]] bool is_array() const { return length != 0; }
   /// A scalar, vector or matrix.
@@ -80,19 +85,27 @@ struct Type {
 struct Field {
   std::string name;
   Type type;
+  // For a member of a block of varyings.
+  Interpolation interpolation = Interpolation::perspective;
+  bool centroid = false;
+  int first_word = 0;  ///< Among its structure's, as a uniform. It is no part of the type.
 
-  bool operator==(const Field&) const = default;
+  bool operator==(const Field& other) const {
+    return name == other.name && type == other.type && interpolation == other.interpolation;
+  }
 };
 
 struct Structure {
   std::string name;
   std::vector<Field> fields;
+  bool is_packed = false;  ///< Whether its scalars and vectors share slots, by the rules of std140.
   // Sums over the fields.
   int scalars = 0;
   int samplers = 0;
-  int slots = 0;
+  int words = 0;
   int depth = 1;
 
+  /// Sets its `first_word`. Throws Error if it does not fit, or its name is taken.
   void add(Field field);
 };
 

@@ -10,9 +10,20 @@ constexpr std::array<std::string_view, 6> not_interpolated{"gl_FragCoord",  "gl_
                                                            "gl_PointCoord", "gl__point_coord",
                                                            "gl_Color",      "gl_SecondaryColor"};
 
-void add_bases(std::vector<Base>& bases, const Type& type) {
-  if (type.parts() == 0) bases.push_back(type.base);
-  for (int i = 0; i < type.parts(); ++i) add_bases(bases, type.part(i));
+/// Appends a wire like `wire` for each scalar of `type`, and counts it on.
+void add_scalars(Wires& wires, Wire& wire, const Type& type, bool is_block) {
+  if (type.parts() == 0) {
+    wire.base = type.base;
+    wires.push_back(wire);
+    ++wire.scalar;
+  }
+  for (int i = 0; i < type.parts(); ++i) {
+    if (is_block && !type.is_array()) {
+      wire.interpolation = type.structure->fields[i].interpolation;
+      wire.centroid = type.structure->fields[i].centroid;
+    }
+    add_scalars(wires, wire, type.part(i), is_block && type.is_array());
+  }
 }
 
 }  // namespace
@@ -23,6 +34,13 @@ void add_wires(Wires& wires, const std::string& variable, const Type& type, int 
   }
 }
 
+void add_words(Wires& wires, const std::string& variable, int first, int count) {
+  for (int i = first; i < first + count; ++i) {
+    const auto word = static_cast<int>(wires.size());
+    wires.push_back({variable, i, word / 4, word % 4, Base::unsigned_integer});
+  }
+}
+
 Wires varying_wires(const LinkedStage& fragment) {
   Wires wires;
   for (const Global& global : fragment.globals) {
@@ -30,14 +48,15 @@ Wires varying_wires(const LinkedStage& fragment) {
         std::ranges::count(not_interpolated, global.name) > 0) {
       continue;
     }
-    std::vector<Base> bases;
-    add_bases(bases, global.type);
-    for (int i = 0; i < std::ssize(bases); ++i) {
-      const int element = i / global.type.with_length(0).scalars();
-      if (global.type.is_array() && element < 32 && (global.elements >> element & 1) == 0) continue;
-      wires.push_back({global.name, i, 0, 0, bases[i],
-                       global.interpolation.value_or(Interpolation::perspective), global.centroid});
-    }
+    Wire wire{.variable = global.name,
+              .interpolation = global.interpolation.value_or(Interpolation::perspective),
+              .centroid = global.centroid};
+    Wires own;
+    add_scalars(own, wire, global.type, global.is_block());
+    std::ranges::copy_if(own, std::back_inserter(wires), [&](const Wire& one) {
+      const int element = one.scalar / global.type.with_length(0).scalars();
+      return !global.type.is_array() || element >= 32 || (global.elements >> element & 1) != 0;
+    });
   }
   const auto kind = [](const Wire& one) {
     return std::tuple(one.interpolation, one.centroid, one.base);
@@ -48,6 +67,27 @@ Wires varying_wires(const LinkedStage& fragment) {
     const bool joins = last.component < 3 && kind(last) == kind(wires[i]);
     wires[i].location = last.location + (joins ? 0 : 1);
     wires[i].component = joins ? last.component + 1 : 0;
+  }
+  return wires;
+}
+
+CornerWires corner_wires(const LinkedStage& geometry) {
+  CornerWires wires;
+  if (geometry.stage != ShaderStage::geometry) return wires;
+  for (const Global& global : geometry.globals) {
+    if (global.storage != Storage::input || !global.active || !global.type.is_array()) continue;
+    const Type corner = global.type.part(0);
+    if (!global.built_in) {
+      add_words(wires.outputs, global.name, 0, corner.scalars());
+      add_words(wires.inputs, global.name, 0, corner.scalars());
+      continue;
+    }
+    for (int i = 0, first = 0; i < corner.parts(); first += corner.part(i++).scalars()) {
+      const Field& member = corner.structure->fields[i];
+      if (!global.members.contains(member.name)) continue;
+      add_words(wires.outputs, member.name, 0, member.type.scalars());
+      add_words(wires.inputs, global.name, first, member.type.scalars());
+    }
   }
   return wires;
 }

@@ -27,7 +27,7 @@ constexpr const char* no_error = "(no error)";
 LinkedStage linked(const std::vector<std::string>& sources,
                    ShaderStage stage = ShaderStage::fragment) {
   Shaders shaders;
-  for (const std::string& source : sources) shaders.push_back(compile(source, {stage, 130, 300}));
+  for (const std::string& source : sources) shaders.push_back(compile(source, {stage, 330, 300}));
   return link_stage(shaders);
 }
 
@@ -53,7 +53,7 @@ ProgramRef valid_program(const LinkedStage& stage) {
   validator.SetMessageConsumer(
       [](auto, auto, auto, const char* message) { ADD_FAILURE() << message; });
   validator.Validate(spirv);
-  return program::trusted_program(spirv, {"test", stage.stage});
+  return program::trusted_program(spirv, {"test", ShaderStage::fragment});
 }
 
 /// gl_FragColor, where every input is `input`, and each word of the uniforms is its own index.
@@ -176,9 +176,11 @@ TEST(Glsl, ShadersOfAStageShareGlobalsAndFunctions) {
 TEST(Glsl, StagesMustAgree) {
   const auto check = [](const std::string& vertex, const std::string& fragment) {
     return error_of([&] {
-      check_stages(
-          linked({vertex + "void main() { gl_Position = vec4(v = 1.0); }"}, ShaderStage::vertex),
-          linked({fragment + "void main() { gl_FragColor = vec4(v); }"}));
+      const LinkedStage first =
+          linked({vertex + "void main() { gl_Position = vec4(v = 1.0); }"}, ShaderStage::vertex);
+      const LinkedStage second = linked({fragment + "void main() { gl_FragColor = vec4(v); }"});
+      check_uniforms(first, second);
+      check_varyings(first, second);
     });
   };
   EXPECT_EQ(check("varying float v;", "varying float v;"), no_error);

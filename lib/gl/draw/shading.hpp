@@ -3,6 +3,8 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
+#include <span>
 #include <vector>
 
 #include "gl/draw/surface.hpp"
@@ -22,6 +24,8 @@ enum class ShadingPurpose : std::uint8_t {
   /// The fragment stage alone, for bitmaps and pixel rectangles. The vertex program hands on the
   /// position, which is in clip space, and the colors, fog coordinate and texture coordinates.
   pixels,
+  /// No fragment stage, for transform feedback. The first outputs are the words to capture.
+  capture,
 };
 
 namespace feedback_location {
@@ -52,6 +56,18 @@ struct ShadingInput {
 /// Raises the error that a draw now has, such as for samplers of two types on one unit. Returns
 /// false if draws do nothing, as in ES without a program.
 bool check_shading(Context& c);
+
+struct GeometryShader {
+  int input_corners = 3;  ///< 4 or 6 with adjacency.
+  int output_corners = 3;
+  bool sets_layer = false;
+};
+
+/// That of the program in use, if it has one.
+std::optional<GeometryShader> geometry_shader(Context& c);
+
+/// How many words transform feedback takes for each buffer in turn.
+std::span<const int> captured_words(Context& c);
 
 /// Sets the programs of `draw`, with their uniforms and textures, or else the fixed stages' members
 /// of its state: textures, specular, fog and the alpha test. The rest of its state is set already.

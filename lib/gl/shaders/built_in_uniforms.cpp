@@ -134,6 +134,7 @@ constexpr auto rows = std::to_array<Row>({
        const DrawSurface& surface = draw.request.surface;
        out.put(static_cast<float>(surface.top_first ? surface.size.height : 0));
      }},
+    {"_height", [](const DrawState& draw, int, Slots out) { out.put(static_cast<float>(draw.request.surface.size.height)); }},
     {"_alpha_reference",
      [](const DrawState& draw, int, Slots out) { out.put(draw.c.state<AlphaTestState>().reference); }},
     {"_polygon_stipple", [](const DrawState& draw, int row, Slots out) { *out.next = (*draw.request.stipple)[row]; }},

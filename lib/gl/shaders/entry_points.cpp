@@ -7,7 +7,7 @@ namespace {
 
 std::string whole_text(std::string_view declarations, std::string_view before,
                        std::string_view after) {
-  return fmt::format("{}void main();\nvoid {}() {{\n{}main();\n{}}}\n", declarations, entry_name,
+  return fmt::format("{}void gl__before() {{\n{}}}\nvoid gl__after() {{\n{}}}\n", declarations,
                      before, after);
 }
 
@@ -43,14 +43,15 @@ std::string alpha_test(GLenum function, const std::string& color) {
 
 constexpr std::string_view fragment_declarations = R"(
 in vec2 gl__point_coord;
-uniform float gl__y_origin, gl__alpha_reference;
+float gl__coverage;
+ivec2 gl__pixel;
+uniform float gl__y_origin, gl__height, gl__alpha_reference;
 uniform uint gl__polygon_stipple[32];
 uniform vec3 gl__line;  // Its width, and its stipple's repeat and pattern.
 )";
 
 constexpr std::string_view polygon_stipple = R"(
-ivec2 pixel = ivec2(gl_FragCoord.xy) & 31;
-if ((gl__polygon_stipple[pixel.y] >> pixel.x & 1u) == 0u) discard;
+if ((gl__polygon_stipple[gl__pixel.y] >> gl__pixel.x & 1u) == 0u) discard;
 )";
 
 // A line's first pixel has its center within half a pixel of its start.
@@ -59,11 +60,11 @@ if ((int(gl__line.z) >> (int(gl__point_coord.x + 0.49) / int(gl__line.y) & 15) &
 )";
 
 constexpr std::string_view smooth_point = R"(
-float coverage = (0.5 - length(gl__point_coord - 0.5)) / abs(dFdx(gl__point_coord.x)) + 0.5;
+gl__coverage = (0.5 - length(gl__point_coord - 0.5)) / abs(dFdx(gl__point_coord.x)) + 0.5;
 )";
 
 constexpr std::string_view smooth_line = R"(
-float coverage = min(gl__line.x * 0.5 + 0.5 - abs(gl__point_coord.y), gl__line.x);
+gl__coverage = min(gl__line.x * 0.5 + 0.5 - abs(gl__point_coord.y), gl__line.x);
 )";
 
 /// Gives the built-in inputs their values, and drops the fragments that are not covered.
@@ -71,6 +72,12 @@ std::string before_fragment(const FragmentEntry& entry, const glsl::LinkedStage&
   std::string text;
   if (stage.uses("gl_FragCoord") || entry.polygon_stipple) {
     text += "gl_FragCoord.y = gl_FragCoord.y * gl__y_direction + gl__y_origin;\n";
+  }
+  if (entry.polygon_stipple) text += "gl__pixel = ivec2(gl_FragCoord.xy) & 31;\n";
+  if (stage.uses("gl_FragCoord")) {
+    const auto layout = stage.find("gl_FragCoord")->coordinates.value_or(glsl::CoordinateLayout{});
+    if (layout.upper_left) text += "gl_FragCoord.y = gl__height - gl_FragCoord.y;\n";
+    if (layout.integer_centers) text += "gl_FragCoord.xy -= 0.5;\n";
   }
   const std::string_view point =
       entry.flips_point ? "vec2(gl__point_coord.x, 1.0 - gl__point_coord.y)" : "gl__point_coord";
@@ -87,20 +94,21 @@ std::string before_fragment(const FragmentEntry& entry, const glsl::LinkedStage&
 }
 
 /// A fragment that is dropped sooner would be missed by its neighbors' derivatives in loops.
-std::string after_fragment(const FragmentEntry& entry, const glsl::LinkedStage& stage) {
+std::string after_fragment(const FragmentEntry& entry, const glsl::LinkedStage& stage,
+                           const Locations& outputs) {
   const bool smooth = entry.smooth_point || entry.smooth_line;
   std::string text;
   if (entry.polygon_stipple) text += polygon_stipple;
   if (entry.line_stipple) text += line_stipple;
-  if (smooth) text += "if (!(coverage > 0.0)) discard;\n";
+  if (smooth) text += "if (!(gl__coverage > 0.0)) discard;\n";
   std::string last;
   for (int target = 0; target < max_draw_buffers; ++target) {
-    const ColorOutput output = color_output(stage, target);
+    const ColorOutput output = color_output(stage, outputs, {target});
     const std::string color = output.text();
     if (output.type != glsl::Type{glsl::Base::real, 4} || color == last) continue;
     last = color;
     if (entry.clamps_colors) text += clamped(color);
-    if (smooth) text += fmt::format("{}.a *= min(coverage, 1.0);\n", color);
+    if (smooth) text += fmt::format("{}.a *= min(gl__coverage, 1.0);\n", color);
     if (entry.alpha_to_one) text += color + ".a = 1.0;\n";
     if (target == 0 && entry.alpha_test != GL_ALWAYS) text += alpha_test(entry.alpha_test, color);
   }
@@ -135,7 +143,8 @@ std::string shader_text(const VertexEntry& entry, const glsl::LinkedStage& stage
   return whole_text(declarations, "", after);
 }
 
-std::string shader_text(const FragmentEntry& entry, const glsl::LinkedStage& stage) {
+std::string shader_text(const FragmentEntry& entry, const glsl::LinkedStage& stage,
+                        const Locations& outputs) {
   std::string declarations(fragment_declarations);
   std::string before = before_fragment(entry, stage);
   for (const std::string name : {"Color", "SecondaryColor"}) {
@@ -152,28 +161,7 @@ std::string shader_text(const FragmentEntry& entry, const glsl::LinkedStage& sta
     if (global.storage != glsl::Storage::output || global.built_in) continue;
     declarations += fmt::format("out {} {};\n", global.type.name(), global.name);
   }
-  return whole_text(declarations, before, after_fragment(entry, stage));
-}
-
-std::string ColorOutput::text() const {
-  return element ? fmt::format("{}[{}]", name, *element) : name;
-}
-
-ColorOutput color_output(const glsl::LinkedStage& stage, int target) {
-  int next = 0;
-  for (const glsl::Global& global : stage.globals) {
-    if (global.storage != glsl::Storage::output || !global.assigned ||
-        global.name.starts_with("gl_FragDepth")) {
-      continue;
-    }
-    if (global.name == "gl_FragColor") return {global.name, global.type, std::nullopt};
-    const int first = global.location.value_or(next);
-    next = first + global.type.slots();
-    if (target < first || target >= next) continue;
-    return {global.name, global.type.with_length(0),
-            global.type.is_array() ? std::optional(target - first) : std::nullopt};
-  }
-  return {};
+  return whole_text(declarations, before, after_fragment(entry, stage, outputs));
 }
 
 }  // namespace touchstone::gl

@@ -5,12 +5,11 @@
 #include <string>
 
 #include "gl/context/types.hpp"
-#include "glsl/linker.hpp"
+#include "gl/shaders/locations.hpp"
 
 namespace touchstone::gl {
 
-inline constexpr std::string_view entry_name = "gl__main";
-
+/// Of the last stage before rasterization.
 struct VertexEntry {
   bool clamps_colors = false;
   std::uint8_t clip_planes = 0;  ///< A bit for each that is enabled.
@@ -49,18 +48,7 @@ struct FragmentEntry {
 
 // Privileged GLSL, to be linked with `stage`.
 std::string shader_text(const VertexEntry& entry, const glsl::LinkedStage& stage);
-std::string shader_text(const FragmentEntry& entry, const glsl::LinkedStage& stage);
-
-/// The variable that a fragment stage gives a color target, and which element of it. The name is
-/// empty if there is none.
-struct ColorOutput {
-  std::string name;
-  glsl::Type type;  ///< Of an element.
-  std::optional<int> element;
-
-  [[nodiscard]] std::string text() const;
-};
-
-ColorOutput color_output(const glsl::LinkedStage& stage, int target);
+std::string shader_text(const FragmentEntry& entry, const glsl::LinkedStage& stage,
+                        const Locations& outputs);
 
 }  // namespace touchstone::gl

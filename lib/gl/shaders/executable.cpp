@@ -7,133 +7,157 @@
 namespace touchstone::gl {
 namespace {
 
+namespace capacity = glsl::capacity;
 using glsl::Base;
 using glsl::Global;
 using glsl::Storage;
 using glsl::Type;
 using program::Limit;
 
-std::optional<Stage> link(const glsl::Shaders& all, ShaderStage stage) {
+void check_limits(const glsl::LinkedStage& stage) {
+  std::uint64_t components = 0;
+  std::uint64_t blocks = 0;
+  for (const Global& global : stage.globals) {
+    if (global.storage != Storage::uniform || global.built_in) continue;
+    if (global.is_block()) {
+      blocks += std::max(global.type.length, 1);
+      Limit{capacity::block_bytes, "bytes in a uniform block"}.check(global.type.structure->words *
+                                                                     sizeof(glsl::Word));
+    } else if (global.active) {
+      components += global.type.scalars() - global.type.samplers();
+    }
+  }
+  Limit{capacity::uniform_components, "components of uniforms"}.check(components);
+  Limit{capacity::stage_blocks, "uniform blocks"}.check(blocks);
+  if (stage.stage != ShaderStage::fragment) return;
+  Limit{capacity::varying_components, "components of varyings"}.check(
+      glsl::varying_wires(stage).size());
+}
+
+std::optional<Stage> link(const glsl::Shaders& all, ShaderStage kind) {
   glsl::Shaders own;
   for (const auto& shader : all) {
-    if (shader->language.stage == stage) own.push_back(shader);
+    if (shader->language.stage == kind) own.push_back(shader);
   }
   if (own.empty()) return std::nullopt;
   std::optional<Stage> linked(std::move(own));
-  std::uint64_t components = 0;
-  for (const glsl::UniformPlace& one : linked->resources().uniforms) {
-    if (!one.uniform->built_in) components += one.uniform->type.scalars();
-  }
-  Limit{glsl::capacity::uniform_components, "components of uniforms"}.check(components);
+  check_limits(linked->linked());
   return linked;
 }
 
-std::vector<ActiveAttribute> place_attributes(const glsl::LinkedStage& vertex,
-                                              const Bindings& bindings) {
-  std::vector<ActiveAttribute> all;
-  std::uint32_t taken = vertex.uses("gl_Vertex") ? 1 : 0;
-  const auto mask = [](const ActiveAttribute& one, int location) {
-    Limit{max_vertex_attribs, "locations of attributes"}.check(std::uint64_t{0} + location +
-                                                               one.type.slots());
-    return ((1U << one.type.slots()) - 1) << location;
-  };
-  for (const Global& global : vertex.globals) {
-    if (global.storage != Storage::input || !global.active) continue;
-    ActiveAttribute& one = all.emplace_back(ActiveAttribute{global.name, global.type});
-    const auto bound = bindings.find(global.name);
-    one.location = global.location.value_or(bound != bindings.end() ? bound->second : -1);
-    if (one.location >= 0) taken |= mask(one, one.location);
-  }
-  // The widest go first, while there is room for them.
-  for (int width = 4; width > 0; --width) {
-    for (ActiveAttribute& one : all) {
-      if (one.location >= 0 || one.name.starts_with("gl_") ||
-          std::min(one.type.slots(), 4) != width)
-        continue;
-      for (one.location = 0; (mask(one, one.location) & taken) != 0;) ++one.location;
-      taken |= mask(one, one.location);
+/// Lists the parts of a uniform that are no structures.
+void add_parts(std::vector<ActiveUniform>& into, const ActiveUniform& whole) {
+  const Type& type = whole.type;
+  if (type.base != Base::structure) return into.push_back(whole);
+  for (int i = 0; i < type.parts(); ++i) {
+    ActiveUniform part = whole;
+    part.type = type.part(i);
+    if (type.is_array()) {
+      part.name += fmt::format("[{}]", i);
+      part.first_word += i * part.type.slots() * static_cast<int>(slot_words);
+    } else {
+      part.name += (whole.name.empty() ? "" : ".") + type.structure->fields[i].name;
+      part.first_word += type.structure->fields[i].first_word;
     }
+    add_parts(into, part);
   }
-  return all;
 }
 
-/// Lists the parts of a uniform, and gives them their first values, which are taken from `initial`.
-void add_uniform(Executable& into, const std::string& name, const Type& type,
-                 std::span<const glsl::Word>& initial) {
-  if (type.base == Base::structure) {
-    for (int i = 0; i < type.parts(); ++i) {
-      add_uniform(into,
-                  type.is_array() ? fmt::format("{}[{}]", name, i)
-                                  : name + '.' + type.structure->fields[i].name,
-                  type.part(i), initial);
-    }
-    return;
+// Every block is active, as std140 and shared ones must be.
+void add_block(Executable& into, const Global& block) {
+  const auto first = static_cast<int>(into.blocks.size());
+  const Type type = block.type.with_length(0);
+  const std::string& name = type.structure->name;
+  into.values.places[block.name] = first;
+  for (int i = 0; i < std::max(block.type.length, 1); ++i) {
+    into.blocks.push_back({block.type.is_array() ? fmt::format("{}[{}]", name, i) : name,
+                           block.name, first,
+                           type.slots() * static_cast<int>(slot_words * sizeof(glsl::Word))});
   }
-  if (name.starts_with("gl_")) return into.uniforms.push_back({name, type});
+  into.values.block_bindings.resize(into.blocks.size());
+  add_parts(into.uniforms, {{block.has_instance_name ? name : "", type}, 0, -1, first});
+}
+
+void add_uniform(Executable& into, const Global& uniform, std::span<const glsl::Word> initial) {
   glsl::Words& words = into.values.words;
-  const std::size_t first = words.size();
-  if (type.base == Base::sampler) into.samplers.push_back(into.uniforms.size());
-  const auto location = static_cast<int>(into.uniform_at.size());
-  into.uniform_at.insert(into.uniform_at.end(), std::max(type.length, 1), into.uniforms.size());
-  into.uniforms.push_back({name, type, static_cast<int>(first / slot_words), location});
-  words.resize(first + type.slots() * slot_words);
-  for (std::size_t at = first; at < words.size() && !initial.empty(); at += slot_words) {
-    std::copy_n(initial.begin(), type.rows, &words[at]);
-    initial = initial.subspan(type.rows);
+  std::size_t index = into.uniforms.size();
+  into.values.places[uniform.name] = static_cast<int>(words.size() / slot_words);
+  add_parts(into.uniforms, {{uniform.name, uniform.type}, static_cast<int>(words.size())});
+  for (; index < into.uniforms.size() && !uniform.built_in; ++index) {
+    ActiveUniform& part = into.uniforms[index];
+    part.first_location = static_cast<int>(into.uniform_at.size());
+    into.uniform_at.insert(into.uniform_at.end(), std::max(part.type.length, 1), index);
+    if (part.type.base == Base::sampler) into.samplers.push_back(index);
+    words.resize(words.size() + part.type.slots() * slot_words);
+    for (std::size_t at = part.first_word; at < words.size() && !initial.empty();
+         at += slot_words) {
+      std::copy_n(initial.begin(), part.type.rows, &words[at]);
+      initial = initial.subspan(part.type.rows);
+    }
   }
 }
 
-void add_uniforms(Executable& into, const Stage& stage, const std::optional<Stage>& other) {
-  for (const Global& global : stage.linked().globals) {
-    if (global.storage != Storage::uniform || !global.active || global.name.starts_with("gl__"))
-      continue;
-    const auto first_slot = static_cast<int>(into.values.words.size() / slot_words);
-    if (!into.values.first_slots.emplace(global.name, first_slot).second) continue;
-    std::span<const glsl::Word> initial = global.value;
-    const Global* const twin = other ? other->linked().find(global.name) : nullptr;
-    if (initial.empty() && twin != nullptr && twin->storage == Storage::uniform)
-      initial = twin->value;
-    add_uniform(into, global.name, global.type, initial);
+void add_uniforms(Executable& into, const std::vector<const glsl::LinkedStage*>& stages) {
+  std::map<std::string_view, std::span<const glsl::Word>> initial;
+  for (const glsl::LinkedStage* const stage : stages) {
+    for (const Global& global : stage->globals) {
+      if (global.storage == Storage::uniform && !global.value.empty())
+        initial[global.name] = global.value;
+    }
   }
-}
-
-GLenum sampler_enum(const glsl::SamplerKind& kind) {
-  // By dimension: plain, then shadow, then the same for arrays.
-  constexpr std::array<std::array<GLenum, 4>, 5> of_floats{{
-      {GL_SAMPLER_1D, GL_SAMPLER_1D_SHADOW, GL_SAMPLER_1D_ARRAY, GL_SAMPLER_1D_ARRAY_SHADOW},
-      {GL_SAMPLER_2D, GL_SAMPLER_2D_SHADOW, GL_SAMPLER_2D_ARRAY, GL_SAMPLER_2D_ARRAY_SHADOW},
-      {GL_SAMPLER_3D},
-      {GL_SAMPLER_CUBE, GL_SAMPLER_CUBE_SHADOW},
-      {GL_SAMPLER_2D_RECT, GL_SAMPLER_2D_RECT_SHADOW},
-  }};
-  const auto dimension = static_cast<GLenum>(kind.dimension);
-  if (kind.texel == Base::real)
-    return of_floats[dimension][(kind.shadow ? 1 : 0) + (kind.layered ? 2 : 0)];
-  if (kind.texel == Base::integer)
-    return (kind.layered ? GL_INT_SAMPLER_1D_ARRAY : GL_INT_SAMPLER_1D) + dimension;
-  return (kind.layered ? GL_UNSIGNED_INT_SAMPLER_1D_ARRAY : GL_UNSIGNED_INT_SAMPLER_1D) + dimension;
+  for (const glsl::LinkedStage* const stage : stages) {
+    for (const Global& global : stage->globals) {
+      if (global.storage != Storage::uniform || global.name.starts_with("gl__") ||
+          into.values.places.contains(global.name))
+        continue;
+      if (global.is_block()) {
+        add_block(into, global);
+      } else if (global.active) {
+        add_uniform(into, global, initial[global.name]);
+      }
+    }
+  }
+  std::set<std::string_view> names;
+  for (const ActiveUniform& one : into.uniforms) {
+    if (!names.insert(one.name).second) glsl::refuse("there are two uniforms `{}`", one.name);
+  }
 }
 
 }  // namespace
 
-Executable::Executable(const glsl::Shaders& shaders, const Bindings& attribute_bindings)
-    : vertex(link(shaders, ShaderStage::vertex)), fragment(link(shaders, ShaderStage::fragment)) {
-  if (vertex && fragment) {
-    glsl::check_stages(vertex->linked(), fragment->linked());
-  } else if (!shaders.empty() && shaders[0]->language.version.es) {
+std::string listed_name(const ActiveVariable& variable) {
+  return variable.type.is_array() ? variable.name + "[0]" : variable.name;
+}
+
+Executable::Executable(const glsl::Shaders& shaders, const LinkRequest& request)
+    : vertex(link(shaders, ShaderStage::vertex)),
+      geometry(link(shaders, ShaderStage::geometry)),
+      fragment(link(shaders, ShaderStage::fragment)) {
+  if (!(vertex && fragment) && !shaders.empty() && shaders[0]->language.version.es) {
     glsl::refuse("a program in GLSL ES needs both a vertex and a fragment shader");
   }
-  if (vertex) {
-    attributes = place_attributes(vertex->linked(), attribute_bindings);
-    for (const ActiveAttribute& one : attributes)
-      vertex->attribute_locations[one.name] = one.location;
-    add_uniforms(*this, *vertex, fragment);
+  if (!vertex && (geometry || !request.captured.empty()))
+    glsl::refuse("the program needs a vertex shader");
+  std::vector<const glsl::LinkedStage*> stages;
+  for (const std::optional<Stage>* const stage : {&vertex, &geometry, &fragment}) {
+    if (!*stage) continue;
+    for (const glsl::LinkedStage* const earlier : stages)
+      glsl::check_uniforms(*earlier, (*stage)->linked());
+    if (!stages.empty()) glsl::check_varyings(*stages.back(), (*stage)->linked());
+    stages.push_back(&(*stage)->linked());
   }
-  if (fragment) {
-    Limit{glsl::capacity::varying_components, "components of varyings"}.check(
-        glsl::varying_wires(fragment->linked()).size());
-    add_uniforms(*this, *fragment, vertex);
+  add_uniforms(*this, stages);
+  if (fragment) fragment->locations = place_ports(fragment->linked(), request.outputs);
+  if (!vertex) return;
+  vertex->locations = place_ports(vertex->linked(), request.attributes);
+  for (const Global& global : vertex->linked().globals) {
+    if (global.storage == Storage::input && global.active)
+      attributes.push_back({global.name, global.type});
   }
+  capture = capture_of((geometry ? geometry : vertex)->linked(), request);
+  if (geometry)
+    before_geometry =
+        std::make_shared<const Varyings>(glsl::corner_wires(geometry->linked()).outputs);
 }
 
 bool Executable::has_sampler_conflict() const {
@@ -141,30 +165,12 @@ bool Executable::has_sampler_conflict() const {
   for (const std::size_t index : samplers) {
     const ActiveUniform& one = uniforms[index];
     for (int i = 0; i < one.type.slots(); ++i) {
-      const glsl::SamplerKind*& kind = kinds[values.words[(one.first_slot + i) * slot_words]];
+      const glsl::SamplerKind*& kind = kinds[values.words[one.first_word + i * slot_words]];
       if (kind != nullptr && *kind != one.type.sampler) return true;
       kind = &one.type.sampler;
     }
   }
   return false;
-}
-
-GLenum type_enum(const Type& type) {
-  if (type.base == Base::sampler) return sampler_enum(type.sampler);
-  constexpr std::array<std::array<GLenum, 3>, 3> matrices{{
-      {GL_FLOAT_MAT2, GL_FLOAT_MAT2x3, GL_FLOAT_MAT2x4},
-      {GL_FLOAT_MAT3x2, GL_FLOAT_MAT3, GL_FLOAT_MAT3x4},
-      {GL_FLOAT_MAT4x2, GL_FLOAT_MAT4x3, GL_FLOAT_MAT4},
-  }};
-  if (type.columns > 1) return matrices[type.columns - 2][type.rows - 2];
-  constexpr std::array<std::array<GLenum, 2>, 4> scalars_and_pairs{
-      {{GL_BOOL, GL_BOOL_VEC2},
-       {GL_INT, GL_INT_VEC2},
-       {GL_UNSIGNED_INT, GL_UNSIGNED_INT_VEC2},
-       {GL_FLOAT, GL_FLOAT_VEC2}}};
-  const auto [scalar, pair] =
-      scalars_and_pairs[static_cast<int>(type.base) - static_cast<int>(Base::boolean)];
-  return type.rows == 1 ? scalar : pair + type.rows - 2;
 }
 
 }  // namespace touchstone::gl

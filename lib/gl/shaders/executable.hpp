@@ -1,4 +1,4 @@
-// What linking a program makes: its stages, attributes and uniforms.
+// What linking a program makes: its stages, attributes, uniforms and captured outputs.
 #pragma once
 
 #include "gl/shaders/stage.hpp"
@@ -6,38 +6,64 @@
 namespace touchstone::gl {
 
 /// A scalar, vector, matrix or sampler, or an array of them.
-struct ActiveUniform {
+struct ActiveVariable {
   std::string name;  ///< Such as "lights[2].color". An array's has no index.
   glsl::Type type;
-  int first_slot = 0;       ///< In Executable::values.
-  int first_location = -1;  ///< Each element has one, unless it is built in.
 };
 
-struct ActiveAttribute {
-  std::string name;
-  glsl::Type type;
-  int location = -1;  ///< -1 if it is built in.
+/// An array's ends with [0].
+std::string listed_name(const ActiveVariable& variable);
+
+struct ActiveUniform : ActiveVariable {
+  int first_word = 0;       ///< In its block, or else in Executable::values.
+  int first_location = -1;  ///< Each element has one, unless it is built in or in a block.
+  int block = -1;           ///< The first, if it is in an array of blocks.
 };
 
-using Bindings = std::map<std::string, int, std::less<>>;
+struct ActiveBlock {
+  std::string name;      ///< With its index, in an array of blocks.
+  std::string variable;  ///< As the stages call it.
+  int first = 0;         ///< Of its array, or itself.
+  int bytes = 0;
+};
+
+/// What a program object is told before it is linked.
+struct LinkRequest {
+  Locations attributes;
+  Locations outputs;
+  std::vector<std::string> captured;
+  GLenum capture_mode = GL_INTERLEAVED_ATTRIBS;
+};
+
+/// What transform feedback writes of each vertex.
+struct Capture {
+  std::vector<ActiveVariable> variables;
+  VaryingsRef words;
+  std::vector<int> buffer_words;  ///< How many go to each buffer in turn.
+};
 
 struct Executable {
   /// Throws Error, with the text of the log.
-  Executable(const glsl::Shaders& shaders, const Bindings& attribute_bindings);
+  Executable(const glsl::Shaders& shaders, const LinkRequest& request);
 
   /// Whether two samplers of different types name one unit.
   [[nodiscard]] bool has_sampler_conflict() const;
 
   std::optional<Stage> vertex;
+  std::optional<Stage> geometry;
   std::optional<Stage> fragment;
-  std::vector<ActiveAttribute> attributes;
+  VaryingsRef before_geometry;  ///< What the vertex stage gives a geometry stage.
+
+  std::vector<ActiveVariable> attributes;
   std::vector<ActiveUniform> uniforms;
+  std::vector<ActiveBlock> blocks;
   std::vector<std::size_t> uniform_at;  ///< For each location, its place in `uniforms`.
   std::vector<std::size_t> samplers;    ///< Places in `uniforms`.
   UniformValues values;
+  Capture capture;
 };
 
-/// Such as GL_FLOAT_VEC3. That of an array is its element's.
-GLenum type_enum(const glsl::Type& type);
+/// `last` is the last stage before rasterization. Throws Error if it lacks what is asked for.
+Capture capture_of(const glsl::LinkedStage& last, const LinkRequest& request);
 
 }  // namespace touchstone::gl

@@ -4,6 +4,8 @@
 #include <utility>
 
 #include "gl/context/chapter.hpp"
+#include "gl/draw/transform_feedback.hpp"
+#include "gl/entry/tables.hpp"
 #include "glsl/compiler.hpp"
 #include "touchstone/error.hpp"
 
@@ -55,13 +57,20 @@ Object* find_object(Context& c, GLuint name) {
 
 glsl::CompileOptions options_of(const Context& c, GLenum type) {
   const bool second = c.is_second_level();
-  return {.stage = type == GL_VERTEX_SHADER ? ShaderStage::vertex : ShaderStage::fragment,
+  return {.stage = type == GL_VERTEX_SHADER     ? ShaderStage::vertex
+                   : type == GL_GEOMETRY_SHADER ? ShaderStage::geometry
+                                                : ShaderStage::fragment,
           .newest_desktop = c.is_es() ? 0
                             : second  ? 330
                                       : 120,
           .newest_es = !c.is_es() ? 0
                        : second   ? 300
-                                  : 100};
+                                  : 100,
+          .offers = [&c](std::string_view name) {
+            return std::ranges::any_of(extensions(), [&](const Extension& one) {
+              return one.name == name && (one.apis >> static_cast<int>(c.api) & 1) != 0;
+            });
+          }};
 }
 
 std::shared_ptr<Executable> link(const Context& c, const ProgramState& program) {
@@ -71,7 +80,15 @@ std::shared_ptr<Executable> link(const Context& c, const ProgramState& program) 
     shaders.push_back(object->shader->compiled);
   }
   if (shaders.empty() && !c.is_legacy()) throw Error("no shader is attached");
-  return std::make_shared<Executable>(shaders, program.attribute_bindings);
+  return std::make_shared<Executable>(shaders, program.request);
+}
+
+void bind_location(Locations& bindings, const GLchar* name, GLuint number, GLuint room,
+                   GLuint index) {
+  if (name == nullptr) return;
+  require(!std::string_view(name).starts_with("gl_"), GL_INVALID_OPERATION, "the name is reserved");
+  require(number < room, GL_INVALID_VALUE, "there is no such location");
+  bindings[name] = {static_cast<int>(number), static_cast<int>(index)};
 }
 
 Values none(Context& /*c*/) { return std::array<int, 0>{}; }
@@ -87,6 +104,18 @@ const Chapter shaders_chapter{{
                constant<capacity::stage_samplers>(GL_MAX_TEXTURE_IMAGE_UNITS),
                constant<capacity::stage_samplers>(GL_MAX_VERTEX_TEXTURE_IMAGE_UNITS),
                constant<capacity::combined_samplers>(GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS),
+               constant<capacity::varying_components>(GL_MAX_VERTEX_OUTPUT_COMPONENTS),
+               constant<capacity::varying_components>(GL_MAX_FRAGMENT_INPUT_COMPONENTS),
+               constant<capacity::least_texel_offset>(GL_MIN_PROGRAM_TEXEL_OFFSET),
+               constant<capacity::greatest_texel_offset>(GL_MAX_PROGRAM_TEXEL_OFFSET),
+               constant<0>(GL_NUM_PROGRAM_BINARY_FORMATS),
+               {GL_PROGRAM_BINARY_FORMATS, none},
+               constant<capacity::emitted_vertices>(GL_MAX_GEOMETRY_OUTPUT_VERTICES),
+               constant<capacity::emitted_components>(GL_MAX_GEOMETRY_TOTAL_OUTPUT_COMPONENTS),
+               constant<capacity::varying_components>(GL_MAX_GEOMETRY_INPUT_COMPONENTS),
+               constant<capacity::varying_components>(GL_MAX_GEOMETRY_OUTPUT_COMPONENTS),
+               constant<capacity::uniform_components>(GL_MAX_GEOMETRY_UNIFORM_COMPONENTS),
+               constant<capacity::stage_samplers>(GL_MAX_GEOMETRY_TEXTURE_IMAGE_UNITS),
                constant<true>(GL_SHADER_COMPILER),
                constant<0>(GL_NUM_SHADER_BINARY_FORMATS),
                {GL_SHADER_BINARY_FORMATS, none}},
@@ -120,13 +149,21 @@ Executable& linked_program(Context& c, GLuint name) {
   return *linked;
 }
 
+Executable& listed_program(Context& c, GLuint name) {
+  static auto* const empty = new Executable({}, {});
+  Executable* const linked = program_named(c, name).program->linked.get();
+  return linked != nullptr ? *linked : *empty;
+}
+
 Executable* current_executable(Context& c) {
   const auto& object = c.state<ProgramInUse>().object;
   return object ? object->program->running.get() : nullptr;
 }
 
 GLuint glCreateShader(Context& c, GLenum type) {
-  require_enum(is_one_of(type, GL_VERTEX_SHADER, GL_FRAGMENT_SHADER), type);
+  require_enum(
+      is_one_of(type, GL_VERTEX_SHADER, GL_FRAGMENT_SHADER, GL_GEOMETRY_SHADER) && c.has_enum(type),
+      type);
   const GLuint name = names(c).reserve();
   names(c).obtain(name)->shader = ShaderState{type};
   return name;
@@ -220,16 +257,46 @@ void glDetachShader(Context& c, GLuint program, GLuint shader) {
 }
 
 void glBindAttribLocation(Context& c, GLuint program, GLuint index, const GLchar* name) {
+  bind_location(program_named(c, program).program->request.attributes, name, index,
+                max_vertex_attribs, 0);
+}
+
+void glBindFragDataLocation(Context& c, GLuint program, GLuint color, const GLchar* name) {
+  bind_location(program_named(c, program).program->request.outputs, name, color, max_draw_buffers,
+                0);
+}
+
+void glBindFragDataLocationIndexed(Context& c, GLuint program, GLuint colorNumber, GLuint index,
+                                   const GLchar* name) {
+  require(index <= 1, GL_INVALID_VALUE, "the index is not 0 or 1");
+  bind_location(program_named(c, program).program->request.outputs, name, colorNumber,
+                index == 0 ? max_draw_buffers : 1, index);
+}
+
+void glProgramParameteri(Context& c, GLuint program, GLenum pname, GLint value) {
   ProgramState& state = *program_named(c, program).program;
-  if (name == nullptr) return;
-  require(!std::string_view(name).starts_with("gl_"), GL_INVALID_OPERATION, "the name is reserved");
-  require(index < max_vertex_attribs, GL_INVALID_VALUE, "the index is past the attributes");
-  state.attribute_bindings[name] = static_cast<int>(index);
+  require_enum(pname == GL_PROGRAM_BINARY_RETRIEVABLE_HINT, pname);
+  require(value == 0 || value == 1, GL_INVALID_VALUE, "the value is no boolean");
+  state.binary_hint = value != 0;
+}
+
+void glProgramBinary(Context& c, GLuint program, GLenum binaryFormat, const void* /*binary*/,
+                     GLsizei /*length*/) {
+  program_named(c, program);
+  bad_enum(binaryFormat);
+}
+
+void glGetProgramBinary(Context& c, GLuint program, GLsizei /*bufSize*/, GLsizei* /*length*/,
+                        GLenum* /*binaryFormat*/, void* /*binary*/) {
+  program_named(c, program);
+  fail(GL_INVALID_OPERATION, "there is no format of binaries");
 }
 
 void glLinkProgram(Context& c, GLuint program) {
   ShaderObject& object = program_named(c, program);
   ProgramState& state = *object.program;
+  require(program != current_name(c) || !is_transform_feedback_active(c), GL_INVALID_OPERATION,
+          "transform feedback is using the program");
   state.linked = nullptr;
   state.validated = false;
   object.log.clear();
@@ -249,6 +316,7 @@ void glValidateProgram(Context& c, GLuint program) {
 }
 
 void glUseProgram(Context& c, GLuint program) {
+  require(!captures_primitives(c), GL_INVALID_OPERATION, "transform feedback is on");
   if (program != 0) {
     linked_program(c, program);
     ++program_named(c, program).users;

@@ -16,11 +16,12 @@ struct ShaderState {
 
 struct ProgramState {
   std::vector<std::shared_ptr<ShaderObject>> attached{};
-  Bindings attribute_bindings{};
+  LinkRequest request{};
   std::shared_ptr<Executable> linked{};  ///< Null unless the last link worked.
   /// Of the last link that did. A program that is in use goes on with it.
   std::shared_ptr<Executable> running{};
   bool validated = false;
+  bool binary_hint = false;
 };
 
 /// It is one of the two.
@@ -39,6 +40,11 @@ ShaderObject& shader_named(Context& c, GLuint name);
 ShaderObject& program_named(Context& c, GLuint name);
 /// Also if the program is not linked.
 Executable& linked_program(Context& c, GLuint name);
+/// A program that is not linked has nothing to list, and gives an empty one.
+Executable& listed_program(Context& c, GLuint name);
+
+/// Takes the index off a name such as "bones[3]".
+std::optional<int> take_index(std::string_view& name);
 
 /// That of the program in use, or null.
 Executable* current_executable(Context& c);

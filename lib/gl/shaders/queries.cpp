@@ -4,6 +4,7 @@
 #include "gl/context/context.hpp"
 #include "gl/context/numbers.hpp"
 #include "gl/shaders/objects.hpp"
+#include "gl/shaders/type_enums.hpp"
 
 namespace touchstone::gl {
 namespace {
@@ -11,25 +12,27 @@ namespace {
 /// With the closing zero, or 0 if it is empty.
 std::size_t length_of(const std::string& text) { return text.empty() ? 0 : text.size() + 1; }
 
-template <typename Active>
-std::string listed_name(const Active& one) {
-  return one.type.is_array() ? one.name + "[0]" : one.name;
+/// `name_of` gives the name of each.
+template <typename Active, typename Name>
+std::size_t longest(const std::vector<Active>& all, const Name& name_of) {
+  std::size_t most = 0;
+  for (const Active& one : all) most = std::max(most, length_of(std::invoke(name_of, one)));
+  return most;
 }
 
-template <typename Active>
-std::size_t longest_name(const std::vector<Active>& all) {
-  std::size_t longest = 0;
-  for (const Active& one : all) longest = std::max(longest, length_of(listed_name(one)));
-  return longest;
+Values geometry_parameter(const Executable& linked, GLenum pname) {
+  require(linked.geometry.has_value(), GL_INVALID_OPERATION, "the program has no geometry shader");
+  const glsl::GeometryLayout& layout = linked.geometry->linked().geometry;
+  if (pname == GL_GEOMETRY_VERTICES_OUT) return *layout.max_vertices;
+  constexpr std::array<GLenum, 7> modes{
+      GL_POINTS,     GL_LINES,         GL_LINES_ADJACENCY, GL_TRIANGLES, GL_TRIANGLES_ADJACENCY,
+      GL_LINE_STRIP, GL_TRIANGLE_STRIP};
+  return modes[static_cast<std::size_t>(pname == GL_GEOMETRY_INPUT_TYPE ? *layout.input
+                                                                        : *layout.output)];
 }
 
-/// A program that is not linked has nothing active.
-const Executable& executable_of(const ProgramState& program) {
-  static const auto* const empty = new Executable({}, {});
-  return program.linked ? *program.linked : *empty;
-}
-
-Values parameter(const ShaderObject& object, GLenum pname) {
+Values parameter(Context& c, const ShaderObject& object, GLenum pname) {
+  require_enum(c.has_enum(pname), pname);
   if (pname == GL_DELETE_STATUS) return object.deleted;
   if (pname == GL_INFO_LOG_LENGTH) return length_of(object.log);
   if (const auto& shader = object.shader) {
@@ -39,7 +42,7 @@ Values parameter(const ShaderObject& object, GLenum pname) {
     return shader->source ? shader->source->size() + 1 : 0;
   }
   const ProgramState& program = *object.program;
-  const Executable& linked = executable_of(program);
+  const Executable& linked = listed_program(c, object.name);
   switch (pname) {
     case GL_LINK_STATUS:
       return program.linked != nullptr;
@@ -50,11 +53,29 @@ Values parameter(const ShaderObject& object, GLenum pname) {
     case GL_ACTIVE_ATTRIBUTES:
       return linked.attributes.size();
     case GL_ACTIVE_ATTRIBUTE_MAX_LENGTH:
-      return longest_name(linked.attributes);
+      return longest(linked.attributes, listed_name);
     case GL_ACTIVE_UNIFORMS:
       return linked.uniforms.size();
     case GL_ACTIVE_UNIFORM_MAX_LENGTH:
-      return longest_name(linked.uniforms);
+      return longest(linked.uniforms, listed_name);
+    case GL_ACTIVE_UNIFORM_BLOCKS:
+      return linked.blocks.size();
+    case GL_ACTIVE_UNIFORM_BLOCK_MAX_NAME_LENGTH:
+      return longest(linked.blocks, &ActiveBlock::name);
+    case GL_TRANSFORM_FEEDBACK_VARYINGS:
+      return linked.capture.variables.size();
+    case GL_TRANSFORM_FEEDBACK_VARYING_MAX_LENGTH:
+      return longest(linked.capture.variables, &ActiveVariable::name);
+    case GL_TRANSFORM_FEEDBACK_BUFFER_MODE:
+      return program.request.capture_mode;
+    case GL_GEOMETRY_VERTICES_OUT:
+    case GL_GEOMETRY_INPUT_TYPE:
+    case GL_GEOMETRY_OUTPUT_TYPE:
+      return geometry_parameter(linked, pname);
+    case GL_PROGRAM_BINARY_RETRIEVABLE_HINT:
+      return program.binary_hint;
+    case GL_PROGRAM_BINARY_LENGTH:
+      return 0;
     default:
       bad_enum(pname);
   }
@@ -62,27 +83,41 @@ Values parameter(const ShaderObject& object, GLenum pname) {
 
 Values object_parameter(Context& c, GLuint name, GLenum pname) {
   const ShaderObject& object = object_named(c, name);
-  if (pname != GL_OBJECT_TYPE_ARB) return parameter(object, pname);
+  if (pname != GL_OBJECT_TYPE_ARB) return parameter(c, object, pname);
   return object.shader ? GL_SHADER_OBJECT_ARB : GL_PROGRAM_OBJECT_ARB;
 }
 
 template <typename Active>
-void describe(const std::vector<Active>& all, GLuint index, GLsizei room, GLsizei* length,
-              GLint* size, GLenum* type, GLchar* name) {
+const Active& at(const std::vector<Active>& all, GLuint index) {
   require(index < all.size(), GL_INVALID_VALUE, "the index is past those that are active");
-  give_string(listed_name(all[index]).c_str(), room, length, name);
-  if (size != nullptr) *size = std::max(all[index].type.length, 1);
-  if (type != nullptr) *type = type_enum(all[index].type);
+  return all[index];
+}
+
+void describe(const glsl::Type& of, GLint* size, GLenum* type) {
+  if (size != nullptr) *size = std::max(of.length, 1);
+  if (type != nullptr) *type = type_enum(of);
+}
+
+/// Of an attribute or an output, or an element of one.
+Location location_of(const std::optional<Stage>& stage, const GLchar* name) {
+  constexpr Location none{-1, -1};
+  std::string_view wanted = name != nullptr ? name : "";
+  const std::optional<int> index = take_index(wanted);
+  if (!stage || !stage->locations.contains(wanted)) return none;
+  const glsl::Type& type = stage->linked().find(wanted)->type;
+  const Location first = stage->locations.find(wanted)->second;
+  if (index && *index >= type.length) return none;
+  return {first.number + index.value_or(0) * type.columns, first.index};
 }
 
 }  // namespace
 
 void glGetShaderiv(Context& c, GLuint shader, GLenum pname, GLint* params) {
-  Results{params, GL_INT}.set(parameter(shader_named(c, shader), pname));
+  Results{params, GL_INT}.set(parameter(c, shader_named(c, shader), pname));
 }
 
 void glGetProgramiv(Context& c, GLuint program, GLenum pname, GLint* params) {
-  Results{params, GL_INT}.set(parameter(program_named(c, program), pname));
+  Results{params, GL_INT}.set(parameter(c, program_named(c, program), pname));
 }
 
 void glGetObjectParameterivARB(Context& c, GLhandleARB obj, GLenum pname, GLint* params) {
@@ -129,21 +164,40 @@ void glGetAttachedObjectsARB(Context& c, GLhandleARB containerObj, GLsizei maxCo
 
 void glGetActiveAttrib(Context& c, GLuint program, GLuint index, GLsizei bufSize, GLsizei* length,
                        GLint* size, GLenum* type, GLchar* name) {
-  describe(executable_of(*program_named(c, program).program).attributes, index, bufSize, length,
-           size, type, name);
+  const ActiveVariable& found = at(listed_program(c, program).attributes, index);
+  give_string(listed_name(found).c_str(), bufSize, length, name);
+  describe(found.type, size, type);
+}
+
+void glGetActiveUniformName(Context& c, GLuint program, GLuint uniformIndex, GLsizei bufSize,
+                            GLsizei* length, GLchar* uniformName) {
+  give_string(listed_name(at(listed_program(c, program).uniforms, uniformIndex)).c_str(), bufSize,
+              length, uniformName);
 }
 
 void glGetActiveUniform(Context& c, GLuint program, GLuint index, GLsizei bufSize, GLsizei* length,
                         GLint* size, GLenum* type, GLchar* name) {
-  describe(executable_of(*program_named(c, program).program).uniforms, index, bufSize, length, size,
-           type, name);
+  glGetActiveUniformName(c, program, index, bufSize, length, name);
+  describe(listed_program(c, program).uniforms[index].type, size, type);
+}
+
+void glGetTransformFeedbackVarying(Context& c, GLuint program, GLuint index, GLsizei bufSize,
+                                   GLsizei* length, GLsizei* size, GLenum* type, GLchar* name) {
+  const ActiveVariable& found = at(listed_program(c, program).capture.variables, index);
+  give_string(found.name.c_str(), bufSize, length, name);
+  describe(found.type, size, type);
 }
 
 GLint glGetAttribLocation(Context& c, GLuint program, const GLchar* name) {
-  for (const ActiveAttribute& one : linked_program(c, program).attributes) {
-    if (name != nullptr && one.name == name) return one.location;
-  }
-  return -1;
+  return location_of(linked_program(c, program).vertex, name).number;
+}
+
+GLint glGetFragDataLocation(Context& c, GLuint program, const GLchar* name) {
+  return location_of(linked_program(c, program).fragment, name).number;
+}
+
+GLint glGetFragDataIndex(Context& c, GLuint program, const GLchar* name) {
+  return location_of(linked_program(c, program).fragment, name).index;
 }
 
 // Every precision is the highest.

@@ -2,7 +2,9 @@
 #include "gl/draw/shading.hpp"
 
 #include <algorithm>
+#include <utility>
 
+#include "core/invariant.hpp"
 #include "gl/context/chapter.hpp"
 #include "gl/draw/fragment_state.hpp"
 #include "gl/fixed/coloring.hpp"
@@ -57,26 +59,6 @@ struct Compiled {
   VaryingsRef feedback = feedback_varyings();
 };
 
-/// The textures of a stage's samplers.
-struct Samplers {
-  std::vector<SampledTexture> textures;
-  SamplerRules rules;
-
-  void add(UnitTexture texture) {
-    glsl::SamplerRules& rule = rules.emplace_back(glsl::SamplerRules{texture.clamps});
-    if (texture.compares) rule.comparison = texture.sampled.sampling.swizzle;
-    textures.push_back(std::move(texture.sampled));
-  }
-};
-
-GLenum target_of(const glsl::SamplerKind& kind) {
-  if (kind.layered)
-    return kind.dimension == glsl::Dimension::line ? GL_TEXTURE_1D_ARRAY : GL_TEXTURE_2D_ARRAY;
-  constexpr std::array<GLenum, 5> targets{GL_TEXTURE_1D, GL_TEXTURE_2D, GL_TEXTURE_3D,
-                                          GL_TEXTURE_CUBE_MAP, GL_TEXTURE_RECTANGLE};
-  return targets[static_cast<std::size_t>(kind.dimension)];
-}
-
 template <std::size_t count>
 std::uint8_t bits_of(const std::array<bool, count>& flags) {
   unsigned bits = 0;
@@ -88,7 +70,7 @@ class DrawShading {
  public:
   DrawShading(Context& c, const ShadingRequest& request, ProgramDraw& draw)
       : c_(c), request_(request), draw_(draw), compiled_(c.shared<Compiled>()) {
-    if (Executable* const program = current_executable(c)) {
+    if (Executable* const program = program_) {
       values_ = &program->values;
       if (program->vertex && request.purpose != ShadingPurpose::pixels) vertex_ = &*program->vertex;
       if (program->fragment) fragment_ = &*program->fragment;
@@ -104,21 +86,29 @@ class DrawShading {
 
   std::vector<ShadingInput> run() {
     VertexEntry entry = vertex_entry();
-    const VaryingsRef varyings =
-        request_.purpose == ShadingPurpose::feedback ? compiled_.feedback : shade_fragments(entry);
+    VaryingsRef varyings = next_stage(entry);
+    if (vertex_ != nullptr && program_->geometry) {
+      use_stage(*program_->geometry, std::exchange(entry, {}),
+                std::exchange(varyings, program_->before_geometry), draw_.geometry);
+    }
     Stage* stage = vertex_;
     if (stage == nullptr) {
       const VertexRecipe recipe = vertex_recipe(c_, request_, varyings->wanted);
       stage = &compiled_.vertex.get(
           recipe, [&] { return Stage(ShaderStage::vertex, shader_text(recipe)); });
     }
-    Samplers samplers = samplers_of(*stage);
-    const Variant& variant = stage->variant(entry, samplers.rules, varyings, *values_);
-    draw_.vertex = variant.bind({c_, request_}, *values_, std::move(samplers.textures));
-    return variant.inputs;
+    return use_stage(*stage, entry, varyings, draw_.vertex).inputs;
   }
 
  private:
+  const Variant& use_stage(Stage& stage, const VertexEntry& entry, const VaryingsRef& outputs,
+                           BoundProgram& bound) {
+    Samplers samplers = stage.samplers({c_, request_}, *values_);
+    const Variant& variant = stage.variant(entry, samplers.rules, outputs, *values_);
+    bound = variant.bind({c_, request_}, *values_, std::move(samplers.textures));
+    return variant;
+  }
+
   [[nodiscard]] bool clamps(GLenum mode) const {
     return c_.is_legacy() && (mode == GL_TRUE || (mode == GL_FIXED_ONLY && !has_floats_));
   }
@@ -187,25 +177,25 @@ class DrawShading {
         static_cast<std::uint8_t>(nearest_int(clamp_unit(test.reference) * 255.0))};
   }
 
-  /// Of a program object's stage. The fixed function's vertex stage has none.
-  [[nodiscard]] Samplers samplers_of(const Stage& stage) const {
-    Samplers samplers;
-    for (const auto& [uniform, slot, kind] : stage.resources().samplers) {
-      const auto unit = static_cast<int>(
-          values_->words[(values_->first_slots.at(uniform->name) + slot) * slot_words]);
-      samplers.add(unit_texture(c_,
-                                {unit, target_of(kind), kind.shadow, stage.linked().stage,
-                                 c_.state<TexturingState>().level_biases[unit]},
-                                request_.surface.pass));
+  /// Returns what it needs of the vertex stage.
+  VaryingsRef next_stage(VertexEntry& vertex) {
+    switch (request_.purpose) {
+      case ShadingPurpose::feedback:
+        return compiled_.feedback;
+      case ShadingPurpose::capture:
+        return program_->capture.words;
+      case ShadingPurpose::draw:
+      case ShadingPurpose::pixels:
+        return shade_fragments(vertex);
     }
-    return samplers;
+    unreachable();
   }
 
-  /// Sets the draw's fragment stage, and returns what that needs of the vertex stage.
   VaryingsRef shade_fragments(VertexEntry& vertex) {
     FragmentEntry entry = fragment_entry();
     test_alpha(entry);
-    if (fragment_ != nullptr) return use_program(*fragment_, entry, samplers_of(*fragment_));
+    if (fragment_ != nullptr)
+      return use_program(*fragment_, entry, fragment_->samplers({c_, request_}, *values_));
 
     const bool separate =
         is_lit() && c_.state<LightingState>().color_control == GL_SEPARATE_SPECULAR_COLOR;
@@ -243,6 +233,7 @@ class DrawShading {
   const ShadingRequest& request_;
   ProgramDraw& draw_;
   Compiled& compiled_;
+  Executable* program_ = current_executable(c_);
   UniformValues no_values_;
   const UniformValues* values_ = &no_values_;
   Stage* vertex_ = nullptr;  ///< Null for the fixed function, like the next.
@@ -259,6 +250,14 @@ bool check_shading(Context& c) {
   require(!program->has_sampler_conflict(), GL_INVALID_OPERATION,
           "samplers of two types use one texture unit");
   return true;
+}
+
+std::optional<GeometryShader> geometry_shader(Context& c) {
+  const Executable* const program = current_executable(c);
+  if (program == nullptr || !program->geometry) return std::nullopt;
+  const glsl::LinkedStage& stage = program->geometry->linked();
+  return GeometryShader{glsl::corners_of(*stage.geometry.input),
+                        glsl::corners_of(*stage.geometry.output), stage.assigns("gl_Layer")};
 }
 
 std::vector<ShadingInput> shade(Context& c, const ShadingRequest& request, ProgramDraw& draw) {

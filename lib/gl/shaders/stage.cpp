@@ -2,9 +2,14 @@
 
 #include <algorithm>
 
+#include "gl/context/context.hpp"
+#include "gl/fixed/texturing.hpp"
 #include "gl/shaders/own_program.hpp"
+#include "gl/shaders/type_enums.hpp"
+#include "gl/vertices/buffers.hpp"
 #include "glsl/compiler.hpp"
 #include "program/program.hpp"
+#include "touchstone/names.hpp"
 
 namespace touchstone::gl {
 namespace {
@@ -13,19 +18,47 @@ using glsl::Global;
 using glsl::Storage;
 
 std::shared_ptr<const glsl::Shader> own_shader(ShaderStage stage, std::string_view text) {
-  return glsl::compile(std::string("#version 130\n").append(text),
-                       {.stage = stage, .newest_desktop = 130, .privileged = true});
+  return glsl::compile(std::string("#version 150 compatibility\n").append(text),
+                       {.stage = stage, .newest_desktop = 150, .privileged = true});
 }
 
 ProgramRef program_of(const glsl::LinkedStage& stage, const glsl::Wiring& wiring) {
   const std::string owner = stage.shaders[0]->language.privileged ? "fixed-function " : "";
   return program::trusted_program(
       glsl::write_spirv(stage, wiring),
-      {owner + (stage.stage == ShaderStage::vertex ? "vertex shader" : "fragment shader"),
-       stage.stage});
+      {owner + std::string(name_of(stage.stage)) + " shader", stage.stage});
+}
+
+void add_output(glsl::Wires& wires, const ColorOutput& output, Location at) {
+  for (int i = 0; i < output.type.rows && !output.name.empty(); ++i) {
+    wires.push_back({.variable = output.name,
+                     .scalar = output.element.value_or(0) * output.type.rows + i,
+                     .location = at.number,
+                     .component = i,
+                     .base = output.type.base,
+                     .blend_index = at.index});
+  }
+}
+
+GLenum target_of(const glsl::SamplerKind& kind) {
+  if (kind.multisampled)
+    return kind.layered ? GL_TEXTURE_2D_MULTISAMPLE_ARRAY : GL_TEXTURE_2D_MULTISAMPLE;
+  if (kind.layered)
+    return kind.dimension == glsl::Dimension::line ? GL_TEXTURE_1D_ARRAY : GL_TEXTURE_2D_ARRAY;
+  constexpr std::array<GLenum, 6> targets{GL_TEXTURE_1D,        GL_TEXTURE_2D,
+                                          GL_TEXTURE_3D,        GL_TEXTURE_CUBE_MAP,
+                                          GL_TEXTURE_RECTANGLE, GL_TEXTURE_BUFFER};
+  return targets[static_cast<std::size_t>(kind.dimension)];
 }
 
 }  // namespace
+
+void Samplers::add(UnitTexture texture) {
+  glsl::SamplerRules& rule = rules.emplace_back(glsl::SamplerRules{texture.clamps});
+  if (texture.compares) rule.comparison = texture.sampled.sampling.swizzle;
+  rule.padding = texture.padding;
+  textures.push_back(std::move(texture.sampled));
+}
 
 Varyings::Varyings(glsl::Wires given) : wires(std::move(given)) {
   for (const glsl::Wire& wire : wires) {
@@ -44,14 +77,18 @@ Variant::Variant(const glsl::LinkedStage& stage, const glsl::Wiring& wiring,
   const glsl::Resources resources = glsl::resources_of(stage);
   slots_ = resources.slots;
   for (const auto& [uniform, first_slot, slots] : resources.uniforms) {
-    if (!uniform->name.starts_with("gl_")) {
-      sources_.push_back({first_slot, slots, values.first_slots.at(uniform->name), nullptr});
+    const bool built_in = uniform->name.starts_with("gl_");
+    if (!built_in && !uniform->is_block()) {
+      sources_.push_back({Source::Kind::own, first_slot, slots, values.places.at(uniform->name)});
       continue;
     }
     const int each = uniform->type.with_length(0).slots();
     for (int i = 0; i * each < slots; ++i) {
       if (uniform->type.is_array() && (uniform->elements >> i & 1) == 0) continue;
-      sources_.push_back({first_slot + i * each, each, i, built_in_uniform(uniform->name)});
+      sources_.push_back(built_in ? Source{Source::Kind::built_in, first_slot + i * each, each, i,
+                                           built_in_uniform(uniform->name)}
+                                  : Source{Source::Kind::block, first_slot + i * each, each,
+                                           values.places.at(uniform->name) + i});
     }
   }
 }
@@ -61,10 +98,20 @@ BoundProgram Variant::bind(const DrawState& draw, const UniformValues& values,
   glsl::Words words(slots_ * slot_words);
   for (const Source& source : sources_) {
     glsl::Word* const to = &words[source.first_slot * slot_words];
-    if (source.built_in) {
-      source.built_in(draw, source.from, {to});
-    } else {
-      std::copy_n(&values.words[source.from * slot_words], source.slots * slot_words, to);
+    const std::size_t count = source.slots * slot_words;
+    switch (source.kind) {
+      case Source::Kind::own:
+        std::copy_n(&values.words[source.from * slot_words], count, to);
+        break;
+      case Source::Kind::block: {
+        const auto bytes =
+            indexed_bindings(draw.c, GL_UNIFORM_BUFFER)[values.block_bindings[source.from]].bytes();
+        std::copy_n(bytes.begin(), std::min(bytes.size(), count * sizeof(*to)),
+                    reinterpret_cast<std::byte*>(to));
+        break;
+      }
+      case Source::Kind::built_in:
+        source.built_in(draw, source.from, {to});
     }
   }
   return {program_, std::move(words),
@@ -75,17 +122,34 @@ Stage::Stage(glsl::Shaders shaders)
     : linked_(std::make_unique<glsl::LinkedStage>(glsl::link_stage(std::move(shaders)))),
       resources_(glsl::resources_of(*linked_)) {}
 
-Stage::Stage(ShaderStage stage, const std::string& text) : Stage({own_shader(stage, text)}) {}
+Stage::Stage(ShaderStage kind, const std::string& text) : Stage({own_shader(kind, text)}) {}
+
+Samplers Stage::samplers(const DrawState& draw, const UniformValues& values) const {
+  Samplers all;
+  for (const auto& [uniform, slot, kind] : resources_.samplers) {
+    const auto unit =
+        static_cast<int>(values.words[(values.places.at(uniform->name) + slot) * slot_words]);
+    all.add(unit_texture(draw.c,
+                         {.unit = unit,
+                          .target = target_of(kind),
+                          .shadow = kind.shadow,
+                          .stage = linked_->stage,
+                          .level_bias = draw.c.state<TexturingState>().level_biases[unit],
+                          .numbers = type_enum({kind.texel})},
+                         draw.request.surface.pass));
+  }
+  return all;
+}
 
 glsl::LinkedStage Stage::entered(const std::string& entry_text) const {
   glsl::Shaders shaders = linked_->shaders;
   shaders.push_back(own_shader(linked_->stage, entry_text));
-  return glsl::link_stage(std::move(shaders), entry_name);
+  return glsl::link_stage(std::move(shaders));
 }
 
 /// None for an input that is built into SPIR-V.
 std::optional<Attribute> Stage::attribute_of(const std::string& input) const {
-  if (!input.starts_with("gl_")) return Attribute::position + attribute_locations.at(input);
+  if (!input.starts_with("gl_")) return Attribute::position + locations.at(input).number;
   if (input.starts_with("gl_MultiTexCoord"))
     return Attribute::texture_coordinates + (input.back() - '0');
   if (input.starts_with("gl__attribute_"))
@@ -101,10 +165,12 @@ const Variant& Stage::variant(const VertexEntry& entry, const SamplerRules& rule
                               const VaryingsRef& outputs, const UniformValues& values) {
   return vertex_variants_.get({entry, rules, outputs}, [&] {
     const glsl::LinkedStage stage = entered(shader_text(entry, *linked_));
-    glsl::Wiring wiring{.inputs = {}, .outputs = outputs->wires, .samplers = rules};
+    glsl::Wiring wiring{
+        .inputs = glsl::corner_wires(stage).inputs, .outputs = outputs->wires, .samplers = rules};
     std::vector<ShadingInput> inputs;
     for (const Global& global : stage.globals) {
-      if (global.storage != Storage::input || !global.active) continue;
+      if (global.storage != Storage::input || !global.active || stage.stage != ShaderStage::vertex)
+        continue;
       const std::optional<Attribute> attribute = attribute_of(global.name);
       if (!attribute) continue;
       const auto first = static_cast<int>(inputs.size());
@@ -120,16 +186,13 @@ const Variant& Stage::variant(const VertexEntry& entry, const SamplerRules& rule
 const Variant& Stage::variant(const FragmentEntry& entry, const SamplerRules& rules,
                               const UniformValues& values) {
   return fragment_variants_.get({entry, rules}, [&] {
-    const glsl::LinkedStage stage = entered(shader_text(entry, *linked_));
+    const glsl::LinkedStage stage = entered(shader_text(entry, *linked_, locations));
     glsl::Wiring wiring{.inputs = glsl::varying_wires(stage), .outputs = {}, .samplers = rules};
     for (int target = 0; target < max_draw_buffers; ++target) {
-      const ColorOutput output = color_output(*linked_, target);
-      if ((entry.targets >> target & 1) == 0 || output.name.empty()) continue;
-      for (int i = 0; i < output.type.rows; ++i) {
-        wiring.outputs.push_back({output.name, output.element.value_or(0) * output.type.rows + i,
-                                  target, i, output.type.base});
-      }
+      if ((entry.targets >> target & 1) != 0)
+        add_output(wiring.outputs, color_output(stage, locations, {target}), {target});
     }
+    add_output(wiring.outputs, color_output(stage, locations, {0, 1}), {0, 1});
     Variant made(stage, wiring, values);
     made.varyings = std::make_shared<const Varyings>(std::move(wiring.inputs));
     return made;

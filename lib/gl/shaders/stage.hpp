@@ -4,6 +4,7 @@
 #include "gl/fixed/vertex_shader.hpp"
 #include "gl/shaders/built_in_uniforms.hpp"
 #include "gl/shaders/entry_points.hpp"
+#include "gl/textures/sampled.hpp"
 #include "glsl/spirv/writer.hpp"
 
 namespace touchstone::gl {
@@ -11,10 +12,12 @@ namespace touchstone::gl {
 /// Those of a program object's own uniforms.
 struct UniformValues {
   glsl::Words words;
-  std::map<std::string, int, std::less<>> first_slots;
+  std::vector<GLuint> block_bindings;
+  /// For each variable, its first slot of `words`; for a block, its first of `block_bindings`.
+  std::map<std::string, int, std::less<>> places;
 };
 
-/// What a fragment stage takes from the vertex stage.
+/// What the next stage takes from the vertex stage.
 struct Varyings {
   explicit Varyings(glsl::Wires given);
 
@@ -26,6 +29,14 @@ using VaryingsRef = std::shared_ptr<const Varyings>;
 
 /// One for each sampler.
 using SamplerRules = std::vector<glsl::SamplerRules>;
+
+/// The textures of a stage's samplers.
+struct Samplers {
+  std::vector<SampledTexture> textures;
+  SamplerRules rules;
+
+  void add(UnitTexture texture);
+};
 
 /// A program that a stage has become.
 class Variant {
@@ -41,10 +52,13 @@ class Variant {
  private:
   /// Some slots of the program's uniforms, and where they come from.
   struct Source {
+    enum class Kind : std::uint8_t { own, block, built_in };
+
+    Kind kind;
     int first_slot;
     int slots;
-    int from;  ///< A slot of the UniformValues, or the element of a built-in uniform.
-    BuiltInUniform built_in;
+    int from;  ///< As in UniformValues::places, or the element of a built-in uniform.
+    BuiltInUniform built_in{};
   };
 
   ProgramRef program_;
@@ -74,18 +88,21 @@ class Stage {
   /// Throws Error if they do not link.
   explicit Stage(glsl::Shaders shaders);
   /// Of the driver's own text.
-  Stage(ShaderStage stage, const std::string& text);
+  Stage(ShaderStage kind, const std::string& text);
 
   [[nodiscard]] const glsl::LinkedStage& linked() const { return *linked_; }
   [[nodiscard]] const glsl::Resources& resources() const { return resources_; }
+  /// From the texture units that the uniforms name.
+  [[nodiscard]] Samplers samplers(const DrawState& draw, const UniformValues& values) const;
 
-  // Each throws Error if the program would pass one of the library's limits.
+  // The first is for a vertex or geometry stage. Each throws Error if the program would pass a
+  // limit of the library.
   const Variant& variant(const VertexEntry& entry, const SamplerRules& rules,
                          const VaryingsRef& outputs, const UniformValues& values);
   const Variant& variant(const FragmentEntry& entry, const SamplerRules& rules,
                          const UniformValues& values);
 
-  std::map<std::string, int> attribute_locations;
+  Locations locations;  ///< Of a vertex stage's attributes, or a fragment stage's outputs.
 
  private:
   [[nodiscard]] glsl::LinkedStage entered(const std::string& entry_text) const;

@@ -26,7 +26,7 @@ Elements elements_at(Executable& program, GLint location) {
   const ActiveUniform& one = program.uniforms[program.uniform_at[location]];
   const int skipped = (location - one.first_location) * one.type.columns;
   return {one.type, std::span(program.values.words)
-                        .subspan((one.first_slot + skipped) * slot_words,
+                        .subspan(one.first_word + skipped * slot_words,
                                  (one.type.slots() - skipped) * slot_words)};
 }
 
@@ -67,7 +67,8 @@ void set(Context& c, GLint location, GLsizei count, const Numbers& given, bool t
   }
 }
 
-/// Takes the index off a name such as "bones[3]".
+}  // namespace
+
 std::optional<int> take_index(std::string_view& name) {
   const std::size_t open = name.rfind('[');
   if (open == std::string::npos || !name.ends_with(']')) return std::nullopt;
@@ -77,8 +78,6 @@ std::optional<int> take_index(std::string_view& name) {
   name = name.substr(0, open);
   return index;
 }
-
-}  // namespace
 
 void glUniform(Context& c, GLint location, GLsizei count, const Numbers& value) {
   set(c, location, count, value, false);

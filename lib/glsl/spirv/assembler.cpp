@@ -112,11 +112,10 @@ void Assembler::decorate_member(Id structure, Word member, spv::Decoration decor
   append(decorations_, spv::OpMemberDecorate, {structure, member, decoration, value});
 }
 
-Words Assembler::start_function(const Type& result, const Words& parameter_types) {
+Words Assembler::start_function(Id id, const Type& result, const Words& parameter_types) {
   const Id signature = declare_type(spv::OpTypeFunction, joined({type(result)}, parameter_types));
-  Words ids{new_id()};
-  append(functions_, spv::OpFunction,
-         {type(result), ids[0], spv::FunctionControlMaskNone, signature});
+  Words ids;
+  append(functions_, spv::OpFunction, {type(result), id, spv::FunctionControlMaskNone, signature});
   for (const Id parameter : parameter_types) {
     append(functions_, spv::OpFunctionParameter, {parameter, ids.emplace_back(new_id())});
   }
@@ -163,10 +162,12 @@ std::vector<Word> Assembler::finish(ShaderStage stage, Id entry) {
   for (const spv::Capability one : capabilities_) append(module, spv::OpCapability, {one});
   append(module, spv::OpExtInstImport, joined({glsl_instructions}, words_of("GLSL.std.450")));
   append(module, spv::OpMemoryModel, {spv::AddressingModelLogical, spv::MemoryModelGLSL450});
-  const Word model =
-      stage == ShaderStage::vertex ? spv::ExecutionModelVertex : spv::ExecutionModelFragment;
+  const Word model = stage == ShaderStage::fragment   ? spv::ExecutionModelFragment
+                     : stage == ShaderStage::geometry ? spv::ExecutionModelGeometry
+                                                      : spv::ExecutionModelVertex;
   append(module, spv::OpEntryPoint, joined(joined({model, entry}, words_of("main")), ports_));
-  for (const spv::ExecutionMode mode : modes_) append(module, spv::OpExecutionMode, {entry, mode});
+  for (const auto& [mode, values] : modes_)
+    append(module, spv::OpExecutionMode, joined({entry, mode}, values));
   for (const Words* const section : {&names_, &decorations_, &declarations_, &functions_}) {
     module = joined(std::move(module), *section);
   }

@@ -43,10 +43,10 @@ class Assembler {
   void decorate(Id id, spv::Decoration decoration, const Words& values = {});
   void decorate_member(Id structure, Word member, spv::Decoration decoration, Word value);
   void need(spv::Capability capability) { capabilities_.insert(capability); }
-  void set_mode(spv::ExecutionMode mode) { modes_.insert(mode); }
+  void set_mode(spv::ExecutionMode mode, Words values = {}) { modes_[mode] = std::move(values); }
 
-  /// Returns its id, and then those of its parameters.
-  Words start_function(const Type& result, const Words& parameter_types);
+  /// Returns the ids of its parameters.
+  Words start_function(Id id, const Type& result, const Words& parameter_types);
   void end_function();
   void start_block(Id label);
   /// Whether the present block has not ended yet.
@@ -68,7 +68,7 @@ class Assembler {
   Id next_id_ = 2;
   std::size_t size_ = 0;
   std::set<spv::Capability> capabilities_{spv::CapabilityShader};
-  std::set<spv::ExecutionMode> modes_;
+  std::map<spv::ExecutionMode, Words> modes_;
   std::map<Words, Id> declared_;
   std::map<const Structure*, Id> structures_;
   std::map<Id, int> integers_;

@@ -32,6 +32,7 @@ class Emitter {
     spv::StorageClass storage = spv::StorageClassFunction;
     Offset slot{};  ///< Of a uniform, like the next.
     Offset sampler{};
+    int component = 0;  ///< Of the slot.
   };
 
   /// What an assignment writes: one whole value, or each component of a swizzle.
@@ -90,15 +91,19 @@ class Emitter {
   Result look_up(const Expression& expression);
   Result look_up_in(int sampler, const Expression& expression, const Results& arguments);
   Result size_of(int sampler, const Result& level);
+  Result fetch(int sampler, const Expression& expression, const Results& arguments);
   Result sample(int sampler, const Expression& expression, const Results& arguments);
   Result planar(Results coordinates, const SamplerKind& kind, const Result& row);
   Id image(int sampler);
 
   // ports.cpp
   void declare_uniforms();
-  Place declare_location(spv::StorageClass storage, const Wires& wires);
+  Place declare_location(spv::StorageClass storage, const Wires& wires, int length = 0);
   void read_inputs();
+  Result as(const Result& scalar, Base base);
+  Results output_values(const Wires& wires);
   void write_outputs();
+  void set_modes();
   void copy_built_ins(Storage direction);
 
   const LinkedStage& stage_;
@@ -109,6 +114,7 @@ class Emitter {
   std::map<const Function*, Id> functions_;
   std::vector<Exits> exits_;
   Id uniform_block_ = 0;
+  Id give_outputs_ = code_.new_id();  ///< A function.
 
   struct SamplerVariable {
     Id variable;

@@ -13,16 +13,11 @@ void Emitter::write_function(const Function& function) {
   for (const Parameter& one : function.parameters) {
     types.push_back(code_.pointer(spv::StorageClassFunction, code_.type(one.variable->type)));
   }
-  const Words ids = code_.start_function(function.result, types);
-  functions_[&function] = ids[0];
+  const Words ids =
+      code_.start_function(functions_[&function] = code_.new_id(), function.result, types);
   for (std::size_t i = 0; i < types.size(); ++i) {
     const Variable* const variable = function.parameters[i].variable;
-    places_[variable] = {variable->type, ids[i + 1]};
-  }
-  // Not sooner: the driver's own entry point first gives the built-in inputs their values.
-  for (const Function* const initializer : stage_.initializers) {
-    if (function.name == "main")
-      code_.add(spv::OpFunctionCall, Type{}, {functions_.at(initializer)});
+    places_[variable] = {variable->type, ids[i]};
   }
   run(*function.body);
   if (function.result.base == Base::none) {

@@ -1,4 +1,4 @@
-// Texture functions. The library has no 1D or rectangle textures, so both become planes.
+// Texture functions. The library has no 1D, rectangle or buffer textures, so they become planes.
 #include <spirv/unified1/GLSL.std.450.h>
 
 #include "glsl/spirv/emitter.hpp"
@@ -29,7 +29,7 @@ void Emitter::declare_samplers() {
             .first->second;
     const Id image_type = code_.declare_type(
         spv::OpTypeImage, {code_.type({kind.texel}), dimension_of(kind), kind.shadow, kind.layered,
-                           0, 1, spv::ImageFormatUnknown});
+                           kind.multisampled, 1, spv::ImageFormatUnknown});
     const Id sampled_type = code_.declare_type(spv::OpTypeSampledImage, {image_type});
     const Id variable = code_.variable(spv::StorageClassUniformConstant, sampled_type);
     const int within = number - place.sampler.known;
@@ -77,6 +77,8 @@ Result Emitter::size_of(int sampler, const Result& level) {
   const SamplerKind& kind = resources_.samplers[sampler].kind;
   const int count = kind.dimension == Dimension::volume || kind.layered ? 3 : 2;
   code_.need(spv::CapabilityImageQuery);
+  if (kind.multisampled)
+    return code_.add(spv::OpImageQuerySize, Type{Base::integer, count}, {image(sampler)});
   return code_.add(spv::OpImageQuerySizeLod, Type{Base::integer, count},
                    {image(sampler), level.id});
 }
@@ -88,26 +90,35 @@ Result Emitter::planar(Results coordinates, const SamplerKind& kind, const Resul
 }
 
 Result Emitter::look_up_in(int sampler, const Expression& expression, const Results& arguments) {
-  const LookUp& what = expression.look_up;
-  if (what.kind == LookUp::Kind::sample) return sample(sampler, expression, arguments);
+  if (expression.look_up.kind == LookUp::Kind::sample)
+    return sample(sampler, expression, arguments);
+  if (expression.look_up.kind == LookUp::Kind::fetch) return fetch(sampler, expression, arguments);
+  const SamplerKind& kind = resources_.samplers[sampler].kind;
+  Results sides = scalars(size_of(sampler, kind.has_levels() ? arguments[1] : code_.integer(0)));
+  if (kind.dimension == Dimension::line) sides.erase(sides.begin() + 1);
+  if (kind.dimension != Dimension::buffer) return compose(expression.type, sides);
+  return apply(
+      {spv::OpISub}, int_type,
+      {apply({spv::OpIMul}, int_type, sides), code_.integer(samplers_[sampler].rules.padding)});
+}
+
+Result Emitter::fetch(int sampler, const Expression& expression, const Results& arguments) {
   const SamplerKind& kind = resources_.samplers[sampler].kind;
   const Result zero = code_.integer(0);
-  const Result level = kind.dimension == Dimension::rectangle
-                           ? zero
-                           : arguments[what.kind == LookUp::Kind::size ? 1 : 2];
-  if (what.kind == LookUp::Kind::size) {
-    Results sides = scalars(size_of(sampler, level));
-    if (kind.dimension == Dimension::line) sides.erase(sides.begin() + 1);
-    return compose(expression.type, sides);
-  }
   Results position = scalars(arguments[1]);
-  const Results offset = what.offset ? scalars(arguments.back()) : Results{};
+  const Results offset = expression.look_up.offset ? scalars(arguments.back()) : Results{};
   for (std::size_t i = 0; i < offset.size(); ++i) {
-    position[i] = code_.add(spv::OpIAdd, int_type, {position[i].id, offset[i].id});
+    position[i] = apply({spv::OpIAdd}, int_type, {position[i], offset[i]});
   }
-  return code_.add(
-      spv::OpImageFetch, expression.type,
-      {image(sampler), planar(position, kind, zero).id, spv::ImageOperandsLodMask, level.id});
+  if (kind.dimension == Dimension::buffer) {
+    const Results index_and_width{position[0], part(size_of(sampler, zero), 0)};
+    position = {apply({spv::OpSRem}, int_type, index_and_width),
+                apply({spv::OpSDiv}, int_type, index_and_width)};
+  }
+  return code_.add(spv::OpImageFetch, expression.type,
+                   {image(sampler), planar(position, kind, zero).id,
+                    kind.multisampled ? spv::ImageOperandsSampleMask : spv::ImageOperandsLodMask,
+                    kind.has_levels() || kind.multisampled ? arguments[2].id : zero.id});
 }
 
 Result Emitter::sample(int sampler, const Expression& expression, const Results& arguments) {
@@ -116,6 +127,9 @@ Result Emitter::sample(int sampler, const Expression& expression, const Results&
   const SamplerVariable& variable = samplers_[sampler];
   const Result zero = code_.real(0);
   const Result one = code_.real(1);
+  const auto clamped = [&](const Result& x) {
+    return code_.add_extended(GLSLstd450FClamp, float_type, {x.id, zero.id, one.id});
+  };
   const auto divided = [&](Results all, std::span<const Result> divisors) {
     for (std::size_t i = 0; i < divisors.size(); ++i) {
       all[i] = code_.add(spv::OpFDiv, float_type, {all[i].id, divisors[i].id});
@@ -134,13 +148,11 @@ Result Emitter::sample(int sampler, const Expression& expression, const Results&
   }
   position = divided(position, sides);
   for (int i = 0; i < kind.coordinates() && kind.dimension != Dimension::cube; ++i) {
-    if (!variable.rules.clamps[i]) continue;
-    position[i] =
-        code_.add_extended(GLSLstd450FClamp, float_type, {position[i].id, zero.id, one.id});
+    if (variable.rules.clamps[i]) position[i] = clamped(position[i]);
   }
   Words operands{code_.add(spv::OpLoad, variable.sampled_type, {variable.variable}),
                  planar({position.begin(), position.begin() + count}, kind, code_.real(0.5F)).id};
-  if (kind.shadow) operands.push_back(position[reference].id);
+  if (kind.shadow) operands.push_back(clamped(position[reference]).id);
 
   const bool implicit = stage_.stage == ShaderStage::fragment && what.level <= Level::biased;
   Words options{0};

@@ -1,7 +1,7 @@
 // Variables, uniforms and their parts.
 #include <spirv/unified1/GLSL.std.450.h>
 
-#include <algorithm>
+#include <numeric>
 
 #include "glsl/spirv/emitter.hpp"
 
@@ -70,6 +70,11 @@ Result Emitter::total(const Offset& offset) {
 
 Emitter::Place Emitter::part(Place whole, const Result& any_index) {
   const Type type = whole.type;
+  if (whole.pointer == 0 && type.is_matrix() && type.row_major) {
+    const Place copy = temporary(type);
+    store(copy, load(whole));
+    whole = copy;
+  }
   const Result index = bounded(any_index, type.parts());
   const bool is_field = type.structure != nullptr && !type.is_array();
   const int field = is_field ? *code_.known(index.id) : 0;
@@ -81,10 +86,10 @@ Emitter::Place Emitter::part(Place whole, const Result& any_index) {
   } else if (!is_field) {
     whole.slot = advanced(whole.slot, index, whole.type.slots());
     whole.sampler = advanced(whole.sampler, index, whole.type.samplers());
-  }
-  for (int i = 0; i < field && whole.pointer == 0; ++i) {
-    whole.slot.known += type.part(i).slots();
-    whole.sampler.known += type.part(i).samplers();
+  } else {
+    whole.slot.known += type.structure->fields[field].first_word / 4;
+    whole.component = type.structure->fields[field].first_word % 4;
+    for (int i = 0; i < field; ++i) whole.sampler.known += type.part(i).samplers();
   }
   return whole;
 }
@@ -97,6 +102,11 @@ Result Emitter::load(const Place& place) {
 Result Emitter::load_uniform(const Place& place) {
   const Type& type = place.type;
   if (type.base == Base::sampler && !type.is_array()) return {total(place.sampler).id, type};
+  if (type.is_matrix() && type.row_major) {
+    Place rows = place;
+    rows.type = {Base::real, type.columns, type.rows};
+    return code_.add(spv::OpTranspose, type, {load(rows).id});
+  }
   if (!type.is_scalar() && !type.is_vector()) {
     Words parts;
     for (int i = 0; i < type.parts(); ++i) parts.push_back(load(part(place, code_.integer(i))).id);
@@ -107,8 +117,8 @@ Result Emitter::load_uniform(const Place& place) {
       code_.add(spv::OpAccessChain, code_.pointer(spv::StorageClassUniform, code_.type(slot_type)),
                 {uniform_block_, code_.integer(0).id, total(place.slot).id});
   Result words = code_.add(spv::OpLoad, slot_type, {pointer});
-  Words components{0, 1, 2, 3};
-  components.resize(type.rows);
+  Words components(type.rows);
+  std::iota(components.begin(), components.end(), place.component);
   if (type.rows < 4) words = swizzle(words, components);
   return type.base == Base::real ? code_.add(spv::OpBitcast, type, {words.id})
                                  : convert(words, type.base);

@@ -13,7 +13,10 @@ struct BuiltInPort {
   spv::BuiltIn built_in;
 };
 
-constexpr std::array<BuiltInPort, 10> built_in_ports{{
+constexpr std::array<BuiltInPort, 13> built_in_ports{{
+    {"gl_PrimitiveIDIn", spv::BuiltInPrimitiveId},
+    {"gl_Layer", spv::BuiltInLayer},
+    {"gl_InstanceIDARB", spv::BuiltInInstanceIndex},
     {"gl_VertexID", spv::BuiltInVertexIndex},
     {"gl_InstanceID", spv::BuiltInInstanceIndex},
     {"gl_Position", spv::BuiltInPosition},
@@ -26,9 +29,9 @@ constexpr std::array<BuiltInPort, 10> built_in_ports{{
     {"gl_FragDepthEXT", spv::BuiltInFragDepth},
 }};
 
-std::map<int, Wires> by_location(const Wires& wires) {
-  std::map<int, Wires> groups;
-  for (const Wire& wire : wires) groups[wire.location].push_back(wire);
+std::map<std::pair<int, int>, Wires> by_location(const Wires& wires) {
+  std::map<std::pair<int, int>, Wires> groups;
+  for (const Wire& wire : wires) groups[{wire.location, wire.blend_index}].push_back(wire);
   return groups;
 }
 
@@ -92,9 +95,11 @@ void Emitter::declare_uniforms() {
 }
 
 /// `wires` are those of one location.
-Emitter::Place Emitter::declare_location(spv::StorageClass storage, const Wires& wires) {
+Emitter::Place Emitter::declare_location(spv::StorageClass storage, const Wires& wires,
+                                         int length) {
   const Wire& first = wires[0];
-  const Type type{first.base, std::ranges::max(wires, {}, &Wire::component).component + 1};
+  const Type type{first.base, std::ranges::max(wires, {}, &Wire::component).component + 1, 1,
+                  length};
   const Id variable = code_.variable(storage, code_.type(type));
   std::string name = first.variable;
   for (std::size_t i = 1; i < wires.size(); ++i) {
@@ -102,6 +107,7 @@ Emitter::Place Emitter::declare_location(spv::StorageClass storage, const Wires&
   }
   code_.name(variable, name);
   code_.decorate(variable, spv::DecorationLocation, {static_cast<Word>(first.location)});
+  if (first.blend_index != 0) code_.decorate(variable, spv::DecorationIndex, {1});
   if (first.centroid) code_.decorate(variable, spv::DecorationCentroid);
   if (first.interpolation != Interpolation::perspective) {
     code_.decorate(variable, first.interpolation == Interpolation::flat
@@ -111,14 +117,25 @@ Emitter::Place Emitter::declare_location(spv::StorageClass storage, const Wires&
   return {type, variable, storage};
 }
 
+/// The same bits.
+Result Emitter::as(const Result& scalar, Base base) {
+  return scalar.type.base == base ? scalar : code_.add(spv::OpBitcast, Type{base}, {scalar.id});
+}
+
 void Emitter::read_inputs() {
+  const int corners = stage_.geometry.input ? corners_of(*stage_.geometry.input) : 0;
   std::map<std::string, Results> filled;
   for (const auto& [location, wires] : by_location(wiring_.inputs)) {
-    const Results components = scalars(load(declare_location(spv::StorageClassInput, wires)));
+    const Place port = declare_location(spv::StorageClassInput, wires, corners);
+    const Results components = scalars(load(port));
     for (const Wire& wire : wires) {
+      const Type& type = stage_.find(wire.variable)->type;
       Results& all = filled[wire.variable];
-      if (all.empty()) all = scalars(code_.zero(stage_.find(wire.variable)->type));
-      all.at(wire.scalar) = convert(components[wire.component], all.at(wire.scalar).type.base);
+      if (all.empty()) all = scalars(code_.zero(type));
+      for (int corner = 0; corner < std::max(corners, 1); ++corner) {
+        Result& scalar = all.at(wire.scalar + corner * type.with_length(0).scalars());
+        scalar = as(components[wire.component + corner * port.type.rows], scalar.type.base);
+      }
     }
   }
   for (const auto& [name, all] : filled) {
@@ -127,19 +144,27 @@ void Emitter::read_inputs() {
   }
 }
 
+/// One for each wire.
+Results Emitter::output_values(const Wires& wires) {
+  std::map<const Global*, Results> loaded;
+  Results values;
+  for (const Wire& wire : wires) {
+    const Global* const global = stage_.find(output_name(wire.variable));
+    Results& all = loaded[global];
+    if (all.empty() && global != nullptr && global->storage == Storage::output)
+      all = scalars(load(place_of(*global)));
+    values.push_back(wire.scalar < std::ssize(all) ? as(all[wire.scalar], wire.base)
+                                                   : code_.zero({wire.base}));
+  }
+  return values;
+}
+
 void Emitter::write_outputs() {
-  std::map<std::string, Results> emptied;
   for (const auto& [location, wires] : by_location(wiring_.outputs)) {
     const Place port = declare_location(spv::StorageClassOutput, wires);
+    const Results values = output_values(wires);
     Results components(port.type.rows, code_.zero({port.type.base}));
-    for (const Wire& wire : wires) {
-      const Global* const global = stage_.find(wire.variable);
-      if (global == nullptr || global->storage != Storage::output) continue;
-      Results& all = emptied[wire.variable];
-      if (all.empty()) all = scalars(load(place_of(*global)));
-      if (wire.scalar < std::ssize(all))
-        components[wire.component] = convert(all[wire.scalar], wire.base);
-    }
+    for (std::size_t i = 0; i < wires.size(); ++i) components[wires[i].component] = values[i];
     store(port, compose(port.type, components));
   }
 }
@@ -161,23 +186,54 @@ void Emitter::copy_built_ins(Storage direction) {
   }
 }
 
+void Emitter::set_modes() {
+  if (stage_.stage == ShaderStage::fragment) code_.set_mode(spv::ExecutionModeOriginUpperLeft);
+  if (stage_.stage != ShaderStage::geometry) return;
+  // In the order of Topology.
+  constexpr std::array modes{spv::ExecutionModeInputPoints,
+                             spv::ExecutionModeInputLines,
+                             spv::ExecutionModeInputLinesAdjacency,
+                             spv::ExecutionModeTriangles,
+                             spv::ExecutionModeInputTrianglesAdjacency,
+                             spv::ExecutionModeOutputLineStrip,
+                             spv::ExecutionModeOutputTriangleStrip};
+  const auto& [input, output, max_vertices] = stage_.geometry;
+  code_.need(spv::CapabilityGeometry);
+  code_.set_mode(modes[static_cast<std::size_t>(*input)]);
+  code_.set_mode(output == Topology::points ? spv::ExecutionModeOutputPoints
+                                            : modes[static_cast<std::size_t>(*output)]);
+  code_.set_mode(spv::ExecutionModeOutputVertices, {static_cast<Word>(*max_vertices)});
+}
+
 std::vector<Word> Emitter::write_stage() {
+  const auto call = [&](Id function) { code_.add(spv::OpFunctionCall, Type{}, {function}); };
+  const auto end_function = [&] {
+    code_.end_block(spv::OpReturn);
+    code_.end_function();
+  };
+  set_modes();
   declare_uniforms();
   for (const Function* const function : stage_.functions) write_function(*function);
-  const Id entry = code_.start_function({}, {})[0];
-  read_inputs();
-  copy_built_ins(Storage::input);
-  code_.add(spv::OpFunctionCall, Type{}, {functions_.at(stage_.functions.back())});
+
+  code_.start_function(give_outputs_, {}, {});
+  if (stage_.after != nullptr) call(functions_.at(stage_.after));
   write_outputs();
   copy_built_ins(Storage::output);
-  code_.end_block(spv::OpReturn);
-  code_.end_function();
-  if (stage_.stage == ShaderStage::fragment) code_.set_mode(spv::ExecutionModeOriginUpperLeft);
+  end_function();
+
+  const Id entry = code_.new_id();
+  code_.start_function(entry, {}, {});
+  read_inputs();
+  copy_built_ins(Storage::input);
+  for (const Function* const function : stage_.entry) call(functions_.at(function));
+  if (stage_.stage != ShaderStage::geometry) call(give_outputs_);
+  end_function();
   return code_.finish(stage_.stage, entry);
 }
 
 std::vector<Word> Emitter::write_constant(const Expression& constant) {
-  const Id entry = code_.start_function(constant.type, {})[0];
+  const Id entry = code_.new_id();
+  code_.start_function(entry, constant.type, {});
   code_.end_block(spv::OpReturnValue, {value(constant).id});
   code_.end_function();
   return code_.finish(stage_.stage, entry);

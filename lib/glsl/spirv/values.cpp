@@ -49,6 +49,13 @@ Result Emitter::value(const Expression& expression) {
       return call(expression);
     case Kind::look_up:
       return look_up(expression);
+    case Kind::emit_vertex:
+      code_.add(spv::OpFunctionCall, Type{}, {give_outputs_});
+      code_.add(spv::OpEmitVertex, {});
+      return {};
+    case Kind::end_primitive:
+      code_.add(spv::OpEndPrimitive, {});
+      return {};
   }
   unreachable();
 }

@@ -14,6 +14,8 @@ struct SamplerRules {
   /// How a comparison, as red, becomes the vec4 of shadow2D and its like.
   std::array<Swizzle, 4> comparison{Swizzle::r, Swizzle::r, Swizzle::r, Swizzle::one};
 
+  int padding = 0;  ///< The unused texels in the last row of a buffer texture.
+
   auto operator<=>(const SamplerRules&) const = default;
 };
 

@@ -22,6 +22,7 @@ struct BuiltIn {
   std::string_view signature;
   Instruction instruction;
   Since since{};
+  Extension extension = Extension::none;
 };
 
 constexpr Instruction each(GLSLstd450 opcode) { return {opcode, true, true}; }
@@ -63,8 +64,8 @@ constexpr auto built_ins = std::to_array<BuiltIn>({
     {"exp", "FF", each(GLSLstd450Exp)},
     {"exp2", "FF", each(GLSLstd450Exp2)},
     {"faceforward", "FFFF", whole(GLSLstd450FaceForward)},
-    {"floatBitsToInt", "IF", each(spv::OpBitcast), {330, 300}},
-    {"floatBitsToUint", "UF", each(spv::OpBitcast), {330, 300}},
+    {"floatBitsToInt", "IF", each(spv::OpBitcast), {330, 300}, Extension::shader_bit_encoding},
+    {"floatBitsToUint", "UF", each(spv::OpBitcast), {330, 300}, Extension::shader_bit_encoding},
     {"floor", "FF", each(GLSLstd450Floor)},
     {"fract", "FF", each(GLSLstd450Fract)},
     {"greaterThan", "vBII", each(spv::OpSGreaterThan)},
@@ -73,7 +74,7 @@ constexpr auto built_ins = std::to_array<BuiltIn>({
     {"greaterThanEqual", "vBII", each(spv::OpSGreaterThanEqual)},
     {"greaterThanEqual", "vBUU", each(spv::OpUGreaterThanEqual)},
     {"greaterThanEqual", "vBFF", each(spv::OpFOrdGreaterThanEqual)},
-    {"intBitsToFloat", "FI", each(spv::OpBitcast), {330, 300}},
+    {"intBitsToFloat", "FI", each(spv::OpBitcast), {330, 300}, Extension::shader_bit_encoding},
     {"inverse", "SS", whole(GLSLstd450MatrixInverse), {140, 300}},
     {"inversesqrt", "FF", each(GLSLstd450InverseSqrt)},
     {"isinf", "BF", each(spv::OpIsInf), glsl_130},
@@ -123,7 +124,7 @@ constexpr auto built_ins = std::to_array<BuiltIn>({
     {"tanh", "FF", each(GLSLstd450Tanh), glsl_130},
     {"transpose", "TM", whole(spv::OpTranspose), glsl_120},
     {"trunc", "FF", each(GLSLstd450Trunc), glsl_130},
-    {"uintBitsToFloat", "FU", each(spv::OpBitcast), {330, 300}},
+    {"uintBitsToFloat", "FU", each(spv::OpBitcast), {330, 300}, Extension::shader_bit_encoding},
     {"unpackHalf2x16", "2u", whole(GLSLstd450UnpackHalf2x16), glsl_300_es},
     {"unpackSnorm2x16", "2u", whole(GLSLstd450UnpackSnorm2x16), glsl_300_es},
     {"unpackUnorm2x16", "2u", whole(GLSLstd450UnpackUnorm2x16), glsl_300_es},
@@ -177,7 +178,7 @@ std::optional<Type> match(const Language& language, std::string_view signature,
 }  // namespace
 
 bool is_built_in_function(const Language& language, std::string_view name) {
-  const auto exists = [&](const BuiltIn& row) { return language.has(row.since); };
+  const auto exists = [&](const BuiltIn& row) { return language.has(row.since, row.extension); };
   return std::ranges::any_of(rows_named(language, name), exists) ||
          is_texture_function(language, name);
 }
@@ -185,7 +186,7 @@ bool is_built_in_function(const Language& language, std::string_view name) {
 std::optional<Expression> built_in_call(const Language& language, std::string_view name,
                                         Expressions& arguments) {
   for (const BuiltIn& row : rows_named(language, name)) {
-    if (!language.has(row.since)) continue;
+    if (!language.has(row.since, row.extension)) continue;
     for (std::size_t at = 0, end = 0; end != std::string::npos; at = end + 1) {
       end = row.signature.find(' ', at);
       const auto result = match(language, row.signature.substr(at, end - at), arguments);

@@ -69,8 +69,10 @@ Expression indexed(const Language& language, Expression whole, Expression index)
       whole.variable->highest_index = std::max(whole.variable->highest_index, number);
   } else if (type.length == Type::unsized) {
     refuse("an array without a size needs a constant index");
-  } else if (type.base == Base::sampler && language.has(glsl_130)) {
-    refuse("an array of samplers needs a constant index");
+  } else if ((type.base == Base::sampler && language.has(glsl_130)) ||
+             (whole.variable && whole.variable->is_block() &&
+              whole.variable->storage == Storage::uniform)) {
+    refuse("an array of samplers or of uniform blocks needs a constant index");
   }
   if (whole.variable) whole.variable->elements |= elements;
   return node(Kind::part, type.part(0), list_of(std::move(whole), std::move(index)));
@@ -81,6 +83,8 @@ Expression selected(Expression whole, std::string_view name) {
   if (type.is_vector()) return swizzled(std::move(whole), name);
   for (int i = 0; type.structure != nullptr && !type.is_array() && i < type.parts(); ++i) {
     if (type.structure->fields[i].name != name) continue;
+    Variable* const owner = whole.kind == Kind::part ? whole.operands[0].variable : whole.variable;
+    if (owner != nullptr && owner->is_block()) owner->members.emplace(name);
     return node(Kind::part, type.part(i),
                 list_of(std::move(whole), literal(int_type, {static_cast<Word>(i)})));
   }

@@ -8,11 +8,6 @@ namespace {
 
 bool is_port(Storage storage) { return storage == Storage::input || storage == Storage::output; }
 
-/// Whether it goes from the vertex stage to the fragment stage.
-bool is_varying(ShaderStage stage, Storage storage) {
-  return storage == (stage == ShaderStage::vertex ? Storage::output : Storage::input);
-}
-
 bool may_be_invariant(const Language& language, Storage storage) {
   if (language.version == Version{300, true}) return storage == Storage::output;
   return is_varying(language.stage, storage) ||
@@ -34,6 +29,15 @@ Statement Parser::declaration() {
     return initializers;
   }
   const Qualifiers given = qualifiers();
+  if (!given.storage.empty() && peek().text == ";") {
+    default_layout(given);
+    take();
+    return initializers;
+  }
+  if (!given.storage.empty() && peek().kind == Token::Kind::name && peek(1).text == "{") {
+    interface_block(given);
+    return initializers;
+  }
   const Type base = type_specifier();
   if (accept(";")) {
     if (given.precision != Precision::none) static_cast<void>(precision_of(base, given.precision));
@@ -77,6 +81,8 @@ Storage Parser::storage_of(const Qualifiers& qualifiers, const Type& type) const
   if (word == "const") return Storage::constant;
   if (!at_top()) refuse("a variable in a function cannot be `{}`", word);
   if (word == "uniform") return Storage::uniform;
+  if (word == "varying" && language_.stage == ShaderStage::geometry)
+    refuse("a geometry shader has no `varying`");
   if (word == "varying") return vertex ? Storage::output : Storage::input;
   if (word == "attribute") {
     if (!vertex) refuse("only a vertex shader has attributes");
@@ -96,9 +102,13 @@ void Parser::check_port(const Variable& variable, const Qualifiers& qualifiers) 
       (qualifiers.interpolation && (!varying || qualifiers.storage == "varying"))) {
     refuse("`{}` cannot say how it is interpolated", variable.name);
   }
-  if (qualifiers.location && (varying || !is_port(variable.storage))) {
-    refuse("`{}` cannot have a location", variable.name);
+  Layout allowed_layout{};
+  if (is_port(variable.storage) && !varying) allowed_layout.location = variable.location;
+  if (allowed_layout.location && variable.storage == Storage::output && variable.index <= 1) {
+    allowed_layout.index = variable.index;
   }
+  if (variable.coordinates) allowed_layout.coordinates = *variable.coordinates;
+  if (qualifiers.layout != allowed_layout) refuse("`{}` cannot have this layout", variable.name);
   if (!is_port(variable.storage) || language_.privileged) return;
   const bool integral = type.contains(Base::integer) || type.contains(Base::unsigned_integer);
   bool allowed = !type.contains(Base::boolean) && (!integral || language_.has(glsl_130));
@@ -117,38 +127,45 @@ void Parser::check_port(const Variable& variable, const Qualifiers& qualifiers) 
   }
 }
 
+Variable Parser::declared(const Qualifiers& qualifiers, const Type& type,
+                          std::string_view name) const {
+  if (type.base == Base::none) refuse("`{}` cannot be void", name);
+  Variable made{.name = std::string(name),
+                .type = type,
+                .storage = storage_of(qualifiers, type),
+                .precision = precision_of(type, qualifiers.precision),
+                .interpolation = qualifiers.interpolation,
+                .centroid = qualifiers.centroid,
+                .invariant = qualifiers.invariant,
+                .built_in = in_prelude(),
+                .location = qualifiers.layout.location,
+                .index = qualifiers.layout.index};
+  made.read_only = made.storage == Storage::constant || made.storage == Storage::input ||
+                   made.storage == Storage::uniform;
+  made.invariant |= language_.all_invariant && made.storage == Storage::output;
+  if (name == "gl_FragCoord" && !in_prelude()) made.coordinates = qualifiers.layout.coordinates;
+  check_port(made, qualifiers);
+  return made;
+}
+
 /// Reads what follows a variable's name. Returns what initializes it at run time, if anything.
 Statement Parser::declarator(const Qualifiers& qualifiers, const Type& base,
                              std::string_view name) {
   const Type type = with_brackets(base);
-  if (type.base == Base::none) refuse("`{}` cannot be void", name);
-  Variable declared{.name = std::string(name),
-                    .type = type,
-                    .storage = storage_of(qualifiers, type),
-                    .precision = precision_of(type, qualifiers.precision),
-                    .interpolation = qualifiers.interpolation,
-                    .centroid = qualifiers.centroid,
-                    .invariant = qualifiers.invariant,
-                    .built_in = in_prelude(),
-                    .location = qualifiers.location};
-  declared.read_only = declared.storage == Storage::constant ||
-                       declared.storage == Storage::input || declared.storage == Storage::uniform;
-  declared.invariant |= language_.all_invariant && declared.storage == Storage::output;
-  check_port(declared, qualifiers);
+  Variable made = declared(qualifiers, type, name);
+  size_input(made);
   if (!accept("=")) {
-    if (declared.storage == Storage::constant) refuse("the constant `{}` needs a value", name);
+    if (made.storage == Storage::constant) refuse("the constant `{}` needs a value", name);
     if (type.length == Type::unsized && language_.version.es) refuse("`{}` needs a length", name);
-    if (!redeclare(declared)) add(std::move(declared), name);
+    if (!redeclare(made)) add(std::move(made), name);
     return {};
   }
   // The name is not in scope until its initializer has been read.
   Expression value = assigning_expression();
   if (type.is_array()) language_.require(glsl_120, "initializers of arrays");
-  if (type.length == Type::unsized && value.type.is_array())
-    declared.type.length = value.type.length;
-  value = converted(language_, std::move(value), declared.type);
-  return initialize(redeclare(declared) ? *find(name)->variable : add(declared, name),
-                    std::move(value));
+  if (type.length == Type::unsized && value.type.is_array()) made.type.length = value.type.length;
+  value = converted(language_, std::move(value), made.type);
+  return initialize(redeclare(made) ? *find(name)->variable : add(made, name), std::move(value));
 }
 
 Statement Parser::initialize(Variable& variable, Expression value) {
@@ -188,9 +205,21 @@ bool Parser::redeclare(const Variable& declared) {
   const bool interpolates = earlier.built_in && earlier.name.ends_with("Color") &&
                             is_varying(language_.stage, earlier.storage) &&
                             language_.has(glsl_130) && earlier.type == declared.type;
-  if ((!sizes && !interpolates) || earlier.storage != declared.storage) {
+  const bool places = declared.coordinates && earlier.type == declared.type &&
+                      (!earlier.used || earlier.coordinates) &&
+                      language_.has({150, Since::never}, Extension::fragment_coord_conventions);
+  const bool repeats = language_.stage == ShaderStage::geometry &&
+                       earlier.storage == Storage::input && earlier.type == declared.type;
+  if ((!sizes && !interpolates && !places && !repeats) || earlier.storage != declared.storage ||
+      symbol->is_member) {
     refuse("`{}` is already declared", declared.name);
   }
+  requalify(earlier, declared);
+  return true;
+}
+
+void Parser::requalify(Variable& earlier, const Variable& declared) {
+  agree(earlier.coordinates, declared.coordinates, earlier.name);
   if (declared.type.length > 0) {
     if (declared.type.length <= earlier.highest_index) {
       refuse("`{}` has been used with the index {}", earlier.name, earlier.highest_index);
@@ -203,17 +232,21 @@ bool Parser::redeclare(const Variable& declared) {
   earlier.interpolation = declared.interpolation;
   earlier.centroid = declared.centroid;
   earlier.invariant |= declared.invariant;
-  return true;
 }
 
-/// `name` must outlive the parser.
-Variable& Parser::add(Variable variable, std::string_view name) {
+/// For a variable. `name` must outlive the parser.
+Parser::Symbol& Parser::new_symbol(std::string_view name) {
   check_name(name);
   Symbol& symbol = scopes_.back().symbols[name];
-  if (symbol.variable != nullptr || symbol.structure != nullptr ||
+  if (symbol.variable != nullptr || symbol.structure != nullptr || symbol.is_block ||
       (!symbol.functions.empty() && language_.has({120, 100}))) {
     refuse("`{}` is already declared", name);
   }
+  return symbol;
+}
+
+Variable& Parser::add(Variable variable, std::string_view name) {
+  Symbol& symbol = new_symbol(name);
   symbol.variable = &shader_.variables.emplace_back(std::move(variable));
   if (at_top()) shader_.globals.push_back(symbol.variable);
   return *symbol.variable;

@@ -14,7 +14,7 @@ class Directives : public Preprocessor {
 
  private:
   void directive(Line line) override;
-  void set_version(Version version);
+  void set_version(Version version, bool compatibility);
   void read_version(Line rest);
   void extension(Line rest);
   void renumber(Position position, Line rest);

@@ -115,7 +115,7 @@ Expression Parser::variable_named(std::string_view name) {
     } else if (variable.storage != Storage::local) {
       function_->globals.insert(&variable);
     }
-    return reference(variable);
+    return found->second.is_member ? selected(reference(variable), name) : reference(variable);
   }
   refuse("`{}` is not declared", name);
 }

@@ -35,11 +35,6 @@ const Function* best_of(const Language& language, std::span<Function* const> fun
 
 }  // namespace
 
-bool Function::takes_the_same(const Function& other) const {
-  const auto type_of = [](const Parameter& parameter) { return parameter.variable->type; };
-  return std::ranges::equal(parameters, other.parameters, {}, type_of, type_of);
-}
-
 void Parser::function(const Qualifiers& qualifiers, const Type& result, std::string_view name) {
   const bool nested = !at_top();
   check_name(name);
@@ -118,7 +113,8 @@ Function& Parser::declare_function(Function declared, std::string_view name) {
     }
   }
   Symbol& symbol = scopes_[global_scope_].symbols[name];
-  if (symbol.structure != nullptr || (symbol.variable != nullptr && language_.has({120, 100}))) {
+  if (symbol.structure != nullptr || symbol.is_block ||
+      (symbol.variable != nullptr && language_.has({120, 100}))) {
     refuse("`{}` is already declared", name);
   }
   for (Function* const earlier : symbol.functions) {
@@ -161,6 +157,10 @@ Expression Parser::call(std::string_view name) {
       return call_of(*best, std::move(given));
     }
     declared = true;
+  }
+  if (language_.stage == ShaderStage::geometry && given.empty()) {
+    if (name == "EmitVertex") return node(Expression::Kind::emit_vertex, {}, {});
+    if (name == "EndPrimitive") return node(Expression::Kind::end_primitive, {}, {});
   }
   // Before GLSL 130, a shader's own function hides the built-in ones of its name.
   if (!declared || language_.has({130, 100})) {

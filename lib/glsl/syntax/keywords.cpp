@@ -36,15 +36,21 @@ constexpr std::array groups{
     Group{{120, 100}, {130, 100}, "lowp mediump highp precision"},
     Group{always, glsl_130, "switch default"},
     Group{{130, 100}, glsl_130, "flat"},
-    Group{
-        glsl_130, glsl_130,
-        "case smooth uint uvec2 uvec3 uvec4 samplerCubeShadow sampler2DArray sampler2DArrayShadow "
-        "isampler2D isampler3D isamplerCube isampler2DArray usampler2D usampler3D usamplerCube "
-        "usampler2DArray"},
+    Group{glsl_130, glsl_130,
+          "case smooth uint uvec2 uvec3 uvec4 samplerCubeShadow isampler2D isampler3D isamplerCube "
+          "isampler2DArray usampler2D usampler3D usamplerCube usampler2DArray"},
+    Group{glsl_130, glsl_130, "sampler2DArray sampler2DArrayShadow", Extension::texture_array},
+    Group{glsl_130, {130, never}, "sampler1DArray sampler1DArrayShadow", Extension::texture_array},
     Group{glsl_130,
           {130, never},
-          "noperspective sampler1DArray sampler1DArrayShadow isampler1D isampler1DArray usampler1D "
-          "usampler1DArray"},
+          "noperspective isampler1D isampler1DArray usampler1D usampler1DArray"},
+    Group{glsl_130, {140, never}, "samplerBuffer isamplerBuffer usamplerBuffer"},
+    Group{{140, 300}, {140, never}, "isampler2DRect usampler2DRect"},
+    Group{{150, 300},
+          {150, never},
+          "sampler2DMS isampler2DMS usampler2DMS sampler2DMSArray isampler2DMSArray "
+          "usampler2DMSArray",
+          Extension::texture_multisample},
     Group{{140, 300}, {140, 300}, "layout"},
     Group{
         always, nowhere,
@@ -55,15 +61,13 @@ constexpr std::array groups{
     Group{
         {130, never}, nowhere, "image1DShadow image2DShadow image1DArrayShadow image2DArrayShadow"},
     Group{glsl_130, nowhere,
-          "common partition active filter samplerBuffer isamplerBuffer usamplerBuffer image1D "
-          "image2D image3D imageCube iimage1D iimage2D iimage3D iimageCube uimage1D uimage2D "
-          "uimage3D uimageCube image1DArray image2DArray iimage1DArray iimage2DArray uimage1DArray "
-          "uimage2DArray imageBuffer iimageBuffer uimageBuffer"},
+          "common partition active filter image1D image2D image3D imageCube iimage1D iimage2D "
+          "iimage3D iimageCube uimage1D uimage2D uimage3D uimageCube image1DArray image2DArray "
+          "iimage1DArray iimage2DArray uimage1DArray uimage2DArray imageBuffer iimageBuffer "
+          "uimageBuffer"},
     Group{{never, 300},
           nowhere,
-          "coherent restrict readonly writeonly resource atomic_uint patch sample subroutine "
-          "isampler2DRect usampler2DRect sampler2DMS isampler2DMS usampler2DMS sampler2DMSArray "
-          "isampler2DMSArray usampler2DMSArray"},
+          "coherent restrict readonly writeonly resource atomic_uint patch sample subroutine"},
 };
 
 const Group* group_of(std::string_view word) {
@@ -83,7 +87,11 @@ const Group* group_of(std::string_view word) {
 
 bool is_keyword(std::string_view word, const Language& language) {
   const Group* const group = group_of(word);
-  return group != nullptr && language.has(group->reserved, group->extension);
+  const bool has_layouts = language.has(Extension::uniform_buffer_object) ||
+                           language.has(Extension::explicit_attrib_location) ||
+                           language.has(Extension::fragment_coord_conventions);
+  return group != nullptr &&
+         (language.has(group->reserved, group->extension) || (has_layouts && word == "layout"));
 }
 
 bool is_reserved(std::string_view word, const Language& language) {

@@ -117,7 +117,7 @@ Expression equality(const Language& language, std::string_view symbol, Expressio
 
 Expression node(Kind kind, const Type& type, Expressions operands) {
   const bool acts = kind == Kind::assign || kind == Kind::update || kind == Kind::post_update ||
-                    kind == Kind::call;
+                    kind == Kind::call || kind == Kind::emit_vertex || kind == Kind::end_primitive;
   Expression made{.kind = kind, .type = type, .operands = std::move(operands)};
   made.pure = !acts;
   made.constant = !acts && kind != Kind::look_up;

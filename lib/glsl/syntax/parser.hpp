@@ -23,6 +23,8 @@ class Parser {
     Variable* variable = nullptr;
     const Structure* structure = nullptr;
     std::vector<Function*> functions{};
+    bool is_member = false;  ///< Of the block that `variable` is.
+    bool is_block = false;
   };
 
   struct Scope {
@@ -30,8 +32,25 @@ class Parser {
     std::map<std::string, Precision> precisions;  ///< The defaults, by type.
   };
 
+  struct Layout {
+    std::optional<int> location;
+    std::optional<int> index;
+    bool has_packing;
+    std::optional<bool> row_major;
+    CoordinateLayout coordinates;
+    std::optional<Topology> topology;
+    std::optional<int> max_vertices;
+
+    bool operator==(const Layout&) const = default;
+  };
+
+  struct Member {
+    std::string_view name;
+    Variable variable;
+  };
+
   struct Qualifiers {
-    std::optional<int> location{};
+    Layout layout{};
     bool invariant = false;
     std::optional<Interpolation> interpolation{};
     bool centroid = false;
@@ -39,7 +58,7 @@ class Parser {
     Precision precision = Precision::none;
 
     [[nodiscard]] bool only_precision() const {
-      return !location && !invariant && !interpolation && !centroid && storage.empty();
+      return layout == Layout{} && !invariant && !interpolation && !centroid && storage.empty();
     }
   };
 
@@ -59,7 +78,6 @@ class Parser {
   [[nodiscard]] std::optional<Type> type_at(const Token& token) const;
   [[nodiscard]] bool starts_declaration() const;
   Qualifiers qualifiers();
-  void layout(Qualifiers& into);
   Precision precision_keyword();
   [[nodiscard]] Precision precision_of(const Type& type, Precision given) const;
   void default_precision();
@@ -67,14 +85,31 @@ class Parser {
   Type structure();
   Type with_brackets(Type type);
 
+  // layouts.cpp
+  void layout(Layout& into);
+  void layout_word(const std::string& name, Layout& into);
+  void default_layout(const Qualifiers& given);
+  void size_input(Variable& variable);
+
+  // blocks.cpp
+  void interface_block(const Qualifiers& given);
+  std::vector<Member> members(const Qualifiers& block);
+  Type structure_of(std::string_view name, std::span<const Member> members);
+  void redeclare_per_vertex(Storage storage, std::span<const Member> members,
+                            std::string_view instance);
+
   // declarations.cpp
   Statement declaration();
   void declare_invariant();
   [[nodiscard]] Storage storage_of(const Qualifiers& qualifiers, const Type& type) const;
   void check_port(const Variable& variable, const Qualifiers& qualifiers) const;
+  [[nodiscard]] Variable declared(const Qualifiers& qualifiers, const Type& type,
+                                  std::string_view name) const;
   Statement declarator(const Qualifiers& qualifiers, const Type& base, std::string_view name);
   Statement initialize(Variable& variable, Expression value);
   bool redeclare(const Variable& declared);
+  static void requalify(Variable& earlier, const Variable& declared);
+  Symbol& new_symbol(std::string_view name);
   Variable& add(Variable variable, std::string_view name);
 
   // functions.cpp
@@ -120,6 +155,8 @@ class Parser {
   int loops_ = 0;            ///< Around the present statement.
   int switches_ = 0;
   int structures_ = 0;
+  bool row_major_ = false;           ///< The default for uniform blocks.
+  std::optional<int> input_length_;  ///< Of a geometry shader, before its primitive is known.
   int depth_ = 0;
   std::uint64_t constants_ = 0;
 };

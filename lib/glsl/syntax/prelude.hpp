@@ -8,7 +8,7 @@ namespace touchstone::glsl {
 /// A uniform float of our own: 1 if GL's y runs down the picture's rows, and -1 if it runs up.
 inline constexpr std::string_view y_direction = "gl__y_direction";
 
-/// Declares those that `language` has and `tokens` name. It is privileged GLSL 130.
+/// Declares those that `language` has and `tokens` name. It is privileged GLSL 150.
 std::string prelude(const Language& language, const Tokens& tokens);
 
 }  // namespace touchstone::glsl

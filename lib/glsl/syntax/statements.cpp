@@ -92,6 +92,9 @@ Statement Parser::side(bool can_run) {
   Function* const own = std::exchange(function_, &unused);
   scoped_statement();
   function_ = own;
+  for (const auto* const callees : {&unused.callees, &unused.idle_callees}) {
+    own->idle_callees.insert(own->idle_callees.end(), callees->begin(), callees->end());
+  }
   return {};
 }
 

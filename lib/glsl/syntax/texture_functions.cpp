@@ -33,7 +33,8 @@ std::optional<Dimension> take_dimension(std::string_view& text) {
 
 /// Whether `language` has an old name that ends with `suffix`.
 bool has_old_name(const Language& language, const Name& name, std::string_view suffix) {
-  const auto [dimension, layered, shadow, texel] = *name.sampler;
+  const auto [dimension, layered, shadow, texel, multisampled] = *name.sampler;
+  if (layered && !language.has(Extension::texture_array)) return false;
   const Level level = name.look_up.level;
   const bool has_lod = language.has(Extension::shader_texture_lod);
   if (shadow && (dimension == Dimension::volume || dimension == Dimension::cube)) return false;
@@ -66,7 +67,8 @@ std::optional<Name> read_name(const Language& language, std::string_view text) {
   } else {
     const bool shadow = take(text, "shadow");
     if (!shadow && !take(text, "texture")) return std::nullopt;
-    if (const auto dimension = take_dimension(text)) name.sampler = {*dimension, false, shadow};
+    if (const auto dimension = take_dimension(text))
+      name.sampler = {*dimension, take(text, "Array"), shadow};
     if (shadow && !name.sampler) return std::nullopt;
     look_up.projects = take(text, "Proj");
     look_up.level = take(text, "Lod")    ? Level::given
@@ -81,6 +83,9 @@ std::optional<Name> read_name(const Language& language, std::string_view text) {
 /// Not every name takes every kind of sampler.
 bool suits(const LookUp& look_up, const SamplerKind& sampler) {
   const bool cube = sampler.dimension == Dimension::cube;
+  if (sampler.multisampled || sampler.dimension == Dimension::buffer) {
+    return look_up.kind != LookUp::Kind::sample && !look_up.offset;
+  }
   if (look_up.kind == LookUp::Kind::fetch) return !cube && !sampler.shadow;
   const bool full = sampler.shadow && sampler.coordinates() + sampler.layered == 3;
   return !(look_up.projects && (cube || sampler.layered)) && !(look_up.offset && cube) &&
@@ -91,7 +96,6 @@ bool suits(const LookUp& look_up, const SamplerKind& sampler) {
 std::vector<Type> parameters(const LookUp& look_up, const Type& sampler, int position) {
   const SamplerKind& kind = sampler.sampler;
   const int dimensions = kind.coordinates();
-  const bool has_levels = kind.dimension != Dimension::rectangle;
   std::vector<Type> types{sampler};
   int needed = dimensions + kind.layered;
   if (look_up.kind == LookUp::Kind::sample) {
@@ -102,7 +106,8 @@ std::vector<Type> parameters(const LookUp& look_up, const Type& sampler, int pos
     if (look_up.level == Level::gradients) types.insert(types.end(), 2, {Base::real, dimensions});
   } else {
     if (look_up.kind == LookUp::Kind::fetch) types.push_back({Base::integer, needed});
-    if (has_levels) types.push_back(int_type);
+    if (kind.has_levels() || (kind.multisampled && look_up.kind == LookUp::Kind::fetch))
+      types.push_back(int_type);
   }
   if (look_up.offset) types.push_back({Base::integer, dimensions});
   return types;
@@ -138,7 +143,7 @@ std::optional<Expression> texture_call(const Language& language, std::string_vie
   const std::size_t last = wanted.size() - 1;
   if (arguments.size() > wanted.size() && look_up.kind == LookUp::Kind::sample &&
       look_up.level == Level::implicit && language.stage == ShaderStage::fragment &&
-      kind.dimension != Dimension::rectangle) {
+      kind.has_levels()) {
     look_up.level = Level::biased;
     wanted.push_back(float_type);
   }

@@ -39,7 +39,7 @@ bool Parser::starts_declaration() const {
 
 Parser::Qualifiers Parser::qualifiers() {
   Qualifiers found;
-  if (accept("layout")) layout(found);
+  if (accept("layout")) layout(found.layout);
   found.invariant = accept("invariant");
   if (accept("smooth")) {
     found.interpolation = Interpolation::perspective;
@@ -54,19 +54,6 @@ Parser::Qualifiers Parser::qualifiers() {
   }
   found.precision = precision_keyword();
   return found;
-}
-
-void Parser::layout(Qualifiers& into) {
-  expect("(");
-  do {
-    const std::string_view name = new_name();
-    if (name != "location") refuse("the layout `{}` is not supported", name);
-    expect("=");
-    if (peek().kind != Token::Kind::number) expected("a number");
-    into.location = constant_integer();
-    if (*into.location < 0) refuse("a location cannot be negative");
-  } while (accept(","));
-  expect(")");
 }
 
 Precision Parser::precision_keyword() {
@@ -89,7 +76,7 @@ Precision Parser::precision_of(const Type& type, Precision given) const {
     if (scope->precisions.contains(family)) return scope->precisions.at(family);
   }
   if (family == "sampler2D" || family == "samplerCube") return Precision::low;
-  const bool vertex = language_.stage == ShaderStage::vertex;
+  const bool vertex = language_.stage != ShaderStage::fragment;
   if (family == "int") return vertex ? Precision::high : Precision::medium;
   if (family != "float" || !vertex) refuse("{} has no default precision here", family);
   return Precision::high;
@@ -135,12 +122,6 @@ Type Parser::structure() {
     do {
       Field field{std::string(new_name()), with_brackets(base)};
       check_name(field.name);
-      if (base.base == Base::none || field.type.length == Type::unsized) {
-        refuse("the field `{}` cannot be {}", field.name, field.type.name());
-      }
-      if (std::ranges::count(made.fields, field.name, &Field::name) > 0) {
-        refuse("there are two fields `{}`", field.name);
-      }
       made.add(std::move(field));
     } while (accept(","));
     expect(";");
