@@ -7,7 +7,7 @@ file(GLOB workload_sources CONFIGURE_DEPENDS workloads/*.cpp)
 
 add_library(touchstone_llvmpipe STATIC ${peer_sources})
 target_include_directories(touchstone_llvmpipe PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(touchstone_llvmpipe PUBLIC touchstone fmt::fmt OpenGL::OpenGL OpenGL::EGL)
+target_link_libraries(touchstone_llvmpipe PUBLIC touchstone_trial_programs fmt::fmt OpenGL::OpenGL OpenGL::EGL)
 touchstone_configure_target(touchstone_llvmpipe)
 
 add_executable(touchstone_bench main.cpp contest.cpp table.cpp ${workload_sources})

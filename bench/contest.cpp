@@ -81,16 +81,17 @@ Peer judge(Timing timing, const Frame& frame, const Image& ours, const Image& th
           difference.passed()};
 }
 
-}  // namespace
-
-Result contest(const Frame& frame, const Rules& rules) {
+// The peer is given `input`, and we are given each frame that `next_frame` makes of that.
+template <typename Input>
+Result race(const Input& input, const std::function<Frame()>& next_frame, const Rules& rules) {
   const auto device = make_software_device(rules.device);
+  const Frame frame = next_frame();
   Result result;
   for (const FramePass& pass : frame.passes()) count_work(pass, *device, result);
   Rendering rendering;
-  Contestant ours([&] { device->render_into(frame, rendering); }, rules);
+  Contestant ours([&] { device->render_into(next_frame(), rendering); }, rules);
   if (rules.with_peer) {
-    LlvmpipeDrawing drawing(frame, {rules.device.threads});
+    LlvmpipeDrawing drawing(input, {rules.device.threads});
     Contestant peer([&] { drawing.draw(); }, rules);
     for (int round = 0; round < rules.rounds; ++round) {
       ours.run_round();
@@ -102,6 +103,18 @@ Result contest(const Frame& frame, const Rules& rules) {
   }
   result.ours = ours.timing();
   return result;
+}
+
+}  // namespace
+
+Result contest(const Frame& frame, const Rules& rules) {
+  return race(
+      frame, [&] { return frame; }, rules);
+}
+
+Result contest(const trial::Commands& commands, const Rules& rules) {
+  return race(
+      commands, [&] { return commands.frame(true); }, rules);
 }
 
 }  // namespace touchstone::bench

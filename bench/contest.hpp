@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "support/programs/trial.hpp"
 #include "touchstone/bench.hpp"
 #include "touchstone/frame.hpp"
 #include "touchstone/software_device.hpp"
@@ -32,5 +33,7 @@ struct Result {
 
 /// Each side draws once untimed, then three times in each round.
 Result contest(const Frame& frame, const Rules& rules);
+/// The same, and on both sides the time includes the vertex programs.
+Result contest(const trial::Commands& commands, const Rules& rules);
 
 }  // namespace touchstone::bench

@@ -10,6 +10,7 @@
 #include "contest.hpp"
 #include "core/thread_pool.hpp"
 #include "llvmpipe/context.hpp"
+#include "support/programs/written.hpp"
 #include "table.hpp"
 #include "touchstone/frame_file.hpp"
 #include "touchstone/input.hpp"
@@ -32,6 +33,7 @@ struct Request {
 struct Case {
   std::string name;
   std::function<Frame()> make;
+  const trial::WrittenProgram* program = nullptr;  // If it is one.
 };
 
 Case generated(const Workload& workload, const Request& request) {
@@ -64,6 +66,12 @@ std::vector<Case> select_cases(const Request& request) {
         if (name == group || name == workload.name) cases.push_back(generated(workload, request));
       }
     }
+    for (const trial::WrittenProgram& program : trial::written_programs()) {
+      const std::string own_name = "program-" + std::string(program.name);
+      if (name != "programs" && name != own_name) continue;
+      cases.push_back(
+          {own_name, [&] { return program.commands(request.size()).frame(); }, &program});
+    }
     if (cases.size() == before) cases.push_back(loaded(name, request));
   }
   return cases;
@@ -86,7 +94,9 @@ bool measure(const Request& request) {
              rules.with_peer ? Context({rules.device.threads}).description() : "no peer");
   Table table;
   for (const Case& each : select_cases(request)) {
-    table.add(each.name, contest(each.make(), rules));
+    table.add(each.name, each.program != nullptr
+                             ? contest(each.program->commands(request.size()), rules)
+                             : contest(each.make(), rules));
   }
   return table.finish();
 }
@@ -94,8 +104,9 @@ bool measure(const Request& request) {
 void add_options(CLI::App& app, Request& request) {
   Rules& rules = request.rules;
   app.option_defaults()->always_capture_default();
-  app.add_option("cases", request.cases,
-                 "standard, wide, states, one of their members, or a frame, scene or model file");
+  app.add_option(
+      "cases", request.cases,
+      "standard, wide, states, programs, one of their members, or a frame, scene or model file");
   app.add_option("--size", request.sides, "WxH; a frame file keeps its own")
       ->delimiter('x')
       ->expected(2)

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "llvmpipe/context.hpp"
+#include "support/programs/trial.hpp"
 #include "touchstone/frame.hpp"
 #include "touchstone/image.hpp"
 
@@ -14,6 +15,8 @@ namespace touchstone::bench {
 class LlvmpipeDrawing {
  public:
   LlvmpipeDrawing(const Frame& frame, const PeerOptions& options);
+  /// With each program's own GLSL, so that its vertex stage runs there too.
+  LlvmpipeDrawing(const trial::Commands& commands, const PeerOptions& options);
   ~LlvmpipeDrawing();
 
   /// Clears, draws and waits. The first call also makes llvmpipe's machine code.

@@ -73,10 +73,10 @@ void attach(GLuint program, GLenum kind, const char* source) {
   glAttachShader(program, shader);
 }
 
-GLuint link(const std::string& fragment) {
+GLuint link(const std::string& vertex, const std::string& fragment) {
   const GLuint program = glCreateProgram();
-  attach(program, GL_VERTEX_SHADER, vertex_source);
-  attach(program, GL_FRAGMENT_SHADER, fragment.c_str());
+  attach(program, GL_VERTEX_SHADER, vertex.c_str());
+  if (!fragment.empty()) attach(program, GL_FRAGMENT_SHADER, fragment.c_str());
   glLinkProgram(program);
   GLint linked = GL_FALSE;
   glGetProgramiv(program, GL_LINK_STATUS, &linked);
@@ -87,8 +87,12 @@ GLuint link(const std::string& fragment) {
 }  // namespace
 
 GLuint Programs::for_state(const State& state) {
-  const auto [place, is_new] = by_source_.try_emplace(fragment_source(state));
-  if (is_new) place->second = link(place->first);
+  return for_glsl(vertex_source, fragment_source(state));
+}
+
+GLuint Programs::for_glsl(const std::string& vertex, const std::string& fragment) {
+  const auto [place, is_new] = by_source_.try_emplace(vertex + fragment);
+  if (is_new) place->second = link(vertex, fragment);
   return place->second;
 }
 

@@ -81,6 +81,10 @@ void set_blend(const State& state, const ResolvedState& resolved) {
 
 }  // namespace
 
+Sampling sampling_of(const Filter& filter, Addressing address, Rgba8 border) {
+  return {.filter = filter, .address = address, .border = shares(border)};
+}
+
 GLuint create_sampler(const Sampling& sampling) {
   const Filter& filter = sampling.filter;
   GLuint name = 0;
@@ -93,33 +97,37 @@ GLuint create_sampler(const Sampling& sampling) {
   glSamplerParameterf(name, GL_TEXTURE_MAX_LOD, filter.max_level);
   glSamplerParameteri(name, GL_TEXTURE_WRAP_S, look_up(gl_addresses, sampling.address.u));
   glSamplerParameteri(name, GL_TEXTURE_WRAP_T, look_up(gl_addresses, sampling.address.v));
-  glSamplerParameterfv(name, GL_TEXTURE_BORDER_COLOR, shares(sampling.border).data());
+  glSamplerParameteri(name, GL_TEXTURE_WRAP_R, look_up(gl_addresses, sampling.address_w));
+  glSamplerParameterfv(name, GL_TEXTURE_BORDER_COLOR, sampling.border.data());
+  glSamplerParameteri(name, GL_TEXTURE_COMPARE_FUNC, look_up(gl_compares, sampling.compare));
   return name;
 }
 
 // Mesa ignores a call that changes nothing.
-GLenum set_state(const Batch& batch, const ResolvedState& resolved, bool target_has_alpha) {
-  const State& state = batch.state;
+GLenum set_state(Primitive primitive, bool back, const State& state, const ResolvedState& resolved,
+                 bool target_has_alpha) {
   enable(GL_DEPTH_TEST, resolved.uses_depth);
   glDepthFunc(look_up(gl_compares, state.depth_test));
   glDepthMask(state.depth_write);
   const ColorMask mask = state.color_mask;
   glColorMask(mask.r, mask.g, mask.b, mask.a || !target_has_alpha);
   set_blend(state, resolved);
-  // The rows are not flipped, so OpenGL's front faces are those that we see clockwise.
+  // The rows are not flipped, so OpenGL sees each winding reversed.
+  const bool front_is_clockwise = state.front_face == Winding::clockwise;
+  glFrontFace(front_is_clockwise ? GL_CCW : GL_CW);
   enable(GL_CULL_FACE, state.cull != Cull::none);
-  glCullFace(state.cull == Cull::clockwise ? GL_FRONT : GL_BACK);
+  glCullFace((state.cull == Cull::clockwise) == front_is_clockwise ? GL_FRONT : GL_BACK);
+  enable(GL_SAMPLE_ALPHA_TO_COVERAGE, state.alpha_to_coverage);
   enable(GL_STENCIL_TEST, resolved.uses_stencil);
   if (resolved.uses_stencil) {
-    const bool swapped =
-        is_thin(batch.primitive) ? batch.back : state.front_face != Winding::clockwise;
+    const bool swapped = is_thin(primitive) && back;
     set_stencil(GL_FRONT, resolved.stencil(swapped));
     set_stencil(GL_BACK, resolved.stencil(!swapped));
   }
   glPointSize(static_cast<float>(point_radius(state)) / 8);
   glLineWidth(static_cast<float>(line_thickness(state)));
   set_scissor(state.scissor);
-  return look_up(gl_primitives, batch.primitive);
+  return look_up(gl_primitives, primitive);
 }
 
 void clear_targets(const Clear& clear) {
