@@ -14,7 +14,7 @@
 namespace touchstone::program {
 
 DrawValues::DrawValues(const Program& program, std::span<const Word> uniforms)
-    : program_(&program), uniforms_(uniforms.begin(), uniforms.end()) {
+    : program_(&program), uniforms_(uniforms) {
   invariant(uniforms.size() == program.interface.uniform_words);
   const FloatEnvironment environment;
   std::vector<Word> results;
@@ -26,6 +26,7 @@ DrawValues::DrawValues(const Program& program, std::span<const Word> uniforms)
                       : op == Op::constant ? immediate
                                            : uniform_at(uniforms, immediate + words[0]));
   }
+  shared_.reserve(program.schedule.shared.size());
   for (const Value value : program.schedule.shared) shared_.push_back(results[value]);
 }
 
@@ -33,14 +34,18 @@ Evaluator::Evaluator(SimdTarget target) : kernel_(kernel_for(target)) {}
 
 void Evaluator::start(const DrawValues& draw) {
   draw_ = &draw;
-  memory_.resize(std::max(memory_.size(), draw.program_->schedule.words / lane_group + 1));
-  for (std::size_t i = 0; i < draw.shared_.size(); ++i) memory_[i].words.fill(draw.shared_[i]);
+  memory_.resize(std::max<std::size_t>(memory_.size(), draw.program_->schedule.groups + 1));
+  strides_.resize(memory_.size());
+  for (std::size_t i = 0; i < draw.shared_.size(); ++i) {
+    memory_[i].words.fill(draw.shared_[i]);
+    strides_[i] = 0;
+  }
 }
 
 std::span<Word> Evaluator::input(std::size_t index) {
   const std::optional<Slot>& slot = draw_->program_->schedule.inputs[index];
   if (!slot) return {};
-  return {reinterpret_cast<Word*>(memory_.data()) + slot->first, block_lanes};
+  return {reinterpret_cast<Word*>(memory_.data()) + slot->first_word(), block_lanes};
 }
 
 void Evaluator::run(std::size_t count, Sampler& sampler) {
@@ -49,16 +54,18 @@ void Evaluator::run(std::size_t count, Sampler& sampler) {
   const Schedule& schedule = program.schedule;
   Word* const words = reinterpret_cast<Word*>(memory_.data());
   const std::size_t padded = (count + lane_group - 1) / lane_group * lane_group;
-  // Spare lanes repeat the last four, so that they take no branch and no turn of their own.
-  for (std::size_t index = 0; index < schedule.inputs.size() && count < padded; ++index) {
-    const std::span<Word> lanes = input(index);
-    for (std::size_t i = count; i < padded && !lanes.empty(); ++i) {
+  for (const std::optional<Slot>& input : schedule.inputs) {
+    if (!input) continue;
+    strides_[input->group] = lane_group;
+    // Spare lanes repeat the last four, so that they take no turn of their own.
+    Word* const lanes = words + input->first_word();
+    for (std::size_t i = count; i < padded && schedule.overrun; ++i) {
       lanes[i] = lanes[i < 4 ? 0 : i - 4];
     }
   }
-  kernel_({schedule, words, padded, draw_->uniforms_, sampler});
+  kernel_({schedule, words, strides_.data(), padded, draw_->uniforms_, sampler});
   if (!schedule.overrun) return;
-  const Word* const stopped = words + schedule.overrun->first;
+  const Word* const stopped = words + schedule.overrun->first_word();
   if (std::any_of(stopped, stopped + count, [](Word mask) { return mask != 0; })) {
     refuse_endless_loop(program);
   }
@@ -75,7 +82,7 @@ void refuse_endless_loop(const Program& program) {
 std::span<const Word, block_lanes> Evaluator::output(std::size_t index) const {
   const Slot slot = draw_->program_->schedule.outputs[index];
   return std::span<const Word, block_lanes>(
-      reinterpret_cast<const Word*>(memory_.data()) + slot.first, block_lanes);
+      reinterpret_cast<const Word*>(memory_.data()) + slot.first_word(), block_lanes);
 }
 
 bool needs_quads(const Program& program) {

@@ -14,14 +14,14 @@ namespace touchstone::program {
 /// A draw's uniforms, and all that its program works out from them alone. Threads may share it.
 class DrawValues {
  public:
-  /// `uniforms` are the Interface::uniform_words words of all blocks.
+  /// `uniforms` are the Interface::uniform_words words of all blocks. They must outlive it.
   DrawValues(const Program& program, std::span<const Word> uniforms);
 
  private:
   friend class Evaluator;
 
   const Program* program_;
-  std::vector<Word> uniforms_;
+  std::span<const Word> uniforms_;
   std::vector<Word> shared_;
 };
 
@@ -56,6 +56,7 @@ class Evaluator {
   Kernel* kernel_;
   const DrawValues* draw_ = nullptr;
   std::vector<Group> memory_;
+  std::vector<std::uint32_t> strides_;  // As in BlockRun.
 };
 
 /// Throws the Error for a lane that has passed limits::turns.

@@ -1,5 +1,6 @@
 #include "program/kernel.hpp"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cmath>
@@ -25,22 +26,25 @@ using Words = VectorLanes::Words;
 
 /// Reads a slot a group of lanes at a time.
 struct Cursor {
+  std::size_t stride;
   const Word* at;
-  std::size_t step;
 
-  HWY_INLINE Cursor(const Word* words, Slot slot)
-      : at(words + slot.first), step(slot.stride * lane_group) {}
+  HWY_INLINE Cursor(const BlockRun& run, Slot slot)
+      : stride(run.strides[slot.group]), at(run.words + slot.even_word() + stride) {}
 
   HWY_INLINE Words operator[](std::size_t lane) const { return hn::Load(du, at + lane); }
-  HWY_INLINE void next() { at += step; }
+  HWY_INLINE void next() { at += stride; }
 };
 
-template <auto function, std::size_t... i>
-HWY_INLINE void sweep(Word* words, const Slot* slots, std::size_t count,
+/// Sets the first slot to `function` of the others. If they are even, that takes one group.
+template <typename Function, std::size_t... i>
+HWY_INLINE void sweep(const BlockRun& run, const Slot* slots, const Function& function,
                       std::index_sequence<i...>) {
-  std::array<Cursor, sizeof...(i)> operands{Cursor(words, slots[i + 1])...};
-  Word* result = words + slots[0].first;
-  Word* const end = result + count;
+  std::array<Cursor, sizeof...(i)> operands{Cursor(run, slots[i + 1])...};
+  const std::size_t stride = (operands[i].stride | ...);
+  Word* result = run.words + slots[0].even_word() + stride;
+  Word* const end = result + (stride == 0 ? lane_group : run.count);
+  run.strides[slots[0].group] = static_cast<std::uint32_t>(stride);
   do {
 #if HWY_TARGET != HWY_EMU128
 #pragma GCC unroll 4
@@ -54,87 +58,154 @@ HWY_INLINE void sweep(Word* words, const Slot* slots, std::size_t count,
 }
 
 template <auto function, std::size_t operands>
-void arithmetic(Word* words, const Slot* slots, std::size_t count) {
-  sweep<function>(words, slots, count, std::make_index_sequence<operands>());
+void arithmetic(const BlockRun& run, const Slot* slots) {
+  const auto inlined = [](auto... x) HWY_ATTR __attribute__((always_inline)) {
+    return function(x...);
+  };
+  sweep(run, slots, inlined, std::make_index_sequence<operands>());
 }
 
 #undef TOUCHSTONE_FUNCTION
 #define TOUCHSTONE_FUNCTION(name, operands) &arithmetic<Vectors::name, operands>,
 constexpr std::array functions{TOUCHSTONE_ARITHMETIC(TOUCHSTONE_FUNCTION)};
 
-void derivative(Derivative kind, Word* words, const Slot* slots, std::size_t count) {
-  std::array<Word, lanes> from_lanes;
-  std::array<Word, lanes> to_lanes;
-  for (unsigned lane = 0; lane < lanes; ++lane) {
-    from_lanes[lane] = lane / 4 * 4 + lanes_of(kind, lane % 4).from;
-    to_lanes[lane] = lane / 4 * 4 + lanes_of(kind, lane % 4).to;
-  }
-  const auto from = hn::SetTableIndices(du, from_lanes.data());
-  const auto to = hn::SetTableIndices(du, to_lanes.data());
-  const Slot values = slots[1];
-  const Slot masks = slots[2];
-  Word* const result = words + slots[0].first;
-  for (std::size_t i = 0; i < count; i += lanes) {
-    const Words x = hn::Load(du, words + values.first + i * values.stride);
-    const Words active = hn::Load(du, words + masks.first + i * masks.stride);
-    const Words change =
-        Vectors::subtract(hn::TableLookupLanes(x, to), hn::TableLookupLanes(x, from));
-    const Words both = hn::TableLookupLanes(active, to) & hn::TableLookupLanes(active, from);
-    hn::Store(change & both, du, result + i);
-  }
+HWY_INLINE bool is_even(const BlockRun& run, Slot slot) { return run.strides[slot.group] == 0; }
+
+HWY_INLINE void fill(Word* words, std::size_t count, Word value) {
+  for (std::size_t i = 0; i < count; i += lanes) hn::Store(hn::Set(du, value), du, words + i);
 }
 
-void read_uniforms(std::span<const Word> uniforms, Word first, Word* words, const Slot* slots,
-                   std::size_t count) {
-  const Word* const offsets = words + slots[1].first;
-  Word* const result = words + slots[0].first;
+HWY_INLINE void make_even(const BlockRun& run, Slot slot, Word value) {
+  fill(run.words + slot.even_word(), lane_group, value);
+  run.strides[slot.group] = 0;
+}
+
+/// Notices if a value has come out even, which saves work in the steps that take it.
+HWY_INLINE bool turns_out_even(const BlockRun& run, Slot slot) {
+  if (is_even(run, slot)) return true;
+  const Word* const words = run.words + slot.first_word();
+  if (*words != words[run.count - 1]) return false;
+  const Words first = hn::Set(du, *words);
+  Words differences = hn::Zero(du);
+  for (std::size_t group = 0; group < run.count; group += lane_group) {
 #pragma GCC unroll 4
-  for (std::size_t i = 0; i < count; ++i) result[i] = uniform_at(uniforms, first + offsets[i]);
+    for (std::size_t lane = 0; lane < lane_group; lane += lanes) {
+      differences = differences | (first ^ hn::Load(du, words + group + lane));
+    }
+  }
+  if (!hn::AllTrue(du, differences == hn::Zero(du))) return false;
+  make_even(run, slot, *words);
+  return true;
 }
 
-void look_up(const BlockRun& run, const LookUp& what, const Slot* slots) {
-  LookUpLanes block{.count = run.count};
-  for (Word*& result : block.results) result = run.words + slots++->first;
-  for (std::uint32_t left = what.arguments; left != 0; left &= left - 1) {
-    block.arguments[std::countr_zero(left)] = run.words + slots++->first;
+/// A register's whole block, with its value in every lane.
+HWY_INLINE const Word* spread(const BlockRun& run, Slot slot) {
+  Word* const words = run.words + slot.first_word();
+  if (is_even(run, slot)) fill(words, run.count, run.words[slot.even_word()]);
+  return words;
+}
+
+HWY_NOINLINE void select(const BlockRun& run, const Slot* slots) {
+  if (!turns_out_even(run, slots[1])) return arithmetic<Vectors::select, 3>(run, slots);
+  const std::array copy{slots[0], slots[run.words[slots[1].even_word()] != 0 ? 2 : 3]};
+  if (copy[0] != copy[1]) arithmetic<Vectors::copy, 1>(run, copy.data());
+}
+
+HWY_NOINLINE void derivative(const BlockRun& run, Derivative kind, const Slot* slots) {
+  static constexpr auto tables = [] {
+    std::array<std::array<std::array<Word, lanes>, 2>, 4> ends{};
+    for (unsigned each = 0; each < 4; ++each) {
+      for (unsigned lane = 0; lane < lanes; ++lane) {
+        const LanePair pair = lanes_of(static_cast<Derivative>(each), lane % 4);
+        ends[each][0][lane] = lane / 4 * 4 + pair.from;
+        ends[each][1][lane] = lane / 4 * 4 + pair.to;
+      }
+    }
+    return ends;
+  }();
+  const auto from = hn::SetTableIndices(du, tables[static_cast<std::size_t>(kind)][0].data());
+  const auto to = hn::SetTableIndices(du, tables[static_cast<std::size_t>(kind)][1].data());
+  const auto change = [=](Words x) HWY_ATTR {
+    return Vectors::subtract(hn::TableLookupLanes(x, to), hn::TableLookupLanes(x, from));
+  };
+  if (is_even(run, slots[2]) && run.words[slots[2].even_word()] == ~Word{0}) {
+    return sweep(run, slots, change, std::index_sequence<0>());
+  }
+  const auto where_active = [=](Words x, Words active) HWY_ATTR {
+    return change(x) & hn::TableLookupLanes(active, to) & hn::TableLookupLanes(active, from);
+  };
+  sweep(run, slots, where_active, std::index_sequence<0, 1>());
+}
+
+HWY_NOINLINE void read_uniforms(const BlockRun& run, Word first, const Slot* slots) {
+  const std::span<const Word> uniforms = run.uniforms;
+  if (turns_out_even(run, slots[1])) {
+    return make_even(run, slots[0], uniform_at(uniforms, first + run.words[slots[1].even_word()]));
+  }
+  const Word* const offsets = run.words + slots[1].first_word();
+  Word* const result = run.words + slots[0].first_word();
+  run.strides[slots[0].group] = lane_group;
+#pragma GCC unroll 4
+  for (std::size_t i = 0, count = run.count; i < count; ++i) {
+    result[i] = uniform_at(uniforms, first + offsets[i]);
+  }
+}
+
+HWY_NOINLINE void look_up(const BlockRun& run, const Step& step, const Slot* slots) {
+  const LookUp& what = run.schedule.look_ups[step.immediate];
+  const std::span arguments(slots + 4, std::popcount(what.arguments));
+  const bool even = std::ranges::all_of(arguments, [&](Slot slot) { return is_even(run, slot); });
+  LookUpLanes block{.count = even ? lane_group : run.count, .wanted = step.variant};
+  for (Word*& result : block.results) {
+    run.strides[slots->group] = even ? 0 : lane_group;
+    result = run.words + (even ? slots->even_word() : slots->first_word());
+    ++slots;
+  }
+  for (std::uint32_t left = what.arguments; left != 0; left &= left - 1, ++slots) {
+    block.arguments[std::countr_zero(left)] =
+        even ? run.words + slots->even_word() : spread(run, *slots);
   }
   run.sampler.look_up(what, block);
 }
 
-HWY_INLINE bool none(const Word* words, Slot mask, std::size_t count) {
-  Words any = hn::Load(du, words + mask.first);
-  for (std::size_t i = lanes; i < count * mask.stride; i += lanes) {
-    any = any | hn::Load(du, words + mask.first + i);
-  }
-  return hn::AllTrue(du, any == hn::Zero(du));
-}
-
 void run_block(const BlockRun& run) {
-  Word* const words = run.words;
-  const std::size_t count = run.count;
-  const std::span<const Step> steps = run.schedule.steps;
-  const Slot* const all_slots = run.schedule.slots.data();
+  const Schedule& schedule = run.schedule;
+  const std::span<const Step> steps = schedule.steps;
+  const Slot* const all_slots = schedule.slots.data();
   for (std::size_t next = 0; next < steps.size();) {
     const Step& step = steps[next++];
     const Slot* const slots = all_slots + step.slots;
     switch (step.kind) {
       [[likely]] case Step::Kind::arithmetic
-          : functions[static_cast<std::size_t>(step.op)](words, slots, count);
+          : functions[static_cast<std::size_t>(step.op)](run, slots);
       break;
-      case Step::Kind::uniform_at:
-        read_uniforms(run.uniforms, step.immediate, words, slots, count);
+      case Step::Kind::select:
+        select(run, slots);
         break;
+      case Step::Kind::uniform_at:
+        read_uniforms(run, step.immediate, slots);
+        break;
+      case Step::Kind::gradient:
+        if (!run.sampler.reads_gradients(schedule.look_ups[step.immediate])) {
+          run.strides[slots[0].group] = lane_group;  // It then needs no spreading.
+          break;
+        }
+        [[fallthrough]];
       case Step::Kind::derivative:
-        derivative(static_cast<Derivative>(step.immediate), words, slots, count);
+        derivative(run, static_cast<Derivative>(step.variant), slots);
         break;
       case Step::Kind::look_up:
-        look_up(run, run.schedule.look_ups[step.immediate], slots);
+        look_up(run, step, slots);
         break;
       case Step::Kind::jump_if_none:
-        if (none(words, slots[0], count)) next = step.immediate;
+        if (turns_out_even(run, slots[0]) && run.words[slots[0].even_word()] == 0) {
+          next = step.immediate;
+        }
         break;
     }
   }
+  for (const Slot output : schedule.outputs) spread(run, output);
+  if (schedule.overrun) spread(run, *schedule.overrun);
 }
 
 }  // namespace

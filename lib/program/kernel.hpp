@@ -10,12 +10,15 @@ namespace touchstone::program {
 
 struct BlockRun {
   const Schedule& schedule;
-  Word* words;        ///< What slots point into.
+  Word* words;  ///< What slots point into.
+  /// For each slot's group: 0 while its value is even, and otherwise lane_group.
+  std::uint32_t* strides;
   std::size_t count;  ///< Of lanes; a multiple of lane_group.
   std::span<const Word> uniforms;
   Sampler& sampler;
 };
 
+/// Leaves each output in the whole block of its register.
 using Kernel = void(const BlockRun&);
 
 Kernel* kernel_for(SimdTarget target);

@@ -64,6 +64,7 @@ struct LookUpLanes {
   std::size_t count = 0;  ///< A multiple of 32, so of any vector.
   std::array<const Word*, argument_count> arguments{};
   std::array<Word*, 4> results{};
+  unsigned wanted = 15;  ///< A bit for each result that matters.
 
   /// Null if the look-up lacks it.
   const Word* operator[](Argument which) const {
@@ -79,6 +80,9 @@ class Sampler {
   /// results must depend on its own arguments alone, and be the same for every NaN. Arguments may
   /// hold any bits, even in active lanes.
   virtual void look_up(const LookUp& what, const LookUpLanes& lanes) = 0;
+
+  /// If not, the look-up may be given any words as its gradients.
+  [[nodiscard]] virtual bool reads_gradients(const LookUp& /*what*/) const { return true; }
 };
 
 }  // namespace touchstone::program

@@ -1,6 +1,7 @@
 #include "program/schedule.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "program/limits.hpp"
 #include "program/optimize.hpp"
@@ -10,6 +11,7 @@ namespace {
 
 /// Testing a mask costs about one step, so fewer than this many are not worth jumping over.
 constexpr std::size_t least_skipped = 6;
+constexpr Word other_users = ~Word{0};
 
 class Scheduler {
  public:
@@ -21,6 +23,8 @@ class Scheduler {
         skip_ends_(count_),
         last_use_(count_),
         slots_(count_),
+        variants_(count_),
+        gradient_users_(count_),
         freed_after_(count_ + 1) {
     if (optimization == Optimization::full) {
       guards_ = find_guards(code);
@@ -34,6 +38,7 @@ class Scheduler {
   Schedule run(std::size_t input_count) && {
     find_skips();
     find_last_uses();
+    note_look_ups();
     hoist_shared();
     place_inputs(input_count);
     std::size_t skip = 0;
@@ -113,6 +118,23 @@ class Scheduler {
     }
   }
 
+  /// Finds the results of each look-up that are used, and the derivatives that only it takes.
+  void note_look_ups() {
+    constexpr std::uint32_t before_gradients = (1U << static_cast<int>(Argument::x_by_x)) - 1;
+    constexpr std::uint32_t up_to_gradients = (2U << static_cast<int>(Argument::z_by_y)) - 1;
+    for (const auto& [op, immediate, operands] : code_.operations) {
+      if (op == Op::texel) variants_[operands[0]] |= 1U << immediate;
+      const std::uint32_t given = op == Op::look_up ? code_.look_ups[immediate].arguments : 0;
+      for (int i = 0; i < static_cast<int>(operands.size()); ++i) {
+        const bool is_gradient = i >= std::popcount(given & before_gradients) &&
+                                 i < std::popcount(given & up_to_gradients);
+        std::optional<Word>& user = gradient_users_[operands[i]];
+        user = is_gradient && user.value_or(immediate) == immediate ? immediate : other_users;
+      }
+    }
+    for (const Value output : code_.outputs) gradient_users_[output] = other_users;
+  }
+
   void hoist_shared() {
     std::vector<Value> moved(count_);
     for (Value value = 0; value < count_; ++value) {
@@ -121,9 +143,8 @@ class Scheduler {
       result_.prologue.push_back(code_.operations[value]);
       for (Value& operand : result_.prologue.back().operands) operand = moved[operand];
       if (last_use_[value] == 0) continue;
-      slots_[value] = {{static_cast<std::uint32_t>(result_.words), 0}};
+      slots_[value] = {{result_.groups++}};
       result_.shared.push_back(moved[value]);
-      result_.words += lane_group;
     }
   }
 
@@ -141,12 +162,20 @@ class Scheduler {
   Slot take_register(Value last_use) {
     if (free_.empty()) {
       limits::registers.check(++registers_);
-      free_.push_back({static_cast<std::uint32_t>(result_.words), 1});
-      result_.words += block_lanes;
+      free_.push_back({result_.groups});
+      result_.groups += 1 + block_lanes / lane_group;
     }
     freed_after_[last_use].push_back(free_.back());
     free_.pop_back();
     return freed_after_[last_use].back();
+  }
+
+  /// Makes `slot` the next to be taken, if it is free. A select into its own operand may cost
+  /// nothing.
+  void prefer(Slot slot) {
+    const auto recent = free_.end() - std::min<std::ptrdiff_t>(std::ssize(free_), most_operands);
+    const auto found = std::find(recent, free_.end(), slot);
+    if (found != free_.end()) std::swap(*found, free_.back());
   }
 
   void release(Value value) {
@@ -198,19 +227,25 @@ class Scheduler {
       for (int i = 0; i < 4; ++i) slots_[value].push_back(take_register(last_use_[value]));
       std::vector<Slot> slots = slots_[value];
       for (const Value operand : operands) slots.push_back(in_register(operand, value));
-      add_step({Step::Kind::look_up, op, immediate}, slots);
-    } else if (op == Op::uniform_at) {
-      slots_[value] = {take_register(last_use_[value])};
-      add_step({Step::Kind::uniform_at, op, immediate},
-               {slot_of(value), in_register(operands[0], value)});
+      add_step({Step::Kind::look_up, op, variants_[value], immediate}, slots);
     } else {
       release(value);  // The result may overwrite an operand.
+      if (op == Op::select) prefer(slot_of(operands[1]));
       slots_[value] = {take_register(last_use_[value])};
       std::vector<Slot> slots = slots_[value];
       for (const Value operand : operands) slots.push_back(slot_of(operand));
-      const auto kind = op == Op::derivative ? Step::Kind::derivative : Step::Kind::arithmetic;
-      add_step({kind, op, immediate}, slots);
+      add_step(step_for(value), slots);
     }
+  }
+
+  [[nodiscard]] Step step_for(Value value) const {
+    const auto& [op, immediate, operands] = code_.operations[value];
+    if (op == Op::uniform_at) return {Step::Kind::uniform_at, op, 0, immediate};
+    if (op == Op::select) return {Step::Kind::select, op};
+    if (op != Op::derivative) return {Step::Kind::arithmetic, op};
+    const Word user = gradient_users_[value].value_or(other_users);
+    return {user == other_users ? Step::Kind::derivative : Step::Kind::gradient, op,
+            static_cast<std::uint8_t>(immediate), user};
   }
 
   void end_loop(Value repeat) {
@@ -238,6 +273,9 @@ class Scheduler {
       skip_ends_;                ///< For the first of a run to jump over, the value after its last.
   std::vector<Value> last_use_;  ///< 0 for a shared value that no step uses.
   std::vector<std::vector<Slot>> slots_;  ///< One for each value, and four for a look-up.
+  std::vector<std::uint8_t> variants_;    ///< For each look-up.
+  /// For each value that is used, the look-up that takes it as a gradient, or else `other_users`.
+  std::vector<std::optional<Word>> gradient_users_;
   std::vector<std::vector<Slot>> freed_after_;
   std::vector<Slot> free_;
   std::size_t registers_ = 0;

@@ -53,6 +53,10 @@ struct VectorLanes {
     return hn::GatherIndex(df, table, hn::BitCast(di, index));
   }
   TOUCHSTONE_LANES Words divide(Words a, Words b) {
+    // With so few bits, a quotient of floats cannot round up to a whole number.
+    if (hn::AllTrue(du, hn::ShiftRight<23>(a | b) == hn::Zero(du))) {
+      return to_signed(from_signed(a) / from_signed(b));
+    }
     std::array<Word, lanes> above;
     std::array<Word, lanes> below;
     hn::StoreU(a, du, above.data());

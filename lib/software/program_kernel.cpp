@@ -34,7 +34,12 @@ struct Plan {
     sample_mask = work.tile.samples > 1 ? state.sample_mask : 1;
     rejects = ports.discarded != nullptr || pipeline.resolved.alpha_test || to_coverage;
     shades = rejects || ports.depth != nullptr || pipeline.resolved.shades || pipeline.observed;
-    uses_tile = pipeline.resolved.uses_depth || pipeline.resolved.uses_stencil;
+    uses_depth = pipeline.resolved.uses_depth;
+    writes_depth = state.depth_write;
+    needs_quads = ports.needs_quads;
+    is_simple = work.tile.samples == 1 && !pipeline.resolved.uses_stencil && !state.counted &&
+                !pipeline.observed &&
+                work.tile.attachments[depth_attachment].format == TexelFormat::depth32f;
     if (ports.tests_early || !(rejects || ports.depth != nullptr || pipeline.observed)) return;
     // Writes that are still to come can only make these comparisons harder to pass.
     const bool stays_hidden = !state.depth_write || state.depth_test != Compare::not_equal;
@@ -49,7 +54,10 @@ struct Plan {
   bool to_coverage;
   bool rejects;  // Whether outputs decide which samples are kept.
   bool shades;
-  bool uses_tile;  // Its depths or stencil values.
+  bool uses_depth;
+  bool writes_depth;
+  bool needs_quads;
+  bool is_simple;  // Whether it has one sample and, before shading, at most a plain depth test.
 };
 
 HWY_INLINE Ints stored_depth(const Tile& tile, Ints depth) {
@@ -170,68 +178,88 @@ HWY_NOINLINE void finish_block(Workspace& work, const Plan& plan) {
   block.size = block.stamp_count = 0;
 }
 
-// Takes one primitive into the block.
-template <typename Shape, typename Edges>
+// Takes one primitive into the block. It copies what its loop needs, since any store to the tile
+// might otherwise change that, for all the compiler knows.
+template <typename Shape, typename Edges, bool is_simple>
 class Walker {
  public:
   HWY_INLINE Walker(Workspace& work, const Plan& plan, int triangle, const Surface& surface)
-      : shape_(work, triangle, surface),
-        edges_(surface),
+      : edges_(surface),
         depth_(work.batch, OneTriangle{triangle}),
-        tests_(work, faces_back(work.batch, triangle)),
+        depth_test_(work.batch.pipeline->depth_test),
         work_(work),
         block_(*work.block),
         plan_(plan),
-        surface_(surface),
-        triangle_(triangle),
-        segment_begin_(block_.size) {}
+        faces_back_(faces_back(work.batch, triangle)),
+        size_(block_.size),
+        stamp_count_(block_.stamp_count) {}
 
-  HWY_INLINE void run() {
-    const Box box = shape_.box();
-    if (box.empty()) return;
+  // Goes on from `next` until the primitive ends or the block is full. Returns whether it ended.
+  HWY_INLINE bool run(const Shape& shape, PixelPosition& next) {
+    const Box box = shape.box();
+    auto covers = shape.coverage();
     const auto within = [](Ints value, int first, int end) TOUCHSTONE_INLINED {
       return hn::And(value > splat(first - 1), value < splat(end));
     };
-    for (int y = box.top & ~1; y < box.bottom; y += 2) {
+    for (int y = next.y, start = next.x; y < box.bottom; y += 2, start = 0) {
       const Ints rows = stamp_y() + splat(y);
       const IntMask in_rows = within(rows, box.top, box.bottom);
-      const auto [left, right] = shape_.columns(y);
-      for (int x = left & ~1; x < right; x += stamp_width) {
-        if (HWY_UNLIKELY(block_.size > block_capacity - lanes)) turn_over();
+      const auto [left, right] = shape.columns(y);
+      for (int x = std::max(left & ~1, start); x < right; x += stamp_width) {
+        if (HWY_UNLIKELY(size_ > block_capacity - lanes)) {
+          next = {x, y};
+          finish();
+          return false;
+        }
         const Ints columns = stamp_x() + splat(x);
-        add_stamp(y * tile_pitch + tile_margin + x, columns, rows,
+        add_stamp(covers, y * tile_pitch + tile_margin + x, columns, rows,
                   hn::And(in_rows, within(columns, box.left, box.right)));
       }
     }
-    close_segment();
+    finish();
+    return true;
   }
 
  private:
-  HWY_INLINE void close_segment() const {
-    if (block_.size == segment_begin_) return;
-    fill_inputs<Edges>(work_, triangle_, surface_, {segment_begin_, block_.size});
-  }
+  [[nodiscard]] int samples() const { return is_simple ? 1 : work_.tile.samples; }
 
-  HWY_INLINE void turn_over() {
-    close_segment();
-    finish_block(work_, plan_);
-    segment_begin_ = 0;
+  HWY_INLINE void finish() const {
+    block_.size = size_;
+    block_.stamp_count = stamp_count_;
+    FragmentFates& fates = work_.fates;
+    fates.rejected_by_depth |= failed_ != 0;
+    if (passed_ == 0 || plan_.testing != Testing::early) return;
+    (work_.batch.pipeline->resolved.write_mask != 0 || plan_.writes_depth ? fates.wrote
+                                                                          : fates.masked) = true;
   }
 
   // Returns those of the `live` lanes that go on.
   HWY_INLINE IntMask test_sample(IntMask live, const EdgeValues& edges, int pixel, int sample) {
-    const Pipeline& pipeline = *work_.batch.pipeline;
     Ints depth = hn::Zero(di);
-    if (plan_.uses_tile || pipeline.observed) depth = stored_depth(work_.tile, depth_(edges));
-    if (HWY_UNLIKELY(pipeline.observed)) observe_sample(live, depth, sample);
-    if (plan_.testing == Testing::early) {
-      return test_stamp(work_, tests_, live, depth, pixel, sample);
+    if (!is_simple || plan_.uses_depth) depth = depth_(edges);
+    if constexpr (!is_simple) {
+      depth = stored_depth(work_.tile, depth);
+      if (HWY_UNLIKELY(work_.batch.pipeline->observed)) observe_sample(live, depth, sample);
+      if (plan_.testing == Testing::early) {
+        return test_stamp(work_, DepthStencilTests(work_, faces_back_), live, depth, pixel, sample);
+      }
     }
-    const int vector = block_.stamp_count * work_.tile.samples + sample;
-    store(depth, block_.depths[std::size_t{lanes} * vector]);
-    if (plan_.testing == Testing::late) return live;
-    const Ints held = load_stamp(work_.tile.attachments[depth_attachment].first[sample], pixel);
-    return narrow(live, Test(pipeline.depth_test)(depth, held), work_.fates.rejected_by_depth);
+    if (plan_.testing != Testing::early) {
+      store(depth, block_.depths[std::size_t{lanes} * (stamp_count_ * samples() + sample)]);
+    }
+    if (plan_.uses_depth && plan_.testing != Testing::late) {
+      Tile::Plane& plane =
+          is_simple ? work_.tile.depth : work_.tile.attachments[depth_attachment].first[sample];
+      const Ints held = load_stamp(plane, pixel);
+      const unsigned before = mask_bits(live);
+      live = hn::And(live, depth_test_(depth, held));
+      failed_ |= before ^ mask_bits(live);
+      if (plan_.writes_depth && plan_.testing == Testing::early) {
+        store_stamp(select(live, depth, held), plane, pixel);
+      }
+    }
+    passed_ |= mask_bits(live);
+    return live;
   }
 
   HWY_INLINE void observe_sample(IntMask live, Ints depth, int sample) const {
@@ -243,52 +271,71 @@ class Walker {
     observed.covered |= 1U << sample;
   }
 
-  HWY_INLINE void add_stamp(int pixel, Ints columns, Ints rows, IntMask in_box) {
-    Stamp& stamp = block_.stamps[block_.stamp_count];
+  template <typename Covers>
+  HWY_INLINE void add_stamp(const Covers& covers, int pixel, Ints columns, Ints rows,
+                            IntMask in_box) {
+    Stamp& stamp = block_.stamps[stamp_count_];
     Ints records = columns | hn::ShiftLeft<8>(rows);
     IntMask any = hn::FirstN(di, 0);
-    int sample = 0;
-    for (const SampleOffset offset : sample_offsets(work_.tile.samples)) {
+    for (int sample = 0; sample < samples(); ++sample) {
+      const SampleOffset offset = is_simple ? SampleOffset{} : sample_offsets(samples())[sample];
       Places at{to_steps(columns) + splat(offset.x), to_steps(rows) + splat(offset.y)};
       EdgeValues edges = edges_(at);
-      const IntMask covered = shape_.covers(edges, at);
+      const IntMask covered = covers(edges, at);
       records = select(covered, records | splat(1 << 16 << sample), records);
       IntMask live = hn::FirstN(di, 0);
-      if ((plan_.sample_mask >> sample & 1) != 0) {
+      if (is_simple || (plan_.sample_mask >> sample & 1) != 0) {
         live = test_sample(hn::And(covered, in_box), edges, pixel, sample);
       }
-      any = hn::Or(any, live);
-      stamp.live[sample++] = static_cast<std::uint16_t>(mask_bits(live));
+      any = sample == 0 ? live : hn::Or(any, live);
+      stamp.live[sample] = static_cast<std::uint16_t>(mask_bits(live));
     }
     if (!plan_.shades) return;
 
     unsigned packed = mask_bits(hn::MaskFromVec(in_quad_order(hn::VecFromMask(di, any))));
-    if (block_.ports.needs_quads) packed = whole_quads(packed);
+    if (plan_.needs_quads) packed = whole_quads(packed);
     stamp.pixel = static_cast<std::uint16_t>(pixel);
-    stamp.first = static_cast<std::uint16_t>(block_.size);
+    stamp.first = static_cast<std::uint16_t>(size_);
     stamp.packed = static_cast<std::uint16_t>(packed);
-    stamp.faces_back = faces_back(work_.batch, triangle_);
-    store(hn::Compress(in_quad_order(records), load_mask(stamp.packed)),
-          block_.records[block_.size]);
-    block_.size += std::popcount(packed);
-    block_.stamp_count += packed != 0 ? 1 : 0;
+    stamp.faces_back = faces_back_;
+    store(hn::Compress(in_quad_order(records), load_mask(stamp.packed)), block_.records[size_]);
+    size_ += static_cast<int>(hwy::PopCount(packed));
+    stamp_count_ += packed != 0 ? 1 : 0;
   }
 
-  Shape shape_;
   Edges edges_;
   DepthPlane depth_;
-  DepthStencilTests tests_;
+  Test depth_test_;
   Workspace& work_;
   Block& block_;
-  const Plan& plan_;
-  const Surface& surface_;
-  int triangle_;
-  int segment_begin_;  // The primitive's first lane in the block.
+  Plan plan_;
+  bool faces_back_;
+  int size_;
+  int stamp_count_;
+  // Not 0 if any fragment has passed, or failed, the depth test that is made here.
+  unsigned passed_ = 0;
+  unsigned failed_ = 0;
 };
 
+template <typename Shape, typename Edges, bool is_simple>
+HWY_NOINLINE bool walk(Workspace& work, const Plan& plan, int triangle, const Surface& surface,
+                       const Shape& shape, PixelPosition& next) {
+  return Walker<Shape, Edges, is_simple>(work, plan, triangle, surface).run(shape, next);
+}
+
 template <typename Shape, typename Edges>
-HWY_NOINLINE void walk(Workspace& work, const Plan plan, int triangle, const Surface& surface) {
-  Walker<Shape, Edges>(work, plan, triangle, surface).run();
+HWY_INLINE void draw_primitive(Workspace& work, const Plan& plan, int triangle,
+                               const Surface& surface) {
+  const Shape shape(work, triangle, surface);
+  if (shape.box().empty()) return;
+  const Block& block = *work.block;
+  const auto walk_on = plan.is_simple ? walk<Shape, Edges, true> : walk<Shape, Edges, false>;
+  for (PixelPosition next{0, shape.box().top & ~1};; finish_block(work, plan)) {
+    const int first = block.size;
+    const bool has_ended = walk_on(work, plan, triangle, surface, shape, next);
+    if (block.size > first) fill_inputs<Edges>(work, triangle, surface, {first, block.size});
+    if (has_ended) return;
+  }
 }
 
 }  // namespace
@@ -307,11 +354,11 @@ void draw_with_program(Workspace& work) {
     const Surface surface(work, triangle);
     if (surface.area == 0) continue;
     if (pipeline.figure == Figure::line) {
-      walk<LineShape, IntegerEdges<true>>(work, plan, triangle, surface);
+      draw_primitive<LineShape, IntegerEdges<true>>(work, plan, triangle, surface);
     } else if (surface.is_narrow()) {
-      walk<TriangleShape, IntegerEdges<false>>(work, plan, triangle, surface);
+      draw_primitive<TriangleShape, IntegerEdges<false>>(work, plan, triangle, surface);
     } else {
-      walk<TriangleShape, DoubleEdges>(work, plan, triangle, surface);
+      draw_primitive<TriangleShape, DoubleEdges>(work, plan, triangle, surface);
     }
   }
   finish_block(work, plan);

@@ -64,7 +64,9 @@ void RunRecorder::look_up(const LookUp& what, const program::LookUpLanes& lanes)
   static constexpr std::array<const char*, program::argument_count> names{
       "",     "at",   "at",   "at",   "layer", "reference", "level",  "bias",   "by x",
       "by x", "by x", "by y", "by y", "by y",  "offset",    "offset", "offset", "sample"};
-  shader_.textures.look_up(what, lanes);
+  program::LookUpLanes whole = lanes;
+  whole.wanted = 15;
+  shader_.textures.look_up(what, whole);
   const bool reads_texels = what.kind <= LookUp::Kind::gather;
   if (!reads_texels || lanes[Argument::active][lane_] == 0) return;
   if (++run_.read_count > max_history_reads) return;

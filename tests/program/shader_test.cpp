@@ -277,7 +277,7 @@ TEST(Optimization, LeavesOnlyTheWorkThatDiffersBetweenLanes) {
   std::vector<Op> steps;
   for (const Step& step : program.schedule.steps) steps.push_back(step.op);
   EXPECT_EQ(steps, (std::vector{Op::multiply_add, Op::divide, Op::canonical}));
-  EXPECT_LE(program.schedule.words, 3 * block_lanes);
+  EXPECT_LE(program.schedule.groups * lane_group, 3 * block_lanes);
 }
 
 }  // namespace

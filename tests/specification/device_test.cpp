@@ -8,6 +8,7 @@
 #include "specification/specification.hpp"
 #include "support/any_state.hpp"
 #include "support/pixels.hpp"
+#include "support/programs/random.hpp"
 #include "support/random_frames.hpp"
 #include "support/random_program_frames.hpp"
 #include "touchstone/history.hpp"
@@ -172,6 +173,11 @@ TEST(Specification, ProgramsFormatsAndSamples) {
         seed % 40 == 39 ? Size{131 + seed % 150, 70} : Size{1 + seed % 31, 1 + seed % 23};
     return random_program_frame(seed, size);
   });
+}
+
+TEST(Specification, ProgramsWithBranchesLoopsAndLookUps) {
+  if (!has_shader_compiler()) GTEST_SKIP() << "needs the shader compiler";
+  check_frames(60, [](int seed) { return trial::random_program(seed, {21, 14}).frame(); });
 }
 
 TEST(Specification, WildVertices) {

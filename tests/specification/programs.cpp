@@ -13,7 +13,7 @@ Shader::Shader(const Draw& draw, int samples, const program::TargetWords& target
     : draw_(draw),
       samples_(samples),
       bound_(draw.program ? draw.program : program::fixed_stages(draw.state)),
-      sampler_(bound_, targets, SimdTarget::portable),
+      sampler_(bound_, targets),
       evaluation_(bound_.program()->code, bound_.uniforms().span(), sampler_) {}
 
 bool Shader::tests_early() const { return bound_.program()->interface.early_fragment_tests; }

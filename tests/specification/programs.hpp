@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "program/textures/texture_sampler.hpp"
+#include "specification/look_ups.hpp"
 #include "specification/rules.hpp"
 #include "support/plain_evaluation.hpp"
 
@@ -37,7 +37,7 @@ class Shader {
   const Draw& draw_;
   int samples_;
   BoundProgram bound_;
-  program::TextureSampler sampler_;
+  PlainSampler sampler_;
   program::PlainEvaluation evaluation_;
 };
 

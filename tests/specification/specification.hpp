@@ -2,7 +2,7 @@
 // the software device must equal byte for byte. A new rule is written here first.
 //
 // It shares no code with the device on purpose, so it also shows that those pages are enough. From
-// lib/program, which has its own rules and tests, it takes single operations, look-ups and texels.
+// lib/program, which has its own rules and tests, it takes single operations and texels.
 #pragma once
 
 #include <cstdint>

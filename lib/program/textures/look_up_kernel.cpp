@@ -24,50 +24,62 @@ namespace {
 // clang-format off
 #include "program/arithmetic-inl.hpp"
 #include "program/vector_lanes-inl.hpp"
+#include "core/transpose-inl.hpp"
 #include "program/textures/texel_codec-inl.hpp"
 #include "program/textures/placing-inl.hpp"
 #include "program/textures/footprint-inl.hpp"
+#include "program/textures/loading-inl.hpp"
 #include "program/textures/filtering-inl.hpp"
 // clang-format on
 
-void load_layer(const Request& request, const std::array<Span, 3>& spans,
-                const Row<std::int32_t>& layer, const LevelChoice& choice, Corners& corners) {
-  find_corners(request, spans, layer, choice, corners);
-  load_corners(request, corners);
-  if (crosses_edges(request)) cross_edges(request, spans, choice, corners);
+void sample_layer(const Request& request, const Footprints& where, const Channels& result) {
+  Corners corners;
+  load_corners(request, where, corners);
+  filter_corners(request, corners, where, result);
+}
+
+/// The two layers of a volume that each lane reads.
+void find_layers(const Request& request, const Positions& positions, const LevelChoice& choice,
+                 std::array<Varied, 2>& layers) {
+  const std::array rows{&layers[0].row(), &layers[1].row()};
+  const Address address = request.address(2);
+  for (std::size_t i = 0, count = request.block.count; i < count; i += lanes) {
+    auto texels = texels_at(positions(i), extent_at(request, 2, choice.level(i)), address);
+    rows[0]->set(i, texels[0]);
+    rows[1]->set(i, texels[1]);
+  }
 }
 
 void sample_level(const Request& request, const Places& places, const LevelChoice& choice,
-                  Channels& result) {
-  std::array<Span, 3> spans;
+                  const Channels& result) {
+  std::array<Positions, 3> positions;
   for (int axis = 0; axis < request.axes(); ++axis) {
-    find_span(request, axis, places.coordinates[axis], choice, spans[axis]);
+    find_positions(request, axis, places.coordinates[axis], choice, positions[axis]);
   }
-  const bool is_volume = request.is(TextureShape::volume);
-  Corners corners;
-  load_layer(request, spans, is_volume ? spans[2].texels[0] : places.layer, choice, corners);
-  filter_corners(request, corners, spans, result);
-  if (!is_volume || !choice.any_linear) return;
-  Channels behind;
-  load_layer(request, spans, spans[2].texels[1], choice, corners);
-  filter_corners(request, corners, spans, behind);
-  mix_into(request, result, behind, spans[2].share);
+  if (!request.is(TextureShape::volume)) {
+    return sample_layer(request, {positions[0], positions[1], places.layer, choice}, result);
+  }
+  std::array<Varied, 2> layers;
+  find_layers(request, positions[2], choice, layers);
+  sample_layer(request, {positions[0], positions[1], layers[0], choice}, result);
+  if (!choice.any_linear) return;
+  SpareChannels behind(result);
+  sample_layer(request, {positions[0], positions[1], layers[1], choice}, behind.channels);
+  mix_into(request.block.count, result, behind.channels, positions[2]);
 }
 
 /// The level that each lane reads, and a coarser one to mix in.
 struct Levels {
   LevelChoice finer;
   LevelChoice coarser;
-  Row<std::int32_t> coarser_share;
+  Positions steps;  ///< In 256ths of a level. Not always set, unless it `mixes`.
   bool mixes = false;
 };
 
-void choose_first_level(std::size_t count, TexelFilter filter, LevelChoice& choice) {
+void choose_first_level(TexelFilter filter, LevelChoice& choice) {
   choice.any_linear = filter == TexelFilter::linear;
-  for (std::size_t i = 0; i < count; i += lanes) {
-    choice.level.set(i, whole(0));
-    choice.linear.set(i, whole(choice.any_linear ? -1 : 0));
-  }
+  choice.level.set_even(0);
+  choice.linear.set_even(choice.any_linear ? -1 : 0);
 }
 
 void choose_levels(const Request& request, const Details& details, Levels& levels) {
@@ -78,164 +90,231 @@ void choose_levels(const Request& request, const Details& details, Levels& level
   const Integers magnify = whole(filter.magnify == TexelFilter::linear ? -1 : 0);
   const bool mixes = filter.mip == MipFilter::linear;
   const Word* const active = request.argument(Argument::active);
-  const std::size_t count = request.block.count;
+  auto detail_at = unclamped_details(request, details);
+  Row<std::int32_t>& finer = levels.finer.level.row();
+  Row<std::int32_t>& coarser = levels.coarser.level.row();
+  Integers least = whole(last << 8);
+  Integers most = whole(0);
   Integers any_share = whole(0);
-  for (std::size_t i = 0; i < count; i += lanes) {
-    const Floats detail = details.detail(i);
-    const Integers linear = hn::IfThenElse(hn::RebindMask(di, real(0) < detail), minify, magnify);
-    const Integers steps =
-        hn::Min(hn::Max(nearest(detail * real(256)), whole(0)), whole(256 * last));
-    const Integers level = hn::ShiftRight<8>(steps + whole(mixes ? 0 : 127));
-    const Integers share = steps & whole(mixes ? 255 : 0);
-    levels.finer.level.set(i, level);
-    levels.finer.linear.set(i, linear);
-    levels.coarser.level.set(i, hn::Min(level + whole(1), whole(last)));
-    levels.coarser.linear.set(i, linear);
-    levels.coarser_share.set(i, share);
-    any_share = any_share | (share & integers_at(active, i));
+  for (std::size_t i = 0, count = request.block.count; i < count; i += lanes) {
+    const Floats detail =
+        hn::Min(hn::Max(detail_at(i), real(filter.min_level)), real(filter.max_level));
+    if (filter.minify != filter.magnify) {
+      const Integers linear = hn::IfThenElse(hn::RebindMask(di, real(0) < detail), minify, magnify);
+      levels.finer.linear.row().set(i, linear);
+      levels.coarser.linear.row().set(i, linear);
+    }
+    Integers steps = within(nearest(detail * real(256)), whole(last << 8));
+    if (!mixes) steps = (steps + whole(127)) & whole(~255);
+    levels.steps.set(i, steps);
+    finer.set(i, hn::ShiftRight<8>(steps));
+    coarser.set(i, hn::Min(hn::ShiftRight<8>(steps) + whole(1), whole(last)));
+    const Integers is_active = integers_at(active, i);
+    least = hn::Min(least, steps | hn::AndNot(is_active, whole(last << 8)));
+    most = hn::Max(most, steps & is_active);
+    any_share = any_share | (steps & is_active);
   }
-  levels.mixes = !hn::AllTrue(di, any_share == whole(0));
-  levels.finer.any_linear = levels.coarser.any_linear =
-      filter.minify == TexelFilter::linear || filter.magnify == TexelFilter::linear;
+  levels.mixes = !hn::AllTrue(di, share_of(any_share) == whole(0));
+  const int finest = hn::GetLane(hn::MinOfLanes(di, least)) >> 8;
+  if (finest == hn::GetLane(hn::MaxOfLanes(di, most)) >> 8) {
+    levels.finer.level.set_even(finest);
+    levels.coarser.level.set_even(std::min(finest + 1, last));
+  }
+  for (LevelChoice* choice : {&levels.finer, &levels.coarser}) {
+    choice->any_linear =
+        filter.minify == TexelFilter::linear || filter.magnify == TexelFilter::linear;
+    if (filter.minify == filter.magnify) choice->linear.set_even(hn::GetLane(minify));
+  }
 }
 
 void sample_levels(const Request& request, const Places& places, const Levels& levels,
-                   Channels& result) {
+                   const Channels& result) {
   sample_level(request, places, levels.finer, result);
   if (!levels.mixes) return;
-  Channels coarser;
-  sample_level(request, places, levels.coarser, coarser);
-  mix_into(request, result, coarser, levels.coarser_share);
+  SpareChannels coarser(result);
+  sample_level(request, places, levels.coarser, coarser.channels);
+  mix_into(request.block.count, result, coarser.channels, levels.steps);
 }
 
 void sample_taps(const Request& request, Places& places, const Details& details,
-                 const Levels& levels, Channels& sum) {
+                 const Levels& levels, const Channels& sum) {
   const std::size_t count = request.block.count;
-  const std::array middle{places.coordinates[0], places.coordinates[1]};
+  const std::array middle = places.coordinates;
+  places.coordinates = {places.moved[0].values.data(), places.moved[1].values.data()};
   for (int tap = 0; tap < details.most_taps; ++tap) {
     const Floats number = real(static_cast<float>(tap));
     for (std::size_t i = 0; i < count; i += lanes) {
       const Floats along = (number + real(0.5F)) / details.taps(i) - real(0.5F);
       for (std::size_t axis = 0; axis < 2; ++axis) {
-        places.coordinates[axis].set(i, middle[axis](i) + details.line[axis](i) * along);
+        const Floats place = limited(floats_at(middle[axis], i)) + details.line[axis](i) * along;
+        places.moved[axis].set(i, hn::BitCast(du, place));
       }
     }
     if (tap == 0) {
       sample_levels(request, places, levels, sum);
       continue;
     }
-    Channels next;
-    sample_levels(request, places, levels, next);
-    for (int channel = 0; channel < channel_count(request); ++channel) {
-      for (std::size_t i = 0; i < count; i += lanes) {
+    SpareChannels next(sum);
+    sample_levels(request, places, levels, next.channels);
+    for (std::size_t channel = 0; channel < 4; ++channel) {
+      for (std::size_t i = 0; sum[channel] != nullptr && i < count; i += lanes) {
         // A running mean, so that equal taps give their own value.
-        const Floats mean = hn::BitCast(df, sum[channel](i));
-        const Floats moved = mean + (hn::BitCast(df, next[channel](i)) - mean) *
+        const Floats mean = floats_at(sum[channel], i);
+        const Floats moved = mean + (floats_at(next.channels[channel], i) - mean) *
                                         real(1.0F / static_cast<float>(tap + 1));
-        sum[channel].set(i, hn::BitCast(du, hn::IfThenElse(number < details.taps(i), moved, mean)));
+        hn::Store(hn::BitCast(du, hn::IfThenElse(number < details.taps(i), moved, mean)), du,
+                  sum[channel] + i);
       }
     }
   }
 }
 
-void give(const Request& request, std::size_t place, const Channels& channels, Swizzle which) {
-  Word* const result = request.block.results[place];
-  const std::size_t count = request.block.count;
-  if (which < Swizzle::zero) {
-    const Row<Word>& row = channels[static_cast<std::size_t>(which)];
-    for (std::size_t i = 0; i < count; i += lanes) hn::Store(row(i), du, result + i);
-    return;
+/// Each channel goes straight to the first result that the swizzle gives it to.
+Channels wanted_channels(const Request& request) {
+  if (request.compares) return {request.block.results[0]};
+  Channels channels{};
+  for (int place = 3; place >= 0; --place) {
+    const Swizzle which = request.sampling.swizzle[place];
+    if (which >= Swizzle::zero || (request.block.wanted >> place & 1) == 0) continue;
+    channels[static_cast<std::size_t>(which)] = request.block.results[place];
   }
-  const Word one = is_integer(request.format) ? 1 : std::bit_cast<Word>(1.0F);
-  std::fill_n(result, count, which == Swizzle::one ? one : 0);
+  return channels;
 }
 
-void give_all(const Request& request, const Channels& channels) {
-  if (compares(request)) return give(request, 0, channels, Swizzle::r);
-  for (std::size_t place = 0; place < 4; ++place) {
+void give(const Request& request, std::size_t place, const Channels& channels, Swizzle which) {
+  Word* const result = request.block.results[place];
+  const Word one = is_integer(request.format) ? 1 : std::bit_cast<Word>(1.0F);
+  if (which >= Swizzle::zero) {
+    std::fill_n(result, request.block.count, which == Swizzle::one ? one : 0);
+  } else if (const Word* from = channels[static_cast<std::size_t>(which)]; from != result) {
+    std::copy_n(from, request.block.count, result);
+  }
+}
+
+/// Fills the results that wanted_channels() left.
+void give_the_rest(const Request& request, const Channels& channels) {
+  for (std::size_t place = 0; place < 4 && !request.compares; ++place) {
+    if ((request.block.wanted >> place & 1) == 0) continue;
     give(request, place, channels, request.sampling.swizzle[place]);
   }
 }
 
+/// Whether every active lane's detail is sure to be 0 or less.
+bool is_magnified(const Request& request, const Details& details) {
+  const Filter& filter = request.sampling.filter;
+  return request.argument(Argument::level) == nullptr &&
+         request.argument(Argument::bias) == nullptr && details.greatest_square <= 1 &&
+         filter.level_bias <= 0 && filter.min_level <= 0 && filter.minify == filter.magnify;
+}
+
 void sample(const Request& request) {
+  const bool has_detail = needs_detail(request.texture, request.sampling);
   Places places;
-  find_places(request, places);
-  const Filter filter = effective_filter(request.texture, request.sampling);
+  find_places(request, has_detail, places);
   Details details;
+  if (has_detail && request.argument(Argument::level) == nullptr) {
+    measure_gradients(request, places, details);
+  }
   Levels levels;
-  if (filter.mip == MipFilter::none && filter.minify == filter.magnify &&
-      request.sampling.anisotropy == 1) {
-    choose_first_level(request.block.count, filter.magnify, levels.finer);
+  if (!has_detail || is_magnified(request, details)) {
+    choose_first_level(effective_filter(request.texture, request.sampling).magnify, levels.finer);
   } else {
-    find_details(request, places, details);
     choose_levels(request, details, levels);
   }
-  Channels result;
+  const Channels result = wanted_channels(request);
   if (details.most_taps > 1) {
     sample_taps(request, places, details, levels, result);
   } else {
     sample_levels(request, places, levels, result);
   }
-  give_all(request, result);
+  give_the_rest(request, result);
 }
 
 void gather(const Request& request) {
   Places places;
-  find_places(request, places);
+  find_places(request, false, places);
   LevelChoice choice;
-  choose_first_level(request.block.count, TexelFilter::linear, choice);
-  std::array<Span, 3> spans;
-  for (int axis = 0; axis < request.axes(); ++axis) {
-    find_span(request, axis, places.coordinates[axis], choice, spans[axis]);
+  choose_first_level(TexelFilter::linear, choice);
+  std::array<Positions, 2> positions;
+  for (int axis = 0; axis < 2; ++axis) {
+    find_positions(request, axis, places.coordinates[axis], choice, positions[axis]);
   }
   Corners corners;
-  load_layer(request, spans, places.layer, choice, corners);
-  to_values(request, corners);
+  load_corners(request, {positions[0], positions[1], places.layer, choice}, corners);
   const Swizzle which =
-      compares(request) ? Swizzle::r : request.sampling.swizzle[request.what.channel];
+      request.compares ? Swizzle::r : request.sampling.swizzle[request.what.channel];
+  const std::size_t channel = static_cast<std::size_t>(which) % 4;
+  Channels channels{};
+  channels[channel] = request.block.results[0];
+  decode_corners(request, corners, channels);
   constexpr std::array<std::size_t, 4> order{2, 3, 1, 0};
   for (std::size_t place = 0; place < 4; ++place) {
-    give(request, place, corners.at[order[place]].words, which);
+    Corner& corner = corners.at[order[place]];
+    channels[channel] = corner.words[channel].values.data();
+    if (request.compares) compare(request, corner, channels[channel]);
+    give(request, place, channels, which);
   }
 }
 
-void fetch(const Request& request) {
-  const TextureView& texture = request.texture;
-  const std::size_t count = request.block.count;
-  const bool is_volume = request.is(TextureShape::volume);
-  Corners corners;
-  corners.count = 1;
-  Corner& corner = corners.at[0];
-  for (std::size_t i = 0; i < count; i += lanes) {
-    Integers outside = whole(0);
-    const auto within = [&](Argument which, int axis, Integers extent) HWY_ATTR {
-      Words given = hn::BitCast(du, integers_at(request.argument(which, axis), i));
-      if (which == Argument::x) {
-        given = given + hn::BitCast(du, integers_at(request.argument(Argument::offset_x, axis), i));
+/// Where a fetch reads, kept within the texture.
+struct Fetches {
+  explicit Fetches(const Request& request) {
+    choose_first_level(TexelFilter::nearest, choice);
+    layer.set_even(0);
+    const TextureView& texture = request.texture;
+    const bool is_volume = request.is(TextureShape::volume);
+    const LookUpLanes block = request.block;
+    Integers any = whole(0);
+    for (std::size_t i = 0; i < block.count; i += lanes) {
+      Integers beyond = whole(0);
+      const auto inside = [&](Argument which, Integers extent,
+                              const Word* offsets) TOUCHSTONE_INLINED {
+        const Integers given = hn::BitCast(di, hn::BitCast(du, integers_at(block[which], i)) +
+                                                   hn::BitCast(du, integers_at(offsets, i)));
+        const Integers kept = within(given, extent - whole(1));
+        beyond = beyond | (kept ^ given);
+        return kept;
+      };
+      const Integers level =
+          inside(Argument::level, whole(static_cast<int>(texture.levels.size())), nullptr);
+      if (texture.levels.size() > 1) choice.level.row().set(i, level);
+      across.set(i, hn::ShiftLeft<8>(inside(Argument::x, extent_at(request, 0, level),
+                                            block[Argument::offset_x])));
+      down.set(i, hn::ShiftLeft<8>(inside(Argument::y, extent_at(request, 1, level),
+                                          block[Argument::offset_y])));
+      if (is_volume) {
+        layer.row().set(
+            i, inside(Argument::z, extent_at(request, 2, level), block[Argument::offset_z]));
+      } else if (block[Argument::layer] != nullptr || block[Argument::sample] != nullptr) {
+        layer.row().set(i, inside(Argument::layer, whole(request.extent(2)), nullptr) +
+                               inside(Argument::sample, whole(texture.samples), nullptr));
       }
-      const Integers inside = hn::Min(hn::Max(hn::BitCast(di, given), whole(0)), extent - whole(1));
-      outside = outside | hn::VecFromMask(di, inside != hn::BitCast(di, given));
-      return inside;
-    };
-    const Integers level =
-        within(Argument::level, 0, whole(static_cast<int>(texture.levels.size())));
-    const Integers width = extent_at(request, 0, level);
-    corner.offset.set(i, within(Argument::x, 1, extent_at(request, 1, level)) * width +
-                             within(Argument::x, 0, width));
-    const Integers layer = is_volume ? within(Argument::x, 2, extent_at(request, 2, level))
-                                     : within(Argument::layer, 0, whole(request.extent(2))) +
-                                           within(Argument::sample, 0, whole(texture.samples));
-    find_planes(request, i, level, layer, corners);
-    corner.outside.set(i, outside);
+      outside.set(i, beyond);
+      any = any | beyond;
+    }
+    any_outside = !hn::AllTrue(di, any == whole(0));
   }
-  load_corners(request, corners);
-  decode(request.format, count, corner.words);
-  for (Row<Word>& channel : corner.words) {
-    for (std::size_t i = 0; i < count; i += lanes) {
-      channel.set(i, hn::AndNot(hn::BitCast(du, corner.outside(i)), channel(i)));
+
+  Positions across;
+  Positions down;
+  Varied layer;
+  LevelChoice choice;
+  Row<std::int32_t> outside;  ///< Not 0 where it had to be moved.
+  bool any_outside;
+};
+
+void fetch(const Request& request) {
+  const Fetches at(request);
+  const Channels result = wanted_channels(request);
+  sample_layer(request, {at.across, at.down, at.layer, at.choice}, result);
+  for (Word* const channel : result) {
+    for (std::size_t i = 0; at.any_outside && channel != nullptr && i < request.block.count;
+         i += lanes) {
+      const auto inside = hn::RebindMask(du, at.outside(i) == whole(0));
+      hn::Store(hn::IfThenElseZero(inside, words_at(channel, i)), du, channel + i);
     }
   }
-  give_all(request, corner.words);
+  give_the_rest(request, result);
 }
 
 void give_sizes(const Request& request) {
@@ -243,7 +322,7 @@ void give_sizes(const Request& request) {
   const Integers last = whole(static_cast<int>(request.texture.levels.size()) - 1);
   for (std::size_t i = 0; i < request.block.count; i += lanes) {
     const Integers given = integers_at(request.argument(Argument::level), i);
-    const Integers level = hn::Min(hn::Max(given, whole(0)), last);
+    const Integers level = within(given, last);
     for (int axis = 0; axis < 3; ++axis) {
       const Integers size = axis < request.axes() ? extent_at(request, axis, level) : whole(layers);
       hn::Store(hn::BitCast(du, size), du, request.block.results[axis] + i);
@@ -253,16 +332,16 @@ void give_sizes(const Request& request) {
 
 void give_details(const Request& request) {
   Places places;
-  find_places(request, places);
+  find_places(request, true, places);
   Details details;
-  find_details(request, places, details);
+  measure_gradients(request, places, details);
   Levels levels;
   choose_levels(request, details, levels);
+  auto detail_at = unclamped_details(request, details);
   for (std::size_t i = 0; i < request.block.count; i += lanes) {
-    const Integers steps = hn::ShiftLeft<8>(levels.finer.level(i)) + levels.coarser_share(i);
-    hn::Store(hn::BitCast(du, hn::ConvertTo(df, steps) * real(1.0F / 256)), du,
+    hn::Store(hn::BitCast(du, hn::ConvertTo(df, levels.steps(i)) * real(1.0F / 256)), du,
               request.block.results[0] + i);
-    hn::Store(hn::BitCast(du, details.unclamped(i)), du, request.block.results[1] + i);
+    hn::Store(hn::BitCast(du, detail_at(i)), du, request.block.results[1] + i);
   }
 }
 

@@ -23,4 +23,9 @@ void TextureSampler::look_up(const LookUp& what, const LookUpLanes& lanes) {
   kernel_(views_[what.texture], bound_.textures()[what.sampling_resource()].sampling, what, lanes);
 }
 
+bool TextureSampler::reads_gradients(const LookUp& what) const {
+  return what.kind != LookUp::Kind::sample ||
+         needs_detail(views_[what.texture], bound_.textures()[what.sampler].sampling);
+}
+
 }  // namespace touchstone::program

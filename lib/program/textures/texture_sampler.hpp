@@ -15,6 +15,13 @@ using LookUpKernel = void(const TextureView& texture, const Sampling& sampling, 
 
 LookUpKernel* look_up_kernel_for(SimdTarget target);
 
+/// Whether a sample may depend on its level or gradients.
+inline bool needs_detail(const TextureView& texture, const Sampling& sampling) {
+  const Filter& filter = sampling.filter;
+  return (filter.mip != MipFilter::none && texture.levels.size() > 1) ||
+         filter.minify != filter.magnify || sampling.anisotropy > 1;
+}
+
 /// A look-up changes nothing in it, so threads may share one.
 class TextureSampler final : public Sampler {
  public:
@@ -23,6 +30,7 @@ class TextureSampler final : public Sampler {
                  SimdTarget simd = supported_simd_targets().front());
 
   void look_up(const LookUp& what, const LookUpLanes& lanes) override;
+  [[nodiscard]] bool reads_gradients(const LookUp& what) const override;
 
  private:
   BoundProgram bound_;

@@ -62,17 +62,21 @@ HWY_NOINLINE inline void write_words(Workspace& work, const Word* words, Tile::P
   const Block& block = *work.block;
   const int samples = work.tile.samples;
   const Ints written = as_ints(splat(mask));
-  for (const Stamp& stamp : std::span(block.stamps).first(block.stamp_count)) {
-    const Ints source = as_ints(Unpacker(stamp)(words));
-    const int pixel = stamp.pixel;
-    for (int sample = 0; sample < samples; ++sample) {
-      Tile::Plane& plane = planes[sample * stride];
-      const Ints behind = load_stamp(plane, pixel);
-      const Ints result = logic ? logic_result(*logic, source, behind) : source;
-      store_stamp(select(load_mask(stamp.live[sample]), with_bits(behind, written, result), behind),
-                  plane, pixel);
+  const auto write_all = [&](int count, bool has_logic) TOUCHSTONE_INLINED {
+    for (const Stamp& stamp : std::span(block.stamps).first(block.stamp_count)) {
+      const Ints source = as_ints(Unpacker(stamp)(words));
+      const int pixel = stamp.pixel;
+      for (int sample = 0; sample < count; ++sample) {
+        Tile::Plane& plane = planes[sample * stride];
+        const Ints behind = load_stamp(plane, pixel);
+        const Ints result = has_logic ? logic_result(*logic, source, behind) : source;
+        const Ints changed = hn::IfThenElseZero(load_mask(stamp.live[sample]), written);
+        store_stamp(with_bits(behind, changed, result), plane, pixel);
+      }
     }
-  }
+  };
+  if (samples == 1 && !logic) return write_all(1, false);
+  write_all(samples, logic.has_value());
 }
 
 HWY_INLINE void blend_stamps(Workspace& work, const Ports::Color color, Tile::Plane* first,

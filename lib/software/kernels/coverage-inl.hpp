@@ -1,7 +1,8 @@
 // Which samples of a tile a triangle or a line covers, two rows at a time.
 //
 // Each shape has box(), the pixels that it may draw; columns(y), those among them in rows y and
-// y + 1; and covers(edges, places). The scissor does not affect that last, since a helper's inputs
+// y + 1; and coverage(), a function from edges and places to the lanes that are covered.
+// The scissor does not affect that last, since a helper's inputs
 // depend on it.
 #if defined(TOUCHSTONE_SOFTWARE_COVERAGE_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TOUCHSTONE_SOFTWARE_COVERAGE_INL
@@ -41,12 +42,12 @@ class TriangleShape {
     box_ = within_tile(intersect(pixels, batch.clip), work.tile.box);
 
     const std::int64_t sign = surface.area < 0 ? -1 : 1;
-    sign_ = splat(static_cast<float>(sign));
+    sign_ = static_cast<float>(sign);
 #pragma GCC unroll 3
     for (int i = 0; i < 3; ++i) {
       const std::int64_t per_x = sign * surface.per_x[i];
       const bool is_top_or_left = 2 * per_x + (sign * surface.per_y[i] > 0 ? 1 : 0) > 0;
-      limits_[i] = splat(0.5F - static_cast<float>(is_top_or_left));
+      limits_[i] = 0.5F - static_cast<float>(is_top_or_left);
     }
     if (is_broad()) find_sides(surface, reach);
   }
@@ -63,9 +64,12 @@ class TriangleShape {
     return {static_cast<int>(left), static_cast<int>(right)};
   }
 
-  [[nodiscard]] HWY_INLINE IntMask covers(const EdgeValues& edges, Places /*at*/) const {
-    const auto inside = [&](int i) TOUCHSTONE_INLINED { return edges[i] * sign_ > limits_[i]; };
-    return hn::RebindMask(di, hn::And(hn::And(inside(0), inside(1)), inside(2)));
+  [[nodiscard]] HWY_INLINE auto coverage() const {
+    return [sign = splat(sign_), first = splat(limits_[0]), second = splat(limits_[1]),
+            third = splat(limits_[2])](const EdgeValues& edges, Places /*at*/) TOUCHSTONE_INLINED {
+      return hn::RebindMask(di, hn::And(hn::And(edges[0] * sign > first, edges[1] * sign > second),
+                                        edges[2] * sign > third));
+    };
   }
 
  private:
@@ -99,8 +103,8 @@ class TriangleShape {
     }
   }
 
-  Floats sign_;
-  std::array<Floats, 3> limits_;
+  float sign_;
+  std::array<float, 3> limits_;
   Box box_;
   std::array<Side, 2> lefts_{};
   std::array<Side, 2> rights_{};
@@ -134,13 +138,15 @@ class LineShape {
   }
 
   /// For the places of a stamp.
-  [[nodiscard]] HWY_INLINE IntMask covers(const EdgeValues& /*edges*/, Places at) const {
-    const int y = hn::GetLane(at.y) >> reference_subpixel_bits;
-    const auto side = [&](int Columns::*which) TOUCHSTONE_INLINED {
-      return to_steps(
-          select(hn::FirstN(di, lanes / 2), splat(rows_[y].*which), splat(rows_[y + 1].*which)));
+  [[nodiscard]] HWY_INLINE auto coverage() const {
+    return [this](const EdgeValues& /*edges*/, Places at) TOUCHSTONE_INLINED {
+      const int y = hn::GetLane(at.y) >> reference_subpixel_bits;
+      const auto side = [&](int Columns::*which) TOUCHSTONE_INLINED {
+        return to_steps(
+            select(hn::FirstN(di, lanes / 2), splat(rows_[y].*which), splat(rows_[y + 1].*which)));
+      };
+      return hn::AndNot(at.x < side(&Columns::left), at.x < side(&Columns::right));
     };
-    return hn::AndNot(at.x < side(&Columns::left), at.x < side(&Columns::right));
   }
 
  private:

@@ -98,36 +98,7 @@ HWY_INLINE Ints look_up(const std::array<std::int32_t, 16>& table, Ints index) {
   return found;
 }
 
-/// Block b holds the 16 bytes at address(lane + 4 * b).
-template <typename D, typename Address>
-HWY_INLINE hn::Vec<D> load_blocks(D d, const Address& address, int lane) {
-  constexpr int count = static_cast<int>(hn::MaxLanes(D()));
-  if constexpr (count == 4) {
-    return hn::LoadU(d, reinterpret_cast<const std::int32_t*>(address(lane)));
-  } else {
-    const hn::Half<D> half;
-    return hn::Combine(d, load_blocks(half, address, lane + count / 2),
-                       load_blocks(half, address, lane));
-  }
-}
-
-/// Vector k holds, in each lane, word k of the 16 bytes at address(lane).
-template <typename Address>
-HWY_INLINE std::array<Ints, 4> load_transposed(const Address& address) {
-  const Ints a = load_blocks(di, address, 0);
-  const Ints b = load_blocks(di, address, 1);
-  const Ints c = load_blocks(di, address, 2);
-  const Ints d = load_blocks(di, address, 3);
-  const Tag<std::int64_t> pairs;
-  const auto low_ab = hn::BitCast(pairs, hn::InterleaveLower(di, a, b));
-  const auto low_cd = hn::BitCast(pairs, hn::InterleaveLower(di, c, d));
-  const auto high_ab = hn::BitCast(pairs, hn::InterleaveUpper(di, a, b));
-  const auto high_cd = hn::BitCast(pairs, hn::InterleaveUpper(di, c, d));
-  return {hn::BitCast(di, hn::InterleaveLower(pairs, low_ab, low_cd)),
-          hn::BitCast(di, hn::InterleaveUpper(pairs, low_ab, low_cd)),
-          hn::BitCast(di, hn::InterleaveLower(pairs, high_ab, high_cd)),
-          hn::BitCast(di, hn::InterleaveUpper(pairs, high_ab, high_cd))};
-}
+#include "core/transpose-inl.hpp"
 
 // A reader gives each lane its own triangle's value from a column. Code that takes any reader is
 // the same arithmetic however triangles are spread over the lanes.

@@ -32,7 +32,8 @@ void spirv_file(Bytes bytes) {
   const Program read = read_either_stage(bytes);
   // A long shader in an endless loop ends too, but not within a fuzzer's patience.
   if (read.schedule.overrun && read.schedule.steps.size() > 500) return;
-  const DrawValues draw(read, std::vector<Word>(read.interface.uniform_words, 0x3f000000));
+  const std::vector<Word> uniforms(read.interface.uniform_words, 0x3f000000);
+  const DrawValues draw(read, uniforms);
   Evaluator evaluator;
   evaluator.start(draw);
   for (std::size_t i = 0; i < read.interface.inputs.size(); ++i) {
