@@ -63,10 +63,7 @@ void Evaluator::run(std::size_t count, Sampler& sampler) {
       lanes[i] = lanes[i < 4 ? 0 : i - 4];
     }
   }
-  kernel_({schedule, words, strides_.data(), padded, draw_->uniforms_, sampler});
-  if (!schedule.overrun) return;
-  const Word* const stopped = words + schedule.overrun->first_word();
-  if (std::any_of(stopped, stopped + count, [](Word mask) { return mask != 0; })) {
+  if (!kernel_({schedule, words, strides_.data(), padded, draw_->uniforms_, sampler})) {
     refuse_endless_loop(program);
   }
 }

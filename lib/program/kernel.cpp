@@ -45,7 +45,18 @@ HWY_INLINE void sweep(const BlockRun& run, const Slot* slots, const Function& fu
   Word* result = run.words + slots[0].even_word() + stride;
   Word* const end = result + (stride == 0 ? lane_group : run.count);
   run.strides[slots[0].group] = static_cast<std::uint32_t>(stride);
-  do {
+  if constexpr (lane_group == 2 * lanes) {
+    // Two vectors are too little work for a turn of a loop, and leave a polynomial waiting.
+    for (; end - result > std::ptrdiff_t{lane_group}; result += 2 * lane_group) {
+      std::array values{function(operands[i][0]...), function(operands[i][lanes]...),
+                        function(operands[i][operands[i].stride]...),
+                        function(operands[i][operands[i].stride + lanes]...)};
+#pragma GCC unroll 4
+      for (std::size_t k = 0; k < 4; ++k) hn::Store(values[k], du, result + k * lanes);
+      ((operands[i].next(), operands[i].next()), ...);
+    }
+  }
+  for (; result != end; result += lane_group) {
 #if HWY_TARGET != HWY_EMU128
 #pragma GCC unroll 4
 #endif
@@ -53,8 +64,7 @@ HWY_INLINE void sweep(const BlockRun& run, const Slot* slots, const Function& fu
       hn::Store(function(operands[i][lane]...), du, result + lane);
     }
     (operands[i].next(), ...);
-    result += lane_group;
-  } while (result != end);
+  }
 }
 
 template <auto function, std::size_t operands>
@@ -96,6 +106,10 @@ HWY_INLINE bool turns_out_even(const BlockRun& run, Slot slot) {
   if (!hn::AllTrue(du, differences == hn::Zero(du))) return false;
   make_even(run, slot, *words);
   return true;
+}
+
+HWY_INLINE bool is_empty(const BlockRun& run, Slot mask) {
+  return turns_out_even(run, mask) && run.words[mask.even_word()] == 0;
 }
 
 /// A register's whole block, with its value in every lane.
@@ -168,7 +182,7 @@ HWY_NOINLINE void look_up(const BlockRun& run, const Step& step, const Slot* slo
   run.sampler.look_up(what, block);
 }
 
-void run_block(const BlockRun& run) {
+bool run_block(const BlockRun& run) {
   const Schedule& schedule = run.schedule;
   const std::span<const Step> steps = schedule.steps;
   const Slot* const all_slots = schedule.slots.data();
@@ -198,14 +212,12 @@ void run_block(const BlockRun& run) {
         look_up(run, step, slots);
         break;
       case Step::Kind::jump_if_none:
-        if (turns_out_even(run, slots[0]) && run.words[slots[0].even_word()] == 0) {
-          next = step.immediate;
-        }
+        if (is_empty(run, slots[0])) next = step.immediate;
         break;
     }
   }
   for (const Slot output : schedule.outputs) spread(run, output);
-  if (schedule.overrun) spread(run, *schedule.overrun);
+  return !schedule.overrun || is_empty(run, *schedule.overrun);
 }
 
 }  // namespace

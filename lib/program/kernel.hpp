@@ -18,8 +18,9 @@ struct BlockRun {
   Sampler& sampler;
 };
 
-/// Leaves each output in the whole block of its register.
-using Kernel = void(const BlockRun&);
+/// Leaves each output in the whole block of its register. Returns false if a lane has passed
+/// limits::turns.
+using Kernel = bool(const BlockRun&);
 
 Kernel* kernel_for(SimdTarget target);
 

@@ -1,5 +1,6 @@
 #include "software/block.hpp"
 
+#include <algorithm>
 #include <bit>
 
 #include "core/invariant.hpp"
@@ -44,8 +45,7 @@ Ports::Color undeclared_color(program::Scalar type) {
 }  // namespace
 
 Ports::Ports(const Program& program, program::Evaluator& evaluator)
-    : needs_quads(program::needs_quads(program)),
-      tests_early(program.interface.early_fragment_tests) {
+    : needs_quads(program::needs_quads(program)) {
   const program::Interface& interface = program.interface;
   for (std::uint32_t index = 0; index < program.varyings.size(); ++index) {
     const std::uint32_t input = program.varyings[index];
@@ -67,17 +67,26 @@ Ports::Ports(const Program& program, program::Evaluator& evaluator)
   for (std::size_t i = 0; i < interface.outputs.size(); ++i) {
     const Port& port = interface.outputs[i];
     const Word* lanes = evaluator.output(i).data();
-    if (port.built_in == BuiltIn::frag_depth && !tests_early) depth = lanes;
+    if (port.built_in == BuiltIn::frag_depth && !interface.early_fragment_tests) depth = lanes;
     if (port.built_in == BuiltIn::discarded) discarded = lanes;
     if (port.built_in != BuiltIn::none || port.blend_index != 0) continue;
     if (!has_color[port.location]) colors[port.location] = undeclared_color(port.type);
     has_color[port.location] = true;
+    color_count = std::max<std::size_t>(color_count, port.location + 1);
     colors[port.location][port.component] = lanes;
   }
 }
 
-void Block::start(const Shader& shader) {
+void Block::reset() {
+  queue.clear();
   size = stamp_count = 0;
+  pipeline = nullptr;
+}
+
+void Block::start(const Pipeline& next, const Tile& tile) {
+  const Shader& shader = *next.shader;
+  pipeline = &next;
+  plan = Plan(next, tile);
   evaluator.start(shader.values);
   if (program == shader.bound.program()) return;
   ports = Ports(*shader.bound.program(), evaluator);

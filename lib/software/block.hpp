@@ -8,6 +8,8 @@
 #include <vector>
 
 #include "core/sample_positions.hpp"
+#include "software/plan.hpp"
+#include "software/queue.hpp"
 #include "software/shader.hpp"
 #include "software/workspace.hpp"
 
@@ -50,9 +52,9 @@ struct Ports {
   /// Components that are not declared are those of (0, 0, 0, 1).
   std::array<Color, max_color_targets> colors{};
   std::array<bool, max_color_targets> has_color{};
+  std::size_t color_count = 0;  ///< No later target has one.
   const program::Word* depth = nullptr;
   const program::Word* discarded = nullptr;
-  bool tests_early = false;  ///< It asks for `early_fragment_tests`.
 };
 
 /// A stamp's lanes are its top row and then its bottom one.
@@ -76,9 +78,14 @@ struct ObservedFragment {
 struct Block {
   explicit Block(SimdTarget simd) : evaluator(simd) {}
 
-  /// Empties it, and makes it ready for a draw.
-  void start(const Shader& shader);
+  /// Drops what an error may have left in it.
+  void reset();
+  /// Makes it ready for a draw. It is empty.
+  void start(const Pipeline& next, const Tile& tile);
 
+  Queue queue;
+  const Pipeline* pipeline = nullptr;
+  Plan plan;
   program::Evaluator evaluator;
   ProgramRef program;
   Ports ports;
@@ -86,13 +93,12 @@ struct Block {
   int size = 0;
   int stamp_count = 0;
   std::array<Stamp, block_capacity + 1> stamps{};
-  /// covered samples << 16 | y << 8 | x, within the tile.
+  /// y << 8 | x, within the tile; and from bit 16 the covered samples, if an input needs those.
   PerLane<std::int32_t> records{};
   std::array<std::array<PerLane<float>, 2>, weighting_count> weights{};
   PerLane<program::Word> survivors{};  ///< The samples that the program's outputs leave.
   std::array<PerLane<program::Word>, 4> outputs{};  ///< Of one target, encoded or ready to blend.
-  /// A vector for each sample of each stamp, if the tests come after the program.
-  std::vector<std::int32_t> depths;
+  std::array<PerLane<program::Word>, max_samples> depths{};  ///< If the tests are late.
   ObservedFragment observed;
 };
 

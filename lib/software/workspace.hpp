@@ -220,6 +220,8 @@ struct Workspace {
   RunList runs;
   Fragments fragments;
   std::shared_ptr<Block> block;  ///< Null until a program is run.
+  /// The Plan::opaque_signature of the draws that wait to be shaded, or 0 if none does.
+  std::uint64_t waiting = 0;
   FragmentFates fates;
   std::uint64_t passed = 0;  ///< As in DrawCounts.
   /// What each stage read for the first fragment, if the pipeline is observed.

@@ -21,36 +21,47 @@ void find_positions(const Request& request, int axis, const Word* coordinates,
                     const LevelChoice& choice, Positions& positions) {
   const Word* const offsets = request.argument(Argument::offset_x, axis);
   const std::size_t count = request.block.count;
-  const auto find = [&](Address address, bool is_even) TOUCHSTONE_INLINED {
-    const auto size_at = [&](std::size_t i) TOUCHSTONE_INLINED {
-      return hn::ConvertTo(df, extent_at(request, axis, choice.level(i)));
-    };
-    Floats size = size_at(0);
-    Integers linear = choice.linear(0);
-    for (std::size_t i = 0; i < count; i += lanes) {
-      Floats c = limited(floats_at(coordinates, i));
-      if (!is_even) {
-        size = size_at(i);
-        linear = choice.linear(i);
-        if (offsets != nullptr) c = c + hn::ConvertTo(df, integers_at(offsets, i)) / size;
-      }
-      if (address == Address::wrap) {
-        c = c - VectorLanes::floor(c);
-      } else if (address == Address::mirror) {
-        c = c - VectorLanes::floor(c * real(0.5F)) * real(2);
-      } else {
-        c = hn::Min(hn::Max(c, real(-1)), real(2));
-      }
-      positions.set(
-          i, (nearest(c * (size * real(256))) - (linear & whole(128))) & (linear | whole(~255)));
-    }
-  };
-  // The usual cases get loops without branches.
   const Address address = request.address(axis);
-  const bool is_even = choice.level.is_even() && choice.linear.is_even() && offsets == nullptr;
-  if (is_even && address == Address::wrap) return find(Address::wrap, true);
-  if (is_even && address != Address::mirror) return find(Address::clamp, true);
-  find(address, false);
+  const auto size_at = [&](std::size_t i) TOUCHSTONE_INLINED {
+    return hn::ConvertTo(df, extent_at(request, axis, choice.level(i)));
+  };
+  const auto put = [&](std::size_t i, Integers rounded, Integers linear) TOUCHSTONE_INLINED {
+    positions.set(i, (rounded - (linear & whole(128))) & (linear | whole(~255)));
+  };
+  if (choice.level.is_even() && choice.linear.is_even() && offsets == nullptr &&
+      address != Address::mirror && request.extent(axis) <= 4096) {
+    // The same in fewer steps. A position is then small enough to be rounded by a sum.
+    const Floats steps = size_at(0) * real(256);
+    const Floats rounder = real(Codec::Exact::rounder);
+    const Integers linear = choice.linear(0);
+    const auto find = [&](const auto& reduced) TOUCHSTONE_INLINED {
+#pragma GCC unroll 2
+      for (std::size_t i = 0; i < count; i += lanes) {
+        const Floats sum = reduced(floats_at(coordinates, i)) * steps + rounder;
+        put(i, hn::BitCast(di, sum) - hn::BitCast(di, rounder), linear);
+      }
+    };
+    if (address != Address::wrap) {
+      return find([](Floats c) TOUCHSTONE_INLINED { return limited(c, real(-1), real(2)); });
+    }
+    return find([](Floats c) TOUCHSTONE_INLINED {
+      const Floats part = c - VectorLanes::floor(c);
+      return hn::IfThenElseZero(part == part, part);
+    });
+  }
+  for (std::size_t i = 0; i < count; i += lanes) {
+    const Floats size = size_at(i);
+    Floats c = limited(floats_at(coordinates, i));
+    if (offsets != nullptr) c = c + hn::ConvertTo(df, integers_at(offsets, i)) / size;
+    if (address == Address::wrap) {
+      c = c - VectorLanes::floor(c);
+    } else if (address == Address::mirror) {
+      c = c - VectorLanes::floor(c * real(0.5F)) * real(2);
+    } else {
+      c = hn::Min(hn::Max(c, real(-1)), real(2));
+    }
+    put(i, nearest(c * (size * real(256))), choice.linear(i));
+  }
 }
 
 /// The two texels at a position. Address::border leaves -1 and the extent for those outside.

@@ -13,46 +13,66 @@ struct Corners {
 };
 
 /// Neighboring pixels mostly read neighboring texels. If a vector's lie in four rows as long as the
-/// vector, and clear of the edges, a few loads and shuffles fetch them all. Returns whether they
-/// do.
-template <int count>
-HWY_INLINE bool load_window(const Word* plane, Size size, const Footprints& where, std::size_t i,
-                            Corners& corners) {
-  constexpr int width = static_cast<int>(lanes);
-  if (size.width < width || size.height < 4) return false;
-  const auto middle = [i](const Positions& positions) {
-    return (positions.values[i] + positions.values[i + lanes - 1]) >> 9;
-  };
-  const int left = std::clamp(middle(where.across) - (width / 2 - 1), 0, size.width - width);
-  const int top = std::clamp(middle(where.down) - 1, 0, size.height - 4);
-  const Integers x = hn::ShiftRight<8>(where.across(i)) - whole(left);
-  const Integers y = hn::ShiftRight<8>(where.down(i)) - whole(top);
-  const auto under = [](Integers value, int limit) TOUCHSTONE_INLINED {
-    return hn::BitCast(du, value) < hn::Set(du, static_cast<Word>(limit));
-  };
-  if (!hn::AllTrue(du, hn::And(under(x, width - 1), under(y, 3)))) return false;
+/// vector, and clear of the edges, a few loads and shuffles fetch them all.
+class WindowLoads {
+ public:
+  HWY_INLINE WindowLoads(const Footprints& where, const Word* plane, Size size)
+      : across_(where.across),
+        down_(where.down),
+        plane_(plane),
+        pitch_(size.width),
+        last_left_(size.width - width),
+        last_top_(size.height - 4) {}
 
-  const std::ptrdiff_t pitch = size.width;
-  const Word* const first = plane + top * pitch + left;
-  const auto in_first = hn::RebindMask(du, y == whole(0));
-  const auto in_second = hn::RebindMask(du, y == whole(1));
-  const auto load_column = [&](int side) TOUCHSTONE_INLINED {
-    const auto columns = hn::IndicesFromVec(du, x + whole(side));
-    const auto row = [&](int number) TOUCHSTONE_INLINED {
-      return hn::TableLookupLanes(hn::LoadU(du, first + number * pitch), columns);
+  static bool fits_in(Size size) { return size.width >= width && size.height >= 4; }
+
+  /// Returns whether they do lie so.
+  template <int count>
+  HWY_INLINE bool load(std::size_t i, Corners& corners) const {
+    const auto start = [i](const Positions& positions, int reach, int last) {
+      const int middle = (positions.values[i] + positions.values[i + lanes - 1]) >> 9;
+      return std::max(std::min(middle - reach, last), 0);
     };
-    const Words second = row(1);
-    const Words third = row(2);
-    corners.at[side].words[0].set(
-        i, hn::IfThenElse(in_first, row(0), hn::IfThenElse(in_second, second, third)));
-    if (count == 1) return;
-    corners.at[2 + side].words[0].set(
-        i, hn::IfThenElse(in_first, second, hn::IfThenElse(in_second, third, row(3))));
-  };
-  load_column(0);
-  if (count > 1) load_column(1);
-  return true;
-}
+    const int left = start(across_, width / 2 - 1, last_left_);
+    const int top = start(down_, 1, last_top_);
+    const Integers x = hn::ShiftRight<8>(across_(i)) - whole(left);
+    const Integers y = hn::ShiftRight<8>(down_(i)) - whole(top);
+    const auto under = [](Integers value, int limit) TOUCHSTONE_INLINED {
+      return hn::BitCast(du, value) < hn::Set(du, static_cast<Word>(limit));
+    };
+    if (!hn::AllTrue(du, hn::And(under(x, width - 1), under(y, 3)))) return false;
+
+    const Word* const first = plane_ + top * pitch_ + left;
+    const std::array rows{hn::LoadU(du, first), hn::LoadU(du, first + pitch_),
+                          hn::LoadU(du, first + 2 * pitch_), hn::LoadU(du, first + 3 * pitch_)};
+    const auto in_first = hn::RebindMask(du, y == whole(0));
+    const auto in_second = hn::RebindMask(du, y == whole(1));
+    const auto load_column = [&](int side) TOUCHSTONE_INLINED {
+      const auto columns = hn::IndicesFromVec(du, x + whole(side));
+      const auto from = [&](int row) TOUCHSTONE_INLINED {
+        const auto at = [&](int k) TOUCHSTONE_INLINED {
+          return hn::TableLookupLanes(rows[row + k], columns);
+        };
+        return hn::IfThenElse(in_first, at(0), hn::IfThenElse(in_second, at(1), at(2)));
+      };
+      corners.at[side].words[0].set(i, from(0));
+      if (count > 1) corners.at[2 + side].words[0].set(i, from(1));
+    };
+    load_column(0);
+    if (count > 1) load_column(1);
+    return true;
+  }
+
+ private:
+  static constexpr int width = static_cast<int>(lanes);
+
+  const Positions& across_;
+  const Positions& down_;
+  const Word* plane_;
+  std::ptrdiff_t pitch_;
+  int last_left_;
+  int last_top_;
+};
 
 /// Loads a vector of footprints that may lie anywhere.
 class ScatteredLoads {
@@ -211,31 +231,43 @@ class ScatteredLoads {
   bool overhangs_;
 };
 
-template <int count, std::size_t words>
-void load_corners(const Request& request, const Footprints& given, Corners& corners) {
-  const Footprints where = given;
-  ScatteredLoads scattered(request, given, corners);
+/// The end of the vectors from `first` on that read one level and layer. There may be none.
+HWY_INLINE std::size_t end_of_plane(const Footprints& where, std::size_t first, std::size_t end) {
   const Varied& levels = where.choice.level;
-  const bool is_even = levels.is_even() && where.layer.is_even();
-  const bool has_border = request.has_border;
-  const Word* plane = nullptr;
-  Size size;
-  for (std::size_t i = 0, end = request.block.count; i < end; i += lanes) {
-    if (words == 1 && (i == 0 || !is_even)) {
-      const TextureView::Level& level = request.texture.levels[levels.at(i)];
-      const int layer = where.layer.at(i);
-      const bool is_one_plane = hn::AllTrue(di, hn::And(levels(i) == whole(levels.at(i)),
-                                                        where.layer(i) == whole(layer))) &&
-                                layer >= 0 && layer < level.layers * request.texture.samples;
-      plane = is_one_plane ? request.texture.planes[level.first_plane + layer] : nullptr;
-      size = level.size;
-    }
-    if (plane == nullptr || !load_window<count>(plane, size, where, i, corners)) {
-      scattered.load<count, words>(i);
-    } else if (has_border) {
-      for (Corner& corner : corners.at) corner.outside.set(i, whole(0));
+  if (levels.is_even() && where.layer.is_even()) return end;
+  const Integers level = whole(levels.at(first));
+  const Integers layer = whole(where.layer.at(first));
+  while (first < end &&
+         hn::AllTrue(di, ((levels(first) ^ level) | (where.layer(first) ^ layer)) == whole(0))) {
+    first += lanes;
+  }
+  return first;
+}
+
+template <int count, std::size_t words>
+void load_corners(const Request& request, const Footprints& where, Corners& corners) {
+  const TextureView& texture = request.texture;
+  const std::size_t end = request.block.count;
+  static_assert(block_lanes / lanes <= 64);
+  std::uint64_t left = ~std::uint64_t{0} >> (64 - end / lanes);  // A bit for each vector.
+  for (std::size_t first = 0, next = 0; words == 1 && first < end;
+       first = std::max(next, first + lanes)) {
+    next = end_of_plane(where, first, end);
+    const TextureView::Level& level = texture.levels[where.choice.level.at(first)];
+    const int layer = where.layer.at(first);
+    if (!WindowLoads::fits_in(level.size) || layer < 0 || layer >= level.layers * texture.samples)
+      continue;
+    const WindowLoads window(where, texture.planes[level.first_plane + layer], level.size);
+    std::uint64_t bit = std::uint64_t{1} << first / lanes;
+    for (std::size_t i = first; i < next; i += lanes, bit <<= 1) {
+      if (window.load<count>(i, corners)) left ^= bit;
     }
   }
+  if (request.has_border) {
+    for (Corner& corner : corners.at) std::fill_n(corner.outside.values.begin(), end, 0);
+  }
+  ScatteredLoads scattered(request, where, corners);
+  for (; left != 0; left &= left - 1) scattered.load<count, words>(std::countr_zero(left) * lanes);
 }
 
 void load_corners(const Request& request, const Footprints& where, Corners& corners) {

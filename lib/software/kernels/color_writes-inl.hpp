@@ -82,8 +82,8 @@ HWY_NOINLINE inline void write_words(Workspace& work, const Word* words, Tile::P
 HWY_INLINE void blend_stamps(Workspace& work, const Ports::Color color, Tile::Plane* first,
                              TexelFormat format) {
   const Block& block = *work.block;
-  const FloatBlender blend(*work.batch.pipeline);
-  const program::FourWords mask = written_words(format, work.batch.pipeline->state->color_mask);
+  const FloatBlender blend(*block.pipeline);
+  const program::FourWords mask = written_words(format, block.pipeline->state->color_mask);
   const float* light = light_table(format);
   const std::size_t words = texel_words(format);
   for (const Stamp& stamp : std::span(block.stamps).first(block.stamp_count)) {
@@ -113,7 +113,7 @@ HWY_INLINE void blend_stamps(Workspace& work, const Ports::Color color, Tile::Pl
 
 HWY_NOINLINE inline void write_color(Workspace& work, std::size_t target) {
   Block& block = *work.block;
-  const Pipeline& pipeline = *work.batch.pipeline;
+  const Pipeline& pipeline = *block.pipeline;
   const Ports::Color& color = block.ports.colors[target];
   Tile::Plane* planes = work.tile.attachments[target].first;
   const TexelFormat format = work.tile.attachments[target].format;

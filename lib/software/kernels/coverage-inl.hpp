@@ -64,6 +64,17 @@ class TriangleShape {
     return {static_cast<int>(left), static_cast<int>(right)};
   }
 
+  /// Some in which it covers both rows' centers.
+  [[nodiscard]] HWY_INLINE Columns inner_columns(int y) const {
+    if (!is_broad() || y < box_.top || y + 2 > box_.bottom) return {0, 0};
+    const auto at = [y](const Side& side) { return side.at_top + side.inward + side.per_row * y; };
+    const double left = std::max({at(lefts_[0]), at(lefts_[1]), static_cast<double>(box_.left)});
+    const double right =
+        std::min({at(rights_[0]), at(rights_[1]), static_cast<double>(box_.right)});
+    if (left >= right) return {0, 0};
+    return {static_cast<int>(left), static_cast<int>(right)};
+  }
+
   [[nodiscard]] HWY_INLINE auto coverage() const {
     return [sign = splat(sign_), first = splat(limits_[0]), second = splat(limits_[1]),
             third = splat(limits_[2])](const EdgeValues& edges, Places /*at*/) TOUCHSTONE_INLINED {
@@ -77,13 +88,14 @@ class TriangleShape {
   struct Side {
     double at_top;
     double per_row;
+    double inward;  // From there to where the edge cannot be.
   };
 
   [[nodiscard]] bool is_broad() const { return box_.width() > lanes; }
 
   void find_sides(const Surface& surface, int reach) {
-    lefts_.fill({0, 0});
-    rights_.fill({tile_width, 0});
+    lefts_.fill({0, 0, 0});
+    rights_.fill({tile_width, 0, 0});
     int left_count = 0;
     int right_count = 0;
     for (int i = 0; i < 3; ++i) {
@@ -96,9 +108,9 @@ class TriangleShape {
       // The last term is far more than the rounding.
       const double spread = std::abs(slope) * (0.5 + margin) + margin + 0.01;
       if ((surface.per_x[i] > 0) == (surface.area > 0)) {
-        lefts_[left_count++] = {middle - spread, slope};
+        lefts_[left_count++] = {middle - spread, slope, 2 * spread + 1};
       } else {
-        rights_[right_count++] = {middle + spread + 1, slope};
+        rights_[right_count++] = {middle + spread + 1, slope, -2 * spread};
       }
     }
   }
@@ -136,6 +148,8 @@ class LineShape {
     return {std::max(std::min(rows_[y].left, rows_[y + 1].left), box_.left),
             std::min(std::max(rows_[y].right, rows_[y + 1].right), box_.right)};
   }
+
+  [[nodiscard]] static Columns inner_columns(int /*y*/) { return {0, 0}; }
 
   /// For the places of a stamp.
   [[nodiscard]] HWY_INLINE auto coverage() const {

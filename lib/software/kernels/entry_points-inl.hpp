@@ -17,6 +17,8 @@ namespace touchstone::software::HWY_NAMESPACE {
 
 /// Draws a batch that is set up, and whose pipeline has a shader.
 void draw_with_program(Workspace& work);
+/// Shades what that has left waiting. It must come before anything else touches the tile's colors.
+void finish_programs(Workspace& work);
 
 // transfer_kernels.cpp. Kernels says what the last three do.
 

@@ -40,6 +40,10 @@ class DepthPlane {
         to_second_(read(batch.depth.to_second)),
         to_third_(read(batch.depth.to_third)) {}
 
+  /// From the same three numbers of one triangle.
+  HWY_INLINE explicit DepthPlane(const std::array<float, 3>& depth)
+      : first_(splat(depth[0])), to_second_(splat(depth[1])), to_third_(splat(depth[2])) {}
+
   /// The first corner's, which is the depth everywhere if the triangle has_one_depth.
   [[nodiscard]] HWY_INLINE Ints first() const { return clamped(first_); }
 

@@ -7,7 +7,6 @@
 #endif
 
 #include "program/fixed_stages.hpp"
-#include "software/kernels/operations-inl.hpp"
 #include "software/kernels/stamps-inl.hpp"
 #include "software/kernels/surface-inl.hpp"
 
@@ -55,19 +54,19 @@ HWY_INLINE Places centroids_of(Ints records, int samples) {
 
 /// Fills block.weights.
 template <typename Edges>
-HWY_INLINE void weigh_segment(Workspace& work, int triangle, const Surface& surface,
-                              const Edges& edges, Segment segment) {
+HWY_INLINE void weigh_segment(Workspace& work, const QueuedPrimitive& primitive, const Edges& edges,
+                              Segment segment) {
   Block& block = *work.block;
-  PerCorner<Floats> rhw = read_rhw(work.batch, OneTriangle{triangle});
+  PerCorner<Floats> rhw = {splat(primitive.rhw[0]), splat(primitive.rhw[1]),
+                           splat(primitive.rhw[2])};
   for (std::size_t kind = 0; kind < weighting_count; ++kind) {
     if (!block.ports.weightings[kind]) continue;
     const auto weighting = static_cast<Weighting>(kind);
-    const bool at_centroid = weighting >= Weighting::centroid;
+    const bool at_centroid = weighting >= Weighting::centroid && work.tile.samples > 1;
     const bool is_linear = weighting == Weighting::linear ||
-                           weighting == Weighting::linear_centroid ||
-                           work.batch.affine_scale[triangle] != 0;
+                           weighting == Weighting::linear_centroid || primitive.is_affine;
     const Floats scale =
-        splat(is_linear ? 1 / static_cast<float>(static_cast<double>(surface.area)) : 0);
+        splat(is_linear ? 1 / static_cast<float>(static_cast<double>(primitive.surface.area)) : 0);
     for (std::ptrdiff_t at = segment.aligned_begin(); at < segment.end; at += lanes) {
       const Ints records = load(block.records[at]);
       EdgeValues values =
@@ -91,15 +90,16 @@ HWY_INLINE auto interpolant(const Block& block, Weighting weighting, float first
   };
 }
 
-HWY_NOINLINE inline void fill_varyings(Workspace& work, int triangle, const Segment segment) {
+HWY_NOINLINE inline void fill_varyings(Workspace& work, const QueuedPrimitive& primitive,
+                                       const Segment segment) {
   const Block& block = *work.block;
-  const Job& job = *work.batch.job[triangle];
+  const Job& job = *primitive.job;
   const std::size_t count = block.program->varyings.size();
   const bool has_own = static_cast<bool>(job.draw->program);
   std::array<program::FixedVaryings, 3> fixed;
   PerCorner<const float*> corners;
   for (int k = 0; k < 3; ++k) {
-    const auto vertex = static_cast<std::size_t>(work.batch.vertex[k][triangle] - job.vertices);
+    const auto vertex = static_cast<std::size_t>(primitive.vertices[k] - job.vertices);
     if (!has_own) fixed[k] = program::fixed_varyings(*job.draw, vertex);
     corners[k] = has_own ? job.draw->varyings.data() + vertex * count : fixed[k].data();
   }
@@ -115,9 +115,9 @@ HWY_NOINLINE inline void fill_varyings(Workspace& work, int triangle, const Segm
 }
 
 template <typename Edges>
-HWY_INLINE void fill_built_ins(Workspace& work, int triangle, const Edges& edges, Segment segment) {
+HWY_INLINE void fill_built_ins(Workspace& work, const QueuedPrimitive& primitive,
+                               const Edges& edges, Segment segment) {
   const Block& block = *work.block;
-  const Batch& batch = work.batch;
   const Ports& ports = block.ports;
   const auto from_records = [&](Word* to, const auto& value_of) TOUCHSTONE_INLINED {
     if (to == nullptr) return;
@@ -132,29 +132,59 @@ HWY_INLINE void fill_built_ins(Workspace& work, int triangle, const Edges& edges
     return to_float(record_y(records) + splat(tile.top)) + splat(0.5F);
   });
   from_records(ports.frag_coord[2], [&](Ints records) TOUCHSTONE_INLINED {
-    return DepthPlane(batch, OneTriangle{triangle})(edges(centers_of(records)));
+    return DepthPlane(primitive.depth)(edges(centers_of(records)));
   });
   from_records(ports.helper, [](Ints records) TOUCHSTONE_INLINED {
     return hn::VecFromMask(di, hn::ShiftRight<16>(records) == hn::Zero(di));
   });
   from_records(ports.front_facing, [&](Ints /*records*/) TOUCHSTONE_INLINED {
-    return splat(faces_back(batch, triangle) ? 0 : -1);
+    return splat(primitive.faces_back ? 0 : -1);
   });
   if (ports.frag_coord[3] == nullptr) return;
-  auto rhw = interpolant(block, Weighting::linear, batch.rhw[0][triangle], batch.rhw[1][triangle],
-                         batch.rhw[2][triangle]);
+  auto rhw =
+      interpolant(block, Weighting::linear, primitive.rhw[0], primitive.rhw[1], primitive.rhw[2]);
   segment.fill(ports.frag_coord[3], [&](std::ptrdiff_t at) TOUCHSTONE_INLINED {
-    return rhw(at) * splat(batch.greatest_rhw[triangle]);
+    return rhw(at) * splat(primitive.greatest_rhw);
   });
 }
 
+/// Fills block.depths.
 template <typename Edges>
-HWY_NOINLINE void fill_inputs(Workspace& work, int triangle, const Surface& surface,
-                              const Segment segment) {
-  Edges edges(surface);
-  weigh_segment(work, triangle, surface, edges, segment);
-  fill_built_ins(work, triangle, edges, segment);
-  fill_varyings(work, triangle, segment);
+HWY_INLINE void find_sample_depths(Workspace& work, const QueuedPrimitive& primitive,
+                                   const Edges& edges, Segment segment) {
+  Block& block = *work.block;
+  DepthPlane plane(primitive.depth);
+  for (int sample = 0; const SampleOffset offset : sample_offsets(work.tile.samples)) {
+    segment.fill(block.depths[sample++].data(), [&](std::ptrdiff_t at) TOUCHSTONE_INLINED {
+      Places center = centers_of(load(block.records[at]));
+      return plane(edges({center.x + splat(offset.x), center.y + splat(offset.y)}));
+    });
+  }
+}
+
+template <typename Edges>
+HWY_NOINLINE void fill_from_edges(Workspace& work, const QueuedPrimitive& primitive,
+                                  const Segment segment) {
+  Edges edges(primitive.surface);
+  weigh_segment(work, primitive, edges, segment);
+  fill_built_ins(work, primitive, edges, segment);
+  if (work.block->plan.testing != Testing::early)
+    find_sample_depths(work, primitive, edges, segment);
+}
+
+inline void fill_inputs(Workspace& work, const QueuedPrimitive& primitive, const Segment segment) {
+  switch (primitive.edges) {
+    case EdgeKind::narrow:
+      fill_from_edges<IntegerEdges<false>>(work, primitive, segment);
+      break;
+    case EdgeKind::wide:
+      fill_from_edges<DoubleEdges>(work, primitive, segment);
+      break;
+    case EdgeKind::line:
+      fill_from_edges<IntegerEdges<true>>(work, primitive, segment);
+      break;
+  }
+  fill_varyings(work, primitive, segment);
 }
 
 }  // namespace touchstone::software::HWY_NAMESPACE

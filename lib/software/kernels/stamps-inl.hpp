@@ -43,6 +43,18 @@ HWY_INLINE Ints in_quad_order(Ints values) {
   return hn::TableLookupLanes(values, hn::SetTableIndices(di, order.data()));
 }
 
+/// The same for a bit for each lane.
+HWY_INLINE unsigned to_quad_order(unsigned bits) {
+  static constexpr auto spread = [] {
+    std::array<std::uint16_t, 1 << stamp_width> of_row{};
+    for (unsigned row = 0; row < of_row.size(); ++row) {
+      for (int x = 0; x < stamp_width; x += 2) of_row[row] |= (row >> x & 3) << 2 * x;
+    }
+    return of_row;
+  }();
+  return spread[bits % spread.size()] | spread[bits >> stamp_width] << 2;
+}
+
 /// The bits of every quad that has any.
 constexpr unsigned whole_quads(unsigned pixels) {
   pixels |= pixels >> 2;

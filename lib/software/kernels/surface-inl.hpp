@@ -9,6 +9,7 @@
 #include <algorithm>
 
 #include "software/kernels/fragment-inl.hpp"
+#include "software/queue.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace touchstone::software::HWY_NAMESPACE {
@@ -21,36 +22,28 @@ struct Places {
 
 HWY_INLINE Ints to_steps(Ints pixels) { return hn::ShiftLeft<reference_subpixel_bits>(pixels); }
 
-/// The three edge functions, in the order of EdgeValues.
-struct Surface {
-  HWY_INLINE Surface(const Workspace& work, int triangle) {
-    const ExactEdges edges(work.batch, triangle, work.tile.box.left, work.tile.box.top);
-    area = edges.area;
-    at_corner = {area - edges.value[0] - edges.value[1], edges.value[0], edges.value[1]};
-    const auto per_step = [](const std::array<std::int64_t, 2>& per_pixel) {
-      const std::int64_t second = per_pixel[0] >> reference_subpixel_bits;
-      const std::int64_t third = per_pixel[1] >> reference_subpixel_bits;
-      return std::array{-second - third, second, third};
-    };
-    per_x = per_step(edges.per_x);
-    per_y = per_step(edges.per_y);
-  }
+HWY_INLINE Surface surface_of(const Workspace& work, int triangle) {
+  const ExactEdges edges(work.batch, triangle, work.tile.box.left, work.tile.box.top);
+  const auto per_step = [](const std::array<std::int64_t, 2>& per_pixel) {
+    const std::int64_t second = per_pixel[0] >> reference_subpixel_bits;
+    const std::int64_t third = per_pixel[1] >> reference_subpixel_bits;
+    return std::array{-second - third, second, third};
+  };
+  return {edges.area,
+          {edges.area - edges.value[0] - edges.value[1], edges.value[0], edges.value[1]},
+          per_step(edges.per_x),
+          per_step(edges.per_y)};
+}
 
-  /// Whether 32 bits hold them within two pixels of the corners' box. Three points in a box span at
-  /// most its area, doubled.
-  [[nodiscard]] bool is_narrow() const {
-    const auto extent = [](const std::array<std::int64_t, 3>& sides) {
-      return std::max({std::abs(sides[0]), std::abs(sides[1]), std::abs(sides[2])}) +
-             std::int64_t{4} * steps_per_pixel;
-    };
-    return extent(per_x) * extent(per_y) < std::int64_t{1} << 31;
-  }
-
-  std::int64_t area;
-  std::array<std::int64_t, 3> at_corner;
-  std::array<std::int64_t, 3> per_x;  ///< For one step.
-  std::array<std::int64_t, 3> per_y;
-};
+/// Whether 32 bits hold the edge functions within two pixels of the corners' box. Three points in a
+/// box span at most its area, doubled.
+inline bool is_narrow(const Surface& surface) {
+  const auto extent = [](const std::array<std::int64_t, 3>& sides) {
+    return std::max({std::abs(sides[0]), std::abs(sides[1]), std::abs(sides[2])}) +
+           std::int64_t{4} * steps_per_pixel;
+  };
+  return extent(surface.per_x) * extent(surface.per_y) < std::int64_t{1} << 31;
+}
 
 /// The edge functions of a narrow triangle, or of a line.
 template <bool is_line>

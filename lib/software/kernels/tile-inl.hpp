@@ -59,6 +59,7 @@ HWY_NOINLINE inline void draw_batch(Workspace& work) {
   if (batch.pipeline->shader) {
     draw_with_program(work);
   } else {
+    if (work.waiting != 0) finish_programs(work);
     (batch.pipeline->figure == Figure::line ? draw_lines : draw_triangles)(work);
   }
   batch.count = 0;
@@ -70,6 +71,7 @@ HWY_NOINLINE inline void switch_pipeline(Workspace& work, const Pipeline& pipeli
   if (batch.count > 0 && !batch.pipeline->serves(pipeline)) draw_batch(work);
   batch.pipeline = &pipeline;
   if (pipeline.state != nullptr) return;
+  if (work.waiting != 0) finish_programs(work);
   const Box box = intersect(pipeline.clip, work.tile.box);
   if (pipeline.clear != nullptr) clear_tile(work.tile, *pipeline.clear, box);
   for (const Paste& paste : pipeline.pastes) paste_tile(work.tile, paste, box);
@@ -136,6 +138,7 @@ inline void draw_tile(std::span<const Chunk> chunks, Workspace& work) {
   const int row = work.tile.box.top / tile_height;
   work.batch.count = 0;
   work.batch.pipeline = nullptr;
+  work.waiting = 0;
   // Entries are picked one chunk ahead, so that they have arrived by the time they are drawn.
   std::span<const std::uint16_t> waiting;
   const Chunk* waiting_chunk = nullptr;
@@ -152,6 +155,7 @@ inline void draw_tile(std::span<const Chunk> chunks, Workspace& work) {
   }
   if (!waiting.empty()) draw_entries(work, *waiting_chunk, waiting);
   draw_batch(work);
+  if (work.waiting != 0) finish_programs(work);
 }
 
 }  // namespace touchstone::software::HWY_NAMESPACE

@@ -1,0 +1,35 @@
+// What a draw's state and program come to together.
+#pragma once
+
+#include "software/pipeline.hpp"
+#include "software/tile.hpp"
+
+namespace touchstone::software {
+
+/// When a fragment takes the depth and stencil tests.
+enum class Testing : std::uint8_t {
+  early,
+  late,
+  twice,  ///< Late, but one that would fail the depth test already is not shaded.
+};
+
+struct Plan {
+  Plan() = default;
+  /// The pipeline has a shader.
+  Plan(const Pipeline& pipeline, const Tile& tile);
+
+  Testing testing = Testing::early;
+  unsigned sample_mask = 1;
+  bool to_coverage = false;
+  bool rejects = false;  ///< Whether outputs decide which samples are kept.
+  bool shades = false;
+  bool uses_depth = false;
+  bool writes_depth = false;
+  /// Whether it has one sample and, before shading, at most a plain depth test.
+  bool is_simple = false;
+  /// 0 unless the draw is *opaque*: what passes its early tests replaces the same channels of the
+  /// same targets. Opaque draws with one signature hide each other.
+  std::uint64_t opaque_signature = 0;
+};
+
+}  // namespace touchstone::software
