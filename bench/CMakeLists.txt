@@ -17,14 +17,16 @@ touchstone_use_internals(touchstone_bench)
 # Nothing in it is timed, and CLI11 is slow to optimize.
 set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
-add_executable(llvmpipe_render llvmpipe_render.cpp)
-target_link_libraries(llvmpipe_render PRIVATE touchstone_llvmpipe)
-touchstone_configure_target(llvmpipe_render)
-touchstone_use_internals(llvmpipe_render)
+foreach(peer llvmpipe_render llvmpipe_shader)
+  add_executable(${peer} ${peer}.cpp)
+  target_link_libraries(${peer} PRIVATE touchstone_llvmpipe)
+  touchstone_configure_target(${peer})
+  touchstone_use_internals(${peer})
+endforeach()
 
 # Fails if a picture of ours is far from llvmpipe's. The times mean nothing at this size.
 add_test(NAME bench.matches_llvmpipe
-  COMMAND touchstone_bench standard interface fog-stage2 points short-lines
+  COMMAND touchstone_bench standard programs interface fog-stage2 points short-lines
           --size 320x180 --rounds 1)
 
 add_executable(try_bounds try_bounds.cpp)

@@ -68,12 +68,13 @@ void count_work(const FramePass& pass, Device& device, Result& result) {
 }
 
 // One pixel in 200 may differ, and one more for each line, since llvmpipe only nears the rule for
-// their ends.
+// their ends. Each renderer has its own rule for alpha to coverage, which may touch one in 40.
 Peer judge(Timing timing, const Frame& frame, const Image& ours, const Image& theirs) {
   Tolerance tolerance{.threshold = close_levels, .max_pixels = frame.size().area() / 200};
   for (const Command& command : frame.commands()) {
     const auto* draw = std::get_if<Draw>(&command);
     if (draw && draw->primitive == Primitive::lines) tolerance.max_pixels += primitive_count(*draw);
+    if (draw && draw->state.alpha_to_coverage) tolerance.max_pixels += frame.size().area() / 40;
   }
   const Difference difference = diff(ours, theirs, tolerance);
   return {timing,

@@ -33,7 +33,7 @@ struct Request {
 struct Case {
   std::string name;
   std::function<Frame()> make;
-  const trial::WrittenProgram* program = nullptr;  // If it is one.
+  std::function<trial::Commands()> commands{};  // What the frame is made of, if it has programs.
 };
 
 Case generated(const Workload& workload, const Request& request) {
@@ -44,6 +44,10 @@ Case generated(const Workload& workload, const Request& request) {
             workload.draw(stage);
             return stage.frame.finish();
           }};
+}
+
+Case of_commands(std::string name, const std::function<trial::Commands()>& commands) {
+  return {std::move(name), [commands] { return commands().frame(); }, commands};
 }
 
 Case loaded(const std::string& file, const Request& request) {
@@ -69,8 +73,10 @@ std::vector<Case> select_cases(const Request& request) {
     for (const trial::WrittenProgram& program : trial::written_programs()) {
       const std::string own_name = "program-" + std::string(program.name);
       if (name != "programs" && name != own_name) continue;
-      cases.push_back(
-          {own_name, [&] { return program.commands(request.size()).frame(); }, &program});
+      cases.push_back(of_commands(own_name, [&] { return program.commands(request.size()); }));
+    }
+    if (name == "small-programs") {
+      cases.push_back(of_commands(name, [&] { return small_program_draws(request.size()); }));
     }
     if (cases.size() == before) cases.push_back(loaded(name, request));
   }
@@ -94,9 +100,8 @@ bool measure(const Request& request) {
              rules.with_peer ? Context({rules.device.threads}).description() : "no peer");
   Table table;
   for (const Case& each : select_cases(request)) {
-    table.add(each.name, each.program != nullptr
-                             ? contest(each.program->commands(request.size()), rules)
-                             : contest(each.make(), rules));
+    table.add(each.name,
+              each.commands ? contest(each.commands(), rules) : contest(each.make(), rules));
   }
   return table.finish();
 }
@@ -104,9 +109,9 @@ bool measure(const Request& request) {
 void add_options(CLI::App& app, Request& request) {
   Rules& rules = request.rules;
   app.option_defaults()->always_capture_default();
-  app.add_option(
-      "cases", request.cases,
-      "standard, wide, states, programs, one of their members, or a frame, scene or model file");
+  app.add_option("cases", request.cases,
+                 "standard, wide, states, programs, small-programs, one of their members, or a "
+                 "frame, scene or model file");
   app.add_option("--size", request.sides, "WxH; a frame file keeps its own")
       ->delimiter('x')
       ->expected(2)

@@ -29,21 +29,22 @@ def run(*command, statuses=(0,)):
     return result.stdout
 
 
-def median_ms(actions, rounds):
+def median_ms(actions, rounds, before=lambda: None):
     """Runs the actions in turn, once untimed and then `rounds` times."""
     times = [[] for _ in actions]
     for _ in range(rounds + 1):
         for action, taken in zip(actions, times):
+            before()
             start = time.perf_counter()
             action()
             taken.append(1000 * (time.perf_counter() - start))
     return [statistics.median(taken[1:]) for taken in times]
 
 
-def race(title, commands, rounds, statuses=(0,)):
+def race(title, commands, rounds, statuses=(0,), before=lambda: None):
     """Prints each command's time, and its ratio to the first."""
     actions = [lambda c=command: run(*c, statuses=statuses) for command in commands.values()]
-    times = median_ms(actions, rounds)
+    times = median_ms(actions, rounds, before)
     print(title)
     for name, ms in zip(commands, times):
         print(f"{ms:10.1f} ms {ms / times[0]:6.2f}x  {name}", flush=True)
@@ -80,6 +81,28 @@ def process(options):
     [fleet] = frame_files(["fleet"], "1920x1080")
     peak = peak_mib(TOUCHSTONE, "render", fleet, "-o", "ours.png")
     print(f"peak memory for fleet at 1920x1080: {peak:.1f} MiB")
+
+
+def shader(options):
+    """From GLSL to a 256x256 PNG, with both shader caches empty and then warm."""
+    source = shutil.copy(ROOT / "bench" / "ball.frag", ".")
+    corners = [[-1, -1, 0, 1], [600, -1, 0, 1], [-1, 600, 0, 1]]
+    draw = {"program": {"file": "ball.frag"}, "vertices": corners}
+    Path("ball.frame.json").write_text(json.dumps({"frame": 1, "size": [256, 256], "draws": [draw]}))
+    commands = {
+        "touchstone": [TOUCHSTONE, "render", "ball.frame.json", "-o", "ours.png"],
+        "llvmpipe": [BUILD / "bin" / "llvmpipe_shader", source, 256, "peer.png"],
+    }
+    os.environ["XDG_CACHE_HOME"] = str(Path("caches").resolve())
+    Path("caches").mkdir()
+
+    def empty_caches():
+        for cache in Path("caches").iterdir():
+            shutil.rmtree(cache)
+
+    race("empty caches", commands, options.rounds, before=empty_caches)
+    race("warm caches", commands, options.rounds)
+    run(TOUCHSTONE, "diff", "ours.png", "peer.png", "--threshold", 2)
 
 
 def diff(options):
@@ -213,10 +236,11 @@ def growth(options):
 def main():
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     modes = parser.add_subparsers(required=True)
-    for mode in (process, diff, suite, routes, threads, growth):
+    for mode in (process, shader, diff, suite, routes, threads, growth):
         command = modes.add_parser(mode.__name__, description=mode.__doc__)
         command.set_defaults(mode=mode)
-        command.add_argument("--size", metavar="WxH")
+        if mode is not shader:
+            command.add_argument("--size", metavar="WxH")
         if mode not in (suite, growth):
             command.add_argument("--rounds", type=int, default=9)
         if mode in (process, routes, threads):

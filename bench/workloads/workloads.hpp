@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "support/programs/trial.hpp"
 #include "touchstone/frame.hpp"
 #include "workloads/shapes.hpp"
 
@@ -22,6 +23,8 @@ std::vector<Workload> standard_workloads();
 std::vector<Workload> wide_workloads();
 /// `layers` under each setting of each state, and under `mixtures` random combinations of them.
 std::vector<Workload> state_workloads(Random random, int mixtures);
+/// 10,000 draws of one small lit and textured quad, each with its own uniforms.
+trial::Commands small_program_draws(Size size);
 
 /// Four planes that fill the frame, all but the first blended, so that no pixel can be skipped.
 std::vector<Draw> layer_draws(Stage& stage, Size texture_size);
