@@ -5,4 +5,4 @@ target_link_libraries(digest PRIVATE touchstone)
 
 add_executable(write_frames write_frames.cpp)
 touchstone_configure_target(write_frames)
-target_link_libraries(write_frames PRIVATE touchstone_test_support)
+target_link_libraries(write_frames PRIVATE touchstone_test_support touchstone_trial_programs)

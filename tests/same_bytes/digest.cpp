@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "touchstone/input.hpp"
+#include "touchstone/looks.hpp"
 #include "touchstone/software_device.hpp"
 
 namespace touchstone {
@@ -44,13 +45,28 @@ std::unique_ptr<Device> make_device(const std::string& simd, int threads) {
   return make_software_device({.threads = threads, .simd = simd, .keep_depth = true});
 }
 
-// FNV-1a, of the colors, the depths and the count of dropped primitives.
+// FNV-1a, of the colors, the depths, the count of dropped primitives, and what a frame of several
+// passes leaves in each color target.
 std::uint64_t digest(Device& device, const Input& input) {
   const Rendering rendering = render(device, input);
   std::uint64_t hash = 0xCBF29CE484222325 + rendering.dropped;
-  for (const auto bytes :
-       {std::as_bytes(rendering.image.pixels()), std::as_bytes(rendering.depth.pixels())}) {
-    for (const std::byte byte : bytes) hash = (hash ^ std::to_integer<int>(byte)) * 0x100000001B3;
+  const auto add = [&](const auto& values) {
+    for (const std::byte byte : std::as_bytes(values))
+      hash = (hash ^ std::to_integer<int>(byte)) * 0x100000001B3;
+  };
+  add(rendering.image.pixels());
+  add(rendering.depth.pixels());
+  if (input.frame.passes().size() == 1 || !is_plain(input.frame)) return hash;
+  device.go_on(input.frame);
+  for (const FramePass& each : input.frame.passes()) {
+    std::vector<TextureRef> targets = each.pass.more_colors;
+    targets.push_back(each.pass.color);
+    std::erase(targets, nullptr);
+    for (const TextureRef& target : targets) {
+      const TargetContents contents = device.read(target);
+      add(contents.color.pixels());
+      add(contents.texels.words.span());
+    }
   }
   return hash;
 }

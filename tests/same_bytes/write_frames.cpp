@@ -1,9 +1,11 @@
-// The program `write_frames FOLDER`: saves seeded frames of every state and of wild vertices, so
-// that each build of `digest` reads the same ones.
+// The program `write_frames FOLDER`: saves seeded frames of every state, of wild vertices and of
+// programs, so that each build of `digest` reads the same ones.
 #include <filesystem>
 #include <string>
 
+#include "support/programs/random.hpp"
 #include "support/random_frames.hpp"
+#include "support/random_program_frames.hpp"
 #include "touchstone/frame_file.hpp"
 
 int main(int argc, char** argv) {
@@ -23,5 +25,8 @@ int main(int argc, char** argv) {
           {.primitive = primitive, .state = random.state(), .vertices = random.wild_triangles(40)});
     }
     save(wild.finish(), "wild-", seed);
+    if (seed >= 50) continue;
+    save(random_program_frame(seed, {50, 30}), "formats-", seed);
+    save(trial::random_program(seed, {32, 24}).frame(true), "program-", seed);
   }
 }

@@ -3,7 +3,6 @@ cmake_minimum_required(VERSION 3.25)
 project(same_bytes CXX)
 
 set(TOUCHSTONE_VULKAN OFF)
-set(TOUCHSTONE_SHADER_COMPILER OFF)
 add_subdirectory(../../.. touchstone EXCLUDE_FROM_ALL)
 
 add_executable(digest ../digest.cpp)
