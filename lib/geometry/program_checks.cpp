@@ -59,9 +59,9 @@ void check_fragment_program(const BoundProgram& bound, const State& state, const
   });
   for (const program::Port& output : program.interface.outputs) {
     if (output.built_in != program::BuiltIn::none) continue;
-    if (output.blend_index != 0) {
-      throw Error(fmt::format("{}: `{}`: a second color for blending is not supported",
-                              program.name, output.name));
+    if (output.blend_index != 0 && output.location != 0) {
+      throw Error(fmt::format("{}: `{}`: expected a second color only at location 0, found {}",
+                              program.name, output.name, output.location));
     }
     const Texture* target = color_target(pass, output.location);
     if (target != nullptr && output.type != scalar_of(target->format())) {

@@ -69,7 +69,12 @@ Ports::Ports(const Program& program, program::Evaluator& evaluator)
     const Word* lanes = evaluator.output(i).data();
     if (port.built_in == BuiltIn::frag_depth && !interface.early_fragment_tests) depth = lanes;
     if (port.built_in == BuiltIn::discarded) discarded = lanes;
-    if (port.built_in != BuiltIn::none || port.blend_index != 0) continue;
+    if (port.built_in != BuiltIn::none) continue;
+    if (port.blend_index != 0) {
+      if (second[0] == nullptr) second = undeclared_color(port.type);
+      second[port.component] = lanes;
+      continue;
+    }
     if (!has_color[port.location]) colors[port.location] = undeclared_color(port.type);
     has_color[port.location] = true;
     color_count = std::max<std::size_t>(color_count, port.location + 1);

@@ -51,6 +51,7 @@ struct Ports {
 
   /// Components that are not declared are those of (0, 0, 0, 1).
   std::array<Color, max_color_targets> colors{};
+  Color second{};  ///< For blending.
   std::array<bool, max_color_targets> has_color{};
   std::size_t color_count = 0;  ///< No later target has one.
   const program::Word* depth = nullptr;

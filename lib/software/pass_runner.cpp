@@ -132,6 +132,7 @@ void PassRunner::draw(std::span<const Chunk> chunks, const Attachments& attachme
 
   std::array<std::optional<Paste>, attachment_count> loads;
   std::array<HeldPlane*, attachment_count> stores{};
+  bool has_fresh = false;
   for (std::size_t i = 0; i < attachment_count; ++i) {
     HeldPlane* plane = attachments[i];
     if (plane == nullptr || !includes(used, i)) continue;
@@ -139,18 +140,24 @@ void PassRunner::draw(std::span<const Chunk> chunks, const Attachments& attachme
     if (i >= depth_attachment && !keeps_depth) continue;
     stores[i] = plane;
     plane->room();
-    // A fresh plane gets all its pixels. Any other changes only where the pass draws.
-    if (plane->is_fresh) pixels = clip_box(size);
+    has_fresh |= plane->is_fresh;
   }
+  // A fresh plane gets all its pixels. Any other changes only where the pass draws.
+  if (has_fresh) pixels = clip_box(size);
   if (used.color) attachments.will_change(pixels);
 
   const Box tiles = tiles_of(pixels);
   pool_.for_each(Size{tiles.width(), tiles.height()}.area(), [&](std::size_t index, int worker) {
+    const int column = tiles.left + static_cast<int>(index) % tiles.width();
+    const int row = tiles.top + static_cast<int>(index) / tiles.width();
+    const auto reaches = [&](const Chunk& chunk) {
+      return column >= chunk.bands[row].first_column && column <= chunk.bands[row].last_column;
+    };
+    if (!has_fresh && std::ranges::none_of(chunks, reaches)) return;
     std::unique_ptr<Workspace>& workspace = workspaces_[worker];
     if (!workspace) workspace = make_workspace();
     Tile& tile = workspace->tile;
-    tile.box = tile_box(size, tiles.left + static_cast<int>(index) % tiles.width(),
-                        tiles.top + static_cast<int>(index) / tiles.width());
+    tile.box = tile_box(size, column, row);
     tile.arrange(attachments);
     const Box part = intersect(tile.box, pixels);
     for (const std::optional<Paste>& load : loads) {

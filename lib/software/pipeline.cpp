@@ -61,6 +61,12 @@ Pipeline::Pipeline(const Draw& draw, const PassInputs& pass)
       depth_test(state->depth_test),
       alpha_test(state->alpha_test ? state->alpha_test->compare : Compare::always),
       resolved(*state, pass.attachments[0] != nullptr) {
+  const bool has_shader = program != nullptr || pass.attachments.shades_in_floats();
+  if (!has_shader && state->targets != TargetBits{}) {
+    State own = *state;
+    narrow_to_target(own, 0);
+    resolved = ResolvedState(own, pass.attachments[0] != nullptr);
+  }
   planes = {resolved.write_mask != 0, resolved.uses_depth, resolved.uses_stencil};
   back_end = back_end_for(resolved);
   blend = blend_kind(resolved);
@@ -74,8 +80,8 @@ Pipeline::Pipeline(const Draw& draw, const PassInputs& pass)
   if (figure == Figure::line)
     radius = (line_thickness(*state) + 2) << (reference_subpixel_bits - 1);
   needs_facing = resolved.two_sided || program != nullptr;
-  if (program != nullptr || pass.attachments.shades_in_floats()) {
-    shader = std::make_shared<Shader>(draw, pass);
+  if (has_shader) {
+    shader = std::make_shared<Shader>(draw, resolved, pass);
     return;
   }
   if (state->texture) samplers[0] = sampler_for(*state, pass);

@@ -13,7 +13,8 @@ Plan::Plan(const Pipeline& pipeline, const Tile& tile) {
   for (const program::Port& port : interface.outputs) {
     gives_depth |= port.built_in == program::BuiltIn::frag_depth && !interface.early_fragment_tests;
     rejects |= port.built_in == program::BuiltIn::discarded;
-    if (port.built_in == program::BuiltIn::none) targets |= 1U << port.location;
+    if (port.built_in == program::BuiltIn::none && port.blend_index == 0)
+      targets |= 1U << port.location;
   }
   to_coverage = state.alpha_to_coverage && tile.samples > 1;
   sample_mask = tile.samples > 1 ? state.sample_mask : 1;
@@ -25,16 +26,17 @@ Plan::Plan(const Pipeline& pipeline, const Tile& tile) {
   is_simple = tile.samples == 1 && !resolved.uses_stencil && !state.counted && !pipeline.observed &&
               tile.attachments[depth_attachment].format == TexelFormat::depth32f;
   if (shades && !decides && tile.samples == 1 && pipeline.blend == BlendKind::off &&
-      !state.logic_op) {
+      !state.logic_op && state.targets == TargetBits{}) {
     opaque_signature = targets << 32 | static_cast<std::uint32_t>(resolved.write_mask);
   }
   if (!decides || interface.early_fragment_tests) return;
   // Writes that are still to come can only make these comparisons harder to pass.
   const bool stays_hidden = !state.depth_write || state.depth_test != Compare::not_equal;
-  testing = stays_hidden && state.depth_test != Compare::always && !gives_depth &&
-                    !resolved.uses_stencil && !pipeline.observed
-                ? Testing::twice
-                : Testing::late;
+  const bool may_go_first = stays_hidden && state.depth_test != Compare::always && !gives_depth &&
+                            !resolved.uses_stencil && !pipeline.observed;
+  testing = may_go_first ? Testing::twice : Testing::late;
+  // A test that has nothing to write or count need not be made again.
+  has_late_depths = uses_depth && !(may_go_first && is_simple && !writes_depth);
 }
 
 }  // namespace touchstone::software

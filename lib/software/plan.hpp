@@ -19,6 +19,7 @@ struct Plan {
   Plan(const Pipeline& pipeline, const Tile& tile);
 
   Testing testing = Testing::early;
+  bool has_late_depths = false;  ///< Whether fragments need theirs after the program has run.
   unsigned sample_mask = 1;
   bool to_coverage = false;
   bool rejects = false;  ///< Whether outputs decide which samples are kept.

@@ -31,7 +31,9 @@ HWY_NOINLINE void finish_block(Workspace& work) {
   if (block.size == 0) return;
   const Pipeline& pipeline = *block.pipeline;
   block.evaluator.run(block.size, *pipeline.shader->sampler);
-  if (block.plan.rejects || block.plan.testing != Testing::early) sift_stamps(work);
+  if (block.plan.rejects || block.plan.testing != Testing::early) {
+    (block.plan.is_simple ? sift_stamps<true> : sift_stamps<false>)(work);
+  }
   if (pipeline.observed) observe_outputs(block, work.tile.samples);
   for (std::size_t target = 0; target < block.ports.color_count; ++target) {
     if (pipeline.resolved.write_mask != 0 && block.ports.has_color[target] &&

@@ -138,6 +138,16 @@ void gather_row(const Tile::Plane* planes, int pixel, int count, std::size_t tex
   }
 }
 
+// A tile's rows are too short for the processor to fetch them ahead by itself.
+HWY_INLINE void fetch_row(const TexelView& source, int x, int y, int count) {
+  constexpr std::size_t cache_line = 64;
+  for (int sample = 0; sample < source.layout.samples; ++sample) {
+    const std::byte* first = source.at(x, y, sample);
+    for (std::size_t at = 0; at < count * source.layout.texel_bytes; at += cache_line)
+      hwy::Prefetch(first + at);
+  }
+}
+
 // Brings depths or stencil values within what a target of `format` holds.
 void encode_row(TexelFormat format, const std::byte* from, int count, std::byte* to) {
   for (int at = 0; at < count; at += lanes) {
@@ -174,6 +184,7 @@ void paste_tile(Tile& tile, const Paste& what, const Box& pixels) {
   TexelRow row;
   auto* prepared = reinterpret_cast<std::byte*>(row.data());
   for (int y = pixels.top; y < pixels.bottom; ++y) {
+    if (y + 2 < pixels.bottom) fetch_row(source, x, y + 2 + what.dy, width);
     if (what.is_raw) {
       encode_row(format, source.at(x, y + what.dy, 0), width, prepared);
     } else if (resolves) {

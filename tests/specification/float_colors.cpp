@@ -19,13 +19,16 @@ float share(BlendFactor factor, int i, const Channels& s, const Channels& d, con
       .at(static_cast<std::size_t>(factor));
 }
 
-float blend(Blend mode, int i, const Channels& s, const Channels& d, const Channels& k) {
+float blend(Blend mode, int i, const Channels& s, const Channels& second, const Channels& d,
+            const Channels& k) {
   if (mode == blend::off) return s[i];
-  const auto term = [&](float value, BlendFactor factor) {
-    return factor == BlendFactor::zero ? 0 : value * share(factor, i, s, d, k);
+  const auto term = [&](float value, BlendFactor factor, bool reads_second) {
+    reads_second &= factor != BlendFactor::source_alpha_saturate;
+    return factor == BlendFactor::zero ? 0
+                                       : value * share(factor, i, reads_second ? second : s, d, k);
   };
-  const float source = term(s[i], mode.source);
-  const float destination = term(d[i], mode.destination);
+  const float source = term(s[i], mode.source, mode.source_reads_second);
+  const float destination = term(d[i], mode.destination, mode.destination_reads_second);
   switch (mode.equation) {
     case BlendEquation::add:
       return source + destination;
@@ -41,19 +44,22 @@ float blend(Blend mode, int i, const Channels& s, const Channels& d, const Chann
   std::abort();
 }
 
-Texel blended(const State& state, TexelFormat format, const Texel& color, const Texel& behind) {
+Texel blended(const State& state, TexelFormat format, const Texel& color, const Texel& second,
+              const Texel& behind) {
   Channels s{};
+  Channels t{};
   Channels d{};
   Channels k{};
   for (int i = 0; i < 4; ++i) {
     s[i] = is_float(format) ? real(color[i]) : saturate(real(color[i]));
+    t[i] = is_float(format) ? real(second[i]) : saturate(real(second[i]));
     d[i] = real(program::decode_texel(format, behind)[i]);
     k[i] = static_cast<float>(bytes(state.blend_constant)[i]) * (1.0F / 255);
   }
   Texel result{};
   for (int i = 0; i < 4; ++i) {
-    result[i] =
-        bits(blend(i == alpha ? state.blend_alpha.value_or(state.blend) : state.blend, i, s, d, k));
+    result[i] = bits(
+        blend(i == alpha ? state.blend_alpha.value_or(state.blend) : state.blend, i, s, t, d, k));
   }
   return result;
 }
@@ -67,10 +73,11 @@ int channel_of(TexelFormat format, int bit) {
 
 }  // namespace
 
-Texel written_texel(const State& state, TexelFormat format, const Texel& color, Texel behind) {
+Texel written_texel(const State& state, TexelFormat format, const Texel& color, const Texel& second,
+                    Texel behind) {
   const bool blends = !state.logic_op && !is_integer(format);
   Texel result =
-      program::encode_texel(format, blends ? blended(state, format, color, behind) : color);
+      program::encode_texel(format, blends ? blended(state, format, color, second, behind) : color);
   const auto [r, g, b, a] = state.color_mask;
   for (int bit = 0; bit < static_cast<int>(32 * texel_words(format)); ++bit) {
     const int channel = channel_of(format, bit);

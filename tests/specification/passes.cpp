@@ -17,6 +17,16 @@ bool contains(const std::optional<Rect>& rect, std::int64_t x, std::int64_t y) {
          (x >= rect->x && x - rect->x < rect->width && y >= rect->y && y - rect->y < rect->height);
 }
 
+// The state with the mask and blends of one target.
+State for_target(State state, std::size_t target) {
+  const auto has = [&](std::uint8_t bits) { return (bits >> target & 1) != 0; };
+  const auto [r, g, b, a, blends] = state.targets;
+  ColorMask& mask = state.color_mask;
+  mask = {mask.r && has(r), mask.g && has(g), mask.b && has(b), mask.a && has(a)};
+  if (!has(blends)) state.blend_alpha = state.blend = blend::off;
+  return state;
+}
+
 using Held = std::map<TextureRef, Contents>;
 
 class Pass {
@@ -173,7 +183,8 @@ class Pass {
     if (!test(state, shape, p, 0, at.depth) || colors_[0] == nullptr) return;
     Plane& plane = colors_[0]->values;
     const auto behind = std::bit_cast<Rgba8>(plane.at(p.x, p.y, 0)[0]);
-    plane.set(p.x, p.y, 0, {std::bit_cast<Word>(written_color(state, shaded, behind))});
+    plane.set(p.x, p.y, 0,
+              {std::bit_cast<Word>(written_color(for_target(state, 0), shaded, behind))});
   }
 
   void add_program_fragment(const State& state, const Shape& shape, PixelPosition p) {
@@ -197,7 +208,8 @@ class Pass {
         Plane& plane = colors_[i]->values;
         plane.set(
             p.x, p.y, sample,
-            written_texel(state, plane.format, *shaded.colors[i], plane.at(p.x, p.y, sample)));
+            written_texel(for_target(state, i), plane.format, *shaded.colors[i],
+                          shaded.second.value_or(*shaded.colors[i]), plane.at(p.x, p.y, sample)));
       }
     }
   }

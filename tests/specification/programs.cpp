@@ -62,7 +62,8 @@ Shaded Shader::shade(const Shape& shape, PixelPosition pixel) {
     if (port.built_in == BuiltIn::frag_depth) shaded.depth = real(word);
     if (port.built_in == BuiltIn::discarded) shaded.discarded = word != 0;
     if (port.built_in != BuiltIn::none) continue;
-    std::optional<Texel>& color = shaded.colors[port.location];
+    std::optional<Texel>& color =
+        port.blend_index == 0 ? shaded.colors[port.location] : shaded.second;
     if (!color) color = Texel{0, 0, 0, port.type == program::Scalar::real ? bits(1) : 1};
     (*color)[port.component] = word;
   }

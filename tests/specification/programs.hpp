@@ -19,6 +19,7 @@ struct Shape {
 
 struct Shaded {
   std::array<std::optional<Texel>, max_color_targets> colors{};  ///< As channels.
+  std::optional<Texel> second{};
   std::optional<float> depth{};
   bool discarded = false;
 };

@@ -134,6 +134,7 @@ Rgba8 written_color(const State& state, const Color& c, Rgba8 behind);
 /// The words of a texel, or the bits of its channels.
 using Texel = std::array<Word, 4>;
 /// What a program's color leaves in the texel.
-Texel written_texel(const State& state, TexelFormat format, const Texel& color, Texel behind);
+Texel written_texel(const State& state, TexelFormat format, const Texel& color, const Texel& second,
+                    Texel behind);
 
 }  // namespace touchstone::specification

@@ -106,6 +106,10 @@ class RandomProgramFrame {
       body += fmt::format("result{} = {}(f * {}); f = f.yzwx;\n", i, type,
                           is_integer(format) ? 999 : 1);
     }
+    if (pass.color && !is_integer(pass.color->format()) && random_.chance(0.3)) {
+      head += "layout(location = 0, index = 1) out vec4 second;\n";
+      body += "second = 1 - f;\n";
+    }
     return program_from_glsl({"random.frag", head + "void main() {\n" + body + "}\n"},
                              ShaderStage::fragment, "");
   }

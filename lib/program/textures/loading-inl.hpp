@@ -12,6 +12,17 @@ struct Corners {
   int count;
 };
 
+/// A pass over a whole target reads it a tile at a time, which the processor does not foresee. This
+/// starts to fetch the two rows that the pixels a little further down will need.
+HWY_INLINE void fetch_ahead(const void* texel, std::ptrdiff_t row_words) {
+  for (const int row : {5, 6}) {
+    // It may be past the plane, where a pointer cannot be formed by a sum.
+    const std::uintptr_t address =
+        std::bit_cast<std::uintptr_t>(texel) + row * row_words * sizeof(Word);
+    __builtin_prefetch(std::bit_cast<const void*>(address));
+  }
+}
+
 /// Neighboring pixels mostly read neighboring texels. If a vector's lie in four rows as long as the
 /// vector, and clear of the edges, a few loads and shuffles fetch them all.
 class WindowLoads {
@@ -22,29 +33,35 @@ class WindowLoads {
         plane_(plane),
         pitch_(size.width),
         last_left_(size.width - width),
-        last_top_(size.height - 4) {}
+        last_top_(size.height - 4),
+        rows_(std::min(size.height, 4)) {}
 
-  static bool fits_in(Size size) { return size.width >= width && size.height >= 4; }
+  static bool fits_in(Size size) { return size.width >= width; }
 
   /// Returns whether they do lie so.
   template <int count>
   HWY_INLINE bool load(std::size_t i, Corners& corners) const {
-    const auto start = [i](const Positions& positions, int reach, int last) {
+    const auto start = [i](const Positions& positions, int before, int last) {
       const int middle = (positions.values[i] + positions.values[i + lanes - 1]) >> 9;
-      return std::max(std::min(middle - reach, last), 0);
+      return std::max(std::min(middle - before, last), 0);
     };
     const int left = start(across_, width / 2 - 1, last_left_);
     const int top = start(down_, 1, last_top_);
     const Integers x = hn::ShiftRight<8>(across_(i)) - whole(left);
     const Integers y = hn::ShiftRight<8>(down_(i)) - whole(top);
+    constexpr int reach = count > 1 ? 1 : 0;
     const auto under = [](Integers value, int limit) TOUCHSTONE_INLINED {
       return hn::BitCast(du, value) < hn::Set(du, static_cast<Word>(limit));
     };
-    if (!hn::AllTrue(du, hn::And(under(x, width - 1), under(y, 3)))) return false;
+    if (!hn::AllTrue(du, hn::And(under(x, width - reach), under(y, std::min(rows_ - reach, 3)))))
+      return false;
 
     const Word* const first = plane_ + top * pitch_ + left;
-    const std::array rows{hn::LoadU(du, first), hn::LoadU(du, first + pitch_),
-                          hn::LoadU(du, first + 2 * pitch_), hn::LoadU(du, first + 3 * pitch_)};
+    const auto row_at = [&](int number) TOUCHSTONE_INLINED {
+      return hn::LoadU(du, first + std::min(number, rows_ - 1) * pitch_);
+    };
+    const std::array rows{row_at(0), row_at(1), row_at(2), row_at(3)};
+    fetch_ahead(first + width, pitch_);
     const auto in_first = hn::RebindMask(du, y == whole(0));
     const auto in_second = hn::RebindMask(du, y == whole(1));
     const auto load_column = [&](int side) TOUCHSTONE_INLINED {
@@ -72,6 +89,7 @@ class WindowLoads {
   std::ptrdiff_t pitch_;
   int last_left_;
   int last_top_;
+  int rows_;
 };
 
 /// Loads a vector of footprints that may lie anywhere.
@@ -85,7 +103,8 @@ class ScatteredLoads {
         address_{request.address(0), request.address(1)},
         overhangs_(request.has_border || request.crosses_edges) {}
 
-  template <int count, std::size_t words>
+  /// With `one_plane`, every lane reads the same level and layer.
+  template <int count, std::size_t words, bool one_plane>
   HWY_NOINLINE void load(std::size_t i) {
     const Integers level = where_.choice.level(i);
     const Integers width = extent_at(request_, 0, level);
@@ -100,12 +119,15 @@ class ScatteredLoads {
       y = {within(y[0], height - whole(1)), within(y[1], height - whole(1))};
     }
     const std::array rows{y[0] * width, y[1] * width};
-    if (count != 4 || words != 1 || !load_pairs(i, x, rows, width)) {
+    if (count != 4 || words != 1 || !load_pairs<one_plane>(i, x, rows, width)) {
 #pragma GCC unroll 4
       for (int corner = 0; corner < count; ++corner) {
         hn::Store(rows[corner / 2] + x[corner % 2], di, offsets_[corner].data());
       }
-      load_each<count, words>(i);
+      load_each<count, words, one_plane>(i);
+      for (int lane = 0; one_plane && words > 1 && lane < static_cast<int>(lanes); lane += 8) {
+        fetch_ahead(texel<true>(lane, 0, words), hn::GetLane(width) * std::ptrdiff_t{words});
+      }
     }
     if (any_outside && request_.crosses_edges) cross_edges(i);
   }
@@ -142,18 +164,21 @@ class ScatteredLoads {
     return !hn::AllTrue(di, any == whole(0));
   }
 
+  template <bool one_plane>
   [[nodiscard]] HWY_INLINE const std::int32_t* texel(int lane, int corner,
                                                      std::size_t words) const {
-    return reinterpret_cast<const std::int32_t*>(planes_[plane_[lane]]) +
+    return reinterpret_cast<const std::int32_t*>(planes_[plane_[one_plane ? 0 : lane]]) +
            words * static_cast<Word>(offsets_[corner][lane]);
   }
 
   /// Two words at each of two corners.
+  template <bool one_plane>
   [[nodiscard]] HWY_INLINE auto load_halves(int first, int second, std::size_t words) const {
     return transposed([&](int lane) TOUCHSTONE_INLINED {
       const hn::Full64<std::int32_t> half;
-      return hn::Combine(hn::Full128<std::int32_t>(), hn::LoadU(half, texel(lane, second, words)),
-                         hn::LoadU(half, texel(lane, first, words)));
+      return hn::Combine(hn::Full128<std::int32_t>(),
+                         hn::LoadU(half, texel<one_plane>(lane, second, words)),
+                         hn::LoadU(half, texel<one_plane>(lane, first, words)));
     });
   }
 
@@ -162,6 +187,7 @@ class ScatteredLoads {
   }
 
   /// One load gives both texels of a row, unless they wrap around. Returns whether that will do.
+  template <bool one_plane>
   HWY_INLINE bool load_pairs(std::size_t i, Two x, Two rows, Integers width) {
     const Integers left = hn::Min(hn::Min(x[0], x[1]), width - whole(2));
     if (!hn::AllFalse(di, hn::Or(hn::Max(x[0], x[1]) > left + whole(1), left < whole(0)))) {
@@ -169,7 +195,7 @@ class ScatteredLoads {
     }
     hn::Store(rows[0] + left, di, offsets_[0].data());
     hn::Store(rows[1] + left, di, offsets_[1].data());
-    auto pairs = load_halves(0, 1, 1);
+    auto pairs = load_halves<one_plane>(0, 1, 1);
 #pragma GCC unroll 4
     for (int corner = 0; corner < 4; ++corner) {
       put(i, corner, 0,
@@ -178,18 +204,19 @@ class ScatteredLoads {
     return true;
   }
 
-  template <int count, std::size_t words>
+  template <int count, std::size_t words, bool one_plane>
   HWY_INLINE void load_each(std::size_t i) const {
     for (int corner = 0; corner < count; corner += words == 2 ? 2 : 1) {
       if constexpr (words == 1) {
         Word* const to = &corners_.at[corner].words[0].values[i];
 #pragma GCC unroll 8
         for (int lane = 0; lane < static_cast<int>(lanes); ++lane)
-          to[lane] = *texel(lane, corner, 1);
+          to[lane] = *texel<one_plane>(lane, corner, 1);
       } else {
-        const auto at = [&](int lane) TOUCHSTONE_INLINED { return texel(lane, corner, words); };
-        auto loaded =
-            words == 4 ? load_transposed(at) : load_halves(corner, count == 1 ? 0 : corner + 1, 2);
+        const auto at = [&](int lane)
+                            TOUCHSTONE_INLINED { return texel<one_plane>(lane, corner, words); };
+        auto loaded = words == 4 ? load_transposed(at)
+                                 : load_halves<one_plane>(corner, count == 1 ? 0 : corner + 1, 2);
         constexpr std::size_t filled = std::min<std::size_t>(4, count * words);
 #pragma GCC unroll 4
         for (std::size_t k = 0; k < filled; ++k) {
@@ -267,7 +294,10 @@ void load_corners(const Request& request, const Footprints& where, Corners& corn
     for (Corner& corner : corners.at) std::fill_n(corner.outside.values.begin(), end, 0);
   }
   ScatteredLoads scattered(request, where, corners);
-  for (; left != 0; left &= left - 1) scattered.load<count, words>(std::countr_zero(left) * lanes);
+  const bool is_even = where.choice.level.is_even() && where.layer.is_even();
+  const auto load = is_even ? &ScatteredLoads::load<count, words, true>
+                            : &ScatteredLoads::load<count, words, false>;
+  for (; left != 0; left &= left - 1) (scattered.*load)(std::countr_zero(left) * lanes);
 }
 
 void load_corners(const Request& request, const Footprints& where, Corners& corners) {

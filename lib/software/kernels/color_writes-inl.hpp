@@ -79,19 +79,27 @@ HWY_NOINLINE inline void write_words(Workspace& work, const Word* words, Tile::P
   write_all(samples, logic.has_value());
 }
 
-HWY_INLINE void blend_stamps(Workspace& work, const Ports::Color color, Tile::Plane* first,
-                             TexelFormat format) {
+HWY_INLINE void blend_stamps(Workspace& work, std::size_t target, TexelFormat format) {
   const Block& block = *work.block;
-  const FloatBlender blend(*block.pipeline);
-  const program::FourWords mask = written_words(format, block.pipeline->state->color_mask);
+  const Ports::Color color = block.ports.colors[target];
+  const Ports::Color& second =
+      block.ports.second[0] != nullptr ? block.ports.second : block.ports.colors[target];
+  Tile::Plane* const first = work.tile.attachments[target].first;
+  const TargetWrite& write = block.pipeline->shader->writes[target];
+  const FloatBlender blend(write, block.pipeline->state->blend_constant);
+  const program::FourWords mask = written_words(format, write.mask);
   const float* light = light_table(format);
   const std::size_t words = texel_words(format);
   for (const Stamp& stamp : std::span(block.stamps).first(block.stamp_count)) {
     Unpacker unpack(stamp);
-    Four source = each_channel([&](int i) TOUCHSTONE_INLINED {
-      const Words channel = unpack(color[i]);
-      return is_float(format) ? channel : as_words(Codec::saturate(as_float(channel)));
-    });
+    const auto channels = [&](const Ports::Color& output) TOUCHSTONE_INLINED {
+      return each_channel([&](int i) TOUCHSTONE_INLINED {
+        const Words channel = unpack(output[i]);
+        return is_float(format) ? channel : as_words(Codec::saturate(as_float(channel)));
+      });
+    };
+    const auto second_channels = [&]() TOUCHSTONE_INLINED { return channels(second); };
+    Four source = channels(color);
     const int pixel = stamp.pixel;
     for (int sample = 0; sample < work.tile.samples; ++sample) {
       if (stamp.live[sample] == 0) continue;
@@ -99,7 +107,8 @@ HWY_INLINE void blend_stamps(Workspace& work, const Ports::Color color, Tile::Pl
       Four behind = each_channel([&](std::size_t i) TOUCHSTONE_INLINED {
         return i < words ? as_words(load_stamp(planes[i], pixel)) : hn::Zero(du);
       });
-      Four result = Codec::encode(format, blend(source, Codec::decode(format, behind, light)));
+      Four result = Codec::encode(
+          format, blend(source, second_channels, Codec::decode(format, behind, light)));
       const IntMask live = load_mask(stamp.live[sample]);
 #pragma GCC unroll 4
       for (std::size_t i = 0; i < 4; ++i) {
@@ -117,14 +126,15 @@ HWY_NOINLINE inline void write_color(Workspace& work, std::size_t target) {
   const Ports::Color& color = block.ports.colors[target];
   Tile::Plane* planes = work.tile.attachments[target].first;
   const TexelFormat format = work.tile.attachments[target].format;
-  if (pipeline.blend != BlendKind::off && !is_integer(format)) {
-    with_format(format, [&](TexelFormat known)
-                            TOUCHSTONE_INLINED { blend_stamps(work, color, planes, known); });
+  const TargetWrite& write = pipeline.shader->writes[target];
+  if ((write.color != blend::off || write.alpha != blend::off) && !is_integer(format)) {
+    with_format(format,
+                [&](TexelFormat known) TOUCHSTONE_INLINED { blend_stamps(work, target, known); });
     return;
   }
   encode_output(block, color, format);
   const bool takes_logic = !is_float(format) && format != TexelFormat::srgba8;
-  const program::FourWords mask = written_words(format, pipeline.state->color_mask);
+  const program::FourWords mask = written_words(format, write.mask);
   for (std::size_t i = 0, words = texel_words(format); i < words; ++i) {
     if (mask[i] == 0) continue;
     write_words(work, block.outputs[i].data(), planes + i, words, mask[i],

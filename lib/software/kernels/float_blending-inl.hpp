@@ -8,6 +8,7 @@
 
 #include "core/state_tables.hpp"
 #include "software/kernels/texels-inl.hpp"
+#include "software/shader.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace touchstone::software::HWY_NAMESPACE {
@@ -24,16 +25,16 @@ HWY_INLINE Floats lesser(Floats a, Floats b) { return select(b < a, b, a); }
 
 class FloatBlender {
  public:
-  HWY_INLINE explicit FloatBlender(const Pipeline& pipeline)
-      : color_(pipeline.resolved.color_blend),
-        alpha_(pipeline.resolved.alpha_blend),
-        constant_(std::bit_cast<Word>(pipeline.state->blend_constant)) {}
+  HWY_INLINE FloatBlender(const TargetWrite& write, Rgba8 constant)
+      : color_(write.color), alpha_(write.alpha), constant_(std::bit_cast<Word>(constant)) {}
 
-  HWY_INLINE Four operator()(Four source_bits, Four destination_bits) const {
+  /// `second()` gives the channels of the second color.
+  template <typename Second>
+  HWY_INLINE Four operator()(Four source_bits, const Second& second, Four destination_bits) const {
     Channels source = as_channels(source_bits);
     Channels destination = as_channels(destination_bits);
-    Channels result = blend(color_, source, destination);
-    if (alpha_ != color_) result[3] = blend(alpha_, source, destination)[3];
+    Channels result = blend(color_, source, second, destination);
+    if (alpha_ != color_) result[3] = blend(alpha_, source, second, destination)[3];
     return each_channel([&](int i) TOUCHSTONE_INLINED { return as_words(result[i]); });
   }
 
@@ -84,10 +85,20 @@ class FloatBlender {
     return each_channel([&](int i) TOUCHSTONE_INLINED { return value[i] * share[i]; });
   }
 
-  [[nodiscard]] HWY_INLINE Channels blend(Blend how, Channels source, Channels destination) const {
+  template <typename Second>
+  HWY_INLINE Channels blend(Blend how, Channels source, const Second& second,
+                            Channels destination) const {
     if (how == blend::off) return source;
-    Channels s = times(source, how.source, source, destination);
-    Channels d = times(destination, how.destination, source, destination);
+    const auto weighed = [&](Channels value, BlendFactor factor,
+                             bool reads_second) TOUCHSTONE_INLINED {
+      Channels operands = source;
+      if (HWY_UNLIKELY(reads_second && factor != BlendFactor::source_alpha_saturate)) {
+        operands = as_channels(second());
+      }
+      return times(value, factor, operands, destination);
+    };
+    Channels s = weighed(source, how.source, how.source_reads_second);
+    Channels d = weighed(destination, how.destination, how.destination_reads_second);
     switch (how.equation) {
       case BlendEquation::add:
         break;

@@ -168,8 +168,7 @@ HWY_NOINLINE void fill_from_edges(Workspace& work, const QueuedPrimitive& primit
   Edges edges(primitive.surface);
   weigh_segment(work, primitive, edges, segment);
   fill_built_ins(work, primitive, edges, segment);
-  if (work.block->plan.testing != Testing::early)
-    find_sample_depths(work, primitive, edges, segment);
+  if (work.block->plan.has_late_depths) find_sample_depths(work, primitive, edges, segment);
 }
 
 inline void fill_inputs(Workspace& work, const QueuedPrimitive& primitive, const Segment segment) {

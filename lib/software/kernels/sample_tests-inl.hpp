@@ -59,40 +59,75 @@ inline void find_survivors(Workspace& work) {
   }
 }
 
+/// The depth test by itself, where there is no stencil value to change and nothing to count.
+class SimpleTest {
+ public:
+  HWY_INLINE SimpleTest(const Pipeline& pipeline, bool writes)
+      : test_(pipeline.depth_test), writes_(writes) {}
+
+  HWY_INLINE IntMask operator()(IntMask live, Ints depth, Tile::Plane& plane, int pixel) {
+    const Ints held = load_stamp(plane, pixel);
+    const IntMask passed = hn::And(live, test_(depth, held));
+    failed_ |= mask_bits(live) ^ mask_bits(passed);
+    if (writes_) store_stamp(select(passed, depth, held), plane, pixel);
+    return passed;
+  }
+
+  /// `any_passed` is whether any fragment has now passed every test.
+  HWY_INLINE void note_fates(Workspace& work, bool any_passed) const {
+    work.fates.rejected_by_depth |= failed_ != 0;
+    const bool writes = writes_ || work.batch.pipeline->resolved.write_mask != 0;
+    (writes ? work.fates.wrote : work.fates.masked) |= any_passed;
+  }
+
+ private:
+  Test test_;
+  bool writes_;
+  unsigned failed_ = 0;
+};
+
 /// Narrows each stamp's live lanes by the program's outputs, and by the tests if they are late. The
 /// block is of the batch's pipeline.
-HWY_NOINLINE inline void sift_stamps(Workspace& work) {
+template <bool is_simple>
+HWY_NOINLINE void sift_stamps(Workspace& work) {
   Block& block = *work.block;
   const Plan plan = block.plan;
-  FragmentFates& fates = work.fates;
-  const int samples = work.tile.samples;
+  const int samples = is_simple ? 1 : work.tile.samples;
+  const Word* const given_depth = block.ports.depth;
+  SimpleTest simple_test(*block.pipeline, plan.writes_depth);
+  unsigned any = 0;
   if (plan.rejects) find_survivors(work);
-  for (int index = 0; index < block.stamp_count; ++index) {
-    Stamp& stamp = block.stamps[index];
+  for (Stamp& stamp : std::span(block.stamps).first(block.stamp_count)) {
     Unpacker unpack(stamp);
-    const DepthStencilTests tests(work, stamp.faces_back);
     const Ints survivors = plan.rejects ? as_ints(unpack(block.survivors.data())) : splat(-1);
     const auto has = [&](int bit) TOUCHSTONE_INLINED { return hn::TestBit(survivors, splat(bit)); };
     for (int sample = 0; sample < samples; ++sample) {
-      if (stamp.live[sample] == 0) continue;
+      if (!is_simple && stamp.live[sample] == 0) continue;
       IntMask live = load_mask(stamp.live[sample]);
-      live = narrow(live, has(is_not_discarded), fates.discarded);
-      live = narrow(live, has(passes_alpha_test), fates.rejected_by_alpha);
-      live = narrow(live, has(1 << sample), fates.uncovered);
-      if (plan.testing != Testing::early) {
-        const Word* given = block.ports.depth;
-        const Ints depth = stored_depth(
-            work.tile, given != nullptr ? bits_of(Codec::saturate(as_float(unpack(given))))
-                                        : as_ints(unpack(block.depths[sample].data())));
-        if (HWY_UNLIKELY(given != nullptr && block.pipeline->observed)) {
-          block.observed.depth =
-              hn::ExtractLane(as_float(depth), std::countr_zero(stamp.live[sample]));
-        }
-        live = test_stamp(work, tests, live, depth, stamp.pixel, sample);
+      if (!hn::AllFalse(di, hn::AndNot(has(1 << sample), live))) {
+        live = narrow(live, has(is_not_discarded), work.fates.discarded);
+        live = narrow(live, has(passes_alpha_test), work.fates.rejected_by_alpha);
+        live = narrow(live, has(1 << sample), work.fates.uncovered);
       }
-      stamp.live[sample] = static_cast<std::uint16_t>(mask_bits(live));
+      const auto depth = [&]() TOUCHSTONE_INLINED {
+        return given_depth != nullptr ? bits_of(Codec::saturate(as_float(unpack(given_depth))))
+                                      : as_ints(unpack(block.depths[sample].data()));
+      };
+      if (is_simple && plan.has_late_depths) {
+        live = simple_test(live, depth(), work.tile.depth, stamp.pixel);
+      } else if (!is_simple && plan.testing != Testing::early) {
+        const Ints stored = stored_depth(work.tile, depth());
+        if (HWY_UNLIKELY(given_depth != nullptr && block.pipeline->observed)) {
+          block.observed.depth =
+              hn::ExtractLane(as_float(stored), std::countr_zero(stamp.live[sample]));
+        }
+        live = test_stamp(work, DepthStencilTests(work, stamp.faces_back), live, stored,
+                          stamp.pixel, sample);
+      }
+      any |= stamp.live[sample] = static_cast<std::uint16_t>(mask_bits(live));
     }
   }
+  if (is_simple) simple_test.note_fates(work, any != 0);
 }
 
 }  // namespace touchstone::software::HWY_NAMESPACE

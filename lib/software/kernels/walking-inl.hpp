@@ -21,7 +21,7 @@ class Walker {
   HWY_INLINE Walker(Workspace& work, const Plan& plan, const QueuedPrimitive& primitive)
       : edges_(primitive.surface),
         depth_(primitive.depth),
-        depth_test_(work.batch.pipeline->depth_test),
+        depth_test_(*work.batch.pipeline, plan.writes_depth && plan.testing == Testing::early),
         work_(work),
         queue_(work.block->queue),
         plan_(plan),
@@ -63,11 +63,7 @@ class Walker {
 
   HWY_INLINE void finish() const {
     if (plan_.shades) queue_.size = next_ - queue_.stamps.data();
-    FragmentFates& fates = work_.fates;
-    fates.rejected_by_depth |= failed_ != 0;
-    if (!is_simple || passed_ == 0 || plan_.testing != Testing::early) return;
-    const bool writes = work_.batch.pipeline->resolved.write_mask != 0 || plan_.writes_depth;
-    (writes ? fates.wrote : fates.masked) = true;
+    depth_test_.note_fates(work_, is_simple && passed_ != 0 && plan_.testing == Testing::early);
   }
 
   // Returns those of the `live` lanes that go on.
@@ -85,14 +81,7 @@ class Walker {
     if (!plan_.uses_depth || plan_.testing == Testing::late) return live;
     Tile::Plane& plane =
         is_simple ? work_.tile.depth : work_.tile.attachments[depth_attachment].first[sample];
-    const Ints own = depth();
-    const Ints held = load_stamp(plane, pixel);
-    const IntMask passed = hn::And(live, depth_test_(own, held));
-    failed_ |= mask_bits(live) ^ mask_bits(passed);
-    if (plan_.writes_depth && plan_.testing == Testing::early) {
-      store_stamp(select(passed, own, held), plane, pixel);
-    }
-    return passed;
+    return depth_test_(live, depth(), plane, pixel);
   }
 
   HWY_INLINE void observe_sample(IntMask live, Ints depth, int sample) const {
@@ -133,7 +122,7 @@ class Walker {
 
   Edges edges_;
   DepthPlane depth_;
-  Test depth_test_;
+  SimpleTest depth_test_;
   Workspace& work_;
   Queue& queue_;
   Plan plan_;
@@ -141,9 +130,7 @@ class Walker {
   bool hides_;  // Whether it may hide a primitive in the queue.
   std::int32_t serial_;
   std::uint16_t* next_;
-  // Not 0 if any fragment has passed, or failed, the depth test that is made here.
-  unsigned passed_ = 0;
-  unsigned failed_ = 0;
+  unsigned passed_ = 0;  // Not 0 once a fragment has been queued.
 };
 
 template <typename Shape, typename Edges, bool is_simple>
