@@ -19,10 +19,12 @@ struct LookOptions {
   bool gamma_ramp = false;   ///< Adds a pass for PlainFrame::shown, unless the brightness is 1.
   bool user_shaders = true;  ///< Off, every frame is drawn as if it had none.
   ShaderCacheFolder cache{};
+  int threads = 1;  ///< 0 means all cores. The result does not depend on it.
 };
 
 struct PlainFrame {
-  /// It has the given frame's main pass, and its draws under their own names.
+  /// It has the given frame's main pass, and its draws under their own names. Its other targets
+  /// must start fresh, as they do in Device::render.
   Frame frame;
   /// The RGBA8 target that a screen should show in the end: the picture, or that through the ramp.
   TextureRef shown{};

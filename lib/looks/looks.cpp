@@ -2,7 +2,6 @@
 #include "touchstone/looks.hpp"
 
 #include <algorithm>
-#include <limits>
 #include <utility>
 
 #include "core/float_environment.hpp"
@@ -13,10 +12,6 @@
 namespace touchstone {
 namespace looks {
 namespace {
-
-// The given frame was within its own.
-constexpr std::uint64_t no_limit = std::numeric_limits<std::uint64_t>::max();
-constexpr Limits no_limits{.draws = no_limit, .triangles = no_limit, .texel_bytes = no_limit};
 
 // The indices of those that run, in their order.
 std::vector<std::size_t> effects_in(const LookContext& context, EffectStage stage) {
@@ -154,13 +149,16 @@ Surroundings draw_surroundings(const LookContext& context, const Frame& frame,
 }  // namespace looks
 
 struct Looks::Kept {
+  explicit Kept(LookOptions given) : options(std::move(given)) {}
+
   LookOptions options;
   looks::ShaderLibrary library{options.cache};
   looks::TargetPool targets{};
   looks::Binder binder{};
+  ThreadPool threads{options.threads};
 };
 
-Looks::Looks(LookOptions options) : kept_(std::make_unique<Kept>(Kept{std::move(options)})) {}
+Looks::Looks(LookOptions options) : kept_(std::make_unique<Kept>(std::move(options))) {}
 Looks::Looks(Looks&& other) noexcept = default;
 Looks& Looks::operator=(Looks&& other) noexcept = default;
 Looks::~Looks() = default;
@@ -180,9 +178,9 @@ PlainFrame Looks::apply(const Frame& frame) {
   static const UserShaders none;
   const UserShaders& user = has_shaders ? *given.shaders : none;
   const looks::ShaderSet shaders = kept_->library.compile(user);
-  FrameBuilder builder = FrameBuilder::onto(frame.main_pass(), looks::no_limits);
-  builder.for_drawing_only();
-  const looks::LookContext context{builder, kept_->targets, kept_->binder, user, shaders};
+  FrameBuilder builder = looks::plain_builder(frame.main_pass());
+  const looks::LookContext context{builder,        kept_->targets, kept_->binder,
+                                   kept_->threads, user,           shaders};
   looks::PictureSteps steps(context, frame, settings);
   steps.add_all(looks::draw_surroundings(context, frame, settings), options.keep_depth);
   TextureRef shown = ramps ? steps.add_ramp() : frame.main_pass().color;

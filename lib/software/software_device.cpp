@@ -56,7 +56,7 @@ class SoftwareDevice final : public Device {
   explicit SoftwareDevice(const SoftwareOptions& options)
       : simd_(find_target(options.simd)),
         keep_depth_(options.keep_depth),
-        looks_({.keep_depth = options.keep_depth}),
+        looks_({.keep_depth = options.keep_depth, .threads = options.threads}),
         runner_(simd_, options.threads) {}
 
   [[nodiscard]] DeviceInfo info() const override {

@@ -102,8 +102,14 @@ ProgramDraw draw_of(const LookContext& context, const ShadowCaster& caster, cons
   return draw;
 }
 
+struct CasterDraw {
+  ProgramDraw draw;
+  ClipSpace space;
+};
+
 // The atlas holds 1 - depth, so that a fresh target has no shadow and needs no clear.
-void draw_casters(const LookContext& context, const ShadowBox& box, const Rect& place) {
+void list_casters(const LookContext& context, const ShadowBox& box, const Rect& place,
+                  std::vector<CasterDraw>& draws) {
   const std::array<Row, 3> rows = rows_into(box, box.texels);
   const ClipSpace space{
       .convention = Convention::vulkan,
@@ -112,8 +118,22 @@ void draw_casters(const LookContext& context, const ShadowBox& box, const Rect& 
       .depth_range = {1, 0},
       .clamp_depth = true};
   for (const ShadowCaster* caster : box.casters) {
-    context.frame.draw(draw_of(context, *caster, product(rows, caster->to_camera)), space);
+    draws.push_back({draw_of(context, *caster, product(rows, caster->to_camera)), space});
   }
+}
+
+// Their vertex stages are most of a look's own work, so each runs in a builder of its own.
+void draw_casters(const LookContext& context, const TextureRef& atlas,
+                  std::span<const CasterDraw> draws) {
+  const RenderPass pass{.name = "shadows", .depth = atlas};
+  std::vector<Command> placed(draws.size());
+  context.threads.for_each(draws.size(), [&](std::size_t i, int /*worker*/) {
+    FrameBuilder alone = plain_builder(context.frame.main_pass());
+    placed[i] =
+        alone.begin_pass(pass).draw(draws[i].draw, draws[i].space).finish().commands().back();
+  });
+  context.frame.begin_pass(pass);
+  for (const Command& draw : placed) context.frame.add(draw);
 }
 
 void describe_map(const ShadowBox& box, const Rect& place, Size atlas, ShadowBlock::Map& map) {
@@ -162,17 +182,18 @@ ShadowAtlas draw_shadow_atlas(const LookContext& context, const Frame& frame,
                     .block = {.taps = u32(detail.taps),
                               .least_spacing = std::min(spacing[0], spacing[1]),
                               .spacing = spacing}};
-  context.frame.begin_pass({.name = "shadows", .depth = atlas.texture.texture});
+  std::vector<CasterDraw> draws;
   for (std::size_t map = 0; map < boxes.size(); ++map) {
     ShadowBlock::Map& described = atlas.block.maps.at(map);
     if (map < cascade_count) {
       described.end = static_cast<float>(cascade_end(detail, enhancements_of(frame).view, map));
     }
     if (const std::optional<ShadowBox>& box = boxes.at(map)) {
-      draw_casters(context, *box, places.at(map));
+      list_casters(context, *box, places.at(map), draws);
       describe_map(*box, places.at(map), size, described);
     }
   }
+  draw_casters(context, atlas.texture.texture, draws);
   return atlas;
 }
 

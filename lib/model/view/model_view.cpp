@@ -19,7 +19,7 @@ namespace {
 
 constexpr Rgba8 studio_background{58, 63, 74, 255};
 
-// The enhanced look encodes the lights' sum and then blooms it, so it needs less of the key.
+// The enhanced look encodes the lights' sum, so it needs less of the key and of the ambient light.
 // It decodes the fills first, so it needs more of those.
 std::vector<Light> studio_lights(const Mat3& view, Look look) {
   const bool linear = look == Look::enhanced;
@@ -30,9 +30,9 @@ std::vector<Light> studio_lights(const Mat3& view, Look look) {
                  .intensity = intensity,
                  .casts_shadows = casts_shadows};
   };
-  const Light key = from({-0.45F, -0.65F, -0.62F}, {1, 0.98F, 0.94F}, linear ? 0.3F : 0.62F, true);
-  const Light fill = from({0.6F, 0.15F, -0.8F}, {0.92F, 0.96F, 1}, linear ? 0.5F : 0.24F, false);
-  const Light rim = from({0.4F, -0.6F, 0.7F}, {1, 1, 1}, linear ? 0.4F : 0.18F, false);
+  const Light key = from({-0.45F, -0.65F, -0.62F}, {1, 0.98F, 0.94F}, linear ? 0.56F : 0.62F, true);
+  const Light fill = from({0.6F, 0.15F, -0.8F}, {0.92F, 0.96F, 1}, linear ? 0.68F : 0.24F, false);
+  const Light rim = from({0.4F, -0.6F, 0.7F}, {1, 1, 1}, linear ? 0.5F : 0.18F, false);
   return {key, fill, rim, Light{.intensity = linear ? 0.14F : 0.4F}};
 }
 
@@ -42,10 +42,10 @@ MeshObject studio_surroundings(const Scene& scene, Vec3 down) {
   MeshData sphere = shapes::sphere(1, {48, 24});
   std::vector<Color> colors;
   for (const Vec3 direction : sphere.positions) {
-    float gray = mix(0.22F, 0.6F, painting::ramp(0.15F, -0.25F, dot(direction, down)));
+    float gray = mix(0.4F, 0.82F, painting::ramp(0.15F, -0.25F, dot(direction, down)));
     for (const Light& light : scene.lights) {
       if (light.kind != LightKind::directional) continue;
-      gray += 0.4F * painting::ramp(0.8F, 0.92F, dot(direction, light.toward));
+      gray += 0.3F * painting::ramp(0.8F, 0.92F, dot(direction, light.toward));
     }
     colors.push_back({gray, gray, gray, 1});
   }
