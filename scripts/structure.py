@@ -26,9 +26,10 @@ MAY_INCLUDE: dict[str, tuple[str, ...]] = {
     "bounds": ("program/", "software/"),
     "vulkan": ("program/", "image/", "geometry/polygon_clipper.hpp"),
     "launch": (),
-    "scene": ("geometry/",),
+    "scene": ("geometry/", "looks/user/surface_functions.hpp"),
     "model": ("geometry/", "scene/"),
-    "formats": ("image/", "program/", "model/asset/", "model/script/", "scene/checks.hpp"),
+    "formats": ("image/", "program/", "model/asset/", "model/script/", "scene/checks.hpp")
+    + ("looks/user/surface_functions.hpp",),
     "harness": ("image/pictures/", "image/picture_parts.hpp", "formats/json/")
     + ("formats/content_hash.hpp", "formats/state_fields.hpp"),
     "modules": ("image/pictures/codec.hpp", "formats/gltf/mesh_codecs.hpp")

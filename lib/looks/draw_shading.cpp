@@ -4,8 +4,8 @@
 #include <array>
 
 #include "core/portable_math.hpp"
-#include "core/surface_functions.hpp"
 #include "looks/checks.hpp"
+#include "looks/user/surface_functions.hpp"
 
 namespace touchstone::looks {
 namespace {

@@ -39,7 +39,8 @@ class GpuDevice final : public VulkanDevice {
         looks_({.keep_depth = options.keep_depth,
                 .gamma_ramp = true,
                 .user_shaders = options.user_shaders,
-                .cache = options.cache_folder}) {
+                .cache = options.cache_folder,
+                .threads = options.threads}) {
     if (options.prebuild_pipelines) prebuild_pipelines();
   }
 

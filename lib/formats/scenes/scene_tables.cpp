@@ -5,11 +5,11 @@
 #include <utility>
 
 #include "core/letter_case.hpp"
-#include "core/surface_functions.hpp"
 #include "formats/json/json.hpp"
 #include "formats/scenes/scene_fields.hpp"
 #include "formats/scenes/scene_parts.hpp"
 #include "formats/texture_fields.hpp"
+#include "looks/user/surface_functions.hpp"
 #include "touchstone/texture_io.hpp"
 
 namespace touchstone {

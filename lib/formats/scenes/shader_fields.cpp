@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "core/surface_functions.hpp"
+#include "looks/user/surface_functions.hpp"
 
 namespace touchstone {
 namespace {

@@ -4,7 +4,7 @@
 #include <memory>
 #include <utility>
 
-#include "core/surface_functions.hpp"
+#include "looks/user/surface_functions.hpp"
 
 namespace touchstone::pipeline {
 namespace {

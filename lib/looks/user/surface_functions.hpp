@@ -1,5 +1,5 @@
 // Which surface function a draw gets. The scene, which sorts see-through surfaces, and the
-// Vulkan device both go by this.
+// looks both go by this.
 #pragma once
 
 #include <string_view>

@@ -1,4 +1,4 @@
-#include "core/surface_functions.hpp"
+#include "looks/user/surface_functions.hpp"
 
 #include <algorithm>
 
