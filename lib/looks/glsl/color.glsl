@@ -1,11 +1,14 @@
 // The color helpers that the shaders share.
 
+// In both curves, each piece is held to its own range. That keeps their bounds narrow.
 float encoded(float c) {
-  c = clamp(c, 0.0, 1.0);
-  return c <= 0.0031308 ? 12.92 * c : 1.055 * pow(c, 1.0 / 2.4) - 0.055;
+  return min(12.92 * max(c, 0.0), 1.055 * pow(clamp(c, 0.0031308, 1.0), 1.0 / 2.4) - 0.055);
 }
 
-float decoded(float c) { return c <= 0.04045 ? c / 12.92 : pow((c + 0.055) / 1.055, 2.4); }
+float decoded(float c) {
+  float curve = pow((max(c, 0.04045) + 0.055) * (1.0 / 1.055), 2.4);
+  return c <= 0.04045 ? min(c, 0.04045) * (1.0 / 12.92) : curve;
+}
 
 vec3 encoded(vec3 c) { return vec3(encoded(c.r), encoded(c.g), encoded(c.b)); }
 

@@ -30,7 +30,9 @@ vec4 filtered(sampler2D from, vec2 uv, bool is_anisotropic) {
 
 // In the magnifiers, `base` is the texel at or before the pixel, and `f` the way to the next.
 
-vec4 tap(vec2 texel, vec2 size) { return textureLod(color_texture, (texel + 0.5) * (1.0 / size), 0.0); }
+vec4 tap(vec2 texel, vec2 size) {
+  return textureLod(color_texture, (texel + 0.5) * (1.0 / size), 0.0);
+}
 
 vec4 fetch(ivec2 texel, vec2 size) {
   return texelFetch(color_texture, clamp(texel, ivec2(0), ivec2(size) - 1), 0);
@@ -78,7 +80,8 @@ vec4 edge_adaptive(vec2 base, vec2 f, vec2 size) {
     float weight = nearness.x * nearness.y;
     vec2 ahead = vec2(luma[i + 1], luma[i + 4]) - luma[i];
     vec2 behind = luma[i] - vec2(luma[i - 1], luma[i - 4]);
-    vec2 even = min(abs(ahead + behind) / max(max(abs(ahead), abs(behind)), 1.0 / 65536.0), 1.0);
+    // Steps of under four levels count for less, so that rounding makes no edge of a flat area.
+    vec2 even = min(abs(ahead + behind) / max(max(abs(ahead), abs(behind)), 1.0 / 32.0), 1.0);
     g += weight * (ahead + behind);
     edge += weight * dot(even, even);
     alpha += weight * block[i].a;

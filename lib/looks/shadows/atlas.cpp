@@ -168,7 +168,7 @@ std::optional<MapChoice> ShadowAtlas::maps_for(Stretch view_depths, bool cockpit
 
 ShadowAtlas draw_shadow_atlas(const LookContext& context, const Frame& frame,
                               const LookSettings& settings) {
-  const ShadowBoxes boxes = fit_shadow_boxes(frame, settings);
+  const ShadowBoxes boxes = fit_shadow_boxes(frame, settings, context.threads);
   if (std::ranges::none_of(boxes, &std::optional<ShadowBox>::has_value)) return {};
 
   const ShadowDetail detail = shadow_detail(settings.shadows);

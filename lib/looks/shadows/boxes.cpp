@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <mutex>
 
+#include "core/primitives.hpp"
 #include "looks/checks.hpp"
 
 namespace touchstone::looks {
@@ -109,56 +111,69 @@ class LightSpace {
   std::array<Row, 3> from_camera_{};
 };
 
-// The points of a draw that takes light.
-struct Receiver {
-  Extent extent;
-  std::array<Stretch, 2> slopes;  // Of x / z and y / z, if every z is above 0.
-};
+void add_area(MapArea& area, const MapArea& more) {
+  for (const int axis : {0, 1}) {
+    area[axis] = {std::min(area[axis].low, more[axis].low),
+                  std::max(area[axis].high, more[axis].high)};
+  }
+}
 
-// The world's, then the cockpit's.
-std::array<std::vector<Receiver>, 2> receivers_of(const Frame& frame) {
-  std::array<std::vector<Receiver>, 2> receivers;
-  for (const Command& command : frame.commands()) {
-    const auto* draw = std::get_if<Draw>(&command);
-    if (draw == nullptr || enhancements_of(*draw).surface.empty()) continue;
-    const DrawEnhancements& given = *draw->enhancements;
-    Receiver receiver{extent_of(given.surface.span()), {}};
-    for (const SurfacePoint& point : given.surface) {
-      for (const int axis : {0, 1}) {
-        receiver.slopes.at(axis).add(point.position.at(axis) / point.position[2]);
+// Finds the part of each map that lit draws cover.
+class Receivers {
+ public:
+  Receivers(const ShadowBoxes& boxes, const std::array<double, cascade_count>& ends)
+      : boxes_(boxes), ends_(ends) {}
+
+  void add(const Draw& draw) {
+    const DrawEnhancements& given = *draw.enhancements;
+    const std::size_t count = primitive_count(draw);
+    for (std::size_t primitive = 0; primitive < count; ++primitive) {
+      const std::array<std::uint32_t, 3> corners = primitive_vertices(draw, primitive);
+      for (std::size_t i = 0; i < corners.size(); ++i) {
+        const Vector point = widened(given.surface[corners[i]].position);
+        if (given.cockpit) {
+          add_point(cockpit_map, point);
+        } else {
+          add_edge(point, given.surface[corners[(i + 1) % corners.size()]].position);
+        }
       }
     }
-    receivers.at(given.cockpit ? 1 : 0).push_back(receiver);
   }
-  return receivers;
-}
 
-// Holds all of it that lies between two view depths. A floor is narrower near the camera.
-Extent part_of(const Receiver& receiver, Stretch depths) {
-  Extent part = receiver.extent;
-  const Stretch z = part[2] = part[2].within(depths);
-  if (z.empty() || receiver.extent[2].low <= 0) return part;
-  for (const int axis : {0, 1}) {
-    const Stretch slopes = receiver.slopes.at(axis).grown(1e-5);
-    part.at(axis) = part.at(axis).within({std::min(slopes.low * z.low, slopes.low * z.high),
-                                          std::max(slopes.high * z.low, slopes.high * z.high)});
+  void add(const Receivers& others) {
+    for (std::size_t map = 0; map < areas_.size(); ++map) add_area(areas_[map], others.areas_[map]);
   }
-  return part;
-}
 
-MapArea area_of(const std::vector<Receiver>& receivers, const ShadowBox& box, Stretch depths) {
-  MapArea area;
-  for (const Receiver& receiver : receivers) {
-    const auto [x, y, z] = part_of(receiver, depths);
-    if (z.empty()) continue;
-    for (int i = 0; i < 8; ++i) {
-      const Vector corner{(i & 1) != 0 ? x.high : x.low, (i & 2) != 0 ? y.high : y.low,
-                          (i & 4) != 0 ? z.high : z.low};
-      for (const int axis : {0, 1}) area.at(axis).add(times(box.from_camera.at(axis), corner));
+  [[nodiscard]] const MapArea& area(std::size_t map) const { return areas_.at(map); }
+
+ private:
+  // Its first end, and wherever it passes from one cascade to the next.
+  void add_edge(const Vector& from, const Float3& to) {
+    const auto [nearer, farther] = std::minmax<double>({from[2], to[2]});
+    for (std::size_t cascade = 0; cascade < cascade_count; ++cascade) {
+      const double end = ends_[cascade];
+      if (nearer > end) continue;
+      if (from[2] <= end && (cascade == 0 || from[2] > ends_[cascade - 1]))
+        add_point(cascade, from);
+      if (farther <= end) return;
+      const double share = (end - from[2]) / (to[2] - from[2]);
+      const Vector crossing{from[0] + share * (to[0] - from[0]),
+                            from[1] + share * (to[1] - from[1]), end};
+      add_point(cascade, crossing);
+      if (cascade + 1 < cascade_count) add_point(cascade + 1, crossing);
     }
   }
-  return area;
-}
+
+  void add_point(std::size_t map, const Vector& point) {
+    if (const std::optional<ShadowBox>& box = boxes_[map]) {
+      for (const int axis : {0, 1}) areas_[map][axis].add(times(box->from_camera[axis], point));
+    }
+  }
+
+  const ShadowBoxes& boxes_;
+  std::array<double, cascade_count> ends_;
+  std::array<MapArea, shadow_map_count> areas_{};
+};
 
 bool casts_into(const ShadowCaster& caster, std::size_t map) {
   const CasterKind left_out = map == cockpit_map ? CasterKind::undrawn : CasterKind::cockpit;
@@ -172,7 +187,7 @@ std::optional<ShadowBox> narrowed(ShadowBox box, const MapArea& receivers, std::
   // Past the outermost tap, with the filter's own texel and the step along the normal.
   const double spread = map == cockpit_map ? 3 * detail.spacing : detail.spacing;
   const double reach = spread * detail.taps / 2 + 3;
-  const Stretch whole{0, 1.0 * detail.side};
+  const Stretch whole = Stretch{0, 1.0 * detail.side}.grown(-std::ceil(reach));
   for (const ShadowCaster& caster : casters) {
     const Vector center = widened(caster.center);
     const double radius = caster.radius / box.texel;
@@ -188,10 +203,7 @@ std::optional<ShadowBox> narrowed(ShadowBox box, const MapArea& receivers, std::
                          times(box.from_camera[2], center) - radius / detail.side <= 1;
     if (!reaches || !casts_into(caster, map)) continue;
     box.casters.push_back(&caster);
-    for (const int axis : {0, 1}) {
-      box.lookups.at(axis).add(shaded.at(axis).low);
-      box.lookups.at(axis).add(shaded.at(axis).high);
-    }
+    add_area(box.lookups, shaded);
   }
   if (box.casters.empty()) return std::nullopt;
 
@@ -213,29 +225,38 @@ double cascade_end(const ShadowDetail& detail, const ShadowView& view, std::size
   return detail.ends.at(cascade) * view.near / 100;
 }
 
-ShadowBoxes fit_shadow_boxes(const Frame& frame, const LookSettings& settings) {
+ShadowBoxes fit_shadow_boxes(const Frame& frame, const LookSettings& settings,
+                             ThreadPool& threads) {
   const FrameEnhancements& data = enhancements_of(frame);
   const auto key = std::ranges::find(data.lights, PixelLightKind::key, &PixelLight::kind);
   if (key == data.lights.end() || settings.shadows == ShadowQuality::off) return {};
 
   const LightSpace light(data.view, key->vector);
   const ShadowDetail detail = shadow_detail(settings.shadows);
-  const auto receivers = receivers_of(frame);
   ShadowBoxes boxes;
-  const auto fit = [&](std::size_t map, const Sphere& sphere, Stretch depths) {
-    if (const auto box = light.box(sphere, detail.side)) {
-      const MapArea area = area_of(receivers.at(map == cockpit_map ? 1 : 0), *box, depths);
-      boxes.at(map) = narrowed(*box, area, map, data.casters, detail);
-    }
-  };
-  double start = data.view.near;
+  std::array<double, cascade_count> ends{};
   for (std::size_t cascade = 0; cascade < cascade_count; ++cascade) {
-    const double end = cascade_end(detail, data.view, cascade);
-    fit(cascade, around_slice(data.view, start, end), {cascade == 0 ? -unbounded : start, end});
-    start = end;
+    const double start = cascade == 0 ? data.view.near : ends.at(cascade - 1);
+    ends.at(cascade) = cascade_end(detail, data.view, cascade);
+    boxes.at(cascade) = light.box(around_slice(data.view, start, ends.at(cascade)), detail.side);
   }
   if (const auto cockpit = around_cockpit(data.casters); cockpit && settings.cockpit_shadows) {
-    fit(cockpit_map, *cockpit, {-unbounded, unbounded});
+    boxes[cockpit_map] = light.box(*cockpit, detail.side);
+  }
+
+  Receivers all(boxes, ends);
+  std::mutex mutex;
+  threads.for_each(frame.commands().size(), [&](std::size_t i, int /*worker*/) {
+    const auto* draw = std::get_if<Draw>(&frame.commands()[i]);
+    if (draw == nullptr || enhancements_of(*draw).surface.empty()) return;
+    Receivers own(boxes, ends);
+    own.add(*draw);
+    const std::scoped_lock lock(mutex);
+    all.add(own);
+  });
+  for (std::size_t map = 0; map < boxes.size(); ++map) {
+    std::optional<ShadowBox>& box = boxes.at(map);
+    if (box) box = narrowed(*box, all.area(map), map, data.casters, detail);
   }
   return boxes;
 }

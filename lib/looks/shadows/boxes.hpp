@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "core/thread_pool.hpp"
 #include "looks/extent.hpp"
 #include "looks/shader_interface.hpp"
 
@@ -44,6 +45,6 @@ using ShadowBoxes = std::array<std::optional<ShadowBox>, shadow_map_count>;
 double cascade_end(const ShadowDetail& detail, const ShadowView& view, std::size_t cascade);
 
 /// A map has no box if it can shade nothing. The boxes point into the frame's casters.
-ShadowBoxes fit_shadow_boxes(const Frame& frame, const LookSettings& settings);
+ShadowBoxes fit_shadow_boxes(const Frame& frame, const LookSettings& settings, ThreadPool& threads);
 
 }  // namespace touchstone::looks

@@ -42,7 +42,7 @@ MeshObject studio_surroundings(const Scene& scene, Vec3 down) {
   MeshData sphere = shapes::sphere(1, {48, 24});
   std::vector<Color> colors;
   for (const Vec3 direction : sphere.positions) {
-    float gray = mix(0.4F, 0.82F, painting::ramp(0.15F, -0.25F, dot(direction, down)));
+    float gray = mix(0.3F, 0.85F, painting::ramp(0.15F, -0.25F, dot(direction, down)));
     for (const Light& light : scene.lights) {
       if (light.kind != LightKind::directional) continue;
       gray += 0.3F * painting::ramp(0.8F, 0.92F, dot(direction, light.toward));
