@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "glsl/refuse.hpp"
+#include "glsl/text/prefix.hpp"
 
 namespace touchstone::glsl {
 namespace {
@@ -16,12 +17,6 @@ constexpr std::array<std::string_view, 6> dimension_names{"1D",   "2D",     "3D"
                                                           "Cube", "2DRect", "Buffer"};
 
 int elements(const Type& type) { return std::max(type.length, 1); }
-
-bool take(std::string_view& text, std::string_view prefix) {
-  if (!text.starts_with(prefix)) return false;
-  text.remove_prefix(prefix.size());
-  return true;
-}
 
 /// 0 unless `text` starts with 2, 3 or 4.
 int take_size(std::string_view& text) {

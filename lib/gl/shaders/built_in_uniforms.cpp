@@ -12,15 +12,12 @@
 #include "gl/fixed/lighting.hpp"
 #include "gl/fixed/texturing.hpp"
 #include "gl/fixed/transforms.hpp"
+#include "glsl/text/prefix.hpp"
 
 namespace touchstone::gl {
 namespace {
 
-bool take(std::string_view& text, std::string_view prefix) {
-  if (!text.starts_with(prefix)) return false;
-  text.remove_prefix(prefix.size());
-  return true;
-}
+using glsl::take;
 
 Vec4 column(const Matrix& m, std::size_t i) {
   return {m[i * 4], m[i * 4 + 1], m[i * 4 + 2], m[i * 4 + 3]};

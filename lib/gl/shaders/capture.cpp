@@ -59,9 +59,9 @@ const Chapter capture_chapter{{
 
 }  // namespace
 
-Capture capture_of(const glsl::LinkedStage& last, const LinkRequest& request) {
+CapturedOutputs capture_of(const glsl::LinkedStage& last, const LinkRequest& request) {
   const bool separate = request.capture_mode == GL_SEPARATE_ATTRIBS;
-  Capture made;
+  CapturedOutputs made;
   glsl::Wires wires;
   std::set<std::pair<const glsl::Global*, int>> taken;
   for (const std::string& name : request.captured) {

@@ -36,7 +36,7 @@ struct LinkRequest {
 };
 
 /// What transform feedback writes of each vertex.
-struct Capture {
+struct CapturedOutputs {
   std::vector<ActiveVariable> variables;
   VaryingsRef words;
   std::vector<int> buffer_words;  ///< How many go to each buffer in turn.
@@ -60,10 +60,10 @@ struct Executable {
   std::vector<std::size_t> uniform_at;  ///< For each location, its place in `uniforms`.
   std::vector<std::size_t> samplers;    ///< Places in `uniforms`.
   UniformValues values;
-  Capture capture;
+  CapturedOutputs capture;
 };
 
 /// `last` is the last stage before rasterization. Throws Error if it lacks what is asked for.
-Capture capture_of(const glsl::LinkedStage& last, const LinkRequest& request);
+CapturedOutputs capture_of(const glsl::LinkedStage& last, const LinkRequest& request);
 
 }  // namespace touchstone::gl

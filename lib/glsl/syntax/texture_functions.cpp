@@ -5,6 +5,7 @@
 #include "glsl/refuse.hpp"
 #include "glsl/spirv/fold.hpp"
 #include "glsl/syntax/typing.hpp"
+#include "glsl/text/prefix.hpp"
 
 namespace touchstone::glsl {
 namespace {
@@ -15,12 +16,6 @@ struct Name {
   LookUp look_up;
   std::optional<SamplerKind> sampler{};  ///< An old name, such as shadow2DProj, says which.
 };
-
-bool take(std::string_view& text, std::string_view prefix) {
-  if (!text.starts_with(prefix)) return false;
-  text.remove_prefix(prefix.size());
-  return true;
-}
 
 std::optional<Dimension> take_dimension(std::string_view& text) {
   if (take(text, "1D")) return Dimension::line;
