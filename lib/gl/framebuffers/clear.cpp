@@ -11,11 +11,11 @@ namespace touchstone::gl {
 namespace {
 
 struct ClearValues {
-  Vec4 color{};
+  Pixel color{};
   float index = 0;
   double depth = 1;
   GLint stencil = 0;
-  Vec4 accumulation{};
+  Pixel accumulation{};
 };
 
 const Chapter clear_chapter{{
@@ -134,9 +134,17 @@ void return_accumulated(Context& c, const FramebufferView& view, const Stretch& 
 }  // namespace
 
 void glClearColor(Context& c, GLfloat red, GLfloat green, GLfloat blue, GLfloat alpha) {
-  Vec4& color = c.state<ClearValues>().color;
+  Pixel& color = c.state<ClearValues>().color;
   color = {red, green, blue, alpha};
-  if (c.api == Api::es20) std::ranges::transform(color, color.begin(), clamp_unit<float>);
+  if (c.api == Api::es20) std::ranges::transform(color, color.begin(), clamp_unit<double>);
+}
+
+void glClearColorIiEXT(Context& c, GLint red, GLint green, GLint blue, GLint alpha) {
+  c.state<ClearValues>().color = {1.0 * red, 1.0 * green, 1.0 * blue, 1.0 * alpha};
+}
+
+void glClearColorIuiEXT(Context& c, GLuint red, GLuint green, GLuint blue, GLuint alpha) {
+  c.state<ClearValues>().color = {1.0 * red, 1.0 * green, 1.0 * blue, 1.0 * alpha};
 }
 
 void glClearIndex(Context& c, GLfloat index) { c.state<ClearValues>().index = index; }
@@ -148,9 +156,9 @@ void glClearDepthf(Context& c, GLfloat d) { glClearDepth(c, d); }
 void glClearStencil(Context& c, GLint s) { c.state<ClearValues>().stencil = s; }
 
 void glClearAccum(Context& c, GLfloat red, GLfloat green, GLfloat blue, GLfloat alpha) {
-  Vec4& color = c.state<ClearValues>().accumulation;
+  Pixel& color = c.state<ClearValues>().accumulation;
   color = {red, green, blue, alpha};
-  for (float& channel : color) channel = channel < 0 ? -clamp_unit(-channel) : clamp_unit(channel);
+  for (double& channel : color) channel = channel < 0 ? -clamp_unit(-channel) : clamp_unit(channel);
 }
 
 void glClear(Context& c, GLbitfield mask) {
@@ -159,7 +167,7 @@ void glClear(Context& c, GLbitfield mask) {
   require((mask & ~known) == 0, GL_INVALID_VALUE, "the mask names an unknown buffer");
   const ClearValues& values = c.state<ClearValues>();
   Clearing clearing;
-  if ((mask & GL_COLOR_BUFFER_BIT) != 0) clearing.colors.fill(to_pixel(values.color));
+  if ((mask & GL_COLOR_BUFFER_BIT) != 0) clearing.colors.fill(values.color);
   if ((mask & GL_DEPTH_BUFFER_BIT) != 0) clearing.depth = values.depth;
   if ((mask & GL_STENCIL_BUFFER_BIT) != 0) clearing.stencil = values.stencil;
   const Box box = clear_buffers(c, clearing);
@@ -167,7 +175,7 @@ void glClear(Context& c, GLbitfield mask) {
   WindowBuffers* window = view_of(c, Use::draw).window;
   if (window == nullptr || !window->format.accumulation) return;
   commands_for(pass_for(window->accumulation.target()))
-      .clear({.rect = rect_of(box), .value = to_pixel(values.accumulation)});
+      .clear({.rect = rect_of(box), .value = values.accumulation});
 }
 
 void glClearBuffer(Context& c, GLenum buffer, GLint drawbuffer, const Numbers& value) {

@@ -139,6 +139,12 @@ Values bits(Context& c) {
   return layer != nullptr ? layer->format().bits(channel) : 0;
 }
 
+template <bool (*holds)(TexelFormat)>
+Values first_color_is(Context& c) {
+  const Layer* color = view_of(c, Use::draw).colors[0];
+  return color != nullptr && holds(color->format().texels());
+}
+
 int sample_count(Context& c) {
   const FramebufferView view = view_of(c, Use::draw);
   return view.status == GL_FRAMEBUFFER_COMPLETE && view.samples > 1 ? view.samples : 0;
@@ -167,11 +173,8 @@ const Chapter view_chapter{{
                {GL_DOUBLEBUFFER, if_window_has<&WindowFormat::double_buffered, 1>},
                {GL_SAMPLES, [](Context& c) { return Values(sample_count(c)); }},
                {GL_SAMPLE_BUFFERS, [](Context& c) { return Values(sample_count(c) > 0); }},
-               {GL_RGBA_FLOAT_MODE_ARB,
-                [](Context& c) {
-                  const Layer* color = view_of(c, Use::draw).colors[0];
-                  return Values(color != nullptr && is_float(color->format().texels()));
-                }},
+               {GL_RGBA_FLOAT_MODE_ARB, first_color_is<is_float>},
+               {GL_RGBA_INTEGER_MODE_EXT, first_color_is<is_integer>},
                constant<0>(GL_INDEX_BITS),
                constant<0>(GL_AUX_BUFFERS),
                constant<false>(GL_STEREO),

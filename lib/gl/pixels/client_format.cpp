@@ -64,6 +64,8 @@ constexpr ClientComponents client_formats[]{
     {GL_GREEN_INTEGER, PixelKind::integer, 1, {1}},
     {GL_BLUE_INTEGER, PixelKind::integer, 1, {2}},
     {GL_ALPHA_INTEGER, PixelKind::integer, 1, {3}},
+    {GL_LUMINANCE_INTEGER_EXT, PixelKind::integer, 1, {0}},
+    {GL_LUMINANCE_ALPHA_INTEGER_EXT, PixelKind::integer, 2, {0, 3}},
     {GL_COLOR_INDEX, PixelKind::color_index, 1, {0}},
     {GL_DEPTH_COMPONENT, PixelKind::depth, 1, {depth_channel}},
     {GL_STENCIL_INDEX, PixelKind::stencil, 1, {stencil_channel}},
@@ -241,7 +243,8 @@ ClientFormat::ClientFormat(const Context& c, GLenum format, GLenum type, ByteOrd
 PixelKind ClientFormat::kind() const { return components_->kind; }
 
 bool ClientFormat::has_luminance() const {
-  return is_one_of(components_->name, GL_LUMINANCE, GL_LUMINANCE_ALPHA);
+  return is_one_of(components_->name, GL_LUMINANCE, GL_LUMINANCE_ALPHA, GL_LUMINANCE_INTEGER_EXT,
+                   GL_LUMINANCE_ALPHA_INTEGER_EXT);
 }
 
 bool ClientFormat::is_float() const { return type_->number >= Number::half; }

@@ -5,6 +5,7 @@
 
 #include "gl/context/errors.hpp"
 #include "gl/draw/stream.hpp"
+#include "gl/window/session.hpp"
 
 namespace touchstone::gl {
 namespace {
@@ -140,8 +141,12 @@ const TextureRef& Layer::target() {
   if (block_ || picture_) {
     copy_into(made, {.source = texture()});
     picture_ = nullptr;
-  } else if (has_color(format_->kind()) && zero() != Pixel{0, 0, 0, 1}) {
-    commands_for(pass_for(made)).clear({.value = zero()});
+  } else if (!has_color(format_->kind())) {
+    // A depth target starts at zero by itself.
+    if (is_capturing())
+      commands_for(pass_for(made)).clear({.depth = 0, .stencil = 0, .undefined = true});
+  } else {
+    commands_for(pass_for(made)).clear({.value = zero(), .undefined = true});
   }
   return target_ = std::move(made);
 }

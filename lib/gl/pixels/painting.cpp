@@ -13,7 +13,7 @@ namespace touchstone::gl {
 namespace {
 
 // Its inputs are the color, specular and uv of a Vertex.
-constexpr std::string_view paint_shader = R"(#version 130
+constexpr std::string_view paint_shader = R"(
 in vec4 color;
 in vec4 specular;
 in vec2 uv;

@@ -14,10 +14,6 @@ using Pixel = std::array<double, 4>;
 inline constexpr int depth_channel = 0;
 inline constexpr int stencil_channel = 1;
 
-constexpr Pixel to_pixel(const std::array<float, 4>& color) {
-  return {color[0], color[1], color[2], color[3]};
-}
-
 constexpr std::array<float, 4> to_vec4(const Pixel& pixel) {
   return {static_cast<float>(pixel[0]), static_cast<float>(pixel[1]), static_cast<float>(pixel[2]),
           static_cast<float>(pixel[3])};

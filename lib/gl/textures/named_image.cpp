@@ -90,8 +90,7 @@ const InternalFormat& texture_format(const Context& c, GLenum name, GLenum error
 }
 
 void require_same_kind(PixelKind image, PixelKind other) {
-  require_enum(other != PixelKind::stencil, GL_STENCIL_INDEX);
-  require(has_color(image) == has_color(other) &&
+  require(other != PixelKind::stencil && has_color(image) == has_color(other) &&
               (image == PixelKind::integer) == (other == PixelKind::integer),
           GL_INVALID_OPERATION, "the formats do not both hold colors, integers or depths");
 }

@@ -232,6 +232,9 @@ UnitTexture unit_texture(Context& c, const TextureRequest& request, const Render
                    .base_format = format.name,
                    .compares = holds_depths && sampler.compare_mode != GL_NONE};
   set_addresses(target, sampler, unit);
+  if (holds_depths) unit.clamps[2] = base->format.precision.type != GL_FLOAT;
+  // One level may be the first of a longer picture.
+  if (first == last) unit.sampled.sampling.filter.mip = MipFilter::none;
   if (fits_fixed_stages(unit, texture, *base)) {
     unit.fixed_stage_border = to_rgba8(swizzled(unit.sampled.sampling.border, format.stored));
   }

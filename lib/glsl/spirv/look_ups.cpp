@@ -152,7 +152,10 @@ Result Emitter::sample(int sampler, const Expression& expression, const Results&
   }
   Words operands{code_.add(spv::OpLoad, variable.sampled_type, {variable.variable}),
                  planar({position.begin(), position.begin() + count}, kind, code_.real(0.5F)).id};
-  if (kind.shadow) operands.push_back(clamped(position[reference]).id);
+  if (kind.shadow) {
+    const Result given = position[reference];
+    operands.push_back((variable.rules.clamps[2] ? clamped(given) : given).id);
+  }
 
   const bool implicit = stage_.stage == ShaderStage::fragment && what.level <= Level::biased;
   Words options{0};

@@ -1,0 +1,128 @@
+#include "gl/context.hpp"
+
+#define EGL_NO_X11
+#include <EGL/egl.h>
+#include <EGL/eglext.h>
+
+#include <cstdlib>
+#include <stdexcept>
+
+namespace touchstone::test {
+namespace {
+
+std::vector<EGLint> context_attributes(GlKind kind) {
+  if (kind == GlKind::gl21) return {EGL_NONE};
+  if (kind >= GlKind::es20)
+    return {EGL_CONTEXT_MAJOR_VERSION, kind == GlKind::es20 ? 2 : 3, EGL_NONE};
+  const EGLint profile = kind == GlKind::core33 ? EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT
+                                                : EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT;
+  return {EGL_CONTEXT_MAJOR_VERSION,
+          3,
+          EGL_CONTEXT_MINOR_VERSION,
+          3,
+          EGL_CONTEXT_OPENGL_PROFILE_MASK,
+          profile,
+          EGL_NONE};
+}
+
+}  // namespace
+
+GlContext::GlContext(const GlWindow& window) {
+  ::setenv("__EGL_VENDOR_LIBRARY_FILENAMES", TOUCHSTONE_VENDOR_FILE, 1);
+  display_ = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, nullptr);
+  eglInitialize(display_, nullptr, nullptr);
+  eglBindAPI(window.kind >= GlKind::es20 ? EGL_OPENGL_ES_API : EGL_OPENGL_API);
+  const EGLint wanted[]{EGL_SURFACE_TYPE,
+                        EGL_PBUFFER_BIT,
+                        EGL_RENDERABLE_TYPE,
+                        EGL_OPENGL_BIT,
+                        EGL_ALPHA_SIZE,
+                        8,
+                        EGL_DEPTH_SIZE,
+                        24,
+                        EGL_STENCIL_SIZE,
+                        8,
+                        EGL_SAMPLES,
+                        window.samples,
+                        EGL_NONE};
+  EGLConfig config = nullptr;
+  EGLint count = 0;
+  eglChooseConfig(display_, wanted, &config, 1, &count);
+  const EGLint size[]{EGL_WIDTH, window.width, EGL_HEIGHT, window.height, EGL_NONE};
+  surface_ = eglCreatePbufferSurface(display_, config, size);
+  context_ = eglCreateContext(display_, config, nullptr, context_attributes(window.kind).data());
+  if (context_ == nullptr || eglMakeCurrent(display_, surface_, surface_, context_) == EGL_FALSE) {
+    throw std::runtime_error("the driver gave no context");
+  }
+}
+
+GlContext::~GlContext() {
+  EXPECT_EQ(glGetError(), GLenum{GL_NO_ERROR});
+  eglMakeCurrent(display_, nullptr, nullptr, nullptr);
+  eglDestroyContext(display_, context_);
+  eglDestroySurface(display_, surface_);
+}
+
+Bytes4 pixel_at(int x, int y) { return pixels_in(x, y, 1, 1)[0]; }
+
+std::vector<Bytes4> pixels_in(int x, int y, int width, int height) {
+  std::vector<Bytes4> pixels(std::size_t{1} * width * height);
+  glReadPixels(x, y, width, height, GL_RGBA, GL_UNSIGNED_BYTE, pixels.data());
+  return pixels;
+}
+
+GLuint new_texture(GLenum target) {
+  GLuint texture = 0;
+  glGenTextures(1, &texture);
+  glBindTexture(target, texture);
+  glTexParameteri(target, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+  glTexParameteri(target, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+  return texture;
+}
+
+void draw_whole_quad(float z) {
+  glBegin(GL_TRIANGLE_STRIP);
+  for (const float t : {0.0F, 1.0F}) {
+    for (const float s : {0.0F, 1.0F}) {
+      glTexCoord2f(s, t);
+      glVertex3f(2 * s - 1, 2 * t - 1, z);
+    }
+  }
+  glEnd();
+}
+
+GLuint use_program(const char* vertex, const char* fragment) {
+  const GLuint program = glCreateProgram();
+  for (const auto& [stage, text] :
+       {std::pair(GL_VERTEX_SHADER, vertex), {GL_FRAGMENT_SHADER, fragment}}) {
+    const GLuint shader = glCreateShader(stage);
+    glShaderSource(shader, 1, &text, nullptr);
+    glCompileShader(shader);
+    std::array<char, 512> log{};
+    glGetShaderInfoLog(shader, log.size(), nullptr, log.data());
+    EXPECT_STREQ(log.data(), "");
+    glAttachShader(program, shader);
+  }
+  glBindAttribLocation(program, 0, "position");
+  glLinkProgram(program);
+  glUseProgram(program);
+  return program;
+}
+
+void draw_with_program() {
+  constexpr std::array<float, 8> corners{-1, -1, 1, -1, -1, 1, 1, 1};
+  GLuint array = 0;
+  GLuint buffer = 0;
+  glGenVertexArrays(1, &array);
+  glBindVertexArray(array);
+  glGenBuffers(1, &buffer);
+  glBindBuffer(GL_ARRAY_BUFFER, buffer);
+  glBufferData(GL_ARRAY_BUFFER, sizeof corners, corners.data(), GL_STATIC_DRAW);
+  glVertexAttribPointer(0, 2, GL_FLOAT, GL_FALSE, 0, nullptr);
+  glEnableVertexAttribArray(0);
+  glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+  glDeleteVertexArrays(1, &array);
+  glDeleteBuffers(1, &buffer);
+}
+
+}  // namespace touchstone::test

@@ -1,0 +1,57 @@
+// A context of the driver, and the few steps that most of its tests take.
+#pragma once
+
+#define GL_GLEXT_PROTOTYPES
+#include <GL/gl.h>
+#include <gmock/gmock.h>
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+namespace touchstone::test {
+
+enum class GlKind : std::uint8_t { gl21, gl33, core33, es20, es30 };
+
+struct GlWindow {
+  GlKind kind = GlKind::gl21;
+  int width = 8;
+  int height = 8;
+  int samples = 0;
+};
+
+/// Current while it lives, on a pbuffer with alpha, depth and stencil. It fails the test if a GL
+/// error is left when it ends.
+class GlContext {
+ public:
+  explicit GlContext(const GlWindow& window = {});
+  GlContext(const GlContext&) = delete;
+  GlContext& operator=(const GlContext&) = delete;
+  ~GlContext();
+
+ private:
+  void* display_;
+  void* surface_;
+  void* context_;
+};
+
+using Bytes4 = std::array<std::uint8_t, 4>;
+
+/// From the read buffer, in window coordinates.
+Bytes4 pixel_at(int x, int y);
+/// A rectangle from its bottom row up.
+std::vector<Bytes4> pixels_in(int x, int y, int width, int height);
+
+/// A new texture, which is bound, with nearest filters.
+GLuint new_texture(GLenum target = GL_TEXTURE_2D);
+/// Covers the viewport with fixed function, and texture coordinates from 0 to 1.
+void draw_whole_quad(float z = 0);
+/// Links and uses a program. Its attribute 0 is named `position`.
+GLuint use_program(const char* vertex, const char* fragment);
+/// Covers the viewport, by attribute 0.
+void draw_with_program();
+
+}  // namespace touchstone::test
+
+/// Runs `call`, which must raise `error`.
+#define EXPECT_GL_ERROR(error, call) EXPECT_EQ(((call), glGetError()), GLenum{error})
