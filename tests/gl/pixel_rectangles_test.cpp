@@ -165,6 +165,17 @@ TEST(GlBitmap, SetBitsTakeTheRasterColorAndThePositionMovesOn) {
   EXPECT_THAT(position, ElementsAre(3.5F, 1, 0, 1));
 }
 
+TEST(GlBitmap, RowsThatRepeatCoverEachPixelOnce) {
+  const GlContext context({.width = 2, .height = 4});
+  glEnable(GL_COLOR_LOGIC_OP);
+  glLogicOp(GL_XOR);
+  glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+  constexpr std::array<GLubyte, 4> rows{0x80, 0x40, 0x40, 0x80};
+  glBitmap(2, 4, 0, 0, 0, 0, rows.data());
+  EXPECT_THAT(pixels_in(0, 0, 2, 4),
+              ElementsAre(white, none, none, white, none, white, white, none));
+}
+
 TEST(GlBitmap, AClippedRasterPositionDrawsNothing) {
   const GlContext context({.width = 2, .height = 1});
   glRasterPos2f(-1.5F, -1);

@@ -118,6 +118,39 @@ TEST(GlTexture, GeneratedLevelsAreMeansWhereverTheTexelsAre) {
   }
 }
 
+TEST(GlTexture, AnOddSideIsFilteredAtTheNewTexelsCenters) {
+  const GlContext context;
+  new_texture();
+  define(GL_LUMINANCE8, 5, 1, std::array{red, none, white, none, none}.data());
+  glGenerateMipmap(GL_TEXTURE_2D);
+  EXPECT_THAT(texels(2, 1), ElementsAre(Bytes4{64, 0, 0, 255}, Bytes4{0, 0, 0, 255}));
+}
+
+TEST(GlTexture, TheMaxLevelHidesLevelsThatWereSampledBefore) {
+  const GlContext context;
+  new_texture();
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST_MIPMAP_NEAREST);
+  define(GL_RGBA8, 2, 2, std::vector(4, red).data());
+  define(GL_RGBA8, 1, 1, &green, 1);
+  EXPECT_THAT(sampled(1, 1), Each(green));
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, 0);
+  EXPECT_THAT(sampled(1, 1), Each(red));
+}
+
+TEST(GlTexture, AReferenceIsClampedBeforeItMeetsAFixedPointDepth) {
+  const GlContext context;
+  new_texture();
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_R_TO_TEXTURE);
+  glMatrixMode(GL_TEXTURE);
+  glTranslatef(0, 0, 2);
+  constexpr float far = 1;
+  glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT24, 1, 1, 0, GL_DEPTH_COMPONENT, GL_FLOAT, &far);
+  EXPECT_THAT(sampled(1, 1), Each(white));
+  glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT32F, 1, 1, 0, GL_DEPTH_COMPONENT, GL_FLOAT,
+               &far);
+  EXPECT_THAT(sampled(1, 1), Each(Bytes4{0, 0, 0, 255}));
+}
+
 TEST(GlTexture, AVolumesLevelsAreMeansOfItsLayersToo) {
   const GlContext context;
   new_texture(GL_TEXTURE_3D);

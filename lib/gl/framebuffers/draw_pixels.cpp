@@ -76,9 +76,19 @@ class Fragments {
       ++last->right;
       return;
     }
-    constexpr std::size_t most_waiting = 1 << 14;
-    if (rectangles_.size() == most_waiting) draw();
     rectangles_.push_back({left, bottom, left + 1, bottom + 1, depth, color});
+  }
+
+  // Call it before each row's pixels are added.
+  void begin_row() {
+    constexpr std::size_t most_waiting = 1 << 14;
+    if (rectangles_.size() >= most_waiting) draw();
+    row_start_ = rectangles_.size();
+  }
+
+  // The next row up is the same as the last.
+  void repeat_row() {
+    for (PixelRectangle& each : std::span(rectangles_).subspan(row_start_)) ++each.top;
   }
 
   void draw() {
@@ -93,6 +103,7 @@ class Fragments {
   Context& context_;
   const WindowVertex& raster_;
   std::vector<PixelRectangle> rectangles_;
+  std::size_t row_start_ = 0;
 };
 
 // Each pixel is a fragment, with its own color or depth.
@@ -101,6 +112,7 @@ void draw_fragments(Context& c, const PixelSource& pixels, const Box& box) {
   std::vector<Pixel> row(box.width());
   for (int y = box.top; y < box.bottom; ++y) {
     pixels.read(y - box.top, row);
+    fragments.begin_row();
     for (int x = box.left; const Pixel& pixel : row) {
       const Vec4 numbers = to_vec4(pixel);
       if (pixels.kind == PixelKind::depth) {
@@ -227,7 +239,12 @@ void draw_bits(Context& c, const ClientImage& bits, const Rect& place, const Box
   Fragments fragments(c);
   std::vector<Pixel> row(box.width());
   for (int y = 0; y < box.height(); ++y) {
+    if (y > 0 && std::ranges::equal(part.row(y), part.row(y - 1))) {
+      fragments.repeat_row();
+      continue;
+    }
     part.read(y, row);
+    fragments.begin_row();
     for (int x = 0; x < box.width(); ++x) {
       if (row[x][0] == 0) continue;
       fragments.add(box.left + x, box.top + y, fragments.depth(), fragments.color());

@@ -31,12 +31,13 @@ PixelSource finished(Context& c, PixelSource colors, const Layer& buffer,
   const GLenum clamping = c.state<ClampState>().read;
   const bool clamps =
       clamping == GL_TRUE || (clamping == GL_FIXED_ONLY && !is_float(buffer.format().texels()));
+  const bool may_leave_range = !colors.bytes || format.has_luminance();
   if (format.has_luminance()) {
     colors = changed(std::move(colors), [](std::span<Pixel> row) {
       for (Pixel& pixel : row) pixel[0] += pixel[1] + pixel[2];
     });
   }
-  if (!clamps || !format.is_float()) return colors;
+  if (!clamps || !may_leave_range || !format.is_float()) return colors;
   return changed(std::move(colors), [](std::span<Pixel> row) {
     for (Pixel& pixel : row) std::ranges::transform(pixel, pixel.begin(), clamp_unit<double>);
   });

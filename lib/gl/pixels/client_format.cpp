@@ -158,6 +158,33 @@ class Field {
     return offset_ + (swap_ ? bytes_ - 1 - shift_ / 8 : shift_ / 8);
   }
 
+  // Of each of a row of pixels, which are `step` bytes apart.
+  void read_row(const std::byte* row, std::size_t step, std::span<Pixel> pixels,
+                int channel) const {
+    if (number_ != Number::real || swap_) {
+      for (std::size_t x = 0; x < pixels.size(); ++x) pixels[x][channel] = read(row + x * step);
+      return;
+    }
+    for (std::size_t x = 0; x < pixels.size(); ++x) {
+      float number = 0;
+      std::memcpy(&number, row + x * step + offset_, sizeof number);
+      pixels[x][channel] = number;
+    }
+  }
+
+  void write_row(std::span<const Pixel> pixels, int channel, std::byte* row, std::size_t step,
+                 bool is_first) const {
+    if (number_ != Number::real || swap_) {
+      for (std::size_t x = 0; x < pixels.size(); ++x)
+        write(pixels[x][channel], row + x * step, is_first);
+      return;
+    }
+    for (std::size_t x = 0; x < pixels.size(); ++x) {
+      const auto number = static_cast<float>(pixels[x][channel]);
+      std::memcpy(row + x * step + offset_, &number, sizeof number);
+    }
+  }
+
   [[nodiscard]] double read(const std::byte* pixel) const {
     const std::uint32_t bits = load(pixel) >> shift_ & mask_;
     if (number_ == Number::real) return std::bit_cast<float>(bits);
@@ -297,10 +324,7 @@ void ClientFormat::decode(const std::byte* row, std::size_t first, std::span<Pix
   }
   for (int i = 0; i < components_->count; ++i) {
     const Field field(*components_, *type_, order_.swap_bytes, i);
-    const int channel = components_->channels[i];
-    for (std::size_t x = 0; x < pixels.size(); ++x) {
-      pixels[x][channel] = field.read(row + (first + x) * step);
-    }
+    field.read_row(row + first * step, step, pixels, components_->channels[i]);
   }
   if (has_luminance()) {
     for (Pixel& pixel : pixels) pixel[1] = pixel[2] = pixel[0];
@@ -325,10 +349,7 @@ void ClientFormat::encode(std::span<const Pixel> pixels, std::byte* row, std::si
   }
   for (int i = 0; i < components_->count; ++i) {
     const Field field(*components_, *type_, order_.swap_bytes, i);
-    const int channel = components_->channels[i];
-    for (std::size_t x = 0; x < pixels.size(); ++x) {
-      field.write(pixels[x][channel], row + (first + x) * step, i == 0);
-    }
+    field.write_row(pixels, components_->channels[i], row + first * step, step, i == 0);
   }
 }
 

@@ -8,55 +8,34 @@
 namespace touchstone::gl {
 namespace {
 
-// Rearranges the bytes of pixels of up to four, with shifts and masks that are the same for all.
-class ByteShuffle {
- public:
-  ByteShuffle(int from_bytes, const Swizzles& order, int to_bytes)
-      : from_bytes_(from_bytes), to_bytes_(to_bytes), is_copy_(from_bytes == to_bytes) {
-    for (int i = 0; i < to_bytes; ++i) {
-      const int source = static_cast<int>(order[i]);
-      if (source != i) is_copy_ = false;
-      if (order[i] == Swizzle::one) ones_ |= 0xFFU << 8 * i;
-      if (order[i] > Swizzle::a) continue;
-      shifts_[i] = 8 * source;
-      masks_[i] = 0xFF;
-    }
+// Rearranges the bytes of `count` pixels. Each of the new ones is a byte of the old, 0 or 255.
+template <std::size_t to_bytes>
+void shuffle(const std::byte* from, std::size_t from_bytes, const Swizzles& order, std::byte* to,
+             std::size_t count) {
+  if (from_bytes == to_bytes &&
+      std::equal(order.begin(), order.begin() + to_bytes, unswizzled.begin())) {
+    std::memcpy(to, from, count * to_bytes);
+    return;
   }
-
-  void operator()(const std::byte* from, std::byte* to, int count) const {
-    if (is_copy_) {
-      std::memcpy(to, from, std::size_t{1} * count * to_bytes_);
-      return;
-    }
-    // One side is always a texel.
-    constexpr std::array widening{&run<1, 4>, &run<2, 4>, &run<3, 4>, &run<4, 4>};
-    constexpr std::array narrowing{&run<4, 1>, &run<4, 2>, &run<4, 3>};
-    (to_bytes_ == 4 ? widening[from_bytes_ - 1] : narrowing[to_bytes_ - 1])(*this, from, to, count);
+  static constexpr std::byte zero{0};
+  static constexpr std::byte one{0xFF};
+  const auto sources =
+      swizzled<const std::byte*>({from, from + 1, from + 2, from + 3}, order, &zero, &one);
+  const auto steps =
+      swizzled<std::size_t>({from_bytes, from_bytes, from_bytes, from_bytes}, order, 0, 0);
+  for (std::size_t x = 0; x < count; ++x) {
+#pragma GCC unroll 4
+    for (std::size_t i = 0; i < to_bytes; ++i) to[x * to_bytes + i] = sources[i][x * steps[i]];
   }
+}
 
- private:
-  template <std::size_t from_bytes, std::size_t to_bytes>
-  static void run(ByteShuffle shuffle, const std::byte* from, std::byte* to, std::size_t count) {
-    for (std::size_t x = 0; x < count; ++x) {
-      std::uint32_t given = 0;
-      for (std::size_t i = 0; i < from_bytes; ++i) {
-        given |= std::to_integer<std::uint32_t>(from[x * from_bytes + i]) << 8 * i;
-      }
-      std::uint32_t made = shuffle.ones_;
-      for (std::size_t i = 0; i < to_bytes; ++i) {
-        made |= (given >> shuffle.shifts_[i] & shuffle.masks_[i]) << 8 * i;
-      }
-      std::memcpy(to + x * to_bytes, &made, to_bytes);
-    }
-  }
-
-  int from_bytes_;
-  int to_bytes_;
-  bool is_copy_;
-  std::uint32_t ones_ = 0;
-  std::array<int, 4> shifts_{};
-  std::array<std::uint32_t, 4> masks_{};
-};
+void shuffle_row(const PixelSource& source, int y, const Swizzles& channels, std::byte* to,
+                 int to_bytes) {
+  constexpr std::array by_size{shuffle<1>, shuffle<2>, shuffle<3>, shuffle<4>};
+  const PixelSource::Bytes& bytes = *source.bytes;
+  by_size[to_bytes - 1](bytes.row(y), bytes.per_pixel, then(bytes.channels, channels), to,
+                        source.size.width);
+}
 
 void swizzle_all(std::span<Pixel> pixels, const Swizzles& channels) {
   if (channels == unswizzled) return;
@@ -138,8 +117,7 @@ TexelBlock to_texels(const PixelSource& source, TexelFormat format, const Swizzl
   TexelBlock block(format, source.size);
   const auto [width, height] = source.size;
   if (source.bytes && is_8_bit(format)) {
-    const ByteShuffle shuffle(source.bytes->per_pixel, then(source.bytes->channels, channels), 4);
-    for (int y = 0; y < height; ++y) shuffle(source.bytes->row(y), block.row(y), width);
+    for (int y = 0; y < height; ++y) shuffle_row(source, y, channels, block.row(y), 4);
     return block;
   }
   std::vector<Pixel> row(width);
@@ -154,10 +132,9 @@ TexelBlock to_texels(const PixelSource& source, TexelFormat format, const Swizzl
 void pack(const PixelSource& source, const ClientImage& image) {
   const auto [width, height] = source.size;
   const std::optional<Swizzles> channels = image.format().channels_to_bytes();
-  if (source.bytes && source.bytes->per_pixel == 4 && channels) {
-    const ByteShuffle shuffle(4, then(source.bytes->channels, *channels),
-                              image.format().pixel_bits() / 8);
-    for (int y = 0; y < height; ++y) shuffle(source.bytes->row(y), image.row(y).data(), width);
+  if (source.bytes && channels) {
+    const int each = image.format().pixel_bits() / 8;
+    for (int y = 0; y < height; ++y) shuffle_row(source, y, *channels, image.row(y).data(), each);
     return;
   }
   std::vector<Pixel> row(width);

@@ -1,12 +1,33 @@
 #include "gl/pixels/texel_block.hpp"
 
-#include <algorithm>
 #include <bit>
 #include <cstring>
+#include <functional>
 
 #include "program/textures/texel_value.hpp"
 
 namespace touchstone::gl {
+namespace {
+
+constexpr std::array<double, 256> byte_values = [] {
+  std::array<double, 256> values{};
+  for (int byte = 0; byte < 256; ++byte) values[byte] = byte / 255.0;
+  return values;
+}();
+
+// For texels that are `count` numbers of one type, which go to the channels from `first` on.
+template <typename Number, int count, int first = 0, typename Value = std::identity>
+void decode_plain(const std::byte* texels, std::span<Pixel> pixels, Value value = {}) {
+  for (Pixel& pixel : pixels) {
+    std::array<Number, count> numbers;
+    std::memcpy(numbers.data(), texels, sizeof numbers);
+    texels += sizeof numbers;
+#pragma GCC unroll 4
+    for (int i = 0; i < count; ++i) pixel[first + i] = value(numbers[i]);
+  }
+}
+
+}  // namespace
 
 TexelRows TexelRows::packed(TexelFormat format, Size size, const void* texels,
                             std::shared_ptr<const void> owner) {
@@ -83,22 +104,24 @@ TextureRef TexelBlock::picture() && {
 }
 
 void decode_texels(TexelFormat format, const std::byte* texels, std::span<Pixel> pixels) {
-  const std::size_t each = texel_bytes(format);
-  for (Pixel& pixel : pixels) {
-    program::FourWords texel{};
-    std::memcpy(texel.data(), texels, each);
-    texels += each;
-    if (format == TexelFormat::stencil8) {
-      pixel[stencil_channel] = texel[0];
-    } else if (!is_color(format)) {
-      pixel[depth_channel] = std::bit_cast<float>(texel[0]);
-    } else if (is_8_bit(format)) {
-      for (int i = 0; i < 4; ++i) pixel[i] = (texel[0] >> 8 * i & 0xFF) / 255.0;
-    } else if (format == TexelFormat::rgba32i) {
-      for (int i = 0; i < 4; ++i) pixel[i] = static_cast<std::int32_t>(texel[i]);
-    } else if (format == TexelFormat::rgba32u) {
-      std::ranges::copy(texel, pixel.begin());
-    } else {
+  if (is_8_bit(format)) {
+    decode_plain<std::uint8_t, 4>(texels, pixels,
+                                  [](std::uint8_t byte) { return byte_values[byte]; });
+  } else if (format == TexelFormat::rgba32f) {
+    decode_plain<float, 4>(texels, pixels);
+  } else if (format == TexelFormat::rgba32i) {
+    decode_plain<std::int32_t, 4>(texels, pixels);
+  } else if (format == TexelFormat::rgba32u) {
+    decode_plain<std::uint32_t, 4>(texels, pixels);
+  } else if (format == TexelFormat::stencil8) {
+    decode_plain<std::uint32_t, 1, stencil_channel>(texels, pixels);
+  } else if (!is_color(format)) {
+    decode_plain<float, 1, depth_channel>(texels, pixels);
+  } else {
+    for (Pixel& pixel : pixels) {
+      program::FourWords texel{};
+      std::memcpy(texel.data(), texels, texel_bytes(format));
+      texels += texel_bytes(format);
       texel = program::decode_texel(format, texel);
       for (int i = 0; i < 4; ++i) pixel[i] = std::bit_cast<float>(texel[i]);
     }
@@ -109,10 +132,14 @@ void encode_texels(TexelFormat format, std::span<const Pixel> pixels, std::byte*
   if (is_8_bit(format)) format = TexelFormat::rgba8;
   const std::size_t each = texel_bytes(format);
   for (const Pixel& pixel : pixels) {
-    const program::FourWords channels = format == TexelFormat::stencil8
-                                            ? program::FourWords{index_bits(pixel[stencil_channel])}
-                                            : program::to_channels(format, pixel);
-    std::memcpy(texels, program::encode_texel(format, channels).data(), each);
+    auto words = std::bit_cast<program::FourWords>(to_vec4(pixel));
+    if (is_integer(format)) words = program::to_channels(format, pixel);
+    if (format == TexelFormat::stencil8) words = {index_bits(pixel[stencil_channel])};
+    if (each == sizeof words) {
+      std::memcpy(texels, words.data(), sizeof words);
+    } else {
+      std::memcpy(texels, program::encode_texel(format, words).data(), each);
+    }
     texels += each;
   }
 }

@@ -24,7 +24,7 @@ std::array<MipTap, 2> taps(int index, int above_side, int side) {
   return {{{first, 1 - (center - first)}, {std::min(first + 1, above_side - 1), center - first}}};
 }
 
-// Layer `z` of the level of `size` after `above`.
+// Layer `z` of the level of `size` after `above`, for the images that a draw cannot make.
 PixelSource filtered_layer(TextureImage& above, Extent size, int z) {
   const TexelFormat format = above.format.texels();
   const PixelKind kind = has_color(above.format.kind()) ? PixelKind::color : PixelKind::depth;
@@ -68,16 +68,21 @@ void fill_layer(Context& c, TextureImage& above, TextureImage& level, int z) {
   Layer& destination = level.layers[z];
   const bool is_plain =
       above.size.depth == level.size.depth && format.is_drawable() && has_color(format.kind());
-  if (is_plain && source.is_target()) {
+  if (is_plain && format.texels() == TexelFormat::rgba8 && !source.is_target() &&
+      source.is_as_stored() && halves_exactly(above.size.width) &&
+      halves_exactly(above.size.height)) {
+    Image texels = Image::uninitialized(destination.size());
+    update_box_level(source.texture()->levels()[0], texels, clip_box(texels.size()));
+    destination.write(TexelBlock(TexelFormat::rgba8, std::move(texels)), {});
+  } else if (is_plain) {
     copy_colors(c, source, destination,
                 {edges_of(source.whole()), edges_of(destination.whole()),
                  clip_box(destination.size()), TexelFilter::linear},
                 Srgb::linear);
-  } else if (is_plain && format.texels() == TexelFormat::rgba8 && source.is_as_stored() &&
-             halves_exactly(above.size.width) && halves_exactly(above.size.height)) {
-    Image texels = Image::uninitialized(destination.size());
-    update_box_level(source.texture()->levels()[0], texels, clip_box(texels.size()));
-    destination.write(TexelBlock(TexelFormat::rgba8, std::move(texels)), {});
+    // The fixed stages sample a chain only if none of its levels is a target.
+    if (format.texels() == TexelFormat::rgba8 && !source.is_target()) {
+      destination.write(destination.read(destination.whole(), PixelKind::color), {});
+    }
   } else if (format.blocks != nullptr) {
     level.write(filtered_layer(above, level.size, z), {.z = z});
   } else {
