@@ -124,6 +124,7 @@ review the failures, then fix them or run `touchstone approve`.)"};
     arguments.add({"--size", "WxH", "Of a model's picture"}, model.size);
     arguments.add({"--background", "COLOR", "Behind a model"}, model.background);
     arguments.add({"--supersample", "N", "For a model, as in render"}, model.supersample);
+    arguments.add({"--look", "LOOK", "For a model, as in render"}, model.look);
     arguments.add({"--animation", "NAME", "For a model, as in render"}, model.animation);
     arguments.add({"--time", "SECONDS", "The moment of a model's animation"}, model.time);
   }

@@ -18,8 +18,8 @@ class VerifyCommand final : public Command {
 
 Each pixel must lie within the bounds that the reference derives for it, so there is no tolerance
 to set. SHOT is the whole target, top row first, drawn with no multisampling, anisotropic filtering
-or dither. Exits 1 if a pixel is outside, or if over a tenth of the picture, or most of a sizeable
-draw, has bounds too wide to prove anything.)"};
+or dither but the input's own. Exits 1 if a pixel is outside, or if over a tenth of the picture, or
+most of a sizeable draw, has bounds too wide to prove anything.)"};
   }
 
   void declare(Arguments& arguments) override {

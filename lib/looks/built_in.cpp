@@ -30,7 +30,7 @@ constexpr Words depth_fragment{
 };
 
 ShaderRef load(const char* name, ShaderStage stage, Words words) {
-  return std::make_shared<Shader>(name, stage, words);
+  return std::make_shared<Shader>(name, stage, words, Origin::built_in);
 }
 
 }  // namespace

@@ -13,8 +13,8 @@ constexpr std::size_t most_kept_programs = 1024;
 
 }  // namespace
 
-Shader::Shader(std::string name, ShaderStage stage, std::vector<std::uint32_t> spirv)
-    : name_(std::move(name)), stage_(stage), spirv_(std::move(spirv)) {
+Shader::Shader(std::string name, ShaderStage stage, std::vector<std::uint32_t> spirv, Origin origin)
+    : name_(std::move(name)), stage_(stage), spirv_(std::move(spirv)), origin_(origin) {
   std::map<std::uint32_t, std::uint32_t> constant_ids;
   for (std::size_t at = header_words; at < spirv_.size(); at += spirv_[at] >> spv::WordCountShift) {
     const std::uint32_t opcode = spirv_[at] & spv::OpCodeMask;
@@ -38,9 +38,10 @@ ProgramRef Shader::program(Constants constants) {
   for (std::size_t i = 0; i < places_.size(); ++i) {
     if (places_[i] != 0) patched[places_[i]] = constants[i];
   }
-  ProgramRef made = program::trusted_program(patched, {.name = name_, .stage = stage_});
+  Program made = *program::trusted_program(patched, {.name = name_, .stage = stage_});
+  if (origin_ == Origin::built_in) made.code.overrun = program::no_lanes;
   if (programs_.size() == most_kept_programs) programs_.clear();
-  return programs_[constants] = std::move(made);
+  return programs_[constants] = std::make_shared<const Program>(std::move(made));
 }
 
 ProgramRef Shader::program_as_written() {

@@ -16,10 +16,13 @@ namespace touchstone::looks {
 /// The values of the integer constants with `constant_id` from 0 up.
 using Constants = std::array<std::uint32_t, 6>;
 
+/// The loops of a built-in shader are known to end, so a GPU need not count their turns.
+enum class Origin : bool { built_in, user };
+
 class Shader {
  public:
   /// `spirv` comes from glslang.
-  Shader(std::string name, ShaderStage stage, std::vector<std::uint32_t> spirv);
+  Shader(std::string name, ShaderStage stage, std::vector<std::uint32_t> spirv, Origin origin);
 
   /// Equal constants give the same program. Throws Error if it uses what a program may not.
   ProgramRef program(Constants constants = {});
@@ -30,6 +33,7 @@ class Shader {
   std::string name_;
   ShaderStage stage_;
   std::vector<std::uint32_t> spirv_;
+  Origin origin_;
   /// Of each constant's word in `spirv_`, or 0 if it has no such constant.
   std::array<std::size_t, Constants{}.size()> places_{};
   std::map<Constants, ProgramRef> programs_;

@@ -112,6 +112,17 @@ class Shaders(Rendering):
         self.touchstone("render", "b.frame.json", "-o", "b.png")
         self.touchstone("diff", "b.png", "out.png")
 
+    def test_a_tolerance_covers_only_what_the_bounds_leave_unproven(self):
+        self.write("noise.frag", EFFECT % "uv.x < 0.5 ? c.rgb : vec3(fract(sin(uv.y) * 43758.5))")
+        noisy = {"background_color": "#404040", "shaders": {"effects": ["noise.frag"]}}
+        self.render(self.scene(**noisy))
+        self.assertIn("unproven", self.touchstone("verify", "a.scene.json", "out.png", status=1).stdout)
+        self.scene(**noisy, tolerance={"threshold": 20})
+        self.touchstone("verify", "a.scene.json", "out.png")
+        self.render(self.scene(**{**noisy, "background_color": "#484848"}))
+        self.scene(**noisy, tolerance={"threshold": 20})
+        self.touchstone("verify", "a.scene.json", "out.png", status=1)
+
     def test_the_built_in_looks_need_no_compiler(self):
         loaded = self.render("a.frame.json", "--look", "enhanced", LD_DEBUG="files").stderr
         self.assertNotIn("shader_compiler", loaded)

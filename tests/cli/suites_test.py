@@ -96,6 +96,14 @@ class Gaps(Suite):
         self.write("scenes/b.scene.json", {**scene, "background_color": "#444444"})
         self.assertEqual(self.json("test", status=1)["cases"][1]["status"], "differs")
 
+    def test_models_are_tested_in_the_look_asked_for(self):
+        self.write("models/a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+        models = ["test", "models", "--size", "16x16", "--golden", "model-goldens"]
+        self.touchstone(*models, "--look", "enhanced", status=1)
+        self.touchstone("approve", "--all", "--golden", "model-goldens")
+        self.touchstone(*models, "--look", "enhanced")
+        self.touchstone(*models, status=1)
+
     def test_goldens_and_shots_with_no_scene_are_named_everywhere(self):
         self.write("shots/a.png", png(frame_pixels()))
         for stray, words in [("golden/old.png", []), ("shots/typo.png", ["--shots", "shots"])]:

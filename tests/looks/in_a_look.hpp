@@ -3,11 +3,11 @@
 
 #include <gtest/gtest.h>
 
-#include <functional>
 #include <memory>
 #include <vector>
 
 #include "support/pixels.hpp"
+#include "support/quads.hpp"
 #include "support/random_draws.hpp"
 #include "touchstone/enhancements.hpp"
 #include "touchstone/looks.hpp"
@@ -28,23 +28,10 @@ class InALook : public testing::Test {
   std::unique_ptr<Device> device = make_software_device({.keep_depth = true});
 };
 
-constexpr Rgba8 gray(int level) {
-  const auto sample = static_cast<std::uint8_t>(level);
-  return {sample, sample, sample, 255};
-}
-
-/// A quad whose edges are those of a target of `size`.
-Draw whole(Size size, Rgba8 color = opaque_white, const State& state = {}, float z = 0);
-
-TextureRef solid(Rgba8 color);
-
-/// The draw after `change` has had each of its vertices.
-Draw changed(Draw draw, const std::function<void(Vertex&)>& change);
-
 /// The draw with its enhancements replaced.
-Draw enhanced(Draw draw, DrawEnhancements enhancements);
-
-/// Whether red, green and blue are within `levels` of `expected`, which runs from 0 to 1.
-testing::AssertionResult is_near(Rgba8 found, double expected, double levels = 1);
+inline Draw enhanced(Draw draw, DrawEnhancements enhancements) {
+  draw.enhancements = std::make_shared<DrawEnhancements>(std::move(enhancements));
+  return draw;
+}
 
 }  // namespace touchstone

@@ -178,6 +178,8 @@ TEST_F(PlainFrames, WhatALookCannotDoIsAnError) {
               HasSubstr("draw 0: pass.depth"));
   EXPECT_THAT(refusal(builder.copy({Texture::depth_target(size)}), {.sixteen_bit = true}),
               HasSubstr("draw 0: copy.source"));
+  FrameBuilder huge({max_side, max_side});
+  EXPECT_THAT(refusal(huge, {.samples = 8}), HasSubstr("`texel_bytes`"));
   builder.clear({}).draw(whole(size, red, {.logic_op = LogicOp::invert}));
   EXPECT_THAT(refusal(builder, {.linear_light = true}),
               HasSubstr("draw 1: logic_op: expected none under linear_light"));
@@ -192,6 +194,8 @@ TEST_F(PlainFrames, DataThatDoesNotFitIsRefusedByName) {
   EXPECT_THAT(refusal({.lights = std::vector<PixelLight>(65)}), HasSubstr("at most 64, found 65"));
   EXPECT_THAT(refusal({.casters = {{.positions = {{0, 0, 0}}, .indices = {0, 0, 1}}}}),
               HasSubstr("casters[0]: expected indices below 1, found 1"));
+  EXPECT_THAT(refusal({.casters = {{.positions = {{0, 0, 0}}, .cutout = Cutout{}}}}),
+              HasSubstr("casters[0].cutout: expected a uv for each of 1 positions, found 0"));
   EXPECT_THAT(refusal({.reflection = {frame_of({1, 1}, {})}}), HasSubstr("6 faces"));
   EXPECT_THAT(refusal({.reflection = std::vector(6, frame_of({1, 1}, {}))}), HasSubstr("256x256"));
   const Frame copying = FrameBuilder({256, 256}).copy({solid(red)}).finish();

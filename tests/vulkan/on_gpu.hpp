@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "support/pixels.hpp"
+#include "support/quads.hpp"
 #include "support/random_draws.hpp"
 #include "touchstone/enhancements.hpp"
 #include "touchstone/vulkan_device.hpp"
@@ -48,21 +49,5 @@ class WithPrograms : public OnGpu {
   std::vector<float> channels(const std::vector<Command>& commands, PixelPosition at = {1, 1});
   std::vector<float> channels(const BoundProgram& program);
 };
-
-constexpr Rgba8 gray(int level) {
-  const auto sample = static_cast<std::uint8_t>(level);
-  return {sample, sample, sample, 255};
-}
-
-/// A quad whose edges are those of a target of `size`.
-Draw whole(Size size, Rgba8 color = opaque_white, const State& state = {}, float z = 0);
-
-TextureRef solid(Rgba8 color);
-
-/// The draw after `change` has had each of its vertices.
-Draw changed(Draw draw, const std::function<void(Vertex&)>& change);
-
-/// Whether red, green and blue are within `levels` of `expected`, which runs from 0 to 1.
-testing::AssertionResult is_near(Rgba8 found, double expected, double levels = 1);
 
 }  // namespace touchstone

@@ -30,17 +30,21 @@ constexpr std::uint64_t per_draw = 1024;
 constexpr std::uint64_t per_compared_pixel = 24;
 constexpr std::uint64_t per_bounded_pixel = 48;
 
-// What it takes to draw other targets than the picture is counted among the texels. Their bounds
-// take far more.
+// A look adds targets that no loader has counted. The bounds of a target take far more than it
+// does.
 std::uint64_t bytes_to_judge(const Frame& frame, bool bounded) {
-  if (!bounded) return frame.size().area() * per_compared_pixel;
   std::set<const Texture*> targets;
-  std::uint64_t pixels = 0;
+  std::uint64_t bytes = bounded ? 0 : frame.size().area() * per_compared_pixel;
   for (const FramePass& each : frame.passes()) {
     const TextureRef& target = first_target(each.pass);
-    if (targets.insert(target.get()).second) pixels += each.size.area();
+    if (!targets.insert(target.get()).second) continue;
+    if (bounded) {
+      bytes += each.size.area() * target->samples() * per_bounded_pixel;
+    } else if (target != frame.main_pass().color) {
+      bytes += target->texel_bytes() * per_texel_byte;
+    }
   }
-  return pixels * per_bounded_pixel;
+  return bytes;
 }
 
 void require(std::uint64_t bytes, const Allowance& allowance) {
@@ -65,6 +69,7 @@ std::string describe_model_options(const InputOptions& model) {
                          color->a);
   }
   if (model.supersample) words += fmt::format(" --supersample {}", *model.supersample);
+  if (model.look) words += fmt::format(" --look {}", name_of(*model.look));
   if (model.view.up) words += fmt::format(" --up {}", name_of(*model.view.up));
   if (model.view.orthographic) words += " --orthographic";
   if (model.animation) words += " --animation " + *model.animation;

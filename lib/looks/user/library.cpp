@@ -92,8 +92,9 @@ class ShaderLibrary::Session {
       std::vector<CompiledShader> compiled = run(job, library_.cache_);
       for (std::size_t i = 0; i < compiled.size(); ++i) {
         const ShaderStage stage = job.stages[i].stage;
-        const auto shader = std::make_shared<Shader>(fmt::format("{}", fmt::join(job.files, ", ")),
-                                                     stage, std::move(compiled[i].spirv));
+        const auto shader =
+            std::make_shared<Shader>(fmt::format("{}", fmt::join(job.files, ", ")), stage,
+                                     std::move(compiled[i].spirv), Origin::user);
         shader->program_as_written();  // What a program may not use is refused now, by its name.
         (stage == ShaderStage::vertex ? result.stages.vertex : result.stages.fragment) = shader;
         std::ranges::move(compiled[i].warnings, std::back_inserter(set_.warnings));

@@ -294,10 +294,7 @@ class EntryPoint {
 
 }  // namespace
 
-bool may_not_end(const Program& program) {
-  return std::ranges::count(program.code.operations, program::Op::loop, &program::Operation::op) >
-         0;
-}
+bool may_not_end(const Program& program) { return program.code.overrun != program::no_lanes; }
 
 Words fragment_shader(const Gpu& gpu, const Program& program, const VaryingLayout& layout,
                       Features features) {

@@ -11,8 +11,8 @@
 
 namespace touchstone::vulkan {
 
-/// Whether the reference could not write out all its loops. Such a program's last binding is a
-/// storage buffer of one word, which a fragment sets when it gives up on a loop.
+/// Whether it has a loop that is not known to end. Such a program's last binding is a storage
+/// buffer of one word, which a fragment sets when it gives up on a loop.
 bool may_not_end(const Program& program);
 
 /// Throws Error if the GPU lacks what the module asks for.

@@ -1,7 +1,11 @@
-#include "in_a_look.hpp"
+#include "support/quads.hpp"
 
 #include <cmath>
 #include <utility>
+#include <vector>
+
+#include "support/pixels.hpp"
+#include "support/random_draws.hpp"
 
 namespace touchstone {
 
@@ -16,11 +20,6 @@ Draw changed(Draw draw, const std::function<void(Vertex&)>& change) {
   std::vector<Vertex> vertices(draw.vertices.begin(), draw.vertices.end());
   for (Vertex& vertex : vertices) change(vertex);
   draw.vertices = std::move(vertices);
-  return draw;
-}
-
-Draw enhanced(Draw draw, DrawEnhancements enhancements) {
-  draw.enhancements = std::make_shared<DrawEnhancements>(std::move(enhancements));
   return draw;
 }
 
