@@ -39,6 +39,7 @@ struct SceneSelection {
   bool models = false;
   /// Takes every model from each of these angles, as NAME@YAW,PITCH.
   std::vector<ViewAngles> views{};
+  bool traces_only = false;
 };
 
 struct SceneFile {
@@ -72,6 +73,9 @@ struct SuiteOptions {
   std::function<std::unique_ptr<Device>()> make_gpu{};
   /// Fails the cases that would be skipped since `make_gpu` threw DeviceUnavailable.
   bool require_device = false;
+  /// Replays each trace on this machine's own OpenGL driver, and judges that picture by bounds. No
+  /// golden is read. It needs SceneSelection::traces_only.
+  bool system_opengl = false;
   /// If set, the pictures SHOTS/NAME.png are judged by bounds, and no golden is read.
   std::filesystem::path shots{};
   /// By default VerifyOptions' own for shots, and gpu_verify_options() for a GPU device.

@@ -49,7 +49,8 @@ Input InputArguments::load_plain() const {
 }
 
 void DeviceArguments::declare(Arguments& arguments) {
-  arguments.add({"--device", "DEVICE", "software (the default) or vulkan"}, kind);
+  arguments.add({"--device", "DEVICE", "software (the default) or vulkan; to test traces, opengl"},
+                kind);
   arguments.add({"--gpu", "NAME", "Part of the name of the Vulkan device (default: the best)"},
                 gpu);
   arguments.flag("--require-device", "Exit 1, not 77, if the device is missing", required);
@@ -57,14 +58,16 @@ void DeviceArguments::declare(Arguments& arguments) {
 }
 
 void DeviceArguments::check() const {
-  if (kind == DeviceKind::software && !gpu.empty()) {
-    throw Error("--gpu: the software device uses no GPU; add --device vulkan");
+  if (kind != DeviceChoice::vulkan && !gpu.empty()) {
+    throw Error("--gpu: it chooses among Vulkan's GPUs; add --device vulkan");
   }
 }
 
 std::unique_ptr<Device> DeviceArguments::make() const {
   check();
-  if (kind == DeviceKind::software) return make_software_device(software);
+  if (kind == DeviceChoice::opengl)
+    throw Error("--device opengl: only `test` takes it; see `verify`");
+  if (kind == DeviceChoice::software) return make_software_device(software);
   return make_vulkan_device(
       {.gpu = gpu, .threads = software.threads, .keep_depth = software.keep_depth});
 }

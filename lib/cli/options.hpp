@@ -24,8 +24,13 @@ struct InputArguments {
   [[nodiscard]] Input load_plain() const;
 };
 
+/// `opengl` is the machine's own driver, which replays traces and is no Device.
+enum class DeviceChoice : std::uint8_t { software, vulkan, opengl };
+
+constexpr Names<3> enum_names(DeviceChoice /*tag*/) { return {"software", "vulkan", "opengl"}; }
+
 struct DeviceArguments {
-  DeviceKind kind = DeviceKind::software;
+  DeviceChoice kind = DeviceChoice::software;
   SoftwareOptions software{};
   std::string gpu{};
   bool required = false;

@@ -48,7 +48,7 @@ A model is framed and lit for you. The software device gives the same bytes on e
     input_.spare_from(depth_);
     input_.options.threads = device_.software.threads;
     input_.options.simd = device_.software.simd;
-    input_.options.picture_only = device_.kind == DeviceKind::software && depth_.path.empty();
+    input_.options.picture_only = device_.kind == DeviceChoice::software && depth_.path.empty();
     input_.options.mark_missing_pictures = true;
     const Input input = input_.load();
     device_.software.keep_depth = !depth_.path.empty();

@@ -46,6 +46,7 @@ class TestCommand final : public Command {
   touchstone test --filter 'hud/*' --shard 1/4
   touchstone test models --view front --view 120,30 --size 256x256
   touchstone test --device vulkan          the GPU's pictures, judged by bounds
+  touchstone test --device opengl          the traces, on this machine's own OpenGL driver
   touchstone test --shots screenshots      your renderer's screenshots/a/b.png, judged by bounds
 
 A new scene fails until you approve its picture. Open report.html in the folder of results to
@@ -86,6 +87,7 @@ review the failures, then fix them or run `touchstone approve`.)"};
       throw Error(options_.selection.folder.string() +
                   ": expected a folder of scenes, found a file; choose one scene with --name");
     }
+    options_.system_opengl = options_.selection.traces_only = device_.kind == DeviceChoice::opengl;
     if (list_) return list(console);
     const SuiteResult suite = run_cases(console);
     const Tally counts = tally(suite.cases);
@@ -143,11 +145,11 @@ review the failures, then fix them or run `touchstone approve`.)"};
   SuiteResult run_cases(const Console& console) {
     options_.software = device_.software;
     options_.require_device = device_.required;
-    const bool on_gpu = device_.kind != DeviceKind::software;
+    const bool on_gpu = device_.kind == DeviceChoice::vulkan;
     options_.ignore = ignore_.load();
     if (memory_mib_) options_.memory_bytes = std::uint64_t{*memory_mib_} << 20;
     device_.check();
-    if (bounds_.given() && !on_gpu && options_.shots.empty()) {
+    if (bounds_.given() && device_.kind == DeviceChoice::software && options_.shots.empty()) {
       throw Error(
           "--profile, --subpixel-bits and --max-unproven are for a GPU's pictures; "
           "add --device vulkan or --shots");
@@ -162,7 +164,9 @@ review the failures, then fix them or run `touchstone approve`.)"};
   }
 
   [[nodiscard]] Exit list(const Console& console) const {
-    if (device_.required) std::ignore = device_.make();  // Throws if it is missing.
+    // Each throws if the device is missing.
+    if (device_.required && options_.system_opengl) system_driver();
+    if (device_.required && !options_.system_opengl) std::ignore = device_.make();
     const SceneList found = find_scenes(options_.selection, options_.folders.golden);
     std::vector<std::string> names;
     for (const SceneFile& scene : found.scenes) console.say(names.emplace_back(scene.name));

@@ -72,14 +72,15 @@ function(touchstone_discover_scenes)
     set(launcher "${TOUCHSTONE_CMAKE};-E;env;${TOUCHSTONE_ENVIRONMENT};--;${launcher}")
   endif()
 
-  touchstone_list_scenes(names)
+  touchstone_list_scenes(names --device ${TOUCHSTONE_DEVICE})
   set(may_skip FALSE)
   if(names STREQUAL "")
     list(GET TOUCHSTONE_DEVICES 0 first)
     if(TOUCHSTONE_DEVICE STREQUAL first)
       # This fails in the same way, and shows why.
       add_test("${TOUCHSTONE_PREFIX}list" ${TOUCHSTONE_EMULATOR} "${program}"
-        test "${TOUCHSTONE_SCENES}" --golden "${TOUCHSTONE_GOLDEN}" ${TOUCHSTONE_OPTIONS} --list)
+        test "${TOUCHSTONE_SCENES}" --golden "${TOUCHSTONE_GOLDEN}" ${TOUCHSTONE_OPTIONS} --list
+        --device ${TOUCHSTONE_DEVICE})
     endif()
   elseif(TOUCHSTONE_DEVICE IN_LIST TOUCHSTONE_OPTIONAL_DEVICES AND NOT TOUCHSTONE_REQUIRE_DEVICES)
     touchstone_list_scenes(drawable --device ${TOUCHSTONE_DEVICE} --require-device)

@@ -1,7 +1,7 @@
 # Golden-image tests under ctest.
 
-# touchstone_add_golden_tests([SCENES dir] [GOLDEN dir] [OUT dir] [DEVICES software|vulkan...]
-#                             [OPTIONAL_DEVICES vulkan] [REQUIRE_DEVICES] [MODELS]
+# touchstone_add_golden_tests([SCENES dir] [GOLDEN dir] [OUT dir] [DEVICES device...]
+#                             [OPTIONAL_DEVICES device...] [REQUIRE_DEVICES] [MODELS]
 #                             [VIEWS yaw,pitch...] [OPTIONS word...] [PREFIX text]
 #                             [ENVIRONMENT name=value...])
 #
@@ -22,9 +22,9 @@ function(touchstone_add_golden_tests)
   cmake_path(ABSOLUTE_PATH arg_SCENES NORMALIZE)
   cmake_path(ABSOLUTE_PATH arg_GOLDEN NORMALIZE)
   foreach(device IN LISTS arg_DEVICES)
-    if(NOT device MATCHES "^(software|vulkan)$")
+    if(NOT device MATCHES "^(software|vulkan|opengl)$")
       message(FATAL_ERROR
-        "touchstone_add_golden_tests: DEVICES: expected software or vulkan, found ${device}")
+        "touchstone_add_golden_tests: DEVICES: expected software, vulkan or opengl, found ${device}")
     endif()
   endforeach()
 

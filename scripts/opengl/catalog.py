@@ -30,7 +30,7 @@ class Program:
 
 
 def hack(name: str, size: str = "800x600") -> Program:
-    return Program(name, [str(HACKS / name), "-window", "-geometry", size])
+    return Program(name, [str(HACKS / name), "-window", "-geometry", size], "egl")
 
 
 def all_hacks() -> list[Program]:
@@ -41,8 +41,8 @@ def all_hacks() -> list[Program]:
     return [hack(file.name) for file in sorted(HACKS.iterdir()) if uses_opengl(file.name)]
 
 
-def built(name: str, source: Path) -> Program:
-    return Program(name, [str(WORK / "bin" / name)], source=source)
+def built(name: str, source: Path, level: int = 1) -> Program:
+    return Program(name, [str(WORK / "bin" / name)], level=level, source=source)
 
 
 def programs(size: str = "800x600") -> list[Program]:
@@ -57,14 +57,14 @@ def programs(size: str = "800x600") -> list[Program]:
             Program("glmark2-" + scene.split(":")[0], ["glmark2", "-s", size, "-b", scene])
             for scene in scenes
         ),
-        Program("glmark2-es2", ["glmark2-es2", "-s", size, "-b", "refract"], "egl"),
+        Program("glmark2-es2", ["glmark2-es2", "-s", size, "-b", "ideas"], "egl"),
         Program("neverball", ["/usr/games/neverball"]),
         Program("openscad", ["openscad", *part], swaps=False),
         Program("mujoco", ["mujoco-basic", "/usr/share/mujoco/model/humanoid/humanoid.xml"]),
         Program("love", ["env", "LOVE_GRAPHICS_USE_GL2=1", "love", str(INPUTS / "love")]),
         built("sdl-renderer", INPUTS / "sdl_renderer.c"),
         built("imgui-opengl2", IMGUI / "example_sdl_opengl2/main.cpp"),
-        built("imgui-opengl3", IMGUI / "example_sdl_opengl3/main.cpp"),
+        built("imgui-opengl3", IMGUI / "example_sdl_opengl3/main.cpp", level=2),
         *(hack(name, size) for name in hacks),
     ]
 
@@ -102,7 +102,7 @@ def trace_of(program: Program, server: Variables, folder: Path) -> Path:
     build(program)
     folder.mkdir(parents=True, exist_ok=True)
     whole = folder / "whole.part"
-    for seconds in (2, 6, 30):
+    for seconds in (2, 8, 60):
         whole.unlink(missing_ok=True)
         limited = ["timeout", "--foreground", "-k", "5", str(seconds), *program.command]
         outcome = drivers.run(

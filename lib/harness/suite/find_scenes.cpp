@@ -169,6 +169,7 @@ SceneList find_scenes(const SceneSelection& selection, const fs::path& golden) {
   sort_and_check(scenes, selection.folder);
   for (SceneFile& scene : scenes) {
     if (!matches(scene, selection.filters)) continue;
+    if (selection.traces_only && !is_trace_file(scene.file)) continue;
     if (list.matched++ % count + 1 == static_cast<std::size_t>(index)) {
       scene.file = selection.folder / scene.file;
       list.scenes.push_back(std::move(scene));

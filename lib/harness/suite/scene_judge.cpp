@@ -79,7 +79,12 @@ std::string describe_model_options(const InputOptions& model) {
 
 std::string_view device_folder(const SuiteOptions& options) {
   if (!options.shots.empty()) return "shots";
+  if (options.system_opengl) return "opengl";
   return name_of(options.make_gpu ? DeviceKind::vulkan : DeviceKind::software);
+}
+
+bool uses_bounds(const SuiteOptions& options) {
+  return options.make_gpu || options.system_opengl || !options.shots.empty();
 }
 
 Judgment ended(const GoldenCase& golden_case, CaseStatus status, std::string summary) {
@@ -100,11 +105,14 @@ SceneJudge::SceneJudge(const SuiteOptions& options)
   run_.scenes = options.selection.folder;
   run_.shots = options.shots;
   run_.model_options = describe_model_options(options.model);
-  if (!options.make_gpu) return;
   try {
-    gpu_ = options.make_gpu();
-    const DeviceInfo info = gpu_->info();
-    gpu_name_ = fmt::format("{}, driver {}", info.name, info.driver);
+    if (options.system_opengl) {
+      gpu_name_ = system_driver();
+    } else if (options.make_gpu) {
+      gpu_ = options.make_gpu();
+      const DeviceInfo info = gpu_->info();
+      gpu_name_ = fmt::format("{}, driver {}", info.name, info.driver);
+    }
   } catch (const DeviceUnavailable& error) {
     gpu_absence_ = error.what();
   }
@@ -117,7 +125,7 @@ Judgment SceneJudge::judge(const SceneFile& scene, const Allowance& allowance) {
   provenance.is_model = is_model_file(scene.file);
   Judgment judgment;
   try {
-    if (options_.make_gpu && !gpu_) {
+    if (!gpu_absence_.empty()) {
       provenance.files[provenance.key_of(scene.file)] = file_states_.of(scene.file);
       judgment =
           ended(golden_case, options_.require_device ? CaseStatus::no_device : CaseStatus::skipped,
@@ -125,7 +133,7 @@ Judgment SceneJudge::judge(const SceneFile& scene, const Allowance& allowance) {
     } else {
       Input input = load(scene, allowance, provenance);
       input.frame = plain_frame(input.frame);
-      judgment = judge_input(golden_case, input, allowance);
+      judgment = judge_input(golden_case, scene.file, input, allowance);
     }
   } catch (const Error& error) {
     judgment = ended(golden_case, CaseStatus::error, error.what());
@@ -143,7 +151,7 @@ Input SceneJudge::load(const SceneFile& scene, const Allowance& allowance, Prove
   if (scene.view) input_options.view.angles = scene.view;
   input_options.threads = allowance.threads;
   input_options.simd = options_.software.simd;
-  input_options.picture_only = !options_.make_gpu && options_.shots.empty();
+  input_options.picture_only = !uses_bounds(options_);
   input_options.limits = options_.limits;
   if (allowance.memory_bytes)
     input_options.limits = within(options_.limits, *allowance.memory_bytes);
@@ -169,14 +177,18 @@ Input SceneJudge::load(const SceneFile& scene, const Allowance& allowance, Prove
   }
 }
 
-Judgment SceneJudge::judge_input(const GoldenCase& golden_case, const Input& input,
-                                 const Allowance& allowance) {
-  require(bytes_to_judge(input.frame, gpu_ || !options_.shots.empty()), allowance);
+Judgment SceneJudge::judge_input(const GoldenCase& golden_case, const fs::path& file,
+                                 const Input& input, const Allowance& allowance) {
+  require(bytes_to_judge(input.frame, uses_bounds(options_)), allowance);
 
   Rendering drawn = allowance.software.render(input.frame);
   Judgment judgment;
   if (!options_.shots.empty()) {
     judgment = judge_shot(golden_case, input, drawn.image, allowance.threads);
+  } else if (options_.system_opengl) {
+    if (!input.moment) throw Error(file.string() + ": expected a trace, to replay on OpenGL");
+    judgment = judge_by_bounds(golden_case, replay_on_system(file, *input.moment), input.frame,
+                               drawn.image, verify_options(input, allowance.threads));
   } else if (gpu_) {
     judgment = judge_gpu(golden_case, input, drawn.image, allowance.threads);
   } else {

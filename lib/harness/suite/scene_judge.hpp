@@ -36,8 +36,8 @@ class SceneJudge {
 
  private:
   Input load(const SceneFile& scene, const Allowance& allowance, Provenance& provenance);
-  Judgment judge_input(const GoldenCase& golden_case, const Input& input,
-                       const Allowance& allowance);
+  Judgment judge_input(const GoldenCase& golden_case, const std::filesystem::path& file,
+                       const Input& input, const Allowance& allowance);
   Judgment judge_gpu(const GoldenCase& golden_case, const Input& input, const Image& reference,
                      int threads);
   [[nodiscard]] Judgment judge_shot(const GoldenCase& golden_case, const Input& input,

@@ -1,0 +1,86 @@
+// An OpenGL program for the tests to run. Frame N is red by 10 * N, with a green triangle in its
+// top left corner. usage: painter FRAMES [name|read|lack|fail|clock|spin|sleep|wait]...
+#include <EGL/egl.h>
+#include <EGL/eglext.h>
+#include <GL/gl.h>
+#include <sys/random.h>
+#include <unistd.h>
+
+#include <array>
+#include <chrono>
+#include <condition_variable>
+#include <cstdio>
+#include <set>
+#include <string>
+#include <thread>
+
+namespace {
+
+using namespace std::chrono_literals;
+using std::chrono::steady_clock;
+
+void open_surface() {
+  EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr);
+  eglInitialize(display, nullptr, nullptr);
+  const std::array wanted{EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE,
+                          EGL_OPENGL_BIT,   EGL_RED_SIZE,    8,
+                          EGL_NONE};
+  EGLConfig config = nullptr;
+  EGLint found = 0;
+  eglChooseConfig(display, wanted.data(), &config, 1, &found);
+  const std::array size{EGL_WIDTH, 32, EGL_HEIGHT, 32, EGL_NONE};
+  EGLSurface surface = eglCreatePbufferSurface(display, config, size.data());
+  eglBindAPI(EGL_OPENGL_API);
+  eglMakeCurrent(display, surface, surface, eglCreateContext(display, config, nullptr, nullptr));
+  glViewport(0, 0, 32, 32);
+}
+
+void paint(int frame) {
+  glClearColor(static_cast<float>(10 * frame) / 255, 0, 0, 1);
+  glClear(GL_COLOR_BUFFER_BIT);
+  glColor3f(0, 1, 0);
+  glBegin(GL_TRIANGLES);
+  glVertex2f(-1, 1);
+  glVertex2f(-1, 0.02F);
+  glVertex2f(-0.02F, 1);
+  glEnd();
+}
+
+void pass_time(const std::set<std::string>& words) {
+  const auto start = steady_clock::now();
+  while (words.contains("spin") && steady_clock::now() < start + 50ms) {
+  }
+  if (words.contains("sleep")) std::this_thread::sleep_for(5ms);
+  if (words.contains("wait")) {
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable().wait_for(lock, 20ms, [] { return false; });
+  }
+}
+
+}  // namespace
+
+int main(int count, char** arguments) {
+  const std::set<std::string> words(arguments + 2, arguments + count);
+  open_surface();
+  if (words.contains("name")) std::printf("%s\n", glGetString(GL_RENDERER));
+  const auto start = steady_clock::now();
+  for (int frame = 1; frame <= std::stoi(arguments[1]); ++frame) {
+    unsigned seed = 0;
+    if (words.contains("clock") && getrandom(&seed, sizeof seed, 0) > 0) {
+      std::printf("%ld %ld %d %u\n", (steady_clock::now() - start) / 1us, time(nullptr), getpid(),
+                  seed);
+      std::fflush(stdout);
+    }
+    pass_time(words);
+    paint(frame);
+    if (words.contains("lack")) eglGetProcAddress("glEndPerfQueryINTEL")();
+    std::array<GLubyte, 4> pixel{};
+    if (words.contains("read")) {
+      glReadPixels(0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, pixel.data());
+    } else {
+      eglSwapBuffers(eglGetCurrentDisplay(), eglGetCurrentSurface(EGL_DRAW));
+    }
+  }
+  return words.contains("fail") ? 7 : 0;
+}

@@ -1,0 +1,84 @@
+"""`touchstone run` and its pinned clock."""
+
+import os
+import unittest
+
+from painted import PAINTER, Painted
+
+
+class Run(Painted):
+    def test_passes_on_words_and_the_status(self):
+        script = 'printf "%s|" "$@"; exit 9'
+        words = ["--json", "", "a b", "[x]", "++", "--"]
+        result = self.touchstone("run", "--", "sh", "-c", script, "sh", *words, status=9)
+        self.assertEqual(result.stdout, "|".join(words) + "|")
+        self.assertIn("Touchstone", self.touchstone("run", "--", PAINTER, "0", "name").stdout)
+
+    def test_prints_variables_that_choose_the_driver(self):
+        lines = self.touchstone("run", "--env").stdout.splitlines()
+        self.assertIn("Touchstone", self.execute(["env", *lines, PAINTER, "0", "name"]).stdout)
+
+    def test_takes_the_swap_that_is_asked_for_or_else_the_last_picture(self):
+        for options, words, frame in [
+            (["--frame", "3"], ["1000000000"], 3),
+            ([], ["5"], 5),
+            ([], ["4", "read"], 4),
+        ]:
+            self.touchstone("run", *options, "-o", "a b.png", "--", PAINTER, *words)
+            self.assert_shows("a b.png", frame)
+
+    def test_captures_a_frame_that_renders_to_the_same_picture(self):
+        self.touchstone("run", "--frame", "2", "--capture", "a.frame.json", "--", PAINTER, "3")
+        self.touchstone("render", "a.frame.json", "-o", "a.png")
+        self.assert_shows("a.png", 2)
+
+    def test_writes_nothing_without_a_picture_that_can_be_trusted(self):
+        elsewhere = ["env", "-u", "__EGL_VENDOR_LIBRARY_FILENAMES", PAINTER, "9"]
+        for command, cause in [
+            ([PAINTER, "2"], "expected at least 3 swaps, found 2"),
+            ([PAINTER, "9", "lack"], "glEndPerfQueryINTEL"),
+            (elsewhere, "another driver"),
+            (["./nothing"], "./nothing: cannot start"),
+        ]:
+            result = self.touchstone("run", "--frame", "3", "-o", "a.png", "--", *command, status=2)
+            self.assertIn(cause, result.stderr)
+        self.assertEqual(self.files(), {})
+
+    def test_compares_with_a_golden_that_can_be_approved(self):
+        self.touchstone("run", "--test", "a/b", "--", PAINTER, "2", status=1)
+        self.touchstone("approve", "a/b")
+        self.assert_shows("golden/a/b.png", 2)
+        self.touchstone("run", "--test", "a/b", "--", PAINTER, "2")
+        self.touchstone("run", "--test", "a/b", "--", PAINTER, "3", status=1)
+        self.touchstone("run", "--test", "a/b", "--", PAINTER, "2", "fail", status=7)
+
+    def test_leaves_no_scratch_files(self):
+        (self.root / "tmp").mkdir()
+        environment = {**os.environ, "TMPDIR": str(self.root / "tmp")}
+        self.touchstone("run", "-o", "a.png", "--", PAINTER, "1", env=environment)
+        self.assertEqual(list((self.root / "tmp").iterdir()), [])
+
+
+class PinnedClock(Painted):
+    def readings(self, *words):
+        printed = self.touchstone("run", "--frame", "4", "--", PAINTER, "9", "clock", *words).stdout
+        return [[int(number) for number in line.split()] for line in printed.splitlines()]
+
+    def microseconds(self, *words):
+        return [line[0] for line in self.readings(*words)]
+
+    def test_repeats_the_time_the_date_the_process_and_random_bytes(self):
+        first = self.readings()
+        self.assertEqual(first, self.readings())
+        self.assertEqual(first[0][1], 1577836800)
+        self.assertEqual(len({line[3] for line in first}), 4)
+
+    def test_gives_a_frame_a_sixtieth_of_a_second_or_as_long_as_it_waits(self):
+        self.assertEqual(self.microseconds(), [0, 16666, 33333, 50000])
+        self.assertEqual(self.microseconds("sleep"), [0, 16666, 33333, 50000])
+        self.assertEqual(self.microseconds("wait"), [0, 20000, 40000, 60000])
+        self.assertEqual(self.microseconds("spin"), [0, 50000, 100000, 150000])
+
+
+if __name__ == "__main__":
+    unittest.main()
