@@ -4,6 +4,7 @@ import re
 import shutil
 import subprocess
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 import drivers
@@ -94,6 +95,18 @@ def calls(trace: Path, pattern: str) -> list[int]:
     return [int(number) for number in re.findall(r"^(\d+) ", listed.output, re.MULTILINE)]
 
 
+def trim(whole: Path, trace: Path) -> None:
+    """Keeps the first frames, less the contexts that were refused, at which a replay would stop."""
+    listed = drivers.run(["apitrace", "dump", "--color=never", "--grep=CreateContext", whole])
+    refused = [int(call) for call in re.findall(r"^(\d+) .* = NULL", listed.output, re.MULTILINE)]
+    swaps = calls(whole, "SwapBuffers")
+    ends = [-1, *refused, swaps[FRAME - 1] + 1 if swaps else 1 << 31]
+    kept = ",".join(f"{low + 1}-{high - 1}" for low, high in pairwise(ends) if high - low > 1)
+    trimming: list[str | Path] = ["apitrace", "trim", f"--calls={kept}", "-o", trace, whole]
+    subprocess.run(trimming, check=True, capture_output=True)
+    whole.unlink()
+
+
 def trace_of(program: Program, server: Variables, folder: Path) -> Path:
     """Records its first frames on llvmpipe, unless that has been done."""
     trace = folder / f"{program.name}.trace"
@@ -112,9 +125,7 @@ def trace_of(program: Program, server: Variables, folder: Path) -> Path:
         )
         done = len(calls(whole, "SwapBuffers")) >= FRAME if program.swaps else outcome.status == 0
         if done:
-            trimming: list[str | Path] = [f"--frames=0-{FRAME - 1}", "-o", trace, whole]
-            subprocess.run(["apitrace", "trim", *trimming], check=True, capture_output=True)
-            whole.unlink()
+            trim(whole, trace)
             return trace
     raise RuntimeError(f"{program.name} could not be recorded: {outcome.last_words()}")
 

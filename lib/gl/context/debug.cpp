@@ -1,6 +1,7 @@
 #include "gl/context/debug.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <deque>
 #include <utility>
 
@@ -210,11 +211,15 @@ void glDebugMessageInsert(Context& c, GLenum source, GLenum type, GLuint id, GLe
   require_enum(is_program_source(source), source);
   require_enum(is_type(type), type);
   require_enum(is_severity(severity), severity);
-  if (source == GL_DEBUG_SOURCE_THIRD_PARTY && type == GL_DEBUG_TYPE_MARKER) {
-    // apitrace's player says so which of the trace's calls comes next.
-    c.state<CallState>().current.number = std::uint64_t{id} - 1;
+  const std::string message = text_argument(length, text, max_message_length);
+  // apitrace's player says so which of the trace's calls comes next.
+  constexpr GLuint call_marker = 0xA3ACE001;
+  if (std::uint64_t next = 0;
+      id == call_marker &&
+      std::from_chars(message.data(), message.data() + message.size(), next).ec == std::errc()) {
+    c.state<CallState>().current.number = next - 1;
   }
-  send(c, {source, type, id, severity, text_argument(length, text, max_message_length)});
+  send(c, {source, type, id, severity, message});
 }
 
 GLuint glGetDebugMessageLog(Context& c, GLuint count, GLsizei room, GLenum* sources, GLenum* types,

@@ -33,6 +33,14 @@ void multiply(Context& c, const Matrix& by) {
   top = product(top, by);
 }
 
+/// Projections are worked out in floats, as other drivers do it. A program may read one back and
+/// load it for a second pass, and its trace then holds their numbers, with which our depths must
+/// tie.
+template <typename... Doubles>
+std::array<float, sizeof...(Doubles)> as_floats(Doubles... values) {
+  return {static_cast<float>(values)...};
+}
+
 /// Any 16 numbers by their index.
 template <typename Source>
 Matrix matrix_of(const Source& numbers) {
@@ -158,9 +166,10 @@ void glRotate(Context& c, const Numbers& given) {
 void glOrtho(Context& c, GLdouble left, GLdouble right, GLdouble bottom, GLdouble top,
              GLdouble near, GLdouble far) {
   require(left != right && bottom != top && near != far, GL_INVALID_VALUE, "the box is flat");
-  multiply_by_rows(c, {2 / (right - left), 0, 0, -(right + left) / (right - left),  //
-                       0, 2 / (top - bottom), 0, -(top + bottom) / (top - bottom),  //
-                       0, 0, -2 / (far - near), -(far + near) / (far - near),       //
+  const auto [l, r, b, t, n, f] = as_floats(left, right, bottom, top, near, far);
+  multiply_by_rows(c, {2 / (r - l), 0, 0, -(r + l) / (r - l),   //
+                       0, 2 / (t - b), 0, -(t + b) / (t - b),   //
+                       0, 0, -2 / (f - n), -(f + n) / (f - n),  //
                        0, 0, 0, 1});
 }
 
@@ -168,9 +177,10 @@ void glFrustum(Context& c, GLdouble left, GLdouble right, GLdouble bottom, GLdou
                GLdouble near, GLdouble far) {
   require(left != right && bottom != top && near != far, GL_INVALID_VALUE, "the frustum is flat");
   require(near > 0 && far > 0, GL_INVALID_VALUE, "a plane is not in front of the eye");
-  multiply_by_rows(c, {2 * near / (right - left), 0, (right + left) / (right - left), 0,    //
-                       0, 2 * near / (top - bottom), (top + bottom) / (top - bottom), 0,    //
-                       0, 0, -(far + near) / (far - near), -2 * far * near / (far - near),  //
+  const auto [l, r, b, t, n, f] = as_floats(left, right, bottom, top, near, far);
+  multiply_by_rows(c, {2 * n / (r - l), 0, (r + l) / (r - l), 0,          //
+                       0, 2 * n / (t - b), (t + b) / (t - b), 0,          //
+                       0, 0, -(f + n) / (f - n), -(2 * f * n) / (f - n),  //
                        0, 0, -1, 0});
 }
 

@@ -43,7 +43,8 @@ Config make_config(const WindowFormat& format, int id, int visual) {
           {EGL_COLOR_BUFFER_TYPE, EGL_RGB_BUFFER, exactly},
           {EGL_CONFIG_CAVEAT, EGL_NONE, exactly},
           {EGL_CONFORMANT, apis, all_bits},
-          {EGL_RENDERABLE_TYPE, apis, all_bits},
+          // Programs ask for ES 1's bit and then make an OpenGL context. One for ES 1 is refused.
+          {EGL_RENDERABLE_TYPE, apis | EGL_OPENGL_ES_BIT, all_bits},
           {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT | (visual != 0 ? EGL_WINDOW_BIT : 0), all_bits,
            visual != 0 ? EGL_WINDOW_BIT : 0},
           {EGL_LEVEL, 0, exactly},
