@@ -6,6 +6,7 @@
 #include <set>
 #include <sstream>
 
+#include "core/file_watch.hpp"
 #include "core/files.hpp"
 #include "core/module.hpp"
 #include "touchstone/error.hpp"
@@ -84,6 +85,7 @@ Recording record(Process process, std::string_view subject, const RecordingOptio
   if (options.frame) variables.emplace_back("TOUCHSTONE_GL_FRAME", std::to_string(*options.frame));
 
   Recording recording{.status = process.run()};
+  const FileWatch deaf(nullptr);  // No result depends on these files, which are about to go.
   const Report report(report_file);
   if (const std::string fault = report.fault(options.frame); !fault.empty()) {
     if (recording.status != 0) return recording;

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "core/file_watch.hpp"
 #include "core/files.hpp"
 #include "launch/driver.hpp"
 #include "touchstone/error.hpp"
@@ -40,6 +41,7 @@ launch::Process player(const fs::path& trace, std::vector<std::string> options,
 
 [[noreturn]] void fail_replay(const fs::path& trace, int status, const fs::path& log) {
   constexpr std::size_t shown = 600;
+  const FileWatch deaf(nullptr);
   const Buffer<std::uint8_t> bytes = read_file(log);
   std::string_view text = as_text(bytes.span().last(std::min(bytes.size(), shown)));
   text = text.substr(0, text.find_last_not_of('\n') + 1);

@@ -23,7 +23,7 @@ class Program:
     api: str = "gl"  # As apitrace calls it.
     level: int = 1
     swaps: bool = True
-    source: Path | None = None  # It is built from this.
+    sources: tuple[Path, ...] = ()  # It is built from these.
 
     @property
     def frame_option(self) -> list[str]:
@@ -42,14 +42,15 @@ def all_hacks() -> list[Program]:
     return [hack(file.name) for file in sorted(HACKS.iterdir()) if uses_opengl(file.name)]
 
 
-def built(name: str, source: Path, level: int = 1) -> Program:
-    return Program(name, [str(WORK / "bin" / name)], level=level, source=source)
+def built(name: str, *sources: Path, api: str = "gl") -> Program:
+    return Program(name, [str(WORK / "bin" / name)], api, sources=sources)
 
 
 def programs(size: str = "800x600") -> list[Program]:
     """Those that can be told their size have this one."""
     scenes = ("build", "shading:shading=phong", "bump", "desktop", "jellyfish", "shadow", "terrain")
     part = ["-o", "part.png", "--imgsize", size.replace("x", ","), str(INPUTS / "part.scad")]
+    modern_imgui = (IMGUI / "example_sdl_opengl3/main.cpp", IMGUI / "backends/imgui_impl_opengl3.cpp")
     hacks = ("gears", "glmatrix", "atlantis", "glplanet", "flurry", "hypertorus")
     return [
         Program("glxgears", ["glxgears", "-geometry", size]),
@@ -65,21 +66,22 @@ def programs(size: str = "800x600") -> list[Program]:
         Program("love", ["env", "LOVE_GRAPHICS_USE_GL2=1", "love", str(INPUTS / "love")]),
         built("sdl-renderer", INPUTS / "sdl_renderer.c"),
         built("imgui-opengl2", IMGUI / "example_sdl_opengl2/main.cpp"),
-        built("imgui-opengl3", IMGUI / "example_sdl_opengl3/main.cpp", level=2),
+        built("imgui-es2", *modern_imgui, api="egl"),
         *(hack(name, size) for name in hacks),
     ]
 
 
 def build(program: Program) -> None:
     target = Path(program.command[0])
-    if program.source is None or target.exists():
+    if not program.sources or target.exists():
         return
     target.parent.mkdir(parents=True, exist_ok=True)
-    asked = ["pkg-config", "--cflags", "--libs", "imgui", "sdl2", "gl"]
+    is_es = program.api == "egl"
+    asked = ["pkg-config", "--cflags", "--libs", "imgui", "sdl2", "glesv2" if is_es else "gl"]
     flags = subprocess.run(asked, capture_output=True, text=True, check=True).stdout.split()
-    compiler = "cc" if program.source.suffix == ".c" else "c++"
-    backends = "-I/usr/include/imgui/backends"
-    subprocess.run([compiler, "-O1", program.source, "-o", target, backends, *flags], check=True)
+    flags += ["-I/usr/include/imgui/backends", *(["-DIMGUI_IMPL_OPENGL_ES2"] if is_es else [])]
+    compiler = "cc" if program.sources[0].suffix == ".c" else "c++"
+    subprocess.run([compiler, "-O1", *program.sources, "-o", target, *flags], check=True)
 
 
 def clean_home(server: Variables) -> Path:
@@ -98,9 +100,9 @@ def calls(trace: Path, pattern: str) -> list[int]:
 def trim(whole: Path, trace: Path) -> None:
     """Keeps the first frames, less the contexts that were refused, at which a replay would stop."""
     listed = drivers.run(["apitrace", "dump", "--color=never", "--grep=CreateContext", whole])
-    refused = [int(call) for call in re.findall(r"^(\d+) .* = NULL", listed.output, re.MULTILINE)]
+    refused = [int(call) for call in re.findall(r"^(\d+) .*\) = NULL", listed.output, re.MULTILINE)]
     swaps = calls(whole, "SwapBuffers")
-    ends = [-1, *refused, swaps[FRAME - 1] + 1 if swaps else 1 << 31]
+    ends = [-1, *refused, swaps[FRAME - 1] + 1 if len(swaps) >= FRAME else 1 << 31]
     kept = ",".join(f"{low + 1}-{high - 1}" for low, high in pairwise(ends) if high - low > 1)
     trimming: list[str | Path] = ["apitrace", "trim", f"--calls={kept}", "-o", trace, whole]
     subprocess.run(trimming, check=True, capture_output=True)

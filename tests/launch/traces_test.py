@@ -25,7 +25,7 @@ class Traces(Painted):
 
     def test_name_draws_by_their_calls(self):
         self.record("a.trace", "2")
-        listed = self.execute(["apitrace", "dump", "--color=never", "--grep=glEnd", "a.trace"])
+        listed = self.execute(["apitrace", "dump", "--color=never", "--grep=glBegin", "a.trace"])
         call = listed.stdout.splitlines()[-1].split()[0]
         self.assertRegex(self.touchstone("explain", "a.trace", "2", "2").stdout, rf"\b{call}\b")
 

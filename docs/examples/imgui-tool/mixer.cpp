@@ -2,7 +2,7 @@
 // usage: mixer [--light]
 #include <SDL.h>
 #include <SDL_opengl.h>
-#include <backends/imgui_impl_opengl3.h>
+#include <backends/imgui_impl_opengl2.h>
 #include <backends/imgui_impl_sdl.h>
 #include <imgui.h>
 
@@ -65,16 +65,16 @@ int main(int argc, char** argv) {
   ImGui::GetIO().IniFilename = nullptr;
   if (argc > 1 && std::string_view(argv[1]) == "--light") ImGui::StyleColorsLight();
   ImGui_ImplSDL2_InitForOpenGL(window, context);
-  ImGui_ImplOpenGL3_Init("#version 120");
+  ImGui_ImplOpenGL2_Init();
   for (Mix mix; take_events(); SDL_GL_SwapWindow(window)) {
-    ImGui_ImplOpenGL3_NewFrame();
+    ImGui_ImplOpenGL2_NewFrame();
     ImGui_ImplSDL2_NewFrame();
     ImGui::NewFrame();
     show(mix);
     ImGui::Render();
     glClearColor(0.2F, 0.3F, 0.4F, 1);
     glClear(GL_COLOR_BUFFER_BIT);
-    ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+    ImGui_ImplOpenGL2_RenderDrawData(ImGui::GetDrawData());
   }
   SDL_Quit();
 }

@@ -217,7 +217,8 @@ void glDebugMessageInsert(Context& c, GLenum source, GLenum type, GLuint id, GLe
   if (std::uint64_t next = 0;
       id == call_marker &&
       std::from_chars(message.data(), message.data() + message.size(), next).ec == std::errc()) {
-    c.state<CallState>().current.number = next - 1;
+    c.state<CallState>().current.number = next;
+    c.state<CallState>().step = 0;
   }
   send(c, {source, type, id, severity, message});
 }

@@ -126,7 +126,7 @@ Word enter(const EntryPoint& entry, const Word* arguments) {
   if (c == nullptr) return 0;
   if ((entry.apis >> static_cast<int>(c->api) & 1) == 0) return refuse(entry.name);
   CallState& calls = c->state<CallState>();
-  ++calls.current.number;
+  calls.current.number += calls.step;
   const Word result = has_default_float_environment() ? run_locked(*c, calls, entry, arguments)
                                                       : run_shielded(*c, calls, entry, arguments);
   if (calls.messages_waiting) deliver_messages(*c);

@@ -42,6 +42,7 @@ struct Session {
 
   bool has_swapped = false;
   long frames = 0;
+  bool has_shown = false;  // Whether a swap has been anything but black.
   Capture capture;
   std::optional<Shot> latest;
   pid_t process = 0;  // That last drew: a child of fork() must not save what its parent did.
@@ -92,8 +93,14 @@ void save_latest() {
 
 void take_shot(const TextureRef& picture, bool top_first, long swaps) {
   Session& s = session();
-  s.latest.reset();
   Shot shot{read_target(picture).color, top_first, picture, {}, swaps};
+  if (swaps != 0 && !s.has_shown) {
+    // A program that draws off the screen may still swap a window that it never uses.
+    const auto is_lit = [](Rgba8 pixel) { return (pixel.r | pixel.g | pixel.b) != 0; };
+    s.has_shown = std::ranges::any_of(shot.pixels.pixels(), is_lit);
+    if (!s.has_shown && s.latest && s.latest->swaps == 0) return;
+  }
+  s.latest.reset();
   if (is_capturing()) shot.passes = s.capture.passes_for(picture);
   if (Context* c = current_context()) shot.call = c->state<CallState>().current.number;
   s.latest = std::move(shot);
@@ -151,7 +158,7 @@ void note_front_buffer(const TextureRef& picture) {
 }
 
 bool wants_read_backs() {
-  return session().wants_shots() && session().last_frame == 0 && session().frames == 0;
+  return session().wants_shots() && session().last_frame == 0 && !session().has_shown;
 }
 
 void note_read_back(const TextureRef& picture, bool top_first) { take_shot(picture, top_first, 0); }
