@@ -42,8 +42,8 @@ def all_hacks() -> list[Program]:
     return [hack(file.name) for file in sorted(HACKS.iterdir()) if uses_opengl(file.name)]
 
 
-def built(name: str, *sources: Path, api: str = "gl") -> Program:
-    return Program(name, [str(WORK / "bin" / name)], api, sources=sources)
+def built(name: str, *sources: Path) -> Program:
+    return Program(name, [str(WORK / "bin" / name)], sources=sources)
 
 
 def programs(size: str = "800x600") -> list[Program]:
@@ -66,7 +66,7 @@ def programs(size: str = "800x600") -> list[Program]:
         Program("love", ["env", "LOVE_GRAPHICS_USE_GL2=1", "love", str(INPUTS / "love")]),
         built("sdl-renderer", INPUTS / "sdl_renderer.c"),
         built("imgui-opengl2", IMGUI / "example_sdl_opengl2/main.cpp"),
-        built("imgui-es2", *modern_imgui, api="egl"),
+        built("imgui-es2", *modern_imgui),
         *(hack(name, size) for name in hacks),
     ]
 
@@ -76,7 +76,7 @@ def build(program: Program) -> None:
     if not program.sources or target.exists():
         return
     target.parent.mkdir(parents=True, exist_ok=True)
-    is_es = program.api == "egl"
+    is_es = program.name.endswith("-es2")
     asked = ["pkg-config", "--cflags", "--libs", "imgui", "sdl2", "glesv2" if is_es else "gl"]
     flags = subprocess.run(asked, capture_output=True, text=True, check=True).stdout.split()
     flags += ["-I/usr/include/imgui/backends", *(["-DIMGUI_IMPL_OPENGL_ES2"] if is_es else [])]

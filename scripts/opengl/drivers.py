@@ -81,7 +81,6 @@ def x_server() -> Iterator[Variables]:
                 "DISPLAY": ":" + server.stdout.readline().strip(),
                 "HOME": str(home),
                 "SDL_AUDIODRIVER": "dummy",
-                "SDL_OPENGL_ES_DRIVER": "1",
                 "ALSOFT_DRIVERS": "null",
             }
         finally:
