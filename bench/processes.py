@@ -83,12 +83,13 @@ def process(options):
     print(f"peak memory for fleet at 1920x1080: {peak:.1f} MiB")
 
 
-def shader(options):
+def shader(options: argparse.Namespace) -> None:
     """From GLSL to a 256x256 PNG, with both shader caches empty and then warm."""
     source = shutil.copy(ROOT / "bench" / "ball.frag", ".")
-    corners = [[-1, -1, 0, 1], [600, -1, 0, 1], [-1, 600, 0, 1]]
+    corners = [[x, y, 0, 1, "#ffffff"] for x, y in ((-1, -1), (600, -1), (-1, 600))]
     draw = {"program": {"file": "ball.frag"}, "vertices": corners}
-    Path("ball.frame.json").write_text(json.dumps({"frame": 1, "size": [256, 256], "draws": [draw]}))
+    frame = {"frame": 1, "size": [256, 256], "draws": [draw]}
+    Path("ball.frame.json").write_text(json.dumps(frame))
     commands = {
         "touchstone": [TOUCHSTONE, "render", "ball.frame.json", "-o", "ours.png"],
         "llvmpipe": [BUILD / "bin" / "llvmpipe_shader", source, 256, "peer.png"],
@@ -96,7 +97,7 @@ def shader(options):
     os.environ["XDG_CACHE_HOME"] = str(Path("caches").resolve())
     Path("caches").mkdir()
 
-    def empty_caches():
+    def empty_caches() -> None:
         for cache in Path("caches").iterdir():
             shutil.rmtree(cache)
 

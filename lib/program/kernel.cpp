@@ -37,7 +37,7 @@ struct Cursor {
 };
 
 /// Sets the first slot to `function` of the others. If they are even, that takes one group.
-template <typename Function, std::size_t... i>
+template <bool is_unrolled, typename Function, std::size_t... i>
 HWY_INLINE void sweep(const BlockRun& run, const Slot* slots, const Function& function,
                       std::index_sequence<i...>) {
   std::array<Cursor, sizeof...(i)> operands{Cursor(run, slots[i + 1])...};
@@ -45,18 +45,7 @@ HWY_INLINE void sweep(const BlockRun& run, const Slot* slots, const Function& fu
   Word* result = run.words + slots[0].even_word() + stride;
   Word* const end = result + (stride == 0 ? lane_group : run.count);
   run.strides[slots[0].group] = static_cast<std::uint32_t>(stride);
-  if constexpr (lane_group == 2 * lanes) {
-    // Two vectors are too little work for a turn of a loop, and leave a polynomial waiting.
-    for (; end - result > std::ptrdiff_t{lane_group}; result += 2 * lane_group) {
-      std::array values{function(operands[i][0]...), function(operands[i][lanes]...),
-                        function(operands[i][operands[i].stride]...),
-                        function(operands[i][operands[i].stride + lanes]...)};
-#pragma GCC unroll 4
-      for (std::size_t k = 0; k < 4; ++k) hn::Store(values[k], du, result + k * lanes);
-      ((operands[i].next(), operands[i].next()), ...);
-    }
-  }
-  for (; result != end; result += lane_group) {
+  const auto do_group = [&]() HWY_ATTR __attribute__((always_inline)) {
 #if HWY_TARGET != HWY_EMU128
 #pragma GCC unroll 4
 #endif
@@ -64,19 +53,37 @@ HWY_INLINE void sweep(const BlockRun& run, const Slot* slots, const Function& fu
       hn::Store(function(operands[i][lane]...), du, result + lane);
     }
     (operands[i].next(), ...);
+    result += lane_group;
+  };
+  if constexpr (is_unrolled && lanes >= 8) {
+    // In a loop, such a step waits a third longer for what the one before it has just stored.
+    if (end - result == std::ptrdiff_t{block_lanes}) {
+#pragma GCC unroll 8
+      for (std::size_t group = 0; group < block_lanes / lane_group; ++group) do_group();
+      return;
+    }
   }
+  do {
+    do_group();
+  } while (result != end);
 }
 
-template <auto function, std::size_t operands>
+/// Whether it takes only a few instructions.
+constexpr bool is_brief(Op op) {
+  return (op < Op::sine || op > Op::log2) && op != Op::divide_unsigned &&
+         (op < Op::from_unsigned || op > Op::to_half);
+}
+
+template <Op op, auto function, std::size_t operands>
 void arithmetic(const BlockRun& run, const Slot* slots) {
   const auto inlined = [](auto... x) HWY_ATTR __attribute__((always_inline)) {
     return function(x...);
   };
-  sweep(run, slots, inlined, std::make_index_sequence<operands>());
+  sweep<is_brief(op)>(run, slots, inlined, std::make_index_sequence<operands>());
 }
 
 #undef TOUCHSTONE_FUNCTION
-#define TOUCHSTONE_FUNCTION(name, operands) &arithmetic<Vectors::name, operands>,
+#define TOUCHSTONE_FUNCTION(name, operands) &arithmetic<Op::name, Vectors::name, operands>,
 constexpr std::array functions{TOUCHSTONE_ARITHMETIC(TOUCHSTONE_FUNCTION)};
 
 HWY_INLINE bool is_even(const BlockRun& run, Slot slot) { return run.strides[slot.group] == 0; }
@@ -120,9 +127,9 @@ HWY_INLINE const Word* spread(const BlockRun& run, Slot slot) {
 }
 
 HWY_NOINLINE void select(const BlockRun& run, const Slot* slots) {
-  if (!turns_out_even(run, slots[1])) return arithmetic<Vectors::select, 3>(run, slots);
+  if (!turns_out_even(run, slots[1])) return arithmetic<Op::select, Vectors::select, 3>(run, slots);
   const std::array copy{slots[0], slots[run.words[slots[1].even_word()] != 0 ? 2 : 3]};
-  if (copy[0] != copy[1]) arithmetic<Vectors::copy, 1>(run, copy.data());
+  if (copy[0] != copy[1]) arithmetic<Op::copy, Vectors::copy, 1>(run, copy.data());
 }
 
 HWY_NOINLINE void derivative(const BlockRun& run, Derivative kind, const Slot* slots) {
@@ -143,12 +150,12 @@ HWY_NOINLINE void derivative(const BlockRun& run, Derivative kind, const Slot* s
     return Vectors::subtract(hn::TableLookupLanes(x, to), hn::TableLookupLanes(x, from));
   };
   if (is_even(run, slots[2]) && run.words[slots[2].even_word()] == ~Word{0}) {
-    return sweep(run, slots, change, std::index_sequence<0>());
+    return sweep<true>(run, slots, change, std::index_sequence<0>());
   }
   const auto where_active = [=](Words x, Words active) HWY_ATTR {
     return change(x) & hn::TableLookupLanes(active, to) & hn::TableLookupLanes(active, from);
   };
-  sweep(run, slots, where_active, std::index_sequence<0, 1>());
+  sweep<false>(run, slots, where_active, std::index_sequence<0, 1>());
 }
 
 HWY_NOINLINE void read_uniforms(const BlockRun& run, Word first, const Slot* slots) {

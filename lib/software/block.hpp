@@ -31,10 +31,6 @@ struct Ports {
   /// The evaluator has started a draw of the program.
   Ports(const Program& program, program::Evaluator& evaluator);
 
-  [[nodiscard]] bool needs(Weighting weighting) const {
-    return weightings[static_cast<std::size_t>(weighting)];
-  }
-
   struct Varying {
     program::Word* lanes;
     std::uint32_t index;  ///< Among a vertex's varyings.

@@ -36,7 +36,8 @@ void fetch_ahead(std::span<const Command> commands, std::size_t index) {
 
 // One of the last few that serves `draw`, or else their count.
 std::size_t recent_pipeline(const std::vector<Pipeline>& pipelines, const Draw& draw) {
-  for (std::size_t age = 1; age <= std::min<std::size_t>(pipelines.size(), 8); ++age) {
+  const std::size_t most = draw.program ? 1 : 8;  // Uniforms take longer to compare.
+  for (std::size_t age = 1; age <= std::min(pipelines.size(), most); ++age) {
     const std::size_t index = pipelines.size() - age;
     if (pipelines[index].serves(draw)) return index;
   }
