@@ -187,6 +187,8 @@ void FragmentInputs::fill_built_ins(std::size_t first, std::size_t count) {
   };
   fill_plane(frag_coord_[3], rhw_);
   const InputRanges& depth = frag_coord_[2];
+  // It may be that of any sample.
+  if (context_.tile.samples() > 1) std::fill_n(&pixels_.wander[first], count, 0.5F);
   fill_plane(depth, shape_->depth);
   // A GPU may clamp it, as we do, or not.
   for (std::size_t lane = first; !depth.low.empty() && lane < first + count; ++lane) {
