@@ -101,8 +101,13 @@ void Alternatives::join_closest(const PixelBounds& extra) {
       *this, {}, [&](const PixelBounds& range) { return most_of(excess_of(color, range)); });
 }
 
-[[gnu::flatten]] int Alternatives::width() const {
-  return width_of(std::ranges::max(*this, {}, width_of));
+[[gnu::flatten]] int Alternatives::width(bool with_alpha) const {
+  int widest = 0;
+  for (PixelBounds range : *this) {
+    if (!with_alpha) range.low.a = range.high.a;
+    widest = std::max(widest, width_of(range));
+  }
+  return widest;
 }
 
 }  // namespace touchstone::bounds

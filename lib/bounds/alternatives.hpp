@@ -41,7 +41,7 @@ class Alternatives {
   [[nodiscard]] PixelBounds hull() const;
   [[nodiscard]] PixelBounds nearest(Rgba8 color) const;
   /// Of the widest channel of the widest alternative.
-  [[nodiscard]] int width() const;
+  [[nodiscard]] int width(bool with_alpha) const;
 
  private:
   void join_closest(const PixelBounds& extra);

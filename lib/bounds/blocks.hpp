@@ -79,9 +79,10 @@ struct BlockKernel {
 };
 
 struct TexelKernel {
-  /// `written` has an entry for each sample.
-  void (*write)(const DrawSetup& setup, const BlockColor& color, const BlockChance* written,
-                TexelPlanes& planes, int slot);
+  /// `second`, unless it is null, is for the blend factors that read it. `written` has an entry for
+  /// each sample.
+  void (*write)(const DrawSetup& setup, const BlockColor& color, const BlockColor* second,
+                const BlockChance* written, TexelPlanes& planes, int slot);
   /// What a GPU may store for these channels.
   TexelRange (*stored)(TexelFormat format, const Tolerances& tolerances, const FourWords& channels);
   /// What it may make of a pixel's samples. `to` has one.

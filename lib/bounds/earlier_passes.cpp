@@ -138,7 +138,7 @@ class Carrier {
       std::shared_ptr<const TexelRanges>& ranges = textures_[&target];
       if (!ranges) {
         ranges = std::make_shared<TexelRanges>(texels_[&target], target, gpu_.profile, pool_);
-        made_bytes_ += 2 * target.texel_bytes();
+        made_bytes_ += ranges->bytes();
       }
       sources.textures.try_emplace(&target, ranges);
     });

@@ -67,6 +67,13 @@ class ColorHolder {
 };
 
 TexelRange cleared_texel(const GpuModel& gpu, const Clear& clear, TexelFormat format) {
+  if (clear.undefined) {
+    const auto end = [&](double value) {
+      return program::encode_texel(format,
+                                   program::to_channels(format, {value, value, value, value}));
+    };
+    return {end(-HUGE_VAL), end(HUGE_VAL)};
+  }
   if (!clear.value && is_8_bit(format)) {
     const FourWords texel = program::clear_texel(clear, format);
     return {texel, texel};
@@ -150,7 +157,7 @@ void copy_target_depths(const PassContext& context, const Texture& source,
   const bool keeps_keys =
       by_sample && pixels.dx == 0 && pixels.dy == 0 && source.size() == context.pass.size;
   if (planes.depth) tile.fill_depth(pixels.box, cleared_depth(0, context.profile));
-  if (planes.stencil) tile.fill_stencil(pixels.box, 0);
+  if (planes.stencil) tile.fill_stencil(pixels.box, 0, 0);
   for_each_pixel(pixels, [&](int slot, int x, int y) {
     const SampleDepths* stored = tile_of(tiles, grid.index_at(x, y));
     const int at = slot_of(x, y);
@@ -186,7 +193,7 @@ void start_pass(const PassContext& context) {
     for (int sample = 0; sample < tile.samples(); ++sample) tile.depths(sample) = (*stored)[sample];
   } else {
     tile.fill_depth(tile.box, cleared_depth(0, context.profile));
-    tile.fill_stencil(tile.box, 0);
+    tile.fill_stencil(tile.box, 0, 0);
   }
 }
 
@@ -197,8 +204,13 @@ void clear_tile(const PassContext& context, const Clear& clear) {
     const TexelFormat format = context.sources.colors[i].target->format();
     ColorHolder(context, i).fill(box, cleared_texel(context.gpu, clear, format));
   }
+  if (clear.undefined) {
+    if (clear.depth) tile.fill_depth(box, {0, 1, no_depth_key});
+    if (clear.stencil) tile.fill_stencil(box, 0, 255);
+    return;
+  }
   if (clear.depth) tile.fill_depth(box, cleared_depth(*clear.depth, context.profile));
-  if (clear.stencil) tile.fill_stencil(box, *clear.stencil);
+  if (clear.stencil) tile.fill_stencil(box, *clear.stencil, *clear.stencil);
 }
 
 void copy_to_tile(const PassContext& context, const Copy& copy) {

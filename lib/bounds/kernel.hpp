@@ -53,6 +53,11 @@ inline SamplerKind kind_of(const Sampler& sampler) {
 
 /// What stays the same throughout a draw.
 struct DrawSetup {
+  /// `has_color` is as for ResolvedState.
+  static DrawSetup untextured(const State& state, bool has_color, const Tolerances& tolerances) {
+    return {state, {state, has_color}, tolerances, {tolerances}, {tolerances}};
+  }
+
   const State& state;
   ResolvedState resolved;
   Tolerances tolerances;

@@ -122,7 +122,9 @@ class TileWork {
   }
 
   void draw_by_fixed_stages(const Draw& draw, const StepGroup& group, std::uint64_t steps) {
-    const State& state = draw.state;
+    std::optional<State> narrowed;
+    if (draw.state.targets != TargetBits{}) narrow_to_target(narrowed.emplace(draw.state), 0);
+    const State& state = narrowed ? *narrowed : draw.state;
     const DrawSetup setup{state, ResolvedState(state, sources_.has_first_color()), gpu_.tolerances,
                           sampler_for(&state),
                           sampler_for(state.stage2 ? &*state.stage2 : nullptr)};

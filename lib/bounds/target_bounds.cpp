@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstdlib>
 #include <cstring>
+#include <new>
 #include <utility>
 
 #include "bounds/textures.hpp"
@@ -65,6 +67,13 @@ void add_mips(std::vector<Image>& levels, int count, int sign, bool is_box) {
   }
 }
 
+// The system provides each page when it is first touched.
+LargeArray<Word> make_zeros(std::size_t count) {
+  LargeArray<Word> words(static_cast<Word*>(std::calloc(count, sizeof(Word))));
+  if (!words) throw std::bad_alloc();
+  return words;
+}
+
 // Puts one end of one sample of a tile among the rows of its target. `from` is null for a tile in
 // which every texel is `start`.
 void put_in_rows(const Word* from, const FourWords& start, const Box& box, const Texture& target,
@@ -104,12 +113,17 @@ TexelRanges::TexelRanges(const StoredTiles<TexelPlanes>& tiles, const Texture& t
                          const Profile& profile, ThreadPool& pool)
     : target_(target) {
   const std::size_t sample_words = target.size().area() * texel_words(target.format());
+  // A shadow map is large and mostly empty, and its empty pages then take no memory.
+  const bool is_sparse = !is_color(target.format());
+  bytes_ = is_sparse ? 0 : 2 * target.texel_bytes();
+  for (const auto& tile : tiles) bytes_ += is_sparse && tile ? tile->bytes() : 0;
   for (int end = 0; end < 2; ++end) {
     if (is_like_picture(target)) {
       Image& image = (end == 0 ? low_ : high_).emplace_back(Image::uninitialized(target.size()));
       ends_[end] = reinterpret_cast<Word*>(image.pixels().data());
     } else {
-      other_ends_[end] = make_large_array<Word>(sample_words * target.samples());
+      const std::size_t count = sample_words * target.samples();
+      other_ends_[end] = is_sparse ? make_zeros(count) : make_large_array<Word>(count);
       ends_[end] = other_ends_[end].get();
     }
   }
@@ -117,6 +131,7 @@ TexelRanges::TexelRanges(const StoredTiles<TexelPlanes>& tiles, const Texture& t
   const FourWords start = starting_texel(target.format()).low;
   pool.for_each(grid.count(), [&](std::size_t index, int) {
     const TexelPlanes* tile = tile_of(tiles, index);
+    if (is_sparse && tile == nullptr) return;
     for (int sample = 0; sample < target.samples(); ++sample) {
       put_in_rows(tile != nullptr ? tile->low(sample) : nullptr, start, grid.box(index), target,
                   ends_[0] + sample * sample_words);

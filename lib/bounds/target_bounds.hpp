@@ -42,6 +42,8 @@ class TexelRanges {
   [[nodiscard]] std::span<const Image> low() const { return low_; }
   [[nodiscard]] std::span<const Image> high() const { return high_; }
   [[nodiscard]] intervals::LevelRanges level(int index) const;
+  /// The memory that it has written to, roughly.
+  [[nodiscard]] std::uint64_t bytes() const { return bytes_; }
   /// Of the first sample in level 0.
   [[nodiscard]] ValueRange at(Pixel texel) const;
 
@@ -50,6 +52,7 @@ class TexelRanges {
   std::vector<Image> low_;
   std::vector<Image> high_;
   std::array<LargeArray<Word>, 2> other_ends_;
+  std::uint64_t bytes_ = 0;
   std::array<Word*, 2> ends_{};  ///< Of level 0, in either of those.
 };
 

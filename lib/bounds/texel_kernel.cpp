@@ -3,6 +3,7 @@
 #include <bit>
 #include <cmath>
 #include <limits>
+#include <optional>
 
 #include "bounds/blocks.hpp"
 #include "core/invariant.hpp"
@@ -236,13 +237,15 @@ class Format {
 // Takes one vector of fragments to the samples of their pixels.
 class TexelWriter {
  public:
-  HWY_INLINE TexelWriter(const DrawSetup& setup, TexelFormat format, const FloatColor& color)
+  HWY_INLINE TexelWriter(const DrawSetup& setup, TexelFormat format, const FloatColor& color,
+                         const FloatColor* second)
       : setup_(setup),
         format_(format, setup.tolerances.conversion),
         blends_(!is_integer(format) && (setup.resolved.color_blend != blend::off ||
                                         setup.resolved.alpha_blend != blend::off)),
         has_logic_(setup.state.logic_op && !is_float(format) && format != TexelFormat::srgba8),
         source_(blends_ ? format_.as_blended(color) : format_.loosened(color)) {
+    if (second != nullptr && blends_) second_ = format_.as_blended(*second);
     const ColorMask mask = setup.state.color_mask;
     const bool has_alpha = format != TexelFormat::rgb565 && format != TexelFormat::rg11b10f;
     writes_ = {mask.r, mask.g, mask.b, mask.a || !has_alpha};
@@ -286,7 +289,7 @@ class TexelWriter {
   [[nodiscard]] HWY_INLINE FloatColor blended(const FloatColor& old) const {
     FloatColor behind = format_.as_read(old);
     const FloatBlender blender(
-        source_, behind, setup_.state.blend_constant,
+        source_, second_ ? *second_ : source_, behind, setup_.state.blend_constant,
         format_.blend_errors(static_cast<float>(setup_.tolerances.blend) / one_step));
     FloatColor result = old;
     for (int i = 0; i < 3; ++i) result[i] = blender.blend(setup_.resolved.color_blend, i);
@@ -302,16 +305,22 @@ class TexelWriter {
   bool has_result_ = false;
   std::array<bool, 4> writes_;
   FloatColor source_;
+  std::optional<FloatColor> second_;
   Texels result_{};
   Texels result_of_{};
 };
 
-void write_texels(const DrawSetup& setup, const BlockColor& color, const BlockChance* written,
-                  TexelPlanes& planes, int slot) {
+void write_texels(const DrawSetup& setup, const BlockColor& color, const BlockColor* second,
+                  const BlockChance* written, TexelPlanes& planes, int slot) {
   for (int at = 0; at < block_pixels; at += lanes) {
-    TexelWriter writer(setup, planes.format(),
-                       {range_at(color[0], at), range_at(color[1], at), range_at(color[2], at),
-                        range_at(color[3], at)});
+    const auto vectors = [&](const BlockColor& block) TOUCHSTONE_INLINED {
+      return FloatColor{range_at(block[0], at), range_at(block[1], at), range_at(block[2], at),
+                        range_at(block[3], at)};
+    };
+    FloatColor other;
+    if (second != nullptr) other = vectors(*second);
+    TexelWriter writer(setup, planes.format(), vectors(color),
+                       second != nullptr ? &other : nullptr);
     for (int sample = 0; sample < planes.samples(); ++sample) {
       writer.write(chance_at(written[sample], at), planes, sample, slot + at);
     }

@@ -66,10 +66,10 @@ void Tile::fill_depth(const Box& pixels, const StoredDepth& depth) {
   }
 }
 
-void Tile::fill_stencil(const Box& pixels, std::uint8_t value) {
+void Tile::fill_stencil(const Box& pixels, std::int32_t sure_bits, std::int32_t possible_bits) {
   for (int sample = 0; sample < samples(); ++sample) {
-    fill_plane(depths(sample).stencil_low.data(), box, pixels, std::int32_t{value});
-    fill_plane(depths(sample).stencil_high.data(), box, pixels, std::int32_t{value});
+    fill_plane(depths(sample).stencil_low.data(), box, pixels, sure_bits);
+    fill_plane(depths(sample).stencil_high.data(), box, pixels, possible_bits);
   }
 }
 

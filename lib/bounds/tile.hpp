@@ -121,7 +121,7 @@ struct Tile : ColorPlanes, DepthPlanes {
   void mark_replaced(const Box& pixels);
   /// These two set every sample.
   void fill_depth(const Box& pixels, const StoredDepth& depth);
-  void fill_stencil(const Box& pixels, std::uint8_t value);
+  void fill_stencil(const Box& pixels, std::int32_t sure_bits, std::int32_t possible_bits);
 
   [[nodiscard]] PixelBounds hull(int slot) const { return {low[slot], high[slot]}; }
   [[nodiscard]] Alternatives alternatives(int slot) const {

@@ -169,6 +169,47 @@ TEST_F(BoundsOfPrograms, AResolveCountsTheSamplesThatAreCovered) {
   EXPECT_EQ(reds(rgba8, {constant("1, 0, 0, 0", {.alpha_to_coverage = true})}, 4), Reds(0, 0));
 }
 
+TEST_F(BoundsOfPrograms, ASecondOutputWeighsTheBlend) {
+  const State state{.blend = {BlendFactor::source_color, BlendFactor::inverse_source_alpha,
+                              BlendEquation::add, true, true}};
+  const Draw draw = shaded(sheet(size, white, state),
+                           program_of("result = vec4(0.8); weight = vec4(0.25, 0, 0, 0.5);",
+                                      "layout(location = 0, index = 1) out vec4 weight;"));
+  const std::vector<Command> commands{Clear{.color = Rgba8{102, 0, 0, 255}}, draw};
+  const auto [low, high] = reds(rgba8, commands);  // 0.8 * 0.25 + 0.4 * 0.5.
+  EXPECT_TRUE(low >= 100 && low <= 102 && high >= 102 && high <= 104) << low << ".." << high;
+  EXPECT_NEAR(reds(rgba32f, commands).second, 0.4, 1e-6);
+}
+
+TEST_F(BoundsOfPrograms, EachTargetHasItsOwnMaskAndBlending) {
+  const RenderPass pass{.color = Texture::target(size, rgba8),
+                        .more_colors = {Texture::target(size, rgba8)}};
+  const Draw draw =
+      shaded(sheet(size, white, {.blend = blend::add, .targets = {.g = 1, .blend = 1}}),
+             program_of("result = other = vec4(0.2);", "layout(location = 1) out vec4 other;"));
+  FrameBuilder builder(size);
+  const Frame frame =
+      builder.begin_pass(pass).clear({.color = Rgba8{10, 20, 30, 255}}).draw(draw).finish();
+  const Rgba8 first = explain(frame, 9, 5, {}, pass.color).bounds.low;
+  EXPECT_TRUE(first.r >= 60 && first.g >= 70);
+  EXPECT_EQ(explain(frame, 9, 5, {}, pass.more_colors[0]).bounds.high, (Rgba8{51, 20, 51, 255}));
+}
+
+TEST(UndefinedContents, MayBeAnythingUntilTheyAreDrawnOver) {
+  const Clear fresh{.color = opaque_black, .depth = 0.F, .undefined = true};
+  const Frame frame = frame_of(size, {fresh, quad(-0.5F, -0.5F, 19.5F, 23.5F, 0xFFC80000)});
+  Image shot = rendered(frame).image;
+  shot.at(30, 5) = {1, 200, 77, 9};
+  const Verdict verdict = verify(frame, shot);
+  EXPECT_EQ(verdict.outside, 0);
+  EXPECT_EQ(verdict.unproven, 0.5);
+  EXPECT_EQ(verdict.unproven_causes.at(0).operation, "undefined contents");
+  const Draw tested = sheet(size, white, {.depth_test = Compare::greater}, 0.5F);
+  EXPECT_EQ(explain(frame_of(size, {fresh, Clear{.color = opaque_black}, tested}), 9, 5)
+                .alternatives.size(),
+            2);
+}
+
 std::vector<int> alternatives_of_red(const Frame& frame, int x) {
   std::vector<int> lows;
   for (const PixelBounds& range : explain(frame, x, 5, snapped_profile()).alternatives) {

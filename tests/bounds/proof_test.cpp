@@ -40,7 +40,7 @@ TEST(Alternatives, JoinTheClosestTwoWhenTheyAreTooMany) {
   for (const int level : {0, 100, 110, 200, 255}) set.add({gray(level), gray(level)});
   EXPECT_EQ(set.nearest(gray(105)), (PixelBounds{gray(100), gray(110)}));
   EXPECT_EQ(set.nearest(gray(240)), (PixelBounds{gray(255), gray(255)}));
-  EXPECT_EQ(set.width(), 10);
+  EXPECT_EQ(set.width(true), 10);
 }
 
 std::vector<Command> fighting_sheets() {

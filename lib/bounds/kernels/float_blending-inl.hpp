@@ -42,14 +42,13 @@ struct BlendErrors {
 
 class FloatBlender {
  public:
-  HWY_INLINE FloatBlender(const FloatColor& source, const FloatColor& old, Rgba8 constant,
-                          BlendErrors errors)
-      : source_(source), old_(old), constant_(constant), errors_(errors) {}
+  HWY_INLINE FloatBlender(const FloatColor& source, const FloatColor& second, const FloatColor& old,
+                          Rgba8 constant, BlendErrors errors)
+      : source_(source), second_(second), old_(old), constant_(constant), errors_(errors) {}
 
   [[nodiscard]] HWY_NOINLINE FloatRange blend(Blend mode, int channel) const {
     FloatRange source = source_[channel];
     FloatRange old = old_[channel];
-    FloatRange alpha = source_[3];
     if (mode == blend::off) return source;
     if (mode.equation == BlendEquation::min || mode.equation == BlendEquation::max) {
       const bool is_min = mode.equation == BlendEquation::min;
@@ -57,16 +56,30 @@ class FloatBlender {
                           is_min ? lesser(source.high, old.high) : greater(source.high, old.high)},
                          size_of(source) + size_of(old) < splat(infinity));
     }
+    const auto seen = [&](bool reads_second) TOUCHSTONE_INLINED {
+      const FloatColor& color = reads_second ? second_ : source_;
+      return Seen{color[channel], color[3]};
+    };
+    Seen by_source = seen(mode.source_reads_second);
+    Seen by_old = seen(mode.destination_reads_second);
     if (term(mode.destination).operand != BlendOperand::source_alpha ||
-        mode.source == BlendFactor::source_alpha_saturate) {
-      return blend_once(mode, channel, alpha);
+        mode.source == BlendFactor::source_alpha_saturate ||
+        mode.source_reads_second != mode.destination_reads_second) {
+      return blend_once(mode, channel, by_source, by_old);
     }
     // Both factors see the same alpha, and the result is linear in it.
-    return hull(blend_once(mode, channel, {alpha.low, alpha.low}),
-                blend_once(mode, channel, {alpha.high, alpha.high}));
+    Seen least{by_old.color, {by_old.alpha.low, by_old.alpha.low}};
+    Seen most{by_old.color, {by_old.alpha.high, by_old.alpha.high}};
+    return hull(blend_once(mode, channel, least, least), blend_once(mode, channel, most, most));
   }
 
  private:
+  /// What a factor sees of the fragment.
+  struct Seen {
+    FloatRange color;
+    FloatRange alpha;
+  };
+
   [[nodiscard]] HWY_INLINE FloatRange constant(int channel) const {
     const auto level = std::bit_cast<std::array<std::uint8_t, 4>>(constant_)[channel];
     const Floats value = splat(static_cast<float>(level) / 255);
@@ -74,13 +87,14 @@ class FloatBlender {
   }
 
   [[nodiscard]] HWY_INLINE FloatRange operand(BlendOperand which, int channel,
-                                              const FloatRange& alpha) const {
+                                              const Seen& fragment) const {
     const Floats one = splat(1.0F);
+    const FloatRange& alpha = fragment.alpha;
     switch (which) {
       case BlendOperand::zero:
         break;
       case BlendOperand::source_color:
-        return source_[channel];
+        return fragment.color;
       case BlendOperand::source_alpha:
         return alpha;
       case BlendOperand::destination_color:
@@ -101,10 +115,10 @@ class FloatBlender {
   }
 
   [[nodiscard]] HWY_INLINE FloatRange scaled(const FloatRange& value, BlendFactor factor,
-                                             int channel, const FloatRange& alpha) const {
+                                             int channel, const Seen& fragment) const {
     if (factor == BlendFactor::one) return value;
     const Floats one = splat(1.0F);
-    FloatRange by = operand(term(factor).operand, channel, alpha);
+    FloatRange by = operand(term(factor).operand, channel, fragment);
     if (term(factor).inverted) by = {one - by.high, one - by.low};
     const Floats a = value.low * by.low;
     const Floats b = value.low * by.high;
@@ -116,10 +130,10 @@ class FloatBlender {
                        size_of(value) + size_of(by) < splat(infinity));
   }
 
-  [[nodiscard]] HWY_NOINLINE FloatRange blend_once(Blend mode, int channel,
-                                                   FloatRange alpha) const {
-    FloatRange source = scaled(source_[channel], mode.source, channel, alpha);
-    FloatRange old = scaled(old_[channel], mode.destination, channel, alpha);
+  [[nodiscard]] HWY_NOINLINE FloatRange blend_once(Blend mode, int channel, const Seen& by_source,
+                                                   const Seen& by_old) const {
+    FloatRange source = scaled(source_[channel], mode.source, channel, by_source);
+    FloatRange old = scaled(old_[channel], mode.destination, channel, by_old);
     FloatRange result{source.low + old.low, source.high + old.high};
     if (mode.equation == BlendEquation::subtract) {
       result = {source.low - old.high, source.high - old.low};
@@ -134,6 +148,7 @@ class FloatBlender {
   }
 
   const FloatColor& source_;
+  const FloatColor& second_;
   const FloatColor& old_;
   Rgba8 constant_;
   BlendErrors errors_;

@@ -55,8 +55,8 @@ FragmentOutputs::FragmentOutputs(const BoundProgram& bound, intervals::RangeEval
     const Port& port = ports[i];
     if (port.built_in == BuiltIn::discarded) discard_ = i;
     if (port.built_in == BuiltIn::frag_depth) depth_ = i;
-    if (port.built_in == BuiltIn::none && port.location < colors_.size()) {
-      colors_[port.location].at(port.component) = i;
+    if (port.built_in == BuiltIn::none && port.location < max_color_targets) {
+      colors_[port.blend_index == 0 ? port.location : second_color].at(port.component) = i;
     }
   }
 }

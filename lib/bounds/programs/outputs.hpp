@@ -12,6 +12,9 @@ namespace touchstone::bounds {
 
 class FragmentOutputs {
  public:
+  /// Stands for the second output at location 0, which only blending reads.
+  static constexpr std::size_t second_color = max_color_targets;
+
   /// Both must outlive it.
   FragmentOutputs(const BoundProgram& bound, intervals::RangeEvaluator& evaluator);
 
@@ -38,7 +41,7 @@ class FragmentOutputs {
 
   const BoundProgram& bound_;
   intervals::RangeEvaluator& evaluator_;
-  std::array<std::array<Output, 4>, max_color_targets> colors_{};
+  std::array<std::array<Output, 4>, second_color + 1> colors_{};
   Output discard_;
   Output depth_;
 };

@@ -38,11 +38,9 @@ ProgramPainter::ProgramPainter(const PassContext& context, const Draw& draw)
       samples_(tile_.samples()),
       program_(draw.program ? draw.program : program::fixed_stages(draw.state)),
       outputs_(program_, workspace_.evaluator),
-      setup_{draw.state,
-             ResolvedState(draw.state, writes_color(context.sources, outputs_)),
-             context.gpu.tolerances,
-             {context.gpu.tolerances},
-             {context.gpu.tolerances}},
+      setup_(DrawSetup::untextured(draw.state, writes_color(context.sources, outputs_),
+                                   context.gpu.tolerances)),
+      colors_(context, draw.state),
       alpha_covers_(draw.state.alpha_to_coverage && samples_ > 1),
       tests_first_(program_.program()->interface.early_fragment_tests ||
                    (setup_.resolved.tests_first() && !alpha_covers_ && !outputs_.may_discard() &&
@@ -226,23 +224,10 @@ BlockChance ProgramPainter::kept_by_alpha(const WaitingBlock& block) const {
 void ProgramPainter::finish(WaitingBlock& block) {
   BlockChance kept = outputs_.kept(block);
   kept &= kept_by_alpha(block);
-  const std::span<BlockChance> samples = std::span(block.samples).first(samples_);
-  for (BlockChance& alive : samples) alive &= kept;
+  for (BlockChance& alive : block.samples) alive &= kept;
   if (!tests_first_) test(block);
   const unsigned touched = in_any_sample(block).possible;
-  if (setup_.resolved.write_mask == 0 || touched == 0) return;
-
-  const PassSources& sources = context_.sources;
-  BlockColor color;
-  for (std::size_t i = 0; i < sources.colors.size(); ++i) {
-    if (!outputs_.has_color(sources.colors[i].location)) continue;
-    outputs_.color(sources.colors[i].location, sources.colors[i].target->format(), block, color);
-    if (sources.is_own_color(i)) {
-      kernel_.write(setup_, color, samples[0], tile_, block.slot);
-    } else {
-      context_.gpu.texels.write(setup_, color, samples.data(), tile_.texels[i], block.slot);
-    }
-  }
+  if (touched == 0 || !colors_.write(outputs_, block)) return;
   tile_.touched.add(block.slot, touched);
   tile_.covered.add(block.slot, in_every_sample(block));
 }

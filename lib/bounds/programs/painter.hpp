@@ -5,6 +5,7 @@
 #include <bitset>
 #include <optional>
 
+#include "bounds/programs/color_writer.hpp"
 #include "bounds/programs/inputs.hpp"
 #include "bounds/programs/outputs.hpp"
 
@@ -52,6 +53,7 @@ class ProgramPainter {
   BoundProgram program_;
   FragmentOutputs outputs_;
   DrawSetup setup_;
+  ColorWriter colors_;
   bool alpha_covers_;
   bool tests_first_;  ///< Whether the stencil and depth tests come before the program.
   bool shades_;

@@ -35,7 +35,7 @@ TileSurvey survey_tile(const Plan& plan, FillRule rule, const Shot& shot, Tile& 
     if (excess_of(found[slot], plan.nearest(alternatives, found[slot])) != Rgba8{}) {
       comparison.outside.add(slot);
     }
-    comparison.width[slot] = alternatives.width();
+    comparison.width[slot] = alternatives.width(plan.writes_alpha());
     if (comparison.width[slot] <= unproven_width) comparison.unproven.remove(slot);
   });
   (~judged).for_each_slot([&](int slot) { comparison.width[slot] = no_width; });

@@ -21,6 +21,17 @@ bool runs_a_program(const Command& command) {
   return draw != nullptr && draw->program;
 }
 
+bool is_undefined(const Command& command) {
+  const auto* clear = std::get_if<Clear>(&command);
+  return clear != nullptr && clear->undefined;
+}
+
+std::string operation_of(const Contribution& contribution, const Command& command) {
+  if (contribution.report.blow_up) return contribution.report.blow_up->operation;
+  if (is_undefined(command)) return "undefined contents";
+  return contribution.is_sure ? "its color and blending" : "its coverage and tests";
+}
+
 TargetPixel widest_texel(const Contribution& reader, const TargetRead& read) {
   TargetPixel widest = middle_of(read, reader.command);
   const auto found = reader.pass->sources.textures.find(read.target);
@@ -54,9 +65,7 @@ std::optional<UnprovenCause> cause_at(const Plan& plan, FillRule rule, Pixel pix
              .name = plan.name_of(widest.command),
              .kind = kind_of(plan.frame().commands()[widest.command]),
              .pass = plan.earlier_pass_of(widest.command),
-             .operation = blow_up          ? blow_up->operation
-                          : widest.is_sure ? "its color and blending"
-                                           : "its coverage and tests",
+             .operation = operation_of(widest, plan.frame().commands()[widest.command]),
              .line = blow_up ? blow_up->line : 0};
     if (!blow_up || !blow_up->wide_texels) break;
     place = widest_texel(widest, widest.report.reads[*blow_up->wide_texels]);
@@ -92,9 +101,12 @@ std::vector<UnprovenDraw> unproven_draws(const Plan& plan, const Survey& survey,
 
 std::vector<UnprovenCause> unproven_causes(const Plan& plan, const Survey& survey,
                                            TileWorkers& workers) {
-  const bool may_lie_deeper = !plan.earlier_passes().empty() ||
-                              std::ranges::any_of(plan.frame().commands(), runs_a_program);
-  if (!may_lie_deeper) return {};
+  const std::span<const Command> commands = plan.frame().commands();
+  // Otherwise the draws that show there say enough.
+  if (plan.earlier_passes().empty() && std::ranges::none_of(commands, runs_a_program) &&
+      std::ranges::none_of(commands, is_undefined)) {
+    return {};
+  }
   constexpr std::size_t most_followed = 32;
   const PixelSample sample = sample_pixels(plan, survey, &TileSurvey::unproven, most_followed);
   std::vector<std::optional<UnprovenCause>> found(sample.pixels.size());

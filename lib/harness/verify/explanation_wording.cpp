@@ -121,6 +121,10 @@ std::string result_lines(const Explanation& explanation) {
     const int stencil = explanation.steps.empty() ? 0 : explanation.steps.back().step.stencil_after;
     return text + fmt::format("at depth {}, with stencil {}\n", explanation.depth, stencil);
   }
+  if (const auto& steps = explanation.steps; !steps.empty() && steps.back().step.value_after) {
+    return text + fmt::format("{} at depth {}\n", text_of(*steps.back().step.value_after),
+                              explanation.depth);
+  }
   text += fmt::format("{} at depth {}, bounds {}\n", text_of(explanation.color), explanation.depth,
                       text_of(explanation.bounds));
   if (explanation.alternatives.size() == 1) return text;
