@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "bounds/planes.hpp"
+#include "program/evaluator.hpp"
 #include "program/fixed_stages.hpp"
 
 namespace touchstone::bounds {
@@ -33,11 +34,20 @@ Word bits(float value) { return std::bit_cast<Word>(value); }
 Word mask(bool value) { return value ? ~Word{0} : 0; }
 
 // The range is the same in the four lanes of each quad, and so is its error.
-void fill_evenly(const InputRanges& to, std::size_t first, std::size_t count, Word low, Word high) {
+void fill_evenly(const InputRanges& to, const LaneRun& run, Word low, Word high) {
   if (to.low.empty()) return;
-  std::fill_n(&to.low[first], count, low);
-  std::fill_n(&to.high[first], count, high);
-  if (!to.step_error.empty()) std::fill_n(&to.step_error[first], count, 0.0F);
+  std::fill_n(&to.low[run.first], run.count, low);
+  std::fill_n(&to.high[run.first], run.count, high);
+  if (!to.step_error.empty()) std::fill_n(&to.step_error[run.first], run.count, 0.0F);
+}
+
+// The x or y of gl_FragCoord.
+void fill_place(const InputRanges& to, const float* from, int origin, const LaneRun& run) {
+  if (to.low.empty()) return;
+  fill_evenly(to, run, 0, 0);
+  for (std::size_t lane = run.first; lane < run.first + run.count; ++lane) {
+    to.low[lane] = to.high[lane] = bits(from[lane] + static_cast<float>(origin) + 0.5F);
+  }
 }
 
 }  // namespace
@@ -47,7 +57,8 @@ FragmentInputs::FragmentInputs(const PassContext& context, const Draw& draw, con
     : context_(context),
       draw_(draw),
       pixels_(workspace.pixels),
-      varying_count_(program.varyings.size()) {
+      varying_count_(program.varyings.size()),
+      has_helpers_(program::needs_quads(program)) {
   const std::vector<program::Port>& ports = program.interface.inputs;
   for (std::size_t number = 0; number < varying_count_; ++number) {
     const InputRanges to = workspace.evaluator.input(program.varyings[number]);
@@ -65,7 +76,7 @@ void FragmentInputs::add_varying(std::size_t number, const program::Port& port,
     return;
   }
   const int kind = (port.interpolation == Interpolation::no_perspective ? linear : perspective) +
-                   (port.centroid && context_.tile.samples() > 1 ? perspective_centroid : 0);
+                   (port.centroid ? perspective_centroid : 0);
   groups_[kind].numbers.push_back(number);
   groups_[kind].varyings.push_back(going_to(to));
 }
@@ -82,7 +93,11 @@ std::array<double, 3> FragmentInputs::values_of(std::size_t number) const {
 
 std::array<float, 3> FragmentInputs::errors_of(std::size_t number) const {
   if (!draw_.program) {
-    const float error = shape_->has_rounded_colors && number < fixed_colors ? 0.5F / 255 : 0;
+    // A corner that was made by cutting has 8 bits of color from our clipper, and 16 from a GPU's.
+    const float rounding = shape_->has_rounded_colors    ? 0.5F / 255
+                           : span(values_of(number)) > 0 ? 0x1p-16F
+                                                         : 0;
+    const float error = number < fixed_colors ? rounding : 0;
     return {error, error, error};
   }
   // A renderer that snaps exactly takes the vertices as they are, however they were made.
@@ -144,19 +159,12 @@ void FragmentInputs::start(const Shape& shape, const Outline& outline) {
                                   is_thin_one ? Plane{} : maker.plane({0, 0, 1})};
 }
 
-// A centroid may be anywhere in a pixel that is partly covered. Past the end of a line, values may
-// go on or stay those of the end.
-void FragmentInputs::set_wander(std::size_t first, std::size_t count, bool is_centroid) {
-  if (draw_.primitive != Primitive::lines && !is_centroid) {
-    std::fill_n(&pixels_.wander[first], count, 0.0F);
-    return;
-  }
+// Past the end of a line, values may go on or stay those of the end.
+void FragmentInputs::set_wander(std::size_t first, std::size_t count) {
+  std::fill_n(&pixels_.wander[first], count, 0.0F);
+  if (draw_.primitive != Primitive::lines) return;
   const Plane& along = along_line_;
   for (std::size_t lane = first; lane < first + count; ++lane) {
-    if (is_centroid) {
-      pixels_.wander[lane] = pixels_.is_whole[lane] ? 0 : 0.5F;
-      continue;
-    }
     const float share =
         along.at_origin + along.per_y * pixels_.y[lane] + along.per_x * pixels_.x[lane];
     pixels_.wander[lane] =
@@ -164,40 +172,22 @@ void FragmentInputs::set_wander(std::size_t first, std::size_t count, bool is_ce
   }
 }
 
-void FragmentInputs::fill_built_ins(std::size_t first, std::size_t count) {
-  const auto fill_place = [&](const InputRanges& to, const float* from, int origin) {
-    if (to.low.empty()) return;
-    fill_evenly(to, first, count, 0, 0);
-    for (std::size_t lane = first; lane < first + count; ++lane) {
-      to.low[lane] = to.high[lane] = bits(from[lane] + static_cast<float>(origin) + 0.5F);
-    }
-  };
-  fill_place(frag_coord_[0], pixels_.x.data(), shape_->origin().x);
-  fill_place(frag_coord_[1], pixels_.y.data(), shape_->origin().y);
-  fill_evenly(front_facing_, first, count, mask(!shape_->facing.may_be_back),
-              mask(shape_->facing.may_be_front));
-  for (std::size_t lane = first; !helper_.low.empty() && lane < first + count; ++lane) {
-    helper_.low[lane] = 0;
-    helper_.high[lane] = mask(!pixels_.is_sure[lane]);
-  }
-  const LaneRun run{first, count, pixels_.x.data(), pixels_.y.data(), pixels_.wander.data()};
-  const auto fill_plane = [&](const InputRanges& to, const Plane& plane) {
-    const Varying varying = going_to(to, plane);
-    if (!to.low.empty()) context_.gpu.blocks.interpolate(without_perspective_, {&varying, 1}, run);
-  };
-  fill_plane(frag_coord_[3], rhw_);
-  const InputRanges& depth = frag_coord_[2];
-  // It may be that of any sample.
-  if (context_.tile.samples() > 1) std::fill_n(&pixels_.wander[first], count, 0.5F);
-  fill_plane(depth, shape_->depth);
-  // A GPU may clamp it, as we do, or not.
-  for (std::size_t lane = first; !depth.low.empty() && lane < first + count; ++lane) {
-    const float low = std::bit_cast<float>(depth.low[lane]);
-    const float high = std::bit_cast<float>(depth.high[lane]);
-    depth.low[lane] = bits(std::min(low, 1.0F));
-    depth.high[lane] = bits(std::max(high, 0.0F));
-    if (depth.step_error.empty() || (low >= 0 && high <= 1)) continue;
-    std::fill_n(&depth.step_error[lane & ~(quad_lanes - 1)], quad_lanes, infinity);
+void FragmentInputs::fill_plane(const InputRanges& to, const Plane& plane,
+                                const LaneRun& run) const {
+  const Varying varying = going_to(to, plane);
+  if (!to.low.empty()) context_.gpu.blocks.interpolate(without_perspective_, {&varying, 1}, run);
+}
+
+// A GPU may clamp it, as we do, or not.
+void FragmentInputs::fill_depth(const InputRanges& to, const LaneRun& run) const {
+  fill_plane(to, shape_->depth, run);
+  for (std::size_t lane = run.first; !to.low.empty() && lane < run.first + run.count; ++lane) {
+    const auto low = std::bit_cast<float>(to.low[lane]);
+    const auto high = std::bit_cast<float>(to.high[lane]);
+    to.low[lane] = bits(std::min(low, 1.0F));
+    to.high[lane] = bits(std::max(high, 0.0F));
+    if (to.step_error.empty() || (low >= 0 && high <= 1)) continue;
+    std::fill_n(&to.step_error[lane & ~(quad_lanes - 1)], quad_lanes, infinity);
   }
 }
 
@@ -207,16 +197,24 @@ void FragmentInputs::fill(std::size_t first, std::size_t count) {
     if (groups_[kind].varyings.empty()) return;
     context_.gpu.blocks.interpolate(shape, groups_[kind].varyings, run);
   };
-  set_wander(first, count, false);
+  for (const Flat& flat : flats_) fill_evenly(flat.to, run, flat.low, flat.high);
+  fill_evenly(front_facing_, run, mask(!shape_->facing.may_be_back),
+              mask(shape_->facing.may_be_front));
+  // A GPU may cut a primitive anywhere, and each of a quad's pixels then helps the others.
+  fill_evenly(helper_, run, 0, mask(has_helpers_));
+  fill_place(frag_coord_[0], run.x, shape_->origin().x, run);
+  fill_place(frag_coord_[1], run.y, shape_->origin().y, run);
+
+  set_wander(first, count);
   interpolate(perspective, *shape_);
   interpolate(linear, without_perspective_);
-  fill_built_ins(first, count);
-  for (const Flat& flat : flats_) fill_evenly(flat.to, first, count, flat.low, flat.high);
-  if (groups_[perspective_centroid].numbers.empty() && groups_[linear_centroid].numbers.empty())
-    return;
-  set_wander(first, count, true);
+  fill_plane(frag_coord_[3], rhw_, run);
+
+  // The rest may be taken at any sample.
+  if (context_.tile.samples() > 1) std::fill_n(&pixels_.wander[first], count, 0.5F);
   interpolate(perspective_centroid, *shape_);
   interpolate(linear_centroid, without_perspective_);
+  fill_depth(frag_coord_[2], run);
 }
 
 }  // namespace touchstone::bounds

@@ -44,13 +44,15 @@ class FragmentInputs {
   [[nodiscard]] std::array<double, 3> values_of(std::size_t number) const;
   [[nodiscard]] std::array<float, 3> errors_of(std::size_t number) const;
   void set_flat(Flat& flat) const;
-  void set_wander(std::size_t first, std::size_t count, bool is_centroid);
-  void fill_built_ins(std::size_t first, std::size_t count);
+  void set_wander(std::size_t first, std::size_t count);
+  void fill_plane(const intervals::InputRanges& to, const Plane& plane, const LaneRun& run) const;
+  void fill_depth(const intervals::InputRanges& to, const LaneRun& run) const;
 
   const PassContext& context_;
   const Draw& draw_;
   LanePixels& pixels_;
   std::size_t varying_count_;
+  bool has_helpers_;
   std::array<Group, 4> groups_;
   std::vector<Flat> flats_;
   /// Each is empty unless the program reads it.

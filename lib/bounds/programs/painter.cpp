@@ -75,13 +75,11 @@ void ProgramPainter::cover(WaitingBlock& block, const SampleCovers& covers) cons
   }
 }
 
-BlockChance ProgramPainter::in_any_sample(const WaitingBlock& block) const {
-  BlockChance any;
-  for (const BlockChance& each : std::span(block.samples).first(samples_)) {
-    any.sure |= each.sure;
-    any.possible |= each.possible;
-  }
-  return any;
+unsigned ProgramPainter::in_any_sample(const WaitingBlock& block) const {
+  unsigned possible = 0;
+  for (const BlockChance& each : std::span(block.samples).first(samples_))
+    possible |= each.possible;
+  return possible;
 }
 
 unsigned ProgramPainter::in_every_sample(const WaitingBlock& block) const {
@@ -127,23 +125,19 @@ void ProgramPainter::drop_hidden(WaitingBlock& block) {
         kernel_.test_depth(compare, depths, tile_.depths(sample), block.slot).possible | unsettled;
     block.samples[sample] &= {shown, shown};
   }
-  if (draw_.state.depth_write) waiting_.add(block.slot, in_any_sample(block).possible);
+  if (draw_.state.depth_write) waiting_.add(block.slot, in_any_sample(block));
 }
 
 void ProgramPainter::add_quads(WaitingBlock& block) {
-  // A GPU may leave the samples that fail a test out of the centroid.
-  const bool has_tests = setup_.resolved.uses_depth || setup_.resolved.uses_stencil;
-  const unsigned whole = tests_first_ || !has_tests ? in_every_sample(block) : 0;
-  const BlockChance alive = in_any_sample(block);
+  // With a row to spare above and below.
+  const unsigned alive = in_any_sample(block) << block_side;
   LanePixels& pixels = workspace_.pixels;
   const std::span<Word> wanted = workspace_.evaluator.wanted();
-  // With a row to spare above and below.
-  const auto rows = [](unsigned slots) { return slots << block_side; };
   block.lanes = {};
   for (int top = -quad_shift_; top < block_side; top += 2) {
     for (int left = 0; left < block_side; left += 2) {
       const int corner = (top + 1) * block_side + left;
-      if ((rows(alive.possible) >> corner & 0x33) == 0) continue;
+      if ((alive >> corner & 0x33) == 0) continue;
       if (top >= 0) block.lanes[(top * block_side + left) / 2] = static_cast<std::uint8_t>(lanes_);
       if (top + 1 < block_side) block.lanes[corner / 2] = static_cast<std::uint8_t>(lanes_ + 2);
 #pragma GCC unroll 4
@@ -151,9 +145,7 @@ void ProgramPainter::add_quads(WaitingBlock& block) {
         const int bit = corner + i / 2 * block_side + i % 2;
         pixels.x[lanes_] = static_cast<float>(block.place.x + left + i % 2);
         pixels.y[lanes_] = static_cast<float>(block.place.y + top + i / 2);
-        pixels.is_sure[lanes_] = (rows(alive.sure) >> bit & 1) != 0;
-        pixels.is_whole[lanes_] = (rows(whole) >> bit & 1) != 0;
-        wanted[lanes_] = 0 - (rows(alive.possible) >> bit & 1);
+        wanted[lanes_] = 0 - (alive >> bit & 1);
       }
     }
   }
@@ -179,7 +171,7 @@ void ProgramPainter::add(const Shape& shape, const Outline& outline, const Sampl
       block.slot = slot;
       cover(block, covers);
       tests_first_ ? test(block) : drop_hidden(block);
-      if (!shades_ || in_any_sample(block).possible == 0) continue;
+      if (!shades_ || in_any_sample(block) == 0) continue;
       if (!inputs_) start_program();
       if (!std::exchange(has_inputs, true)) inputs_->start(shape, outline);
       add_quads(block);
@@ -226,7 +218,7 @@ void ProgramPainter::finish(WaitingBlock& block) {
   kept &= kept_by_alpha(block);
   for (BlockChance& alive : block.samples) alive &= kept;
   if (!tests_first_) test(block);
-  const unsigned touched = in_any_sample(block).possible;
+  const unsigned touched = in_any_sample(block);
   if (touched == 0 || !colors_.write(outputs_, block)) return;
   tile_.touched.add(block.slot, touched);
   tile_.covered.add(block.slot, in_every_sample(block));
@@ -234,7 +226,7 @@ void ProgramPainter::finish(WaitingBlock& block) {
 
 void ProgramPainter::report(const WaitingBlock& block) const {
   const int at = slot_of(context_.observer.probed.x, context_.observer.probed.y) - block.slot;
-  if (at < 0 || at >= block_pixels || (in_any_sample(block).possible >> at & 1) == 0) return;
+  if (at < 0 || at >= block_pixels || (in_any_sample(block) >> at & 1) == 0) return;
   context_.observer.on_fragment(outputs_.report(block.lanes[at / 2] + at % 2));
 }
 

@@ -40,8 +40,8 @@ class ProgramPainter {
   [[nodiscard]] BlockChance kept_by_alpha(const WaitingBlock& block) const;
   void finish(WaitingBlock& block);
   void report(const WaitingBlock& block) const;
-  [[nodiscard]] BlockChance in_any_sample(const WaitingBlock& block) const;
-  /// For sure.
+  /// The pixels that may be left, and those that are sure to be left whole.
+  [[nodiscard]] unsigned in_any_sample(const WaitingBlock& block) const;
   [[nodiscard]] unsigned in_every_sample(const WaitingBlock& block) const;
 
   const PassContext& context_;

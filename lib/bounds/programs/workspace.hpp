@@ -19,9 +19,7 @@ struct LanePixels {
 
   Each<float> x;  ///< From the origin of its shape's planes.
   Each<float> y;
-  Each<bool> is_sure;   ///< To be no helper.
-  Each<bool> is_whole;  ///< Sure to have every sample covered.
-  Each<float> wander;   ///< For a LaneRun.
+  Each<float> wander;  ///< For a LaneRun.
 };
 
 /// The fragments of one shape in one block, while their program has yet to run.
