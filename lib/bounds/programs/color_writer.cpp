@@ -25,7 +25,7 @@ bool ColorWriter::write(const FragmentOutputs& outputs, const WaitingBlock& bloc
     if (setups_[i].resolved.write_mask == 0 || !outputs.has_color(location)) continue;
     has_written = true;
     outputs.color(location, target->format(), block, color);
-    const bool has_second = location == 0 && outputs.has_color(FragmentOutputs::second_color);
+    const bool has_second = outputs.has_color(FragmentOutputs::second_color);
     if (has_second) outputs.color(FragmentOutputs::second_color, target->format(), block, second);
     if (!sources.is_own_color(i)) {
       context_.gpu.texels.write(setups_[i], color, has_second ? &second : nullptr,
