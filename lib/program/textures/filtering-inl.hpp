@@ -59,15 +59,7 @@ void decode(TexelFormat format, std::size_t count, const Corner& corner, const C
 }
 
 void put_border(const Request& request, const Corner& corner, const Channels& channels) {
-  const TexelFormat format = request.format;
-  std::array<double, 4> border{};
-  for (std::size_t channel = 0; channel < 4; ++channel) {
-    const float given = request.sampling.border[channel];
-    border[channel] =
-        is_float(format) || is_integer(format) ? given : std::clamp(given, 0.0F, 1.0F);
-  }
-  if (!is_color(format)) border = {border[0], 0, 0, 1};
-  const FourWords bits = to_channels(format, border);
+  const FourWords bits = border_channels(request.format, request.sampling);
   for (std::size_t channel = 0; channel < 4; ++channel) {
     Word* const row = channels[channel];
     for (std::size_t i = 0; row != nullptr && i < request.block.count; i += lanes) {
