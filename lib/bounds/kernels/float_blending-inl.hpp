@@ -56,12 +56,13 @@ class FloatBlender {
                           is_min ? lesser(source.high, old.high) : greater(source.high, old.high)},
                          size_of(source) + size_of(old) < splat(infinity));
     }
-    const auto seen = [&](bool reads_second) TOUCHSTONE_INLINED {
-      const FloatColor& color = reads_second ? second_ : source_;
+    const auto seen = [&](BlendFactor factor, bool reads_second) TOUCHSTONE_INLINED {
+      const FloatColor& color =
+          reads_second && factor != BlendFactor::source_alpha_saturate ? second_ : source_;
       return Seen{color[channel], color[3]};
     };
-    Seen by_source = seen(mode.source_reads_second);
-    Seen by_old = seen(mode.destination_reads_second);
+    Seen by_source = seen(mode.source, mode.source_reads_second);
+    Seen by_old = seen(mode.destination, mode.destination_reads_second);
     if (term(mode.destination).operand != BlendOperand::source_alpha ||
         mode.source == BlendFactor::source_alpha_saturate ||
         mode.source_reads_second != mode.destination_reads_second) {
