@@ -35,6 +35,7 @@ void add_wires(Wires& wires, const std::string& variable, const Type& type, int 
 }
 
 void add_words(Wires& wires, const std::string& variable, int first, int count) {
+  program::limits::ports.check(wires.size() + count);
   for (int i = first; i < first + count; ++i) {
     const auto word = static_cast<int>(wires.size());
     wires.push_back({variable, i, word / 4, word % 4, Base::unsigned_integer});
@@ -57,6 +58,7 @@ Wires varying_wires(const LinkedStage& fragment) {
       const int element = one.scalar / global.type.with_length(0).scalars();
       return !global.type.is_array() || element >= 32 || (global.elements >> element & 1) != 0;
     });
+    program::limits::ports.check(wires.size());
   }
   const auto kind = [](const Wire& one) {
     return std::tuple(one.interpolation, one.centroid, one.base);
