@@ -95,22 +95,27 @@ class PixelShape {
             hn::Max(half_log2(longer_squared_.high) + real(latitude.lod_above), by_diagonal)};
   }
 
-  /// The least length that an anisotropic filter may give each of its taps.
-  [[nodiscard]] HWY_INLINE Floats least_width(int most_taps) const {
+  /// The most taps that an anisotropic filter may take. A texture that is magnified, with its bias
+  /// and without, gets one.
+  [[nodiscard]] HWY_INLINE Floats taps(int anisotropy, Floats bias) const {
     const Floats area = least_magnitude(
         difference(product(sides_[0][0], sides_[1][1]), product(sides_[0][1], sides_[1][0])));
-    const Floats most = real(static_cast<float>(most_taps));
-    const Floats ratio = greatest_length() * greatest_length() / area;
-    return hn::Sqrt(longer_squared_.low) / pick(ratio < most, round_up(ratio), most);
+    const Floats length_squared = hn::Max(longer_squared_.high, diagonal_squared_ * real(0.5F));
+    // Some GPUs take them in pairs.
+    const Floats pairs = round_up(length_squared / area * real(0.5F));
+    const Floats most = real(static_cast<float>(anisotropy));
+    const Mask is_magnified = half_log2(length_squared) + hn::Max(bias, real(0)) < real(0.02F);
+    return pick(is_magnified, real(1), pick(pairs + pairs < most, pairs + pairs, most));
   }
 
-  [[nodiscard]] HWY_INLINE Floats greatest_length() const {
-    return hn::Sqrt(hn::Max(longer_squared_.high, diagonal_squared_ * real(0.5F)));
+  /// The logarithm of the least length that each of that many taps may get.
+  [[nodiscard]] HWY_INLINE Floats detail_of_tap(Floats taps) const {
+    return half_log2(longer_squared_.low / (taps * taps));
   }
-
-  static HWY_INLINE Floats half_log2(Floats x) { return Exact::log2(x) * real(0.5F); }
 
  private:
+  static HWY_INLINE Floats half_log2(Floats x) { return Exact::log2(x) * real(0.5F); }
+
   std::array<Vector, 2> sides_;
   Range longer_squared_;
   Floats diagonal_squared_;

@@ -154,31 +154,33 @@ class RangeSampler {
 
   /// Before the sampler's limits. An anisotropic filter also spreads the coordinates.
   HWY_NOINLINE Range find_detail(const Coordinates& coordinates, Vector& spread) const {
-    const Latitude& latitude = run_.latitude;
+    const Range given = floats(Argument::bias);
+    const Floats added = real(filter_.level_bias);
+    // A GPU need not follow a bias past 2.
+    const Range bias =
+        clamped({hn::Min(given.low + added, real(2)), hn::Max(given.high + added, real(-2))},
+                between(-64, 64));
     Range detail = floats(Argument::level);
     if (!slot_of(Argument::level)) {
       const PixelShape shape(coordinates, view_);
-      detail = widened(shape.detail(latitude), coordinates.detail_error);
-      if (run_.sampling.anisotropy > 1) spread_taps(shape, coordinates, detail, spread);
+      detail = shape.detail(run_.latitude);
+      if (const int most = run_.sampling.anisotropy; most > 1) {
+        const Floats taps = shape.taps(most, bias.high + coordinates.detail_error);
+        detail.low = hn::Min(detail.low, shape.detail_of_tap(taps) - real(run_.latitude.lod_below));
+        spread_taps(taps, coordinates, spread);
+      }
+      detail = widened(detail, coordinates.detail_error);
     }
-    const Range bias = floats(Argument::bias);
-    const Floats added = real(filter_.level_bias);
-    // A GPU need not follow a bias past 2.
-    Range moved{hn::Min(bias.low + added, real(2)), hn::Max(bias.high + added, real(-2))};
-    moved = clamped(moved, between(-64, 64));
-    return {detail.low + moved.low, detail.high + moved.high};
+    return {detail.low + bias.low, detail.high + bias.high};
   }
 
-  /// Taps may lie anywhere along the pixel, at any detail from its width's to its length's.
-  void spread_taps(const PixelShape& shape, const Coordinates& coordinates, Range& detail,
-                   Vector& spread) const {
-    const Floats width = shape.least_width(run_.sampling.anisotropy);
-    detail.low = hn::Min(detail.low, Exact::log2(width) - real(run_.latitude.lod_below));
+  /// Taps may lie anywhere along the pixel.
+  static void spread_taps(Floats taps, const Coordinates& coordinates, Vector& spread) {
+    const Floats reach = real(0.5F) - real(0.5F) / taps;
     for (std::size_t i = 0; i < 3; ++i) {
-      const Floats longest =
-          hn::Max(magnitude(coordinates.changes[0][i]), magnitude(coordinates.changes[1][i]));
-      spread[i] =
-          pick(longest < real(infinity), widened(spread[i], longest * real(0.5F)), anything());
+      const Floats length =
+          magnitude(coordinates.changes[0][i]) + magnitude(coordinates.changes[1][i]);
+      spread[i] = anything_unless(length < real(infinity), widened(spread[i], length * reach));
     }
   }
 
@@ -271,7 +273,7 @@ class RangeSampler {
       if (format == TexelFormat::srgba8 && i < 3) {
         error = error + inner * srgb_step(x.high) * real(0.5F);
       } else if (format != TexelFormat::depth32f || loader_.compares) {
-        error = error + inner * real(0x1p-16F);
+        error = error + inner * x.high * real(rounding);
       }
       x = pick(loader_.unbounded, between(0, 1), clamped(widened(x, error), between(0, 1)));
     }
