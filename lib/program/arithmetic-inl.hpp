@@ -17,14 +17,7 @@
 //   from_signed(Words), to_signed(Floats)   to nearest; toward zero, of a float in range
 //   shift_right_signed(Words, Words), divide(Words, Words)   the second unsigned, never by 0
 //
-// Intervals fit the same seam. Their Floats are a range and whether it may be NaN, and each
-// operator rounds outward and adds what a GPU may lose (flushed denormals, 2.5 ULP in a division).
-// Their Mask is "must" and "may", and `select` joins both sides where it is undecided. Their Words
-// are a range of integers or a Floats, so that as_floats(as_words(x)) is x; other mixtures may give
-// everything. They replace Functions, whose bit tricks mean nothing on ranges, with Vulkan's
-// precision around the true function. Whoever walks the Code supplies the operations that are not
-// arithmetic, and may take the Code from before `fuse` to decide for itself which sums a GPU may
-// fuse.
+// program/intervals takes these at the ends of its ranges, and adds what a GPU may lose.
 
 #undef TOUCHSTONE_LANES
 #define TOUCHSTONE_LANES [[gnu::always_inline]] static inline

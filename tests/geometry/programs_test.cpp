@@ -316,5 +316,24 @@ TEST(ClampedDepth, LeavesOutTheNearAndFarPlanes) {
   EXPECT_EQ(built(draw, ClipSpace{.clamp_depth = true}).vertices[0].z, -1);
 }
 
+TEST(VertexStage, NotesHowFarAGpuMayBeUnlessTheFrameIsOnlyDrawn) {
+  const ProgramDraw draw{
+      .vertex = vertex("layout(location = 0) out vec3 v;",
+                       "v = vec3(position.x / 2, sin(position.x), sqrt(position.x - 2));"
+                       "gl_Position.x = v.y;"),
+      .fragment = fragment("layout(location = 0) in vec3 v;", "v, 1"),
+      .attributes = {triangle},
+      .vertex_count = 3};
+  const Draw marked = built(draw, vulkan_space);
+  ASSERT_EQ(marked.varying_errors.size(), 9);
+  EXPECT_EQ(marked.varying_errors[0], 0);
+  EXPECT_NEAR(marked.varying_errors[1], 0x1p-11, 1e-6);
+  EXPECT_TRUE(std::isinf(marked.varying_errors[2]));
+  EXPECT_GT(marked.marks[0].position_error, 0x1p-11 * size.width / 2);
+
+  const Frame drawn = FrameBuilder(size).for_drawing_only().draw(draw, vulkan_space).finish();
+  EXPECT_TRUE(std::get<Draw>(drawn.commands()[0]).varying_errors.empty());
+}
+
 }  // namespace
 }  // namespace touchstone

@@ -154,9 +154,9 @@ TEST(Shaders, PortsCarryTheirPlaceAndInterpolation) {
   const std::vector<Port>& in = program.interface.inputs;
   ASSERT_EQ(in.size(), 10U);
   EXPECT_THAT(in[0], testing::FieldsAre("a", BuiltIn::none, 3, 2, 0, Scalar::signed_integer,
-                                        Interpolation::flat, false));
+                                        Interpolation::flat, false, 0));
   EXPECT_THAT(in[1], testing::FieldsAre("", BuiltIn::none, 4, 0, 0, Scalar::real,
-                                        Interpolation::no_perspective, true));
+                                        Interpolation::no_perspective, true, 0));
   EXPECT_EQ((Lanes{in[5].location, in[5].component}), (Lanes{6, 1}));
   EXPECT_EQ(in[9].built_in, BuiltIn::frag_coord);
   EXPECT_EQ(program.interface.outputs.at(1).built_in, BuiltIn::frag_depth);

@@ -1,4 +1,4 @@
-// Vectors of ranges, and the arithmetic of floats on them. README.md says what each allows a GPU.
+// Vectors of ranges, and the arithmetic of floats on them. docs/program-bounds.md states it.
 // Include it after program/vector_lanes-inl.hpp, in the same way.
 
 using Floats = VectorLanes::Floats;
