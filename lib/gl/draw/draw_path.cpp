@@ -15,6 +15,8 @@
 #include "gl/draw/vertex_feed.hpp"
 #include "gl/entry/dispatch.hpp"
 #include "gl/pixels/polygon_stipple.hpp"
+#include "gl/shaders/geometry.hpp"
+#include "gl/shaders/objects.hpp"
 #include "gl/vertices/immediate.hpp"
 #include "gl/window/session.hpp"
 
@@ -72,10 +74,11 @@ void prepare(Context& c, DrawCache& cache, const VertexSource& source, int corne
   set_rasterization(c, cache.surface, corners, faces, cache.draw);
   const ViewportState& viewport = c.state<ViewportState>();
   cache.space = clip_space(cache.surface, viewport.box, viewport.depth_range);
+  cache.space.clamp_depth = c.state<DepthClamp>().enabled;
   ShadingRequest request{.surface = cache.surface,
                          .rasterized = rasterized_as(corners, faces.mode),
-                         .varying = source.varying};
-  request.homogeneous = source.homogeneous;
+                         .varying = source.varying,
+                         .homogeneous = source.homogeneous};
   if (request.rasterized == Rasterized::polygons && c.state<PolygonState>().stipple) {
     request.stipple = &c.state<PolygonStipple>().rows;
   }
@@ -124,17 +127,52 @@ void add_draws(Context& c, const DrawSurface& surface, const ProgramDraw& draw,
   }
 }
 
-void rasterize(Context& c, const VertexSource& source, const PrimitiveList& primitives,
-               std::uint32_t instances, const Faces& faces) {
+// Points, lines or triangles, on their way to one layer of the framebuffer.
+struct Batch {
+  const VertexSource& source;
+  const PrimitiveList& primitives;
+  std::uint32_t instances;
+  const DrawSurface& surface;
+};
+
+void rasterize_faces(Context& c, const Batch& batch, const Faces& faces) {
   DrawCache& cache = c.state<DrawCache>();
-  prepare(c, cache, source, primitives.corners, faces);
+  prepare(c, cache, batch.source, batch.primitives.corners, faces);
   ProgramDraw& draw = cache.draw;
-  if (is_capturing()) draw.name = draw_name(c);
-  draw.instances = instances;
+  draw.name = draw_name(c);
+  draw.instances = batch.instances;
   draw.state.counted = count_samples(c);
-  const VertexFeed feed(c, source, primitives, cache.inputs, draw);
-  draw.joined_lines |= primitives.corners == 3;
-  add_draws(c, cache.surface, draw, cache.space);
+  const VertexFeed feed(c, batch.source, batch.primitives, cache.inputs, draw);
+  draw.joined_lines |= batch.primitives.corners == 3;
+  add_draws(c, batch.surface, draw, cache.space);
+}
+
+void rasterize(Context& c, const Batch& batch) {
+  if (is_feeding_back(c)) return feed_back(c, batch.source, batch.primitives);
+  const std::array<GLint, 4>& viewport = c.state<ViewportState>().box;
+  if (viewport[2] == 0 || viewport[3] == 0) return;
+  if (batch.primitives.corners < 3) return rasterize_faces(c, batch, {});
+
+  const PolygonState& polygon = c.state<PolygonState>();
+  const auto [front, back] = polygon.modes;
+  const GLenum culled = polygon.cull ? polygon.cull_face : GL_NONE;
+  if (culled == GL_NONE && front == back) return rasterize_faces(c, batch, {front});
+  if (is_one_of(culled, GL_NONE, GL_FRONT)) rasterize_faces(c, batch, {back, GL_FRONT});
+  if (is_one_of(culled, GL_NONE, GL_BACK)) rasterize_faces(c, batch, {front, GL_BACK});
+}
+
+// `layers` has one for each primitive, or none.
+void capture_and_rasterize(Context& c, const Batch& batch, std::span<const int> layers = {}) {
+  if (batch.primitives.size() == 0) return;
+  transform_feedback(c, batch.surface, batch.source, batch.primitives, batch.instances);
+  if (discards_primitives(c)) return;
+  if (layers.empty() || batch.surface.layers == 0) return rasterize(c, batch);
+  batch.primitives.for_each_run(
+      [&](std::size_t a, std::size_t b) { return layers[a] == layers[b]; },
+      [&](const PrimitiveList& part, std::size_t first) {
+        if (layers[first] < 0 || layers[first] >= batch.surface.layers) return;
+        rasterize(c, {batch.source, part, batch.instances, draw_surface(c, layers[first])});
+      });
 }
 
 }  // namespace
@@ -153,6 +191,10 @@ bool is_rasterizing(Context& c) {
 bool check_draw(Context& c, GLenum mode) {
   require_mode(c, mode);
   const bool draws = check_state(c);
+  if (const std::optional<GeometryLayout> geometry = geometry_layout(c)) {
+    require(geometry->input_corners == corners_of(mode) && (mode < GL_QUADS || mode > GL_POLYGON),
+            GL_INVALID_OPERATION, "the geometry shader takes another kind of primitive");
+  }
   check_transform_feedback(c, mode);
   return draws && passes_condition(c);
 }
@@ -160,24 +202,15 @@ bool check_draw(Context& c, GLenum mode) {
 void draw_primitives(Context& c, const VertexSource& source, const PrimitiveList& primitives,
                      std::uint32_t instances) {
   if (primitives.size() == 0 || instances == 0 || !check_state(c)) return;
+  if (source.find(Attribute::position) == nullptr && current_executable(c) == nullptr) return;
   const DrawSurface& surface = c.state<DrawCache>().surface;
-  transform_feedback(c, surface, source, primitives, instances);
-  if (discards_primitives(c)) return;
-  if (is_feeding_back(c)) return feed_back(c, source, primitives);
-  const std::array<GLint, 4>& viewport = c.state<ViewportState>().box;
-  if (viewport[2] == 0 || viewport[3] == 0) return;
-  if (primitives.corners < 3) return rasterize(c, source, primitives, instances, {});
-
-  const PolygonState& polygon = c.state<PolygonState>();
-  const auto [front, back] = polygon.modes;
-  const GLenum culled = polygon.cull ? polygon.cull_face : GL_NONE;
-  if (culled == GL_NONE && front == back)
-    return rasterize(c, source, primitives, instances, {front});
-  if (is_one_of(culled, GL_NONE, GL_FRONT)) {
-    rasterize(c, source, primitives, instances, {back, GL_FRONT});
-  }
-  if (is_one_of(culled, GL_NONE, GL_BACK)) {
-    rasterize(c, source, primitives, instances, {front, GL_BACK});
+  if (geometry_layout(c)) {
+    const Emitted emitted = run_geometry_shader(c, surface, source, primitives, instances);
+    capture_and_rasterize(c, {emitted.source, emitted.primitives, 1, surface}, emitted.layers);
+  } else if (primitives.corners > 3) {
+    capture_and_rasterize(c, {source, without_adjacency(c, primitives), instances, surface});
+  } else {
+    capture_and_rasterize(c, {source, primitives, instances, surface});
   }
 }
 

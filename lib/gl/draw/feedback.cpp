@@ -124,7 +124,7 @@ bool is_feeding_back(Context& c) { return c.state<FeedbackState>().mode != GL_RE
 void feed_back(Context& c, const VertexSource& source, const PrimitiveList& primitives) {
   FeedbackState& state = c.state<FeedbackState>();
   WindowPrimitives window(c, source, primitives);
-  const bool first_provokes = c.state<ShadeState>().provoking_vertex == GL_FIRST_VERTEX_CONVENTION;
+  const bool first_provokes = c.state<ShadeState>().first_provokes();
   for (std::size_t place = 0; place < primitives.size(); place += primitives.corners) {
     const std::size_t provoking = first_provokes ? place : place + primitives.corners - 1;
     if (primitives.corners == 1) {
@@ -142,7 +142,8 @@ void feed_back(Context& c, const VertexSource& source, const PrimitiveList& prim
 
 void feed_back_point(Context& c, GLenum token, const WindowVertex& vertex) {
   FeedbackState& state = c.state<FeedbackState>();
- if (state.mode == (token == GL_NONE ? GL_SELECT : GL_FEEDBACK)) report(state, token, {&vertex, 1});
+  if (state.mode == (token == GL_NONE ? GL_SELECT : GL_FEEDBACK))
+    report(state, token, {&vertex, 1});
 }
 
 std::optional<const void*> feedback_pointer(Context& c, GLenum pname) {

@@ -16,6 +16,10 @@ struct ViewportState {
   std::array<double, 2> depth_range{0, 1};
 };
 
+struct DepthClamp {
+  bool enabled = false;
+};
+
 struct ScissorState {
   bool enabled = false;
   std::array<GLint, 4> box{};
@@ -107,6 +111,10 @@ struct PolygonState {
 struct ShadeState {
   GLenum model = GL_SMOOTH;
   GLenum provoking_vertex = GL_LAST_VERTEX_CONVENTION;
+
+  [[nodiscard]] bool first_provokes() const {
+    return provoking_vertex == GL_FIRST_VERTEX_CONVENTION;
+  }
 };
 
 }  // namespace touchstone::gl

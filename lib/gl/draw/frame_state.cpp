@@ -207,7 +207,7 @@ void set_rasterization(Context& c, const DrawSurface& surface, int corners, cons
   const PolygonState& polygon = c.state<PolygonState>();
   const bool clockwise = (polygon.front_face == GL_CW) == surface.top_first;
   state.front_face = clockwise ? Winding::clockwise : Winding::counter_clockwise;
-  const bool first = c.state<ShadeState>().provoking_vertex == GL_FIRST_VERTEX_CONVENTION;
+  const bool first = c.state<ShadeState>().first_provokes();
   state.shading = first ? Shading::flat_first : Shading::flat_last;
   if (corners == 3) set_polygons(polygon, surface, faces, state);
 

@@ -1,5 +1,6 @@
 #include "gl/draw/primitives.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "gl/context/context.hpp"
@@ -14,22 +15,11 @@ bool has_outlines(Context& c) {
   return c.state<PolygonState>().modes != std::array<GLenum, 2>{GL_FILL, GL_FILL};
 }
 
-void add_lines(GLenum mode, Vertices vertices, PrimitiveList& list) {
-  const std::size_t step = mode == GL_LINES ? 2 : 1;
-  for (std::size_t i = 0; i + 1 < vertices.size(); i += step) {
-    list.indices.insert(list.indices.end(), {vertices[i], vertices[i + 1]});
-  }
-  if (mode == GL_LINE_LOOP && vertices.size() > 1) {
-    list.indices.insert(list.indices.end(), {vertices.back(), vertices.front()});
-  }
-  list.joined |= mode != GL_LINES;
-}
-
 // Cuts each polygon into a fan about its provoking vertex, so that all of it is shaded alike.
 class PolygonCutter {
  public:
   PolygonCutter(Context& c, GLenum mode, const AttributeArray* edge_flags, PrimitiveList& list)
-      : first_provokes(c.state<ShadeState>().provoking_vertex == GL_FIRST_VERTEX_CONVENTION),
+      : first_provokes(c.state<ShadeState>().first_provokes()),
         list_(list),
         has_outlines_(has_outlines(c)) {
     if (!has_outlines_ || !is_one_of(mode, GL_TRIANGLES, GL_QUADS, GL_POLYGON)) return;
@@ -97,18 +87,37 @@ void add_polygons(GLenum mode, Vertices v, PolygonCutter& cutter) {
   }
 }
 
+// Each corner is followed by the vertex across the edge that starts there.
+void add_strip_with_adjacency(Vertices v, bool first_provokes, PrimitiveList& list) {
+  for (std::size_t i = 0; i + 5 < v.size(); i += 2) {
+    const std::uint32_t before = v[i == 0 ? 1 : i - 2];
+    const std::uint32_t after = v[i + 7 < v.size() ? i + 6 : i + 5];
+    std::array corners{v[i], before, v[i + 2], after, v[i + 4], v[i + 3]};
+    if (i % 4 != 0) {
+      corners = {v[i + 2], before, v[i], v[i + 3], v[i + 4], after};
+      if (first_provokes) std::ranges::rotate(corners, corners.begin() + 2);
+    }
+    list.indices.insert(list.indices.end(), corners.begin(), corners.end());
+  }
+}
+
+void add_whole(Vertices vertices, std::size_t step, PrimitiveList& list) {
+  for (std::size_t i = 0; i + list.corners <= vertices.size(); i += step) {
+    for (const std::uint32_t index : vertices.subspan(i, list.corners))
+      list.indices.push_back(index);
+  }
+}
+
 }  // namespace
 
 void require_mode(const Context& c, GLenum mode) {
-  if (mode >= GL_LINES_ADJACENCY && mode <= GL_TRIANGLE_STRIP_ADJACENCY && c.is_second_level() &&
-      !c.is_es()) {
-    unsupported("primitives with adjacency");
-  }
-  require_enum(mode <= (c.is_legacy() ? GL_POLYGON : GL_TRIANGLE_FAN), mode);
+  const GLenum last = c.is_second_level() && !c.is_es() ? GL_TRIANGLE_STRIP_ADJACENCY : GL_POLYGON;
+  require_enum(mode <= last && (c.is_legacy() || mode < GL_QUADS || mode > GL_POLYGON), mode);
 }
 
 int corners_of(GLenum mode) {
   if (mode == GL_POINTS) return 1;
+  if (mode >= GL_LINES_ADJACENCY) return mode < GL_TRIANGLES_ADJACENCY ? 4 : 6;
   return mode < GL_TRIANGLES ? 2 : 3;
 }
 
@@ -118,14 +127,36 @@ bool is_plain_list(Context& c, GLenum mode) {
 
 void add_primitive(Context& c, GLenum mode, Vertices vertices, const AttributeArray* edge_flags,
                    PrimitiveList& list) {
-  if (mode == GL_POINTS) {
-    list.indices.insert(list.indices.end(), vertices.begin(), vertices.end());
-  } else if (corners_of(mode) == 2) {
-    add_lines(mode, vertices, list);
-  } else {
+  if (list.corners == 3) {
     PolygonCutter cutter(c, mode, edge_flags, list);
-    add_polygons(mode, vertices, cutter);
+    return add_polygons(mode, vertices, cutter);
   }
+  if (mode == GL_TRIANGLE_STRIP_ADJACENCY) {
+    return add_strip_with_adjacency(vertices, c.state<ShadeState>().first_provokes(), list);
+  }
+  const bool is_strip = is_one_of(mode, GL_LINE_LOOP, GL_LINE_STRIP, GL_LINE_STRIP_ADJACENCY);
+  add_whole(vertices, is_strip ? 1 : list.corners, list);
+  if (mode == GL_LINE_LOOP && vertices.size() > 1) {
+    list.indices.insert(list.indices.end(), {vertices.back(), vertices.front()});
+  }
+  list.joined |= is_strip;
+}
+
+PrimitiveList without_adjacency(Context& c, const PrimitiveList& list) {
+  std::vector<std::uint32_t> kept;
+  for (std::size_t i = 0; i < list.size(); ++i) {
+    if (list.corners == 4 ? i % 4 == 1 || i % 4 == 2 : i % 2 == 0) kept.push_back(list.vertex(i));
+  }
+  PrimitiveList drawn{.corners = drawn_corners(list.corners), .joined = list.joined};
+  add_primitive(c, drawn.corners == 2 ? GL_LINES : GL_TRIANGLES, kept, nullptr, drawn);
+  return drawn;
+}
+
+PrimitiveList PrimitiveList::part(std::size_t from, std::size_t to) const {
+  PrimitiveList some{.corners = corners, .joined = joined};
+  for (std::size_t i = from * corners; i < to * corners; ++i) some.indices.push_back(vertex(i));
+  if (!edge_flags.empty()) some.edge_flags.assign(&edge_flags[from], &edge_flags[to - 1] + 1);
+  return some;
 }
 
 }  // namespace touchstone::gl

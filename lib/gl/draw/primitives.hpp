@@ -1,4 +1,4 @@
-// OpenGL's ten kinds of primitive, as lists of points, lines or triangles.
+// OpenGL's kinds of primitive, as lists of points, lines or triangles.
 #pragma once
 
 #include <cstdint>
@@ -12,8 +12,10 @@ namespace touchstone::gl {
 /// Raises GL_INVALID_ENUM unless the context has such primitives.
 void require_mode(const Context& c, GLenum mode);
 
-/// 1 for points, 2 for lines and 3 for polygons.
+/// 1 for points, 2 for lines and 3 for polygons; with adjacency, 4 for lines and 6 for triangles.
 int corners_of(GLenum mode);
+/// Those that are left without adjacency.
+constexpr int drawn_corners(int corners) { return corners > 3 ? corners / 2 : corners; }
 
 /// Each primitive has its provoking vertex first or last, as glProvokingVertex says.
 struct PrimitiveList {
@@ -31,12 +33,27 @@ struct PrimitiveList {
   [[nodiscard]] std::uint32_t vertex(std::size_t place) const {
     return first + (indices.empty() ? static_cast<std::uint32_t>(place) : indices[place]);
   }
+  /// The primitives from number `from` up to, but without, `to`.
+  [[nodiscard]] PrimitiveList part(std::size_t from, std::size_t to) const;
+  /// Calls `use` with each longest part whose primitives' numbers are `alike`, and its first
+  /// number.
+  template <typename Alike, typename Use>
+  void for_each_run(const Alike& alike, const Use& use) const {
+    for (std::size_t from = 0, to = 1; to <= size() / corners; ++to) {
+      if (to < size() / corners && alike(from, to)) continue;
+      use(part(from, to), from);
+      from = to;
+    }
+  }
 };
 
 /// Adds the indices, and edge flags, of one primitive's `vertices` to `list`, which has the right
 /// number of corners. Vertices that are left over are dropped.
 void add_primitive(Context& c, GLenum mode, std::span<const std::uint32_t> vertices,
                    const AttributeArray* edge_flags, PrimitiveList& list);
+
+/// The lines or triangles of a list that has adjacency.
+PrimitiveList without_adjacency(Context& c, const PrimitiveList& list);
 
 /// Whether each `corners_of(mode)` vertices in a row make a primitive, with no edge flags.
 bool is_plain_list(Context& c, GLenum mode);

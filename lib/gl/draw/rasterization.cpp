@@ -18,6 +18,7 @@ constexpr ValueRow constants(GLenum name) {
 }
 
 const Chapter viewport_chapter{{
+    .flags = {flag<&DepthClamp::enabled>(GL_DEPTH_CLAMP)},
     .values = {value<&ViewportState::box>(GL_VIEWPORT),
                color<&ViewportState::depth_range>(GL_DEPTH_RANGE),
                {GL_MAX_VIEWPORT_DIMS,
@@ -25,7 +26,7 @@ const Chapter viewport_chapter{{
                   return Values(std::array{max_side, max_side});
                 }},
                constant<4>(GL_SUBPIXEL_BITS)},
-    .groups = {saved<ViewportState>(GL_VIEWPORT_BIT)},
+    .groups = {saved<ViewportState>(GL_VIEWPORT_BIT), saved<DepthClamp>(GL_TRANSFORM_BIT)},
 }};
 
 const Chapter points_chapter{{

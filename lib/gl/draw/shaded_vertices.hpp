@@ -24,7 +24,7 @@ class ShadedVertices {
 
  private:
   ProgramRef program_;
-  std::optional<Buffer<std::uint32_t>> indices_;
+  std::vector<std::uint32_t> indices_;
   std::size_t per_instance_ = 0;
   std::vector<program::Word> words_;
 };

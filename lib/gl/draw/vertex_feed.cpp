@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/primitives.hpp"
+#include "geometry/shaded_primitives.hpp"
 #include "gl/context/errors.hpp"
 #include "gl/vertices/immediate.hpp"
 
@@ -31,16 +32,11 @@ touchstone::Attribute to_library(const AttributeArray& array, int location) {
           .divisor = array.divisor};
 }
 
-Primitive library_primitive(int corners) {
-  if (corners == 1) return Primitive::points;
-  return corners == 2 ? Primitive::lines : Primitive::triangles;
-}
-
 }  // namespace
 
 VertexFeed::VertexFeed(Context& c, const VertexSource& source, const PrimitiveList& primitives,
                        std::span<const ShadingInput> inputs, ProgramDraw& draw) {
-  draw.primitive = library_primitive(primitives.corners);
+  draw.primitive = geometry::list_of(primitives.corners);
   draw.vertex_count = static_cast<std::uint32_t>(primitives.size());
   draw.first_vertex = primitives.first;
   draw.edge_flags = {nullptr, primitives.edge_flags};

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "gl/context/context.hpp"
+#include "gl/context/numbers.hpp"
 #include "gl/draw/fragment_state.hpp"
 
 namespace touchstone::gl {
@@ -41,7 +42,7 @@ WindowVertex mix(std::span<const WindowVertex> corners, const std::array<double,
 WindowPrimitives::WindowPrimitives(Context& c, const VertexSource& source,
                                    const PrimitiveList& primitives)
     : c_(c), shaded_(shade_for_feedback(c, source, primitives)) {
-  for (std::size_t axis = 0; axis < 3; ++axis) {
+  for (std::size_t axis = 0; axis < (c.state<DepthClamp>().enabled ? 2 : 3); ++axis) {
     for (const double sign : {1, -1}) {
       Position& normal = planes_.emplace_back().normal;
       normal[axis] = sign;
@@ -86,7 +87,7 @@ WindowVertex WindowPrimitives::attributes(std::size_t place) const {
 Vec4 WindowPrimitives::to_window(const Position& position) const {
   const auto& [box, depth_range] = c_.state<ViewportState>();
   const auto place = [&](std::size_t axis, double start, double length) {
-    return static_cast<float>(start + (position[axis] / position[3] + 1) / 2 * length);
+    return static_cast<float>(start + clamp_unit((position[axis] / position[3] + 1) / 2) * length);
   };
   return {place(0, box[0], box[2]), place(1, box[1], box[3]),
           place(2, depth_range[0], depth_range[1] - depth_range[0]),

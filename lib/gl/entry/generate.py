@@ -144,12 +144,13 @@ def call(command: Command, definition: Definition) -> tuple[str, str]:
 
 def numbers_of(command: Command, given: list[Parameter]) -> tuple[str, str]:
     element = given[0].element
-    if not given[0].is_pointer:
-        scalars = ", ".join(argument(command, p) for p in given)
-        numbers = f"Numbers{{scalars, {NUMBER_TYPES[element]}, {len(given)}, 1, false}}"
-        return f"const {element} scalars[] = {{{scalars}}}; ", numbers
     member = FAMILY_MEMBER.fullmatch(command.name)
     assert member
+    if not given[0].is_pointer:
+        scalars = ", ".join(argument(command, p) for p in given)
+        size = member[2] or len(given)
+        numbers = f"Numbers{{scalars, {NUMBER_TYPES[element]}, {size}, 1, false}}"
+        return f"const {element} scalars[] = {{{scalars}}}; ", numbers
     size = member[2] or 0
     rows = (member[3] or size) if "UniformMatrix" in command.name else 1
     pointer = argument(command, given[0])

@@ -18,7 +18,7 @@ class Api:
 
 APIS = (
     Api("gl", 2.1, "compatibility", frozenset({"gl", "legacy"})),
-    Api("gl", 3.3, "compatibility", frozenset({"gl", "legacy", "gl3"})),
+    Api("gl", 3.3, "compatibility", frozenset({"gl", "legacy", "gl3", "legacy3"})),
     Api("gl", 3.3, "core", frozenset({"gl", "gl3"})),
     Api("gles2", 2.0, "", frozenset({"es"})),
     Api("gles2", 3.0, "", frozenset({"es", "es3"})),

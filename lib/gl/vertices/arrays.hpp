@@ -33,6 +33,12 @@ struct VertexArrayObject : Object {
 
 VertexArrayObject& bound_vertex_array(Context& c);
 
+/// Each raises an error for a bad argument. `name` is such as GL_COLOR_ARRAY.
+ArrayBinding& legacy_array(Context& c, GLenum name);
+ArrayBinding& generic_array(Context& c, GLuint index);
+/// Raises GL_INVALID_OPERATION in the core profile, unless an object is bound.
+void require_object_in_core(Context& c);
+
 /// The enabled arrays. Raises GL_INVALID_OPERATION if a buffer of theirs is mapped, or if the core
 /// profile has no object bound.
 VertexSource enabled_arrays(Context& c);

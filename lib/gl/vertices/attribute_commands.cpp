@@ -19,6 +19,17 @@ Attribute coordinates_of(GLenum texture) {
   return Attribute::texture_coordinates + static_cast<int>(texture - GL_TEXTURE0);
 }
 
+// For commands such as glColorP3ui, whose one number holds `packed.size` components.
+void set_packed(Context& c, Attribute attribute, GLenum type, bool normalized,
+                const Numbers& packed) {
+  require_enum(is_packed(type), type);
+  const AttributeArray word{static_cast<const std::byte*>(packed.data),
+                            sizeof(GLuint),
+                            0,
+                            {packed.size, type, normalized}};
+  set_current_value(c, attribute, word.element(0));
+}
+
 void draw_rectangle(Context& c, float x1, float y1, float x2, float y2) {
   glBegin(c, GL_POLYGON);
   for (const Vec4& corner : {Vec4{x1, y1, 0, 1}, {x2, y1, 0, 1}, {x2, y2, 0, 1}, {x1, y2, 0, 1}}) {
@@ -128,6 +139,35 @@ void glVertexAttribI(Context& c, GLuint index, const Numbers& v) {
                              0,
                              {.size = v.size, .type = v.type, .integer = true}};
   set_typed_value(c, generic(index), given.element(0), given.element_type());
+}
+
+void glVertexP(Context& c, GLenum type, const Numbers& v) {
+  set_packed(c, Attribute::position, type, false, v);
+}
+
+void glNormalP(Context& c, GLenum type, const Numbers& v) {
+  set_packed(c, Attribute::normal, type, true, v);
+}
+
+void glColorP(Context& c, GLenum type, const Numbers& v) {
+  set_packed(c, Attribute::color, type, true, v);
+}
+
+void glSecondaryColorP(Context& c, GLenum type, const Numbers& v) {
+  set_packed(c, Attribute::secondary_color, type, true, v);
+}
+
+void glTexCoordP(Context& c, GLenum type, const Numbers& v) {
+  set_packed(c, Attribute::texture_coordinates, type, false, v);
+}
+
+void glMultiTexCoordP(Context& c, GLenum texture, GLenum type, const Numbers& v) {
+  set_packed(c, coordinates_of(texture), type, false, v);
+}
+
+void glVertexAttribP(Context& c, GLuint index, GLenum type, GLboolean normalized,
+                     const Numbers& v) {
+  set_packed(c, generic(index), type, normalized != 0, v);
 }
 
 void glRect(Context& c, const Numbers& v) {

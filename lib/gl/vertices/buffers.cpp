@@ -117,8 +117,7 @@ const Chapter buffers_chapter{{
 BufferRef& buffer_binding(Context& c, GLenum target) {
   if (target == GL_ELEMENT_ARRAY_BUFFER) return bound_vertex_array(c).elements;
   const auto* found = std::ranges::find(context_targets, target);
-  // Every context has the pixel bindings, since the pixel chapters read them; ES 2.0 cannot set
-  // them.
+
   require_enum(found != context_targets.end(), target);
   return c.state<BufferBindings>().targets[found - context_targets.begin()];
 }
@@ -183,6 +182,14 @@ void glBindBufferRange(Context& c, GLenum target, GLuint index, GLuint buffer, G
   require(buffer == 0 || (offset >= 0 && size > 0 && is_aligned), GL_INVALID_VALUE,
           "the range is empty, negative or not aligned");
   bind_range(c, target, index, buffer, offset, size);
+}
+
+void glBindBufferOffsetEXT(Context& c, GLenum target, GLuint index, GLuint buffer,
+                           GLintptr offset) {
+  require_enum(target == GL_TRANSFORM_FEEDBACK_BUFFER, target);
+  require(offset >= 0 && offset % 4 == 0, GL_INVALID_VALUE,
+          "the offset is negative or not aligned");
+  bind_range(c, target, index, buffer, offset, 0);
 }
 
 void glBufferData(Context& c, GLenum target, GLsizeiptr size, const void* data, GLenum usage) {

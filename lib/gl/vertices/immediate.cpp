@@ -6,6 +6,8 @@
 
 #include "gl/draw/draw_path.hpp"
 #include "gl/entry/dispatch.hpp"
+#include "gl/shaders/geometry.hpp"
+#include "gl/shaders/objects.hpp"
 
 namespace touchstone::gl {
 namespace {
@@ -98,6 +100,32 @@ void forget_vertices(Immediate& state) {
   state.calls.vertices_waiting = false;
 }
 
+// A shader has materials as uniforms, so each primitive takes those of its first vertex.
+void draw_by_material(Context& c, Immediate& state, const VertexSource& source,
+                      AttributeSet materials) {
+  const AttributeValues last_values = state.current;
+  const auto value_of = [&](Attribute attribute, std::size_t primitive) {
+    const PrimitiveList& all = state.primitives;
+    return state.arrays[index_of(attribute)][all.vertex(primitive * all.corners)];
+  };
+  state.primitives.for_each_run(
+      [&](std::size_t a, std::size_t b) {
+        bool alike = true;
+        for_each_attribute(
+            materials, [&](Attribute each) { alike &= value_of(each, a) == value_of(each, b); });
+        return alike;
+      },
+      [&](const PrimitiveList& part, std::size_t first) {
+        for_each_attribute(materials, [&](Attribute each) {
+          state.current[index_of(each)] = value_of(each, first);
+        });
+        ++state.revision;
+        draw_primitives(c, source, part);
+      });
+  state.current = last_values;
+  ++state.revision;
+}
+
 Replay save_current(Context& c) {
   const Immediate& state = c.state<Immediate>();
   return [values = state.current, types = state.types](Context& later) {
@@ -155,7 +183,12 @@ void draw_waiting_vertices(Context& c) {
   source.homogeneous = state.homogeneous;
   swap_changed(state);
   try {
-    draw_primitives(c, source, state.primitives);
+    const AttributeSet materials = state.varying & ~(bit(Attribute::material_ambient) - 1);
+    if (materials != 0 && current_executable(c) != nullptr) {
+      draw_by_material(c, state, source, materials);
+    } else {
+      draw_primitives(c, source, state.primitives);
+    }
   } catch (...) {
     take_error(&c);
   }
@@ -191,7 +224,8 @@ void glEnd(Context& c) {
     edge_flags = constant_array((is_changed ? state.earlier : state.current)[index_of(edge)]);
   }
   add_primitive(c, state.mode, state.numbers, &edge_flags, state.primitives);
-  if (state.vertex_count() >= enough_vertices) draw_waiting_vertices(c);
+  // A geometry shader numbers the primitives from each glBegin.
+  if (state.vertex_count() >= enough_vertices || geometry_layout(c)) draw_waiting_vertices(c);
 }
 
 }  // namespace touchstone::gl

@@ -131,7 +131,7 @@ void make_opaque(FrameBuilder& builder) {
 
 }  // namespace
 
-void Capture::add(const Frame& frame) {
+void FrameCapture::add(const Frame& frame) {
   keep_within(most_bytes);
   const auto use = [&](const TextureRef& texture) { recall(texture); };
   for (const FramePass& pass : frame.passes().subspan(1)) {
@@ -144,22 +144,22 @@ void Capture::add(const Frame& frame) {
   }
 }
 
-void Capture::end_frame() { keep_within(usual_bytes); }
+void FrameCapture::end_frame() { keep_within(usual_bytes); }
 
-std::vector<KeptPass> Capture::passes_for(const TextureRef& picture) {
+std::vector<KeptPass> FrameCapture::passes_for(const TextureRef& picture) {
   recall(picture);
   Needs needs;
   needs.add(picture);
   return needed_part(passes_, needs);
 }
 
-void Capture::recall(const TextureRef& target) {
+void FrameCapture::recall(const TextureRef& target) {
   if (forgotten_.erase(target) == 0) return;
   passes_.push_back(filling(target));
   for (const Command& command : passes_.back().commands) count(command);
 }
 
-void Capture::count(const Command& command) {
+void FrameCapture::count(const Command& command) {
   bytes_ += sizeof command;
   if (const auto* draw = std::get_if<Draw>(&command)) {
     bytes_ += draw->vertices.span().size_bytes() + draw->marks.span().size_bytes() +
@@ -171,7 +171,7 @@ void Capture::count(const Command& command) {
   });
 }
 
-void Capture::keep_within(std::size_t bytes) {
+void FrameCapture::keep_within(std::size_t bytes) {
   if (bytes_ <= bytes) return;
   Needs needs;  // Any target may still be read.
   for (const KeptPass& kept : passes_) {

@@ -17,7 +17,7 @@ struct KeptPass {
 
 /// It holds about 128 MiB of commands. Past that it forgets them, and a target that they drew to
 /// starts from a copy of its contents, which for several samples is only their mean.
-class Capture {
+class FrameCapture {
  public:
   /// The device is about to go on with `frame`.
   void add(const Frame& frame);

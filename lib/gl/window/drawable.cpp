@@ -25,12 +25,17 @@ Size buffer_size(Size size) {
   return {std::clamp(size.width, 1, max_side), std::clamp(size.height, 1, max_side)};
 }
 
+// The latest version that can stand in for the one that is asked for.
 std::optional<Api> api_for(const ContextRequest& request) {
-  const std::pair version(request.major, request.minor);
-  if (request.es) return version == std::pair(2, 0) ? std::optional(Api::es20) : std::nullopt;
-  const bool exists = request.minor >= 0 && ((request.major == 1 && request.minor <= 5) ||
-                                             (request.major == 2 && request.minor <= 1));
-  return exists && !request.forward_compatible ? std::optional(Api::gl21) : std::nullopt;
+  constexpr std::array last_minors{5, 1, 3};
+  const auto [es, major, minor, core, forward_compatible, debug] = request;
+  const bool second = highest_level() == 2;
+  if (major < 1 || major > (second ? 3 : 2) || minor < 0) return std::nullopt;
+  if (es)
+    return major > 1 && minor == 0 ? std::optional(second ? Api::es30 : Api::es20) : std::nullopt;
+  if (minor > last_minors[major - 1] || (forward_compatible && major < 3)) return std::nullopt;
+  if (major == 3 && (minor >= 2 ? core : forward_compatible)) return Api::core33;
+  return second ? Api::gl33 : Api::gl21;
 }
 
 }  // namespace

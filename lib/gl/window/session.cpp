@@ -43,7 +43,7 @@ struct Session {
   bool has_swapped = false;
   long frames = 0;
   bool has_shown = false;  // Whether a swap has been anything but black.
-  Capture capture;
+  FrameCapture capture;
   std::optional<Shot> latest;
   pid_t process = 0;  // That last drew: a child of fork() must not save what its parent did.
 
@@ -128,6 +128,8 @@ SoftwareOptions device_options() {
   return {.threads = std::atoi(setting("TOUCHSTONE_GL_THREADS").c_str()),
           .simd = setting("TOUCHSTONE_GL_SIMD")};
 }
+
+int highest_level() { return setting("TOUCHSTONE_GL_LEVEL") == "1" ? 1 : 2; }
 
 void report_unsupported(std::string_view what) {
   constexpr std::size_t most_reports = 100;

@@ -15,6 +15,9 @@ namespace touchstone::gl {
 
 SoftwareOptions device_options();
 
+/// 1 if the variable LEVEL holds the driver to OpenGL 2.1 and ES 2.0, and otherwise 2.
+int highest_level();
+
 /// Names `what` on standard error, the first time, and in the report. It needs no lock.
 void report_unsupported(std::string_view what);
 
