@@ -143,7 +143,7 @@ def main() -> int:
     theirs.run(unseen, drivers.llvmpipe(options.level), options.jobs)
     ours = Results(f"{options.level}-touchstone")
     due = [test for test in tests if not (options.failed and ours.passes(test))]
-    ours.run(due, drivers.touchstone(), options.jobs)
+    ours.run(due, {**drivers.touchstone(), "TOUCHSTONE_GL_LEVEL": str(options.level)}, options.jobs)
     return report(options.level, tests, ours, theirs)
 
 

@@ -51,6 +51,12 @@ bool check_state(Context& c) {
   DrawCache& cache = c.state<DrawCache>();
   if (cache.checked_revision != Context::revision()) {
     cache.surface = draw_surface(c);
+    const ColorState& color = c.state<ColorState>();
+    require(!color.blend[0] || cache.surface.pass.more_colors.empty() ||
+                std::ranges::none_of(std::array{color.source_rgb, color.source_alpha,
+                                                color.destination_rgb, color.destination_alpha},
+                                     reads_second_source),
+            GL_INVALID_OPERATION, "blending with a second color takes only one draw buffer");
     cache.draws = check_shading(c);
     cache.checked_revision = Context::revision();
   }
@@ -87,44 +93,12 @@ void prepare(Context& c, DrawCache& cache, const VertexSource& source, int corne
 }
 
 void add_draw(const RenderPass& pass, const ProgramDraw& draw, const ClipSpace& space) {
+  if (!first_target(pass)) return;
   const std::size_t varyings = draw.fragment ? varying_count(*draw.fragment.program()) : 0;
   const std::size_t uniforms = draw.fragment ? draw.fragment.uniforms().size() : 0;
   const std::size_t corners = std::size_t{draw.vertex_count} * draw.instances;
   const std::size_t bytes = corners * (sizeof(Vertex) + 4 * varyings + 4) + 4 * uniforms;
   commands_for(pass, bytes).draw(draw, space);
-}
-
-// A draw has one mask and one blend, so targets that differ in them are drawn apart. Only the last
-// of those draws changes depth or stencil, so that each finds the same fragments.
-void add_draws(Context& c, const DrawSurface& surface, const ProgramDraw& draw,
-               const ClipSpace& space) {
-  const RenderPass& whole = surface.pass;
-  if (!first_target(whole)) return;
-  if (whole.more_colors.empty()) return add_draw(whole, draw, space);
-  std::vector<TargetWrites> kinds;
-  for (std::size_t i = 0; i <= whole.more_colors.size(); ++i) {
-    const TargetWrites writes = target_writes(c, surface, i);
-    if (color_target(whole, i) != nullptr && std::ranges::count(kinds, writes) == 0) {
-      kinds.push_back(writes);
-    }
-  }
-  for (const TargetWrites& kind : kinds) {
-    RenderPass pass = whole;
-    for (std::size_t i = 1; i <= whole.more_colors.size(); ++i) {
-      if (target_writes(c, surface, i) != kind) pass.more_colors[i - 1].reset();
-    }
-    if (target_writes(c, surface, 0) != kind) {
-      pass.color = Texture::target(surface.size, whole.color->format(), whole.color->samples());
-    }
-    ProgramDraw part = draw;
-    set_writes(c, kind, part.state);
-    if (&kind != &kinds.back()) {
-      part.state.depth_write = part.state.counted = false;
-      if (part.state.stencil) part.state.stencil->write_mask = 0;
-      if (part.state.stencil_back) part.state.stencil_back->write_mask = 0;
-    }
-    add_draw(pass, part, space);
-  }
 }
 
 // Points, lines or triangles, on their way to one layer of the framebuffer.
@@ -144,7 +118,7 @@ void rasterize_faces(Context& c, const Batch& batch, const Faces& faces) {
   draw.state.counted = count_samples(c);
   const VertexFeed feed(c, batch.source, batch.primitives, cache.inputs, draw);
   draw.joined_lines |= batch.primitives.corners == 3;
-  add_draws(c, batch.surface, draw, cache.space);
+  add_draw(batch.surface.pass, draw, cache.space);
 }
 
 void rasterize(Context& c, const Batch& batch) {
@@ -254,8 +228,8 @@ void draw_rectangles(Context& c, std::span<const PixelRectangle> rectangles,
   const std::vector<ShadingInput> inputs = shade(
       c, {.surface = surface, .purpose = ShadingPurpose::pixels, .varying = source.varying}, draw);
   const VertexFeed feed(c, source, triangles, inputs, draw);
-  add_draws(c, surface, draw,
-            clip_space(surface, {0, 0, surface.size.width, surface.size.height}, {0, 1}));
+  add_draw(surface.pass, draw,
+           clip_space(surface, {0, 0, surface.size.width, surface.size.height}, {0, 1}));
 }
 
 }  // namespace touchstone::gl

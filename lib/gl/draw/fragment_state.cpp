@@ -22,12 +22,8 @@ void require_factor(const Context& c, GLenum factor, bool is_source) {
   const bool is_plain = factor <= GL_ONE ||
                         (factor >= GL_SRC_COLOR && factor <= GL_ONE_MINUS_DST_COLOR) ||
                         (factor >= GL_CONSTANT_COLOR && factor <= GL_ONE_MINUS_CONSTANT_ALPHA);
-  if (is_one_of(factor, GL_SRC1_COLOR, GL_SRC1_ALPHA, GL_ONE_MINUS_SRC1_COLOR,
-                GL_ONE_MINUS_SRC1_ALPHA) &&
-      c.has_enum(GL_SRC1_COLOR)) {
-    unsupported("blending with a second source");
-  }
-  require_enum(is_plain || (factor == GL_SRC_ALPHA_SATURATE && (is_source || c.is_second_level())),
+  require_enum(is_plain || (reads_second_source(factor) && c.has_enum(GL_SRC1_COLOR)) ||
+                   (factor == GL_SRC_ALPHA_SATURATE && (is_source || c.is_second_level())),
                factor);
 }
 

@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "gl/context/types.hpp"
+#include "gl/context/errors.hpp"
 
 namespace touchstone::gl {
 
@@ -45,6 +45,12 @@ struct StencilState {
   bool test = false;
   std::array<StencilFace, 2> faces{};  ///< Front and back.
 };
+
+/// Whether a blend factor takes a fragment shader's second color.
+constexpr bool reads_second_source(GLenum factor) {
+  return is_one_of(factor, GL_SRC1_COLOR, GL_SRC1_ALPHA, GL_ONE_MINUS_SRC1_COLOR,
+                   GL_ONE_MINUS_SRC1_ALPHA);
+}
 
 struct ColorState {
   std::array<bool, max_draw_buffers> blend{};

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/commands.hpp"
 #include "gl/context/context.hpp"
 #include "gl/context/numbers.hpp"
 #include "gl/draw/fragment_state.hpp"
@@ -34,7 +35,11 @@ BlendFactor blend_factor(GLenum factor) {
       {GL_ONE_MINUS_CONSTANT_COLOR, inverse_constant_color},
       {GL_CONSTANT_ALPHA, constant_alpha},
       {GL_ONE_MINUS_CONSTANT_ALPHA, inverse_constant_alpha},
-      {GL_SRC_ALPHA_SATURATE, source_alpha_saturate}};
+      {GL_SRC_ALPHA_SATURATE, source_alpha_saturate},
+      {GL_SRC1_COLOR, source_color},
+      {GL_ONE_MINUS_SRC1_COLOR, inverse_source_color},
+      {GL_SRC1_ALPHA, source_alpha},
+      {GL_ONE_MINUS_SRC1_ALPHA, inverse_source_alpha}};
   return look_up(factor, factors);
 }
 
@@ -45,7 +50,8 @@ Blend blend_of(GLenum source, GLenum destination, GLenum equation) {
       {GL_FUNC_REVERSE_SUBTRACT, BlendEquation::reverse_subtract},
       {GL_MIN, BlendEquation::min},
       {GL_MAX, BlendEquation::max}};
-  return {blend_factor(source), blend_factor(destination), look_up(equation, equations)};
+  return {blend_factor(source), blend_factor(destination), look_up(equation, equations),
+          reads_second_source(source), reads_second_source(destination)};
 }
 
 Stencil stencil_of(const StencilFace& face) {
@@ -69,6 +75,43 @@ Stencil stencil_of(const StencilFace& face) {
 
 std::uint8_t to_byte(float channel) {
   return static_cast<std::uint8_t>(nearest_int(channel * 255));
+}
+
+void set_masks(const ColorState& color, const DrawSurface& surface, State& state) {
+  TargetBits bits{0, 0, 0, 0, 0};
+  for (std::size_t i = 0; i < max_draw_buffers && i <= surface.pass.more_colors.size(); ++i) {
+    if (color_target(surface.pass, i) == nullptr) continue;
+    const auto add = [&](std::uint8_t& to, bool on) {
+      to |= static_cast<std::uint8_t>((on ? 1 : 0) << i);
+    };
+    const ColorMask& has = surface.channels[i];
+    const auto [r, g, b, a] = color.masked[i];
+    add(bits.r, has.r && !r);
+    add(bits.g, has.g && !g);
+    add(bits.b, has.b && !b);
+    add(bits.a, has.a && !a);
+    add(bits.blend, color.blend[i]);
+  }
+  state.color_mask = {bits.r != 0, bits.g != 0, bits.b != 0, bits.a != 0};
+  if (!surface.pass.more_colors.empty()) state.targets = bits;
+}
+
+void set_blending(const ColorState& color, const DrawSurface& surface, State& state) {
+  if (color.logic_op_enabled) {
+    if (color.logic_op != GL_COPY) state.logic_op = static_cast<LogicOp>(color.logic_op - GL_CLEAR);
+    return;
+  }
+  if (surface.pass.more_colors.empty() ? !color.blend[0] : state.targets.blend == 0) return;
+  const auto held = [&](GLenum factor) {
+    const bool moves =
+        surface.alpha_is_red && is_one_of(factor, GL_DST_ALPHA, GL_ONE_MINUS_DST_ALPHA);
+    return moves ? factor - GL_DST_ALPHA + GL_DST_COLOR : factor;
+  };
+  state.blend = blend_of(held(color.source_rgb), held(color.destination_rgb), color.equation_rgb);
+  const Blend alpha = blend_of(color.source_alpha, color.destination_alpha, color.equation_alpha);
+  if (alpha != state.blend && state.color_mask.a) state.blend_alpha = alpha;
+  const auto [r, g, b, a] = color.constant;
+  state.blend_constant = {to_byte(r), to_byte(g), to_byte(b), to_byte(a)};
 }
 
 void set_coverage(const MultisampleState& multisample, int samples, State& state) {
@@ -146,37 +189,6 @@ ClipSpace clip_space(const DrawSurface& surface, const std::array<GLint, 4>& vie
           .depth_range = {static_cast<float>(depth_range[0]), static_cast<float>(depth_range[1])}};
 }
 
-TargetWrites target_writes(Context& c, const DrawSurface& surface, std::size_t target) {
-  const ColorState& color = c.state<ColorState>();
-  const auto [r, g, b, a] = color.masked[target];
-  const ColorMask& has = surface.channels[target];
-  return {{has.r && !r, has.g && !g, has.b && !b, has.a && !a},
-          color.blend[target],
-          target == 0 && surface.alpha_is_red};
-}
-
-void set_writes(Context& c, const TargetWrites& writes, State& state) {
-  const ColorState& color = c.state<ColorState>();
-  state.color_mask = writes.mask;
-  state.blend = blend::off;
-  state.blend_alpha.reset();
-  if (color.logic_op_enabled) {
-    if (color.logic_op != GL_COPY) state.logic_op = static_cast<LogicOp>(color.logic_op - GL_CLEAR);
-    return;
-  }
-  if (!writes.blends) return;
-  const auto held = [&](GLenum factor) {
-    const bool moves =
-        writes.alpha_is_red && is_one_of(factor, GL_DST_ALPHA, GL_ONE_MINUS_DST_ALPHA);
-    return moves ? factor - GL_DST_ALPHA + GL_DST_COLOR : factor;
-  };
-  state.blend = blend_of(held(color.source_rgb), held(color.destination_rgb), color.equation_rgb);
-  const Blend alpha = blend_of(color.source_alpha, color.destination_alpha, color.equation_alpha);
-  if (alpha != state.blend && writes.mask.a) state.blend_alpha = alpha;
-  const auto [r, g, b, a] = color.constant;
-  state.blend_constant = {to_byte(r), to_byte(g), to_byte(b), to_byte(a)};
-}
-
 State fragment_state(Context& c, const DrawSurface& surface) {
   State state;
   if (const ScissorState& scissor = c.state<ScissorState>(); scissor.enabled) {
@@ -194,9 +206,8 @@ State fragment_state(Context& c, const DrawSurface& surface) {
     state.depth_write = depth.write;
   }
   set_coverage(c.state<MultisampleState>(), surface.samples, state);
-  set_writes(
-      c, surface.pass.color ? target_writes(c, surface, 0) : TargetWrites{{false, false, false}},
-      state);
+  set_masks(c.state<ColorState>(), surface, state);
+  set_blending(c.state<ColorState>(), surface, state);
   state.counted = count_samples(c);
   return state;
 }

@@ -9,18 +9,6 @@ namespace touchstone::gl {
 ClipSpace clip_space(const DrawSurface& surface, const std::array<GLint, 4>& viewport,
                      const std::array<double, 2>& depth_range);
 
-/// What differs from one color target to the next.
-struct TargetWrites {
-  ColorMask mask{};
-  bool blends = false;
-  bool alpha_is_red = false;
-
-  friend bool operator==(const TargetWrites&, const TargetWrites&) = default;
-};
-
-TargetWrites target_writes(Context& c, const DrawSurface& surface, std::size_t target);
-void set_writes(Context& c, const TargetWrites& writes, State& state);
-
 /// The polygons of one facing, or of both, that are drawn alike.
 struct Faces {
   GLenum mode = GL_FILL;

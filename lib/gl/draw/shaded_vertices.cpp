@@ -20,7 +20,8 @@ ShadedVertices::ShadedVertices(Context& c, const ShadingRequest& request,
   per_instance_ = primitives.size();
   words_.reserve(shaded.vertex_count * shaded.outputs.size());
   for (std::size_t vertex = 0; vertex < shaded.vertex_count; ++vertex) {
-    for (const std::vector<program::Word>& output : shaded.outputs) words_.push_back(output[vertex]);
+    for (const std::vector<program::Word>& output : shaded.outputs)
+      words_.push_back(output[vertex]);
   }
 }
 
