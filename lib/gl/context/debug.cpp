@@ -49,8 +49,9 @@ struct Group {
 };
 
 struct DebugState {
-  bool is_debug_context = false;
-  bool output = false;
+  explicit DebugState(Context& c) : output(c.state<ContextFlags>().debug) {}
+
+  bool output;
   bool synchronous = false;  // Messages always are.
   GLDEBUGPROC callback = nullptr;
   const void* user = nullptr;
@@ -130,13 +131,6 @@ const Chapter debug_chapter{{
 }};
 
 }  // namespace
-
-void make_debug_context(Context& c) {
-  c.state<DebugState>().is_debug_context = true;
-  c.state<DebugState>().output = true;
-}
-
-bool is_debug_context(Context& c) { return c.state<DebugState>().is_debug_context; }
 
 void log_error(Context& c, GLenum code, std::string_view text) {
   send(c, {GL_DEBUG_SOURCE_API, GL_DEBUG_TYPE_ERROR, code, GL_DEBUG_SEVERITY_HIGH,

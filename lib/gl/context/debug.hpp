@@ -9,9 +9,11 @@
 
 namespace touchstone::gl {
 
-/// Makes it a debug context, whose output starts on.
-void make_debug_context(Context& c);
-bool is_debug_context(Context& c);
+/// What the context was made with. A debug context's output starts on.
+struct ContextFlags {
+  bool debug = false;
+  bool forward_compatible = false;
+};
 
 void log_error(Context& c, GLenum code, std::string_view text);
 

@@ -61,6 +61,12 @@ struct Hints {
 template <GLenum name>
 constexpr ValueRow hint{name, [](Context& c) { return Values(c.state<Hints>().modes.at(name)); }};
 
+Values context_flags(Context& c) {
+  const auto [debug, forward_compatible] = c.state<ContextFlags>();
+  return (debug ? GL_CONTEXT_FLAG_DEBUG_BIT : 0) |
+         (forward_compatible ? GL_CONTEXT_FLAG_FORWARD_COMPATIBLE_BIT : 0);
+}
+
 Values profile_mask(Context& c) {
   return c.is_legacy() ? GL_CONTEXT_COMPATIBILITY_PROFILE_BIT : GL_CONTEXT_CORE_PROFILE_BIT;
 }
@@ -70,10 +76,7 @@ const Chapter strings_chapter{{
                {GL_MINOR_VERSION, [](Context& c) { return Values(version(c).minor); }},
                {GL_NUM_EXTENSIONS,
                 [](Context& c) { return Values(c.state<ExtensionNames>().each.size()); }},
-               {GL_CONTEXT_FLAGS,
-                [](Context& c) {
-                  return Values(is_debug_context(c) ? GL_CONTEXT_FLAG_DEBUG_BIT : 0);
-                }},
+               {GL_CONTEXT_FLAGS, context_flags},
                {GL_CONTEXT_PROFILE_MASK, profile_mask},
                hint<GL_PERSPECTIVE_CORRECTION_HINT>,
                hint<GL_POINT_SMOOTH_HINT>,

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "gl/context/chapter.hpp"
+#include "gl/context/debug.hpp"
 #include "gl/draw/fragment_state.hpp"
 #include "gl/window/drawable.hpp"
 #include "touchstone/limits.hpp"
@@ -118,6 +119,8 @@ void glPointParameter(Context& c, GLenum pname, const Numbers& params) {
 
 void glLineWidth(Context& c, GLfloat width) {
   require(width > 0, GL_INVALID_VALUE, "the width is not above 0");
+  require(width <= 1 || !c.state<ContextFlags>().forward_compatible, GL_INVALID_VALUE,
+          "a forward-compatible context has no wide lines");
   c.state<LineState>().width = width;
 }
 

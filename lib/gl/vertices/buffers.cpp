@@ -4,6 +4,7 @@
 #include <cstring>
 #include <limits>
 
+#include "gl/context/binding.hpp"
 #include "gl/context/chapter.hpp"
 #include "gl/draw/transform_feedback.hpp"
 #include "gl/vertices/arrays.hpp"
@@ -123,11 +124,7 @@ BufferRef& buffer_binding(Context& c, GLenum target) {
 }
 
 BufferRef buffer_to_bind(Context& c, GLuint name) {
-  if (name == 0) return nullptr;
-  Names<BufferObject>& names = c.shared<Names<BufferObject>>();
-  require(c.api != Api::core33 || names.is_reserved(name), GL_INVALID_OPERATION,
-          "the name is not from glGenBuffers");
-  return names.obtain(name);
+  return name != 0 ? object_to_bind<BufferObject>(c, name) : nullptr;
 }
 
 std::span<std::byte> BufferRange::bytes() const {

@@ -92,7 +92,7 @@ std::shared_ptr<Context> create_context(const ContextRequest& request, const Con
   const std::optional<Api> api = api_for(request);
   if (!api) return nullptr;
   auto context = std::make_shared<Context>(*api, sharing);
-  if (request.debug) make_debug_context(*context);
+  context->state<ContextFlags>() = {request.debug, request.forward_compatible};
   return context;
 }
 
