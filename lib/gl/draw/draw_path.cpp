@@ -15,7 +15,6 @@
 #include "gl/draw/vertex_feed.hpp"
 #include "gl/entry/dispatch.hpp"
 #include "gl/pixels/polygon_stipple.hpp"
-#include "gl/shaders/geometry.hpp"
 #include "gl/shaders/objects.hpp"
 #include "gl/vertices/immediate.hpp"
 #include "gl/window/session.hpp"
@@ -101,31 +100,42 @@ void add_draw(const RenderPass& pass, const ProgramDraw& draw, const ClipSpace& 
   commands_for(pass, bytes).draw(draw, space);
 }
 
-// Points, lines or triangles, on their way to one layer of the framebuffer.
 struct Batch {
   const VertexSource& source;
   const PrimitiveList& primitives;
   std::uint32_t instances;
-  const DrawSurface& surface;
+  std::optional<GeometryShader> geometry;
+
+  // Of what is rasterized.
+  [[nodiscard]] int corners() const {
+    return geometry ? geometry->output_corners : primitives.corners;
+  }
 };
 
 void rasterize_faces(Context& c, const Batch& batch, const Faces& faces) {
   DrawCache& cache = c.state<DrawCache>();
-  prepare(c, cache, batch.source, batch.primitives.corners, faces);
+  prepare(c, cache, batch.source, batch.corners(), faces);
   ProgramDraw& draw = cache.draw;
   draw.name = draw_name(c);
   draw.instances = batch.instances;
   draw.state.counted = count_samples(c);
   const VertexFeed feed(c, batch.source, batch.primitives, cache.inputs, draw);
-  draw.joined_lines |= batch.primitives.corners == 3;
-  add_draw(batch.surface.pass, draw, cache.space);
+  if (!batch.geometry || !batch.geometry->sets_layer || cache.surface.layers == 0) {
+    return add_draw(cache.surface.pass, draw, cache.space);
+  }
+  for (int layer = 0; layer < cache.surface.layers; ++layer) {
+    draw.layer = layer;
+    add_draw(draw_surface(c, layer).pass, draw, cache.space);
+  }
 }
 
-void rasterize(Context& c, const Batch& batch) {
+void draw_batch(Context& c, const Batch& batch) {
+  transform_feedback(c, batch.source, batch.primitives, batch.instances);
+  if (discards_primitives(c)) return;
   if (is_feeding_back(c)) return feed_back(c, batch.source, batch.primitives);
   const std::array<GLint, 4>& viewport = c.state<ViewportState>().box;
   if (viewport[2] == 0 || viewport[3] == 0) return;
-  if (batch.primitives.corners < 3) return rasterize_faces(c, batch, {});
+  if (batch.corners() < 3) return rasterize_faces(c, batch, {});
 
   const PolygonState& polygon = c.state<PolygonState>();
   const auto [front, back] = polygon.modes;
@@ -133,20 +143,6 @@ void rasterize(Context& c, const Batch& batch) {
   if (culled == GL_NONE && front == back) return rasterize_faces(c, batch, {front});
   if (is_one_of(culled, GL_NONE, GL_FRONT)) rasterize_faces(c, batch, {back, GL_FRONT});
   if (is_one_of(culled, GL_NONE, GL_BACK)) rasterize_faces(c, batch, {front, GL_BACK});
-}
-
-// `layers` has one for each primitive, or none.
-void capture_and_rasterize(Context& c, const Batch& batch, std::span<const int> layers = {}) {
-  if (batch.primitives.size() == 0) return;
-  transform_feedback(c, batch.surface, batch.source, batch.primitives, batch.instances);
-  if (discards_primitives(c)) return;
-  if (layers.empty() || batch.surface.layers == 0) return rasterize(c, batch);
-  batch.primitives.for_each_run(
-      [&](std::size_t a, std::size_t b) { return layers[a] == layers[b]; },
-      [&](const PrimitiveList& part, std::size_t first) {
-        if (layers[first] < 0 || layers[first] >= batch.surface.layers) return;
-        rasterize(c, {batch.source, part, batch.instances, draw_surface(c, layers[first])});
-      });
 }
 
 }  // namespace
@@ -165,7 +161,7 @@ bool is_rasterizing(Context& c) {
 bool check_draw(Context& c, GLenum mode) {
   require_mode(c, mode);
   const bool draws = check_state(c);
-  if (const std::optional<GeometryLayout> geometry = geometry_layout(c)) {
+  if (const std::optional<GeometryShader> geometry = geometry_shader(c)) {
     require(geometry->input_corners == corners_of(mode) && (mode < GL_QUADS || mode > GL_POLYGON),
             GL_INVALID_OPERATION, "the geometry shader takes another kind of primitive");
   }
@@ -177,15 +173,10 @@ void draw_primitives(Context& c, const VertexSource& source, const PrimitiveList
                      std::uint32_t instances) {
   if (primitives.size() == 0 || instances == 0 || !check_state(c)) return;
   if (source.find(Attribute::position) == nullptr && current_executable(c) == nullptr) return;
-  const DrawSurface& surface = c.state<DrawCache>().surface;
-  if (geometry_layout(c)) {
-    const Emitted emitted = run_geometry_shader(c, surface, source, primitives, instances);
-    capture_and_rasterize(c, {emitted.source, emitted.primitives, 1, surface}, emitted.layers);
-  } else if (primitives.corners > 3) {
-    capture_and_rasterize(c, {source, without_adjacency(c, primitives), instances, surface});
-  } else {
-    capture_and_rasterize(c, {source, primitives, instances, surface});
-  }
+  const std::optional<GeometryShader> geometry = geometry_shader(c);
+  if (geometry || primitives.corners <= 3)
+    return draw_batch(c, {source, primitives, instances, geometry});
+  draw_batch(c, {source, without_adjacency(c, primitives), instances, geometry});
 }
 
 void draw_rectangles(Context& c, std::span<const PixelRectangle> rectangles,

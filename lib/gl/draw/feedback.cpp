@@ -82,8 +82,8 @@ GLenum polygon_mode(const PolygonState& polygon, std::span<const WindowVertex> o
   return polygon.modes[is_front ? 0 : 1];
 }
 
-void report_triangle(Context& c, WindowPrimitives& window, const PrimitiveList& primitives,
-                     std::size_t place, std::size_t provoking) {
+void report_triangle(Context& c, WindowPrimitives& window, unsigned edge_flags, std::size_t place,
+                     std::size_t provoking) {
   FeedbackState& state = c.state<FeedbackState>();
   const std::vector<WindowVertex> outline =
       window.clip(std::array{place, place + 1, place + 2}, provoking);
@@ -92,7 +92,7 @@ void report_triangle(Context& c, WindowPrimitives& window, const PrimitiveList& 
   if (!is_one_of(mode, GL_LINE, GL_POINT)) return;
   GLenum token = mode == GL_LINE ? GL_LINE_RESET_TOKEN : GL_POINT_TOKEN;
   for (std::size_t i = 0; i < 3; ++i) {
-    if ((primitives.edge_flags[place / 3] >> i & 1) == 0) continue;
+    if ((edge_flags >> i & 1) == 0) continue;
     const std::array edge{place + i, place + (i + 1) % 3};
     report(state, token, window.clip(std::span(edge).first(mode == GL_LINE ? 2 : 1), provoking));
     if (mode == GL_LINE) token = GL_LINE_TOKEN;
@@ -125,17 +125,18 @@ void feed_back(Context& c, const VertexSource& source, const PrimitiveList& prim
   FeedbackState& state = c.state<FeedbackState>();
   WindowPrimitives window(c, source, primitives);
   const bool first_provokes = c.state<ShadeState>().first_provokes();
-  for (std::size_t place = 0; place < primitives.size(); place += primitives.corners) {
-    const std::size_t provoking = first_provokes ? place : place + primitives.corners - 1;
-    if (primitives.corners == 1) {
+  const bool has_flags = !primitives.edge_flags.empty() && !geometry_shader(c);
+  for (std::size_t place = 0; place < window.size(); place += window.corners()) {
+    const std::size_t provoking = first_provokes ? place : place + window.corners() - 1;
+    if (window.corners() == 1) {
       report(state, GL_POINT_TOKEN, window.clip(std::array{place}, provoking));
-    } else if (primitives.corners == 2) {
-      const bool goes_on = primitives.joined && place > 0 &&
-                           primitives.vertex(place - 1) == primitives.vertex(place);
-      report(state, goes_on ? GL_LINE_TOKEN : GL_LINE_RESET_TOKEN,
+    } else if (window.corners() == 2) {
+      report(state,
+             primitives.joined && window.goes_on(place) ? GL_LINE_TOKEN : GL_LINE_RESET_TOKEN,
              window.clip(std::array{place, place + 1}, provoking));
     } else {
-      report_triangle(c, window, primitives, place, provoking);
+      report_triangle(c, window, has_flags ? primitives.edge_flags[place / 3] : 7, place,
+                      provoking);
     }
   }
 }

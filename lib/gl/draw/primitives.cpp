@@ -152,11 +152,11 @@ PrimitiveList without_adjacency(Context& c, const PrimitiveList& list) {
   return drawn;
 }
 
-PrimitiveList PrimitiveList::part(std::size_t from, std::size_t to) const {
-  PrimitiveList some{.corners = corners, .joined = joined};
-  for (std::size_t i = from * corners; i < to * corners; ++i) some.indices.push_back(vertex(i));
-  if (!edge_flags.empty()) some.edge_flags.assign(&edge_flags[from], &edge_flags[to - 1] + 1);
-  return some;
+PrimitiveList PrimitiveList::one(std::size_t number) const {
+  PrimitiveList list{.corners = corners};
+  for (int i = 0; i < corners; ++i) list.indices.push_back(vertex(number * corners + i));
+  if (!edge_flags.empty()) list.edge_flags = {edge_flags[number]};
+  return list;
 }
 
 }  // namespace touchstone::gl

@@ -33,18 +33,8 @@ struct PrimitiveList {
   [[nodiscard]] std::uint32_t vertex(std::size_t place) const {
     return first + (indices.empty() ? static_cast<std::uint32_t>(place) : indices[place]);
   }
-  /// The primitives from number `from` up to, but without, `to`.
-  [[nodiscard]] PrimitiveList part(std::size_t from, std::size_t to) const;
-  /// Calls `use` with each longest part whose primitives' numbers are `alike`, and its first
-  /// number.
-  template <typename Alike, typename Use>
-  void for_each_run(const Alike& alike, const Use& use) const {
-    for (std::size_t from = 0, to = 1; to <= size() / corners; ++to) {
-      if (to < size() / corners && alike(from, to)) continue;
-      use(part(from, to), from);
-      from = to;
-    }
-  }
+  /// A list of just that primitive.
+  [[nodiscard]] PrimitiveList one(std::size_t number) const;
 };
 
 /// Adds the indices, and edge flags, of one primitive's `vertices` to `list`, which has the right

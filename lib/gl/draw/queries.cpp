@@ -74,10 +74,10 @@ bool count_samples(Context& c) {
   return query != nullptr;
 }
 
-void count_primitives(Context& c, GLenum target, std::uint64_t primitives) {
+std::uint64_t* active_count(Context& c, GLenum target) {
   const QueryState& state = c.state<QueryState>();
   const auto& query = target == GL_PRIMITIVES_GENERATED ? state.generated : state.written;
-  if (query) *query->count += primitives;
+  return query ? query->count.get() : nullptr;
 }
 
 bool passes_condition(Context& c) { return c.state<QueryState>().condition.value_or(true); }

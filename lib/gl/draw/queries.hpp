@@ -10,8 +10,9 @@ namespace touchstone::gl {
 /// Whether an occlusion query is active. If so, it gets the samples of the next `counted` draws.
 bool count_samples(Context& c);
 
-/// Adds to the active query of `target`, if there is one.
-void count_primitives(Context& c, GLenum target, std::uint64_t primitives);
+/// The result so far of the active query of primitives, generated or written. Null if there is
+/// none.
+std::uint64_t* active_count(Context& c, GLenum target);
 
 /// False while conditional rendering leaves draws and clears out.
 bool passes_condition(Context& c);

@@ -6,8 +6,7 @@
 
 #include "gl/context/chapter.hpp"
 #include "gl/draw/queries.hpp"
-#include "gl/draw/shaded_vertices.hpp"
-#include "gl/shaders/geometry.hpp"
+#include "gl/draw/vertex_feed.hpp"
 #include "gl/shaders/objects.hpp"
 
 namespace touchstone::gl {
@@ -65,7 +64,7 @@ bool discards_primitives(Context& c) { return c.state<TransformFeedbackState>().
 
 void check_transform_feedback(Context& c, GLenum mode) {
   if (!captures_primitives(c)) return;
-  const std::optional<GeometryLayout> geometry = geometry_layout(c);
+  const std::optional<GeometryShader> geometry = geometry_shader(c);
   const int corners = geometry ? geometry->output_corners : drawn_corners(corners_of(mode));
   require(c.is_es() ? mode == bound(c).mode : corners == corners_of(bound(c).mode),
           GL_INVALID_OPERATION, "transform feedback takes another kind of primitive");
@@ -75,32 +74,39 @@ void check_transform_feedback(Context& c, GLenum mode) {
   }
 }
 
-void transform_feedback(Context& c, const DrawSurface& surface, const VertexSource& source,
-                        const PrimitiveList& primitives, std::uint32_t instances) {
-  const std::size_t all = primitives.size() * instances;
-  const std::size_t corners = primitives.corners;
-  const std::size_t count =
-      captures_primitives(c) ? std::min(all, room_left(c) / corners * corners) : 0;
-  require(!c.is_es() || !captures_primitives(c) || count == all, GL_INVALID_OPERATION,
-          "the buffers for transform feedback are too small");
-  count_primitives(c, GL_PRIMITIVES_GENERATED, all / corners);
-  if (count == 0) return;
-
-  const ShadingRequest request{
-      .surface = surface, .purpose = ShadingPurpose::capture, .varying = source.varying};
-  const ShadedVertices shaded(c, request, source, primitives, instances);
-  TransformFeedback& feedback = bound(c);
-  const std::span<const int> words = captured_words(c);
-  for (std::size_t i = 0; i < count; ++i, ++feedback.vertices) {
-    const Word* next =
-        shaded.outputs(i % primitives.size(), static_cast<std::uint32_t>(i / primitives.size()))
-            .data();
-    for (std::size_t buffer = 0; buffer < words.size(); next += words[buffer++]) {
-      const std::size_t bytes = words[buffer] * sizeof(Word);
-      std::memcpy(&feedback.buffers[buffer].bytes()[feedback.vertices * bytes], next, bytes);
-    }
+void transform_feedback(Context& c, const VertexSource& source, const PrimitiveList& primitives,
+                        std::uint32_t instances) {
+  if (!captures_primitives(c)) {
+    std::uint64_t* generated = active_count(c, GL_PRIMITIVES_GENERATED);
+    if (generated == nullptr) return;
+    const auto shaded = shade_alone(c, ShadingPurpose::feedback, source, primitives, instances);
+    *generated += shaded.indices.size() / shaded.corners;
+    return;
   }
-  count_primitives(c, GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN, count / corners);
+  const auto shaded = shade_alone(c, ShadingPurpose::capture, source, primitives, instances);
+  const std::size_t all = shaded.indices.size() / shaded.corners;
+  const std::size_t written = std::min(all, room_left(c) / shaded.corners);
+  require(!c.is_es() || written == all, GL_INVALID_OPERATION,
+          "the buffers for transform feedback are too small");
+  if (auto* count = active_count(c, GL_PRIMITIVES_GENERATED)) *count += all;
+  if (auto* count = active_count(c, GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN)) *count += written;
+
+  TransformFeedback& feedback = bound(c);
+  const std::span vertices = std::span(shaded.indices).first(written * shaded.corners);
+  std::span<const std::vector<Word>> outputs = shaded.outputs;
+  const BufferRange* range = feedback.buffers.data();
+  for (const int words : captured_words(c)) {
+    std::size_t next = feedback.vertices * words * sizeof(Word);
+    const std::span<std::byte> bytes = (range++)->bytes();
+    for (const std::uint32_t vertex : vertices) {
+      for (const std::vector<Word>& output : outputs.first(words)) {
+        std::memcpy(&bytes[next], &output[vertex], sizeof(Word));
+        next += sizeof(Word);
+      }
+    }
+    outputs = outputs.subspan(words);
+  }
+  feedback.vertices += vertices.size();
 }
 
 void glBeginTransformFeedback(Context& c, GLenum mode) {

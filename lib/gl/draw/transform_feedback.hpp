@@ -2,7 +2,6 @@
 #pragma once
 
 #include "gl/draw/primitives.hpp"
-#include "gl/draw/surface.hpp"
 #include "gl/vertices/buffers.hpp"
 
 namespace touchstone::gl {
@@ -20,7 +19,7 @@ bool discards_primitives(Context& c);
 void check_transform_feedback(Context& c, GLenum mode);
 
 /// Counts the primitives for the queries, and captures them if it is on.
-void transform_feedback(Context& c, const DrawSurface& surface, const VertexSource& source,
-                        const PrimitiveList& primitives, std::uint32_t instances);
+void transform_feedback(Context& c, const VertexSource& source, const PrimitiveList& primitives,
+                        std::uint32_t instances);
 
 }  // namespace touchstone::gl

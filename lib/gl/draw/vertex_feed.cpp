@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "core/primitives.hpp"
-#include "geometry/shaded_primitives.hpp"
-#include "gl/context/errors.hpp"
+#include "gl/context/context.hpp"
+#include "gl/draw/fragment_state.hpp"
 #include "gl/vertices/immediate.hpp"
 
 namespace touchstone::gl {
@@ -36,11 +36,11 @@ touchstone::Attribute to_library(const AttributeArray& array, int location) {
 
 VertexFeed::VertexFeed(Context& c, const VertexSource& source, const PrimitiveList& primitives,
                        std::span<const ShadingInput> inputs, ProgramDraw& draw) {
-  draw.primitive = geometry::list_of(primitives.corners);
+  draw.primitive = geometry::list_of(drawn_corners(primitives.corners));
   draw.vertex_count = static_cast<std::uint32_t>(primitives.size());
   draw.first_vertex = primitives.first;
-  draw.edge_flags = {nullptr, primitives.edge_flags};
-  draw.joined_lines = primitives.joined;
+  if (!draw.geometry) draw.edge_flags = {nullptr, primitives.edge_flags};
+  draw.joined_lines = primitives.joined || primitives.corners == 3 || draw.geometry;
   draw.indices.reset();
   IndexRange used{0, primitives.count};
   if (!primitives.indices.empty()) {
@@ -84,6 +84,18 @@ AttributeArray VertexFeed::readable(const AttributeArray& array, std::uint32_t f
   AttributeArray converted = array_of(values, array.element_type());
   converted.divisor = array.divisor;
   return converted;
+}
+
+geometry::ShadedPrimitives shade_alone(Context& c, ShadingPurpose purpose,
+                                       const VertexSource& source, const PrimitiveList& primitives,
+                                       std::uint32_t instances) {
+  const DrawSurface nowhere;
+  const ShadingRequest request{nowhere, purpose, Rasterized::points, source.varying};
+  const Shading shading =
+      c.state<ShadeState>().first_provokes() ? Shading::flat_first : Shading::flat_last;
+  ProgramDraw draw{.state = {.shading = shading}, .instances = instances};
+  const VertexFeed feed(c, source, primitives, shade(c, request, draw), draw);
+  return geometry::shade_primitives(draw, Limits().triangles);
 }
 
 }  // namespace touchstone::gl

@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "geometry/shaded_primitives.hpp"
 #include "gl/draw/primitives.hpp"
 #include "gl/draw/shading.hpp"
 #include "touchstone/program_draw.hpp"
@@ -23,5 +24,10 @@ class VertexFeed {
   std::optional<GatheredVertices> gathered_;
   std::vector<std::vector<Vec4>> converted_;
 };
+
+/// What the vertex and geometry shaders give, for the chapters that hand it back to the program.
+geometry::ShadedPrimitives shade_alone(Context& c, ShadingPurpose purpose,
+                                       const VertexSource& source, const PrimitiveList& primitives,
+                                       std::uint32_t instances = 1);
 
 }  // namespace touchstone::gl

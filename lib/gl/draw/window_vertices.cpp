@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "geometry/vertex_outputs.hpp"
 #include "gl/context/context.hpp"
 #include "gl/context/numbers.hpp"
 #include "gl/draw/fragment_state.hpp"
@@ -10,16 +11,6 @@ namespace touchstone::gl {
 namespace {
 
 using program::BuiltIn;
-
-ShadedVertices shade_for_feedback(Context& c, const VertexSource& source,
-                                  const PrimitiveList& primitives) {
-  const DrawSurface nowhere;
-  const ShadingRequest request{.surface = nowhere,
-                               .purpose = ShadingPurpose::feedback,
-                               .rasterized = Rasterized::points,
-                               .varying = source.varying};
-  return {c, request, source, primitives};
-}
 
 // `weights` are those of the second and third corners.
 WindowVertex mix(std::span<const WindowVertex> corners, const std::array<double, 2>& weights) {
@@ -41,7 +32,7 @@ WindowVertex mix(std::span<const WindowVertex> corners, const std::array<double,
 
 WindowPrimitives::WindowPrimitives(Context& c, const VertexSource& source,
                                    const PrimitiveList& primitives)
-    : c_(c), shaded_(shade_for_feedback(c, source, primitives)) {
+    : c_(c), shaded_(shade_alone(c, ShadingPurpose::feedback, source, primitives)) {
   for (std::size_t axis = 0; axis < (c.state<DepthClamp>().enabled ? 2 : 3); ++axis) {
     for (const double sign : {1, -1}) {
       Position& normal = planes_.emplace_back().normal;
@@ -55,8 +46,9 @@ WindowPrimitives::WindowPrimitives(Context& c, const VertexSource& source,
 Vec4 WindowPrimitives::read(std::size_t place, BuiltIn built_in, int location, Vec4 value,
                             int first_component) const {
   for (int i = 0; i < 4; ++i) {
-    if (const auto output = shaded_.find(built_in, location, first_component + i)) {
-      value[i] = std::bit_cast<float>(shaded_.outputs(place)[*output]);
+    if (const auto output =
+            geometry::find_output(*shaded_.program, built_in, location, first_component + i)) {
+      value[i] = std::bit_cast<float>(shaded_.outputs[*output][shaded_.indices[place]]);
     }
   }
   return value;
@@ -119,6 +111,9 @@ std::vector<WindowVertex> WindowPrimitives::clip(std::span<const std::size_t> pl
 
 std::optional<WindowVertex> transform_point(Context& c, const Vec4& position) {
   if (!check_shading(c)) return std::nullopt;
+  const std::optional<GeometryShader> geometry = geometry_shader(c);
+  require(!geometry || geometry->input_corners == 1, GL_INVALID_OPERATION,
+          "the geometry shader takes no points");
   VertexSource source;
   source.set(Attribute::position, array_of({&position, 1}));
   const std::vector<WindowVertex> kept = WindowPrimitives(c, source, {.corners = 1, .count = 1})

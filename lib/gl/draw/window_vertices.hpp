@@ -3,7 +3,7 @@
 
 #include "geometry/view_volume.hpp"
 #include "gl/draw/draw.hpp"
-#include "gl/draw/shaded_vertices.hpp"
+#include "gl/draw/vertex_feed.hpp"
 
 namespace touchstone::gl {
 
@@ -11,6 +11,14 @@ namespace touchstone::gl {
 class WindowPrimitives {
  public:
   WindowPrimitives(Context& c, const VertexSource& source, const PrimitiveList& primitives);
+
+  /// After any geometry shader: the corners of one, and of all.
+  [[nodiscard]] std::size_t corners() const { return shaded_.corners; }
+  [[nodiscard]] std::size_t size() const { return shaded_.indices.size(); }
+  /// Whether the line at `place` starts where the one before it ends.
+  [[nodiscard]] bool goes_on(std::size_t place) const {
+    return place > 0 && shaded_.indices[place - 1] == shaded_.indices[place];
+  }
 
   /// What is in view of the one to three corners at `places` in the list. With flat shading, all of
   /// it has the colors of the corner at `provoking`.
@@ -26,7 +34,7 @@ class WindowPrimitives {
   [[nodiscard]] Vec4 to_window(const Position& position) const;
 
   Context& c_;
-  ShadedVertices shaded_;
+  geometry::ShadedPrimitives shaded_;
   std::vector<geometry::HalfSpace<geometry::with_distances>> planes_;
   geometry::PolygonClipper<geometry::with_distances> clipper_;
 };

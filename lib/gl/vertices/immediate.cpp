@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "gl/draw/draw_path.hpp"
+#include "gl/draw/shading.hpp"
 #include "gl/entry/dispatch.hpp"
-#include "gl/shaders/geometry.hpp"
 #include "gl/shaders/objects.hpp"
 
 namespace touchstone::gl {
@@ -103,25 +103,15 @@ void forget_vertices(Immediate& state) {
 // A shader has materials as uniforms, so each primitive takes those of its first vertex.
 void draw_by_material(Context& c, Immediate& state, const VertexSource& source,
                       AttributeSet materials) {
+  const PrimitiveList& all = state.primitives;
   const AttributeValues last_values = state.current;
-  const auto value_of = [&](Attribute attribute, std::size_t primitive) {
-    const PrimitiveList& all = state.primitives;
-    return state.arrays[index_of(attribute)][all.vertex(primitive * all.corners)];
-  };
-  state.primitives.for_each_run(
-      [&](std::size_t a, std::size_t b) {
-        bool alike = true;
-        for_each_attribute(
-            materials, [&](Attribute each) { alike &= value_of(each, a) == value_of(each, b); });
-        return alike;
-      },
-      [&](const PrimitiveList& part, std::size_t first) {
-        for_each_attribute(materials, [&](Attribute each) {
-          state.current[index_of(each)] = value_of(each, first);
-        });
-        ++state.revision;
-        draw_primitives(c, source, part);
-      });
+  for (std::size_t number = 0; number < all.size() / all.corners; ++number) {
+    for_each_attribute(materials, [&](Attribute each) {
+      state.current[index_of(each)] = source.find(each)->element(all.vertex(number * all.corners));
+    });
+    ++state.revision;
+    draw_primitives(c, source, all.one(number));
+  }
   state.current = last_values;
   ++state.revision;
 }
@@ -225,7 +215,7 @@ void glEnd(Context& c) {
   }
   add_primitive(c, state.mode, state.numbers, &edge_flags, state.primitives);
   // A geometry shader numbers the primitives from each glBegin.
-  if (state.vertex_count() >= enough_vertices || geometry_layout(c)) draw_waiting_vertices(c);
+  if (state.vertex_count() >= enough_vertices || geometry_shader(c)) draw_waiting_vertices(c);
 }
 
 }  // namespace touchstone::gl
