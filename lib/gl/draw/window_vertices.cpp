@@ -116,8 +116,9 @@ std::optional<WindowVertex> transform_point(Context& c, const Vec4& position) {
           "the geometry shader takes no points");
   VertexSource source;
   source.set(Attribute::position, array_of({&position, 1}));
-  const std::vector<WindowVertex> kept = WindowPrimitives(c, source, {.corners = 1, .count = 1})
-                                             .clip(std::array<std::size_t, 1>{0}, 0);
+  WindowPrimitives shaded(c, source, {.corners = 1, .count = 1});
+  if (shaded.size() == 0) return std::nullopt;
+  const std::vector<WindowVertex> kept = shaded.clip(std::array<std::size_t, 1>{0}, 0);
   return kept.empty() ? std::nullopt : std::optional(kept[0]);
 }
 
