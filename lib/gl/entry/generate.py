@@ -34,7 +34,7 @@ KINDS = {
 # Commands that take effect at once, even while a display list is compiled. So do all with a result.
 IMMEDIATE = re.compile(
     r"gl(Get.*|Gen.*|Delete.*|(New|End)List|(Feedback|Select)Buffer|Flush.*|Finish|ReadPixels"
-    r"|.*Pointer|InterleavedArrays|.*Client.*|.*VertexAttribArray|(Lock|Unlock)Arrays.*"
+    r"|.*Pointer(EXT)?|InterleavedArrays|.*Client.*|.*VertexAttribArray|(Lock|Unlock)Arrays.*"
     r"|BindVertexArray|VertexAttribDivisor|PrimitiveRestartIndex|PixelStore.*"
     r"|BindBuffer.*|(Copy)?Buffer(Sub)?Data|TexBuffer|TexImage.DMultisample"
     r"|(Attach|Detach|Compile)Shader|Shader(Source|Binary)|(Link|Validate)Program|Bind.*Location.*"

@@ -15,7 +15,7 @@ namespace touchstone::gl {
 
 SoftwareOptions device_options();
 
-/// 1 if the variable LEVEL holds the driver to OpenGL 2.1 and ES 2.0, and otherwise 2.
+/// 1 for OpenGL 2.1 and ES 2.0; or 2 if the variable LEVEL asks for the unfinished 3.3 and ES 3.0.
 int highest_level();
 
 /// Names `what` on standard error, the first time, and in the report. It needs no lock.
