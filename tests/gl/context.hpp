@@ -7,6 +7,7 @@
 
 #include <array>
 #include <cstdint>
+#include <string>
 #include <vector>
 
 namespace touchstone::test {
@@ -18,7 +19,11 @@ struct GlWindow {
   int width = 8;
   int height = 8;
   int samples = 0;
+  void* sharing = nullptr;  ///< The handle of a context whose objects it shares.
 };
+
+/// The driver's surfaceless EGL display, initialized.
+void* egl_display();
 
 /// Current while it lives, on a pbuffer with alpha, depth and stencil. It fails the test if a GL
 /// error is left when it ends.
@@ -28,6 +33,9 @@ class GlContext {
   GlContext(const GlContext&) = delete;
   GlContext& operator=(const GlContext&) = delete;
   ~GlContext();
+
+  [[nodiscard]] void* handle() const { return context_; }
+  void swap() const;
 
  private:
   void* display_;
@@ -41,6 +49,15 @@ using Bytes4 = std::array<std::uint8_t, 4>;
 Bytes4 pixel_at(int x, int y);
 /// A rectangle from its bottom row up.
 std::vector<Bytes4> pixels_in(int x, int y, int width, int height);
+
+/// The viewport's rows from the top, with a letter for each pixel: `.` for black, `r`, `g`, `b`,
+/// `w` for white, and `?` for anything else.
+std::vector<std::string> letters();
+
+/// The first number that glGetIntegerv gives, or -1 if it fails.
+GLint integer_of(GLenum name);
+/// Makes object coordinates those of the viewport's pixels.
+void use_pixel_coordinates();
 
 /// A new texture, which is bound, with nearest filters.
 GLuint new_texture(GLenum target = GL_TEXTURE_2D);

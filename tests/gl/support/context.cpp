@@ -5,6 +5,7 @@
 #include <EGL/eglext.h>
 
 #include <cstdlib>
+#include <map>
 #include <stdexcept>
 
 namespace touchstone::test {
@@ -27,10 +28,17 @@ std::vector<EGLint> context_attributes(GlKind kind) {
 
 }  // namespace
 
-GlContext::GlContext(const GlWindow& window) {
+void* egl_display() {
   ::setenv("__EGL_VENDOR_LIBRARY_FILENAMES", TOUCHSTONE_VENDOR_FILE, 1);
-  display_ = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, nullptr);
-  eglInitialize(display_, nullptr, nullptr);
+  EGLDisplay display =
+      eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, nullptr);
+  eglInitialize(display, nullptr, nullptr);
+  return display;
+}
+
+GlContext::GlContext(const GlWindow& window) : display_(egl_display()) {
+  const bool is_first_level = window.kind == GlKind::gl21 || window.kind == GlKind::es20;
+  ::setenv("TOUCHSTONE_GL_LEVEL", is_first_level ? "1" : "2", 1);
   eglBindAPI(window.kind >= GlKind::es20 ? EGL_OPENGL_ES_API : EGL_OPENGL_API);
   const EGLint wanted[]{EGL_SURFACE_TYPE,
                         EGL_PBUFFER_BIT,
@@ -50,7 +58,8 @@ GlContext::GlContext(const GlWindow& window) {
   eglChooseConfig(display_, wanted, &config, 1, &count);
   const EGLint size[]{EGL_WIDTH, window.width, EGL_HEIGHT, window.height, EGL_NONE};
   surface_ = eglCreatePbufferSurface(display_, config, size);
-  context_ = eglCreateContext(display_, config, nullptr, context_attributes(window.kind).data());
+  context_ =
+      eglCreateContext(display_, config, window.sharing, context_attributes(window.kind).data());
   if (context_ == nullptr || eglMakeCurrent(display_, surface_, surface_, context_) == EGL_FALSE) {
     throw std::runtime_error("the driver gave no context");
   }
@@ -63,12 +72,48 @@ GlContext::~GlContext() {
   eglDestroySurface(display_, surface_);
 }
 
+void GlContext::swap() const { EXPECT_TRUE(eglSwapBuffers(display_, surface_)); }
+
 Bytes4 pixel_at(int x, int y) { return pixels_in(x, y, 1, 1)[0]; }
 
 std::vector<Bytes4> pixels_in(int x, int y, int width, int height) {
   std::vector<Bytes4> pixels(std::size_t{1} * width * height);
   glReadPixels(x, y, width, height, GL_RGBA, GL_UNSIGNED_BYTE, pixels.data());
   return pixels;
+}
+
+std::vector<std::string> letters() {
+  const std::map<Bytes4, char> names{{{0, 0, 0}, '.'},
+                                     {{255, 0, 0}, 'r'},
+                                     {{0, 255, 0}, 'g'},
+                                     {{0, 0, 255}, 'b'},
+                                     {{255, 255, 255}, 'w'}};
+  std::array<GLint, 4> box{};
+  glGetIntegerv(GL_VIEWPORT, box.data());
+  std::vector<std::string> rows;
+  for (int y = box[3] - 1; y >= 0; --y) {
+    std::string& row = rows.emplace_back();
+    for (Bytes4 color : pixels_in(box[0], box[1] + y, box[2], 1)) {
+      color[3] = 0;
+      row += names.contains(color) ? names.at(color) : '?';
+    }
+  }
+  return rows;
+}
+
+GLint integer_of(GLenum name) {
+  std::array<GLint, 64> values{-1};
+  glGetIntegerv(name, values.data());
+  return values[0];
+}
+
+void use_pixel_coordinates() {
+  std::array<GLint, 4> box{};
+  glGetIntegerv(GL_VIEWPORT, box.data());
+  glMatrixMode(GL_PROJECTION);
+  glLoadIdentity();
+  glOrtho(0, box[2], 0, box[3], -1, 1);
+  glMatrixMode(GL_MODELVIEW);
 }
 
 GLuint new_texture(GLenum target) {
