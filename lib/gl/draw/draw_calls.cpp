@@ -62,7 +62,7 @@ Indices indices_of(Context& c, const VertexRun& run) {
     require(!buffer->mapping, GL_INVALID_OPERATION, "the element buffer is mapped");
     bytes = BufferRange{buffer, reinterpret_cast<GLintptr>(run.indices)}.bytes();
     bytes = bytes.first(std::min(size, bytes.size()));
-  } else if (run.indices != nullptr) {
+  } else if (is_address(run.indices)) {
     bytes = {static_cast<const std::byte*>(run.indices), size};
   }
   if (run.type == GL_UNSIGNED_BYTE) widen<GLubyte>(bytes, indices);

@@ -55,7 +55,7 @@ AttributeArray readable(const ArrayBinding& binding) {
         BufferRange{binding.buffer, reinterpret_cast<GLintptr>(binding.pointer)}.bytes();
     array.data = rest.data();
     array.bytes = rest.size();
-  } else if (binding.pointer != nullptr) {
+  } else if (is_address(binding.pointer)) {
     array.data = static_cast<const std::byte*>(binding.pointer);
     array.bytes = std::numeric_limits<std::ptrdiff_t>::max();  // Only the program knows.
   }
@@ -205,6 +205,11 @@ void require_object_in_core(Context& c) {
 VertexArrayObject& bound_vertex_array(Context& c) { return *c.state<ArrayState>().bound; }
 
 int client_texture_unit(Context& c) { return c.state<ArrayState>().client_texture; }
+
+bool is_address(const void* pointer) {
+  constexpr std::uintptr_t lowest_address = 65536;  // Linux maps nothing below it.
+  return reinterpret_cast<std::uintptr_t>(pointer) >= lowest_address;
+}
 
 VertexSource enabled_arrays(Context& c) {
   require_object_in_core(c);

@@ -39,6 +39,9 @@ ArrayBinding& generic_array(Context& c, GLuint index);
 /// Raises GL_INVALID_OPERATION in the core profile, unless an object is bound.
 void require_object_in_core(Context& c);
 
+/// Whether it can point to the program's memory. An offset given while no buffer is bound cannot.
+bool is_address(const void* pointer);
+
 /// The enabled arrays. Raises GL_INVALID_OPERATION if a buffer of theirs is mapped, or if the core
 /// profile has no object bound.
 VertexSource enabled_arrays(Context& c);
