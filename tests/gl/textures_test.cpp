@@ -53,6 +53,7 @@ TEST(GlTexture, EachBaseFormatKeepsItsOwnChannels) {
         {GL_LUMINANCE_ALPHA32F_ARB, {10, 0, 0, 40}, {10, 10, 10, 40}},
         {GL_INTENSITY8, {10, 0, 0, 255}, {10, 10, 10, 10}},
         {GL_RG16F, {10, 20, 0, 255}, {10, 20, 0, 255}},
+        {GL_COMPRESSED_RED, {10, 0, 0, 255}, {10, 0, 0, 255}},
         {3, {10, 20, 30, 255}, {10, 20, 30, 255}},
         {GL_SRGB8_ALPHA8, given, {1, 2, 3, 40}}}) {
     SCOPED_TRACE(format);

@@ -145,6 +145,21 @@ Values first_color_is(Context& c) {
   return color != nullptr && holds(color->format().texels());
 }
 
+constexpr bool is_srgb(TexelFormat format) { return format == TexelFormat::srgba8; }
+
+Values signed_channels(Context& c) {
+  const Layer* color = view_of(c, Use::draw).colors[0];
+  if (color == nullptr) return std::array<bool, 4>{};
+  const InternalFormat& format = color->format();
+  const bool is_signed = is_one_of(format.precision.type, GL_FLOAT, GL_INT) &&
+                         format.texels() != TexelFormat::rg11b10f;
+  std::array<bool, 4> channels{};
+  for (int i = 0; i < 4; ++i) {
+    channels[i] = is_signed && format.base.sampled[i] < Swizzle::zero;
+  }
+  return channels;
+}
+
 int sample_count(Context& c) {
   const FramebufferView view = view_of(c, Use::draw);
   return view.status == GL_FRAMEBUFFER_COMPLETE && view.samples > 1 ? view.samples : 0;
@@ -175,6 +190,8 @@ const Chapter view_chapter{{
                {GL_SAMPLE_BUFFERS, [](Context& c) { return Values(sample_count(c) > 0); }},
                {GL_RGBA_FLOAT_MODE_ARB, first_color_is<is_float>},
                {GL_RGBA_INTEGER_MODE_EXT, first_color_is<is_integer>},
+               {GL_FRAMEBUFFER_SRGB_CAPABLE_EXT, first_color_is<is_srgb>},
+               {GL_RGBA_SIGNED_COMPONENTS_EXT, signed_channels},
                constant<0>(GL_INDEX_BITS),
                constant<0>(GL_AUX_BUFFERS),
                constant<false>(GL_STEREO),

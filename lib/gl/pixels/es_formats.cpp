@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "gl/context/context.hpp"
+#include "gl/pixels/codecs.hpp"
 
 namespace touchstone::gl {
 namespace {
@@ -65,7 +66,9 @@ const InternalFormat* unsized_choice(FormatAndType client) {
 bool takes(const InternalFormat& format, FormatAndType client) {
   const FormatAndType natural = natural_client_format(format);
   const bool narrows_floats = natural.type == GL_HALF_FLOAT && client.type == GL_FLOAT;
-  if (format.blocks != nullptr) return false;
+  if (format.blocks != nullptr) {
+    return format.blocks->encode != nullptr && is_one_of(client.format, GL_RGB, GL_RGBA);
+  }
   if (client.format == natural.format && (client.type == natural.type || narrows_floats))
     return true;
   return std::ranges::any_of(es_formats, [&](const EsFormat& row) {
@@ -98,7 +101,9 @@ const InternalFormat& es_internal_format(const Context& c, GLenum name, FormatAn
   const bool is_unsized = name == client.format;
   const InternalFormat* format =
       is_unsized ? unsized_choice(client) : find_internal_format(c, name);
-  require(format != nullptr || is_unsized, GL_INVALID_VALUE, "there is no such internal format");
+  require(format != nullptr || std::ranges::count(es_formats, name, &EsFormat::format) > 0 ||
+              is_unsized,
+          GL_INVALID_VALUE, "there is no such internal format");
   require_match(format != nullptr && takes(*format, client));
   return *format;
 }

@@ -276,9 +276,10 @@ const InternalFormat& internal_format(GLenum name) {
 }
 
 const InternalFormat* find_internal_format(const Context& c, GLenum name) {
-  const bool is_count = name >= 1 && name <= 4;
-  const InternalFormat* format =
-      (is_count ? c.is_legacy() : c.has_enum(name)) ? find(name) : nullptr;
+  bool is_known = name >= 1 && name <= 4 ? c.is_legacy() : c.has_enum(name);
+  // GL_ARB_texture_rg has these two, though gl.xml does not say so.
+  if (is_one_of(name, GL_COMPRESSED_RED, GL_COMPRESSED_RG)) is_known = !c.is_es();
+  const InternalFormat* format = is_known ? find(name) : nullptr;
   // Some enums are in a context for other uses.
   const bool is_withheld =
       format != nullptr && ((c.api == Api::core33 && format->base.is_legacy()) ||

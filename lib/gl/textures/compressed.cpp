@@ -55,8 +55,9 @@ void change_image(Context& c, GLenum target, GLint level, TexelOffset offset,
 
 // Desktop contexts list only those that suit any picture.
 std::vector<GLenum> listed_formats(const Context& c) {
-  std::vector<GLenum> names{GL_COMPRESSED_RGB_S3TC_DXT1_EXT, GL_COMPRESSED_RGBA_S3TC_DXT1_EXT,
-                            GL_COMPRESSED_RGBA_S3TC_DXT3_EXT, GL_COMPRESSED_RGBA_S3TC_DXT5_EXT};
+  std::vector<GLenum> names{GL_COMPRESSED_RGB_S3TC_DXT1_EXT, GL_COMPRESSED_RGBA_S3TC_DXT3_EXT,
+                            GL_COMPRESSED_RGBA_S3TC_DXT5_EXT};
+  if (c.is_es()) names.push_back(GL_COMPRESSED_RGBA_S3TC_DXT1_EXT);
   for (GLenum name = GL_COMPRESSED_R11_EAC; name <= GL_COMPRESSED_SRGB8_ALPHA8_ETC2_EAC; ++name) {
     if (c.has_enum(name)) names.push_back(name);
   }

@@ -44,7 +44,9 @@ void set_parameter(Context& c, GLenum target, GLenum name, const Numbers& number
     require(numbers.integer() >= 0, GL_INVALID_VALUE, "the level is negative");
     require(texture.target.has_mips() || !is_base || numbers.integer() == 0, GL_INVALID_OPERATION,
             "the texture has only level 0");
-    (is_base ? parameters.base_level : parameters.max_level) = numbers.integer();
+    const int last = texture.immutable_levels - 1;
+    (is_base ? parameters.base_level : parameters.max_level) =
+        last >= 0 ? std::min(numbers.integer(), last) : numbers.integer();
   } else if (name >= GL_TEXTURE_SWIZZLE_R && name <= GL_TEXTURE_SWIZZLE_A) {
     parameters.swizzle[name - GL_TEXTURE_SWIZZLE_R] = checked_swizzle(numbers.name());
   } else if (name == GL_TEXTURE_SWIZZLE_RGBA) {
