@@ -234,6 +234,11 @@ TEST(Ranges, MediumpHas16BitsOnlyOnAPhone) {
   EXPECT_LT(phone.width(1), 1e-4);
 }
 
+TEST(Ranges, MediumpHas16BitsOr32) {
+  EXPECT_EQ(refusal([] { check_profile({.mediump_bits = 24}); }),
+            "mediump_bits: expected 16 or 32, found 24");
+}
+
 TEST(Ranges, ATraceNamesWhereARangeBlewUp) {
   const auto blamed = [](const std::string& expression, GivenRange x) {
     const auto blow_up = range_of(expression, {x}).trace.blow_up;

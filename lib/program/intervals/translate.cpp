@@ -179,7 +179,9 @@ class Translator {
   /// A division by such a zero has a known sign, as in a `smoothstep` whose width is an `fwidth`.
   [[nodiscard]] bool is_never_minus_zero(const Operation& operation) const {
     const auto& [op, immediate, x] = operation;
-    const auto is = [&](std::size_t i) { return versions_[x[i]].is_never_minus_zero; };
+    const auto is = [&](std::size_t i) {
+      return versions_[operation.operands[i]].is_never_minus_zero;
+    };
     if (op == Op::constant) return std::bit_cast<float>(immediate) > 0;
     if (op == Op::add) return is(0) || is(1);
     if (op == Op::subtract || op == Op::square_root) return is(0);
