@@ -20,7 +20,7 @@ enum class TexelValues : bool { as_stored, in_linear_light };
 // The scene shader's constants, blocks and textures, for one draw.
 class Recipe {
  public:
-  Recipe(const PassLook& look, const Draw& draw)
+  Recipe(const PassLook& look, const Draw& draw, const Extent& extent)
       : settings_(look.settings), state_(draw.state), given_(enhancements_of(draw)) {
     block_.target_size = as_floats(look.target_size);
     block_.dither_levels = look.dither_levels;
@@ -38,10 +38,9 @@ class Recipe {
     if (look.surroundings != nullptr && look.surroundings->orthographic) {
       features_ |= feature::orthographic;
     }
-    if (settings_.pixel_lighting) add_lighting(*look.surroundings);
+    if (is_lit(draw, settings_)) add_lighting(*look.surroundings, extent);
   }
 
-  [[nodiscard]] bool is_lit() const { return (features_ & feature::lighting) != 0; }
   [[nodiscard]] bool suits_fixed_stages() const {
     return (features_ & needs_program) == 0 && !(state_.texture && settings_.linear_light);
   }
@@ -128,12 +127,11 @@ class Recipe {
     }
   }
 
-  void add_lighting(const Surroundings& around) {
+  void add_lighting(const Surroundings& around, const Extent& extent) {
     features_ |= feature::lighting;
     block_.light_mask = given_.light_mask;
     block_.soft_terminator = u32(given_.soft_terminator);
     block_.cockpit = u32(given_.cockpit);
-    const Extent extent = extent_of(given_.surface.span());
     counts_ = around.lights.choose(given_.light_mask, extent, lights_.emplace());
     const auto maps = around.shadows.maps_for(extent[2], given_.cockpit);
     if (maps && counts_.keys > 0) {
@@ -170,15 +168,20 @@ class Recipe {
 
 }  // namespace
 
-std::optional<DrawShading> shade(const LookContext& context, const PassLook& look,
-                                 const Draw& draw) {
+bool is_lit(const Draw& draw, const LookSettings& settings) {
+  return settings.pixel_lighting && !draw.program && !enhancements_of(draw).surface.empty();
+}
+
+std::optional<DrawShading> shade(const LookContext& context, const PassLook& look, const Draw& draw,
+                                 const Extent& extent) {
   if (draw.program) return std::nullopt;
-  Recipe recipe(look, draw);
+  Recipe recipe(look, draw, extent);
   const ShaderSet& shaders = context.shaders;
   const SurfaceFunction* own = own_function(context.user, draw.name, draw.state.texture);
-  const SurfaceFunction* function = own == nullptr && recipe.is_lit() && !look.is_overlay
-                                        ? everywhere_function(context.user)
-                                        : own;
+  const SurfaceFunction* function =
+      own == nullptr && is_lit(draw, look.settings) && !look.is_overlay
+          ? everywhere_function(context.user)
+          : own;
   Shader* variant = function != nullptr
                         ? shaders.surfaces[function - context.user.surfaces.data()].get()
                         : nullptr;

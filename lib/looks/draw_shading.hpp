@@ -33,8 +33,12 @@ struct DrawShading {
   BoundProgram program{};
 };
 
+/// Whether the scene shader lights each of its pixels.
+bool is_lit(const Draw& draw, const LookSettings& settings);
+
 /// Nothing if the draw has a program of its own, or the fixed stages give it that look already.
-std::optional<DrawShading> shade(const LookContext& context, const PassLook& look,
-                                 const Draw& draw);
+/// `extent` is that of its surface points, if it is lit.
+std::optional<DrawShading> shade(const LookContext& context, const PassLook& look, const Draw& draw,
+                                 const Extent& extent);
 
 }  // namespace touchstone::looks

@@ -73,8 +73,26 @@ std::vector<Attribute> attributes_of(const Draw& draw, const Buffer<float>& vary
 
 }  // namespace
 
+// Lit draws have most of a scene's vertices, so they are prepared ahead, on all threads.
+PassCommands::PassCommands(const LookContext& context, const PassLook& look,
+                           std::span<const Command> commands)
+    : context_(context), look_(look) {
+  std::vector<std::pair<const Draw*, VertexData*>> lit;
+  for (const Command& command : commands) {
+    const auto* draw = std::get_if<Draw>(&command);
+    if (draw == nullptr || !is_lit(*draw, look.settings)) continue;
+    const auto [place, is_new] = vertex_data_.try_emplace(key_of(*draw));
+    if (is_new) lit.emplace_back(draw, &place->second);
+  }
+  context.threads.for_each(lit.size(), [&](std::size_t i, int /*worker*/) {
+    const auto [draw, data] = lit[i];
+    *data = {make_varyings(*draw), extent_of(draw->enhancements->surface.span())};
+  });
+}
+
 void PassCommands::draw(Draw draw) {
-  std::optional<DrawShading> shading = shade(context_, look_, draw);
+  std::optional<DrawShading> shading =
+      shade(context_, look_, draw, vertex_data_[key_of(draw)].extent);
   if (shading && context_.shaders.scene.vertex) {
     return draw_by_vertex_stage(draw, *std::move(shading));
   }
@@ -152,9 +170,13 @@ void PassCommands::scale(Draw& draw) {
   draw.vertices = made;
 }
 
+PassCommands::VertexKey PassCommands::key_of(const Draw& draw) {
+  return {draw.vertices.data(), draw.vertices.size(), draw.uv2.data(),
+          enhancements_of(draw).surface.data(), tiling_of(draw)};
+}
+
 Buffer<float> PassCommands::varyings_of(const Draw& draw) {
-  Buffer<float>& made = varyings_[{draw.vertices.data(), draw.vertices.size(), draw.uv2.data(),
-                                   enhancements_of(draw).surface.data(), tiling_of(draw)}];
+  Buffer<float>& made = vertex_data_[key_of(draw)].varyings;
   if (made.empty()) made = make_varyings(draw);
   return made;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <span>
 #include <tuple>
 
 #include "looks/draw_shading.hpp"
@@ -11,7 +12,8 @@ namespace touchstone::looks {
 /// The pass has been begun. Each call throws Error as FrameBuilder does.
 class PassCommands {
  public:
-  PassCommands(const LookContext& context, const PassLook& look) : context_(context), look_(look) {}
+  /// `commands` are those that will be added.
+  PassCommands(const LookContext& context, const PassLook& look, std::span<const Command> commands);
 
   void draw(Draw draw);
   void clear(Clear clear);
@@ -19,6 +21,14 @@ class PassCommands {
   void paste(const Copy& copy);
 
  private:
+  /// Tells apart the arrays, and the tiling, from which varyings are made.
+  using VertexKey = std::tuple<const Vertex*, std::size_t, const Uv*, const SurfacePoint*, float>;
+  struct VertexData {
+    Buffer<float> varyings;
+    Extent extent;  ///< Only for a draw that takes light.
+  };
+
+  static VertexKey key_of(const Draw& draw);
   [[nodiscard]] Rect scaled(const Rect& rect) const;
   [[nodiscard]] Vertex scaled(Vertex vertex) const;
   void scale_state(State& state) const;
@@ -30,9 +40,7 @@ class PassCommands {
   PassLook look_;
   // Draws that share their vertices go on sharing what is made of them.
   std::map<std::pair<const Vertex*, std::size_t>, Buffer<Vertex>> scaled_vertices_;
-  std::map<std::tuple<const Vertex*, std::size_t, const Uv*, const SurfacePoint*, float>,
-           Buffer<float>>
-      varyings_;
+  std::map<VertexKey, VertexData> vertex_data_;
 };
 
 }  // namespace touchstone::looks

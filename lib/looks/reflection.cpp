@@ -18,9 +18,11 @@ constexpr TexelFormat cube_format = TexelFormat::rgba16f;
 
 // A face keeps the look's filtering, and has no lights and no depth.
 void draw_face(const LookContext& context, const Frame& face, const LookSettings& settings) {
-  PassCommands pass(context, {.size = face.size(),
-                              .settings = {.filtering = settings.filtering,
-                                           .linear_light = settings.linear_light}});
+  PassCommands pass(
+      context,
+      {.size = face.size(),
+       .settings = {.filtering = settings.filtering, .linear_light = settings.linear_light}},
+      face.commands());
   for (const Command& command : face.commands()) {
     visit(
         command,

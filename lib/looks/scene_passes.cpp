@@ -98,7 +98,7 @@ void ScenePasses::add(std::span<const Command> commands, const PassLook& look,
                       const RenderPass& pass) {
   const bool in_floats = pass.color && pass.color == stand_in(frame_.main_pass().color) &&
                          is_float(pass.color->format());
-  PassCommands added(context_, look);
+  PassCommands added(context_, look, commands);
   for (const Command& command : commands) {
     try {
       visit(

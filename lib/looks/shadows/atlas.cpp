@@ -84,8 +84,7 @@ ProgramDraw draw_of(const LookContext& context, const ShadowCaster& caster, cons
                    .state = {.depth_test = Compare::greater,
                              .depth_write = true,
                              .depth_bias = {.constant = -1, .slope = -1.5F}},
-                   .attributes = {{0, bytes_from(caster.positions), sizeof(Float3), 3}},
-                   .indices = caster.indices};
+                   .attributes = {{0, bytes_from(caster.positions), sizeof(Float3), 3}}};
   const StagePair& stages = context.shaders.shadow;
   if (caster.strength < 1 || stages.is_users) draw.fragment = bound(stages.fragment);
   if (draw.fragment || !caster.cutout) {
@@ -118,7 +117,14 @@ void list_casters(const LookContext& context, const ShadowBox& box, const Rect& 
       .depth_range = {1, 0},
       .clamp_depth = true};
   for (const ShadowCaster* caster : box.casters) {
-    draws.push_back({draw_of(context, *caster, product(rows, caster->to_camera)), space});
+    ProgramDraw draw = draw_of(context, *caster, product(rows, caster->to_camera));
+    // A large caster is shared among threads, but not so many that its vertices are often repeated.
+    const std::size_t triangles = caster->indices.size() / 3;
+    const std::size_t step = std::max<std::size_t>(2048, (triangles + 7) / 8);
+    for (std::size_t first = 0; first < triangles; first += step) {
+      draw.indices = caster->indices.slice(3 * first, 3 * std::min(step, triangles - first));
+      draws.push_back({draw, space});
+    }
   }
 }
 
