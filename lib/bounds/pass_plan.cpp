@@ -7,6 +7,7 @@
 #include "bounds/fills.hpp"
 #include "bounds/programs/painter.hpp"
 #include "core/commands.hpp"
+#include "program/fixed_stages.hpp"
 
 namespace touchstone::bounds {
 namespace {
@@ -62,10 +63,12 @@ class TileWork {
   }
 
  private:
-  // The fixed stages' own kernel is quicker, but draws only to a target like the picture.
+  // The fixed stages' own kernel is quicker, and serves any pass of one sample if they need no
+  // color.
   [[nodiscard]] bool runs_as_program(const Draw& draw) const {
     if (draw.program || tile_.samples() > 1) return true;
-    if (sources_.has_first_color() && !sources_.is_own_color(0)) return true;
+    const bool shades = sources_.has_first_color() || draw.state.alpha_test;
+    if (shades && program::shades_in_floats(context_.pass.pass)) return true;
     return observer_.probes_fixed_stages && reads_a_target(draw);
   }
 

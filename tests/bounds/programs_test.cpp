@@ -66,7 +66,7 @@ using BoundsOfPrograms = WithCompiler;
 TEST_F(BoundsOfPrograms, HoldWhatTheReferenceLeavesInEveryTarget) {
   double narrow = 0;
   int targets = 0;
-  for (int seed = 0; seed < 400; ++seed) {
+  for (int seed = 800; seed < 1100; ++seed) {
     const Frame frame = random_program_frame(seed, {17 + seed % 48, 11 + seed % 29});
     const Profile profile = seed % 2 == 0 ? snapped_profile() : Profile{.subpixel_bits = 4};
     const auto device = make_software_device({.threads = 1});

@@ -1,5 +1,5 @@
 // Takes a draw's fragments through its program, and on into every sample of every target. The fixed
-// stages go this way too, as a program, unless they draw to a target like the picture.
+// stages go this way too, as a program, wherever they do on the device.
 #pragma once
 
 #include <bitset>
