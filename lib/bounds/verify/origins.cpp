@@ -115,12 +115,15 @@ void choose_origins(std::span<Followed> followed, const std::map<std::size_t, do
       }
     }
     if (counts.empty()) return;
+    const auto left = static_cast<double>(
+        std::ranges::count_if(followed, [](const Followed& pixel) { return !pixel.origin; }));
     const auto misfit = [&](const Suspects::value_type& suspect) {
       const double count = counts[suspect.first];
       const double others = unseen + (sound.contains(suspect.first) ? sound.at(suspect.first) : 0);
       const double share = count * each / (count * each + others);
-      return std::pair(-share * count * count * (suspect.second.is_aside ? 0.5 : 1),
-                       suspect.second);
+      // What is read aside is seen in few of the sound pixels, and may fit a few strays by chance.
+      const double trust = !suspect.second.is_aside ? 1 : count >= 0.6 * left ? 0.5 : 0;
+      return std::pair(-share * share * count * trust, suspect.second);
     };
     const std::size_t best = std::ranges::min_element(standings, {}, misfit)->first;
     for (Followed& pixel : followed) {
