@@ -45,15 +45,19 @@ class NumberSampler : public program::Sampler {
   }
 };
 
-ProgramRef valid_program(const LinkedStage& stage) {
-  Wiring wiring{.inputs = varying_wires(stage), .outputs = {}, .samplers = {}};
-  add_wires(wiring.outputs, "gl_FragColor", {Base::real, 4}, 0);
+ProgramRef valid_program(const LinkedStage& stage, const Wiring& wiring) {
   const std::vector<Word> spirv = write_spirv(stage, wiring);
   spvtools::SpirvTools validator(SPV_ENV_VULKAN_1_0);
   validator.SetMessageConsumer(
       [](auto, auto, auto, const char* message) { ADD_FAILURE() << message; });
   validator.Validate(spirv);
-  return program::trusted_program(spirv, {"test", ShaderStage::fragment});
+  return program::trusted_program(spirv, {"test", stage.stage});
+}
+
+ProgramRef valid_program(const LinkedStage& fragment) {
+  Wiring wiring{.inputs = varying_wires(fragment), .outputs = {}, .samplers = {}};
+  add_wires(wiring.outputs, "gl_FragColor", {Base::real, 4}, 0);
+  return valid_program(fragment, wiring);
 }
 
 /// gl_FragColor, where every input is `input`, and each word of the uniforms is its own index.
@@ -137,6 +141,30 @@ TEST(Glsl, EachVectorOfAUniformStartsASlot) {
   EXPECT_THAT(run("struct S { float a; mat2 m; }; uniform vec3 first; uniform S s[3];",
                   "gl_FragColor = vec4(first.z, s[0].a, s[int(x)].m[1].y, s[int(x) + 7].a);", 1),
               ElementsAre(2, 4, 25, 28));
+}
+
+TEST(Glsl, AUniformBlockLiesAsStd140Says) {
+  EXPECT_THAT(color_of({R"(#version 140
+      uniform B { vec3 a; float b; vec2 c; layout(row_major) mat3x2 m; float d[2]; };
+      void main() { gl_FragColor = vec4(b, c.y, m[2].y, d[1]); })"}),
+              ElementsAre(3, 5, 14, 20));
+}
+
+TEST(Glsl, AGeometryShaderTakesOnlyTheMembersThatItNames) {
+  const LinkedStage stage = linked({R"(#version 150 compatibility
+      layout(lines) in; layout(triangle_strip, max_vertices = 4) out;
+      in V { vec2 by; } given[];
+      void main() {
+        for (int i = 0; i < 4; ++i) { gl_Position = gl_in[i / 2].gl_Position + given[i % 2].by.xyxy; EmitVertex(); }
+      })"},
+                                   ShaderStage::geometry);
+  const CornerWires wires = corner_wires(stage);
+  ASSERT_EQ(wires.outputs.size(), 6);
+  EXPECT_EQ(wires.outputs[0].variable, "gl_Position");
+  const program::GeometryLayout layout =
+      valid_program(stage, {wires.inputs, {}, {}})->interface.geometry;
+  EXPECT_THAT((std::array{layout.corners_taken, layout.corners_given, layout.most_vertices}),
+              ElementsAre(2, 3, 4));
 }
 
 TEST(Glsl, ASamplerMayBeInAStructureAnArgumentOrChosenAtRunTime) {

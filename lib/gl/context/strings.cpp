@@ -1,6 +1,7 @@
 // The driver's name, versions and extensions, and the hints, which change nothing.
 #include <map>
 
+#include "gl/assembly/programs.hpp"
 #include "gl/context/chapter.hpp"
 #include "gl/context/debug.hpp"
 #include "gl/entry/tables.hpp"
@@ -40,6 +41,7 @@ struct ExtensionNames {
 };
 
 const char* string_of(Context& c, GLenum name) {
+  if (name == GL_PROGRAM_ERROR_STRING_ARB && c.is_legacy()) return assembly::last_error(c);
   if (is_one_of(name, GL_VENDOR, GL_RENDERER)) return "Touchstone";
   if (name == GL_VERSION) return version(c).text;
   if (name == GL_SHADING_LANGUAGE_VERSION) return version(c).shading_language;

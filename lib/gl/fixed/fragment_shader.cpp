@@ -138,13 +138,15 @@ std::string shader_text(const FragmentRecipe& recipe) {
                                           : combined(unit.alpha, unit.index, "a", recipe.clamps));
   }
   if (recipe.color_sum) text += "color.rgb = limit(color.rgb + gl_SecondaryColor.rgb);\n";
-  if (recipe.fog != 0) {
-    text += fmt::format(
-        "float depth = gl_Fog.density * gl_FogFragCoord;\n"
-        "color.rgb = mix(limit(gl_Fog.color.rgb), color.rgb, clamp({}, 0.0, 1.0));\n",
-        fog_share(recipe.fog));
-  }
-  return text + "gl_FragColor = color;\n}\n";
+  text += "gl_FragColor = color;\n";
+  return text + (recipe.fog != 0 ? fog_text(recipe.fog, recipe.clamps) : "") + "}\n";
+}
+
+std::string fog_text(GLenum mode, bool clamps) {
+  return fmt::format(
+      "float depth = gl_Fog.density * gl_FogFragCoord;\n"
+      "gl_FragColor.rgb = mix({}, gl_FragColor.rgb, clamp({}, 0.0, 1.0));\n",
+      clamps ? "clamp(gl_Fog.color.rgb, 0.0, 1.0)" : "gl_Fog.color.rgb", fog_share(mode));
 }
 
 }  // namespace touchstone::gl

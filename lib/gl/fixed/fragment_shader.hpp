@@ -45,4 +45,7 @@ FixedFragment fixed_fragment(Context& c, const RenderPass& pass, bool color_sum,
 /// Privileged GLSL. Its samplers are those of the units, in order.
 std::string shader_text(const FragmentRecipe& recipe);
 
+/// Statements that mix fog into gl_FragColor.
+std::string fog_text(GLenum mode, bool clamps);
+
 }  // namespace touchstone::gl

@@ -18,11 +18,13 @@ struct MatrixStacks {
   MatrixStack modelview;
   MatrixStack projection;
   std::array<MatrixStack, max_texture_coords> texture;
+  std::array<MatrixStack, program_matrices> program;
 };
 
 std::vector<Matrix>& stack(Context& c, GLenum mode) {
   MatrixStacks& all = c.state<MatrixStacks>();
   if (mode == GL_TEXTURE) return all.texture[fixed_function_unit(c)].matrices;
+  if (mode >= GL_MATRIX0_ARB) return all.program[mode - GL_MATRIX0_ARB].matrices;
   return (mode == GL_MODELVIEW ? all.modelview : all.projection).matrices;
 }
 
@@ -89,6 +91,13 @@ const Chapter transforms_chapter{{
                {GL_MODELVIEW_STACK_DEPTH, depth<GL_MODELVIEW>},
                {GL_PROJECTION_STACK_DEPTH, depth<GL_PROJECTION>},
                {GL_TEXTURE_STACK_DEPTH, depth<GL_TEXTURE>},
+               {GL_CURRENT_MATRIX_ARB, [](Context& c) { return Values(current_stack(c).back()); }},
+               {GL_TRANSPOSE_CURRENT_MATRIX_ARB,
+                [](Context& c) { return Values(transposed(current_stack(c).back())); }},
+               {GL_CURRENT_MATRIX_STACK_DEPTH_ARB,
+                [](Context& c) { return Values(current_stack(c).size()); }},
+               constant<program_matrices>(GL_MAX_PROGRAM_MATRICES_ARB),
+               constant<max_depth>(GL_MAX_PROGRAM_MATRIX_STACK_DEPTH_ARB),
                constant<max_depth>(GL_MAX_MODELVIEW_STACK_DEPTH),
                constant<max_depth>(GL_MAX_PROJECTION_STACK_DEPTH),
                constant<max_depth>(GL_MAX_TEXTURE_STACK_DEPTH),
@@ -106,6 +115,10 @@ const Matrix& texture_matrix(Context& c, int unit) {
   return c.state<MatrixStacks>().texture[unit].matrices.back();
 }
 
+const Matrix& program_matrix(Context& c, int index) {
+  return stack(c, GL_MATRIX0_ARB + index).back();
+}
+
 int fixed_function_unit(const Context& c) {
   require(c.active_texture < max_texture_coords, GL_INVALID_OPERATION,
           "the active texture unit has no fixed function");
@@ -113,7 +126,9 @@ int fixed_function_unit(const Context& c) {
 }
 
 void glMatrixMode(Context& c, GLenum mode) {
-  require_enum(is_one_of(mode, GL_MODELVIEW, GL_PROJECTION, GL_TEXTURE), mode);
+  require_enum(is_one_of(mode, GL_MODELVIEW, GL_PROJECTION, GL_TEXTURE) ||
+                   mode - GL_MATRIX0_ARB < program_matrices,
+               mode);
   c.state<TransformState>().mode = mode;
 }
 

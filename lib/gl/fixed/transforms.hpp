@@ -6,6 +6,8 @@
 
 namespace touchstone::gl {
 
+inline constexpr int program_matrices = 8;  ///< Those that only assembly programs read.
+
 /// What GL_TRANSFORM_BIT saves.
 struct TransformState {
   GLenum mode = GL_MODELVIEW;
@@ -18,6 +20,7 @@ struct TransformState {
 const Matrix& modelview_matrix(Context& c);
 const Matrix& projection_matrix(Context& c);
 const Matrix& texture_matrix(Context& c, int unit);
+const Matrix& program_matrix(Context& c, int index);
 
 /// The active texture unit. Raises GL_INVALID_OPERATION if it has no fixed function.
 int fixed_function_unit(const Context& c);

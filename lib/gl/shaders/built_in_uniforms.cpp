@@ -6,6 +6,7 @@
 
 #include "core/invariant.hpp"
 #include "core/portable_math.hpp"
+#include "gl/assembly/programs.hpp"
 #include "gl/context/context.hpp"
 #include "gl/draw/fragment_state.hpp"
 #include "gl/fixed/coloring.hpp"
@@ -41,6 +42,8 @@ MatrixSource take_matrix(std::string_view& name) {
   if (take(name, "ProjectionMatrix")) return [](Context& c, int) { return projection_matrix(c); };
   if (take(name, "TextureMatrix"))
     return [](Context& c, int unit) { return texture_matrix(c, unit); };
+  if (take(name, "_ProgramMatrix"))
+    return [](Context& c, int index) { return program_matrix(c, index); };
   if (!take(name, "ModelViewProjectionMatrix")) return nullptr;
   return [](Context& c, int) { return product(projection_matrix(c), modelview_matrix(c)); };
 }
@@ -170,6 +173,13 @@ BuiltInUniform built_in_uniform(std::string_view name) {
           draw.c.state<TexturingState>().units[unit].generators[coordinate];
       out.put(eye ? generator.eye_plane : generator.object_plane);
     };
+  }
+  if (const bool local = take(name, "_local_"); local || take(name, "_env_")) {
+    const ShaderStage stage = name[0] == 'v' ? ShaderStage::vertex : ShaderStage::fragment;
+    return
+        [=, index = std::stoi(std::string(name.substr(1)))](const DrawState& draw, int, Slots out) {
+          out.put(assembly::parameter(draw.c, stage, local, index));
+        };
   }
   const auto row = std::ranges::find(rows, name, &Row::name);
   invariant(row != rows.end());

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/invariant.hpp"
+#include "gl/assembly/programs.hpp"
 #include "gl/context/chapter.hpp"
 #include "gl/draw/fragment_state.hpp"
 #include "gl/fixed/coloring.hpp"
@@ -75,6 +76,16 @@ class DrawShading {
       if (program->vertex && request.purpose != ShadingPurpose::pixels) vertex_ = &*program->vertex;
       if (program->fragment) fragment_ = &*program->fragment;
     }
+    fragment_values_ = values_;
+    if (vertex_ == nullptr && request.purpose != ShadingPurpose::pixels) {
+      if (auto* const program = assembly::enabled_program(c, ShaderStage::vertex))
+        vertex_ = &*program->stage;
+    }
+    if (auto* const program =
+            fragment_ == nullptr ? assembly::enabled_program(c, ShaderStage::fragment) : nullptr) {
+      fragment_ = &*program->stage;
+      fragment_values_ = &program->units;
+    }
     const RenderPass& pass = request.surface.pass;
     for (std::size_t i = 0; i <= pass.more_colors.size(); ++i) {
       const TextureRef& target = i == 0 ? pass.color : pass.more_colors[i - 1];
@@ -87,7 +98,7 @@ class DrawShading {
   std::vector<ShadingInput> run() {
     VertexEntry entry = vertex_entry();
     VaryingsRef varyings = next_stage(entry);
-    if (vertex_ != nullptr && program_->geometry) {
+    if (vertex_ != nullptr && program_ != nullptr && program_->geometry) {
       use_stage(*program_->geometry, std::exchange(entry, {}),
                 std::exchange(varyings, program_->before_geometry), draw_.geometry);
     }
@@ -195,7 +206,7 @@ class DrawShading {
     FragmentEntry entry = fragment_entry();
     test_alpha(entry);
     if (fragment_ != nullptr)
-      return use_program(*fragment_, entry, fragment_->samplers({c_, request_}, *values_));
+      return use_program(*fragment_, entry, fragment_->samplers({c_, request_}, *fragment_values_));
 
     const bool separate =
         is_lit() && c_.state<LightingState>().color_control == GL_SEPARATE_SPECULAR_COLOR;
@@ -236,7 +247,8 @@ class DrawShading {
   Executable* program_ = current_executable(c_);
   UniformValues no_values_;
   const UniformValues* values_ = &no_values_;
-  Stage* vertex_ = nullptr;  ///< Null for the fixed function, like the next.
+  const UniformValues* fragment_values_ = nullptr;  ///< They differ for an assembly program.
+  Stage* vertex_ = nullptr;                         ///< Null for the fixed function, like the next.
   Stage* fragment_ = nullptr;
   std::uint8_t targets_ = 0;  ///< A bit for each color target.
   bool has_floats_ = false;
@@ -246,6 +258,8 @@ class DrawShading {
 
 bool check_shading(Context& c) {
   const Executable* const program = current_executable(c);
+  if (program == nullptr || !program->vertex) assembly::enabled_program(c, ShaderStage::vertex);
+  if (program == nullptr || !program->fragment) assembly::enabled_program(c, ShaderStage::fragment);
   if (program == nullptr) return c.is_legacy();
   require(!program->has_sampler_conflict(), GL_INVALID_OPERATION,
           "samplers of two types use one texture unit");
