@@ -65,6 +65,23 @@ TEST_F(X11, ASwapShowsThePictureUprightAndFollowsTheWindowsSize) {
   EXPECT_EQ(shown(39, 19), 0xFF0000U);
 }
 
+TEST_F(X11, TheAccumulationBufferSumsScalesAndReturnsWithinTheScissor) {
+  use_glx({GLX_ACCUM_RED_SIZE, 1});
+  glClearAccum(0, -0.5F, 0.25F, 0);
+  glClear(GL_ACCUM_BUFFER_BIT);
+  draw_red_top_half();
+  glAccum(GL_ACCUM, 0.5F);
+  glAccum(GL_ADD, 0.25F);
+  glAccum(GL_MULT, 0.4F);
+  glEnable(GL_SCISSOR_TEST);
+  glScissor(0, 0, 8, 16);
+  glAccum(GL_RETURN, 2);
+  glFlush();
+  EXPECT_EQ(shown(3, 3), 0x990066U);
+  EXPECT_EQ(shown(3, 12), 0x330066U);
+  EXPECT_EQ(shown(12, 3), 0xFF0000U);
+}
+
 TEST_F(X11, AFlushShowsASingleBuffer) {
   use_glx({GLX_STENCIL_SIZE, 1});
   EXPECT_EQ(integer_of(GL_STENCIL_BITS), 8);
