@@ -179,13 +179,28 @@ std::size_t heap_bytes() {
 TEST_F(Contexts, DrawsWithoutASwapHoldFlatMemory) {
   const std::size_t before = heap_bytes();
   std::size_t most = before;
-  for (int i = 0; i < 200'000; ++i) {
+  for (int i = 0; i < 1'000'000; ++i) {
     glDepthMask(i % 2 == 0);  // So that each is a draw of its own.
     glRectf(0, 0, 0.3F, 0.3F);
     if (i % 1000 == 0) most = std::max(most, heap_bytes());
   }
   EXPECT_LT(most - before, std::size_t{100} << 20);
   EXPECT_EQ(pixel_at(4, 4), white);
+}
+
+TEST_F(Contexts, FramesThatMakeAndDeleteObjectsHoldFlatMemory) {
+  std::size_t early = 0;
+  glEnable(GL_TEXTURE_2D);
+  for (int frame = 0; frame < 10'000; ++frame) {
+    const GLuint texture = new_texture();
+    glCopyTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, 0, 0, 8, 8, 0);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    draw_whole_quad();
+    glDeleteTextures(1, &texture);
+    context.swap();
+    if (frame == 1000) early = heap_bytes();
+  }
+  EXPECT_LT(heap_bytes(), early + (256 << 10));
 }
 
 TEST(Egl, ChoosesTheSmallestConfigThatFitsAndRefusesBadHandles) {

@@ -335,8 +335,9 @@ TEST(Es, DrawsFixedPointAttributesAndLacksFixedFunction) {
   glDrawArrays(GL_TRIANGLES, 0, 3);
   EXPECT_THAT(letters(), Each("gg"));
   EXPECT_GL_ERROR(GL_INVALID_ENUM, glDrawArrays(GL_QUADS, 0, 4));
-  EXPECT_GL_ERROR(GL_INVALID_ENUM, glEnable(GL_FOG));
-  EXPECT_GL_ERROR(GL_INVALID_ENUM, glEnable(GL_TEXTURE_2D));
+  for (const GLenum flag : {GL_FOG, GL_TEXTURE_2D, GL_LIGHT0, GL_VERTEX_ARRAY}) {
+    EXPECT_GL_ERROR(GL_INVALID_ENUM, glEnable(flag)) << flag;
+  }
 }
 
 }  // namespace

@@ -281,11 +281,11 @@ def tables_source(registry: Registry) -> list[str]:
     apis: dict[int, int] = defaultdict(int)
     names: dict[int, str] = {}
     for name, text in registry.enums.items():
-        if registry.apis[name] and re.fullmatch(r"0x[0-9A-Fa-f]{1,8}|\d+", text):
-            value = int(text, 0)
-            apis[value] |= registry.apis[name]
-            if value not in names or "_BIT" in names[value]:
-                names[value] = name
+        # A mask's bit may have the value of an enum that the context lacks.
+        is_bit = re.search(r"_BIT(_|$)", name)
+        if registry.apis[name] and not is_bit and re.fullmatch(r"0x[0-9A-Fa-f]{1,8}|\d+", text):
+            apis[int(text, 0)] |= registry.apis[name]
+            names.setdefault(int(text, 0), name)
     enums = [f'{value}U, {apis[value]}, "{names[value]}"' for value in sorted(apis)]
     extensions = [f'"{name}", {mask}' for name, mask in registry.extensions.items()]
     tables = table("KnownEnum", "known_enums", enums)

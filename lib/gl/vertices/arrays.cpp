@@ -155,6 +155,13 @@ const Chapter arrays_chapter{{
                 [](Context& c) { return Values(c.state<ArrayState>().locked[0]); }},
                {GL_ARRAY_ELEMENT_LOCK_COUNT_EXT,
                 [](Context& c) { return Values(c.state<ArrayState>().locked[1]); }},
+               // No array is read ahead, so none keeps the count that GL_EXT_vertex_array gives it.
+               constant<0>(GL_VERTEX_ARRAY_COUNT_EXT),
+               constant<0>(GL_NORMAL_ARRAY_COUNT_EXT),
+               constant<0>(GL_COLOR_ARRAY_COUNT_EXT),
+               constant<0>(GL_INDEX_ARRAY_COUNT_EXT),
+               constant<0>(GL_TEXTURE_COORD_ARRAY_COUNT_EXT),
+               constant<0>(GL_EDGE_FLAG_ARRAY_COUNT_EXT),
                constant<max_vertex_attribs>(GL_MAX_VERTEX_ATTRIBS),
                constant<most_elements>(GL_MAX_ELEMENTS_VERTICES),
                constant<most_elements>(GL_MAX_ELEMENTS_INDICES),
@@ -187,7 +194,7 @@ void VertexArrayObject::detach(const BufferObject& buffer) {
 
 ArrayBinding& legacy_array(Context& c, GLenum name) {
   const auto* found = std::ranges::find(legacy_arrays, name, &LegacyArray::name);
-  require_enum(found != legacy_arrays.end(), name);
+  require_enum(found != legacy_arrays.end() && c.is_legacy(), name);
   const int unit = name == GL_TEXTURE_COORD_ARRAY ? client_texture_unit(c) : 0;
   return bound_vertex_array(c).arrays[found->slot + unit];
 }
