@@ -4,7 +4,8 @@ project(touchstone VERSION 1.0.0 LANGUAGES C CXX
 
 option(TOUCHSTONE_VULKAN "Build the Vulkan device" ON)
 option(TOUCHSTONE_SHADER_COMPILER "Compile user shaders at run time" ON)
-option(TOUCHSTONE_OPENGL "Build the OpenGL driver" ON)
+include(CMakeDependentOption)
+cmake_dependent_option(TOUCHSTONE_OPENGL "Build the OpenGL driver" ON TOUCHSTONE_SHADER_COMPILER OFF)
 option(TOUCHSTONE_PICTURE_MODULES "Build the modules for JPEG, WebP, TIFF and EXR" ON)
 option(TOUCHSTONE_MESH_CODECS "Build the module that decodes Draco and meshopt" ON)
 option(TOUCHSTONE_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})

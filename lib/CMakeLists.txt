@@ -29,7 +29,7 @@ foreach(layer core modules image program glsl/text compiler geometry looks softw
               model launch formats harness vulkan c cli)
   add_subdirectory(${layer})
 endforeach()
-if(TOUCHSTONE_OPENGL AND TOUCHSTONE_SHADER_COMPILER)
+if(TOUCHSTONE_OPENGL)
   add_subdirectory(glsl)
   add_subdirectory(gl)
 endif()
