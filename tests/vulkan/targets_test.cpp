@@ -77,6 +77,33 @@ TEST_F(Targets, EachOutputGoesToItsOwnAndOthersAreLeftAlone) {
   EXPECT_THAT(first_texel(pass.more_colors[6]), ElementsAre(77, 0, 0, 1));
 }
 
+TEST_F(Targets, EachHasItsOwnMaskAndMayBeLeftUnblended) {
+  const RenderPass pass{.color = Texture::target(size, rgba16f),
+                        .more_colors = {Texture::target(size, rgba16f)}};
+  const Draw adding = shaded(
+      fragment("layout(location = 1) out vec4 more; void main() { result = more = vec4(2); }"),
+      {.blend = blend::add, .color_mask = rgba, .targets = {.r = 1, .g = 2, .a = 2, .blend = 1}});
+  go_on(pass, {adding, adding});
+  EXPECT_THAT(first_texel(pass.color), ElementsAre(4, 0, 4, 1));
+  EXPECT_THAT(first_texel(pass.more_colors[0]), ElementsAre(0, 2, 2, 2));
+}
+
+TEST_F(Targets, BlendingReadsASecondColorOrElseAnErrorNamesTheFeature) {
+  const BoundProgram program = fragment(R"(
+      layout(location = 0, index = 1) out vec4 share;
+      void main() { result = vec4(1); share = vec4(0.2, 0.4, 0.6, 1); })");
+  const auto drawn = [&](bool reads_second) {
+    const Blend times{.source = BlendFactor::source_color, .source_reads_second = reads_second};
+    return pixel({shaded(program, {.blend = times})});
+  };
+  EXPECT_EQ(drawn(false), opaque_white);
+  if (const std::string error = error_of([&] { drawn(true); }); error != "(no error)") {
+    ASSERT_THAT(error, testing::HasSubstr("feature dualSrcBlend"));
+    GTEST_SKIP() << error;
+  }
+  EXPECT_EQ(drawn(true), (Rgba8{51, 102, 153, 255}));
+}
+
 TEST_F(Targets, DepthOfEitherPrecisionIsSampledAndCopiedTo) {
   BoundProgram program = fragment(R"(
       layout(binding = 0) uniform sampler2D t;
@@ -127,8 +154,8 @@ TEST_P(Samples, HaveTheDepthOfTheirOwnPosition) {
   const Draw ramp = changed(whole(size, {}, {.depth_write = true}),
                             [](Vertex& vertex) { vertex.z = (vertex.x + 0.5F) / 4; });
   go_on(pass, {ramp});
-  EXPECT_NEAR(gpu->read(pass.depth).depth.at(1, 1),
-              (1.5 + sample_offsets(samples)[0].x / 16.0) / 4, 1e-5);
+  EXPECT_NEAR(gpu->read(pass.depth).depth.at(1, 1), (1.5 + sample_offsets(samples)[0].x / 16.0) / 4,
+              1e-5);
 }
 
 TEST_P(Samples, AreShadedAtThePixelsCenter) {

@@ -32,9 +32,9 @@ VkPhysicalDeviceFeatures used_of(const VkPhysicalDeviceFeatures& offered) {
   using F = VkPhysicalDeviceFeatures;
   F used{};
   for (VkBool32 F::*feature :
-       {&F::fullDrawIndexUint32, &F::imageCubeArray, &F::independentBlend, &F::logicOp,
-        &F::depthClamp, &F::samplerAnisotropy, &F::textureCompressionBC, &F::occlusionQueryPrecise,
-        &F::fragmentStoresAndAtomics, &F::shaderImageGatherExtended,
+       {&F::fullDrawIndexUint32, &F::imageCubeArray, &F::independentBlend, &F::dualSrcBlend,
+        &F::logicOp, &F::depthClamp, &F::samplerAnisotropy, &F::textureCompressionBC,
+        &F::occlusionQueryPrecise, &F::fragmentStoresAndAtomics, &F::shaderImageGatherExtended,
         &F::shaderSampledImageArrayDynamicIndexing}) {
     used.*feature = offered.*feature;
   }

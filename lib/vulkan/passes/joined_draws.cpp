@@ -11,10 +11,15 @@
 namespace touchstone::vulkan {
 namespace {
 
-void check_support(const Gpu& gpu, const DrawState& state, const ResolvedState& resolved) {
+void check_support(const Gpu& gpu, const RenderPass& pass, const DrawState& state,
+                   const ResolvedState& resolved) {
   using F = VkPhysicalDeviceFeatures;
   if (state.pipeline.logic_op != VK_LOGIC_OP_COPY) gpu.require(&F::logicOp, "logic_op", "logicOp");
   if (state.counted) gpu.require(&F::occlusionQueryPrecise, "counted", "occlusionQueryPrecise");
+  if ((state.pipeline.features & feature::second_color) != 0) {
+    gpu.require(&F::dualSrcBlend, "blending by a second color", "dualSrcBlend");
+    gpu.check_limit("color targets with a second color", 1 + pass.more_colors.size(), 1);
+  }
   if (!gpu.adapter().portability) return;
   gpu.require(state.dynamic.front == state.dynamic.back ||
                   gpu.has(&PortabilityFeatures::separateStencilMaskRef),
@@ -82,12 +87,14 @@ class Joiner {
   [[nodiscard]] DrawState resolve(const Draw& draw, const Reading& reading) const {
     const State& given = draw.state;
     const ResolvedState resolved(given, pass_.pass.color != nullptr);
-    DrawState state{.pipeline = pipeline_state(given, resolved),
+    GpuProgram* program = draw.program ? &sources_.programs.get(draw.program.program()) : nullptr;
+    DrawState state{.pipeline = pipeline_state(given, resolved,
+                                               program != nullptr ? program->outputs() : Outputs{}),
                     .dynamic = dynamic_state(given, resolved),
                     .scissor = clip_box(pass_.size, given.scissor),
                     .alpha_test = resolved.alpha_test,
                     .counted = given.counted};
-    check_support(gpu_, state, resolved);
+    check_support(gpu_, pass_.pass, state, resolved);
     PipelineState& pipeline = state.pipeline;
     if (state.alpha_test) pipeline.features |= feature::alpha_test;
     if (is_layered_) pipeline.features |= feature::one_sample;
@@ -96,15 +103,13 @@ class Joiner {
       if (given.alpha_to_coverage) pipeline.features |= feature::alpha_to_coverage;
     }
     const BuiltInShaders& built_in = sources_.recorder.shaders();
-    if (!draw.program) {
+    if (program == nullptr) {
       pipeline.shaders = reading.fixed ? &built_in.fixed : &built_in.positions;
       if (reading.fixed) pipeline.features |= reading.fixed->features();
-      return state;
+    } else {
+      if (!program->has_alpha()) pipeline.features &= ~feature::alpha_to_coverage;
+      pipeline.shaders = &program->shaders(pipeline.features);
     }
-    GpuProgram& program = sources_.programs.get(draw.program.program());
-    if (!program.has_alpha()) pipeline.features &= ~feature::alpha_to_coverage;
-    pipeline.shaders = &program.shaders(pipeline.features);
-    pipeline.outputs = program.outputs();
     return state;
   }
 

@@ -16,6 +16,8 @@ using program::Port;
 using program::Scalar;
 using program::spirv::Type;
 
+using Slot = std::pair<Word, Word>;  // An output's location and Port::blend_index.
+
 // A fragment looks at the budget, and at whether another has passed it, once in so many turns.
 constexpr Word turns_between_checks = 256;
 
@@ -235,7 +237,7 @@ class EntryPoint {
     for (const auto& [variable, type] : embedded_.outputs()) {
       flatten(out_.op(spv::OpLoad, type->id, {variable}), *type, scalars);
     }
-    std::map<Word, std::pair<Id, Words>> colors;  // By location, their type and channels.
+    std::map<Slot, std::pair<Id, Words>> colors;  // Their types and channels.
     for (std::size_t i = 0; i < scalars.size(); ++i) {
       const Port& port = program_.interface.outputs.at(i);
       if (port.built_in == BuiltIn::frag_depth) {
@@ -244,7 +246,9 @@ class EntryPoint {
         out_.run(spv::OpStore, {depth, saturated(scalars[i])});
         continue;
       }
-      auto& [type, channels] = colors[port.location];
+      // Vulkan takes a second color only from a shader that has no other location.
+      if (has(feature::second_color) ? port.location != 0 : port.blend_index != 0) continue;
+      auto& [type, channels] = colors[{port.location, port.blend_index}];
       if (channels.empty()) {
         type = type_of(port.type);
         channels.assign(3, out_.global(spv::OpConstantNull, type));
@@ -252,14 +256,15 @@ class EntryPoint {
       }
       channels.at(port.component) = scalars[i];
     }
-    for (const auto& [location, color] : colors) {
+    for (const auto& [slot, color] : colors) {
       const Id vector = out_.four(color.first);
-      out_.run(spv::OpStore,
-               {out_.variable(spv::StorageClassOutput, vector, {spv::DecorationLocation, location}),
-                out_.op(spv::OpCompositeConstruct, vector, color.second)});
+      const Id output =
+          out_.variable(spv::StorageClassOutput, vector, {spv::DecorationLocation, slot.first});
+      if (slot.second != 0) out_.decorate(output, {spv::DecorationIndex, 1});
+      out_.run(spv::OpStore, {output, out_.op(spv::OpCompositeConstruct, vector, color.second)});
     }
-    const bool has_alpha = colors.contains(0) && colors[0].first == real_;
-    test_alpha(has_alpha ? colors[0].second[3] : out_.real(1));
+    const auto& [type, channels] = colors[{0, 0}];
+    test_alpha(type == real_ ? channels[3] : out_.real(1));
   }
 
   // As fixed.glsl does.

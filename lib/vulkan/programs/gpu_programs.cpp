@@ -74,7 +74,9 @@ GpuProgram::GpuProgram(const Gpu& gpu, const Program& program)
   check_limits(gpu, program, layout_);
   for (const program::Port& port : program.interface.outputs) {
     if (port.built_in != program::BuiltIn::none) continue;
-    outputs_ |= 1U << port.location;
+    outputs_.has_second |= port.blend_index != 0;
+    if (port.blend_index != 0) continue;
+    outputs_.locations |= 1U << port.location;
     has_alpha_ |= port.location == 0 && port.type == program::Scalar::real;
   }
 }

@@ -31,8 +31,7 @@ class GpuProgram {
 
   /// Those that ask the most of a sampler come first.
   [[nodiscard]] const std::vector<TextureUse>& uses() const { return uses_; }
-  /// Bit i is set if it has an output at location i.
-  [[nodiscard]] std::uint32_t outputs() const { return outputs_; }
+  [[nodiscard]] Outputs outputs() const { return outputs_; }
   /// Whether its output at location 0 is of floats.
   [[nodiscard]] bool has_alpha() const { return has_alpha_; }
   [[nodiscard]] bool may_not_end() const { return may_not_end_; }
@@ -44,7 +43,7 @@ class GpuProgram {
   const Program& program_;
   VaryingLayout layout_;
   std::vector<TextureUse> uses_;
-  std::uint32_t outputs_ = 0;
+  Outputs outputs_{.locations = 0};
   bool has_alpha_ = false;
   bool may_not_end_;
   std::map<Features, Shaders> variants_;

@@ -22,8 +22,28 @@ VkBlendFactor blend_factor(BlendFactor factor) {
   return static_cast<VkBlendFactor>(operands.at(u32(operand)) + u32(inverted));
 }
 
-BlendState blend_state(const Blend& blend) {
-  return {blend_factor(blend.source), blend_factor(blend.destination),
+// The same of the second color, if it is of the first.
+VkBlendFactor of_second(VkBlendFactor factor) {
+  constexpr std::array<std::array<VkBlendFactor, 2>, 4> twins{
+      {{VK_BLEND_FACTOR_SRC_COLOR, VK_BLEND_FACTOR_SRC1_COLOR},
+       {VK_BLEND_FACTOR_ONE_MINUS_SRC_COLOR, VK_BLEND_FACTOR_ONE_MINUS_SRC1_COLOR},
+       {VK_BLEND_FACTOR_SRC_ALPHA, VK_BLEND_FACTOR_SRC1_ALPHA},
+       {VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA, VK_BLEND_FACTOR_ONE_MINUS_SRC1_ALPHA}}};
+  for (const auto& [first, second] : twins) {
+    if (factor == first) return second;
+  }
+  return factor;
+}
+
+BlendState blend_state(const Blend& blend, Outputs outputs, Features& features) {
+  const auto factor = [&](BlendFactor given, bool reads_second) {
+    const VkBlendFactor first = blend_factor(given);
+    if (!reads_second || !outputs.has_second || of_second(first) == first) return first;
+    features |= feature::second_color;
+    return of_second(first);
+  };
+  return {factor(blend.source, blend.source_reads_second),
+          factor(blend.destination, blend.destination_reads_second),
           static_cast<VkBlendOp>(blend.equation)};
 }
 
@@ -45,18 +65,29 @@ VkCompareOp compare_op(Compare compare) {
                                   u32(passes.greater) << 2);
 }
 
-PipelineState pipeline_state(const State& state, const ResolvedState& resolved) {
+PipelineState pipeline_state(const State& state, const ResolvedState& resolved, Outputs outputs) {
   PipelineState pipeline{.depth_test = compare_op(state.depth_test),
                          .depth_write = state.depth_write,
                          .front = stencil_state(resolved.front_stencil),
                          .back = stencil_state(resolved.back_stencil),
-                         .channels = 0};
+                         .channels = {}};
   if (resolved.write_mask == 0) return pipeline;
   const ColorMask& mask = state.color_mask;
-  pipeline.color = blend_state(resolved.color_blend);
-  if (mask.a) pipeline.alpha = blend_state(resolved.alpha_blend);
+  pipeline.color = blend_state(resolved.color_blend, outputs, pipeline.features);
+  if (mask.a) pipeline.alpha = blend_state(resolved.alpha_blend, outputs, pipeline.features);
   pipeline.logic_op = static_cast<VkLogicOp>(state.logic_op.value_or(LogicOp::copy));
-  pipeline.channels = u32(mask.r) | u32(mask.g) << 1 | u32(mask.b) << 2 | u32(mask.a) << 3;
+  const TargetBits& bits = state.targets;
+  for (std::size_t i = 0; i < max_color_targets; ++i) {
+    if ((outputs.locations >> i & 1) == 0) continue;
+    const auto has = [&](bool channel, std::uint32_t targets) {
+      return u32(channel) & targets >> i;
+    };
+    pipeline.channels[i] =
+        static_cast<std::uint8_t>(has(mask.r, bits.r) | has(mask.g, bits.g) << 1 |
+                                  has(mask.b, bits.b) << 2 | has(mask.a, bits.a) << 3);
+  }
+  if (pipeline.color != BlendState{} || pipeline.alpha != BlendState{})
+    pipeline.blended = bits.blend;
   return pipeline;
 }
 

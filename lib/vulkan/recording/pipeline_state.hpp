@@ -1,6 +1,7 @@
 // A draw's tests and blending, in Vulkan's terms.
 #pragma once
 
+#include <array>
 #include <compare>
 #include <cstdint>
 
@@ -10,7 +11,7 @@
 
 namespace touchstone::vulkan {
 
-inline constexpr VkColorComponentFlags all_channels = 0xF;
+inline constexpr std::uint8_t all_channels = 0xF;
 
 struct BlendState {
   VkBlendFactor source = VK_BLEND_FACTOR_ONE;
@@ -30,7 +31,7 @@ struct StencilState {
   friend auto operator<=>(const StencilState&, const StencilState&) = default;
 };
 
-/// What a draw fixes in its pipeline. The defaults overwrite every channel.
+/// What a draw fixes in its pipeline. The defaults overwrite the first attachment.
 struct PipelineState {
   const Shaders* shaders = nullptr;
   Features features = 0;
@@ -41,8 +42,9 @@ struct PipelineState {
   BlendState color{};
   BlendState alpha{};
   VkLogicOp logic_op = VK_LOGIC_OP_COPY;
-  VkColorComponentFlags channels = all_channels;
-  std::uint32_t outputs = 1;  ///< Bit i is set if it writes to color attachment i.
+  /// For each color attachment. Those that are not written have no channels.
+  std::array<std::uint8_t, max_color_targets> channels{all_channels};
+  std::uint8_t blended = 0;  ///< Bit i is set if attachment i may be blended.
   VkSampleMask sample_mask = 0xFF;
 
   friend auto operator<=>(const PipelineState&, const PipelineState&) = default;
@@ -67,9 +69,16 @@ struct DynamicState {
 
 VkCompareOp compare_op(Compare compare);
 
+/// The colors that a fragment shader gives.
+struct Outputs {
+  std::uint32_t locations = 1;  ///< As bits.
+  bool has_second = false;      ///< At location 0, for blending.
+};
+
 /// `resolved` is of `state`. States that have the same effect compare equal. It has no shaders yet,
 /// and covers every sample.
-PipelineState pipeline_state(const State& state, const ResolvedState& resolved);
+PipelineState pipeline_state(const State& state, const ResolvedState& resolved,
+                             Outputs outputs = {});
 DynamicState dynamic_state(const State& state, const ResolvedState& resolved);
 
 }  // namespace touchstone::vulkan

@@ -113,9 +113,9 @@ std::vector<VkPipelineColorBlendAttachmentState> blending(const Gpu& gpu, const 
                                                           const PipelineState& state) {
   std::vector<VkPipelineColorBlendAttachmentState> all;
   for (const VkFormat color : colors_of(format)) {
-    const bool writes = (state.outputs >> all.size() & 1) != 0;
-    const bool blends = (state.color != BlendState{} || state.alpha != BlendState{}) && writes &&
-                        color != VK_FORMAT_UNDEFINED && !has_integers(color);
+    const std::uint8_t channels = color != VK_FORMAT_UNDEFINED ? state.channels.at(all.size()) : 0;
+    const bool blends =
+        (state.blended >> all.size() & 1) != 0 && channels != 0 && !has_integers(color);
     gpu.require(!blends || gpu.supports(color, VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BLEND_BIT),
                 "such a blend", fmt::format("blending of {}", name_of(color)));
     all.push_back({.blendEnable = u32(blends),
@@ -125,7 +125,7 @@ std::vector<VkPipelineColorBlendAttachmentState> blending(const Gpu& gpu, const 
                    .srcAlphaBlendFactor = state.alpha.source,
                    .dstAlphaBlendFactor = state.alpha.destination,
                    .alphaBlendOp = state.alpha.equation,
-                   .colorWriteMask = writes ? state.channels : 0});
+                   .colorWriteMask = channels});
     if (all.back().blendEnable != all[0].blendEnable ||
         all.back().colorWriteMask != all[0].colorWriteMask) {
       gpu.require(&VkPhysicalDeviceFeatures::independentBlend,

@@ -243,7 +243,7 @@ void Recorder::draw_one_triangle() {
 void Recorder::stop_uniform_inlining() {
   if (!gpu_.adapter().is_lavapipe || !drawn_with_.insert(pipeline_).second) return;
   vk_.CmdBindPipeline(passes_.open(), VK_PIPELINE_BIND_POINT_GRAPHICS,
-                      pipelines_.pipeline(format_, {.shaders = &shaders_.idle, .outputs = 0}));
+                      pipelines_.pipeline(format_, {.shaders = &shaders_.idle, .channels = {}}));
   vk_.CmdDraw(passes_.open(), 0, 1, 0, 0);
   vk_.CmdBindPipeline(passes_.open(), VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline_);
 }

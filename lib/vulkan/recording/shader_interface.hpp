@@ -20,6 +20,8 @@ inline constexpr Features alpha_to_coverage = 0x2;
 inline constexpr Features one_sample = 0x4;
 inline constexpr Features stage2 = 0x8;  ///< Only the fixed stages have this and the next.
 inline constexpr Features general_filter = 0x10;
+/// Only a program has this: blending reads its second color.
+inline constexpr Features second_color = 0x20;
 }  // namespace feature
 
 /// The push constants of a draw, with a program or without.
