@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cstring>
 #include <utility>
 
 #include "core/commands.hpp"
@@ -190,7 +191,7 @@ double TextureStore::upload(std::span<const Texture* const> textures) {
       offset = 0;
     }
     if (piece.words.empty()) {
-      std::ranges::copy(std::as_bytes(piece.blocks), staging.data() + offset);
+      std::memcpy(staging.data() + offset, piece.blocks.data(), piece.blocks.size());
     } else {
       to_gpu(image->shape().format, piece.words, staging.data() + offset);
     }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
 
 #include "core/mips.hpp"
@@ -87,7 +88,7 @@ GpuImage& Recorder::blank(const ImageShape& shape) {
 // Vulkan rounds a block's size up to a whole vector.
 VkDescriptorBufferInfo Recorder::stage_block(std::span<const std::byte> bytes) {
   const Staged staged = stage(rounded_up(bytes.size(), 16));
-  std::ranges::copy(bytes, staged.data);
+  std::memcpy(staged.data, bytes.data(), bytes.size());
   return staged.place;
 }
 

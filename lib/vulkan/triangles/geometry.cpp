@@ -1,6 +1,7 @@
 #include "vulkan/triangles/geometry.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <limits>
 #include <utility>
 
@@ -125,8 +126,8 @@ void GeometryGatherer::stage(std::span<const TriangleList> lists, Recorder& reco
   const Staged staged_indices = recorder.stage(indices * sizeof(std::uint32_t));
   threads_.for_each(placed.size(), [&](std::size_t task, int /*worker*/) {
     const Placed& each = placed[task];
-    std::ranges::copy(std::as_bytes(each.words),
-                      staged_words.data + each.first_word * sizeof(float));
+    std::memcpy(staged_words.data + each.first_word * sizeof(float), each.words.data(),
+                each.words.size_bytes());
     std::ranges::transform(
         each.indices, reinterpret_cast<std::uint32_t*>(staged_indices.data) + each.first_index,
         [shift = each.first_vertex](std::uint32_t index) { return index + shift; });

@@ -82,6 +82,7 @@ std::size_t TriangleList::add(const PrimitiveRange& range) {
     if (stretches_.empty() || stretches_.back().stride != range.stride) {
       stretches_.push_back({range.stride, word_count_, first});
       vertex_count_ = 0;
+      ++stretch_number_;
     }
     if (draw.primitive == Primitive::lines) {
       add_line(range, primitive, assembled.triangles[0]);
@@ -102,7 +103,10 @@ void TriangleList::add_triangle(const PrimitiveRange& range, Triangle triangle) 
               triangle.end());
   bring_near_zero(range, triangle);
   if (lies_inside(triangle, grid_.viewport)) {
-    for (const Corner& corner : triangle) indices_.push_back(shared_vertex(range, corner));
+    for (const Corner& corner : triangle) {
+      indices_.push_back(range.is_fixed ? shared_fixed_vertex(range, corner)
+                                        : shared_program_vertex(range, corner));
+    }
     return;
   }
   const std::uint32_t first = vertex_count_;
@@ -180,24 +184,36 @@ void TriangleList::add_fan(std::uint32_t first) {
 }
 
 // A vertex is shared only if all its bytes agree, so what `recent_` holds needs no clearing.
-std::uint32_t TriangleList::shared_vertex(const PrimitiveRange& range, const Corner& corner) {
-  const std::span<float> next = next_vertex();
+std::uint32_t TriangleList::shared_fixed_vertex(const PrimitiveRange& range, const Corner& corner) {
   const GpuVertex vertex = vertex_at(range, corner);
-  if (range.is_fixed) {
-    std::memcpy(next.data(), &vertex, sizeof vertex);
-  } else {
-    const std::size_t count = next.size() - position_words;
-    std::memcpy(next.data(), &vertex, position_words * sizeof(float));
-    std::copy_n(range.draw->varyings.data() + corner.vertex * count, count,
-                next.data() + position_words);
+  Recent& recent = recent_[corner.vertex % recent_.size()];
+  if (!begins_with(recent.place, vertex)) {
+    std::memcpy(next_vertex().data(), &vertex, sizeof vertex);
+    recent = {keep_vertex()};
   }
-  std::uint32_t& place = recent_[corner.vertex % recent_.size()];
-  const float* stretch = words_.data() + stretches_.back().first_word;
-  if (place >= vertex_count_ ||
-      std::memcmp(stretch + place * next.size(), next.data(), next.size_bytes()) != 0) {
-    place = keep_vertex();
+  return recent.place;
+}
+
+// Varyings are many, so they are known by where they came from.
+std::uint32_t TriangleList::shared_program_vertex(const PrimitiveRange& range,
+                                                  const Corner& corner) {
+  const std::array position{in_pixels(corner.x), in_pixels(corner.y), corner.z, corner.rhw};
+  const std::size_t count = range.stride - position_words;
+  const float* varyings = range.draw->varyings.data() + corner.vertex * count;
+  Recent& recent = recent_[corner.vertex % recent_.size()];
+  if (recent.stretch != stretch_number_ || recent.varyings != varyings ||
+      !begins_with(recent.place, position)) {
+    std::copy_n(varyings, count, std::copy(position.begin(), position.end(), next_vertex().data()));
+    recent = {keep_vertex(), stretch_number_, varyings};
   }
-  return place;
+  return recent.place;
+}
+
+template <typename Start>
+bool TriangleList::begins_with(std::uint32_t place, const Start& start) const {
+  const Stretch& stretch = stretches_.back();
+  return place < vertex_count_ && std::memcmp(&words_[stretch.first_word + place * stretch.stride],
+                                              &start, sizeof start) == 0;
 }
 
 std::span<float> TriangleList::next_vertex() {

@@ -55,6 +55,12 @@ class TriangleList {
   [[nodiscard]] std::uint64_t dropped() const { return dropped_; }
 
  private:
+  struct Recent {
+    std::uint32_t place = 0;
+    std::uint64_t stretch = 0;  ///< Only a program's vertex has this and the next.
+    const float* varyings = nullptr;
+  };
+
   void add_triangle(const PrimitiveRange& range, Triangle triangle);
   void add_line(const PrimitiveRange& range, std::size_t primitive, Triangle half);
   void add_within(const PrimitiveRange& range, const Triangle& corners, const Weights& weights,
@@ -62,7 +68,11 @@ class TriangleList {
   void add_vertex(GpuVertex vertex, float x, float y);
   /// Makes a fan of the vertices from `first` on.
   void add_fan(std::uint32_t first);
-  std::uint32_t shared_vertex(const PrimitiveRange& range, const Corner& corner);
+  std::uint32_t shared_fixed_vertex(const PrimitiveRange& range, const Corner& corner);
+  std::uint32_t shared_program_vertex(const PrimitiveRange& range, const Corner& corner);
+  /// Whether the last stretch has such a vertex, with those first bytes.
+  template <typename Start>
+  [[nodiscard]] bool begins_with(std::uint32_t place, const Start& start) const;
   /// The place of the next vertex, which keep_vertex() then adds.
   std::span<float> next_vertex();
   std::uint32_t keep_vertex();
@@ -73,10 +83,11 @@ class TriangleList {
   std::uint32_t vertex_count_ = 0;  ///< Of the last stretch.
   std::vector<std::uint32_t> indices_;
   std::vector<Stretch> stretches_;
+  std::uint64_t stretch_number_ = 0;  ///< Counts those of earlier frames too.
   std::uint64_t dropped_ = 0;
   LineSplitter splitter_;
   /// By the low bits of a draw's vertex number, where a vertex with such a number was last put.
-  std::array<std::uint32_t, 4096> recent_{};
+  std::array<Recent, 4096> recent_{};
 };
 
 }  // namespace touchstone::vulkan
