@@ -31,7 +31,11 @@ std::vector<TextureRef> textures_of(const Frame& frame) {
 
 Renderer::Renderer(Gpu& gpu, BuiltInShaders& shaders, GpuPrograms& programs, Pipelines& pipelines,
                    ThreadPool& threads)
-    : programs_(programs), textures_(gpu), recorder_(gpu, shaders, pipelines), gatherer_(threads) {}
+    : programs_(programs),
+      threads_(threads),
+      textures_(gpu),
+      recorder_(gpu, shaders, pipelines),
+      gatherer_(threads) {}
 
 void Renderer::render(const Frame& frame, const TextureRef& shown, bool keep_depth,
                       Rendering& rendering) {
@@ -104,7 +108,8 @@ DrawCounts Renderer::run(const Frame& frame, FrameTargets& targets,
   statistics_ = {.upload_ms = textures_.update(textures_of(frame)),
                  .textures = textures_.texture_count(),
                  .texture_arrays = textures_.array_count()};
-  PassRunner runner(recorder_, programs_, gatherer_, textures_, targets);
+  const Geometry geometry = gatherer_.gather(frame, textures_, recorder_);
+  PassRunner runner(recorder_, programs_, geometry, textures_, targets);
   for (const FramePass& pass : frame.passes()) {
     runner.run(pass);
     statistics_.samples = std::max(statistics_.samples, first_target(pass.pass)->samples());
@@ -112,7 +117,7 @@ DrawCounts Renderer::run(const Frame& frame, FrameTargets& targets,
   for (const TextureRef& target : read) targets.filled(target);
   statistics_.batches = runner.draw_calls();
   statistics_.prepare_ms = std::max(stopwatch.milliseconds() - statistics_.upload_ms, 0.0);
-  return {runner.dropped(), recorder_.run(statistics_)};
+  return {geometry.dropped, recorder_.run(statistics_)};
 }
 
 template <typename Pixel>
@@ -128,7 +133,12 @@ void Renderer::read_words(const GpuImage& image, const Box& box, std::span<std::
   const std::byte* bytes = recorder_.read_back(image, first_aspect(format), box,
                                                words.size() * word_bytes(format), statistics_);
   const Stopwatch stopwatch;
-  from_gpu(format, bytes, words);
+  constexpr std::size_t words_in_task = 1 << 18;
+  threads_.for_each((words.size() - 1) / words_in_task + 1, [&](std::size_t task, int /*worker*/) {
+    const std::size_t first = task * words_in_task;
+    from_gpu(format, bytes + first * word_bytes(format),
+             words.subspan(first, std::min(words_in_task, words.size() - first)));
+  });
   statistics_.read_back_ms += stopwatch.milliseconds();
 }
 

@@ -35,6 +35,7 @@ class Renderer {
   void read_depth(const GpuImage& image, TexelFormat format, const Box& box, DepthImage& depth);
 
   GpuPrograms& programs_;
+  ThreadPool& threads_;
   TextureStore textures_;
   Recorder recorder_;
   GeometryGatherer gatherer_;

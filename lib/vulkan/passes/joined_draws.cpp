@@ -60,8 +60,7 @@ class Joiner {
     operations_.emplace_back(operation);
   }
 
-  void add(const Draw& draw, std::size_t index_count) {
-    const std::size_t first_index = std::exchange(next_index_, next_index_ + index_count);
+  void add(const Draw& draw, std::size_t first_index, std::size_t index_count) {
     Reading reading{.program = draw.program};
     if (runs_fixed_stages(draw, pass_.pass)) reading.fixed.emplace(draw.state, sources_.find);
     const DrawState state = resolve(draw, reading);
@@ -139,7 +138,6 @@ class Joiner {
   int samples_;
   bool is_layered_;
   std::vector<PassOperation> operations_;
-  std::size_t next_index_ = 0;
   std::optional<JoinedDraws> open_;  // That later draws may still join.
   Reading reading_;                  // Of `open_`.
   const Shaders* bound_shaders_ = nullptr;
@@ -150,13 +148,15 @@ class Joiner {
 }  // namespace
 
 std::vector<PassOperation> join_draws(const FramePass& pass,
-                                      std::span<const std::size_t> index_counts,
+                                      std::span<const std::size_t> first_indices,
                                       const DrawSources& sources) {
   Joiner joiner(pass, sources);
   for (std::size_t i = 0; i < pass.commands.size(); ++i) {
     const auto add_draw = [&](const Draw& draw) {
       try {
-        if (index_counts[i] > 0) joiner.add(draw, index_counts[i]);
+        const std::size_t first = first_indices[pass.first + i];
+        const std::size_t end = first_indices[pass.first + i + 1];
+        if (first < end) joiner.add(draw, first, end - first);
       } catch (const Error& error) {
         const std::string program =
             draw.program ? touchstone::name_of(*draw.program.program()) + ": " : "";

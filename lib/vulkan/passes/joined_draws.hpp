@@ -38,10 +38,10 @@ struct ClearOperation {
 
 using PassOperation = std::variant<JoinedDraws, ClearOperation>;
 
-/// The pass has no copies, and `index_counts` has an entry for each of its commands. Throws Error,
+/// The pass has no copies, and `first_indices` are its frame's, as in Geometry. Throws Error,
 /// naming the draw, for one that needs what the GPU lacks.
 std::vector<PassOperation> join_draws(const FramePass& pass,
-                                      std::span<const std::size_t> index_counts,
+                                      std::span<const std::size_t> first_indices,
                                       const DrawSources& sources);
 
 }  // namespace touchstone::vulkan

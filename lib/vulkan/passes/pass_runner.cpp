@@ -3,9 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "touchstone/profile.hpp"
 #include "vulkan/passes/copies.hpp"
-#include "vulkan/triangles/viewport_clip.hpp"
 
 namespace touchstone::vulkan {
 namespace {
@@ -22,15 +20,6 @@ bool tests_depth(std::span<const Command> commands) {
   return any_draw(commands, [](const State& state) { return state.depth_test != Compare::always; });
 }
 
-// Where a triangle's corners may lie. Lavapipe loses pixels of some triangles whose edges run for
-// about 8,000 pixels, so there it ends just past the guard band of the device's profile.
-Box uncut_area(const Gpu& gpu, Size target) {
-  const Box viewport = viewport_around(target, gpu.viewport_side());
-  if (!gpu.adapter().is_lavapipe) return viewport;
-  static const int band = static_cast<int>(built_in_profile("vulkan").value().guard_band) + 1;
-  return intersect(viewport, {-band, -band, target.width + band, target.height + band});
-}
-
 bool sets_any(const ClearValues& clear) {
   return clear.depth ||
          std::ranges::any_of(clear.colors, [](const auto& color) { return color.has_value(); });
@@ -42,11 +31,11 @@ bool tests_stencil(std::span<const Command> commands) {
   return any_draw(commands, [](const State& state) { return state.stencil || state.stencil_back; });
 }
 
-PassRunner::PassRunner(Recorder& recorder, GpuPrograms& programs, GeometryGatherer& gatherer,
+PassRunner::PassRunner(Recorder& recorder, GpuPrograms& programs, const Geometry& geometry,
                        const TextureStore& textures, FrameTargets& targets)
     : recorder_(recorder),
       programs_(programs),
-      gatherer_(gatherer),
+      geometry_(geometry),
       textures_(textures),
       targets_(targets) {}
 
@@ -94,16 +83,10 @@ void PassRunner::draw(const FramePass& pass, std::size_t first, std::size_t end)
     const std::optional<TexturePlace> stored = textures_.find(texture);
     return stored ? *stored : TexturePlace{&targets_.texture(texture), 0};
   };
-  const Gpu& gpu = recorder_.gpu();
-  const PixelGrid grid{.target = clip_box(pass.size),
-                       .viewport = uncut_area(gpu, pass.size),
-                       .subpixel_bits = gpu.subpixel_bits()};
-  const Geometry geometry = gatherer_.gather(part, grid, find, recorder_);
   const std::vector<PassOperation> operations =
-      join_draws(part, geometry.index_counts, {recorder_, programs_, find});
+      join_draws(part, geometry_.first_indices, {recorder_, programs_, find});
   draw_calls_ +=
-      record_draws(recorder_, attachments_, std::exchange(opening_, {}), geometry, operations);
-  dropped_ += geometry.dropped;
+      record_draws(recorder_, attachments_, std::exchange(opening_, {}), geometry_, operations);
 }
 
 void PassRunner::copy(const Copy& copy) {

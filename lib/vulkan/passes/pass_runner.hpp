@@ -11,17 +11,16 @@ namespace touchstone::vulkan {
 /// Whether any of the commands is a draw with a stencil test.
 bool tests_stencil(std::span<const Command> commands);
 
-/// It serves one frame, whose pictures `textures` holds.
+/// It serves one frame, whose triangles `geometry` holds, and whose pictures `textures` does.
 class PassRunner {
  public:
-  PassRunner(Recorder& recorder, GpuPrograms& programs, GeometryGatherer& gatherer,
+  PassRunner(Recorder& recorder, GpuPrograms& programs, const Geometry& geometry,
              const TextureStore& textures, FrameTargets& targets);
 
   /// Throws Error, naming the draw, for one that needs what the GPU lacks.
   void run(const FramePass& pass);
 
   [[nodiscard]] std::size_t draw_calls() const { return draw_calls_; }
-  [[nodiscard]] std::uint64_t dropped() const { return dropped_; }
 
  private:
   /// The commands of the pass from `first` up to `end`, which are no copies.
@@ -30,11 +29,10 @@ class PassRunner {
 
   Recorder& recorder_;
   GpuPrograms& programs_;
-  GeometryGatherer& gatherer_;
+  const Geometry& geometry_;
   const TextureStore& textures_;
   FrameTargets& targets_;
   std::size_t draw_calls_ = 0;
-  std::uint64_t dropped_ = 0;
 
   // Of the present pass.
   Attachments attachments_;

@@ -3,28 +3,42 @@
 #include <algorithm>
 #include <cstring>
 #include <limits>
+#include <numeric>
 #include <utility>
 
 #include "core/primitives.hpp"
+#include "touchstone/profile.hpp"
+#include "vulkan/triangles/viewport_clip.hpp"
 
 namespace touchstone::vulkan {
 namespace {
 
-constexpr std::size_t primitives_in_task = 4096;
+constexpr std::size_t primitives_in_task = 2048;
+
+// Where a triangle's corners may lie. Lavapipe loses pixels of some triangles whose edges run for
+// about 8,000 pixels, so there it ends just past the guard band of the device's profile.
+Box uncut_area(const Gpu& gpu, Size target) {
+  const Box viewport = viewport_around(target, gpu.viewport_side());
+  if (!gpu.adapter().is_lavapipe) return viewport;
+  static const int band = static_cast<int>(built_in_profile("vulkan").value().guard_band) + 1;
+  return intersect(viewport, {-band, -band, target.width + band, target.height + band});
+}
 
 struct TaskPlan {
+  std::vector<PixelGrid> grids;  // For each pass.
   std::vector<PrimitiveRange> ranges;
   std::vector<std::size_t> task_starts;  // Each task's first range, and then the end.
 };
 
-PrimitiveRange range_of(const Draw& draw, const RenderPass& pass, const TextureFinder& find) {
+PrimitiveRange range_of(const Draw& draw, const RenderPass& pass, const TextureStore& textures) {
   PrimitiveRange range{.draw = &draw, .is_fixed = runs_fixed_stages(draw, pass)};
   if (!range.is_fixed) {
     range.stride = position_words + (draw.program ? varying_count(*draw.program.program()) : 0);
     return range;
   }
   const auto layer = [&](const TextureRef& texture) {
-    return static_cast<std::int16_t>(find(texture).layer);
+    const TexturePlace otherwise{.layer = texture ? 0 : -1};  // A target is alone in its image.
+    return static_cast<std::int16_t>(textures.find(texture).value_or(otherwise).layer);
   };
   const State& state = draw.state;
   range.stride = sizeof(GpuVertex) / sizeof(float);
@@ -33,16 +47,12 @@ PrimitiveRange range_of(const Draw& draw, const RenderPass& pass, const TextureF
 }
 
 // Large draws are split among tasks, and small ones share one.
-TaskPlan plan_tasks(const FramePass& pass, const TextureFinder& find) {
+TaskPlan plan_tasks(const Gpu& gpu, const Frame& frame, const TextureStore& textures) {
   TaskPlan plan;
   std::size_t room = 0;
-  for (std::size_t command = 0; command < pass.commands.size(); ++command) {
-    const auto* draw = std::get_if<Draw>(&pass.commands[command]);
-    if (draw == nullptr) continue;
-    PrimitiveRange range = range_of(*draw, pass.pass, find);
-    range.command = command;
-    const std::size_t total = primitive_count(*draw);
-    for (; range.first < total; range.first += range.count) {
+  const auto add = [&](PrimitiveRange range) {
+    for (const std::size_t total = primitive_count(*range.draw); range.first < total;
+         range.first += range.count) {
       if (room == 0) {
         plan.task_starts.push_back(plan.ranges.size());
         room = primitives_in_task;
@@ -50,6 +60,18 @@ TaskPlan plan_tasks(const FramePass& pass, const TextureFinder& find) {
       range.count = std::min(room, total - range.first);
       plan.ranges.push_back(range);
       room -= range.count;
+    }
+  };
+  plan.grids.reserve(frame.passes().size());  // Ranges point to them.
+  for (const FramePass& pass : frame.passes()) {
+    plan.grids.push_back({clip_box(pass.size), uncut_area(gpu, pass.size), gpu.subpixel_bits()});
+    for (std::size_t i = 0; i < pass.commands.size(); ++i) {
+      const auto* draw = std::get_if<Draw>(&pass.commands[i]);
+      if (draw == nullptr) continue;
+      PrimitiveRange range = range_of(*draw, pass.pass, textures);
+      range.grid = &plan.grids.back();
+      range.command = pass.first + i;
+      add(range);
     }
   }
   plan.task_starts.push_back(plan.ranges.size());
@@ -67,23 +89,25 @@ struct Placed {
 
 }  // namespace
 
-Geometry GeometryGatherer::gather(const FramePass& pass, const PixelGrid& grid,
-                                  const TextureFinder& find, Recorder& recorder) {
-  const TaskPlan plan = plan_tasks(pass, find);
+Geometry GeometryGatherer::gather(const Frame& frame, const TextureStore& textures,
+                                  Recorder& recorder) {
+  const TaskPlan plan = plan_tasks(recorder.gpu(), frame, textures);
   const std::size_t tasks = plan.task_starts.size() - 1;
   lists_.resize(std::max(lists_.size(), tasks));
   std::vector<std::size_t> index_counts(plan.ranges.size());
   threads_.for_each(tasks, [&](std::size_t task, int /*worker*/) {
-    lists_[task].reset(grid);
+    lists_[task].reset();
     for (std::size_t i = plan.task_starts[task]; i < plan.task_starts[task + 1]; ++i) {
       index_counts[i] = lists_[task].add(plan.ranges[i]);
     }
   });
 
-  Geometry geometry{.index_counts = std::vector<std::size_t>(pass.commands.size())};
+  Geometry geometry{.first_indices = std::vector<std::size_t>(frame.commands().size() + 1)};
+  std::vector<std::size_t>& firsts = geometry.first_indices;
   for (std::size_t i = 0; i < plan.ranges.size(); ++i) {
-    geometry.index_counts[plan.ranges[i].command] += index_counts[i];
+    firsts[plan.ranges[i].command + 1] += index_counts[i];
   }
+  std::partial_sum(firsts.begin(), firsts.end(), firsts.begin());
   stage(std::span(lists_).first(tasks), recorder, geometry);
   return geometry;
 }
@@ -120,7 +144,7 @@ void GeometryGatherer::stage(std::span<const TriangleList> lists, Recorder& reco
     }
   }
   if (indices == 0) return;
-  gpu.check_limit("indices in a pass", indices, std::numeric_limits<std::int32_t>::max());
+  gpu.check_limit("indices in a frame", indices, std::numeric_limits<std::int32_t>::max());
 
   const Staged staged_words = recorder.stage(words * sizeof(float));
   const Staged staged_indices = recorder.stage(indices * sizeof(std::uint32_t));

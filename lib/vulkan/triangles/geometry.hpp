@@ -1,4 +1,4 @@
-// Gathers the triangles of a run of commands, on several threads, into one set of buffers.
+// Gathers the triangles of a frame, on several threads, into one set of buffers.
 #pragma once
 
 #include <cstdint>
@@ -23,8 +23,9 @@ struct IndexBase {
 struct Geometry {
   VkDescriptorBufferInfo vertices{};
   VkDescriptorBufferInfo indices{};
-  std::vector<std::size_t> index_counts{};  ///< For each command, in the order of the indices.
-  std::vector<IndexBase> bases{};           ///< In order.
+  /// Where each command's indices start, and then where the last one's end.
+  std::vector<std::size_t> first_indices{};
+  std::vector<IndexBase> bases{};  ///< In order.
   std::uint64_t dropped = 0;
 };
 
@@ -32,8 +33,8 @@ class GeometryGatherer {
  public:
   explicit GeometryGatherer(ThreadPool& threads) : threads_(threads) {}
 
-  Geometry gather(const FramePass& pass, const PixelGrid& grid, const TextureFinder& find,
-                  Recorder& recorder);
+  /// All passes at once, since waking the threads costs as much as a small one.
+  Geometry gather(const Frame& frame, const TextureStore& textures, Recorder& recorder);
 
  private:
   void stage(std::span<const TriangleList> lists, Recorder& recorder, Geometry& geometry);

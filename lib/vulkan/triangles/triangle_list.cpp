@@ -62,8 +62,7 @@ bool runs_fixed_stages(const Draw& draw, const RenderPass& pass) {
   return !draw.program && (pass.color || draw.state.alpha_test || draw.state.alpha_to_coverage);
 }
 
-void TriangleList::reset(const PixelGrid& grid) {
-  grid_ = grid;
+void TriangleList::reset() {
   word_count_ = 0;
   indices_.clear();
   stretches_.clear();
@@ -102,7 +101,7 @@ void TriangleList::add_triangle(const PrimitiveRange& range, Triangle triangle) 
   std::rotate(triangle.begin(), std::ranges::min_element(triangle, {}, reading_order),
               triangle.end());
   bring_near_zero(range, triangle);
-  if (lies_inside(triangle, grid_.viewport)) {
+  if (lies_inside(triangle, range.grid->viewport)) {
     for (const Corner& corner : triangle) {
       indices_.push_back(range.is_fixed ? shared_fixed_vertex(range, corner)
                                         : shared_program_vertex(range, corner));
@@ -110,7 +109,7 @@ void TriangleList::add_triangle(const PrimitiveRange& range, Triangle triangle) 
     return;
   }
   const std::uint32_t first = vertex_count_;
-  for (const CutCorner& corner : cut(triangle, grid_.viewport, grid_.subpixel_bits)) {
+  for (const CutCorner& corner : cut(triangle, range.grid->viewport, range.grid->subpixel_bits)) {
     add_within(range, triangle, corner.weights, corner.x, corner.y);
   }
   add_fan(first);
@@ -123,8 +122,8 @@ void TriangleList::add_line(const PrimitiveRange& range, std::size_t primitive, 
   const auto end = [&](int which) {
     return LineEnd{snap(draw.vertices[indices[which]].x), snap(draw.vertices[indices[which]].y)};
   };
-  const auto quads =
-      splitter_.split(end(0), end(1), line_thickness(draw.state), grid_.target, grid_.viewport);
+  const auto quads = splitter_.split(end(0), end(1), line_thickness(draw.state), range.grid->target,
+                                     range.grid->viewport);
   const bool steep = splitter_.steep();
 
   bring_near_zero(range, half);

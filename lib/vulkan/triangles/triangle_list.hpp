@@ -16,22 +16,23 @@ namespace touchstone::vulkan {
 /// Whether it has no program, and a color that the pass tests or writes.
 bool runs_fixed_stages(const Draw& draw, const RenderPass& pass);
 
+/// The pixels that a pass's triangles are made for.
+struct PixelGrid {
+  Box target{};
+  Box viewport{};
+  int subpixel_bits = 0;  ///< The GPU's.
+};
+
 /// Consecutive primitives of one draw.
 struct PrimitiveRange {
   const Draw* draw = nullptr;
+  const PixelGrid* grid = nullptr;
   std::size_t command = 0;
   std::size_t first = 0;
   std::size_t count = 0;
   bool is_fixed = false;   ///< Whether its vertices are GpuVertex.
   std::size_t stride = 0;  ///< The words of each.
   std::array<std::int16_t, 2> layers{};
-};
-
-/// The pixels that a pass's triangles are made for.
-struct PixelGrid {
-  Box target{};
-  Box viewport{};
-  int subpixel_bits = 0;  ///< The GPU's.
 };
 
 /// Triangles run clockwise, but for back faces whose draw can tell them from front ones.
@@ -45,7 +46,7 @@ class TriangleList {
   };
 
   /// Empties the list.
-  void reset(const PixelGrid& grid);
+  void reset();
   /// Returns the number of indices that it added.
   std::size_t add(const PrimitiveRange& range);
 
@@ -77,7 +78,6 @@ class TriangleList {
   std::span<float> next_vertex();
   std::uint32_t keep_vertex();
 
-  PixelGrid grid_;
   std::vector<float> words_;
   std::size_t word_count_ = 0;
   std::uint32_t vertex_count_ = 0;  ///< Of the last stretch.
