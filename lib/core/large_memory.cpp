@@ -1,19 +1,62 @@
 #include "core/large_memory.hpp"
 
+#include <malloc.h>
 #include <sys/mman.h>
 
+#include <array>
+#include <atomic>
 #include <cstdlib>
 #include <new>
 
 namespace touchstone {
+namespace {
+
+constexpr std::size_t cache_line = 64;
+constexpr std::size_t huge_page = std::size_t{2} << 20;
+constexpr std::size_t largest_spare = 9 * huge_page;
+
+/// The last blocks that were freed. A program that streams a texture asks for the same sizes again
+/// and again, and would spend most of its time on the system's clearing of fresh pages.
+std::array<std::atomic<void*>, 4>& spares() {
+  static std::array<std::atomic<void*>, 4> blocks{};
+  return blocks;
+}
+
+void keep_or_free(void* memory) {
+  for (std::atomic<void*>& spare : spares()) {
+    void* none = nullptr;
+    if (spare.compare_exchange_strong(none, memory)) return;
+  }
+  std::free(memory);
+}
+
+/// If none fits, all are freed, so that they add nothing to the peak.
+void* take_spare(std::size_t bytes) {
+  std::array<void*, 4> others{};
+  void* found = nullptr;
+  for (std::size_t i = 0; i < others.size() && found == nullptr; ++i) {
+    void* const block = spares()[i].exchange(nullptr);
+    const std::size_t size = malloc_usable_size(block);
+    (size >= bytes && size < bytes + huge_page ? found : others[i]) = block;
+  }
+  for (void* const block : others) {
+    if (found == nullptr) {
+      std::free(block);
+    } else if (block != nullptr) {
+      keep_or_free(block);
+    }
+  }
+  return found;
+}
+
+}  // namespace
 
 void* allocate_large(std::size_t bytes) {
-  constexpr std::size_t cache_line = 64;
-  constexpr std::size_t huge_page = std::size_t{2} << 20;
   // Clearing a huge page costs less than faulting in a quarter of it.
   if (bytes % huge_page > huge_page / 4 && bytes > huge_page / 2)
     bytes += huge_page - bytes % huge_page;
-  void* memory = nullptr;
+  void* memory = bytes >= huge_page ? take_spare(bytes) : nullptr;
+  if (memory != nullptr) return memory;
   if (posix_memalign(&memory, bytes >= huge_page ? huge_page : cache_line, bytes) != 0) {
     throw std::bad_alloc();
   }
@@ -23,6 +66,13 @@ void* allocate_large(std::size_t bytes) {
   return memory;
 }
 
-void free_large(void* memory) { std::free(memory); }
+void free_large(void* memory) {
+  const std::size_t size = malloc_usable_size(memory);
+  if (size >= huge_page && size <= largest_spare) {
+    keep_or_free(memory);
+  } else {
+    std::free(memory);
+  }
+}
 
 }  // namespace touchstone

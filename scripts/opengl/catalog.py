@@ -35,11 +35,14 @@ def hack(name: str, size: str = "800x600") -> Program:
 
 
 def all_hacks() -> list[Program]:
+    """All but mapscroller, which downloads its pictures."""
+
     def uses_opengl(name: str) -> bool:
         pages = Path("/usr/share/xscreensaver/config") / f"{name}.xml"
         return pages.exists() and 'gl="yes"' in pages.read_text(errors="replace")
 
-    return [hack(file.name) for file in sorted(HACKS.iterdir()) if uses_opengl(file.name)]
+    names = sorted(file.name for file in HACKS.iterdir() if file.name != "mapscroller")
+    return [hack(name) for name in names if uses_opengl(name)]
 
 
 def built(name: str, *sources: Path) -> Program:

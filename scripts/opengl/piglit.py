@@ -120,7 +120,9 @@ def report(level: int, tests: list[Test], ours: Results, theirs: Results) -> int
         passed = sum(map(ours.passes, some))
         return f"{passed:,} of {len(some):,} ({passed / max(len(some), 1):.1%})"
 
-    verdicts = Counter(ours[test.name].verdict for test in tests)
+    # A test that crashes on both drivers has called abort() itself.
+    sound = [test for test in tests if theirs[test.name].verdict != "crash"]
+    verdicts = Counter(ours[test.name].verdict for test in sound)
     seconds = [round(sum(each[test.name].seconds for test in counted)) for each in (ours, theirs)]
     api = share([test for test in counted if test.is_api])
     drivers.print_table(
