@@ -155,19 +155,6 @@ TEST_F(Drawing, AnOffsetWithoutABufferIsNotTakenForAnAddress) {
   EXPECT_THAT(letters(), Each("...."));
 }
 
-TEST_F(Drawing, AShaderSeesAMaterialThatChangesBetweenPrimitives) {
-  use_program(
-      "void main() { gl_Position = ftransform(); gl_FrontColor = gl_FrontMaterial.diffuse; }",
-      "void main() { gl_FragColor = gl_Color; }");
-  glBegin(GL_POINTS);
-  for (const float x : {0.0F, 1.0F}) {
-    glMaterialfv(GL_FRONT, GL_DIFFUSE, std::array<GLfloat, 4>{1 - x, x, 0, 1}.data());
-    glVertex2f(x + 0.5F, 0.5F);
-  }
-  glEnd();
-  EXPECT_EQ(letters().back(), "rg..");
-}
-
 TEST_F(Drawing, AnArrayMayChangeAsSoonAsItsDrawReturns) {
   point_at_square();
   std::array<GLubyte, 16> colors{};

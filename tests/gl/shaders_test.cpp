@@ -119,5 +119,67 @@ TEST(GlShader, EitherStageMayBeFixedFunction) {
   }
 }
 
+TEST(GlShader, AMaterialThatIsSetBetweenVerticesWaitsForTheEnd) {
+  const GlContext context;
+  use_program("void main() { gl_Position = gl_Vertex; gl_FrontColor = gl_FrontMaterial.ambient; }",
+              "void main() { gl_FragColor = gl_Color; }");
+  const std::array<float, 4> red{1, 0, 0, 1};
+  glPointSize(8);
+  for (const int expected : {51, 255}) {
+    glBegin(GL_POINTS);
+    glMaterialfv(GL_FRONT, GL_AMBIENT, red.data());
+    glVertex2f(0, 0);
+    glEnd();
+    EXPECT_EQ(pixel_at(4, 4)[0], expected);
+  }
+}
+
+TEST(GlUniformBlock, ItsMembersLieAsStd140Says) {
+  const GlContext context({.kind = GlKind::gl33});
+  const GLuint program = use_program(plain_vertex, R"(#version 140
+      uniform B { vec3 a; float b; vec2 c; layout(row_major) mat3x2 m; float d[2]; };
+      void main() { gl_FragColor = vec4(b, c.y, m[2].y, d[1]) / 255.0; })");
+  std::array<float, 24> words{};
+  for (std::size_t i = 0; i < words.size(); ++i) words[i] = static_cast<float>(i);
+  GLint size = 0;
+  glGetActiveUniformBlockiv(program, glGetUniformBlockIndex(program, "B"),
+                            GL_UNIFORM_BLOCK_DATA_SIZE, &size);
+  EXPECT_EQ(size, sizeof(words));
+  GLuint buffer = 0;
+  glGenBuffers(1, &buffer);
+  glBindBufferBase(GL_UNIFORM_BUFFER, 5, buffer);
+  glBufferData(GL_UNIFORM_BUFFER, sizeof(words), words.data(), GL_STATIC_DRAW);
+  glUniformBlockBinding(program, 0, 5);
+  draw_with_program();
+  EXPECT_THAT(pixel_at(0, 0), ElementsAre(3, 5, 14, 20));
+}
+
+TEST(GlGeometryShader, ItEmitsStripsFromEachPrimitive) {
+  const GlContext context({.kind = GlKind::gl33});
+  const GLuint program = glCreateProgram();
+  attach(program, GL_VERTEX_SHADER,
+         "#version 150\nout V { float x; }; void main() { x = gl_VertexID - 1; }");
+  attach(program, GL_GEOMETRY_SHADER, R"(#version 150
+      layout(points) in; layout(triangle_strip, max_vertices = 4) out;
+      in V { float x; } given[];
+      void main() {
+        for (int i = 0; i < 4; ++i) {
+          gl_Position = vec4(given[0].x + i % 2, i / 2 * 2 - 1, 0, 1);
+          gl_PrimitiveID = 7 + gl_PrimitiveIDIn;
+          EmitVertex();
+        }
+      })");
+  attach(program, GL_FRAGMENT_SHADER,
+         "#version 150\nout vec4 c; void main() { c = vec4(gl_PrimitiveID) / 255; }");
+  glLinkProgram(program);
+  glUseProgram(program);
+  glEnableVertexAttribArray(0);
+  const std::array<float, 2> unread{};
+  glVertexAttribPointer(0, 1, GL_FLOAT, GL_FALSE, 0, unread.data());
+  glDrawArrays(GL_POINTS, 0, 2);
+  EXPECT_EQ(pixel_at(1, 1)[0], 7);
+  EXPECT_EQ(pixel_at(6, 6)[0], 8);
+}
+
 }  // namespace
 }  // namespace touchstone::test

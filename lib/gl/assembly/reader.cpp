@@ -128,6 +128,8 @@ std::string Reader::result() {
   if (!is_vertex_) {
     const bool depth = one_of({"color", "depth"}) == "depth";
     output = depth ? "gl_FragDepth" : "gl_FragColor";
+    if (!depth && has_draw_buffers_)
+      output = fmt::format("gl_FragData[{}]", optional_index(capacity::draw_buffers));
     taken = depth ? ".z" : "";
   } else if (member("color")) {
     output = "gl_" + face();

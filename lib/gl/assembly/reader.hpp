@@ -31,6 +31,7 @@ class Reader {
   std::vector<std::string> parameters(bool in_array);
 
   const bool is_vertex_;
+  bool has_draw_buffers_ = false;  ///< By the option ARB_draw_buffers.
   std::set<std::string> declarations_;
   std::set<std::string> attributes_;
   std::set<std::string> ending_;

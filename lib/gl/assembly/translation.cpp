@@ -100,6 +100,11 @@ class Translator : public Reader {
     if (invariant_)
       body_ += "gl_Position = ftransform();\ngl_ClipVertex = gl_ModelViewMatrix * gl_Vertex;\n";
     if (!invariant_ && is_vertex_) body_ += "gl_Position = vec4(0, 0, 0, 1);\n";
+    if (!coordinate_layout_.empty())
+      declarations_.insert(
+          fmt::format("layout({}) in vec4 gl_FragCoord;\n", fmt::join(coordinate_layout_, ", ")));
+    if (has_draw_buffers_)
+      declarations_.insert("\n#define gl_FragColor gl_FragData[0]\n");  // For fog.
     made_.attributes = static_cast<int>(attributes_.size());
     made_.text = fmt::format(
         "{}float power(float x, float y) {{ return y == 0.0 ? 1.0 : pow(x, y); }}\n"
@@ -117,6 +122,11 @@ class Translator : public Reader {
     };
     if (is_vertex_ && accept("ARB_position_invariant")) {
       invariant_ = true;
+    } else if (!is_vertex_ && accept("ARB_draw_buffers")) {
+      has_draw_buffers_ = true;
+    } else if (!is_vertex_ && (peek().text == "ARB_fragment_coord_origin_upper_left" ||
+                               peek().text == "ARB_fragment_coord_pixel_center_integer")) {
+      coordinate_layout_.insert(take().substr(std::string_view("ARB_fragment_coord_").size()));
     } else if (!is_vertex_ && (peek().text == "ARB_precision_hint_fastest" ||
                                peek().text == "ARB_precision_hint_nicest")) {
       choose(hint_, std::optional(take()));
@@ -350,6 +360,7 @@ class Translator : public Reader {
   std::string body_;
   bool invariant_ = false;
   std::optional<std::string_view> hint_;
+  std::set<std::string_view> coordinate_layout_;
   GLenum fog_ = 0;
 };
 

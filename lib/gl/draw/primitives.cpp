@@ -152,11 +152,4 @@ PrimitiveList without_adjacency(Context& c, const PrimitiveList& list) {
   return drawn;
 }
 
-PrimitiveList PrimitiveList::one(std::size_t number) const {
-  PrimitiveList list{.corners = corners};
-  for (int i = 0; i < corners; ++i) list.indices.push_back(vertex(number * corners + i));
-  if (!edge_flags.empty()) list.edge_flags = {edge_flags[number]};
-  return list;
-}
-
 }  // namespace touchstone::gl

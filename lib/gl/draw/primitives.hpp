@@ -33,8 +33,6 @@ struct PrimitiveList {
   [[nodiscard]] std::uint32_t vertex(std::size_t place) const {
     return first + (indices.empty() ? static_cast<std::uint32_t>(place) : indices[place]);
   }
-  /// A list of just that primitive.
-  [[nodiscard]] PrimitiveList one(std::size_t number) const;
 };
 
 /// Adds the indices, and edge flags, of one primitive's `vertices` to `list`, which has the right

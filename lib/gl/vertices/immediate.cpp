@@ -1,6 +1,7 @@
 #include "gl/vertices/immediate.hpp"
 
 #include <cstring>
+#include <map>
 #include <numeric>
 #include <utility>
 
@@ -58,6 +59,7 @@ struct Immediate {
   bool draws = false;
   std::size_t start = 0;
   std::vector<std::uint32_t> numbers;  // Room for those of its vertices.
+  std::map<Attribute, Vec4> late_materials;
 };
 
 [[gnu::noinline]] void start_arrays(Immediate& state) {
@@ -100,20 +102,10 @@ void forget_vertices(Immediate& state) {
   state.calls.vertices_waiting = false;
 }
 
-// A shader has materials as uniforms, so each primitive takes those of its first vertex.
-void draw_by_material(Context& c, Immediate& state, const VertexSource& source,
-                      AttributeSet materials) {
-  const PrimitiveList& all = state.primitives;
-  const AttributeValues last_values = state.current;
-  for (std::size_t number = 0; number < all.size() / all.corners; ++number) {
-    for_each_attribute(materials, [&](Attribute each) {
-      state.current[index_of(each)] = source.find(each)->element(all.vertex(number * all.corners));
-    });
-    ++state.revision;
-    draw_primitives(c, source, all.one(number));
-  }
-  state.current = last_values;
-  ++state.revision;
+// It has materials as uniforms, so one that is set between vertices waits for glEnd.
+bool has_vertex_shader(Context& c) {
+  const Executable* const program = current_executable(c);
+  return program != nullptr && program->vertex;
 }
 
 Replay save_current(Context& c) {
@@ -145,6 +137,11 @@ void set_typed_value(Context& c, Attribute attribute, const Vec4& value, GLenum 
   const int i = index_of(attribute);
   state.types[i] = type;
   if (attribute == Attribute::position && state.calls.in_primitive) return add_vertex(state, value);
+  if (attribute >= Attribute::material_ambient && state.calls.in_primitive &&
+      has_vertex_shader(c)) {
+    state.late_materials[attribute] = value;
+    return;
+  }
   if (same_bits(state.current[i], value)) return;
   // A material that differs between vertices needs a larger program than two draws do.
   if (attribute >= Attribute::material_ambient && !state.calls.in_primitive)
@@ -173,12 +170,7 @@ void draw_waiting_vertices(Context& c) {
   source.homogeneous = state.homogeneous;
   swap_changed(state);
   try {
-    const AttributeSet materials = state.varying & ~(bit(Attribute::material_ambient) - 1);
-    if (materials != 0 && current_executable(c) != nullptr) {
-      draw_by_material(c, state, source, materials);
-    } else {
-      draw_primitives(c, source, state.primitives);
-    }
+    draw_primitives(c, source, state.primitives);
   } catch (...) {
     take_error(&c);
   }
@@ -216,6 +208,8 @@ void glEnd(Context& c) {
   add_primitive(c, state.mode, state.numbers, &edge_flags, state.primitives);
   // A geometry shader numbers the primitives from each glBegin.
   if (state.vertex_count() >= enough_vertices || geometry_shader(c)) draw_waiting_vertices(c);
+  for (const auto& [attribute, value] : std::exchange(state.late_materials, {}))
+    set_current_value(c, attribute, value);
 }
 
 }  // namespace touchstone::gl
