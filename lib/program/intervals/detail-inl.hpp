@@ -6,7 +6,7 @@ using Vector = std::array<Range, 3>;
 struct Coordinates {
   Vector at;
   std::array<Vector, 2> changes;
-  Floats detail_error = real(0);  ///< In levels.
+  Floats detail_error;  ///< In levels.
 };
 
 HWY_NOINLINE Range product(const Range& a, const Range& b) { return a * b; }
@@ -35,7 +35,7 @@ HWY_NOINLINE Coordinates on_face(const Coordinates& given, int face, const Range
   const auto halved = [](const Range& x, float added) HWY_ATTR {
     return Range{x.low * real(0.5F) + real(added), x.high * real(0.5F) + real(added)};
   };
-  Coordinates found{{zero, zero, zero}, {{{zero, zero, zero}, {zero, zero, zero}}}};
+  Coordinates found{{zero, zero, zero}, {{{zero, zero, zero}, {zero, zero, zero}}}, real(0)};
   for (std::size_t i = 0; i < 2; ++i) {
     const program::SignedAxis axis = program::face_axes[face][i];
     const Range at = clamped(product(along(given.at, axis), per_reach), between(-1, 1));

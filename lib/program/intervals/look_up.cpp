@@ -136,6 +136,7 @@ class RangeSampler {
   template <typename Use>
   HWY_INLINE void for_each_face(const Use& use) {
     Coordinates given;
+    given.detail_error = real(0);
     for (std::size_t i = 0; i < 3; ++i) {
       given.at[i] = floats(Argument::x, i);
       given.changes[0][i] = floats(Argument::x_by_x, i);
