@@ -27,13 +27,11 @@ Size buffer_size(Size size) {
 
 // The latest version that can stand in for the one that is asked for.
 std::optional<Api> api_for(const ContextRequest& request) {
-  constexpr std::array last_minors{5, 1, 3};
   const auto [es, major, minor, core, forward_compatible, debug] = request;
   const bool second = highest_level() == 2;
-  if (major < 1 || major > (second ? 3 : 2) || minor < 0) return std::nullopt;
+  if (!is_defined(request) || major > (second ? 3 : 2)) return std::nullopt;
   if (es)
     return major > 1 && minor == 0 ? std::optional(second ? Api::es30 : Api::es20) : std::nullopt;
-  if (minor > last_minors[major - 1] || (forward_compatible && major < 3)) return std::nullopt;
   if (major == 3 && (minor >= 2 ? core : forward_compatible)) return Api::core33;
   return second ? Api::gl33 : Api::gl21;
 }
@@ -86,6 +84,13 @@ std::span<const WindowFormat> window_formats() {
     return all;
   }();
   return *formats;
+}
+
+bool is_defined(const ContextRequest& request) {
+  const std::vector last_minors = request.es ? std::vector{1, 0, 2} : std::vector{5, 1, 3, 6};
+  return request.major >= (request.forward_compatible ? 3 : 1) &&
+         request.major <= std::ssize(last_minors) && request.minor >= 0 &&
+         request.minor <= last_minors[request.major - 1];
 }
 
 std::shared_ptr<Context> create_context(const ContextRequest& request, const Context* sharing) {

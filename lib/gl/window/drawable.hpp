@@ -49,6 +49,9 @@ struct ContextRequest {
   bool debug = false;
 };
 
+/// Whether any specification has such a version.
+bool is_defined(const ContextRequest& request);
+
 /// Null if the driver has no such version.
 std::shared_ptr<Context> create_context(const ContextRequest& request, const Context* sharing);
 

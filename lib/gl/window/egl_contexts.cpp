@@ -11,12 +11,13 @@ RenderingContext& context_of(Connection& connection, EGLContext context) {
   return *found;
 }
 
-ContextRequest read_request(const AttributeList& list) {
-  check(list.has_only({EGL_CONTEXT_MAJOR_VERSION, EGL_CONTEXT_MINOR_VERSION, EGL_CONTEXT_FLAGS_KHR,
-                       EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_DEBUG,
-                       EGL_CONTEXT_OPENGL_FORWARD_COMPATIBLE,
-                       EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY}),
-        EGL_BAD_ATTRIBUTE);
+ContextRequest read_request(const EGLint* attributes) {
+  const AttributeList list(
+      attributes, EGL_NONE,
+      {EGL_CONTEXT_MAJOR_VERSION, EGL_CONTEXT_MINOR_VERSION, EGL_CONTEXT_FLAGS_KHR,
+       EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_DEBUG,
+       EGL_CONTEXT_OPENGL_FORWARD_COMPATIBLE, EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY});
+  check(list.is_known, EGL_BAD_ATTRIBUTE);
   const int flags = list.get(EGL_CONTEXT_FLAGS_KHR, 0);
   constexpr int debug = EGL_CONTEXT_OPENGL_DEBUG_BIT_KHR;
   constexpr int forward = EGL_CONTEXT_OPENGL_FORWARD_COMPATIBLE_BIT_KHR;
@@ -45,7 +46,7 @@ EGLContext create(EGLDisplay display, EGLConfig config, EGLContext share,
     const int id = config != EGL_NO_CONFIG_KHR ? config_id(connection, config) : 0;
     const Context* sharing =
         share != EGL_NO_CONTEXT ? context_of(connection, share).context.get() : nullptr;
-    const auto context = create_context(read_request({attributes, EGL_NONE}), sharing);
+    const auto context = create_context(read_request(attributes), sharing);
     check(context != nullptr, EGL_BAD_MATCH);
     return connection.contexts.add({context, id});
   });

@@ -48,8 +48,8 @@ Config make_config(const WindowFormat& format, int id, int visual) {
           {EGL_CONFORMANT, apis, all_bits},
           // Programs ask for ES 1's bit and then make an OpenGL context. One for ES 1 is refused.
           {EGL_RENDERABLE_TYPE, apis | EGL_OPENGL_ES_BIT, all_bits},
-          {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT | (visual != 0 ? EGL_WINDOW_BIT : 0), all_bits,
-           visual != 0 ? EGL_WINDOW_BIT : 0},
+          {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT | (visual != 0 ? EGL_WINDOW_BIT | EGL_PIXMAP_BIT : 0),
+           all_bits, visual != 0 ? EGL_WINDOW_BIT : 0},
           {EGL_LEVEL, 0, exactly},
           {EGL_BIND_TO_TEXTURE_RGB, EGL_FALSE, exactly},
           {EGL_BIND_TO_TEXTURE_RGBA, EGL_FALSE, exactly},
@@ -135,8 +135,7 @@ const char* query_string(EGLDisplay display, EGLint name) {
     if (name == EGL_CLIENT_APIS) return "OpenGL OpenGL_ES";
     check(name == EGL_EXTENSIONS, EGL_BAD_PARAMETER);
     return "EGL_KHR_create_context EGL_KHR_fence_sync EGL_KHR_get_all_proc_addresses "
-           "EGL_KHR_no_config_context EGL_KHR_surfaceless_context EGL_KHR_wait_sync "
-           "EGL_MESA_configless_context";
+           "EGL_KHR_no_config_context EGL_KHR_surfaceless_context EGL_KHR_wait_sync";
   });
 }
 

@@ -1,41 +1,49 @@
-// EGL's windows and pbuffers.
+// EGL's windows, pixmaps and pbuffers.
+#include "gl/draw/stream.hpp"
+#include "gl/vertices/immediate.hpp"
 #include "gl/window/egl.hpp"
 
 namespace touchstone::gl::egl {
 namespace {
 
-EGLSurface create_window_surface(EGLDisplay display, EGLConfig config, EGLNativeWindowType window,
+// For a window, or else a pixmap, which has only one buffer.
+template <bool is_window>
+EGLSurface create_native_surface(EGLDisplay display, EGLConfig config, ::Drawable native,
                                  const EGLint* attributes) {
+  constexpr EGLint bad_native = is_window ? EGL_BAD_NATIVE_WINDOW : EGL_BAD_NATIVE_PIXMAP;
   return guarded([&] {
     Connection& connection = connection_of(display);
+    check(connection.x11 != nullptr, bad_native);
     const int id = config_id(connection, config);
-    check(connection.x11 != nullptr, EGL_BAD_NATIVE_WINDOW);
-    check(AttributeList(attributes, EGL_NONE)
-              .has_only({EGL_RENDER_BUFFER, EGL_VG_COLORSPACE, EGL_VG_ALPHA_FORMAT}),
+    check(AttributeList(attributes, EGL_NONE,
+                        {EGL_RENDER_BUFFER, EGL_VG_COLORSPACE, EGL_VG_ALPHA_FORMAT})
+              .is_known,
           EGL_BAD_ATTRIBUTE);
-    const DrawableRef drawable =
-        make_x11_drawable(connection.x11, window, connection.formats[id - 1]);
-    check(drawable != nullptr, EGL_BAD_NATIVE_WINDOW);
+    WindowFormat format = connection.formats[id - 1];
+    format.double_buffered = is_window;
+    const DrawableRef drawable = make_x11_drawable(connection.x11, native, format);
+    check(drawable != nullptr, bad_native);
     return connection.surfaces.add({drawable, id});
   });
 }
 
 // Its attributes are only hints, and come in two widths.
-EGLSurface create_platform_window_surface(EGLDisplay display, EGLConfig config, void* window,
-                                          const void* /*attributes*/) {
-  return create_window_surface(display, config,
-                               window != nullptr ? *static_cast<Window*>(window) : 0, nullptr);
+template <bool is_window>
+EGLSurface create_platform_surface(EGLDisplay display, EGLConfig config, const ::Drawable* native,
+                                   const void* /*attributes*/) {
+  return create_native_surface<is_window>(display, config, native != nullptr ? *native : 0,
+                                          nullptr);
 }
 
 EGLSurface create_pbuffer_surface(EGLDisplay display, EGLConfig config, const EGLint* attributes) {
   return guarded([&] {
     Connection& connection = connection_of(display);
     const int id = config_id(connection, config);
-    const AttributeList list(attributes, EGL_NONE);
-    check(list.has_only({EGL_WIDTH, EGL_HEIGHT, EGL_LARGEST_PBUFFER, EGL_TEXTURE_FORMAT,
-                         EGL_TEXTURE_TARGET, EGL_MIPMAP_TEXTURE, EGL_VG_COLORSPACE,
-                         EGL_VG_ALPHA_FORMAT}),
-          EGL_BAD_ATTRIBUTE);
+    const AttributeList list(
+        attributes, EGL_NONE,
+        {EGL_WIDTH, EGL_HEIGHT, EGL_LARGEST_PBUFFER, EGL_TEXTURE_FORMAT, EGL_TEXTURE_TARGET,
+         EGL_MIPMAP_TEXTURE, EGL_VG_COLORSPACE, EGL_VG_ALPHA_FORMAT});
+    check(list.is_known, EGL_BAD_ATTRIBUTE);
     check(list.get(EGL_TEXTURE_FORMAT, EGL_NO_TEXTURE) == EGL_NO_TEXTURE, EGL_BAD_MATCH);
     const Size wanted{list.get(EGL_WIDTH, 0), list.get(EGL_HEIGHT, 0)};
     check(wanted.width >= 0 && wanted.height >= 0, EGL_BAD_PARAMETER);
@@ -65,7 +73,7 @@ EGLint surface_attribute(const Surface& surface, EGLint name) {
     case EGL_HEIGHT:
       return surface.drawable->size.height;
     case EGL_RENDER_BUFFER:
-      return EGL_BACK_BUFFER;
+      return surface.drawable->format.double_buffered ? EGL_BACK_BUFFER : EGL_SINGLE_BUFFER;
     case EGL_SWAP_BEHAVIOR:
       return EGL_BUFFER_PRESERVED;
     case EGL_MULTISAMPLE_RESOLVE:
@@ -119,7 +127,21 @@ EGLBoolean swap_interval(EGLDisplay display, EGLint /*interval*/) {
   });
 }
 
-// For the commands on pixmaps and bound textures, which no config allows.
+EGLBoolean copy_buffers(EGLDisplay display, EGLSurface surface, Pixmap pixmap) {
+  return guarded([&] {
+    Connection& connection = connection_of(display);
+    const Drawable& from = *surface_of(connection, surface).drawable;
+    const DrawableRef to = connection.x11 != nullptr
+                               ? make_x11_drawable(connection.x11, pixmap, from.format)
+                               : nullptr;
+    check(to != nullptr, EGL_BAD_NATIVE_PIXMAP);
+    if (Context* c = current_context()) draw_waiting_vertices(*c);
+    to->presenter->show(read_target(window_picture(*from.buffers, false)).color);
+    return EGL_TRUE;
+  });
+}
+
+// For the commands on other APIs' buffers and on bound textures, which no config allows.
 template <typename Result>
 Result mismatch(EGLDisplay display) {
   return guarded([&]() -> Result {
@@ -138,20 +160,20 @@ Surface& surface_of(Connection& connection, EGLSurface surface) {
 
 std::span<const NamedProcedure> surface_procedures() {
   static const NamedProcedure all[]{
-      named("eglCreateWindowSurface", create_window_surface),
-      named("eglCreatePlatformWindowSurface", create_platform_window_surface),
-      named("eglCreatePlatformWindowSurfaceEXT", create_platform_window_surface),
+      named("eglCreateWindowSurface", create_native_surface<true>),
+      named("eglCreatePlatformWindowSurface", create_platform_surface<true>),
+      named("eglCreatePlatformWindowSurfaceEXT", create_platform_surface<true>),
       named("eglCreatePbufferSurface", create_pbuffer_surface),
       named("eglDestroySurface", destroy_surface),
       named("eglQuerySurface", query_surface),
       named("eglSurfaceAttrib", set_surface_attribute),
       named("eglSwapBuffers", swap_buffers),
       named("eglSwapInterval", swap_interval),
-      named("eglCreatePixmapSurface", mismatch<EGLSurface>),
-      named("eglCreatePlatformPixmapSurface", mismatch<EGLSurface>),
-      named("eglCreatePlatformPixmapSurfaceEXT", mismatch<EGLSurface>),
+      named("eglCreatePixmapSurface", create_native_surface<false>),
+      named("eglCreatePlatformPixmapSurface", create_platform_surface<false>),
+      named("eglCreatePlatformPixmapSurfaceEXT", create_platform_surface<false>),
       named("eglCreatePbufferFromClientBuffer", mismatch<EGLSurface>),
-      named("eglCopyBuffers", mismatch<EGLBoolean>),
+      named("eglCopyBuffers", copy_buffers),
       named("eglBindTexImage", mismatch<EGLBoolean>),
       named("eglReleaseTexImage", mismatch<EGLBoolean>)};
   return all;

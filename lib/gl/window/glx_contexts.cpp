@@ -3,7 +3,6 @@
 #include "gl/vertices/immediate.hpp"
 #include "gl/window/glx.hpp"
 
-
 #include <X11/Xlibint.h>
 #undef min
 #undef max
@@ -90,7 +89,8 @@ GLXContext add_context(const ContextRequest& request, const WindowFormat& format
                        GLXContext share) {
   const Context* sharing = share != nullptr ? context_of(share).context.get() : nullptr;
   const std::shared_ptr<Context> context = create_context(request, sharing);
-  check(context != nullptr, {BadMatch});
+  if (!is_defined(request)) throw request.es ? Failure{GLXBadProfileARB, true} : Failure{BadMatch};
+  check(context != nullptr, {GLXBadFBConfig, true});
   return static_cast<GLXContext>(registry().contexts.add({context, format, screen}));
 }
 
@@ -110,15 +110,15 @@ GLXContext create_for_config(Display* display, GLXFBConfig config, int type, GLX
   });
 }
 
-ContextRequest read_request(const AttributeList& list) {
+ContextRequest read_request(const int* attributes) {
+  const AttributeList list(
+      attributes, None,
+      {GLX_CONTEXT_MAJOR_VERSION_ARB, GLX_CONTEXT_MINOR_VERSION_ARB, GLX_CONTEXT_FLAGS_ARB,
+       GLX_CONTEXT_PROFILE_MASK_ARB, GLX_RENDER_TYPE, GLX_SCREEN});
   constexpr int debug = GLX_CONTEXT_DEBUG_BIT_ARB;
   constexpr int forward = GLX_CONTEXT_FORWARD_COMPATIBLE_BIT_ARB;
   const int flags = list.get(GLX_CONTEXT_FLAGS_ARB, 0);
-  check(list.has_only({GLX_CONTEXT_MAJOR_VERSION_ARB, GLX_CONTEXT_MINOR_VERSION_ARB,
-                       GLX_CONTEXT_FLAGS_ARB, GLX_CONTEXT_PROFILE_MASK_ARB, GLX_RENDER_TYPE,
-                       GLX_SCREEN}) &&
-            (flags & ~(debug | forward)) == 0,
-        {BadValue});
+  check(list.is_known && (flags & ~(debug | forward)) == 0, {BadValue});
   const int type = list.get(GLX_RENDER_TYPE, GLX_RGBA_TYPE);
   check(type != GLX_COLOR_INDEX_TYPE, {BadMatch});
   check(type == GLX_RGBA_TYPE, {BadValue});
@@ -137,8 +137,7 @@ ContextRequest read_request(const AttributeList& list) {
 GLXContext create_with_attributes(Display* display, GLXFBConfig config, GLXContext share,
                                   Bool /*direct*/, const int* attributes) {
   return guarded(display, X_GLXCreateContextAttribsARB, [&] {
-    return add_context(read_request({attributes, None}), format_of(config), DefaultScreen(display),
-                       share);
+    return add_context(read_request(attributes), format_of(config), DefaultScreen(display), share);
   });
 }
 

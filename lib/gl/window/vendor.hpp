@@ -37,11 +37,13 @@ class Handles {
 class AttributeList {
  public:
   AttributeList() = default;
-  /// Reads pairs of a name and a value, up to the name `end`. `list` may be null.
-  template <typename Number>
-  AttributeList(const Number* list, int end) {
+  /// Reads pairs of a name and a value, up to the name `end`. `list` may be null. Given the `known`
+  /// names, it reads no further than any other.
+  AttributeList(const int* list, int end, std::initializer_list<int> known = {}) {
     for (; list != nullptr && *list != end; list += 2) {
-      values[static_cast<int>(list[0])] = static_cast<int>(list[1]);
+      is_known = known.size() == 0 || std::ranges::count(known, *list) != 0;
+      if (!is_known) return;
+      values[list[0]] = list[1];
     }
   }
 
@@ -49,12 +51,9 @@ class AttributeList {
     const auto found = values.find(name);
     return found != values.end() ? found->second : otherwise;
   }
-  [[nodiscard]] bool has_only(std::initializer_list<int> names) const {
-    return std::ranges::all_of(
-        values, [&](const auto& pair) { return std::ranges::count(names, pair.first); });
-  }
 
   std::map<int, int> values;
+  bool is_known = true;  ///< Whether every name was.
 };
 
 /// How a wish is held against a config's attribute.

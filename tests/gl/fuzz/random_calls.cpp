@@ -108,7 +108,7 @@ class Caller {
       return of(pointers_.data());
     }
     if (has(type, "char")) return of(text());
-    if (name.ends_with("Pointer") || name == "glInterleavedArrays") {
+    if (has(name, "Pointer") || name == "glInterleavedArrays") {
       // Indices may be anything, so vertices come only from buffers.
       return integer_of(GL_ARRAY_BUFFER_BINDING) > 0 ? static_cast<std::int64_t>(below(9)) : 0;
     }
@@ -229,14 +229,15 @@ bool run_seed(unsigned seed, bool verbose) {
     const std::string_view name = command.kind.name;
     const std::vector<Argument> arguments = caller.arguments(command);
     if (verbose) print(command, arguments);
-    const bool compares = i % 16 == 0 && !name.starts_with("glCallList");
+    // Queries fail within a primitive, and a bad program's text leaves the place of its error.
+    const bool compares = i % 16 == 0 && !name.starts_with("glCallList") && name != "glBegin" &&
+                          name != "glEnd" && name != "glProgramStringARB";
     const auto before = compares ? answers.now() : decltype(answers.now())();
     command.kind.call(eglGetProcAddress(command.kind.name), arguments.data());
     if (is_legacy && name != "glBegin" && i % 4 == 0 && integer_of(GL_LIST_INDEX) < 0) {
       glEnd();  // A primitive was open, which refuses nearly everything.
       glGetError();
-    } else if (compares && name != "glBegin" && glGetError() != GL_NO_ERROR &&
-               answers.now() != before) {
+    } else if (compares && glGetError() != GL_NO_ERROR && answers.now() != before) {
       std::printf("seed %u, call %d: %s failed, and changed the state\n", seed, i,
                   command.kind.name);
       return false;

@@ -124,7 +124,9 @@ TEST_F(X11, AVersionThatTheDriverLacksIsAnErrorOfTheProtocol) {
       glXGetProcAddress(reinterpret_cast<const GLubyte*>("glXCreateContextAttribsARB")));
   const int version[]{GLX_CONTEXT_MAJOR_VERSION_ARB, 4, None};
   EXPECT_EQ(create(x, configs[0], nullptr, True, version), nullptr);
-  EXPECT_EQ(code, BadMatch);
+  int first_error = 0;
+  glXQueryExtension(x, &first_error, nullptr);
+  EXPECT_EQ(code, first_error + 9);  // GLXBadFBConfig.
   XFree(configs);
   XSetErrorHandler(earlier);
 }
