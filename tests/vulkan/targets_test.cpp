@@ -1,6 +1,9 @@
 // Targets of every format and count of samples on the GPU, against worked values.
 #include <gmock/gmock.h>
 
+#include <bit>
+#include <numeric>
+
 #include "core/sample_positions.hpp"
 #include "on_gpu.hpp"
 
@@ -156,6 +159,20 @@ TEST_P(Samples, HaveTheDepthOfTheirOwnPosition) {
   go_on(pass, {ramp});
   EXPECT_NEAR(gpu->read(pass.depth).depth.at(1, 1), (1.5 + sample_offsets(samples)[0].x / 16.0) / 4,
               1e-5);
+}
+
+TEST_P(Samples, AScissorOrACopyTakesAllOfAPixelsOrNone) {
+  const State one_pixel{.scissor = Rect{1, 1, 1, 1}};
+  for (const Command& command :
+       {Command(whole(size, opaque_white, one_pixel)),
+        Command(shaded(fragment("void main() { result = vec4(1); }"), one_pixel)),
+        Command(Copy{Texture::from_texels({make_texels(rgba16f, {2, 2}, Floats(16, 1))}),
+                     Rect{1, 1, 1, 1},
+                     {1, 1}})}) {
+    EXPECT_EQ(share({command}), samples);
+    const Floats all = channels_of(gpu->read(pass.color).texels);
+    EXPECT_EQ(std::accumulate(all.begin(), all.end(), 0.F), 16 + 3) << "all are opaque";
+  }
 }
 
 TEST_P(Samples, AreShadedAtThePixelsCenter) {

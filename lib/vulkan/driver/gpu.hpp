@@ -78,6 +78,11 @@ class Gpu {
   [[nodiscard]] bool has_anisotropy() const;
   /// Whether color, depth and stencil can all be drawn with that many, at the standard positions.
   [[nodiscard]] bool has_samples(int count) const;
+  /// With several samples, lavapipe's scissor is half a pixel off. The GPU then gets a wider one,
+  /// and shaders apply the true one.
+  [[nodiscard]] bool misplaces_scissor(int samples) const {
+    return adapter_.is_lavapipe && samples > 1 && has_samples(samples);
+  }
   /// The side of the square viewport: a power of two, so that positions scale exactly.
   [[nodiscard]] int viewport_side() const;
   /// The bits of a position below a pixel that the rasterizer keeps.

@@ -77,7 +77,8 @@ class DrawnCopy {
       if (one_by_one) state.sample_mask = 1U << sample;
       recorder_.bind_pipeline(state);
       recorder_.bind_set(set);
-      recorder_.push(CopyConstants{.offset = {pixels_.dx, pixels_.dy},
+      recorder_.push(CopyConstants{.scissor = as_floats(pixels_.box),
+                                   .offset = {pixels_.dx, pixels_.dy},
                                    .first = one_by_one ? layer_ + sample : 0,
                                    .count = one_by_one ? 1 : samples,
                                    .bit = stencil_bit});

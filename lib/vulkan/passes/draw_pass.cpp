@@ -44,7 +44,10 @@ class OperationRecorder {
     if (first || state.pipeline != last_->state.pipeline) recorder_.bind_pipeline(state.pipeline);
     if (first || state.dynamic != last_->state.dynamic) recorder_.set_dynamic_state(state.dynamic);
     if (first || state.scissor != last_->state.scissor) recorder_.set_scissor(state.scissor);
-    if (first || state.alpha_test != last_->state.alpha_test) push_constants(state.alpha_test);
+    if (first || state.scissor != last_->state.scissor ||
+        state.alpha_test != last_->state.alpha_test) {
+      push_constants(state);
+    }
     if (joined.set != nullptr && (first || joined.set != last_->set))
       recorder_.bind_set(joined.set);
     draw(joined.first_index, joined.first_index + joined.index_count, state.counted);
@@ -52,9 +55,10 @@ class OperationRecorder {
   }
 
  private:
-  void push_constants(const std::optional<AlphaTest>& test) {
+  void push_constants(const DrawState& state) {
     DrawConstants constants = placing_;
-    if (test) {
+    constants.scissor = as_floats(state.scissor);
+    if (const std::optional<AlphaTest>& test = state.alpha_test) {
       const Orderings passes = passing(test->compare);
       constants.alpha_reference = test->reference;
       constants.alpha_passes = {static_cast<float>(passes.less), static_cast<float>(passes.equal),

@@ -97,6 +97,8 @@ class Joiner {
     PipelineState& pipeline = state.pipeline;
     if (state.alpha_test) pipeline.features |= feature::alpha_test;
     if (is_layered_) pipeline.features |= feature::one_sample;
+    if (given.scissor && gpu_.misplaces_scissor(samples_))
+      pipeline.features |= feature::own_scissor;
     if (samples_ > 1) {
       (is_layered_ ? state.sample_layers : pipeline.sample_mask) = given.sample_mask;
       if (given.alpha_to_coverage) pipeline.features |= feature::alpha_to_coverage;

@@ -74,6 +74,7 @@ class EntryPoint {
       set_inputs();
       out_.call(embedded_.main());
       hand_on_outputs();
+      if (has(feature::own_scissor)) test_scissor();
     });
     std::vector modes{spv::ExecutionModeOriginUpperLeft};
     if (has_output(BuiltIn::frag_depth)) modes.push_back(spv::ExecutionModeDepthReplacing);
@@ -91,7 +92,8 @@ class EntryPoint {
   // A shader that may write to a buffer is run for hidden fragments too, unless it says otherwise.
   [[nodiscard]] bool tests_first() const {
     return program_.interface.early_fragment_tests ||
-           (embedded_.turn_function() && !has(feature::alpha_test | feature::alpha_to_coverage) &&
+           (embedded_.turn_function() &&
+            !has(feature::alpha_test | feature::alpha_to_coverage | feature::own_scissor) &&
             !has_output(BuiltIn::frag_depth) && !has_output(BuiltIn::discarded));
   }
 
@@ -267,7 +269,17 @@ class EntryPoint {
     test_alpha(type == real_ ? channels[3] : out_.real(1));
   }
 
-  // As fixed.glsl does.
+  // These two do as fixed.glsl does.
+  void test_scissor() {
+    const Id center = built_in(spv::BuiltInFragCoord, out_.four(real_));
+    for (Word side = 0; side < 4; ++side) {
+      out_.discard_if(
+          test(side < 2 ? spv::OpFOrdLessThan : spv::OpFOrdGreaterThan,
+               out_.op(spv::OpCompositeExtract, real_, {center, side % 2}),
+               out_.draw_constant(offsetof(DrawConstants, scissor) + side * sizeof(float))));
+    }
+  }
+
   void test_alpha(Id alpha) {
     if (has(feature::alpha_to_coverage) && has(feature::one_sample)) {
       const Id least = out_.draw_constant(offsetof(DrawConstants, least_alpha));

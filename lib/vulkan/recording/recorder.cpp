@@ -137,7 +137,7 @@ void Recorder::begin_pass(const Attachments& target, const ClearValues& clear) {
     attach(target.colors[i], {clear.colors[i].value_or(VkClearColorValue{})});
   }
   attach(target.depth, depth_stencil_value(clear));
-  const Box all = clip_box(target.size());
+  const Box all = area_ = clip_box(target.size());
   framebuffers_.push_back(gpu_.create(vk_.CreateFramebuffer, vk_.DestroyFramebuffer,
                                       {.sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
                                        .renderPass = pass,
@@ -173,7 +173,9 @@ void Recorder::set_viewport(const Box& box) {
 }
 
 void Recorder::set_scissor(const Box& box) {
-  const VkRect2D scissor = rectangle(box);
+  const int margin = gpu_.misplaces_scissor(format_.samples) ? 1 : 0;
+  const VkRect2D scissor = rectangle(intersect(
+      area_, {box.left - margin, box.top - margin, box.right + margin, box.bottom + margin}));
   vk_.CmdSetScissor(passes_.open(), 0, 1, &scissor);
 }
 

@@ -122,6 +122,7 @@ class Recorder {
   CommandList copies_;
   CommandList passes_;
   PassFormat format_;              ///< Of the present pass.
+  Box area_;                       ///< Likewise.
   VkPipeline pipeline_ = nullptr;  ///< That is bound, like the next.
   VkPipelineLayout layout_ = nullptr;
   std::unordered_set<VkPipeline> drawn_with_;  ///< In this frame; kept only on lavapipe.

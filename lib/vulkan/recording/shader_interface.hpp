@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "core/box.hpp"
 #include "touchstone/color.hpp"
 #include "touchstone/vertex.hpp"
 
@@ -22,10 +23,13 @@ inline constexpr Features stage2 = 0x8;  ///< Only the fixed stages have this an
 inline constexpr Features general_filter = 0x10;
 /// Only a program has this: blending reads its second color.
 inline constexpr Features second_color = 0x20;
+/// The shader discards what lies outside the scissor.
+inline constexpr Features own_scissor = 0x40;
 }  // namespace feature
 
 /// The push constants of a draw, with a program or without.
 struct DrawConstants {
+  std::array<float, 4> scissor{};    ///< Left, top, right and bottom.
   std::array<float, 2> shift{};      ///< From a vertex's x and y to the viewport's center.
   std::array<float, 2> to_center{};  ///< From the one sample that is drawn to its pixel's center.
   float to_clip = 0;                 ///< 2 over the viewport's side.
@@ -38,6 +42,7 @@ struct DrawConstants {
 
 /// Those of copy.glsl.
 struct CopyConstants {
+  std::array<float, 4> scissor{};
   std::array<std::int32_t, 2> offset{};
   std::int32_t first = 0;
   std::int32_t count = 1;
@@ -91,6 +96,11 @@ struct alignas(16) FixedBlock {
 
   friend bool operator==(const FixedBlock&, const FixedBlock&) = default;
 };
+
+constexpr std::array<float, 4> as_floats(const Box& box) {
+  return {static_cast<float>(box.left), static_cast<float>(box.top), static_cast<float>(box.right),
+          static_cast<float>(box.bottom)};
+}
 
 /// An 8-bit level, from 0 to 1.
 constexpr float unit(std::uint8_t level) { return static_cast<float>(level) / 255; }

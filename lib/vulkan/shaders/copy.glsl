@@ -11,6 +11,7 @@
 #endif
 
 layout(push_constant) uniform CopyConstants {
+  vec4 scissor;
   ivec2 offset;
   int first;  // The sample to read.
   int count;  // More than 1 for a mean.
@@ -25,20 +26,22 @@ layout(binding = 0) uniform TYPE(sampler2DArray) source;
 #define READ(i) texelFetch(source, ivec3(ivec2(gl_FragCoord.xy) + copy.offset, i), 0)
 #endif
 
-#if defined(COPY_depth)
-void main() { gl_FragDepth = READ(copy.first).r; }
-#elif defined(COPY_stencil)
-void main() {
-  if ((READ(copy.first).r & copy.bit) == 0u) discard;
-}
-#else
+#if !defined(COPY_depth) && !defined(COPY_stencil)
 layout(location = 0) out TYPE(vec4) result;
+#endif
 
 void main() {
+  vec4 inside = vec4(gl_FragCoord.xy - copy.scissor.xy, copy.scissor.zw - gl_FragCoord.xy);
+  if (any(lessThan(inside, vec4(0.0)))) discard;
+#if defined(COPY_depth)
+  gl_FragDepth = READ(copy.first).r;
+#elif defined(COPY_stencil)
+  if ((READ(copy.first).r & copy.bit) == 0u) discard;
+#else
   result = READ(copy.first);
 #ifdef COPY_real
   for (int i = 1; i < copy.count; ++i) result += READ(i);
   result /= float(copy.count);
 #endif
-}
 #endif
+}

@@ -16,6 +16,7 @@ layout(location = 3) VARYING vec4 v_uvs;  // Of the first stage, then the second
 layout(location = 4) flat VARYING ivec2 v_layers;  // Likewise; -1 is white.
 
 layout(push_constant) uniform DrawConstants {
+  vec4 scissor;
   vec2 shift;
   vec2 to_center;
   float to_clip;
@@ -44,7 +45,7 @@ void main() {
 #else
 
 const uint ALPHA_TEST = 0x1u, ALPHA_TO_COVERAGE = 0x2u, ONE_SAMPLE = 0x4u, STAGE2 = 0x8u,
-           GENERAL_FILTER = 0x10u;
+           GENERAL_FILTER = 0x10u, OWN_SCISSOR = 0x40u;
 const uint BILINEAR = 0u, POINT = 1u, TRILINEAR = 2u, GENERAL = 3u;
 const uint TEXEL_LINEAR = 0u, MIP_NEAREST = 0u, MIP_NONE = 2u;
 const uint ADDRESS_WRAP = 0u, ADDRESS_MIRROR = 2u, ADDRESS_BORDER = 3u;
@@ -107,6 +108,8 @@ void main() {
   if (draw.fogs) c.rgb = mix(draw.fog_color, c.rgb, specular.a);
   if (has(ALPHA_TEST) && !passes_alpha_test(c.a)) discard;
   if (has(ALPHA_TO_COVERAGE) && has(ONE_SAMPLE) && c.a <= constants.least_alpha) discard;
+  vec4 inside = vec4(gl_FragCoord.xy - constants.scissor.xy, constants.scissor.zw - gl_FragCoord.xy);
+  if (has(OWN_SCISSOR) && any(lessThan(inside, vec4(0.0)))) discard;
   result = c;
 }
 

@@ -59,7 +59,8 @@ bool tells_faces_apart(const Draw& draw) {
 }  // namespace
 
 bool runs_fixed_stages(const Draw& draw, const RenderPass& pass) {
-  return !draw.program && (pass.color || draw.state.alpha_test || draw.state.alpha_to_coverage);
+  return !draw.program && (pass.color || draw.state.alpha_test || draw.state.alpha_to_coverage ||
+                           draw.state.scissor);
 }
 
 void TriangleList::reset() {

@@ -13,7 +13,7 @@
 
 namespace touchstone::vulkan {
 
-/// Whether it has no program, and a color that the pass tests or writes.
+/// Whether it has no program, and fragments that a shader may have to color or discard.
 bool runs_fixed_stages(const Draw& draw, const RenderPass& pass);
 
 /// The pixels that a pass's triangles are made for.
