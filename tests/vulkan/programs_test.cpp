@@ -77,6 +77,16 @@ TEST_F(Programs, ALinesVaryingsChangeAlongIt) {
   for (const int x : {0, 1, 3}) EXPECT_NEAR(channels({line}, {x, 1})[0], 2 + x, 1e-3);
 }
 
+TEST_F(Programs, ALinesDerivativesSeeItsValuesHeldAtItsEnds) {
+  const Draw line{
+      .primitive = Primitive::lines,
+      .vertices = {{.x = 0.375F, .y = 1}, {.x = 2.75F, .y = 1}},
+      .program = fragment("layout(location = 0) in float t; void main() { result.r = dFdx(t); }"),
+      .varyings = {0.375F, 2.75F}};
+  EXPECT_NEAR(channels({line}, {1, 1})[0], 0.625, 1e-3);
+  EXPECT_NEAR(channels({line}, {2, 1})[0], 0.75, 1e-3);
+}
+
 TEST_F(Programs, BlocksInAnySetAndPushConstantsOfAnySizeArrive) {
   BoundProgram program = fragment(R"(
       layout(set = 5, binding = 9) uniform A { vec3 a; float b; };

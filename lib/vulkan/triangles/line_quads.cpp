@@ -17,7 +17,8 @@ int column_from(std::int64_t major) {
 }  // namespace
 
 std::span<const LineQuad> LineSplitter::split(LineEnd from, LineEnd to, int thickness,
-                                              const Box& target, const Box& viewport) {
+                                              const Box& target, const Box& viewport,
+                                              bool in_pairs) {
   quads_.clear();
   LinePixels pixels(from, to, thickness);
   pixels.trim(target);
@@ -36,10 +37,11 @@ std::span<const LineQuad> LineSplitter::split(LineEnd from, LineEnd to, int thic
 
   // The middle is the same whichever way the line runs, so that its depths tie with themselves.
   const LinePixels reversed(to, from, thickness);
-  const int first =
-      std::clamp(std::max(reversed.first(), column_from(low_.major)), pixels.first(), pixels.end());
+  const int odd = in_pairs ? 1 : 0;
+  const int first = std::clamp((std::max(reversed.first(), column_from(low_.major)) + odd) & ~odd,
+                               pixels.first(), pixels.end());
   const int end =
-      std::clamp(std::min(reversed.end(), column_from(high_.major)), first, pixels.end());
+      std::clamp(std::min(reversed.end(), column_from(high_.major)) & ~odd, first, pixels.end());
   for (int column = pixels.first(); column < first; ++column) add_column(column);
   if (first < end) add_columns(first, end);
   for (int column = end; column < pixels.end(); ++column) add_column(column);

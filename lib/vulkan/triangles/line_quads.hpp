@@ -26,9 +26,10 @@ struct LineQuad {
 class LineSplitter {
  public:
   /// Those of the pixels within `target`. None leaves `viewport`.
+  /// With `in_pairs`, a column is a quad by itself if its partner in a 2x2 block lies past an end.
   /// They are valid until the next call.
   std::span<const LineQuad> split(LineEnd from, LineEnd to, int thickness, const Box& target,
-                                  const Box& viewport);
+                                  const Box& viewport, bool in_pairs);
   /// Whether that line's major axis is y.
   [[nodiscard]] bool steep() const { return steep_; }
 

@@ -56,6 +56,23 @@ bool tells_faces_apart(const Draw& draw) {
                             program::BuiltIn::front_facing, &program::Port::built_in) > 0;
 }
 
+bool takes_derivatives(const Draw& draw) {
+  return draw.program && std::ranges::count(draw.program.program()->code.operations,
+                                            program::Op::derivative, &program::Operation::op) > 0;
+}
+
+// How far along its line, from 0 to 1, each end of a quad takes its values from. One column is held
+// to the line's ends, as its partner in a 2x2 block is, and the quad leans toward that partner.
+template <typename Share>
+std::array<double, 2> ways_along(const LineQuad& quad, const Share& share) {
+  if (!quad.is_one_column) return {share(quad.major[0]), share(quad.major[1])};
+  const auto held = [&](std::int64_t column) {
+    return std::clamp(share(column * pixel_steps), 0.0, 1.0);
+  };
+  const std::int64_t column = quad.major[0] / pixel_steps;
+  return {held(column), held(column) + (held(column | 1) - held(column & ~1)) / 2};
+}
+
 }  // namespace
 
 bool runs_fixed_stages(const Draw& draw, const RenderPass& pass) {
@@ -73,6 +90,7 @@ void TriangleList::reset() {
 std::size_t TriangleList::add(const PrimitiveRange& range) {
   const Draw& draw = *range.draw;
   const bool two_sided = tells_faces_apart(draw);
+  const bool in_pairs = draw.primitive == Primitive::lines && takes_derivatives(draw);
   const std::size_t before = indices_.size();
   for (std::size_t primitive = range.first; primitive < range.first + range.count; ++primitive) {
     const Assembled assembled = assemble(draw, primitive);
@@ -85,7 +103,7 @@ std::size_t TriangleList::add(const PrimitiveRange& range) {
       ++stretch_number_;
     }
     if (draw.primitive == Primitive::lines) {
-      add_line(range, primitive, assembled.triangles[0]);
+      add_line(range, primitive, assembled.triangles[0], in_pairs);
     } else {
       for (const Triangle& triangle : assembled) add_triangle(range, triangle);
     }
@@ -117,14 +135,15 @@ void TriangleList::add_triangle(const PrimitiveRange& range, Triangle triangle) 
 }
 
 // `half` is of the line's parallelogram, and so has the values of both its ends.
-void TriangleList::add_line(const PrimitiveRange& range, std::size_t primitive, Triangle half) {
+void TriangleList::add_line(const PrimitiveRange& range, std::size_t primitive, Triangle half,
+                            bool in_pairs) {
   const Draw& draw = *range.draw;
   const auto indices = primitive_vertices(draw, primitive);
   const auto end = [&](int which) {
     return LineEnd{snap(draw.vertices[indices[which]].x), snap(draw.vertices[indices[which]].y)};
   };
   const auto quads = splitter_.split(end(0), end(1), line_thickness(draw.state), range.grid->target,
-                                     range.grid->viewport);
+                                     range.grid->viewport, in_pairs);
   const bool steep = splitter_.steep();
 
   bring_near_zero(range, half);
@@ -136,6 +155,7 @@ void TriangleList::add_line(const PrimitiveRange& range, std::size_t primitive, 
   };
   for (const LineQuad& quad : quads) {
     const std::array shares{share(quad.major[0]), share(quad.major[1])};
+    const std::array<double, 2> ways = ways_along(quad, share);
     std::optional<std::array<GpuVertex, 2>> column;
     if (quad.is_one_column && range.is_fixed) {
       column = column_ends(vertex_at(range, ends[0]), vertex_at(range, ends[1]), shares);
@@ -148,7 +168,7 @@ void TriangleList::add_line(const PrimitiveRange& range, std::size_t primitive, 
       float x = in_pixels(quad.major[which]);
       float y = in_pixels(quad.minor[which] + side * quad.thickness);
       if (steep) std::swap(x, y);
-      const double way = std::clamp(shares[which], 0.0, 1.0);
+      const double way = ways[which];
       column ? add_vertex((*column)[which], x, y)
              : add_within(range, ends, {1 - way, way, 0}, x, y);
     }

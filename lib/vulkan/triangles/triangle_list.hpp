@@ -63,7 +63,7 @@ class TriangleList {
   };
 
   void add_triangle(const PrimitiveRange& range, Triangle triangle);
-  void add_line(const PrimitiveRange& range, std::size_t primitive, Triangle half);
+  void add_line(const PrimitiveRange& range, std::size_t primitive, Triangle half, bool in_pairs);
   void add_within(const PrimitiveRange& range, const Triangle& corners, const Weights& weights,
                   float x, float y);
   void add_vertex(GpuVertex vertex, float x, float y);
