@@ -227,6 +227,8 @@ bool run_seed(unsigned seed, bool verbose) {
   for (int i = 0; i < calls_for_a_seed; ++i) {
     const Command& command = *offered[caller.below(offered.size())];
     const std::string_view name = command.kind.name;
+    // A list that calls itself twice rightly takes 2^64 steps.
+    if (name.starts_with("glCallList") && integer_of(GL_LIST_INDEX) != 0) continue;
     const std::vector<Argument> arguments = caller.arguments(command);
     if (verbose) print(command, arguments);
     // Queries fail within a primitive, and a bad program's text leaves the place of its error.
