@@ -20,9 +20,9 @@ class WhiteSampler : public Sampler {
 
 Program read_either_stage(Bytes bytes) {
   try {
-    return read_program(bytes, {"input.spv", Stage::vertex});
+    return read_program(bytes, {"input.spv", ShaderStage::vertex});
   } catch (const Error&) {
-    return read_program(bytes, {"input.spv", Stage::fragment});
+    return read_program(bytes, {"input.spv", ShaderStage::fragment});
   }
 }
 
