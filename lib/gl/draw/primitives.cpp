@@ -95,7 +95,7 @@ void add_strip_with_adjacency(Vertices v, bool first_provokes, PrimitiveList& li
     std::array corners{v[i], before, v[i + 2], after, v[i + 4], v[i + 3]};
     if (i % 4 != 0) {
       corners = {v[i + 2], before, v[i], v[i + 3], v[i + 4], after};
-      if (first_provokes) std::ranges::rotate(corners, corners.begin() + 2);
+      if (first_provokes) std::rotate(corners.begin(), corners.begin() + 2, corners.end());
     }
     list.indices.insert(list.indices.end(), corners.begin(), corners.end());
   }

@@ -27,8 +27,8 @@ struct DrawSurface {
   std::array<ColorMask, max_draw_buffers> channels{};
 };
 
-/// Raises GL_INVALID_FRAMEBUFFER_OPERATION if the draw framebuffer is not complete. `layer` is 0, or
-/// below DrawSurface::layers.
+/// Raises GL_INVALID_FRAMEBUFFER_OPERATION if the draw framebuffer is not complete. `layer` is 0,
+/// or below DrawSurface::layers.
 DrawSurface draw_surface(Context& c, int layer = 0);
 
 struct WindowFormat {
