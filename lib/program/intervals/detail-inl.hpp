@@ -64,7 +64,8 @@ class PixelShape {
     const program::TextureView::Level& base = view.levels[0];
     const std::array sides{base.size.width, base.size.height, base.layers};
     const std::size_t axes = view.shape == TextureShape::volume ? 3 : 2;
-    std::array<Range, 2> squares{between(1e-20F, 1e-20F), between(1e-20F, 1e-20F)};
+    Range right_squared = between(1e-20F, 1e-20F);
+    Range down_squared = right_squared;
     std::array<Floats, 2> diagonals{real(1e-20F), real(1e-20F)};
     for (std::size_t i = 0; i < axes; ++i) {
       const Floats side = real(static_cast<float>(sides[i]));
@@ -73,7 +74,8 @@ class PixelShape {
         sides_[way][i] = clamped({change.low * side, change.high * side}, between(-1e9F, 1e9F));
         const Floats least = least_magnitude(sides_[way][i]);
         const Floats most = magnitude(sides_[way][i]);
-        squares[way] = {squares[way].low + least * least, squares[way].high + most * most};
+        Range& sum = way == 0 ? right_squared : down_squared;
+        sum = {sum.low + least * least, sum.high + most * most};
       }
       const Range& right = sides_[0][i];
       const Range& down = sides_[1][i];
@@ -81,8 +83,8 @@ class PixelShape {
       const Floats rising = magnitude({right.low - down.high, right.high - down.low});
       diagonals = {diagonals[0] + falling * falling, diagonals[1] + rising * rising};
     }
-    longer_squared_ = {hn::Max(squares[0].low, squares[1].low),
-                       hn::Max(squares[0].high, squares[1].high)};
+    longer_squared_ = {hn::Max(right_squared.low, down_squared.low),
+                       hn::Max(right_squared.high, down_squared.high)};
     diagonal_squared_ = hn::Max(diagonals[0], diagonals[1]);
   }
 
