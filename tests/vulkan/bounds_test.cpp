@@ -1,4 +1,6 @@
 // The GPU's pictures lie within the bounds that the reference derives.
+#include <gmock/gmock.h>
+
 #include "on_gpu.hpp"
 #include "support/files.hpp"
 #include "support/programs/random.hpp"
@@ -77,7 +79,7 @@ TEST_F(ProgramsWithinBounds, RandomFramesOfAllKindsPass) {
     Image image;
     const std::string error = error_of([&] { image = gpu->render(frame).image; });
     if (image.empty()) {
-      EXPECT_NE(error.find("lacks"), std::string::npos) << "seed " << seed << ": " << error;
+      EXPECT_THAT(error, testing::ContainsRegex("lacks|takes at most")) << "seed " << seed;
       ++refused;
       continue;
     }

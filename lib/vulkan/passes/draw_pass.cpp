@@ -5,7 +5,6 @@
 
 #include "core/sample_positions.hpp"
 #include "core/state_tables.hpp"
-
 #include "vulkan/triangles/viewport_clip.hpp"
 
 namespace touchstone::vulkan {

@@ -18,7 +18,7 @@ void check_support(const Gpu& gpu, const RenderPass& pass, const DrawState& stat
   if (state.counted) gpu.require(&F::occlusionQueryPrecise, "counted", "occlusionQueryPrecise");
   if ((state.pipeline.features & feature::second_color) != 0) {
     gpu.require(&F::dualSrcBlend, "blending by a second color", "dualSrcBlend");
-    gpu.check_limit("color targets with a second color", 1 + pass.more_colors.size(), 1);
+    gpu.check_limit("color target with a second color", 1 + pass.more_colors.size(), 1);
   }
   if (!gpu.adapter().portability) return;
   gpu.require(state.dynamic.front == state.dynamic.back ||

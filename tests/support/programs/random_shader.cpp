@@ -158,7 +158,8 @@ class Writer {
       const bool is_statement = kind == 's' || kind == 'S';
       const Symbol& symbol = grammar().at(is_statement ? 's' : kind);
       // A statement's own expressions have the same depth, however deep it lies.
-      const int left = !is_statement && rule.find_first_of(";{") != std::string_view::npos ? 2 : depth;
+      const int left =
+          !is_statement && rule.find_first_of(";{") != std::string_view::npos ? 2 : depth;
       const Rules& rules = rules_for(symbol, is_statement && below(3) == 0 ? 0 : left, whole_quads);
       text += expand(rules[below(rules.size())], left - 1, whole_quads);
     }
