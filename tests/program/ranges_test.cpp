@@ -48,6 +48,34 @@ TEST(Ranges, WhatIsUndefinedIsAnything) {
   EXPECT_THAT(range_of("clamp(sqrt(x), 0, 1)", {around(0, 0.01)}), RunsFrom(0, 1));
 }
 
+TEST(Ranges, HyperbolicFunctionsMayFailWhereVulkansFormulasDo) {
+  for (const auto& [expression, x] : {std::pair("tanh(x)", 89.0),
+                                      {"tanh(x)", -89.0},
+                                      {"tanh(2 * x + 1)", 44.0},
+                                      {"acosh(x)", 2e19},
+                                      {"asinh(x)", -5000.0}}) {
+    EXPECT_THAT(range_of(expression, {{x}}), RunsFrom(-infinity, infinity)) << expression;
+  }
+  for (const auto& [expression, x] : {std::pair("tanh(x)", 80.0),
+                                      {"tanh(x)", -80.0},
+                                      {"tanh(clamp(x, -20, 20))", 1e6},
+                                      {"acosh(x)", 1e15},
+                                      {"asinh(x)", 5000.0},
+                                      {"asinh(x)", -2.0}}) {
+    EXPECT_LT(range_of(expression, {{x}}).width(), 2e-4) << expression << " of " << x;
+  }
+}
+
+TEST(Ranges, AsinhMayLoseWhatItsSumCancels) {
+  for (const float x : {-30.1F, -100.1F, -400.1F}) {
+    const RangeResult range = range_of("asinh(x)", {{x}});
+    const double root = std::hypot(double{x}, 1.0);
+    EXPECT_LE(range.low(), std::log(x + root * (1 - 0x1p-21))) << x;
+    EXPECT_GE(range.high(), std::log(x + root * (1 + 0x1p-21))) << x;
+    EXPECT_LT(range.width(), 1.3) << x;
+  }
+}
+
 TEST(Ranges, EveryFunctionHoldsItsValuesAndIsNarrowSomewhere) {
   std::mt19937 random(3);
   for (const std::string expression : {"sin(x)",
@@ -232,6 +260,19 @@ TEST(Ranges, MediumpHas16BitsOnlyOnAPhone) {
   EXPECT_GT(phone.width(0), 0.02);
   EXPECT_LT(phone.width(0), 0.1);
   EXPECT_LT(phone.width(1), 1e-4);
+}
+
+TEST(Ranges, MediumpTanhFailsSooner) {
+  const BoundProgram bound = bind_source(R"(
+    layout(location = 0) in mediump float x; layout(location = 0) out mediump float result;
+    void main() { result = tanh(x); })");
+  const auto width = [&](double x, const Profile& profile) {
+    const auto input = [=](const Port&, std::size_t) { return GivenRange{x}; };
+    return run_on_ranges({bound, input, 4, profile}).width();
+  };
+  EXPECT_LT(width(12, {}), 1e-4);
+  EXPECT_LT(width(3, *built_in_profile("phone")), 0.02);
+  EXPECT_EQ(width(12, *built_in_profile("phone")), infinity);
 }
 
 TEST(Ranges, MediumpHas16BitsOr32) {

@@ -105,6 +105,7 @@ struct Lines {
     const Floats bend = (hn::Abs(t - real(0.5F)) + s.a.radius) * real(12);
     return s.tangent(ease(t), t * (real(1) - t) * real(6), bend, s.share(real(4 * rounding)));
   }
+  TOUCHSTONE_LINE(unstable) { return {s.a.middle, real(1), real(0), s.x[1].high}; }
   TOUCHSTONE_LINE(relaxed) {
     return {s.a.middle, real(1), real(0),
             relaxed_error(s.x) + s.share(real(0x1p-10F)) + real(0x1p-14F)};

@@ -22,6 +22,7 @@ using program::Word;
   X(sine) X(cosine) X(exp2) X(log2)                                                             \
   X(mixed)    /* x * (1 - a) + y * a, given that, x, y and a. A GPU has other formulas. */      \
   X(eased)    /* t * t * (3 - 2 * t), of a t from 0 to 1. */                                    \
+  X(unstable) /* A value, and how far off a GPU's formula may be. From 1 on, it fails. */       \
   X(relaxed)  /* What a float may become in 16 bits. */
 
 /// X(name) for each other rule that depends on one lane's operands alone.

@@ -127,6 +127,9 @@ struct Rules {
     };
     return loosened({ease(x[0].low), ease(x[0].high)}, share(x[0].low), share(x[0].high));
   }
+  TOUCHSTONE_RULE(unstable) {
+    return anything_unless(x[1].high < real(1), widened(x[0], x[1].high));
+  }
   TOUCHSTONE_RULE(relaxed) {
     return in_16_bits(pick(is_finite(x[0]), widened(x[0], relaxed_error(x)), x[0]));
   }

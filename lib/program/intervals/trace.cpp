@@ -30,6 +30,7 @@ std::string_view name_of(Rule rule) {
       {Rule::log2, "log or pow"},
       {Rule::mixed, "mix"},
       {Rule::eased, "smoothstep"},
+      {Rule::unstable, "tanh, asinh or acosh"},
       {Rule::relaxed, "mediump"},
       {Rule::arc_tangent, "atan, asin or acos"},
       {Rule::floor, "floor or mod"},

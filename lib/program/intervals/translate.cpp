@@ -244,7 +244,9 @@ class Translator {
     if (const auto node = idiom(all_[value], x)) return *node;
     const Translation* const known = translation_of(op);
     invariant(known != nullptr);
-    return emit(known->rule, x, known->gives_float, immediate);
+    const NodeId node = emit(known->rule, x, known->gives_float, immediate);
+    const std::optional<NodeId> error = hyperbolic_error(value);
+    return error ? emit(Rule::unstable, {node, *error}, true) : node;
   }
 
   /// Operand `index` of the value, if that is an `op`.
@@ -318,6 +320,50 @@ class Translator {
             {rounded(emit(Rule::add, products, true)), as(true, all_[first].operands[1 - i]),
              as(true, all_[second].operands[1 - k]), as(true, *a)},
             true);
+      }
+    }
+    return std::nullopt;
+  }
+
+  /// What is reached from the value, if each step is from such an operation to that operand.
+  [[nodiscard]] std::optional<Value> follow(
+      Value value, std::initializer_list<std::pair<Op, std::size_t>> steps) const {
+    std::optional<Value> found = value;
+    for (const auto& [op, index] : steps) {
+      if (found) found = part(*found, op, index);
+    }
+    return found;
+  }
+
+  NodeId with_constant(Rule rule, NodeId x, float number) {
+    const NodeId bits = emit(Rule::constant, {}, false, std::bit_cast<Word>(number));
+    return emit(rule, {x, emit(Rule::bits_as_float, {bits}, true)}, true);
+  }
+
+  /// Vulkan holds tanh, acosh and asinh only to formulas that overflow or cancel where ours do not.
+  /// If the value is such a part of one of ours, this is what theirs may lose there.
+  std::optional<NodeId> hyperbolic_error(Value value) {
+    using enum Op;
+    const auto squared = [&](Value x, float scale) {
+      return emit(Rule::square, {with_constant(Rule::multiply, as(true, x), scale)}, true);
+    };
+    // sinh(x) / cosh(x) fails once its divisor has no reciprocal. `power` is 2x, to the base 2.
+    if (const auto power = follow(value, {{subtract, 1}, {divide, 1}, {add, 0}, {exp2, 0}})) {
+      const auto x = follow(*power, {{multiply, 0}, {add, 0}});
+      if (!x || x != follow(*power, {{multiply, 0}, {add, 1}})) return std::nullopt;
+      const NodeId size = emit(Rule::absolute, {as(true, *power)}, true);
+      return emit(Rule::exp2, {with_constant(Rule::subtract, size, is_relaxed_ ? 30 : 252)}, true);
+    }
+    const auto sum = follow(value, {{negate, 0}, {multiply, 0}, {log2, 0}});
+    for (std::size_t i = 0; i < 2; ++i) {
+      // In log(x + sqrt(x * x - 1)), the square overflows.
+      auto x = follow(value, {{add, 1}, {multiply, i}, {square_root, 0}, {subtract, 0}});
+      if (x && x == part(value, add, 0)) return squared(*x, is_relaxed_ ? 0x1.1p-8F : 0x1p-63F);
+      if (!sum) continue;
+      // In log(x + sqrt(x * x + 1)), the sum cancels for a negative x.
+      x = follow(*sum, {{add, i}, {absolute, 0}});
+      if (x && x == follow(*sum, {{add, 1 - i}, {square_root, 0}, {add, 0}, {multiply, 0}})) {
+        return squared(*x, is_relaxed_ ? 0x1p-2F : 0x1p-9F);
       }
     }
     return std::nullopt;
