@@ -48,6 +48,15 @@ TEST(Ranges, WhatIsUndefinedIsAnything) {
   EXPECT_THAT(range_of("clamp(sqrt(x), 0, 1)", {around(0, 0.01)}), RunsFrom(0, 1));
 }
 
+TEST(Ranges, NoClampMendsADivisionByWhatACompilerKnowsIsZero) {
+  for (const char* expression : {"smoothstep(x, x, y)", "smoothstep(abs(x), abs(x), y)",
+                                 "clamp(2 * (y / (x - x)), 0, 1)", "clamp(y / (0 * x), 0, 1)"}) {
+    EXPECT_THAT(range_of(expression, {{0.25}, {0.75}}), RunsFrom(-infinity, infinity))
+        << expression;
+  }
+  EXPECT_THAT(range_of("smoothstep(x, z, y)", {{0.25}, {0.75}, {0.25}}), RunsFrom(0, 1));
+}
+
 TEST(Ranges, HyperbolicFunctionsMayFailWhereVulkansFormulasDo) {
   for (const auto& [expression, x] : {std::pair("tanh(x)", 89.0),
                                       {"tanh(x)", -89.0},

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "core/invariant.hpp"
+#include "program/intervals/hyperbolic.hpp"
 #include "program/optimize.hpp"
 
 namespace touchstone::intervals {
@@ -80,6 +81,9 @@ struct Versions {
   NodeId reciprocal = 0;
   NodeId as_guard = everywhere;  ///< It is empty wherever the value's own guard is.
   bool is_never_minus_zero = false;
+  bool is_plainly_zero = false;  ///< A GPU's compiler can tell that it is 0.
+  /// It comes of a division by such a zero. A compiler may drop all that follows, even a `clamp`.
+  bool is_undefined = false;
 };
 
 class Translator {
@@ -189,6 +193,18 @@ class Translator {
     return x[0] == x[1] || (is(0) && is(1) && all_[x[1]].op == Op::constant);
   }
 
+  [[nodiscard]] bool is_plainly_zero(const Operation& operation) const {
+    const auto& [op, immediate, x] = operation;
+    if (op == Op::constant) return std::bit_cast<float>(immediate) == 0;
+    if (op == Op::subtract) return x[0] == x[1];
+    return (op == Op::multiply || op == Op::negate || op == Op::absolute) &&
+           any_is(x, &Versions::is_plainly_zero);
+  }
+
+  [[nodiscard]] bool any_is(const std::vector<Value>& values, bool Versions::*fact) const {
+    return std::ranges::any_of(values, [&](Value value) { return versions_[value].*fact; });
+  }
+
   void add_versions(Value value, NodeId node) {
     Versions& versions = versions_[value];
     const bool real = nodes_[node].is_float;
@@ -197,7 +213,11 @@ class Translator {
     is_relaxed_ = is_relaxed(value);
     versions.as_float = rounded(real ? node : cast, half_precision(op));
     versions.as_word = real ? cast : node;
-    versions.is_never_minus_zero = is_never_minus_zero(all_[value]);
+    const std::vector<Value>& operands = all_[value].operands;
+    versions.is_plainly_zero = is_plainly_zero(all_[value]);
+    versions.is_never_minus_zero = !versions.is_plainly_zero && is_never_minus_zero(all_[value]);
+    versions.is_undefined = any_is(operands, &Versions::is_undefined) ||
+                            (op == Op::divide && versions_[operands[1]].is_plainly_zero);
     versions.reciprocal =
         emit(Rule::reciprocal, {versions.as_float}, true, versions.is_never_minus_zero ? 1 : 0);
     if (value == program::all_lanes) return;
@@ -245,8 +265,8 @@ class Translator {
     const Translation* const known = translation_of(op);
     invariant(known != nullptr);
     const NodeId node = emit(known->rule, x, known->gives_float, immediate);
-    const std::optional<NodeId> error = hyperbolic_error(value);
-    return error ? emit(Rule::unstable, {node, *error}, true) : node;
+    const std::optional<Hyperbolic> call = find_hyperbolic(code_, value);
+    return call ? emit(Rule::unstable, {node, error_of(*call)}, true) : node;
   }
 
   /// Operand `index` of the value, if that is an `op`.
@@ -265,7 +285,7 @@ class Translator {
     const Value a = operation.operands[0];
     const Value b = operation.operands[1];
     if (op == Op::subtract && part(b, Op::floor, 0) == a) return emit(Rule::fraction, x, true);
-    if (op == Op::minimum && all_[a].op == Op::maximum) {
+    if (op == Op::minimum && all_[a].op == Op::maximum && !versions_[a].is_undefined) {
       const std::vector<Value>& inner = all_[a].operands;
       const NodeId raised = emit(Rule::maximum, {as(true, inner[0]), as(true, inner[1])}, true, 1);
       return emit(Rule::minimum, {raised, x[1]}, true);
@@ -297,7 +317,7 @@ class Translator {
   std::optional<NodeId> ease(Value squared, Value rest) {
     const auto t = part(squared, Op::multiply, 0);
     const auto twice = part(rest, Op::subtract, 1);
-    if (!t || !twice || is_relaxed_) return std::nullopt;
+    if (!t || !twice || is_relaxed_ || versions_[*t].is_undefined) return std::nullopt;
     const auto raised = part(*t, Op::minimum, 0);
     const bool matches =
         part(squared, Op::multiply, 1) == t && is_constant(part(rest, Op::subtract, 0), 3) &&
@@ -325,48 +345,28 @@ class Translator {
     return std::nullopt;
   }
 
-  /// What is reached from the value, if each step is from such an operation to that operand.
-  [[nodiscard]] std::optional<Value> follow(
-      Value value, std::initializer_list<std::pair<Op, std::size_t>> steps) const {
-    std::optional<Value> found = value;
-    for (const auto& [op, index] : steps) {
-      if (found) found = part(*found, op, index);
-    }
-    return found;
-  }
-
   NodeId with_constant(Rule rule, NodeId x, float number) {
     const NodeId bits = emit(Rule::constant, {}, false, std::bit_cast<Word>(number));
     return emit(rule, {x, emit(Rule::bits_as_float, {bits}, true)}, true);
   }
 
-  /// Vulkan holds tanh, acosh and asinh only to formulas that overflow or cancel where ours do not.
-  /// If the value is such a part of one of ours, this is what theirs may lose there.
-  std::optional<NodeId> hyperbolic_error(Value value) {
-    using enum Op;
-    const auto squared = [&](Value x, float scale) {
-      return emit(Rule::square, {with_constant(Rule::multiply, as(true, x), scale)}, true);
+  /// What the formula that Vulkan allows may lose. It reaches 1 where that fails altogether.
+  NodeId error_of(const Hyperbolic& call) {
+    const NodeId x = as(true, call.x);
+    const auto squared = [&](float scale) {
+      return emit(Rule::square, {with_constant(Rule::multiply, x, scale)}, true);
     };
-    // sinh(x) / cosh(x) fails once its divisor has no reciprocal. `power` is 2x, to the base 2.
-    if (const auto power = follow(value, {{subtract, 1}, {divide, 1}, {add, 0}, {exp2, 0}})) {
-      const auto x = follow(*power, {{multiply, 0}, {add, 0}});
-      if (!x || x != follow(*power, {{multiply, 0}, {add, 1}})) return std::nullopt;
-      const NodeId size = emit(Rule::absolute, {as(true, *power)}, true);
-      return emit(Rule::exp2, {with_constant(Rule::subtract, size, is_relaxed_ ? 30 : 252)}, true);
+    switch (call.function) {
+      case Hyperbolic::Function::acosh:  // In log(x + sqrt(x * x - 1)), the square overflows.
+        return squared(is_relaxed_ ? 1.0F / 240 : 0x1p-63F);
+      case Hyperbolic::Function::asinh:  // In log(x + sqrt(x * x + 1)), the sum cancels.
+        return squared(is_relaxed_ ? 0x1p-2F : 0x1p-9F);
+      case Hyperbolic::Function::tanh:  // In sinh(x) / cosh(x), both overflow.
+        break;
     }
-    const auto sum = follow(value, {{negate, 0}, {multiply, 0}, {log2, 0}});
-    for (std::size_t i = 0; i < 2; ++i) {
-      // In log(x + sqrt(x * x - 1)), the square overflows.
-      auto x = follow(value, {{add, 1}, {multiply, i}, {square_root, 0}, {subtract, 0}});
-      if (x && x == part(value, add, 0)) return squared(*x, is_relaxed_ ? 0x1.1p-8F : 0x1p-63F);
-      if (!sum) continue;
-      // In log(x + sqrt(x * x + 1)), the sum cancels for a negative x.
-      x = follow(*sum, {{add, i}, {absolute, 0}});
-      if (x && x == follow(*sum, {{add, 1 - i}, {square_root, 0}, {add, 0}, {multiply, 0}})) {
-        return squared(*x, is_relaxed_ ? 0x1p-2F : 0x1p-9F);
-      }
-    }
-    return std::nullopt;
+    const NodeId size = emit(Rule::absolute, {x}, true);
+    const NodeId excess = with_constant(Rule::subtract, size, is_relaxed_ ? 10 : 87);
+    return emit(Rule::exp2, {with_constant(Rule::multiply, excess, 32)}, true);
   }
 
   const program::Interface& interface_;
