@@ -84,9 +84,10 @@ class LlvmpipeDrawing::Recording {
       begin_pass(commands.main_pass, commands.list.begin());
     }
     for (auto next = commands.list.begin(); next != commands.list.end();) {
-      std::visit(Overloaded{[&](const RenderPass& pass) { begin_pass(pass, next); },
-                            [&](const auto& other) { record(other); }},
-                 *next++);
+      const Command& command = *next++;
+      touchstone::visit(
+          command, [&](const RenderPass& pass) { begin_pass(pass, next); },
+          [&](const auto& other) { record(other); });
     }
     picture = texture(commands.main_pass.color);
   }

@@ -2,10 +2,10 @@
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-constexpr hn::ScalableTag<float> df;
-constexpr hn::ScalableTag<std::int32_t> di;
-constexpr hn::ScalableTag<Word> du;
-constexpr std::size_t lanes = hn::MaxLanes(du);
+inline constexpr hn::ScalableTag<float> df;
+inline constexpr hn::ScalableTag<std::int32_t> di;
+inline constexpr hn::ScalableTag<Word> du;
+inline constexpr std::size_t lanes = hn::MaxLanes(du);
 
 struct VectorLanes {
   using Floats = hn::Vec<decltype(df)>;

@@ -25,7 +25,9 @@ touchstone_configure_target(glx_tests)
 target_compile_options(glx_tests PRIVATE -O0)
 target_link_libraries(glx_tests PRIVATE touchstone_gl_context OpenGL::GLX X11::X11 GTest::gmock_main)
 find_program(TOUCHSTONE_XVFB_RUN xvfb-run)
-add_test(NAME gl.x11 COMMAND ${TOUCHSTONE_XVFB_RUN} -a -s "-screen 0 320x240x24" $<TARGET_FILE:glx_tests>)
+# A server that resets after its last client refuses the next for a moment.
+add_test(NAME gl.x11
+  COMMAND ${TOUCHSTONE_XVFB_RUN} -a -s "-screen 0 320x240x24 -noreset" $<TARGET_FILE:glx_tests>)
 touchstone_use_opengl_driver(gl.x11)
 if(NOT TOUCHSTONE_XVFB_RUN)
   set_tests_properties(gl.x11 PROPERTIES DISABLED ON)

@@ -44,7 +44,7 @@ class Facts(Report):
         self.assertEqual(self.browser.texts("#blame td")[2:], ["[0] quad", "1"])
         self.assertEqual(self.text("#command"), "")
 
-    def test_a_copy_is_blamed_as_one_and_its_history_names_the_pass(self):
+    def test_blame_goes_back_through_a_copy_and_its_history_names_the_pass(self):
         self.add_shot()
         textures = {"screen": {"target": "color", "size": [8, 8]}}
         draws = [
@@ -55,7 +55,7 @@ class Facts(Report):
         ]
         self.write("scenes/a.frame.json", {**frame(), "textures": textures, "draws": draws})
         self.open_report("--shots", "shots")
-        self.assertEqual(self.browser.texts("#blame td")[2:], [f"[{len(draws) - 1}] (copy)", "1"])
+        self.assertEqual(self.browser.texts("#blame td")[2:], ["[1] quad, in pass radar", "1"])
         self.assertIn('from (4, 2) of pass 1 "radar"', self.text("#history"))
 
     def test_a_shot_shows_each_cause_and_what_they_leave_unexplained(self):

@@ -69,7 +69,8 @@ TEST(Refusal, WhatIsNotSupportedIsNamedWithItsLine) {
               HasSubstr("at most 16 samplers"));
   EXPECT_THAT(error("layout(location = 8) out float z;", "x"),
               HasSubstr("at most 8 color outputs"));
-  EXPECT_THAT(error_of(module_of("", "OpEmitVertex")), HasSubstr("OpEmitVertex is not supported"));
+  EXPECT_THAT(error_of(module_of("", "OpEmitVertex")),
+              HasSubstr("emitting outside the geometry stage is not supported"));
   EXPECT_EQ(error_of(module_of("", ""), ShaderStage::vertex),
             "a.spv: expected one entry point for the vertex stage, found 0");
 }

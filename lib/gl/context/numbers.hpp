@@ -63,9 +63,8 @@ struct Values {
     normalized,  ///< Colors, normals and depths: -1..1 becomes an integer's whole range.
   };
 
-  template <typename Number>
-  requires std::is_arithmetic_v<Number> Values(
-      Number number)  // NOLINT(google-explicit-constructor)
+  template <typename Number, typename = std::enable_if_t<std::is_arithmetic_v<Number>>>
+  Values(Number number)  // NOLINT(google-explicit-constructor)
       : numbers{static_cast<double>(number)}, kind(kind_of<Number>) {}
   template <typename Array, typename Number = typename Array::value_type>
   Values(const Array& array)  // NOLINT(google-explicit-constructor)

@@ -82,12 +82,13 @@ class Needs {
 
 std::vector<KeptPass> needed_part(const std::vector<KeptPass>& passes, Needs needs) {
   std::vector<KeptPass> kept;
-  for (auto pass = passes.rbegin(); pass != passes.rend(); ++pass) {
+  for (std::size_t i = passes.size(); i-- > 0;) {
+    const KeptPass& pass = passes[i];
     std::vector<Command> commands;
-    std::copy_if(pass->commands.rbegin(), pass->commands.rend(), std::back_inserter(commands),
-                 [&](const Command& command) { return needs.take(pass->pass, command); });
+    std::copy_if(pass.commands.rbegin(), pass.commands.rend(), std::back_inserter(commands),
+                 [&](const Command& command) { return needs.take(pass.pass, command); });
     std::ranges::reverse(commands);
-    if (!commands.empty()) kept.push_back({pass->pass, std::move(commands)});
+    if (!commands.empty()) kept.push_back({pass.pass, std::move(commands)});
   }
   std::ranges::reverse(kept);
   return kept;

@@ -186,8 +186,8 @@ Json json_of(const ExplainedStep& explained) {
 std::string describe(const Explanation& explanation) {
   const FloatEnvironment environment;
   std::string text;
-  for (auto each = explanation.earlier.rbegin(); each != explanation.earlier.rend(); ++each) {
-    text += step_lines(*each) + result_lines(*each) + "which is passed on\n";
+  for (const auto& each : explanation.earlier) {
+    text.insert(0, step_lines(each) + result_lines(each) + "which is passed on\n");
   }
   return text + step_lines(explanation) + result_lines(explanation);
 }

@@ -9,8 +9,8 @@ struct Coordinates {
   Floats detail_error;  ///< In levels.
 };
 
-HWY_NOINLINE Range product(const Range& a, const Range& b) { return a * b; }
-HWY_NOINLINE Range difference(const Range& a, const Range& b) { return a - b; }
+HWY_NOINLINE inline Range product(const Range& a, const Range& b) { return a * b; }
+HWY_NOINLINE inline Range difference(const Range& a, const Range& b) { return a - b; }
 
 HWY_INLINE Range along(const Vector& vector, program::SignedAxis axis) {
   return axis.sign > 0 ? vector[axis.axis] : -vector[axis.axis];
@@ -28,8 +28,8 @@ HWY_INLINE Range reach_on_face(const Vector& direction, int face) {
   return {hn::Max(forward.low, sideways * real(1 - 0x1p-12F)), forward.high};
 }
 
-HWY_NOINLINE Coordinates on_face(const Coordinates& given, int face, const Range& reach,
-                                 bool has_changes) {
+HWY_NOINLINE inline Coordinates on_face(const Coordinates& given, int face, const Range& reach,
+                                        bool has_changes) {
   const Range per_reach = reciprocal(reach);
   const Range zero = between(0, 0);
   const auto halved = [](const Range& x, float added) HWY_ATTR {

@@ -1,7 +1,7 @@
 // All that a filter may give anywhere in a box of coordinates and levels. A part of look_up.cpp.
 
 /// Past this many texels in a level, a look-up may give anything that its format holds.
-constexpr float most_texels = 400;
+inline constexpr float most_texels = 400;
 
 /// Where to filter. Lanes that do not matter have zeros.
 struct Footprint {

@@ -116,7 +116,7 @@ using LineRule = Line(const Situation&);
 
 #undef TOUCHSTONE_FUNCTION
 #define TOUCHSTONE_FUNCTION(name) &Lines::name,
-constexpr std::array line_rules{TOUCHSTONE_SMOOTH_RULES(TOUCHSTONE_FUNCTION)};
+inline constexpr std::array line_rules{TOUCHSTONE_SMOOTH_RULES(TOUCHSTONE_FUNCTION)};
 
 /// One vector of lanes of any slot.
 struct Lanes {
@@ -155,7 +155,7 @@ HWY_INLINE Floats scaled(Floats slope, Floats x) {
 }
 
 /// Works out the form of a smooth rule's result, and narrows its range by that.
-void follow_operands(const BlockRun& run, const Step& step) {
+inline void follow_operands(const BlockRun& run, const Step& step) {
   const FormSlots& slots = *step.form;
   LineRule* const line_rule = line_rules[static_cast<std::size_t>(step.rule)];
   Operands x(run, step);
@@ -199,7 +199,7 @@ void follow_operands(const BlockRun& run, const Step& step) {
 }
 
 /// For a source whose operands have no terms that it keeps.
-void start_form(const BlockRun& run, const Step& step) {
+inline void start_form(const BlockRun& run, const Step& step) {
   for (std::size_t lane = 0; lane < run.count; lane += lanes) {
     const Lanes at{run.words, lane};
     at.set_form(*step.form, ball_of(at.range(step.result)));
@@ -226,7 +226,7 @@ HWY_INLINE Floats most_in_quad(Floats x) {
 }
 
 /// An input's term is the error that its quad shares, and its rest is how far the lanes differ.
-void start_input_form(const BlockRun& run, const Step& step) {
+inline void start_input_form(const BlockRun& run, const Step& step) {
   const Word* const step_errors = run.words + step.immediate + 2 * block_lanes;
   for (std::size_t lane = 0; lane < run.count; lane += lanes) {
     const Lanes at{run.words, lane};
@@ -242,7 +242,7 @@ void start_input_form(const BlockRun& run, const Step& step) {
 
 /// A GPU may take either row of the quad, or either column. Unless all four lanes are there, the
 /// result is undefined.
-void derivative(const BlockRun& run, const Step& step) {
+inline void derivative(const BlockRun& run, const Step& step) {
   const Word apart = step.immediate;
   const QuadShuffle from(~apart, 0);
   const QuadShuffle to(~apart, apart);

@@ -6,13 +6,13 @@ using Integers = hn::Vec<decltype(di)>;
 using Mask = VectorLanes::Mask;
 using Exact = ExactFunctions<VectorLanes>;
 
-constexpr float infinity = std::numeric_limits<float>::infinity();
-constexpr float greatest_float = std::numeric_limits<float>::max();
-constexpr float least_normal = std::numeric_limits<float>::min();
+inline constexpr float infinity = std::numeric_limits<float>::infinity();
+inline constexpr float greatest_float = std::numeric_limits<float>::max();
+inline constexpr float least_normal = std::numeric_limits<float>::min();
 /// At most this share of a float is its last bit.
-constexpr float ulp = 0x1p-23F;
+inline constexpr float ulp = 0x1p-23F;
 /// The share that a sum or product may lose: it covers rounding either way, and other orders.
-constexpr float rounding = 2 * ulp;
+inline constexpr float rounding = 2 * ulp;
 
 /// No end is NaN, `low` is under infinity and `high` is above minus that. With both ends infinite,
 /// the value may also be NaN.
@@ -195,8 +195,8 @@ HWY_INLINE Range exp2_of(const Range& x) {
   return anything_unless(is_number(x), loosened(power, exp2_share(x.low), exp2_share(x.high)));
 }
 
-constexpr float log2_error = 0x1p-21F;
-constexpr float log2_share = 7 * ulp;
+inline constexpr float log2_error = 0x1p-21F;
+inline constexpr float log2_share = 7 * ulp;
 
 /// Some GPUs give -127 for 0.
 HWY_INLINE Range log2_of(const Range& x) {

@@ -33,7 +33,8 @@ void decode_as(std::size_t count, const Corner& corner, const Channels to) {
 }
 
 /// It may be in place.
-void decode(TexelFormat format, std::size_t count, const Corner& corner, const Channels& to) {
+inline void decode(TexelFormat format, std::size_t count, const Corner& corner,
+                   const Channels& to) {
   switch (format) {
     case TexelFormat::rgba8:
       return decode_as<TexelFormat::rgba8>(count, corner, to);
@@ -58,7 +59,7 @@ void decode(TexelFormat format, std::size_t count, const Corner& corner, const C
   }
 }
 
-void put_border(const Request& request, const Corner& corner, const Channels& channels) {
+inline void put_border(const Request& request, const Corner& corner, const Channels& channels) {
   const FourWords bits = border_channels(request.format, request.sampling);
   for (std::size_t channel = 0; channel < 4; ++channel) {
     Word* const row = channels[channel];
@@ -70,7 +71,7 @@ void put_border(const Request& request, const Corner& corner, const Channels& ch
 }
 
 /// Leaves the channels of each corner that `wanted` has in place of its words.
-void decode_corners(const Request& request, Corners& corners, const Channels& wanted) {
+inline void decode_corners(const Request& request, Corners& corners, const Channels& wanted) {
   const TexelFormat format = request.format;
   const bool is_decoded = texel_words(format) == 4 || (!is_color(format) && request.compares);
   for (Corner& corner : std::span(corners.at).first(corners.count)) {
@@ -111,7 +112,7 @@ class Comparer {
   bool clamps_;
 };
 
-HWY_NOINLINE void compare(const Request& request, const Corner& corner, Word* result) {
+HWY_NOINLINE inline void compare(const Request& request, const Corner& corner, Word* result) {
   Comparer passes(request);
   for (std::size_t i = 0, count = request.block.count; i < count; i += lanes) {
     hn::Store(hn::BitCast(du, passes(passes.reference(i), corner.words[0](i))), du, result + i);
@@ -131,8 +132,8 @@ HWY_INLINE Words mix(Words a, Words b, Floats fraction) {
   return hn::IfThenElse(hn::RebindMask(du, fraction == real(0)), a, hn::BitCast(du, mixed));
 }
 
-HWY_NOINLINE void mix_into(std::size_t count, const Channels first, const Channels second,
-                           const Positions& positions) {
+HWY_NOINLINE inline void mix_into(std::size_t count, const Channels first, const Channels second,
+                                  const Positions& positions) {
   for (std::size_t i = 0; i < count; i += lanes) {
     const Floats fraction = fraction_of(positions(i));
 #pragma GCC unroll 4
@@ -145,8 +146,8 @@ HWY_NOINLINE void mix_into(std::size_t count, const Channels first, const Channe
 }
 
 /// Weighs four texels of RGBA8 exactly, two channels to a word.
-HWY_NOINLINE void mix_bytes(std::size_t count, const Corners& corners, const Footprints where,
-                            const Channels result) {
+HWY_NOINLINE inline void mix_bytes(std::size_t count, const Corners& corners,
+                                   const Footprints where, const Channels result) {
   constexpr hn::ScalableTag<std::uint16_t> halves;
   for (std::size_t i = 0; i < count; i += lanes) {
     const Integers down = share_of(where.down(i));
@@ -178,8 +179,8 @@ HWY_NOINLINE void mix_bytes(std::size_t count, const Corners& corners, const Foo
   }
 }
 
-HWY_NOINLINE void mix_comparisons(const Request& request, const Corners& corners,
-                                  const Footprints where, Word* result) {
+HWY_NOINLINE inline void mix_comparisons(const Request& request, const Corners& corners,
+                                         const Footprints where, Word* result) {
   Comparer passes(request);
   for (std::size_t i = 0, count = request.block.count; i < count; i += lanes) {
     const Floats reference = passes.reference(i);
@@ -193,8 +194,8 @@ HWY_NOINLINE void mix_comparisons(const Request& request, const Corners& corners
   }
 }
 
-HWY_NOINLINE void mix_channels(std::size_t count, const Corners& corners, const Footprints where,
-                               const Channels result) {
+HWY_NOINLINE inline void mix_channels(std::size_t count, const Corners& corners,
+                                      const Footprints where, const Channels result) {
   for (std::size_t i = 0; i < count; i += lanes) {
     const Floats down = fraction_of(where.down(i));
     const Floats across = fraction_of(where.across(i));
@@ -209,8 +210,8 @@ HWY_NOINLINE void mix_channels(std::size_t count, const Corners& corners, const 
   }
 }
 
-void filter_corners(const Request& request, Corners& corners, const Footprints& where,
-                    const Channels& result) {
+inline void filter_corners(const Request& request, Corners& corners, const Footprints& where,
+                           const Channels& result) {
   const std::size_t count = request.block.count;
   if (request.compares) {
     decode_corners(request, corners, result);

@@ -17,8 +17,8 @@ HWY_INLINE Integers extent_at(const Request& request, int axis, Integers level) 
   return hn::Max(whole(request.extent(axis)) >> level, whole(1));
 }
 
-void find_positions(const Request& request, int axis, const Word* coordinates,
-                    const LevelChoice& choice, Positions& positions) {
+inline void find_positions(const Request& request, int axis, const Word* coordinates,
+                           const LevelChoice& choice, Positions& positions) {
   const Word* const offsets = request.argument(Argument::offset_x, axis);
   const std::size_t count = request.block.count;
   const Address address = request.address(axis);

@@ -300,7 +300,7 @@ void load_corners(const Request& request, const Footprints& where, Corners& corn
   for (; left != 0; left &= left - 1) (scattered.*load)(std::countr_zero(left) * lanes);
 }
 
-void load_corners(const Request& request, const Footprints& where, Corners& corners) {
+inline void load_corners(const Request& request, const Footprints& where, Corners& corners) {
   constexpr std::array<std::array<void (*)(const Request&, const Footprints&, Corners&), 3>, 2>
       loaders{{{load_corners<1, 1>, load_corners<1, 2>, load_corners<1, 4>},
                {load_corners<4, 1>, load_corners<4, 2>, load_corners<4, 4>}}};

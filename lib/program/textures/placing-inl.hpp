@@ -137,7 +137,7 @@ struct FaceChoice {
   Floats sign;
 };
 
-void place_on_faces(const Request& request, Places& places) {
+inline void place_on_faces(const Request& request, Places& places) {
   const bool has_layers = !places.layer.is_even();
   Row<std::int32_t>& layers = places.layer.row();
   for (std::size_t i = 0; i < request.block.count; i += lanes) {
@@ -168,11 +168,12 @@ void place_on_faces(const Request& request, Places& places) {
   }
 }
 
-void find_places(const Request& request, bool with_gradients, Places& places) {
+inline void find_places(const Request& request, bool with_gradients, Places& places) {
   const bool is_cube = request.is(TextureShape::cube);
   places.layer.set_even(0);
   if (const Word* const given = request.argument(Argument::layer)) {
-    const Floats last = real(static_cast<float>(request.extent(2) / (is_cube ? 6 : 1) - 1));
+    const auto layer_count = request.extent(2) / (is_cube ? 6 : 1);
+    const Floats last = real(static_cast<float>(layer_count - 1));
     Row<std::int32_t>& layers = places.layer.row();
     for (std::size_t i = 0, count = request.block.count; i < count; i += lanes) {
       layers.set(i, nearest(limited(floats_at(given, i), real(0), last)));
@@ -263,7 +264,7 @@ void measure_gradients(const Request& request, const Places& places, Details& de
     details.most_taps = static_cast<int>(hn::GetLane(hn::MaxOfLanes(df, most_taps)));
 }
 
-void measure_gradients(const Request& request, const Places& places, Details& details) {
+inline void measure_gradients(const Request& request, const Places& places, Details& details) {
   if (request.axes() == 3) return measure_gradients<3, false>(request, places, details);
   const bool is_anisotropic = request.sampling.anisotropy > 1 && !request.is(TextureShape::cube) &&
                               !is_integer(request.format) &&

@@ -16,6 +16,7 @@ class OperationRecorder {
   OperationRecorder(Recorder& recorder, const Attachments& target, const Geometry& geometry)
       : recorder_(recorder), geometry_(geometry) {
     const int side = recorder.gpu().viewport_side();
+    const int half = side / 2;
     const Box viewport = viewport_around(target.size(), side);
     recorder.set_viewport(viewport);
     if (geometry.indices.buffer != nullptr) recorder.bind_indices(geometry.indices);
@@ -26,8 +27,8 @@ class OperationRecorder {
     const std::array to_center{static_cast<float>(-sample.x) / pixel_steps,
                                static_cast<float>(-sample.y) / pixel_steps};
     placing_ = {
-        .shift = {to_center[0] + 0.5F - static_cast<float>(viewport.left + side / 2),
-                  to_center[1] + 0.5F - static_cast<float>(viewport.top + side / 2)},
+        .shift = {to_center[0] + 0.5F - static_cast<float>(viewport.left + half),
+                  to_center[1] + 0.5F - static_cast<float>(viewport.top + half)},
         .to_center = to_center,
         .to_clip = 2 / static_cast<float>(side),
         .least_alpha = (static_cast<float>(target.layer) + 0.5F) / static_cast<float>(layers)};
