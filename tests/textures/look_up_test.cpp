@@ -43,11 +43,12 @@ std::vector<Color> look_up(const TextureRef& texture, const Sampling& sampling, 
       words[i] = std::bit_cast<Word>(values[i % values.size()]);
     block.arguments[static_cast<std::size_t>(which)] = words.data();
   }
+  const TextureView view(texture, [](const TextureRef&, int) -> const Word* { return nullptr; });
   std::vector<FourWords> first;
   for (const SimdTarget target : supported_simd_targets()) {
     std::array<Lanes, 4> results;
     for (std::size_t i = 0; i < 4; ++i) block.results[i] = results[i].words.data();
-    look_up_kernel_for(target)(TextureView(texture, nullptr), sampling, what, block);
+    look_up_kernel_for(target)(view, sampling, what, block);
     std::vector<FourWords> lanes(count);
     for (std::size_t i = 0; i < 4 * count; ++i) lanes[i / 4][i % 4] = results[i % 4].words[i / 4];
     if (first.empty()) first = lanes;
