@@ -31,7 +31,9 @@ class Program:
 
 
 def hack(name: str, size: str = "800x600") -> Program:
-    return Program(name, [str(HACKS / name), "-window", "-geometry", size], "egl")
+    # At its usual speed, glmatrix is still black at the frame that is compared.
+    options = ["-speed", "8"] if name == "glmatrix" else []
+    return Program(name, [str(HACKS / name), "-window", "-geometry", size, *options], "egl")
 
 
 def all_hacks() -> list[Program]:
@@ -53,7 +55,10 @@ def programs(size: str = "800x600") -> list[Program]:
     """Those that can be told their size have this one."""
     scenes = ("build", "shading:shading=phong", "bump", "desktop", "jellyfish", "shadow", "terrain")
     part = ["-o", "part.png", "--imgsize", size.replace("x", ","), str(INPUTS / "part.scad")]
-    modern_imgui = (IMGUI / "example_sdl_opengl3/main.cpp", IMGUI / "backends/imgui_impl_opengl3.cpp")
+    modern_imgui = (
+        IMGUI / "example_sdl_opengl3/main.cpp",
+        IMGUI / "backends/imgui_impl_opengl3.cpp",
+    )
     hacks = ("gears", "glmatrix", "atlantis", "glplanet", "flurry", "hypertorus")
     return [
         Program("glxgears", ["glxgears", "-geometry", size]),
