@@ -224,17 +224,22 @@ TEST_F(Programs, ASamplingSwizzlesDecodesBordersAndCompares) {
   const TextureRef depth = texel(TexelFormat::depth32f, {0.5F, 0, 0, 1});
   EXPECT_EQ(channels(shadow.set_texture("t", depth, {.compare = Compare::less}))[0], 1);
   EXPECT_EQ(channels(shadow.set_texture("t", depth, {.compare = Compare::greater}))[0], 0);
+  EXPECT_THAT(error_of([&] { channels(shadow.set_texture("t", color)); }),
+              HasSubstr("`t`: Vulkan compares only depths"));
 }
 
 TEST_F(Programs, SeparateSamplersArraysOfThemAndUnreadOnesAreBound) {
   BoundProgram program = fragment(R"(
       layout(binding = 3) uniform samplerCube unread;
+      layout(binding = 4) uniform sampler2DShadow unread_depths;
+      layout(binding = 5) uniform sampler3D unread_volume;
       layout(binding = 2) uniform texture2D plain;
       layout(binding = 1) uniform sampler how;
       layout(binding = 0) uniform sampler2D pair[2];
       layout(constant_id = 0) const bool reads = false;
       void main() {
         if (reads) gl_FragDepth = texture(unread, vec3(1)).r;
+        if (reads) gl_FragDepth = texture(unread_depths, vec3(1)) + texture(unread_volume, vec3(1)).r;
         result = vec4(texture(sampler2D(plain, how), vec2(0)).r, texture(pair[1], vec2(0)).r, 0, 0);
       })");
   program.set_texture("plain", solid({51, 102, 0, 0})).set_texture("pair[1]", solid(gray(153)));

@@ -61,11 +61,12 @@ VkImageViewType view_type(const Resource& resource) {
 
 // Vulkan wants a texture for each variable that the code names, even where it is never read.
 VkImageView blank_view(const Resource& resource, Recorder& recorder) {
-  ImageShape shape;
+  ImageShape shape{
+      VK_FORMAT_D16_UNORM};  // It suits a sampler that compares, and one that does not.
   if (resource.multisampled) shape = {.samples = 4, .use = ImageUse::samples};
+  if (resource.shape == Dimension::volume) shape = {.use = ImageUse::volume};
   if (resource.type == program::Scalar::signed_integer) shape.format = VK_FORMAT_R32G32B32A32_SINT;
   if (resource.type == program::Scalar::unsigned_integer) shape.format = VK_FORMAT_R32_UINT;
-  if (resource.shape == Dimension::volume) shape.use = ImageUse::volume;
   if (resource.shape == Dimension::cube) shape = {shape.format, {1, 1}, 1, 6, 1, ImageUse::cube};
   return recorder.blank(shape).view({.type = view_type(resource)});
 }
@@ -123,6 +124,9 @@ class ProgramTextures {
                                  const SamplerState& state) const {
     const Gpu& gpu = sources_.recorder.gpu();
     auto [image, layer] = sources_.find(bound_.textures()[index].texture);
+    if (state.compares && is_color(state.format)) {
+      throw Error(fmt::format("`{}`: Vulkan compares only depths, found colors", resource.name));
+    }
     if (image->sample_layers() > 1) image = &layers_as_samples(sources_.recorder, *image);
     if (state.mixes_texels() && !gpu.filters(image->shape().format)) {
       gpu.require(has_depth(image->shape().format), "a linear filter",
