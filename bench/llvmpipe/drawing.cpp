@@ -84,10 +84,9 @@ class LlvmpipeDrawing::Recording {
       begin_pass(commands.main_pass, commands.list.begin());
     }
     for (auto next = commands.list.begin(); next != commands.list.end();) {
-      const Command& command = *next++;
-      touchstone::visit(
-          command, [&](const RenderPass& pass) { begin_pass(pass, next); },
-          [&](const auto& other) { record(other); });
+      auto begin = [&](const RenderPass& pass) { begin_pass(pass, next); };
+      auto other = [&](const auto& command) { record(command); };
+      std::visit(Overloaded<decltype(begin), decltype(other)>{begin, other}, *next++);
     }
     picture = texture(commands.main_pass.color);
   }

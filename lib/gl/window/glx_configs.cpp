@@ -4,8 +4,6 @@
 
 #include "gl/window/glx.hpp"
 
-
-
 namespace touchstone::gl::glx {
 namespace {
 
