@@ -135,6 +135,26 @@ TEST(RangeLookUps, ALinearFilterIsOffByItsSlopeAndItsOwnError) {
   EXPECT_EQ(read_at(bound, {0.75}).high(), 0);
 }
 
+TEST(RangeLookUps, AnisotropicTapsMayBeSpacedForARaisedLevel) {
+  std::mt19937 random(3);
+  const TextureRef noise =
+      noise_texture(random, TexelFormat::rgba32f, TextureShape::plane, {16, 16}, 1);
+  Sampling sampling{.filter = {TexelFilter::nearest, TexelFilter::nearest, MipFilter::nearest}};
+  sampling.filter.min_level = sampling.filter.max_level = 1;
+  sampling.anisotropy = 16;
+  // Two taps, which reach 0.22 of a texel of level 1 each way, or 0.44 if spaced for that level.
+  BoundProgram bound = reading(
+      "sampler2D", "textureGrad(t, vec2(p.x, 2.5 / 8), vec2(1.75 / 16, 0), vec2(0, 1.0 / 16))");
+  bound.set_texture("t", noise, sampling);
+  const RangeResult before = read_at(bound, {1.5 / 8});
+  const RangeResult own = read_at(bound, {2.5 / 8});
+  ASSERT_GT(std::abs(before.low() - own.low()), 0.01);
+  EXPECT_LT(own.width(), 1e-4);
+  const RangeResult near_edge = read_at(bound, {2.4 / 8});
+  EXPECT_NEAR(near_edge.low(), std::min(before.low(), own.low()), 1e-4);
+  EXPECT_NEAR(near_edge.high(), std::max(before.high(), own.high()), 1e-4);
+}
+
 TEST(RangeLookUps, ABorderIsOpaqueInAFormatWithoutAlpha) {
   BoundProgram bound = reading("sampler2D", "texture(t, p.xy)");
   for (const TexelFormat format : {TexelFormat::rgb565, TexelFormat::rg11b10f}) {

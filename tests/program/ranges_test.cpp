@@ -57,6 +57,22 @@ TEST(Ranges, NoClampMendsADivisionByWhatACompilerKnowsIsZero) {
   EXPECT_THAT(range_of("smoothstep(x, z, y)", {{0.25}, {0.75}, {0.25}}), RunsFrom(0, 1));
 }
 
+TEST(Ranges, AMixWithAConstantMayStillBeTakenAsADifference) {
+  const auto expect_holds = [](const char* expression, float x, float y, float share) {
+    const auto range = range_of(expression, {{x}, {y}, {share}});
+    const float result = x + share * (y - x);
+    EXPECT_LE(range.low(), result) << expression;
+    EXPECT_GE(range.high(), result) << expression;
+  };
+  expect_holds("mix(x, y, 1.0)", 1e8F, 0.75F, 1);
+  expect_holds("mix(x, y, 1.0)", -0.3F, 1, 1);
+  expect_holds("mix(x, y, 0.999)", 1e8F, 3, 0.999F);
+  expect_holds("mix(x, 0.75, 1.0)", 1e8F, 0.75F, 1);
+  expect_holds("mix(x, 1.0, z)", 1e8F, 1, 1);
+  expect_holds("mix(1.0, y, z)", 1, 1e-9F, 1);
+  EXPECT_LT(range_of("mix(x, y, 1.0)", {{0.3}, {0.7}}).width(), 1e-5);
+}
+
 TEST(Ranges, HyperbolicFunctionsMayFailWhereVulkansFormulasDo) {
   for (const auto& [expression, x] : {std::pair("tanh(x)", 89.0),
                                       {"tanh(x)", -89.0},

@@ -168,16 +168,24 @@ class RangeSampler {
       if (const int most = run_.sampling.anisotropy; most > 1) {
         const Floats taps = shape.taps(most, bias.high + coordinates.detail_error);
         detail.low = hn::Min(detail.low, shape.detail_of_tap(taps) - real(run_.latitude.lod_below));
-        spread_taps(taps, coordinates, spread);
+        spread_taps(taps, levels_raised(detail, bias), coordinates, spread);
       }
       detail = widened(detail, coordinates.detail_error);
     }
     return {detail.low + bias.low, detail.high + bias.high};
   }
 
-  /// Taps may lie anywhere along the pixel.
-  static void spread_taps(Floats taps, const Coordinates& coordinates, Vector& spread) {
-    const Floats reach = real(0.5F) - real(0.5F) / taps;
+  /// How many levels coarser than a tap's own the bias and the least level may make it read.
+  [[nodiscard]] HWY_INLINE Floats levels_raised(const Range& detail, const Range& bias) const {
+    const Floats by_limit = round_up(real(filter_.min_level)) - hn::Max(detail.low, real(0));
+    return hn::Clamp(hn::Max(by_limit, bias.high), real(0), real(last_level()));
+  }
+
+  /// Taps may lie anywhere along the pixel. A GPU may space them in texels of the level that it
+  /// reads, so each level by which that is raised doubles their reach.
+  static void spread_taps(Floats taps, Floats raised, const Coordinates& coordinates,
+                          Vector& spread) {
+    const Floats reach = (real(0.5F) - real(0.5F) / taps) * Exact::exp2(raised);
     for (std::size_t i = 0; i < 3; ++i) {
       const Floats length =
           magnitude(coordinates.changes[0][i]) + magnitude(coordinates.changes[1][i]);

@@ -86,6 +86,12 @@ struct Versions {
   bool is_undefined = false;
 };
 
+/// One of the two products in a mix. A factor that is missing is 1.
+struct Weighted {
+  std::optional<Value> end;
+  std::optional<Value> weight;
+};
+
 class Translator {
  public:
   Translator(const Program& program, bool relaxes)
@@ -326,28 +332,52 @@ class Translator {
     return matches ? std::optional(emit(Rule::eased, {as(true, *t)}, true)) : std::nullopt;
   }
 
+  /// The ways to read a value as a product. The optimizer leaves out a factor of 1.
+  [[nodiscard]] std::vector<Weighted> as_products(Value value) const {
+    const std::vector<Value>& x = all_[value].operands;
+    std::vector<Weighted> ways;
+    if (all_[value].op == Op::multiply) ways = {{x[1], x[0]}, {x[0], x[1]}};
+    ways.push_back({value, std::nullopt});
+    ways.push_back({std::nullopt, value});
+    return ways;
+  }
+
+  /// Whether the weights are 1 - a and a. The optimizer has worked out those of a constant share,
+  /// which matters only above a half: up to there, the errors of the sum cover those of a mix.
+  [[nodiscard]] bool are_ends_of_mix(const Weighted& from, const Weighted& to) const {
+    if (!from.weight) return false;
+    if (is_constant(part(*from.weight, Op::subtract, 0), 1)) {
+      return part(*from.weight, Op::subtract, 1) == to.weight;
+    }
+    if (!from.end || !to.end || (to.weight && all_[*to.weight].op != Op::constant)) return false;
+    const float share = to.weight ? std::bit_cast<float>(all_[*to.weight].immediate) : 1;
+    return share > 0.5F && is_constant(from.weight, 1 - share);
+  }
+
   /// x * (1 - a) + y * a.
   std::optional<NodeId> mix(Value first, Value second, const std::vector<NodeId>& products) {
-    if (all_[first].op != Op::multiply) return std::nullopt;
-    for (std::size_t i = 0; i < 2; ++i) {
-      const Value rest = all_[first].operands[i];
-      const auto a = part(rest, Op::subtract, 1);
-      if (!a || !is_constant(all_[rest].operands[0], 1)) continue;
-      for (std::size_t k = 0; k < 2; ++k) {
-        if (part(second, Op::multiply, k) != a) continue;
-        return emit(
-            Rule::mixed,
-            {rounded(emit(Rule::add, products, true)), as(true, all_[first].operands[1 - i]),
-             as(true, all_[second].operands[1 - k]), as(true, *a)},
-            true);
+    const auto factor = [&](std::optional<Value> value) {
+      return value ? as(true, *value) : constant(1);
+    };
+    for (const Weighted& from : as_products(first)) {
+      for (const Weighted& to : as_products(second)) {
+        if (!are_ends_of_mix(from, to)) continue;
+        return emit(Rule::mixed,
+                    {rounded(emit(Rule::add, products, true)), factor(from.end), factor(to.end),
+                     factor(to.weight)},
+                    true);
       }
     }
     return std::nullopt;
   }
 
-  NodeId with_constant(Rule rule, NodeId x, float number) {
+  NodeId constant(float number) {
     const NodeId bits = emit(Rule::constant, {}, false, std::bit_cast<Word>(number));
-    return emit(rule, {x, emit(Rule::bits_as_float, {bits}, true)}, true);
+    return emit(Rule::bits_as_float, {bits}, true);
+  }
+
+  NodeId with_constant(Rule rule, NodeId x, float number) {
+    return emit(rule, {x, constant(number)}, true);
   }
 
   /// What the formula that Vulkan allows may lose. It reaches 1 where that fails altogether.
