@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <chrono>
 #include <exception>
 #include <mutex>
 #include <system_error>
@@ -23,12 +22,12 @@ namespace touchstone {
 namespace {
 
 // Waking a sleeping thread costs as much as a small frame, and a frame's phases follow each other
-// closely, so a thread polls for this long before it sleeps.
-constexpr std::chrono::microseconds polling_time{200};
+// closely, so a thread polls for about 200 microseconds before it sleeps. It counts, and reads no
+// clock: that would move the pinned time of a program on the OpenGL driver.
+constexpr int most_polls = 400;
 
 void wait_for_change(const std::atomic<unsigned>& value, unsigned old) {
-  const auto deadline = std::chrono::steady_clock::now() + polling_time;
-  while (value == old && std::chrono::steady_clock::now() < deadline) std::this_thread::yield();
+  for (int polls = 0; value == old && polls < most_polls; ++polls) std::this_thread::yield();
   value.wait(old);
 }
 

@@ -1,5 +1,5 @@
 // An OpenGL program for the tests to run. Frame N is red by 10 * N, with a green triangle in its
-// top left corner. usage: painter FRAMES [name|read|lack|fail|clock|spin|sleep|wait]...
+// top left corner. usage: painter FRAMES [name|read|lack|fail|clock|spin|sleep|wait|large]...
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 #include <GL/gl.h>
@@ -19,7 +19,7 @@ namespace {
 using namespace std::chrono_literals;
 using std::chrono::steady_clock;
 
-void open_surface() {
+void open_surface(int side) {
   EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr);
   eglInitialize(display, nullptr, nullptr);
   const std::array wanted{EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE,
@@ -28,11 +28,11 @@ void open_surface() {
   EGLConfig config = nullptr;
   EGLint found = 0;
   eglChooseConfig(display, wanted.data(), &config, 1, &found);
-  const std::array size{EGL_WIDTH, 32, EGL_HEIGHT, 32, EGL_NONE};
+  const std::array size{EGL_WIDTH, side, EGL_HEIGHT, side, EGL_NONE};
   EGLSurface surface = eglCreatePbufferSurface(display, config, size.data());
   eglBindAPI(EGL_OPENGL_API);
   eglMakeCurrent(display, surface, surface, eglCreateContext(display, config, nullptr, nullptr));
-  glViewport(0, 0, 32, 32);
+  glViewport(0, 0, side, side);
 }
 
 void paint(int frame) {
@@ -62,7 +62,7 @@ void pass_time(const std::set<std::string>& words) {
 
 int main(int count, char** arguments) {
   const std::set<std::string> words(arguments + 2, arguments + count);
-  open_surface();
+  open_surface(words.contains("large") ? 2048 : 32);
   if (words.contains("name")) std::printf("%s\n", glGetString(GL_RENDERER));
   const auto start = steady_clock::now();
   for (int frame = 1; frame <= std::stoi(arguments[1]); ++frame) {

@@ -79,6 +79,11 @@ class PinnedClock(Painted):
         self.assertEqual(self.microseconds("wait"), [0, 20000, 40000, 60000])
         self.assertEqual(self.microseconds("spin"), [0, 50000, 100000, 150000])
 
+    def test_stands_still_while_the_driver_draws(self):
+        words = ["--frame", "1", "--threads", "7", "--", PAINTER, "40", "clock", "large", "read"]
+        printed = self.touchstone("run", *words, "fail", status=7).stdout
+        self.assertEqual({line.split()[0] for line in printed.splitlines()}, {"0"})
+
 
 if __name__ == "__main__":
     unittest.main()

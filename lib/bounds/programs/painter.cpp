@@ -142,9 +142,10 @@ void ProgramPainter::add_quads(WaitingBlock& block) {
       if (top + 1 < block_side) block.lanes[corner / 2] = static_cast<std::uint8_t>(lanes_ + 2);
 #pragma GCC unroll 4
       for (int i = 0; i < 4; ++i, ++lanes_) {
-        const int bit = corner + i / 2 * block_side + i % 2;
+        const int row = i / 2;
+        const int bit = corner + row * block_side + i % 2;
         pixels.x[lanes_] = static_cast<float>(block.place.x + left + i % 2);
-        pixels.y[lanes_] = static_cast<float>(block.place.y + top + i / 2);
+        pixels.y[lanes_] = static_cast<float>(block.place.y + top + row);
         wanted[lanes_] = 0 - (alive >> bit & 1);
       }
     }
