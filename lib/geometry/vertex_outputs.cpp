@@ -51,8 +51,8 @@ VertexOutputs::VertexOutputs(ProgramRef vertex_program, ProgramRef fragment_prog
     clip_distances[i] = find_output(*vertex, BuiltIn::clip_distance, 0, i);
   }
   if (fragment) {
-    for (std::size_t i = 0; i < fragment->varyings.size(); ++i) {
-      varyings.push_back(find_source(*vertex, *fragment, fragment->varyings[i]));
+    for (const auto& varying : fragment->varyings) {
+      varyings.push_back(find_source(*vertex, *fragment, varying));
     }
     return;
   }

@@ -92,7 +92,11 @@ struct Model {
     for (std::size_t axis = 0; axis < 3; ++axis) {
       const int n = extents[axis];
       int& i = at[axis];
-      if (modes[axis] == Address::border && (i < 0 || i >= n)) return sampling.border[channel];
+      if (modes[axis] == Address::border && (i < 0 || i >= n)) {
+        const TexelFormat format = layers[0]->format();
+        const bool is_opaque = format == TexelFormat::rgb565 || format == TexelFormat::rg11b10f;
+        return channel == 3 && is_opaque ? 1 : sampling.border[channel];
+      }
       if (modes[axis] == Address::wrap) i = (i % n + n) % n;
       if (modes[axis] == Address::mirror) i = (i % (2 * n) + 2 * n) % (2 * n);
       i = std::clamp(modes[axis] == Address::mirror && i >= n ? 2 * n - 1 - i : i, 0, n - 1);
