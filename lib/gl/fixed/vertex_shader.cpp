@@ -32,11 +32,12 @@ void add_lighting(Context& c, const ShadingRequest& request, VertexRecipe& recip
     shines |= ((recipe.tracked_materials | recipe.varying_materials) & bit(specular)) != 0 ||
               !is_black(material_value(c, specular));
   }
-  for (std::uint8_t i = 0; i < state.lights.size(); ++i) {
+  for (std::size_t i = 0; i < state.lights.size(); ++i) {
     const Light& light = state.lights[i];
     if (!light.enabled) continue;
     const bool positional = light.position[3] != 0;
-    recipe.lights.push_back({i, positional, positional && light.attenuation != no_attenuation,
+    recipe.lights.push_back({static_cast<std::uint8_t>(i), positional,
+                             positional && light.attenuation != no_attenuation,
                              light.spot_cutoff != 180, shines && !is_black(light.specular)});
   }
 }

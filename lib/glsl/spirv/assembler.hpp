@@ -26,14 +26,14 @@ class Assembler {
 
   // Types and constants are declared once each.
   Id declare_type(spv::Op opcode, const Words& operands);
-  Id type(const Type& type);
+  Id type(const Type& of);
   Id pointer(spv::StorageClass storage, Id pointee) {
     return declare_type(spv::OpTypePointer, {storage, pointee});
   }
-  Result constant(const Type& type, std::span<const Word> words);
+  Result constant(const Type& of, std::span<const Word> words);
   Result integer(int value);
   Result real(float value);
-  Result zero(const Type& type);
+  Result zero(const Type& of);
   /// The value of a constant integer.
   [[nodiscard]] std::optional<int> known(Id id) const;
 
@@ -55,8 +55,8 @@ class Assembler {
   void end_block(spv::Op opcode, const Words& operands = {});
   void add(spv::Op opcode, const Words& operands);
   Id add(spv::Op opcode, Id type, Words operands);
-  Result add(spv::Op opcode, const Type& type, Words operands);
-  Result add_extended(Word instruction, const Type& type, Words operands);
+  Result add(spv::Op opcode, const Type& of, Words operands);
+  Result add_extended(Word instruction, const Type& of, Words operands);
 
   std::vector<Word> finish(ShaderStage stage, Id entry);
 

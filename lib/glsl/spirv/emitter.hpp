@@ -62,7 +62,7 @@ class Emitter {
   Result call(const Expression& expression);
 
   // memory.cpp
-  Place place_of(const Variable& variable);
+  Place place_of(const Variable& declared);
   Place temporary(const Type& type);
   Place locate(const Expression& expression);
   Place part(Place whole, const Result& index);

@@ -137,13 +137,18 @@ constexpr auto derivatives = std::to_array<BuiltIn>({
     {"fwidth", "FF", each(spv::OpFwidth)},
 });
 
+std::span<const BuiltIn> rows_named(std::span<const BuiltIn> rows, std::string_view name) {
+  return {std::ranges::lower_bound(rows, name, {}, &BuiltIn::name),
+          std::ranges::upper_bound(rows, name, {}, &BuiltIn::name)};
+}
+
 std::span<const BuiltIn> rows_named(const Language& language, std::string_view name) {
   if (language.stage == ShaderStage::fragment &&
       language.has({110, 300}, Extension::standard_derivatives)) {
-    const auto found = std::ranges::equal_range(derivatives, name, {}, &BuiltIn::name);
+    const auto found = rows_named(derivatives, name);
     if (!found.empty()) return found;
   }
-  return std::ranges::equal_range(built_ins, name, {}, &BuiltIn::name);
+  return rows_named(built_ins, name);
 }
 
 Type type_of(char letter, int n, int m) {

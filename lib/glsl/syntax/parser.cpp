@@ -62,10 +62,9 @@ std::string_view Parser::new_name() {
 }
 
 const Parser::Symbol* Parser::find(std::string_view name) const {
-  for (auto scope = scopes_.rbegin(); scope != scopes_.rend(); ++scope) {
-    if (const auto found = scope->symbols.find(name); found != scope->symbols.end()) {
-      return &found->second;
-    }
+  for (std::size_t depth = scopes_.size(); depth-- > 0;) {
+    const auto& symbols = scopes_[depth].symbols;
+    if (const auto found = symbols.find(name); found != symbols.end()) return &found->second;
   }
   return nullptr;
 }

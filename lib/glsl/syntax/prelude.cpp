@@ -196,7 +196,8 @@ std::string prelude(const Language& language, const Tokens& tokens) {
   }
   std::string text;
   std::string per_vertex;  // The members of gl_in.
-  for (auto row = rows.rbegin(); row != rows.rend(); ++row) {
+  for (std::size_t i = rows.size(); i-- > 0;) {
+    const Row* const row = &rows[i];
     if (!reaches(row->reach, language)) continue;
     each_word(row->names, "", [&](std::string_view name) {
       if (row->reach.stages == "vg" && language.stage == ShaderStage::geometry) {

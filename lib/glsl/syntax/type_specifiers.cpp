@@ -72,8 +72,9 @@ Precision Parser::precision_of(const Type& type, Precision given) const {
   }
   if (!language_.version.es) return Precision::none;
   if (given != Precision::none) return given;
-  for (auto scope = scopes_.rbegin(); scope != scopes_.rend(); ++scope) {
-    if (scope->precisions.contains(family)) return scope->precisions.at(family);
+  for (std::size_t depth = scopes_.size(); depth-- > 0;) {
+    const auto& precisions = scopes_[depth].precisions;
+    if (precisions.contains(family)) return precisions.at(family);
   }
   if (family == "sampler2D" || family == "samplerCube") return Precision::low;
   const bool vertex = language_.stage != ShaderStage::fragment;

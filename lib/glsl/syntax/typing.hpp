@@ -57,7 +57,7 @@ std::optional<Expression> built_in_call(const Language& language, std::string_vi
 
 // The same for the texture functions, which the two above include.
 bool is_texture_function(const Language& language, std::string_view name);
-std::optional<Expression> texture_call(const Language& language, std::string_view name,
+std::optional<Expression> texture_call(const Language& language, std::string_view text,
                                        Expressions& arguments);
 
 /// Converts them if each of `arguments` fits its type in `wanted`, and returns whether they do.
