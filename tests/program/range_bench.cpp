@@ -47,8 +47,10 @@ void report(const std::string& file) {
                            between(random, -0.008, 0)};
     const double error = stage_of(file) == ShaderStage::fragment ? 3e-5 : 0;
     for (std::size_t lane = 0; lane < count && !low.empty(); ++lane) {
-      const double value = plane[0] + plane[1] * static_cast<double>(lane / 4 % 8 * 2 + lane % 2) +
-                           plane[2] * static_cast<double>(lane / 32 * 2 + lane / 2 % 2);
+      const std::size_t x = lane / 4 % 8 * 2 + lane % 2;
+      const std::size_t y = lane / 32 * 2 + lane / 2 % 2;
+      const double value =
+          plane[0] + plane[1] * static_cast<double>(x) + plane[2] * static_cast<double>(y);
       exact.input(i)[lane] = bits(static_cast<float>(value));
       low[lane] = bits(static_cast<float>(value - error));
       high[lane] = bits(static_cast<float>(value + error));

@@ -179,7 +179,8 @@ TEST(Ranges, RandomProgramsStayInside) {
       if (lane % 4 == 0)
         plane = {between(random, -3, 3), between(random, -0.1, 0.1), between(random, -0.1, 0.1)};
       if (port.type != Scalar::real) return GivenRange{std::floor(plane[0] + 2)};
-      const double error = std::exp2(-4.0 - static_cast<double>(lane / 4));
+      const auto quad = lane / 4;
+      const double error = std::exp2(-4.0 - static_cast<double>(quad));
       return GivenRange{plane[0] + (lane & 1 ? plane[1] : 0) + (lane & 2 ? plane[2] : 0), error,
                         error / 64};
     };

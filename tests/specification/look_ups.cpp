@@ -140,7 +140,8 @@ class Lane {
   }
 
   void place() {
-    const auto last = static_cast<float>(extent(0, 2) / (is_cube() ? 6 : 1) - 1);
+    const auto layers = extent(0, 2) / (is_cube() ? 6 : 1);
+    const auto last = static_cast<float>(layers - 1);
     layer_ = round(std::clamp(limited(real(word(Argument::layer))), 0.0F, last));
     for (int axis = 0; axis < 3; ++axis) {
       at_[axis] = limited(real(word(Argument::x, axis)), is_cube() ? 0x1p126F : 0x1p24F);

@@ -190,7 +190,7 @@ TEST_P(Samples, AlphaCoversItsShareAndCountedDrawsCountThem) {
   const State state{.alpha_to_coverage = true, .counted = true};
   const Draw program = shaded(fragment("void main() { result = vec4(1, 1, 1, 0.5); }"), state);
   for (const Draw& half : {program, whole(size, {255, 255, 255, 128}, state)}) {
-    EXPECT_NEAR(share({half}), samples / 2, 1);
+    EXPECT_NEAR(share({half}), samples / 2.0, 1);
   }
   EXPECT_EQ(share({whole(size, {255, 255, 255, 0}, state)}), 0);
   const Draw counted = quad(-0.5F, -0.5F, 2.5F, 1.5F, ~0U, {.counted = true});

@@ -14,6 +14,6 @@ Translation translate(std::span<const std::uint8_t> bytes, const ReadOptions& op
 
 /// What the one entry point of `module` returns, which depends on constants alone. Call it within a
 /// FloatEnvironment.
-std::vector<Word> constant_result(std::span<const Word> module);
+std::vector<Word> constant_result(std::span<const Word> words);
 
 }  // namespace touchstone::program::spirv

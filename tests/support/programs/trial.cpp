@@ -50,11 +50,10 @@ Commands::Commands(Size size)
 Frame Commands::frame(bool for_drawing_only) const {
   FrameBuilder builder = FrameBuilder::onto(main_pass);
   if (for_drawing_only) builder.for_drawing_only();
+  auto draw = [&](const ProgramDraw& given) { builder.draw(given, {Convention::vulkan}); };
+  auto add = [&](const auto& other) { builder.add(other); };
   for (const auto& command : list) {
-    std::visit(
-        Overloaded{[&](const ProgramDraw& draw) { builder.draw(draw, {Convention::vulkan}); },
-                   [&](const auto& other) { builder.add(other); }},
-        command);
+    std::visit(Overloaded<decltype(draw), decltype(add)>{draw, add}, command);
   }
   return builder.finish();
 }
