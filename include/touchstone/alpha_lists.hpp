@@ -1,5 +1,6 @@
 // Alpha lists: a transparency policy that never sorts. Whole subsets, which are a mesh's groups,
-// are drawn at once or queued, and replayed at barriers. docs/alpha-lists.md has the rules.
+// are drawn at once or queued, and replayed at barriers. docs/reference/alpha-lists.md has the
+// rules.
 #pragma once
 
 #include <cstddef>

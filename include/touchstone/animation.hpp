@@ -1,4 +1,4 @@
-// A model's animations, and a moment of one. docs/animation.md has examples.
+// A model's animations, and a moment of one. docs/guides/animation.md has examples.
 #pragma once
 
 #include <string>

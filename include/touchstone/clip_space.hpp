@@ -1,4 +1,4 @@
-// How clip-space vertices reach the screen. docs/geometry.md has the rules.
+// How clip-space vertices reach the screen. docs/guides/geometry.md has the rules.
 #pragma once
 
 #include <array>

@@ -1,5 +1,5 @@
 // What the enhanced and classic looks add to a frame: settings, and plain data that looks.hpp
-// makes passes of. docs/looks.md describes each feature.
+// makes passes of. docs/guides/looks.md describes each feature.
 //
 // Camera space is x right, y down, z forward. Colors are encoded, and run from 0 to 1.
 #pragma once

@@ -1,5 +1,5 @@
-// Builds meshes from face records: triangles that each carry a shading mode. docs/models.md has the
-// rules.
+// Builds meshes from face records: triangles that each carry a shading mode.
+// docs/reference/models.md has the rules.
 #pragma once
 
 #include <array>

@@ -1,4 +1,4 @@
-// Frames as files. docs/frame-files.md gives the format.
+// Frames as files. docs/reference/frame-files.md gives the format.
 #pragma once
 
 #include <filesystem>

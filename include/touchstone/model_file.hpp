@@ -1,4 +1,4 @@
-// Loading models from glTF 2.0 and OBJ files. docs/model-files.md says what is read.
+// Loading models from glTF 2.0 and OBJ files. docs/reference/model-files.md says what is read.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,4 @@
-// Runs OpenGL programs and their traces on Touchstone's driver. docs/opengl.md is the guide.
+// Runs OpenGL programs and their traces on Touchstone's driver. docs/guides/opengl.md is the guide.
 #pragma once
 
 #include <filesystem>

@@ -1,4 +1,4 @@
-// The freedoms that a correct GPU has, as data. docs/checking-gpu-output.md explains each.
+// The freedoms that a correct GPU has, as data. docs/guides/checking-gpu-output.md explains each.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,4 @@
-// Shaders that draws run, on both devices and in the bounds. docs/programs.md is the guide.
+// Shaders that draws run, on both devices and in the bounds. docs/guides/programs.md is the guide.
 #pragma once
 
 #include <array>

@@ -1,4 +1,4 @@
-// A draw whose vertices come from a vertex program. docs/programs.md is the guide.
+// A draw whose vertices come from a vertex program. docs/guides/programs.md is the guide.
 #pragma once
 
 #include <array>

@@ -1,4 +1,4 @@
-// A scene, and the pipeline that turns it into a frame. docs/scenes.md has the rules.
+// A scene, and the pipeline that turns it into a frame. docs/reference/scenes.md has the rules.
 #pragma once
 
 #include <array>

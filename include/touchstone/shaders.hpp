@@ -1,5 +1,5 @@
 // Users' GLSL, as plain data that travels with a frame. Every device runs it.
-// docs/shaders.md says what each kind may read and write.
+// docs/guides/shaders.md says what each kind may read and write.
 #pragma once
 
 #include <array>

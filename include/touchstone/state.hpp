@@ -1,4 +1,4 @@
-// The state of a draw. docs/pixel-rules.md says what each setting does to a pixel.
+// The state of a draw. docs/reference/pixel-rules.md says what each setting does to a pixel.
 #pragma once
 
 #include <cstdint>

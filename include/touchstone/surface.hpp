@@ -1,4 +1,4 @@
-// What alpha lists know of a mesh's groups. docs/alpha-lists.md has the rules.
+// What alpha lists know of a mesh's groups. docs/reference/alpha-lists.md has the rules.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,4 @@
-/* The C interface, in the shared library touchstone_c. docs/c-interface.md introduces it.
+/* The C interface, in the shared library touchstone_c. docs/guides/c-interface.md introduces it.
  *
  * - A call that can fail returns a status, and never throws or aborts. touchstone_message() says
  *   what went wrong. A failed call makes no handle and changes no object.
@@ -96,7 +96,7 @@ enum { TOUCHSTONE_TARGET_COLOR, TOUCHSTONE_TARGET_DEPTH };
 TouchstoneStatus touchstone_target_create(uint32_t kind, int32_t width, int32_t height,
                                           uint32_t mips, TouchstoneTexture** texture);
 
-/* Programs read and draw these. docs/programs.md says how each lies in 32-bit words. */
+/* Programs read and draw these. docs/guides/programs.md says how each lies in 32-bit words. */
 enum {
   TOUCHSTONE_TEXELS_RGBA8,
   TOUCHSTONE_TEXELS_SRGBA8,
@@ -131,7 +131,7 @@ TouchstoneStatus touchstone_target_create_with(uint32_t format, int32_t width, i
 TouchstoneStatus touchstone_texture_stack(uint32_t shape, const TouchstoneTexture* const* parts,
                                           size_t count, size_t layers, TouchstoneTexture** texture);
 
-/* Draws. docs/pixel-rules.md says what each state does. Every color is 0xAARRGGBB. */
+/* Draws. docs/reference/pixel-rules.md says what each state does. Every color is 0xAARRGGBB. */
 
 enum {
   TOUCHSTONE_PRIMITIVE_TRIANGLES,
@@ -279,7 +279,7 @@ typedef struct TouchstoneStencil {
   const uint32_t* write_mask;
 } TouchstoneStencil;
 
-/* How clip-space vertices reach the screen. docs/geometry.md has the rules. */
+/* How clip-space vertices reach the screen. docs/guides/geometry.md has the rules. */
 typedef struct TouchstoneClipSpace {
   size_t struct_size;
   uint32_t convention;
@@ -306,7 +306,7 @@ typedef struct TouchstoneStage2 {
 } TouchstoneStage2;
 
 /* Programs: one stage of a shader, with values for its uniforms and textures. A draw keeps the
- * values that it was given. docs/programs.md is the guide. */
+ * values that it was given. docs/guides/programs.md is the guide. */
 
 enum { TOUCHSTONE_STAGE_VERTEX, TOUCHSTONE_STAGE_FRAGMENT, TOUCHSTONE_STAGE_GEOMETRY };
 
@@ -473,7 +473,7 @@ typedef struct TouchstoneCopy {
   uint32_t no_depth, no_stencil;   /* Not 0 to leave those as they are. */
 } TouchstoneCopy;
 
-/* The targets that commands draw to, all of one size. docs/passes.md has the rules. */
+/* The targets that commands draw to, all of one size. docs/guides/passes.md has the rules. */
 typedef struct TouchstonePass {
   size_t struct_size;
   const char* name;
@@ -517,7 +517,7 @@ typedef struct TouchstoneLoadOptions {
   const uint32_t* background; /* It may be transparent. */
   int32_t supersample;        /* 1 to 16. */
   uint32_t orthographic;
-  const float* view;     /* Yaw and pitch, in degrees; docs/views.md has examples. */
+  const float* view;     /* Yaw and pitch, in degrees; docs/guides/views.md has examples. */
   const char* up;        /* "x", "y", "z", "-x", "-y" or "-z". */
   const char* animation; /* Its name or number. With only `time`, the first. */
   const double* time;    /* In seconds. With neither, a model is at rest. */

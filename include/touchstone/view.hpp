@@ -1,4 +1,4 @@
-// From which side something is seen, by a camera that frames it. docs/views.md has examples.
+// From which side something is seen, by a camera that frames it. docs/guides/views.md has examples.
 #pragma once
 
 #include <array>

@@ -1,4 +1,4 @@
-// The GPU device, in the library touchstone::vulkan. docs/vulkan.md describes it.
+// The GPU device, in the library touchstone::vulkan. docs/reference/vulkan.md describes it.
 #pragma once
 
 #include <cstddef>

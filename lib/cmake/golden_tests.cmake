@@ -6,7 +6,7 @@
 #                             [ENVIRONMENT name=value...])
 #
 # Adds the test golden.DEVICE.NAME for each scene or model under SCENES and each device. They are
-# listed whenever ctest runs, so a new one needs no build. docs/golden-tests.md has more.
+# listed whenever ctest runs, so a new one needs no build. docs/guides/golden-tests.md has more.
 function(touchstone_add_golden_tests)
   cmake_parse_arguments(PARSE_ARGV 0 arg "REQUIRE_DEVICES;MODELS" "SCENES;GOLDEN;OUT;PREFIX"
     "DEVICES;OPTIONAL_DEVICES;VIEWS;OPTIONS;ENVIRONMENT")

@@ -1,4 +1,4 @@
-# OpenGL programs under ctest, on Touchstone's driver. docs/opengl.md has more.
+# OpenGL programs under ctest, on Touchstone's driver. docs/guides/opengl.md has more.
 
 # touchstone_add_opengl_test(NAME name [FRAME n] [GOLDEN dir] [OUT dir] [OPTIONS word...]
 #                            [ENVIRONMENT name=value...] COMMAND program [argument...])

@@ -1,4 +1,4 @@
-// The pixels that a line lights, by the diamond-exit rule of docs/pixel-rules.md.
+// The pixels that a line lights, by the diamond-exit rule of docs/reference/pixel-rules.md.
 #pragma once
 
 #include <algorithm>

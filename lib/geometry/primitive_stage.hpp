@@ -1,5 +1,5 @@
 // Turns a draw into one that devices take as it is: in screen space, and with its flat values,
-// depth bias and polygon mode worked into its vertices. docs/geometry.md has the rules.
+// depth bias and polygon mode worked into its vertices. docs/guides/geometry.md has the rules.
 //
 // Each draw has been checked. For one in clip space, the caller holds a FloatEnvironment.
 #pragma once

@@ -1,5 +1,5 @@
 // All that a draw's vertex program gives, or after it its geometry program, before any clipping.
-// docs/programs.md has the rules.
+// docs/guides/programs.md has the rules.
 #pragma once
 
 #include <cstdint>

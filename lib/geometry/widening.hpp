@@ -1,5 +1,5 @@
 // Makes triangles of points and lines, where devices do not draw them by their own rules.
-// docs/geometry.md says when and how.
+// docs/guides/geometry.md says when and how.
 #pragma once
 
 #include <span>

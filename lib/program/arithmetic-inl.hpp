@@ -1,5 +1,5 @@
-// The arithmetic of our operations, written once for any type of lanes. docs/program-rules.md
-// states it.
+// The arithmetic of our operations, written once for any type of lanes.
+// docs/reference/program-rules.md states it.
 //
 // This file has no guard and no namespace: Highway needs a copy compiled for each instruction set.
 // Include it inside a namespace, after program/interface.hpp and <limits>.

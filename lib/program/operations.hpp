@@ -1,4 +1,4 @@
-// Our operations: what a shader becomes. docs/program-rules.md states their arithmetic.
+// Our operations: what a shader becomes. docs/reference/program-rules.md states their arithmetic.
 //
 // Code is a flat list in which each operation gives one 32-bit value, once. There are no branches:
 // both sides are computed, and `select` keeps one by a mask. Only loops remain.

@@ -1,4 +1,4 @@
-// The matchers with a mask picture, as docs/ignoring-regions.md shows them.
+// The matchers with a mask picture, as docs/guides/ignoring-regions.md shows them.
 #include <gtest/gtest-spi.h>
 
 #include "support/files.hpp"

@@ -1,4 +1,4 @@
-// The look-ups of docs/program-rules.md, one lane at a time.
+// The look-ups of docs/reference/program-rules.md, one lane at a time.
 #pragma once
 
 #include "program/textures/texture_sampler.hpp"

@@ -1,4 +1,5 @@
-// The steps of the pixel rules, in order, by the names that docs/pixel-rules.md gives them.
+// The steps of the pixel rules, in order, by the names that docs/reference/pixel-rules.md gives
+// them.
 #pragma once
 
 #include <algorithm>

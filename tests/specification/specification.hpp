@@ -1,5 +1,5 @@
-// The executable specification: docs/pixel-rules.md and docs/passes.md as a plain renderer, which
-// the software device must equal byte for byte. A new rule is written here first.
+// The executable specification: docs/reference/pixel-rules.md and docs/guides/passes.md as a plain
+// renderer, which the software device must equal byte for byte. A new rule is written here first.
 //
 // It shares no code with the device on purpose, so it also shows that those pages are enough. From
 // lib/program, which has its own rules and tests, it takes single operations and texels.

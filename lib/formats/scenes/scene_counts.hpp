@@ -1,5 +1,5 @@
 // Totals what a scene file asks for, so that a few bytes cannot take gigabytes or minutes.
-// docs/scene-files.md states the limits.
+// docs/reference/scene-files.md states the limits.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,4 @@
-// The readers of each part of a scene file. docs/scene-files.md describes the keys.
+// The readers of each part of a scene file. docs/reference/scene-files.md describes the keys.
 #pragma once
 
 #include <vector>

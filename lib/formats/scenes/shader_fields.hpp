@@ -1,4 +1,4 @@
-// Reads a scene file's "shaders". docs/shaders.md describes the keys.
+// Reads a scene file's "shaders". docs/guides/shaders.md describes the keys.
 #pragma once
 
 #include <string>

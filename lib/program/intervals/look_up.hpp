@@ -1,4 +1,4 @@
-// Texture look-ups on ranges. docs/program-bounds.md says what they allow a GPU.
+// Texture look-ups on ranges. docs/reference/program-bounds.md says what they allow a GPU.
 #pragma once
 
 #include "core/simd.hpp"

@@ -1,5 +1,5 @@
-// Vectors of ranges, and the arithmetic of floats on them. docs/program-bounds.md states it.
-// Include it after program/vector_lanes-inl.hpp, in the same way.
+// Vectors of ranges, and the arithmetic of floats on them. docs/reference/program-bounds.md states
+// it. Include it after program/vector_lanes-inl.hpp, in the same way.
 
 using Floats = VectorLanes::Floats;
 using Integers = hn::Vec<decltype(di)>;

@@ -1,4 +1,5 @@
-// Texel formats, written once for any type of lanes. docs/program-rules.md states their arithmetic.
+// Texel formats, written once for any type of lanes. docs/reference/program-rules.md states their
+// arithmetic.
 //
 // Include it inside a namespace after program/arithmetic-inl.hpp, and before that namespace include
 // program/textures/texel_value.hpp and core/invariant.hpp. Besides what the arithmetic needs, L has

@@ -1,4 +1,4 @@
-// The texture look-ups of one draw. docs/program-rules.md has the rules.
+// The texture look-ups of one draw. docs/reference/program-rules.md has the rules.
 #pragma once
 
 #include <vector>

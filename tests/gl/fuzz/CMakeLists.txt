@@ -1,4 +1,4 @@
-# Random calls to every command. A short run is a test; docs/fuzzing.md says how to make a long one.
+# Random calls to every command. A short run is a test; docs/reference/fuzzing.md says how to make a long one.
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 set(entry ${PROJECT_SOURCE_DIR}/lib/gl/entry)
 add_custom_command(OUTPUT commands.cpp
