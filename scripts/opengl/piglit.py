@@ -1,5 +1,6 @@
 """Runs a level of piglit. Its share counts passes among the tests that llvmpipe passes when it is
-held to the same level, so a skip is a failure. Exits 1 for one that known-failures.txt lacks."""
+held to the same level, so a skip is a failure. llvmpipe is asked only about the tests that we do
+not pass, and its answers are kept. Exits 1 for a failure that known-failures.txt lacks."""
 
 import argparse
 import ast
@@ -102,6 +103,11 @@ class Results(dict[str, Result]):
     def passes(self, test: Test) -> bool:
         return test.name in self and self[test.name].verdict == "pass"
 
+    def seconds_for(self, tests: list[Test]) -> str:
+        if any(test.name not in self for test in tests):
+            return "not run"
+        return f"{sum(self[test.name].seconds for test in tests):.0f}"
+
 
 def known_failures() -> list[re.Pattern[str]]:
     lines = KNOWN_FAILURES.read_text().splitlines()
@@ -109,7 +115,7 @@ def known_failures() -> list[re.Pattern[str]]:
 
 
 def report(level: int, tests: list[Test], ours: Results, theirs: Results) -> int:
-    counted = [test for test in tests if theirs.passes(test)]
+    counted = [test for test in tests if (theirs if test.name in theirs else ours).passes(test)]
     known = known_failures()
     failures = [test.name for test in counted if not ours.passes(test)]
     unknown = [name for name in failures if not any(each.fullmatch(name) for each in known)]
@@ -121,9 +127,9 @@ def report(level: int, tests: list[Test], ours: Results, theirs: Results) -> int
         return f"{passed:,} of {len(some):,} ({passed / max(len(some), 1):.1%})"
 
     # A test that crashes on both drivers has called abort() itself.
-    sound = [test for test in tests if theirs[test.name].verdict != "crash"]
-    verdicts = Counter(ours[test.name].verdict for test in sound)
-    seconds = [round(sum(each[test.name].seconds for test in counted)) for each in (ours, theirs)]
+    aborted = {name for name, result in theirs.items() if result.verdict == "crash"}
+    verdicts = Counter(ours[test.name].verdict for test in tests if test.name not in aborted)
+    seconds = [each.seconds_for(counted) for each in (ours, theirs)]
     api = share([test for test in counted if test.is_api])
     drivers.print_table(
         ["Level", "All tests", "API tests", "Crashes", "Hangs", "Seconds", "llvmpipe's"],
@@ -137,15 +143,21 @@ def main() -> int:
     parser.add_argument("--level", type=int, choices=GROUPS, default=1)
     parser.add_argument("--filter", default="", help="only the tests that this pattern is found in")
     parser.add_argument("--failed", action="store_true", help="keep earlier passes")
+    parser.add_argument(
+        "--part", type=int, nargs=2, default=[1, 1], metavar=("K", "N"), help="the Kth of each N"
+    )
+    parser.add_argument("--baseline", action="store_true", help="ask llvmpipe about every test")
     parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
     options = parser.parse_args()
     tests = [test for test in tests_of(options.level) if re.search(options.filter, test.name)]
-    theirs = Results(f"{options.level}-llvmpipe")
-    unseen = [test for test in tests if test.name not in theirs]
-    theirs.run(unseen, drivers.llvmpipe(options.level), options.jobs)
+    tests = tests[options.part[0] - 1 :: options.part[1]]
     ours = Results(f"{options.level}-touchstone")
     due = [test for test in tests if not (options.failed and ours.passes(test))]
     ours.run(due, {**drivers.touchstone(), "TOUCHSTONE_GL_LEVEL": str(options.level)}, options.jobs)
+    theirs = Results(f"{options.level}-llvmpipe")
+    asked = [test for test in tests if options.baseline or not ours.passes(test)]
+    unseen = [test for test in asked if test.name not in theirs]
+    theirs.run(unseen, drivers.llvmpipe(options.level), options.jobs)
     return report(options.level, tests, ours, theirs)
 
 
