@@ -153,7 +153,7 @@ def main() -> int:
     tests = tests[options.part[0] - 1 :: options.part[1]]
     ours = Results(f"{options.level}-touchstone")
     due = [test for test in tests if not (options.failed and ours.passes(test))]
-    ours.run(due, {**drivers.touchstone(), "TOUCHSTONE_GL_LEVEL": str(options.level)}, options.jobs)
+    ours.run(due, drivers.touchstone(), options.jobs)
     theirs = Results(f"{options.level}-llvmpipe")
     asked = [test for test in tests if options.baseline or not ours.passes(test)]
     unseen = [test for test in asked if test.name not in theirs]

@@ -12,10 +12,10 @@
 
 namespace touchstone::test {
 
-enum class GlKind : std::uint8_t { gl21, gl33, core33, es20, es30 };
+enum class GlKind : std::uint8_t { compatibility, core, es };
 
 struct GlWindow {
-  GlKind kind = GlKind::gl21;
+  GlKind kind = GlKind::compatibility;
   int width = 8;
   int height = 8;
   int samples = 0;
@@ -44,6 +44,15 @@ class GlContext {
 };
 
 using Bytes4 = std::array<std::uint8_t, 4>;
+
+namespace gl_colors {
+inline constexpr Bytes4 none{0, 0, 0, 0};
+inline constexpr Bytes4 black{0, 0, 0, 255};
+inline constexpr Bytes4 red{255, 0, 0, 255};
+inline constexpr Bytes4 green{0, 255, 0, 255};
+inline constexpr Bytes4 blue{0, 0, 255, 255};
+inline constexpr Bytes4 white{255, 255, 255, 255};
+}  // namespace gl_colors
 
 /// From the read buffer, in window coordinates.
 Bytes4 pixel_at(int x, int y);

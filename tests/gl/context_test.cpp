@@ -18,9 +18,7 @@ namespace {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
-
-constexpr Bytes4 green{0, 255, 0, 255};
-constexpr Bytes4 white{255, 255, 255, 255};
+using namespace gl_colors;
 
 class Contexts : public testing::Test {
  protected:

@@ -8,11 +8,7 @@ namespace {
 
 using testing::Each;
 using testing::ElementsAre;
-
-constexpr Bytes4 red{255, 0, 0, 255};
-constexpr Bytes4 green{0, 255, 0, 255};
-constexpr Bytes4 blue{0, 0, 255, 255};
-constexpr Bytes4 white{255, 255, 255, 255};
+using namespace gl_colors;
 
 class Drawing : public testing::Test {
  protected:
@@ -313,7 +309,7 @@ TEST_F(Drawing, AListRaisesItsErrorsWhenItIsCalledAndEndsItsOwnRecursion) {
 }
 
 TEST(Es, DrawsFixedPointAttributesAndLacksFixedFunction) {
-  const GlContext context({.kind = GlKind::es20, .width = 2, .height = 2});
+  const GlContext context({.kind = GlKind::es, .width = 2, .height = 2});
   use_program("attribute vec4 position; void main() { gl_Position = position; }",
               "void main() { gl_FragColor = vec4(0, 1, 0, 1); }");
   const GLint corners[]{-0x10000, -0x10000, 0x30000, -0x10000, -0x10000, 0x30000};

@@ -6,12 +6,7 @@ namespace {
 
 using testing::Each;
 using testing::ElementsAre;
-
-constexpr Bytes4 none{0, 0, 0, 0};
-constexpr Bytes4 red{255, 0, 0, 255};
-constexpr Bytes4 green{0, 255, 0, 255};
-constexpr Bytes4 blue{0, 0, 255, 255};
-constexpr Bytes4 white{255, 255, 255, 255};
+using namespace gl_colors;
 constexpr std::array four_colors{red, green, blue, white};
 
 template <typename Value>

@@ -36,7 +36,7 @@ class Feedback : public testing::Test {
     return numbers;
   }
 
-  GlContext context{{GlKind::gl33}};
+  GlContext context{{GlKind::compatibility}};
 };
 
 TEST_F(Feedback, TakesInstancesInTurnAndOnlyWholePrimitives) {
@@ -63,7 +63,7 @@ TEST_F(Feedback, AdjacentVerticesAreLeftOutWithoutAGeometryShader) {
 }
 
 TEST(SecondLevel, AConditionLeavesOutDrawsWhoseQuerySawNothing) {
-  const GlContext context({GlKind::gl33, 2, 1});
+  const GlContext context({GlKind::compatibility, 2, 1});
   glClear(GL_COLOR_BUFFER_BIT);
   glColor3f(0, 0, 0);
   for (const GLuint query : {1, 2}) {
@@ -81,7 +81,7 @@ TEST(SecondLevel, AConditionLeavesOutDrawsWhoseQuerySawNothing) {
 }
 
 TEST(SecondLevel, PackedAttributesKeepTheirSigns) {
-  const GlContext context({GlKind::core33});
+  const GlContext context({GlKind::core});
   glVertexAttribP3ui(1, GL_INT_2_10_10_10_REV, GL_FALSE, 0x3FF | 5 << 10 | 0x200 << 20 | 3U << 30);
   std::array<GLfloat, 4> value{};
   glGetVertexAttribfv(1, GL_CURRENT_VERTEX_ATTRIB, value.data());
@@ -89,7 +89,7 @@ TEST(SecondLevel, PackedAttributesKeepTheirSigns) {
 }
 
 TEST(SecondLevel, TheCoreProfileNeedsAVertexArrayObject) {
-  const GlContext context({GlKind::core33});
+  const GlContext context({GlKind::core});
   EXPECT_GL_ERROR(GL_INVALID_OPERATION, glDrawArrays(GL_POINTS, 0, 1));
   EXPECT_GL_ERROR(GL_INVALID_ENUM, glGetString(GL_EXTENSIONS));
 }

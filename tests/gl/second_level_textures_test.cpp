@@ -7,12 +7,7 @@ namespace {
 using testing::Each;
 using testing::ElementsAre;
 using testing::FloatNear;
-
-constexpr Bytes4 black{0, 0, 0, 255};
-constexpr Bytes4 red{255, 0, 0, 255};
-constexpr Bytes4 green{0, 255, 0, 255};
-constexpr Bytes4 blue{0, 0, 255, 255};
-constexpr Bytes4 white{255, 255, 255, 255};
+using namespace gl_colors;
 constexpr std::array four_colors{red, green, blue, white};
 
 // The window's pixels after a draw whose color is `color`, which may use `s` and the pixel `p`.
@@ -43,7 +38,7 @@ void attach_new_framebuffer(GLuint texture) {
 }
 
 TEST(GlFormats, IntegersAreClampedToTheirBitsAndNeverFiltered) {
-  const GlContext context({.kind = GlKind::core33, .width = 1, .height = 1});
+  const GlContext context({.kind = GlKind::core, .width = 1, .height = 1});
   new_texture();
   constexpr std::array given{-300, 300, 5, 9};
   glTexImage2D(GL_TEXTURE_2D, 0, GL_RGB8I, 1, 1, 0, GL_RGBA_INTEGER, GL_INT, given.data());
@@ -57,7 +52,7 @@ TEST(GlFormats, IntegersAreClampedToTheirBitsAndNeverFiltered) {
 }
 
 TEST(GlFormats, NarrowFormatsRoundWhatIsUploaded) {
-  const GlContext context({.kind = GlKind::core33});
+  const GlContext context({.kind = GlKind::core});
   new_texture();
   const auto stored = [](GLenum format, std::array<float, 4> color) {
     glTexImage2D(GL_TEXTURE_2D, 0, format, 1, 1, 0, GL_RGBA, GL_FLOAT, color.data());
@@ -72,7 +67,7 @@ TEST(GlFormats, NarrowFormatsRoundWhatIsUploaded) {
 }
 
 TEST(GlFormats, AFloatDepthIsFollowedByItsStencilValue) {
-  const GlContext context({.kind = GlKind::core33});
+  const GlContext context({.kind = GlKind::core});
   new_texture();
   constexpr std::array<GLuint, 2> given{0x3E800000, 0xABCDEF12};
   glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH32F_STENCIL8, 1, 1, 0, GL_DEPTH_STENCIL,
@@ -81,7 +76,7 @@ TEST(GlFormats, AFloatDepthIsFollowedByItsStencilValue) {
 }
 
 TEST(GlFormats, SignedRgtcRunsFromMinusOneToOne) {
-  const GlContext context({.kind = GlKind::core33});
+  const GlContext context({.kind = GlKind::core});
   new_texture();
   constexpr std::array<GLubyte, 8> block{0x7F, 0x80, 0b001'000};
   glCompressedTexImage2D(GL_TEXTURE_2D, 0, GL_COMPRESSED_SIGNED_RED_RGTC1, 2, 1, 0, 8,
@@ -94,7 +89,7 @@ TEST(GlFormats, SignedRgtcRunsFromMinusOneToOne) {
 }
 
 TEST(GlFormats, Etc2BlocksDecodeAsWorkedByHand) {
-  const GlContext context({.kind = GlKind::es30, .width = 4, .height = 1});
+  const GlContext context({.kind = GlKind::es, .width = 4, .height = 1});
   new_texture();
   const auto first_row = [](GLenum format, std::vector<GLubyte> block) {
     glCompressedTexImage2D(GL_TEXTURE_2D, 0, format, 4, 4, 0, static_cast<GLsizei>(block.size()),
@@ -121,7 +116,7 @@ TEST(GlFormats, Etc2BlocksDecodeAsWorkedByHand) {
 }
 
 TEST(GlArrayTexture, LayersKeepTheirNumberAtEveryLevel) {
-  const GlContext context({.kind = GlKind::core33, .width = 2, .height = 1});
+  const GlContext context({.kind = GlKind::core, .width = 2, .height = 1});
   new_texture(GL_TEXTURE_1D_ARRAY);
   glTexImage2D(GL_TEXTURE_1D_ARRAY, 0, GL_RGBA8, 2, 2, 0, GL_RGBA, GL_UNSIGNED_BYTE,
                four_colors.data());
@@ -132,7 +127,7 @@ TEST(GlArrayTexture, LayersKeepTheirNumberAtEveryLevel) {
 }
 
 TEST(GlArrayTexture, AClearSetsEveryLayerOfALayeredAttachment) {
-  const GlContext context({.kind = GlKind::core33});
+  const GlContext context({.kind = GlKind::core});
   const GLuint texture = new_texture(GL_TEXTURE_2D_ARRAY);
   glTexStorage3D(GL_TEXTURE_2D_ARRAY, 1, GL_RG32UI, 1, 1, 2);
   attach_new_framebuffer(texture);
@@ -148,7 +143,7 @@ TEST(GlArrayTexture, AClearSetsEveryLayerOfALayeredAttachment) {
 }
 
 TEST(GlSampler, ItTakesThePlaceOfTheTexturesParameters) {
-  const GlContext context({.kind = GlKind::core33, .width = 1, .height = 1});
+  const GlContext context({.kind = GlKind::core, .width = 1, .height = 1});
   new_texture();
   glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 2, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, four_colors.data());
   GLuint sampler = 0;
@@ -164,7 +159,7 @@ TEST(GlSampler, ItTakesThePlaceOfTheTexturesParameters) {
 }
 
 TEST(GlBufferTexture, ItFollowsItsBuffer) {
-  const GlContext context({.kind = GlKind::core33, .width = 1, .height = 1});
+  const GlContext context({.kind = GlKind::core, .width = 1, .height = 1});
   std::vector<Bytes4> texels(5000, red);
   GLuint buffer = 0;
   glGenBuffers(1, &buffer);
@@ -178,7 +173,7 @@ TEST(GlBufferTexture, ItFollowsItsBuffer) {
 }
 
 TEST(GlMultisampleTexture, EachSampleIsWhereTheQuerySaysItIs) {
-  const GlContext context({.kind = GlKind::gl33, .width = 4, .height = 1});
+  const GlContext context({.kind = GlKind::compatibility, .width = 4, .height = 1});
   GLuint texture = 0;
   glGenTextures(1, &texture);
   glBindTexture(GL_TEXTURE_2D_MULTISAMPLE, texture);

@@ -135,7 +135,7 @@ TEST(GlShader, AMaterialThatIsSetBetweenVerticesWaitsForTheEnd) {
 }
 
 TEST(GlUniformBlock, ItsMembersLieAsStd140Says) {
-  const GlContext context({.kind = GlKind::gl33});
+  const GlContext context({.kind = GlKind::compatibility});
   const GLuint program = use_program(plain_vertex, R"(#version 140
       uniform B { vec3 a; float b; vec2 c; layout(row_major) mat3x2 m; float d[2]; };
       void main() { gl_FragColor = vec4(b, c.y, m[2].y, d[1]) / 255.0; })");
@@ -155,7 +155,7 @@ TEST(GlUniformBlock, ItsMembersLieAsStd140Says) {
 }
 
 TEST(GlGeometryShader, ItEmitsStripsFromEachPrimitive) {
-  const GlContext context({.kind = GlKind::gl33});
+  const GlContext context({.kind = GlKind::compatibility});
   const GLuint program = glCreateProgram();
   attach(program, GL_VERTEX_SHADER,
          "#version 150\nout V { float x; }; void main() { x = gl_VertexID - 1; }");

@@ -6,12 +6,7 @@ namespace {
 
 using testing::Each;
 using testing::ElementsAre;
-
-constexpr Bytes4 none{0, 0, 0, 0};
-constexpr Bytes4 red{255, 0, 0, 255};
-constexpr Bytes4 green{0, 255, 0, 255};
-constexpr Bytes4 blue{0, 0, 255, 255};
-constexpr Bytes4 white{255, 255, 255, 255};
+using namespace gl_colors;
 constexpr std::array four_colors{red, green, blue, white};
 
 void define(GLenum format, int width, int height, const Bytes4* texels, int level = 0) {
@@ -262,7 +257,7 @@ TEST(GlTexture, ABadCallLeavesTheImage) {
 }
 
 TEST(GlTexture, InEsTheTypeChoosesThePrecision) {
-  const GlContext context({.kind = GlKind::es20});
+  const GlContext context({.kind = GlKind::es});
   new_texture();
   constexpr float bright = 4;
   glTexImage2D(GL_TEXTURE_2D, 0, GL_LUMINANCE, 1, 1, 0, GL_LUMINANCE, GL_FLOAT, &bright);

@@ -11,7 +11,7 @@ namespace touchstone::gl {
 template <typename Kind, typename... Arguments>
 std::shared_ptr<Kind> object_to_bind(Context& c, GLuint name, Arguments&&... arguments) {
   Names<Kind>& names = c.shared<Names<Kind>>();
-  require(c.api != Api::core33 || names.is_reserved(name), GL_INVALID_OPERATION,
+  require(c.api != Api::core || names.is_reserved(name), GL_INVALID_OPERATION,
           "the name has not been generated");
   return names.obtain(name, std::forward<Arguments>(arguments)...);
 }

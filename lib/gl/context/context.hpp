@@ -11,7 +11,9 @@
 
 namespace touchstone::gl {
 
-enum class Api : std::uint8_t { gl21, gl33, core33, es20, es30 };
+/// OpenGL 3.3 in either profile, or ES 3.0. Each stands in for the earlier versions that it
+/// contains.
+enum class Api : std::uint8_t { compatibility, core, es };
 
 /// At most one object of each type, made on first use.
 class StateSet {
@@ -60,11 +62,9 @@ class Context {
     return shared_->get<State>(*this);
   }
 
-  [[nodiscard]] bool is_es() const { return api == Api::es20 || api == Api::es30; }
+  [[nodiscard]] bool is_es() const { return api == Api::es; }
   /// Whether it has fixed function, display lists and all else that the core profile dropped.
-  [[nodiscard]] bool is_legacy() const { return api == Api::gl21 || api == Api::gl33; }
-  /// OpenGL 3.3 or ES 3.0.
-  [[nodiscard]] bool is_second_level() const { return api != Api::gl21 && api != Api::es20; }
+  [[nodiscard]] bool is_legacy() const { return api == Api::compatibility; }
   /// Whether its version, or one of its extensions, defines an enum of this value.
   [[nodiscard]] bool has_enum(GLenum value) const;
 

@@ -17,11 +17,9 @@ struct Version {
   const char* shading_language;
 };
 
-constexpr std::array<Version, 5> versions{{
-    {2, 1, "2.1 Touchstone", "1.20"},
+constexpr std::array<Version, 3> versions{{
     {3, 3, "3.3 (Compatibility Profile) Touchstone", "3.30"},
     {3, 3, "3.3 (Core Profile) Touchstone", "3.30"},
-    {2, 0, "OpenGL ES 2.0 Touchstone", "OpenGL ES GLSL ES 1.00"},
     {3, 0, "OpenGL ES 3.0 Touchstone", "OpenGL ES GLSL ES 3.00"},
 }};
 
@@ -45,7 +43,7 @@ const char* string_of(Context& c, GLenum name) {
   if (is_one_of(name, GL_VENDOR, GL_RENDERER)) return "Touchstone";
   if (name == GL_VERSION) return version(c).text;
   if (name == GL_SHADING_LANGUAGE_VERSION) return version(c).shading_language;
-  require_enum(name == GL_EXTENSIONS && c.api != Api::core33, name);
+  require_enum(name == GL_EXTENSIONS && c.api != Api::core, name);
   return c.state<ExtensionNames>().joined.c_str();
 }
 

@@ -18,12 +18,12 @@ std::span<StencilFace> stencil_faces(Context& c, GLenum face) {
       .subspan(face == GL_BACK ? 1 : 0, face == GL_FRONT_AND_BACK ? 2 : 1);
 }
 
-void require_factor(const Context& c, GLenum factor, bool is_source) {
+void require_factor(const Context& c, GLenum factor) {
   const bool is_plain = factor <= GL_ONE ||
                         (factor >= GL_SRC_COLOR && factor <= GL_ONE_MINUS_DST_COLOR) ||
                         (factor >= GL_CONSTANT_COLOR && factor <= GL_ONE_MINUS_CONSTANT_ALPHA);
   require_enum(is_plain || (reads_second_source(factor) && c.has_enum(GL_SRC1_COLOR)) ||
-                   (factor == GL_SRC_ALPHA_SATURATE && (is_source || c.is_second_level())),
+                   factor == GL_SRC_ALPHA_SATURATE,
                factor);
 }
 
@@ -166,8 +166,8 @@ void glDepthMask(Context& c, GLboolean write) { c.state<DepthState>().write = wr
 
 void glBlendFuncSeparate(Context& c, GLenum source_rgb, GLenum destination_rgb, GLenum source_alpha,
                          GLenum destination_alpha) {
-  for (const GLenum factor : {source_rgb, source_alpha}) require_factor(c, factor, true);
-  for (const GLenum factor : {destination_rgb, destination_alpha}) require_factor(c, factor, false);
+  for (const GLenum factor : {source_rgb, source_alpha}) require_factor(c, factor);
+  for (const GLenum factor : {destination_rgb, destination_alpha}) require_factor(c, factor);
   ColorState& color = c.state<ColorState>();
   color.source_rgb = source_rgb;
   color.destination_rgb = destination_rgb;

@@ -111,7 +111,7 @@ void add_whole(Vertices vertices, std::size_t step, PrimitiveList& list) {
 }  // namespace
 
 void require_mode(const Context& c, GLenum mode) {
-  const GLenum last = c.is_second_level() && !c.is_es() ? GL_TRIANGLE_STRIP_ADJACENCY : GL_POLYGON;
+  const GLenum last = c.is_es() ? GL_TRIANGLE_FAN : GL_TRIANGLE_STRIP_ADJACENCY;
   require_enum(mode <= last && (c.is_legacy() || mode < GL_QUADS || mode > GL_POLYGON), mode);
 }
 

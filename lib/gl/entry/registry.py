@@ -17,13 +17,11 @@ class Api:
 
 
 APIS = (
-    Api("gl", 2.1, "compatibility", frozenset({"gl", "legacy"})),
-    Api("gl", 3.3, "compatibility", frozenset({"gl", "legacy", "gl3", "legacy3"})),
-    Api("gl", 3.3, "core", frozenset({"gl", "gl3"})),
-    Api("gles2", 2.0, "", frozenset({"es"})),
-    Api("gles2", 3.0, "", frozenset({"es", "es3"})),
+    Api("gl", 3.3, "compatibility", frozenset({"gl", "legacy"})),
+    Api("gl", 3.3, "core", frozenset({"gl"})),
+    Api("gles2", 3.0, "", frozenset({"es"})),
 )
-LEGACY_APIS = 0b11
+LEGACY_APIS = 0b1
 
 
 @dataclass(frozen=True)

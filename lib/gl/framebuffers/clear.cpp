@@ -134,9 +134,7 @@ void return_accumulated(Context& c, const FramebufferView& view, const Stretch& 
 }  // namespace
 
 void glClearColor(Context& c, GLfloat red, GLfloat green, GLfloat blue, GLfloat alpha) {
-  Pixel& color = c.state<ClearValues>().color;
-  color = {red, green, blue, alpha};
-  if (c.api == Api::es20) std::ranges::transform(color, color.begin(), clamp_unit<double>);
+  c.state<ClearValues>().color = {red, green, blue, alpha};
 }
 
 void glClearColorIiEXT(Context& c, GLint red, GLint green, GLint blue, GLint alpha) {

@@ -64,7 +64,6 @@ struct AttachedBuffer {
 };
 
 AttachedBuffer window_buffer(Context& c, Use use, GLenum point) {
-  require(c.api != Api::es20, GL_INVALID_OPERATION, "no framebuffer object is bound");
   if (c.is_es() && point == GL_BACK) point = GL_FRONT_LEFT;
   require_enum(is_one_of(point, GL_FRONT_LEFT, GL_FRONT_RIGHT, GL_BACK_LEFT, GL_BACK_RIGHT,
                          GL_DEPTH, GL_STENCIL),
@@ -114,7 +113,6 @@ GLint attachment_parameter(Context& c, const AttachedBuffer& buffer, GLenum poin
   require_enum(c.has_enum(name), name);
   const Attachment& attachment = buffer.attachment;
   if (name == GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) return buffer.type;
-  require_enum(buffer.type != GL_NONE || c.api != Api::es20, name);
   if (name == GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME) {
     require_enum(buffer.type != GL_FRAMEBUFFER_DEFAULT, name);
     if (attachment.texture) return attachment.texture->name;

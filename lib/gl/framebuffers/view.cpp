@@ -91,8 +91,6 @@ FramebufferView measured(const Context& c, const Framebuffer& framebuffer) {
     const std::optional<AttachmentShape> shape = shape_of(c, attachment, slot);
     if (!shape) return {.status = GL_FRAMEBUFFER_INCOMPLETE_ATTACHMENT};
     if (!all) all = shape;
-    if (c.api == Api::es20 && shape->size != all->size)
-      status = GL_FRAMEBUFFER_INCOMPLETE_DIMENSIONS;
     if (shape->samples != all->samples ||
         shape->fixed_sample_locations != all->fixed_sample_locations) {
       status = GL_FRAMEBUFFER_INCOMPLETE_MULTISAMPLE;

@@ -281,9 +281,7 @@ const InternalFormat* find_internal_format(const Context& c, GLenum name) {
   if (is_one_of(name, GL_COMPRESSED_RED, GL_COMPRESSED_RG)) is_known = !c.is_es();
   const InternalFormat* format = is_known ? find(name) : nullptr;
   // Some enums are in a context for other uses.
-  const bool is_withheld =
-      format != nullptr && ((c.api == Api::core33 && format->base.is_legacy()) ||
-                            (!c.is_second_level() && is_integer(format->texels())));
+  const bool is_withheld = format != nullptr && c.api == Api::core && format->base.is_legacy();
   return is_withheld ? nullptr : format;
 }
 

@@ -56,16 +56,11 @@ Object* find_object(Context& c, GLuint name) {
 }
 
 glsl::CompileOptions options_of(const Context& c, GLenum type) {
-  const bool second = c.is_second_level();
   return {.stage = type == GL_VERTEX_SHADER     ? ShaderStage::vertex
                    : type == GL_GEOMETRY_SHADER ? ShaderStage::geometry
                                                 : ShaderStage::fragment,
-          .newest_desktop = c.is_es() ? 0
-                            : second  ? 330
-                                      : 120,
-          .newest_es = !c.is_es() ? 0
-                       : second   ? 300
-                                  : 100,
+          .newest_desktop = c.is_es() ? 0 : 330,
+          .newest_es = c.is_es() ? 300 : 0,
           .offers = [&c](std::string_view name) {
             return std::ranges::any_of(extensions(), [&](const Extension& one) {
               return one.name == name && (one.apis >> static_cast<int>(c.api) & 1) != 0;

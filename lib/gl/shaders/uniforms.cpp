@@ -85,8 +85,6 @@ void glUniform(Context& c, GLint location, GLsizei count, const Numbers& value) 
 
 void glUniformMatrix(Context& c, GLint location, GLsizei count, GLboolean transpose,
                      const Numbers& value) {
-  require(transpose == GL_FALSE || c.api != Api::es20, GL_INVALID_VALUE,
-          "this version cannot transpose");
   set(c, location, count, value, transpose != GL_FALSE);
 }
 

@@ -168,7 +168,7 @@ bool fits_fixed_stages(const UnitTexture& unit, const TextureObject& texture,
 bool allows_filter(const Context& c, const TextureImage& base, const SamplerParameters& sampler) {
   const bool mixes = sampler.mag_filter != GL_NEAREST ||
                      !is_one_of(sampler.min_filter, GL_NEAREST, GL_NEAREST_MIPMAP_NEAREST);
-  const bool is_es_depth = c.api == Api::es30 && has_depth(base.format.kind()) &&
+  const bool is_es_depth = c.is_es() && has_depth(base.format.kind()) &&
                            base.format_name == base.format.name && sampler.compare_mode == GL_NONE;
   return !mixes || !(is_integer(base.format.texels()) || is_es_depth);
 }
@@ -177,7 +177,7 @@ bool allows_filter(const Context& c, const TextureImage& base, const SamplerPara
 const BaseFormat& seen_format(const Context& c, const TextureObject& texture,
                               const TextureImage& base) {
   if (!has_depth(base.format.kind())) return base.format.base;
-  const bool has_mode = c.is_legacy() || c.api == Api::es20 || base.format_name != base.format.name;
+  const bool has_mode = c.is_legacy() || base.format_name != base.format.name;
   return base_format(has_mode ? texture.parameters.depth_mode : GL_RED);
 }
 
@@ -226,7 +226,7 @@ UnitTexture unit_texture(Context& c, const TextureRequest& request, const Render
                                 .border = border_color(sampler, *base),
                                 .compare = comparison(sampler.compare_function),
                                 .anisotropy = static_cast<int>(sampler.anisotropy),
-                                .seamless = c.api == Api::es30 || c.state<CubeFiltering>().seamless,
+                                .seamless = c.is_es() || c.state<CubeFiltering>().seamless,
                                 .swizzle = then(channels, chosen_swizzles(texture.parameters))}},
                    .complete = true,
                    .base_format = format.name,

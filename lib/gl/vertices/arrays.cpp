@@ -205,7 +205,7 @@ ArrayBinding& generic_array(Context& c, GLuint index) {
 }
 
 void require_object_in_core(Context& c) {
-  require(c.api != Api::core33 || bound_vertex_array(c).name != 0, GL_INVALID_OPERATION,
+  require(c.api != Api::core || bound_vertex_array(c).name != 0, GL_INVALID_OPERATION,
           "no vertex array object is bound");
 }
 

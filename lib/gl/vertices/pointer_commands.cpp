@@ -23,8 +23,7 @@ void check_format(const Context& c, const AttributeFormat& format, const Accepte
   const bool is_real =
       is_one_of(type, GL_FLOAT, GL_DOUBLE, GL_HALF_FLOAT, GL_HALF_FLOAT_OES, GL_FIXED) ||
       (is_packed(type) && accepted.max_size >= 3);
-  const bool is_integer = std::ranges::count(accepted.integer_types, type) != 0 &&
-                          (c.api != Api::es20 || type < GL_INT);
+  const bool is_integer = std::ranges::count(accepted.integer_types, type) != 0;
   require_enum(c.has_enum(type) && (is_integer || (is_real && !format.integer)), type);
   if (format.size == GL_BGRA && accepted.bgra && !c.is_es()) {
     require((type == GL_UNSIGNED_BYTE || is_packed(type)) && format.normalized,

@@ -28,12 +28,9 @@ Size buffer_size(Size size) {
 // The latest version that can stand in for the one that is asked for.
 std::optional<Api> api_for(const ContextRequest& request) {
   const auto [es, major, minor, core, forward_compatible, debug] = request;
-  const bool second = highest_level() == 2;
-  if (!is_defined(request) || major > (second ? 3 : 2)) return std::nullopt;
-  if (es)
-    return major > 1 && minor == 0 ? std::optional(second ? Api::es30 : Api::es20) : std::nullopt;
-  if (major == 3 && (minor >= 2 ? core : forward_compatible)) return Api::core33;
-  return second ? Api::gl33 : Api::gl21;
+  if (!is_defined(request) || major > 3) return std::nullopt;
+  if (es) return major > 1 && minor == 0 ? std::optional(Api::es) : std::nullopt;
+  return major == 3 && (minor >= 2 ? core : forward_compatible) ? Api::core : Api::compatibility;
 }
 
 }  // namespace

@@ -87,7 +87,7 @@ EGLBoolean query(EGLDisplay display, EGLContext handle, EGLint name, EGLint* val
     const auto& [context, id] = context_of(connection_of(display), handle);
     if (name == EGL_CONFIG_ID) return give(value, id);
     if (name == EGL_RENDER_BUFFER) return give(value, has_surface ? EGL_BACK_BUFFER : EGL_NONE);
-    if (name == EGL_CONTEXT_CLIENT_VERSION) return give(value, context->is_second_level() ? 3 : 2);
+    if (name == EGL_CONTEXT_CLIENT_VERSION) return give(value, 3);
     check(name == EGL_CONTEXT_CLIENT_TYPE, EGL_BAD_ATTRIBUTE);
     return give(value, context->is_es() ? EGL_OPENGL_ES_API : EGL_OPENGL_API);
   });

@@ -28,8 +28,7 @@ Connection& any_connection(EGLDisplay display) {
 
 Config make_config(const WindowFormat& format, int id, int visual) {
   using enum Match;
-  const int apis =
-      EGL_OPENGL_BIT | EGL_OPENGL_ES2_BIT | (highest_level() == 2 ? EGL_OPENGL_ES3_BIT : 0);
+  const int apis = EGL_OPENGL_BIT | EGL_OPENGL_ES2_BIT | EGL_OPENGL_ES3_BIT;
   const int alpha = format.alpha ? 8 : 0;
   return {{EGL_CONFIG_ID, id, exactly},
           {EGL_BUFFER_SIZE, 24 + alpha, at_least},

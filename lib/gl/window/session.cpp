@@ -129,8 +129,6 @@ SoftwareOptions device_options() {
           .simd = setting("TOUCHSTONE_GL_SIMD")};
 }
 
-int highest_level() { return setting("TOUCHSTONE_GL_LEVEL") == "2" ? 2 : 1; }
-
 void report_unsupported(std::string_view what) {
   constexpr std::size_t most_reports = 100;
   Session& s = session();

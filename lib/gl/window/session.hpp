@@ -15,9 +15,6 @@ namespace touchstone::gl {
 
 SoftwareOptions device_options();
 
-/// 1 for OpenGL 2.1 and ES 2.0; or 2 if the variable LEVEL asks for the unfinished 3.3 and ES 3.0.
-int highest_level();
-
 /// Names `what` on standard error, the first time, and in the report. It needs no lock.
 void report_unsupported(std::string_view what);
 

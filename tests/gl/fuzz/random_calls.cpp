@@ -207,9 +207,9 @@ void print(const Command& command, const std::vector<Argument>& arguments) {
 
 // Returns false for a finding.
 bool run_seed(unsigned seed, bool verbose) {
-  constexpr std::array kinds{GlKind::gl21, GlKind::gl21, GlKind::es20};
+  constexpr std::array kinds{GlKind::compatibility, GlKind::core, GlKind::es};
   const GlKind kind = kinds[seed % kinds.size()];
-  const bool is_legacy = kind == GlKind::gl21;
+  const bool is_legacy = kind == GlKind::compatibility;
   const GlContext context({kind, 24, 16, seed % 5 == 0 ? 4 : 0});
   set_scene();
   if (is_legacy && seed % 4 < 2) glUseProgram(0);

@@ -12,17 +12,8 @@ namespace touchstone::test {
 namespace {
 
 std::vector<EGLint> context_attributes(GlKind kind) {
-  if (kind == GlKind::gl21) return {EGL_NONE};
-  if (kind >= GlKind::es20)
-    return {EGL_CONTEXT_MAJOR_VERSION, kind == GlKind::es20 ? 2 : 3, EGL_NONE};
-  const EGLint profile = kind == GlKind::core33 ? EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT
-                                                : EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT;
-  return {EGL_CONTEXT_MAJOR_VERSION,
-          3,
-          EGL_CONTEXT_MINOR_VERSION,
-          3,
-          EGL_CONTEXT_OPENGL_PROFILE_MASK,
-          profile,
+  if (kind == GlKind::compatibility) return {EGL_NONE};
+  return {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, kind == GlKind::es ? 0 : 3,
           EGL_NONE};
 }
 
@@ -37,9 +28,7 @@ void* egl_display() {
 }
 
 GlContext::GlContext(const GlWindow& window) : display_(egl_display()) {
-  const bool is_first_level = window.kind == GlKind::gl21 || window.kind == GlKind::es20;
-  ::setenv("TOUCHSTONE_GL_LEVEL", is_first_level ? "1" : "2", 1);
-  eglBindAPI(window.kind >= GlKind::es20 ? EGL_OPENGL_ES_API : EGL_OPENGL_API);
+  eglBindAPI(window.kind == GlKind::es ? EGL_OPENGL_ES_API : EGL_OPENGL_API);
   const EGLint wanted[]{EGL_SURFACE_TYPE,
                         EGL_PBUFFER_BIT,
                         EGL_RENDERABLE_TYPE,
