@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(touchstone VERSION 1.0.0 LANGUAGES C CXX
+project(touchstone VERSION 1.1.0 LANGUAGES C CXX
         DESCRIPTION "A reference rasterizer with a golden-image test harness")
 
 option(TOUCHSTONE_VULKAN "Build the Vulkan device" ON)
