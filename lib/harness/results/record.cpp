@@ -211,8 +211,9 @@ CaseResult save_judgment(Judgment judgment) {
   const GoldenFolders& folders = record.golden_case.folders;
   if (record.provenance.scenes.empty()) {  // It is a run by itself.
     record.suite = suite_name(folders.golden);
-    record.provenance = begin_run(folders.out);
-    if (!judgment.actual.empty()) record.provenance.program = this_program();
+    auto program = std::exchange(record.provenance, begin_run(folders.out)).program;
+    if (program.empty() && !judgment.actual.empty()) program = this_program();
+    record.provenance.program = std::move(program);
   }
   if (judgment.difference) record.ignored = judgment.difference->ignored;
   record.actual_pixels = judgment.actual.size().area();
@@ -308,7 +309,7 @@ std::string find_change(const Record& record, const fs::path& scenes, FileStates
   if (!record.in_place) return "";
   for (const auto& [file, then] : run.program) {
     const std::string now = states.of(file);
-    if (!now.empty() && now != then) return file + " has been rebuilt since the run";
+    if (!now.empty() && now != then) return file + " has changed since the run";
   }
   return "";
 }
