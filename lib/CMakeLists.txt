@@ -26,7 +26,7 @@ target_link_libraries(touchstone_gtest INTERFACE touchstone $<TARGET_NAME_IF_EXI
 
 # Each layer may use only those before it.
 foreach(layer core modules image program glsl/text compiler geometry looks software bounds scene
-              model launch formats harness vulkan c cli)
+              model launch formats harness vulkan c jobs cli)
   add_subdirectory(${layer})
 endforeach()
 if(TOUCHSTONE_OPENGL)

@@ -37,7 +37,8 @@ MAY_INCLUDE: dict[str, tuple[str, ...]] = {
     "glsl": ("program/",),
     "gl": ("geometry/", "glsl/", "program/", "image/blocks/", "compiler/"),
     "c": (),
-    "cli": ("formats/json/json.hpp", "launch/process.hpp"),
+    "jobs": (),
+    "cli": ("jobs/", "formats/json/json.hpp", "launch/process.hpp"),
 }
 
 INCLUDE = re.compile(r'^\s*#\s*include\s*["<]([^">]+)', re.MULTILINE)

@@ -1,7 +1,7 @@
 // `touchstone approve`.
 #include "cli/command.hpp"
-#include "cli/options.hpp"
 #include "cli/results_console.hpp"
+#include "jobs/options.hpp"
 #include "touchstone/golden.hpp"
 
 namespace touchstone::cli {

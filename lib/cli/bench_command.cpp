@@ -1,6 +1,6 @@
 // `touchstone bench`.
 #include "cli/command.hpp"
-#include "cli/options.hpp"
+#include "jobs/options.hpp"
 #include "touchstone/bench.hpp"
 #include "touchstone/vulkan_device.hpp"
 

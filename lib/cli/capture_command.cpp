@@ -1,6 +1,6 @@
 // `touchstone capture`.
 #include "cli/command.hpp"
-#include "cli/options.hpp"
+#include "jobs/options.hpp"
 #include "touchstone/looks.hpp"
 
 namespace touchstone::cli {

@@ -7,8 +7,8 @@
 #include <string>
 #include <string_view>
 
-#include "cli/arguments.hpp"
 #include "formats/json/json.hpp"
+#include "jobs/arguments.hpp"
 
 namespace touchstone::cli {
 

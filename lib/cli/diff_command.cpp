@@ -1,6 +1,7 @@
 // `touchstone diff`.
 #include "cli/command.hpp"
-#include "cli/ignore_options.hpp"
+#include "jobs/ignore_options.hpp"
+#include "jobs/options.hpp"
 #include "touchstone/diff.hpp"
 
 namespace touchstone::cli {
@@ -24,9 +25,7 @@ Exits 1 if they differ.)"};
     arguments.add({"B", "", "The actual image", true}, actual_);
     arguments.add({"-o,--output", "DIFF.png", "Write a picture with the differences in red"},
                   output_);
-    arguments.add({"--threshold", "N", "Let each channel be off by N steps of 1/255"},
-                  tolerance_.threshold);
-    arguments.add({"--max-pixels", "N", "Let N pixels be off by more"}, tolerance_.max_pixels);
+    declare_tolerance(arguments, tolerance_);
     ignore_.declare(arguments);
   }
 

@@ -1,7 +1,6 @@
 // `touchstone explain`.
 #include "cli/command.hpp"
-#include "cli/options.hpp"
-#include "touchstone/explain.hpp"
+#include "jobs/explain_job.hpp"
 
 namespace touchstone::cli {
 namespace {
@@ -18,32 +17,17 @@ X and Y count from 0 at the top left of the target. For a supersampled scene, th
 one which is averaged. With --pass, it is that pass's color target, or else its depth target.)"};
   }
 
-  void declare(Arguments& arguments) override {
-    input_.declare(arguments);
-    arguments.add({"X", "", "The pixel's column", true}, x_);
-    arguments.add({"Y", "", "The pixel's row", true}, y_);
-    arguments.add({"--pass", "NAME", "Follow the target of the pass with this name or number"},
-                  pass_);
-    bounds_.declare_profile(arguments);
-  }
+  void declare(Arguments& arguments) override { job_.declare(arguments); }
 
   Exit run(const Console& console) override {
-    const Profile profile = bounds_.over({}).profile;
-    const Input input = input_.load_plain();
-    console.warn(input.warnings);
-    const TextureRef target = pass_ ? target_of_pass(input.frame, *pass_) : nullptr;
-    const Explanation explanation = explain(input.frame, x_, y_, profile, target);
+    const Explanation explanation = job_.run([&](auto warnings) { console.warn(warnings); });
     console.say(describe(explanation));
     console.say_json(Json::raw(to_json(explanation)));
     return Exit::passed;
   }
 
  private:
-  InputArguments input_;
-  int x_ = 0;
-  int y_ = 0;
-  std::optional<std::string> pass_;
-  BoundsArguments bounds_;
+  ExplainJob job_;
 };
 
 }  // namespace

@@ -1,6 +1,6 @@
 // `touchstone render`.
 #include "cli/command.hpp"
-#include "cli/options.hpp"
+#include "jobs/options.hpp"
 #include "touchstone/image_io.hpp"
 
 namespace touchstone::cli {
@@ -46,12 +46,8 @@ A model is framed and lit for you. The software device gives the same bytes on e
     depth_.must_spare(output_.path, "where the picture goes");
     input_.spare_from(output_);
     input_.spare_from(depth_);
-    input_.options.threads = device_.software.threads;
-    input_.options.simd = device_.software.simd;
-    input_.options.picture_only = device_.kind == DeviceChoice::software && depth_.path.empty();
-    input_.options.mark_missing_pictures = true;
-    const Input input = input_.load();
     device_.software.keep_depth = !depth_.path.empty();
+    const Input input = input_.load_for(device_);
     const std::unique_ptr<Device> device = device_.make();
     const Rendering rendering = render(*device, input);
     console.warn(rendering.warnings);

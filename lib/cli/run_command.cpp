@@ -1,7 +1,7 @@
 // `touchstone run`.
 #include "cli/command.hpp"
-#include "cli/ignore_options.hpp"
-#include "cli/options.hpp"
+#include "jobs/ignore_options.hpp"
+#include "jobs/options.hpp"
 #include "launch/process.hpp"
 #include "touchstone/image_io.hpp"
 #include "touchstone/opengl.hpp"

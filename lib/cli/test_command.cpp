@@ -3,8 +3,8 @@
 #include <tuple>
 
 #include "cli/command.hpp"
-#include "cli/ignore_options.hpp"
-#include "cli/options.hpp"
+#include "jobs/ignore_options.hpp"
+#include "jobs/options.hpp"
 #include "touchstone/report.hpp"
 #include "touchstone/suite.hpp"
 

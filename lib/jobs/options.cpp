@@ -1,9 +1,9 @@
-#include "cli/options.hpp"
+#include "jobs/options.hpp"
 
 #include "touchstone/looks.hpp"
 #include "touchstone/vulkan_device.hpp"
 
-namespace touchstone::cli {
+namespace touchstone {
 
 void InputArguments::declare(Arguments& arguments) {
   arguments.add(
@@ -46,6 +46,15 @@ Input InputArguments::load_plain() const {
   Input input = load();
   input.frame = plain_frame(input.frame);
   return input;
+}
+
+Input InputArguments::load_for(const DeviceArguments& device) const {
+  InputOptions given = options;
+  given.threads = device.software.threads;
+  given.simd = device.software.simd;
+  given.picture_only = device.kind == DeviceChoice::software && !device.software.keep_depth;
+  given.mark_missing_pictures = true;
+  return loader(file, given);
 }
 
 void DeviceArguments::declare(Arguments& arguments) {
@@ -114,9 +123,15 @@ void declare_software(Arguments& arguments, SoftwareOptions& software) {
                 software.simd);
 }
 
+void declare_tolerance(Arguments& arguments, Tolerance& tolerance) {
+  arguments.add({"--threshold", "N", "Let each channel be off by N steps of 1/255"},
+                tolerance.threshold);
+  arguments.add({"--max-pixels", "N", "Let N pixels be off by more"}, tolerance.max_pixels);
+}
+
 void declare_folders(Arguments& arguments, GoldenFolders& folders) {
   arguments.add({"--golden", "DIR", "The folder of goldens (default: golden)"}, folders.golden);
   arguments.add({"--out", "DIR", "The folder of results (default: touchstone-out)"}, folders.out);
 }
 
-}  // namespace touchstone::cli
+}  // namespace touchstone

@@ -4,18 +4,19 @@
 #include <filesystem>
 #include <vector>
 
-#include "cli/arguments.hpp"
+#include "jobs/arguments.hpp"
 #include "touchstone/ignore.hpp"
 
-namespace touchstone::cli {
+namespace touchstone {
 
 struct IgnoreArguments {
   std::vector<Rect> rects{};
   std::vector<std::filesystem::path> masks{};
+  std::vector<IgnoreMask> held_masks{};  ///< Those that a caller has in memory.
 
   void declare(Arguments& arguments);
   /// Throws Error if a mask cannot be read, or if writing `output` would replace one.
   [[nodiscard]] IgnoredRegions load(const OutputFile& output = {}) const;
 };
 
-}  // namespace touchstone::cli
+}  // namespace touchstone

@@ -1,8 +1,8 @@
-#include "cli/arguments.hpp"
+#include "jobs/arguments.hpp"
 
 #include <algorithm>
 
-namespace touchstone::cli {
+namespace touchstone {
 namespace {
 
 // Reads two numbers with one of `separators` between them.
@@ -83,4 +83,4 @@ void parse(std::string_view text, Rgba8& target) {
   target = *color;
 }
 
-}  // namespace touchstone::cli
+}  // namespace touchstone

@@ -1,5 +1,5 @@
-// Declares a command's arguments. Only program.cpp sees the parsing library, which is slow to
-// compile.
+// Declares a command's arguments. The program reads them from its command line, and the Python
+// package from keywords.
 #pragma once
 
 #include <fmt/core.h>
@@ -18,7 +18,7 @@
 #include "touchstone/suite.hpp"
 #include "touchstone/view.hpp"
 
-namespace touchstone::cli {
+namespace touchstone {
 
 /// A file that a command writes. "-" is standard output.
 struct OutputFile {
@@ -102,4 +102,4 @@ class Arguments {
                           std::function<void(std::string_view)> read) = 0;
 };
 
-}  // namespace touchstone::cli
+}  // namespace touchstone

@@ -1,6 +1,6 @@
-#include "cli/ignore_options.hpp"
+#include "jobs/ignore_options.hpp"
 
-namespace touchstone::cli {
+namespace touchstone {
 
 void IgnoreArguments::declare(Arguments& arguments) {
   arguments.add({"--ignore", "X,Y,W,H", "Leave this rectangle out; may be repeated"}, rects);
@@ -9,7 +9,7 @@ void IgnoreArguments::declare(Arguments& arguments) {
 }
 
 IgnoredRegions IgnoreArguments::load(const OutputFile& output) const {
-  IgnoredRegions regions{.rects = rects};
+  IgnoredRegions regions{rects, held_masks};
   for (const std::filesystem::path& mask : masks) {
     output.must_spare(mask, "the mask");
     regions.masks.push_back(load_ignore_mask(mask));
@@ -17,4 +17,4 @@ IgnoredRegions IgnoreArguments::load(const OutputFile& output) const {
   return regions;
 }
 
-}  // namespace touchstone::cli
+}  // namespace touchstone

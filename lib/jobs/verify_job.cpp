@@ -1,0 +1,52 @@
+#include "jobs/verify_job.hpp"
+
+#include "touchstone/image_io.hpp"
+#include "touchstone/report.hpp"
+
+namespace touchstone {
+
+void VerifyJob::declare(Arguments& arguments) {
+  input.declare(arguments);
+  arguments.add(
+      {"SHOT", "", "The GPU's picture. Without it, a trace is replayed on this machine's driver"},
+      shot);
+  bounds.declare(arguments);
+  ignore.declare(arguments);
+  arguments.add({"--report", "FILE.html", "Write a page that shows the shot and its bounds"},
+                report);
+  declare_threads(arguments, input.options.threads);
+}
+
+VerifyJob::Result VerifyJob::run(const Warn& warn) {
+  input.spare_from(report);
+  report.must_spare(shot, "the shot");
+  Result result;
+  if (held_shot == nullptr && shot.empty()) {
+    if (!is_trace_file(input.file)) {
+      throw Error("SHOT is required, unless INPUT is a trace; see `touchstone verify --help`");
+    }
+    result.driver = system_driver();
+  }
+  const std::string source = result.driver.value_or(shot.empty() ? "shot" : shot.string());
+  const VerifyOptions given =
+      bounds.over({.threads = input.options.threads, .ignore = ignore.load(report)});
+  const Input loaded = input.load_plain();
+  const VerifyOptions options = options_for(loaded, given);
+  warn(loaded.warnings);
+  Image fetched;
+  if (held_shot == nullptr) {
+    fetched = shot.empty() ? replay_on_system(input.file, loaded.moment.value()) : load_image(shot);
+  }
+  const Image& picture = held_shot != nullptr ? *held_shot : fetched;
+  if (const Size size = loaded.frame.size(); picture.size() != size) {
+    throw Error(fmt::format("{}: expected {}x{} pixels, which {} draws, found {}x{}", source,
+                            size.width, size.height, input.file.string(), picture.width(),
+                            picture.height()));
+  }
+  result.verdict = verify(loaded.frame, picture, options);
+  if (!report.path.empty())
+    write_bounds_report(report.path, source, picture, loaded.frame, options);
+  return result;
+}
+
+}  // namespace touchstone
