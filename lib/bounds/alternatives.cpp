@@ -6,6 +6,8 @@
 #include <numeric>
 #include <span>
 
+#include "core/small_vector.hpp"
+
 namespace touchstone::bounds {
 namespace {
 
@@ -13,8 +15,8 @@ namespace {
 constexpr std::uint8_t joining_gap = 2;
 
 // A color in the first bytes of a vector, so that one instruction serves its four channels.
-using Channels [[gnu::vector_size(16)]] = std::uint8_t;
-using Words [[gnu::vector_size(16)]] = std::uint32_t;
+using Channels = SmallVector<std::uint8_t, 16>;
+using Words = SmallVector<std::uint32_t, 4>;
 
 template <typename Function>
 Rgba8 per_channel(Rgba8 a, Rgba8 b, Function function) {
@@ -26,11 +28,11 @@ Rgba8 per_channel(Rgba8 a, Rgba8 b, Function function) {
 }
 
 Rgba8 lesser(Rgba8 a, Rgba8 b) {
-  return per_channel(a, b, [](Channels one, Channels other) { return one < other ? one : other; });
+  return per_channel(a, b, [](Channels one, Channels other) { return lanewise_min(one, other); });
 }
 
 Rgba8 greater(Rgba8 a, Rgba8 b) {
-  return per_channel(a, b, [](Channels one, Channels other) { return one > other ? one : other; });
+  return per_channel(a, b, [](Channels one, Channels other) { return lanewise_max(one, other); });
 }
 
 // How far `a` lies above `b`, or 0.

@@ -1,4 +1,5 @@
-// Exact coverage: the edge functions of a snapped triangle.
+// Exact coverage: the edge functions of a snapped triangle. Products of far coordinates need more
+// than 64 bits at 8 sub-pixel bits.
 #pragma once
 
 #include <array>
@@ -6,11 +7,9 @@
 
 #include "core/box.hpp"
 #include "core/triangles.hpp"
+#include "core/wide.hpp"
 
 namespace touchstone {
-
-/// Products of far coordinates need more than 64 bits at 8 sub-pixel bits.
-__extension__ using Wide = __int128;
 
 /// Twice the signed area, in square sub-pixel steps: positive if clockwise on the screen.
 Wide doubled_area(const Corner& a, const Corner& b, const Corner& c);

@@ -1,7 +1,7 @@
 // Loads 16 bytes for each lane of a vector, which is several times quicker than four gathers.
 //
-// This file has no guard and no namespace. Include it inside a Highway namespace that has `hn`, and
-// `di`, the tag of a whole vector of 32-bit integers.
+// This file has no guard and no namespace. Include it after core/hints.hpp, inside a Highway
+// namespace that has `hn`, and `di`, the tag of a whole vector of 32-bit integers.
 
 /// Block b of the result is block_of(lane + 4 * b).
 template <typename D, typename BlockOf>
@@ -37,7 +37,7 @@ HWY_INLINE std::array<hn::Vec<decltype(di)>, 4> transposed(const BlockOf& block_
 /// The same for the 16 bytes at address(lane).
 template <typename Address>
 HWY_INLINE auto load_transposed(const Address& address) {
-  return transposed([&](int lane) HWY_ATTR __attribute__((always_inline)) {
+  return transposed([&](int lane) TOUCHSTONE_INLINED {
     return hn::LoadU(hn::Full128<std::int32_t>(),
                      reinterpret_cast<const std::int32_t*>(address(lane)));
   });

@@ -7,6 +7,8 @@
 #include <limits>
 #include <utility>
 
+#include "core/hints.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "program/kernel.cpp"
 #include <hwy/foreach_target.h>  // Must come before the other Highway headers.
@@ -45,7 +47,7 @@ HWY_INLINE void sweep(const BlockRun& run, const Slot* slots, const Function& fu
   Word* result = run.words + slots[0].even_word() + stride;
   Word* const end = result + (stride == 0 ? lane_group : run.count);
   run.strides[slots[0].group] = static_cast<std::uint32_t>(stride);
-  const auto do_group = [&]() HWY_ATTR __attribute__((always_inline)) {
+  const auto do_group = [&]() TOUCHSTONE_INLINED {
 #if HWY_TARGET != HWY_EMU128
 #pragma GCC unroll 4
 #endif
@@ -76,9 +78,7 @@ constexpr bool is_brief(Op op) {
 
 template <Op op, auto function, std::size_t operands>
 void arithmetic(const BlockRun& run, const Slot* slots) {
-  const auto inlined = [](auto... x) HWY_ATTR __attribute__((always_inline)) {
-    return function(x...);
-  };
+  const auto inlined = [](auto... x) TOUCHSTONE_INLINED { return function(x...); };
   sweep<is_brief(op)>(run, slots, inlined, std::make_index_sequence<operands>());
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/hints.hpp"
 #include "core/primitives.hpp"
 #include "software/tile.hpp"
 
@@ -31,7 +32,7 @@ void fetch_ahead(std::span<const Command> commands, std::size_t index) {
   constexpr std::size_t cache_line = 64;
   if (index + distance >= commands.size()) return;
   const auto* bytes = reinterpret_cast<const char*>(&commands[index + distance]);
-  for (std::size_t at = 0; at < sizeof(Command); at += cache_line) __builtin_prefetch(bytes + at);
+  for (std::size_t at = 0; at < sizeof(Command); at += cache_line) TOUCHSTONE_PREFETCH(bytes + at);
 }
 
 // One of the last few that serves `draw`, or else their count.

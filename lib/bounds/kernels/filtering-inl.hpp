@@ -7,6 +7,7 @@
 #endif
 
 #include "bounds/kernels/interpolation-inl.hpp"
+#include "core/hints.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace touchstone::bounds::HWY_NAMESPACE {
@@ -128,7 +129,7 @@ class RowReader {
     // One load for each pixel takes all three, which is several times quicker.
     std::array<std::int32_t, lanes> first;
     store(row * splat(texels_.image.width()) + nearest_ - splat(1), first[0]);
-    asm("" : "+m"(first));  // Reading them back is quicker than extracting each from its lane.
+    TOUCHSTONE_KEEP_IN_MEMORY(first);
     const Rgba8* pixels = texels_.image.pixels().data();
     const auto [left, center, right, unused] =
         load_transposed([&](int lane) { return pixels + first[lane]; });

@@ -3,6 +3,9 @@
 #include <bit>
 #include <utility>
 
+#include "core/small_vector.hpp"
+#include "core/wide.hpp"
+
 namespace touchstone::bc7 {
 
 const std::array<std::uint16_t, 64> two_subset_partitions{
@@ -14,8 +17,6 @@ const std::array<std::uint16_t, 64> two_subset_partitions{
     0x639C, 0x9336, 0x9CC6, 0x817E, 0xE718, 0xCCF0, 0x0FCC, 0x7744, 0xEE22};
 
 namespace {
-
-__extension__ using Bits = unsigned __int128;
 
 // Bits 2i and 2i + 1 are the subset of texel i.
 constexpr std::array<std::uint32_t, 64> three_subset_partitions{
@@ -80,7 +81,7 @@ void for_each_field(const Mode& mode, Block& block, Transfer transfer) {
 
 // Each mode has its own copy, in which the widths are constants.
 template <int number>
-[[gnu::flatten]] BlockTexels decode_mode(Bits bits) {
+[[gnu::flatten]] BlockTexels decode_mode(Wide bits) {
   static constexpr Mode mode = modes[number];
   Block block{.mode = number};
   bits >>= number + 1;
@@ -89,8 +90,8 @@ template <int number>
     bits >>= width;
   });
 
-  using Channels [[gnu::vector_size(8)]] = std::uint16_t;
-  using Texel [[gnu::vector_size(4)]] = std::uint8_t;
+  using Channels = SmallVector<std::uint16_t, 4>;
+  using Texel = SmallVector<std::uint8_t, 4>;
   std::array<std::array<Channels, 2>, mode.subsets> ends{};
   for (int end = 0; end < 2 * mode.subsets; ++end) {
     for (int channel = 0; channel < 4; ++channel) {
@@ -108,7 +109,7 @@ template <int number>
     if (block.selector != 0) std::swap(color, alpha);
     const auto& [first, second] = ends[subset_of(mode, block.partition, i)];
     const Channels mixed = mix(first, second, Channels{color, color, color, alpha});
-    texels[i] = std::bit_cast<BlockTexels::value_type>(__builtin_convertvector(mixed, Texel));
+    texels[i] = std::bit_cast<BlockTexels::value_type>(lanewise_cast<Texel>(mixed));
     if (block.rotation != 0) std::swap(texels[i][3], texels[i][block.rotation - 1]);
   }
   return texels;
@@ -121,10 +122,10 @@ int anchor(const Block& block, int subset) {
 }
 
 Bytes pack(Block block) {
-  Bits bits = Bits{1} << block.mode;
+  Wide bits = Wide{1} << block.mode;
   int position = block.mode + 1;
   for_each_field(modes[block.mode], block, [&](std::uint8_t field, int width) {
-    if (width > 0) bits |= Bits{field} << position;
+    if (width > 0) bits |= Wide{field} << position;
     position += width;
   });
   return std::bit_cast<Bytes>(bits);
@@ -135,7 +136,7 @@ BlockTexels decode(const Bytes& bytes) {
                                        decode_mode<3>, decode_mode<4>, decode_mode<5>,
                                        decode_mode<6>, decode_mode<7>};
   if (bytes[0] == 0) return {};  // The reserved mode is transparent black.
-  return decoders[std::countr_zero(bytes[0])](std::bit_cast<Bits>(bytes));
+  return decoders[std::countr_zero(bytes[0])](std::bit_cast<Wide>(bytes));
 }
 
 }  // namespace touchstone::bc7

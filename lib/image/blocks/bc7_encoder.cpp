@@ -6,13 +6,14 @@
 #include <span>
 #include <utility>
 
+#include "core/small_vector.hpp"
 #include "image/blocks/bc7.hpp"
 
 namespace touchstone::bc7 {
 namespace {
 
-using Color [[gnu::vector_size(16)]] = float;
-using Levels [[gnu::vector_size(16)]] = int;
+using Color = SmallVector<float, 4>;
+using Levels = SmallVector<int, 4>;
 using Colors = std::array<Color, 16>;
 using TexelMask = unsigned;  // Bit i stands for texel i.
 
@@ -24,12 +25,9 @@ float dot(Color a, Color b) {
   return (product[0] + product[1]) + (product[2] + product[3]);
 }
 
-Color to_color(Levels levels) { return __builtin_convertvector(levels, Color); }
+Color to_color(Levels levels) { return lanewise_cast<Color>(levels); }
 
-Color clamped(Color color) {
-  color = color > 0 ? color : Color{};
-  return color < 255 ? color : Color{} + 255;
-}
+Color clamped(Color color) { return lanewise_min(lanewise_max(color, Color{}), Color{} + 255); }
 
 template <typename Visit>
 void for_each_texel(TexelMask mask, Visit visit) {
@@ -109,7 +107,7 @@ class LineFitter {
     Moments moments;
     Color sum{};
     for_each_texel(mask_, [&](int i) {
-      moments += Moments::of(weights_ > 0 ? colors_[i] - colors_[0] : Color{});
+      moments += Moments::of(lanewise_select(weights_ > 0, colors_[i] - colors_[0], Color{}));
       sum += colors_[i];
     });
     const Color mean = sum / static_cast<float>(std::popcount(mask_));

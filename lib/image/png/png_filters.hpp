@@ -5,31 +5,30 @@
 #include <cstring>
 #include <type_traits>
 
+#include "core/small_vector.hpp"
+
 namespace touchstone {
 
 enum class PngFilter : std::uint8_t { none, sub, up, average, paeth };
 inline constexpr int png_filter_count = 5;
 
 /// Eight samples, widened so that their differences fit.
-using Samples [[gnu::vector_size(16)]] = std::int16_t;
-using SampleBytes [[gnu::vector_size(8)]] = std::uint8_t;
+using Samples = SmallVector<std::int16_t, 8>;
+using SampleBytes = SmallVector<std::uint8_t, 8>;
 
 inline Samples load_samples(const void* bytes) {
   SampleBytes narrow;
   std::memcpy(&narrow, bytes, sizeof narrow);
-  return __builtin_convertvector(narrow, Samples);
+  return lanewise_cast<Samples>(narrow);
 }
 
 /// Stores the low bytes of the first `count`.
 inline void store_samples(Samples samples, void* bytes, std::size_t count) {
-  const auto narrow = __builtin_convertvector(samples, SampleBytes);
+  const auto narrow = lanewise_cast<SampleBytes>(samples);
   std::memcpy(bytes, &narrow, count);
 }
 
-inline Samples magnitude(Samples value) {
-  const Samples negated = -value;
-  return value > negated ? value : negated;
-}
+inline Samples magnitude(Samples value) { return lanewise_max(value, -value); }
 
 template <PngFilter filter>
 Samples predict(Samples left, Samples up, Samples corner) {
@@ -40,8 +39,8 @@ Samples predict(Samples left, Samples up, Samples corner) {
   const Samples from_left = magnitude(up - corner);
   const Samples from_up = magnitude(left - corner);
   const Samples from_corner = magnitude(left + (up - corner - corner));
-  const Samples least_other = from_up < from_corner ? from_up : from_corner;
-  return from_left > least_other ? (from_up > from_corner ? corner : up) : left;
+  return lanewise_select(from_left > lanewise_min(from_up, from_corner),
+                         lanewise_select(from_up > from_corner, corner, up), left);
 }
 
 /// Calls `action` with `filter` as a compile-time constant.

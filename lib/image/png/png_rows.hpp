@@ -57,8 +57,8 @@ class RowPair {
   }
 
  private:
-  using TwoPixels [[gnu::vector_size(8)]] = std::uint32_t;
-  using Halves [[gnu::vector_size(16)]] = std::uint64_t;
+  using TwoPixels = SmallVector<std::uint32_t, 2>;
+  using Halves = SmallVector<std::uint64_t, 2>;
 
   static std::uint32_t word(const void* bytes) {
     std::uint32_t value = 0;

@@ -125,8 +125,8 @@ class RangeFilter {
       }
     }
     loader_.for_each_channel([&](std::size_t channel, const auto& decode) HWY_ATTR {
-      result[channel] = down([&](std::size_t y) TOUCHSTONE_INLINE_LAMBDA {
-        return across([&](std::size_t x) TOUCHSTONE_INLINE_LAMBDA { return decode(square[y][x]); });
+      result[channel] = down([&](std::size_t y) TOUCHSTONE_INLINED {
+        return across([&](std::size_t x) TOUCHSTONE_INLINED { return decode(square[y][x]); });
       });
     });
     return true;

@@ -7,6 +7,7 @@
 #include <limits>
 #include <utility>
 
+#include "core/hints.hpp"
 #include "core/invariant.hpp"
 #include "core/state_tables.hpp"
 #include "program/textures/cube_faces.hpp"

@@ -14,9 +14,6 @@ struct alignas(64) LaneWords : std::array<Word, lanes> {};
 /// The two ends of a texel that has only one word.
 using TexelWords = std::array<LaneWords, 2>;
 
-#undef TOUCHSTONE_INLINE_LAMBDA
-#define TOUCHSTONE_INLINE_LAMBDA HWY_ATTR __attribute__((always_inline))
-
 /// Widens a range to hold the bytes that lie within `reach` steps of it.
 HWY_INLINE Range with_bytes_near(const Range& x, float reach) {
   return hull(x, {round_down(real(reach) - x.low * real(255)) * real(-1.0F / 255),
@@ -93,27 +90,26 @@ class TexelLoader {
   HWY_INLINE void for_each_channel(const Use& use) const {
     const std::size_t high = is_exact_ ? 0 : 1;
     if (compares) {
-      return use(0, [&](const TexelWords& words) TOUCHSTONE_INLINE_LAMBDA {
+      return use(0, [&](const TexelWords& words) TOUCHSTONE_INLINED {
         return compare(float_of({load_row(words[0].data()), load_row(words[high].data())}));
       });
     }
     for (std::size_t i = 0; i < channels; ++i) {
-      const auto byte = [&](const LaneWords& words) TOUCHSTONE_INLINE_LAMBDA {
+      const auto byte = [&](const LaneWords& words) TOUCHSTONE_INLINED {
         return hn::ShiftRightSame(hn::Load(du, words.data()), static_cast<int>(8 * i)) &
                hn::Set(du, 255);
       };
-      const auto by = [&](const auto& decode) TOUCHSTONE_INLINE_LAMBDA {
-        use(i, [&](const TexelWords& words) TOUCHSTONE_INLINE_LAMBDA {
+      const auto by = [&](const auto& decode) TOUCHSTONE_INLINED {
+        use(i, [&](const TexelWords& words) TOUCHSTONE_INLINED {
           const Floats low = decode(byte(words[0]));
           return Range{low, high == 0 ? low : decode(byte(words[1]))};
         });
       };
       if (format == TexelFormat::srgba8 && i < 3) {
-        by([&](VectorLanes::Words x)
-               TOUCHSTONE_INLINE_LAMBDA { return VectorLanes::look_up(srgb_, x); });
+        by([&](VectorLanes::Words x) TOUCHSTONE_INLINED { return VectorLanes::look_up(srgb_, x); });
       } else {
         by([](VectorLanes::Words x)
-               TOUCHSTONE_INLINE_LAMBDA { return hn::BitCast(df, Codec::from_steps(x, 255)); });
+               TOUCHSTONE_INLINED { return hn::BitCast(df, Codec::from_steps(x, 255)); });
       }
     }
   }
@@ -153,7 +149,8 @@ class TexelLoader {
     LaneWords offsets;
     store_row(place.plane, planes.data());
     store_row(place.offset, offsets.data());
-    asm("" : "+m"(planes), "+m"(offsets));  // Reading them back is quicker than extracting each.
+    TOUCHSTONE_KEEP_IN_MEMORY(planes);
+    TOUCHSTONE_KEEP_IN_MEMORY(offsets);
     const Word* const* const all = view.planes.data();
 #pragma GCC unroll 16
     for (std::size_t i = 0; i < lanes; ++i) words[i] = all[planes[i]][offsets[i]];

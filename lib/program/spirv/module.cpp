@@ -7,6 +7,7 @@
 #include <cstring>
 #include <spirv/unified1/spirv.hpp>
 
+#include "core/byte_order.hpp"
 #include "program/limits.hpp"
 #include "touchstone/error.hpp"
 
@@ -37,8 +38,8 @@ std::vector<Word> words_of(std::span<const std::uint8_t> bytes) {
   }
   std::vector<Word> words(bytes.size() / 4);
   std::memcpy(words.data(), bytes.data(), bytes.size());
-  if (words[0] == __builtin_bswap32(spv::MagicNumber)) {
-    for (Word& word : words) word = __builtin_bswap32(word);
+  if (words[0] == with_bytes_reversed(spv::MagicNumber)) {
+    for (Word& word : words) word = with_bytes_reversed(word);
   }
   if (words[0] != spv::MagicNumber) {
     damaged("the magic number 0x07230203", fmt::format("{:#010x}", words[0]));

@@ -19,7 +19,7 @@ HWY_INLINE void fetch_ahead(const void* texel, std::ptrdiff_t row_words) {
     // It may be past the plane, where a pointer cannot be formed by a sum.
     const std::uintptr_t address =
         std::bit_cast<std::uintptr_t>(texel) + row * row_words * sizeof(Word);
-    __builtin_prefetch(std::bit_cast<const void*>(address));
+    TOUCHSTONE_PREFETCH(std::bit_cast<const void*>(address));
   }
 }
 

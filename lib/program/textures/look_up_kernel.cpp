@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 
+#include "core/hints.hpp"
 #include "core/invariant.hpp"
 #include "core/state_tables.hpp"
 #include "program/schedule.hpp"

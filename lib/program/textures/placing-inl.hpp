@@ -1,10 +1,6 @@
 // Where a block's look-ups fall: on which layer, at which detail, and with how many taps.
 // A part of look_up_kernel.cpp.
 
-// A call inside a loop would spill its vectors.
-#undef TOUCHSTONE_INLINED
-#define TOUCHSTONE_INLINED HWY_ATTR __attribute__((always_inline))
-
 using Floats = VectorLanes::Floats;
 using Words = VectorLanes::Words;
 using Integers = hn::Vec<decltype(di)>;

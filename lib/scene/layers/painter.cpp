@@ -6,6 +6,7 @@
 #include <memory>
 #include <utility>
 
+#include "core/hints.hpp"
 #include "core/primitives.hpp"
 #include "touchstone/enhancements.hpp"
 
@@ -83,12 +84,12 @@ void Painter::gather(std::span<const SortItem> items, ArrayOf array_of, T* out) 
   };
   for (std::size_t i = 0; i < items.size(); ++i) {
     if (i + 2 * lead < items.size()) {
-      __builtin_prefetch(indices_of(items[i + 2 * lead]).data());
+      TOUCHSTONE_PREFETCH(indices_of(items[i + 2 * lead]).data());
       const T* array = array_of(sources[items[i + lead].source]);
       const auto indices = indices_of(items[i + lead]);
-      __builtin_prefetch(array + indices.front());
-      __builtin_prefetch(array + indices[indices.size() / 2]);
-      __builtin_prefetch(array + indices.back());
+      TOUCHSTONE_PREFETCH(array + indices.front());
+      TOUCHSTONE_PREFETCH(array + indices[indices.size() / 2]);
+      TOUCHSTONE_PREFETCH(array + indices.back());
     }
     const T* array = array_of(sources[items[i].source]);
     for (const std::uint32_t index : indices_of(items[i])) *out++ = array[index];

@@ -16,11 +16,8 @@
 #include <cstring>
 #include <type_traits>
 
+#include "core/hints.hpp"
 #include "software/workspace.hpp"
-
-// For the kernels' lambdas: a call inside a loop would spill its vectors.
-#undef TOUCHSTONE_INLINED
-#define TOUCHSTONE_INLINED HWY_ATTR __attribute__((always_inline))
 
 HWY_BEFORE_NAMESPACE();
 namespace touchstone::software::HWY_NAMESPACE {

@@ -1,4 +1,5 @@
 #include "vulkan/programs/embedded_program.hpp"
+#include "core/byte_order.hpp"
 
 #include <algorithm>
 
@@ -18,7 +19,7 @@ std::span<const std::uint8_t> bytes_of(const Words& words) {
 
 Words in_our_byte_order(Words words) {
   if (words[0] == spv::MagicNumber) return words;
-  for (Word& word : words) word = __builtin_bswap32(word);
+  for (Word& word : words) word = with_bytes_reversed(word);
   return words;
 }
 
