@@ -13,7 +13,7 @@ from drivers import WORK, Variables
 INPUTS = Path(__file__).with_name("inputs")
 HACKS = Path("/usr/libexec/xscreensaver")
 IMGUI = Path("/usr/share/doc/libimgui-dev/examples")
-FRAME = 30
+MODERN_IMGUI = (IMGUI / "example_sdl_opengl3/main.cpp", IMGUI / "backends/imgui_impl_opengl3.cpp")
 
 
 @dataclass
@@ -22,12 +22,18 @@ class Program:
     command: list[str]
     api: str = "gl"  # As apitrace calls it.
     level: int = 1
-    swaps: bool = True
+    swaps: int = 30  # Up to the picture that is compared. With none, that is its last read-back.
     sources: tuple[Path, ...] = ()  # It is built from these.
 
     @property
+    def llvmpipe(self) -> Variables:
+        """Held to its level, and in whichever profile the program asks for."""
+        held = drivers.llvmpipe(self.level)
+        return {name: value.removesuffix("COMPAT") for name, value in held.items()}
+
+    @property
     def frame_option(self) -> list[str]:
-        return ["--frame", str(FRAME)] if self.swaps else []
+        return ["--frame", str(self.swaps)] if self.swaps else []
 
 
 def hack(name: str, size: str = "800x600") -> Program:
@@ -47,18 +53,13 @@ def all_hacks() -> list[Program]:
     return [hack(name) for name in names if uses_opengl(name)]
 
 
-def built(name: str, *sources: Path) -> Program:
-    return Program(name, [str(WORK / "bin" / name)], sources=sources)
+def built(name: str, *sources: Path, level: int = 1) -> Program:
+    return Program(name, [str(WORK / "bin" / name)], level=level, sources=sources)
 
 
-def programs(size: str = "800x600") -> list[Program]:
-    """Those that can be told their size have this one."""
+def first_level(size: str) -> list[Program]:
     scenes = ("build", "shading:shading=phong", "bump", "desktop", "jellyfish", "shadow", "terrain")
     part = ["-o", "part.png", "--imgsize", size.replace("x", ","), str(INPUTS / "part.scad")]
-    modern_imgui = (
-        IMGUI / "example_sdl_opengl3/main.cpp",
-        IMGUI / "backends/imgui_impl_opengl3.cpp",
-    )
     hacks = ("gears", "glmatrix", "atlantis", "glplanet", "flurry", "hypertorus")
     return [
         Program("glxgears", ["glxgears", "-geometry", size]),
@@ -69,14 +70,51 @@ def programs(size: str = "800x600") -> list[Program]:
         ),
         Program("glmark2-es2", ["glmark2-es2", "-s", size, "-b", "ideas"], "egl"),
         Program("neverball", ["/usr/games/neverball"]),
-        Program("openscad", ["openscad", *part], swaps=False),
+        Program("openscad", ["openscad", *part], swaps=0),
         Program("mujoco", ["mujoco-basic", "/usr/share/mujoco/model/humanoid/humanoid.xml"]),
         Program("love", ["env", "LOVE_GRAPHICS_USE_GL2=1", "love", str(INPUTS / "love")]),
         built("sdl-renderer", INPUTS / "sdl_renderer.c"),
         built("imgui-opengl2", IMGUI / "example_sdl_opengl2/main.cpp"),
-        built("imgui-es2", *modern_imgui),
+        built("imgui-es2", *MODERN_IMGUI),
         *(hack(name, size) for name in hacks),
     ]
+
+
+def second_level(size: str) -> list[Program]:
+    f3d = ["f3d", "--dry-run", "--resolution", size.replace("x", ","), "--output", "f3d.png"]
+    f3d += ["--camera-azimuth-angle=50", "--camera-elevation-angle=25", "--grid", "--filename"]
+    ship = str(drivers.ROOT / "scenes/assets/ship.glb")
+    effects = ["--ssao", "--fxaa", "--tone-mapping", ship]
+    peeled = [
+        "--geometry-only",
+        "--depth-peeling",
+        "--opacity=0.5",
+        "--edges",
+        "--line-width=2",
+        ship,
+    ]
+    godot = ["godot3-runner", "--path", str(INPUTS / "godot"), "--resolution", size]
+    gtk = ["env", "GDK_DEBUG=gl-glx", "gtk4-widget-factory"]  # Under apitrace, its EGL side aborts.
+    love = ["love", str(INPUTS / "love3")]
+    script = ["/usr/bin/python3", "-B", str(INPUTS / "moderngl_scene.py"), size]
+    return [
+        Program("f3d", [*f3d, *effects], level=2, swaps=0),
+        Program("f3d-peeled", [*f3d, *peeled], level=2, swaps=0),
+        Program("solvespace", ["solvespace", str(INPUTS / "plate.slvs")], level=2, swaps=2),
+        Program(
+            "godot", [*godot, "--audio-driver", "Dummy", "--fixed-fps", "20"], level=2, swaps=8
+        ),
+        Program("gtk4", gtk, level=2, swaps=5),
+        Program("love3", love, level=2, swaps=10),
+        Program("love3-es", ["env", "LOVE_GRAPHICS_USE_OPENGLES=1", *love], level=2, swaps=10),
+        Program("moderngl", script, "egl", level=2, swaps=0),
+        built("imgui-opengl3", *MODERN_IMGUI, level=2),
+    ]
+
+
+def programs(size: str = "800x600") -> list[Program]:
+    """Those that can be told their size have this one."""
+    return first_level(size) + second_level(size)
 
 
 def build(program: Program) -> None:
@@ -100,17 +138,20 @@ def clean_home(server: Variables) -> Path:
     return home
 
 
+def dump(trace: Path, pattern: str) -> str:
+    return drivers.run(["apitrace", "dump", "--color=never", f"--grep={pattern}", trace]).output
+
+
 def calls(trace: Path, pattern: str) -> list[int]:
-    listed = drivers.run(["apitrace", "dump", "--color=never", f"--grep={pattern}", trace])
-    return [int(number) for number in re.findall(r"^(\d+) ", listed.output, re.MULTILINE)]
+    return [int(number) for number in re.findall(r"^(\d+) ", dump(trace, pattern), re.MULTILINE)]
 
 
-def trim(whole: Path, trace: Path) -> None:
+def trim(whole: Path, trace: Path, frames: int) -> None:
     """Keeps the first frames, less the contexts that were refused, at which a replay would stop."""
-    listed = drivers.run(["apitrace", "dump", "--color=never", "--grep=CreateContext", whole])
-    refused = [int(call) for call in re.findall(r"^(\d+) .*\) = NULL", listed.output, re.MULTILINE)]
+    listed = dump(whole, "CreateContext")
+    refused = [int(call) for call in re.findall(r"^(\d+) .*\) = NULL", listed, re.MULTILINE)]
     swaps = calls(whole, "SwapBuffers")
-    ends = [-1, *refused, swaps[FRAME - 1] + 1 if len(swaps) >= FRAME else 1 << 31]
+    ends = [-1, *refused, swaps[frames - 1] + 1 if frames else 1 << 31]
     kept = ",".join(f"{low + 1}-{high - 1}" for low, high in pairwise(ends) if high - low > 1)
     trimming: list[str | Path] = ["apitrace", "trim", f"--calls={kept}", "-o", trace, whole]
     subprocess.run(trimming, check=True, capture_output=True)
@@ -124,18 +165,18 @@ def trace_of(program: Program, server: Variables, folder: Path) -> Path:
         return trace
     build(program)
     folder.mkdir(parents=True, exist_ok=True)
-    whole = folder / "whole.part"
+    whole = trace.with_suffix(".part")
     for seconds in (2, 8, 60):
         whole.unlink(missing_ok=True)
         limited = ["timeout", "--foreground", "-k", "5", str(seconds), *program.command]
         outcome = drivers.run(
             ["apitrace", "trace", "-a", program.api, "-o", whole, *limited],
-            {**server, **drivers.llvmpipe(program.level)},
+            {**server, **program.llvmpipe},
             clean_home(server),
         )
-        done = len(calls(whole, "SwapBuffers")) >= FRAME if program.swaps else outcome.status == 0
-        if done:
-            trim(whole, trace)
+        swaps = len(calls(whole, "SwapBuffers"))
+        if swaps >= program.swaps if program.swaps else outcome.status == 0:
+            trim(whole, trace, program.swaps)
             return trace
     raise RuntimeError(f"{program.name} could not be recorded: {outcome.last_words()}")
 
@@ -146,4 +187,18 @@ def replay_command(trace: Path, *options: str) -> list[str | Path]:
 
 
 def picture_calls(program: Program, trace: Path) -> list[int]:
-    return calls(trace, "SwapBuffers" if program.swaps else "glReadPixels")
+    """The player takes its pictures from the draw framebuffer, so for a read-back from another one
+    this is the last call at which that was bound for drawing."""
+    if program.swaps:
+        return calls(trace, "SwapBuffers")
+    found = []
+    drawn = read = "0"
+    last_drawn: dict[str, int] = {}
+    for line in dump(trace, "glReadPixels|glBindFramebuffer").splitlines():
+        if bound := re.match(r"(\d+) glBind.*= (\w+), .*= (\d+)", line):
+            last_drawn[drawn] = int(bound[1]) - 1
+            drawn = drawn if "READ" in bound[2] else bound[3]
+            read = read if "DRAW" in bound[2] else bound[3]
+        elif call := re.match(r"\d+(?= glRead)", line):
+            found.append(int(call[0]) if read == drawn else last_drawn[read])
+    return found

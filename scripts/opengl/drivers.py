@@ -31,6 +31,8 @@ def llvmpipe(level: int | None = None) -> Variables:
         variables["MESA_GL_VERSION_OVERRIDE"] = version
         variables["MESA_GLSL_VERSION_OVERRIDE"] = glsl
         variables["MESA_EXTENSION_MAX_YEAR"] = year
+    if level == 2:
+        variables["MESA_GLES_VERSION_OVERRIDE"] = "3.0"
     return variables
 
 
@@ -82,6 +84,9 @@ def x_server() -> Iterator[Variables]:
                 "HOME": str(home),
                 "SDL_AUDIODRIVER": "dummy",
                 "ALSOFT_DRIVERS": "null",
+                "DBUS_SESSION_BUS_ADDRESS": "disabled:",
+                "NO_AT_BRIDGE": "1",
+                "GTK_A11Y": "none",
             }
         finally:
             server.terminate()

@@ -20,7 +20,7 @@ def main() -> int:
             if fault := run_live(hack, server, PICTURES / f"hacks/{hack.name}.png"):
                 print(f"{hack.name}: {fault}", flush=True)
                 failed += 1
-    print(f"{len(hacks) - failed} of {len(hacks)} hacks drew {catalog.FRAME} frames")
+    print(f"{len(hacks) - failed} of {len(hacks)} hacks drew {catalog.Program.swaps} frames")
     return 1 if failed else 0
 
 

@@ -38,7 +38,7 @@ def differing_share(program: Program, trace: Path, ours: Path) -> float:
     if not theirs.exists():
         call = catalog.picture_calls(program, trace)[-1]
         options = [f"--snapshot={call}", f"--snapshot-prefix={PICTURES}/shot-"]
-        drivers.run(catalog.replay_command(trace, *options), drivers.llvmpipe(program.level))
+        drivers.run(catalog.replay_command(trace, *options), program.llvmpipe)
         next(PICTURES.glob("shot-*.png")).rename(theirs)
     compared = drivers.run([PROGRAM, "diff", theirs, ours, f"--threshold={THRESHOLD}", "--json"])
     difference = json.loads(compared.output)

@@ -44,7 +44,7 @@ def frame_seconds(trace: Path, driver: Variables) -> float:
 
 def time_program(program: Program, trace: Path) -> list[tuple[float, float] | None]:
     """Ours and llvmpipe's, for each of the two ways."""
-    ours, theirs = drivers.touchstone(), drivers.llvmpipe(program.level)
+    ours, theirs = drivers.touchstone(), program.llvmpipe
     first = catalog.picture_calls(program, trace)[0]
     to_picture = catalog.replay_command(trace, f"--snapshot={first}", "--snapshot-prefix=-")
     uncached = {**theirs, "MESA_SHADER_CACHE_DISABLE": "true"}
