@@ -126,6 +126,7 @@ def main(build, *places):
         check(["shellcheck", "--shell=bash", "-x", "--source-path=scripts"], scripts),
         check_python([file for file in files if is_script(file, ".py", b"python")]),
         check([sys.executable], [ROOT / "scripts/structure.py"]),
+        check([sys.executable], [ROOT / "scripts/links.py"]),
         tidy(code, Path(build)),
     ]
     return 0 if all(passes) else 1
