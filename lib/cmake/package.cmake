@@ -5,8 +5,9 @@ include(CMakePackageConfigHelpers)
 set(static_modules "")
 set(static_packages "")
 if(NOT BUILD_SHARED_LIBS)
-  set(static_modules fmt libdeflate libpng libxxhash libzstd)
-  set(static_packages libdeflate-dev libfmt-dev libpng-dev libxxhash-dev libzstd-dev pkg-config)
+  set(static_modules fmt libdeflate libpng libxxhash libzstd zlib)
+  set(static_packages libdeflate-dev libfmt-dev libpng-dev libxxhash-dev libzstd-dev pkg-config
+    zlib1g-dev)
   target_link_libraries(touchstone INTERFACE
     $<INSTALL_INTERFACE:$<LINK_ONLY:PkgConfig::touchstone_dependencies>>
     "$<INSTALL_INTERFACE:-pthread;${CMAKE_DL_LIBS}>")

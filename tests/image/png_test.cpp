@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "image/png/png.hpp"
+#include "image/png/png_filters.hpp"
 #include "pictures.hpp"
 #include "support/files.hpp"
 #include "support/pixels.hpp"
@@ -53,6 +54,43 @@ TEST(Png, SavingKeepsEverySampleAndTheText) {
         EXPECT_TRUE(same_pixels(image, to_8_bits(picture)));
       }
     }
+  }
+}
+
+TEST(Png, PaethsPredictionIsTheNearestOfThreeSamples) {
+  for (int both = 0; both < 256 * 256; ++both) {
+    const auto left = static_cast<std::int16_t>(both % 256);
+    const auto up = static_cast<std::int16_t>(both / 256);
+    for (std::int16_t corner = 0; corner < 256; ++corner) {
+      const auto distance = [&](int sample) { return std::abs(left + up - corner - sample); };
+      const int nearer = distance(left) <= distance(up) ? left : up;
+      const int nearest = distance(nearer) <= distance(corner) ? nearer : corner;
+      if (predict<PngFilter::paeth>(Samples{left}, Samples{up}, Samples{corner})[0] != nearest) {
+        FAIL() << left << " " << up << " " << corner;
+      }
+    }
+  }
+}
+
+// zlib's reader checks each band's codes, and the sum over all of them.
+TEST(Png, APictureOfManyBandsIsOneStream) {
+  Image image = noise({701, 600});
+  for (int y = 100; y < 450; ++y) std::ranges::fill(image.row(y).first(y), Rgba8{1, 2, 3, 255});
+  for (const Image& each : {image, opaque(image)}) {
+    const std::vector<std::uint8_t> file = encode_png(each);
+    std::vector<std::uint8_t> stream;
+    for (std::size_t at = png_signature.size(); at < file.size();) {
+      const std::size_t length = file[at + 1] << 16 | file[at + 2] << 8 | file[at + 3];
+      const auto body = std::span(file).subspan(at + 8, length);
+      if (std::memcmp(&file[at + 4], "IDAT", 4) == 0) {
+        stream.insert(stream.end(), body.begin(), body.end());
+      }
+      at += length + 12;
+    }
+    std::vector<std::uint8_t> rows(std::size_t{600} * (1 + 4 * 701));
+    uLongf size = rows.size();
+    EXPECT_EQ(uncompress(rows.data(), &size, stream.data(), stream.size()), Z_OK);
+    EXPECT_TRUE(same_pixels(each, to_8_bits(decode_picture(file, "a.png"))));
   }
 }
 

@@ -46,6 +46,7 @@ class FrameReader {
   FrameReader(const Field& root, const TextureOptions& options, std::vector<std::string>& warnings)
       : limits_(root.limits()),
         commands_(command_fields(root)),
+        stored_(options.threads),
         textures_(root, options, stored_, warnings),
         programs_(stored_, find_texture_, options.cache_folder),
         builder_(FrameBuilder::onto(textures_.main_pass(), limits_)) {}

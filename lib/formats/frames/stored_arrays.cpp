@@ -1,7 +1,7 @@
 #include "formats/frames/stored_arrays.hpp"
 
 #include <algorithm>
-#include <cstdlib>
+#include <new>
 
 #include "core/file_identity.hpp"
 #include "core/files.hpp"
@@ -9,7 +9,7 @@
 namespace touchstone {
 namespace {
 
-constexpr std::uint64_t page_bytes = std::uint64_t{1} << 18;
+constexpr std::uint64_t page_bytes = std::uint64_t{1} << 21;  // A huge page.
 
 }  // namespace
 
@@ -20,13 +20,18 @@ std::uint64_t array_length(const Field& array) {
   return array["count"].integer<std::uint64_t>();
 }
 
-void StoredArrays::Mirror::fill(std::uint64_t begin, std::uint64_t end) {
+void StoredArrays::fill(Mirror& mirror, std::uint64_t begin, std::uint64_t end) {
+  std::vector<std::uint64_t> starts;
   for (std::uint64_t page = begin / page_bytes; page * page_bytes < end; ++page) {
-    if (has_page[page]) continue;
-    const std::uint64_t start = page * page_bytes;
-    InputFile(file).read(start, {bytes.get() + start, std::min(page_bytes, size - start)});
-    has_page[page] = true;
+    if (!mirror.has_page[page]) starts.push_back(page * page_bytes);
+    mirror.has_page[page] = true;
   }
+  if (starts.empty()) return;
+  const InputFile file(mirror.file);
+  pool_.for_each(starts.size(), [&](std::size_t index, int /*worker*/) {
+    const std::uint64_t start = starts[index];
+    file.read(start, {mirror.bytes.get() + start, std::min(page_bytes, mirror.size - start)});
+  });
 }
 
 StoredArrays::Mirror& StoredArrays::mirror(const Field& name, std::size_t remainder) {
@@ -38,10 +43,13 @@ StoredArrays::Mirror& StoredArrays::mirror(const Field& name, std::size_t remain
   const std::filesystem::path file = name.file_path();
   const std::uint64_t size = InputFile(file).size();
   // Pages that are never filled take no memory.
-  const std::shared_ptr<void> block(std::malloc(size + alignment), std::free);
-  if (!block) throw Error(file.string() + ": the file is too large for this machine's memory");
-  const std::shared_ptr<std::byte> bytes(
-      block, static_cast<std::byte*>(block.get()) + alignment - remainder);
+  std::shared_ptr<std::byte[]> block;
+  try {
+    block = make_large_array<std::byte>(size + alignment);
+  } catch (const std::bad_alloc&) {
+    throw Error(file.string() + ": the file is too large for this machine's memory");
+  }
+  const std::shared_ptr<std::byte> bytes(block, block.get() + (alignment - remainder) % alignment);
   return mirrors_.emplace(key, Mirror{file, size, bytes, std::vector<bool>(size / page_bytes + 1)})
       .first->second;
 }
@@ -58,7 +66,7 @@ Buffer<std::byte> StoredArrays::read_bytes(const Field& field, std::size_t item_
       InputFile(source.file).check_range(offset, count, item_bytes);
       throw Error(source.file.string() + ": grew while it was read");
     }
-    source.fill(offset, end);
+    fill(source, offset, end);
     return {source.bytes, {source.bytes.get() + offset, end - offset}};
   });
 }

@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/thread_pool.hpp"
 #include "formats/json/field.hpp"
 #include "touchstone/buffer.hpp"
 
@@ -26,6 +27,9 @@ std::uint64_t array_length(const Field& array);
 /// share their memory.
 class StoredArrays {
  public:
+  /// Large arrays are read on that many threads; 0 means all cores.
+  explicit StoredArrays(int threads) : pool_(threads) {}
+
   /// `field` is {"file", "offset", "count"}, with the offset in bytes.
   template <typename T>
   Buffer<T> read(const Field& field) {
@@ -53,15 +57,15 @@ class StoredArrays {
     std::uint64_t size;
     std::shared_ptr<std::byte> bytes;
     std::vector<bool> has_page;
-
-    void fill(std::uint64_t begin, std::uint64_t end);
   };
 
+  void fill(Mirror& mirror, std::uint64_t begin, std::uint64_t end);
   Mirror& mirror(const Field& name, std::size_t remainder);
   Buffer<std::byte> read_bytes(const Field& field, std::size_t item_bytes);
 
   std::map<std::string_view, std::string> identities_;  ///< By the name as written.
   std::map<std::pair<std::string_view, std::size_t>, Mirror> mirrors_;
+  ThreadPool pool_;
 };
 
 }  // namespace touchstone

@@ -28,19 +28,18 @@ inline void store_samples(Samples samples, void* bytes, std::size_t count) {
   std::memcpy(bytes, &narrow, count);
 }
 
-inline Samples magnitude(Samples value) { return lanewise_max(value, -value); }
-
 template <PngFilter filter>
 Samples predict(Samples left, Samples up, Samples corner) {
   if constexpr (filter == PngFilter::none) return Samples{};
   if constexpr (filter == PngFilter::sub) return left;
   if constexpr (filter == PngFilter::up) return up;
   if constexpr (filter == PngFilter::average) return (left + up) >> 1;
-  const Samples from_left = magnitude(up - corner);
-  const Samples from_up = magnitude(left - corner);
-  const Samples from_corner = magnitude(left + (up - corner - corner));
-  return lanewise_select(from_left > lanewise_min(from_up, from_corner),
-                         lanewise_select(from_up > from_corner, corner, up), left);
+  // Paeth's is whichever of the three lies nearest to left + up - corner. It is the corner only if
+  // that lies well between the others, and otherwise the one that is farther from the corner.
+  const Samples pivot = corner + corner + corner - up - left;
+  const Samples low = lanewise_min(left, up);
+  const Samples high = lanewise_max(left, up);
+  return lanewise_select(pivot > low, lanewise_select(high > pivot, corner, low), high);
 }
 
 /// Calls `action` with `filter` as a compile-time constant.
