@@ -11,6 +11,10 @@ option(TOUCHSTONE_MESH_CODECS "Build the module that decodes Draco and meshopt" 
 option(TOUCHSTONE_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(TOUCHSTONE_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
 
+if(WIN32)
+  include(lib/cmake/windows.cmake)
+endif()
+
 # The switch has a second name. A build without the modules tells its user which one is off.
 set(picture_switch TOUCHSTONE_PICTURE_MODULES)
 if(DEFINED TOUCHSTONE_OPENIMAGEIO AND NOT TOUCHSTONE_OPENIMAGEIO)
@@ -38,7 +42,10 @@ if(TOUCHSTONE_INSTALL)
   include(lib/cmake/package.cmake)
 endif()
 
-if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
+if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING AND WIN32)
+  enable_testing()
+  add_subdirectory(tests/windows)
+elseif(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
   enable_testing()
   string(REGEX MATCH -fsanitize TOUCHSTONE_SANITIZED "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_RELEASE}")
   add_subdirectory(tests)

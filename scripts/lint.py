@@ -127,6 +127,7 @@ def main(build, *places):
         check_python([file for file in files if is_script(file, ".py", b"python")]),
         check([sys.executable], [ROOT / "scripts/structure.py"]),
         check([sys.executable], [ROOT / "scripts/links.py"]),
+        check([sys.executable], [ROOT / "scripts/portability.py"]),
         tidy(code, Path(build)),
     ]
     return 0 if all(passes) else 1

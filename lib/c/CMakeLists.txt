@@ -11,3 +11,12 @@ target_include_directories(touchstone_c INTERFACE
   $<TARGET_PROPERTY:touchstone,INTERFACE_INCLUDE_DIRECTORIES>)
 # Its users need no C++ compiler.
 set_target_properties(touchstone_c PROPERTIES INTERFACE_COMPILE_FEATURES "")
+
+if(WIN32)
+  set(header ${PROJECT_SOURCE_DIR}/include/touchstone/touchstone.h)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
+  file(STRINGS ${header} functions REGEX "^([a-zA-Z].* )?touchstone_[a-z0-9_]+\\(")
+  string(REGEX MATCHALL "touchstone_[a-z0-9_]+" functions "${functions}")
+  touchstone_export_functions(touchstone_c ${functions})
+  set_target_properties(touchstone_c PROPERTIES PREFIX "")
+endif()

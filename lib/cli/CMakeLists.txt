@@ -9,3 +9,6 @@ target_link_libraries(touchstone_cli PRIVATE touchstone_jobs CLI11::CLI11)
 touchstone_use_internals(touchstone_cli)  # For the JSON writer alone.
 set_source_files_properties(program.cpp PROPERTIES
   COMPILE_DEFINITIONS TOUCHSTONE_VERSION="${PROJECT_VERSION}")
+if(WIN32)
+  touchstone_configure_program(touchstone_cli ${CMAKE_CURRENT_SOURCE_DIR}/windows.manifest)
+endif()

@@ -1,30 +1,22 @@
 // Printing.
 #include <fmt/core.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "cli/command.hpp"
-#include "cli/streams.hpp"
+#include "core/platform/streams.hpp"
 
 namespace touchstone::cli {
 namespace {
 
+using platform::print;
+
 // Rises when a field of some command's JSON is removed or changes its meaning.
 constexpr int json_version = 1;
-
-// Terminals and /dev/null do not count, since nothing reads a file back from them.
-bool is_standard_output(const std::filesystem::path& file) {
-  struct stat named {};
-  struct stat output {};
-  return ::stat(file.c_str(), &named) == 0 && ::fstat(STDOUT_FILENO, &output) == 0 &&
-         named.st_dev == output.st_dev && named.st_ino == output.st_ino && !S_ISCHR(named.st_mode);
-}
 
 }  // namespace
 
 Console Console::beside(const std::filesystem::path& file) const {
   Console console = *this;
-  console.silent_ = is_standard_output(file);
+  console.silent_ = platform::is_standard_output(file);
   if (console.silent_ && json_) {
     throw Error(file.string() + ": expected another file, since --json takes standard output");
   }
@@ -54,7 +46,7 @@ void Console::error(std::string_view message) const {
 }
 
 void Console::progress(std::size_t done, std::size_t total, std::string_view unit) const {
-  static const bool terminal = isatty(STDERR_FILENO) == 1;
+  static const bool terminal = platform::is_terminal(stderr);
   constexpr std::size_t steps = 200;
   if (done == total) {
     clear_progress();

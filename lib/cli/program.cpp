@@ -9,7 +9,7 @@
 #include <new>
 #include <sstream>
 
-#include "cli/streams.hpp"
+#include "core/platform/streams.hpp"
 #include "touchstone/device.hpp"
 
 namespace touchstone::cli {
@@ -138,10 +138,10 @@ Exit parse_and_run(std::span<const std::unique_ptr<Command>> commands,
   } catch (const CLI::Success& request) {
     std::ostringstream answer;
     app.exit(request, answer);
-    print(stdout, answer.str());
+    platform::print(stdout, answer.str());
     return Exit::passed;
   } catch (const CLI::ParseError& error) {
-    if (words.size() == 1) print(stderr, app.help() + '\n');
+    if (words.size() == 1) platform::print(stderr, app.help() + '\n');
     if (chosen != nullptr) abandon(*chosen, *app.get_subcommands().front(), Console(false));
     const auto own_end = std::ranges::find(words, std::string_view("--"));
     json = std::find(words.begin(), own_end, std::string_view("--json")) != own_end;
@@ -153,7 +153,7 @@ Exit parse_and_run(std::span<const std::unique_ptr<Command>> commands,
 }  // namespace
 
 Exit run_program(std::span<const std::unique_ptr<Command>> commands, std::span<char* const> words) {
-  guard_standard_streams();
+  platform::guard_standard_streams();
   const Exit status = parse_and_run(commands, words);
   if (std::ferror(stdout) == 0) return status;
   return fail(Console(false), "cannot write to standard output", Exit::bad_input);

@@ -11,6 +11,20 @@ function(touchstone_configure_target target)
     VISIBILITY_INLINES_HIDDEN ON)
   target_include_directories(${target} PRIVATE
     ${touchstone_SOURCE_DIR}/include ${touchstone_SOURCE_DIR}/lib)
+  if(WIN32)
+    target_compile_definitions(${target} PRIVATE NOMINMAX WIN32_LEAN_AND_MEAN)
+  endif()
+  if(MSVC)
+    # The warnings are for GCC's pragmas and attributes, which are only hints.
+    target_compile_options(${target} PRIVATE
+      /fp:precise /utf-8 /permissive- /Zc:preprocessor /bigobj /wd4068 /wd5030)
+    return()
+  endif()
+  if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    # GCC spills wide vectors with aligned moves, to a stack that it aligns to only 16 bytes.
+    target_compile_options(${target} PRIVATE
+      $<$<COMPILE_LANGUAGE:CXX>:-Wa,-muse-unaligned-vector-move,-mbig-obj>)
+  endif()
   target_compile_options(${target} PRIVATE
     # Clang warns when it turns a parent's fast math off, unless contraction is off already.
     "$<$<CXX_COMPILER_ID:Clang>:SHELL:-ffp-contract=off>"
@@ -40,7 +54,7 @@ endfunction()
 # If TARGET is a shared library, it exports only the symbols that the version script MAP names.
 function(touchstone_export_only target map)
   get_target_property(type ${target} TYPE)
-  if(type STREQUAL SHARED_LIBRARY)
+  if(type STREQUAL SHARED_LIBRARY AND NOT WIN32)
     set_target_properties(${target} PROPERTIES
       VERSION ${touchstone_VERSION} SOVERSION ${touchstone_VERSION_MAJOR} LINK_DEPENDS ${map}
       DEFINE_SYMBOL "")
@@ -49,9 +63,14 @@ function(touchstone_export_only target map)
 endfunction()
 
 # Makes the sources under the current folder a layer of the library, named touchstone_NAME, that
-# privately uses the libraries that follow.
+# privately uses the libraries that follow. Of the subfolders posix and windows, one is left out.
 function(touchstone_add_layer name)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+  if(WIN32)
+    list(FILTER sources EXCLUDE REGEX "(^|/)posix/")
+  else()
+    list(FILTER sources EXCLUDE REGEX "(^|/)windows/")
+  endif()
   add_library(touchstone_${name} OBJECT ${sources})
   touchstone_configure_target(touchstone_${name})
   target_link_libraries(touchstone_${name} PRIVATE fmt::fmt ${ARGN})

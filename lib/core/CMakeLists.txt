@@ -1,6 +1,8 @@
 touchstone_add_layer(core Threads::Threads)
 # Its instances of BasicImage are public, but would take the hidden visibility of their pixel types.
-set_source_files_properties(image.cpp PROPERTIES COMPILE_OPTIONS -fvisibility=default)
+if(NOT WIN32)
+  set_source_files_properties(image.cpp PROPERTIES COMPILE_OPTIONS -fvisibility=default)
+endif()
 
 # Highway's headers, set up for the targets that simd.hpp lists, whatever -march says.
 find_path(TOUCHSTONE_HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
@@ -10,7 +12,7 @@ target_compile_definitions(touchstone_highway INTERFACE
   HWY_COMPILE_ALL_ATTAINABLE HWY_BROKEN_EMU128=0 HWY_IS_DEBUG_BUILD=0 HWY_DISABLE_PCLMUL_AES
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 # GCC before 12.3 miscompiles Highway's portable target through its type-based alias analysis.
-target_compile_options(touchstone_highway INTERFACE -fno-strict-aliasing)
+target_compile_options(touchstone_highway INTERFACE $<$<NOT:$<BOOL:${MSVC}>>:-fno-strict-aliasing>)
 # Highway compiles for NEON with +crypto, and GCC will not inline its vectors' constructors into an
 # implicit one without that. The compiler emits no such instruction by itself.
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)

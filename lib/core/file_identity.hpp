@@ -2,15 +2,15 @@
 #pragma once
 
 #include <filesystem>
-#include <system_error>
+
+#include "core/platform/file_system.hpp"
 
 namespace touchstone {
 
 /// The canonical path; `path` itself if there is no such file.
 inline std::filesystem::path file_identity(const std::filesystem::path& path) {
-  std::error_code missing;
-  std::filesystem::path canonical = std::filesystem::canonical(path, missing);
-  return missing ? path : canonical;
+  const std::filesystem::path real = platform::real_path(path);
+  return real.empty() ? path : real;
 }
 
 }  // namespace touchstone

@@ -1,18 +1,16 @@
 #include "core/large_memory.hpp"
 
-#include <malloc.h>
-#include <sys/mman.h>
-
 #include <array>
 #include <atomic>
-#include <cstdlib>
 #include <new>
+
+#include "core/platform/process.hpp"
 
 namespace touchstone {
 namespace {
 
-constexpr std::size_t cache_line = 64;
-constexpr std::size_t huge_page = std::size_t{2} << 20;
+using platform::huge_page;
+
 constexpr std::size_t largest_spare = 9 * huge_page;
 
 /// The last blocks that were freed. A program that streams a texture asks for the same sizes again
@@ -27,7 +25,7 @@ void keep_or_free(void* memory) {
     void* none = nullptr;
     if (spare.compare_exchange_strong(none, memory)) return;
   }
-  std::free(memory);
+  platform::free_block(memory);
 }
 
 /// If none fits, all are freed, so that they add nothing to the peak.
@@ -36,12 +34,12 @@ void* take_spare(std::size_t bytes) {
   void* found = nullptr;
   for (std::size_t i = 0; i < others.size() && found == nullptr; ++i) {
     void* const block = spares()[i].exchange(nullptr);
-    const std::size_t size = malloc_usable_size(block);
+    const std::size_t size = platform::block_size(block);
     (size >= bytes && size < bytes + huge_page ? found : others[i]) = block;
   }
   for (void* const block : others) {
     if (found == nullptr) {
-      std::free(block);
+      platform::free_block(block);
     } else if (block != nullptr) {
       keep_or_free(block);
     }
@@ -56,22 +54,17 @@ void* allocate_large(std::size_t bytes) {
   if (bytes % huge_page > huge_page / 4 && bytes > huge_page / 2)
     bytes += huge_page - bytes % huge_page;
   void* memory = bytes >= huge_page ? take_spare(bytes) : nullptr;
-  if (memory != nullptr) return memory;
-  if (posix_memalign(&memory, bytes >= huge_page ? huge_page : cache_line, bytes) != 0) {
-    throw std::bad_alloc();
-  }
-#ifdef MADV_HUGEPAGE
-  if (bytes >= huge_page) madvise(memory, bytes, MADV_HUGEPAGE);
-#endif
+  if (memory == nullptr) memory = platform::allocate_block(bytes);
+  if (memory == nullptr) throw std::bad_alloc();
   return memory;
 }
 
 void free_large(void* memory) {
-  const std::size_t size = malloc_usable_size(memory);
+  const std::size_t size = platform::block_size(memory);
   if (size >= huge_page && size <= largest_spare) {
     keep_or_free(memory);
   } else {
-    std::free(memory);
+    platform::free_block(memory);
   }
 }
 

@@ -125,9 +125,4 @@ Quotas read_quotas(const fs::path& root) {
   return quotas;
 }
 
-const Quotas& process_quotas() {
-  static const Quotas quotas = read_quotas("/");
-  return quotas;
-}
-
 }  // namespace touchstone

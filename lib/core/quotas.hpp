@@ -17,7 +17,7 @@ struct Quotas {
 /// read sets no quota.
 Quotas read_quotas(const std::filesystem::path& root);
 
-/// This process's, as they were at the first call.
+/// This process's, as they were at the first call. On Windows it has none.
 const Quotas& process_quotas();
 
 }  // namespace touchstone

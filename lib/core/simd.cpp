@@ -1,11 +1,21 @@
 #include "core/simd.hpp"
 
+#ifdef _MSC_VER
+#include <isa_availability.h>
+
+extern "C" int __isa_available;  // Its run time sets this as it starts.
+#endif
+
 namespace touchstone {
 namespace {
 
 std::vector<SimdTarget> detect_targets() {
   std::vector<SimdTarget> targets;
-#if defined(__x86_64__)
+#if defined(_MSC_VER) && defined(_M_X64)
+  // Highway has no AVX-512 for this compiler.
+  if (__isa_available >= __ISA_AVAILABLE_AVX2) targets.push_back(SimdTarget::avx2);
+  if (__isa_available >= __ISA_AVAILABLE_SSE42) targets.push_back(SimdTarget::sse4);
+#elif defined(__x86_64__)
   // What Highway lets the compiler use for each target.
   const bool sse4 = __builtin_cpu_supports("sse4.2");
   const bool avx2 = sse4 && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&

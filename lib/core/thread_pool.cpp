@@ -1,8 +1,6 @@
 #include "core/thread_pool.hpp"
 
 #include <fmt/core.h>
-#include <sched.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
@@ -15,6 +13,7 @@
 #include <vector>
 
 #include "core/float_environment.hpp"
+#include "core/platform/process.hpp"
 #include "core/quotas.hpp"
 #include "touchstone/error.hpp"
 
@@ -31,25 +30,17 @@ void wait_for_change(const std::atomic<unsigned>& value, unsigned old) {
   value.wait(old);
 }
 
-int allowed_cores() {
-#ifdef __linux__
-  cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
-#endif
-  return std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
-}
-
 }  // namespace
 
 int available_cores() {
-  const int cores = allowed_cores();
+  const int cores = platform::allowed_cores();
   return std::min(cores, process_quotas().cores.value_or(cores));
 }
 
 struct ThreadPool::Shared {
   int threads = 1;
   std::vector<std::thread> helpers;
-  pid_t process = 0;               // The one that started them.
+  int process = 0;                 // The one that started them.
   std::atomic<unsigned> round{0};  // Raised to start the helpers.
   std::atomic<unsigned> busy{0};   // Helpers that have not finished the round.
   bool stopping = false;
@@ -63,7 +54,9 @@ struct ThreadPool::Shared {
   std::size_t failed_index = 0;
 
   // A child of fork() inherits the list of helpers, but none of them.
-  [[nodiscard]] bool helpers_are_lost() const { return !helpers.empty() && process != ::getpid(); }
+  [[nodiscard]] bool helpers_are_lost() const {
+    return !helpers.empty() && process != platform::process_id();
+  }
 
   // Whether there is any helper for `tasks`. No result depends on how many the system allows.
   bool start_helpers(std::size_t tasks) {
@@ -71,7 +64,7 @@ struct ThreadPool::Shared {
     if (wanted < 2 || helpers_are_lost()) return false;
     try {
       while (helpers.size() + 1 < wanted) {
-        process = ::getpid();
+        process = platform::process_id();
         const int worker = static_cast<int>(helpers.size()) + 1;
         helpers.emplace_back(&Shared::serve, this, worker, round.load());
       }

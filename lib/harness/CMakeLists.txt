@@ -1,12 +1,13 @@
-# The report's page is written as ordinary files, and compiled in as string literals.
+# The report's page is written as ordinary files, and compiled in as string literals. MSVC takes
+# 16,380 bytes in each, so a file is a literal of its own.
 function(touchstone_embed_page_files type)
   set(text "")
   foreach(name IN LISTS ARGN)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS report/page/${name}.${type})
     file(READ report/page/${name}.${type} part)
-    string(APPEND text "${part}")
+    string(APPEND text "R\"page(${part})page\"\n")
   endforeach()
-  file(CONFIGURE OUTPUT report/page.${type}.inc CONTENT "R\"page(@text@)page\"\n" @ONLY)
+  file(CONFIGURE OUTPUT report/page.${type}.inc CONTENT "@text@" @ONLY)
 endfunction()
 
 touchstone_embed_page_files(html page)

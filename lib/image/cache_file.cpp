@@ -1,14 +1,13 @@
 #include "image/cache_file.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 #include <xxhash.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <vector>
 
 #include "core/files.hpp"
+#include "core/platform/file_system.hpp"
 #include "image/bytes.hpp"
 #include "touchstone/error.hpp"
 
@@ -20,15 +19,8 @@ namespace fs = std::filesystem;
 constexpr std::size_t header_bytes = 40;
 
 fs::path user_cache_folder() {
-  const auto variable = [](const char* name) {
-    const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): we never set one.
-    return fs::path(value != nullptr ? value : "");
-  };
-  if (const fs::path cache = variable("XDG_CACHE_HOME"); cache.is_absolute()) {
-    return cache / "touchstone";
-  }
-  const fs::path home = variable("HOME");
-  return home.is_absolute() ? home / ".cache/touchstone" : fs::path();
+  const fs::path caches = platform::user_caches();
+  return caches.empty() ? caches : caches / "touchstone";
 }
 
 std::vector<std::uint8_t> header_of(std::span<const std::uint8_t> payload, const CacheKind& kind,
@@ -95,7 +87,8 @@ std::optional<std::string> CacheFile::store(std::span<const std::uint8_t> payloa
   try {
     // Saving would follow a link or wait on a pipe, but this name is ours to take back.
     std::error_code ignored;
-    if (!fs::is_regular_file(fs::symlink_status(path_, ignored))) ::unlink(path_.c_str());
+    const fs::file_status status = fs::symlink_status(path_, ignored);
+    if (fs::is_symlink(status) || fs::is_other(status)) fs::remove(path_, ignored);
     write_file(path_, file);
   } catch (const Error& error) {
     return fmt::format("the cache was not updated: {}", error.what());

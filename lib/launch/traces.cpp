@@ -51,8 +51,6 @@ launch::Process player(const fs::path& trace, std::vector<std::string> options,
 
 }  // namespace
 
-bool is_trace_file(const fs::path& file) { return lowercase_extension(file) == ".trace"; }
-
 Recording record_trace(const fs::path& trace, const RecordingOptions& options) {
   const launch::ScratchFolder scratch;
   // With markers, the driver learns each call's number in the trace.

@@ -1,10 +1,14 @@
 # Modules: shared objects that the library loads when it first needs them (core/module.hpp). They
-# are built, as they are installed, in the folder of libraries beside that of programs.
+# are built, as they are installed, in the folder of libraries beside that of programs; on
+# Windows, among the programs.
 
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+if(WIN32)
+  set(bin_to_lib .)
+endif()
 cmake_path(SET module_folder NORMALIZE ${PROJECT_BINARY_DIR}/bin/${bin_to_lib})
 set_property(SOURCE ../core/module.cpp TARGET_DIRECTORY touchstone_core PROPERTY COMPILE_DEFINITIONS
-  TOUCHSTONE_BIN_TO_LIB="${bin_to_lib}")
+  TOUCHSTONE_BIN_TO_LIB="${bin_to_lib}" TOUCHSTONE_MODULE_SUFFIX="${CMAKE_SHARED_MODULE_SUFFIX}")
 # On the run path of programs in the build tree only, so an installed one never looks there.
 target_link_directories(touchstone PUBLIC $<BUILD_INTERFACE:${module_folder}>)
 target_link_libraries(touchstone_layers INTERFACE ${CMAKE_DL_LIBS})
@@ -17,6 +21,10 @@ function(touchstone_add_module name)
   target_link_libraries(touchstone_${name} PRIVATE ${ARGN})
   # The generator expression keeps multi-configuration generators from adding a folder.
   set_target_properties(touchstone_${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY $<1:${module_folder}>)
+  if(WIN32)
+    set_target_properties(touchstone_${name} PROPERTIES PREFIX lib)
+    touchstone_export_functions(touchstone_${name} touchstone_module)
+  endif()
 endfunction()
 
 # Makes NAME the module of a picture format, on the pkg-config packages that follow.
@@ -59,11 +67,12 @@ if(TOUCHSTONE_SHADER_COMPILER)
   endforeach()
   touchstone_add_module(shader_compiler glslang::SPIRV glslang::glslang-default-resource-limits
                         spirv-cross-msl SPIRV-Tools-static fmt::fmt)
-  # Its copies of the three must not meet a program's own.
-  target_link_options(touchstone_shader_compiler PRIVATE LINKER:--exclude-libs,ALL)
-
-  # glslang is built without the type information that this check of the sanitizer needs.
-  target_compile_options(touchstone_shader_compiler PRIVATE -fno-sanitize=vptr)
+  if(NOT WIN32)
+    # Its copies of the three must not meet a program's own.
+    target_link_options(touchstone_shader_compiler PRIVATE LINKER:--exclude-libs,ALL)
+    # glslang is built without the type information that this check of the sanitizer needs.
+    target_compile_options(touchstone_shader_compiler PRIVATE -fno-sanitize=vptr)
+  endif()
 
   # The shader cache is keyed by these, and must not load the module to learn them.
   find_package(PkgConfig REQUIRED)

@@ -16,9 +16,10 @@ list(FILTER sources EXCLUDE REGEX "/absent\\.cpp$")
 target_sources(touchstone_vulkan PRIVATE ${sources})
 target_include_directories(touchstone_vulkan PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(touchstone_vulkan SYSTEM PRIVATE ${TOUCHSTONE_SPIRV_INCLUDE_DIR})
-target_link_libraries(touchstone_vulkan PRIVATE $<BUILD_INTERFACE:Vulkan::Headers> ${CMAKE_DL_LIBS})
+target_link_libraries(touchstone_vulkan PRIVATE $<BUILD_INTERFACE:Vulkan::Headers>)
 # Vulkan's structures are filled by name, and what is left out is meant to be zero.
-target_compile_options(touchstone_vulkan PRIVATE -Wno-missing-field-initializers)
+target_compile_options(touchstone_vulkan PRIVATE
+  $<$<NOT:$<BOOL:${MSVC}>>:-Wno-missing-field-initializers>)
 
 file(GLOB shader_sources CONFIGURE_DEPENDS shaders/*.glsl)
 set(entries "")

@@ -3,23 +3,14 @@
 #include <fmt/core.h>
 
 #include "core/files.hpp"
+#include "core/platform/file_system.hpp"
 #include "formats/content_hash.hpp"
 #include "formats/json/json.hpp"
 #include "touchstone/error.hpp"
 
 namespace touchstone {
-namespace {
 
 namespace fs = std::filesystem;
-
-// A device or pipe, or a name like /dev/stdout, which may stand for a file anywhere.
-bool is_stream(const fs::path& file) {
-  std::error_code ignored;
-  return fs::is_other(file, ignored) || fs::equivalent(file.parent_path(), "/dev", ignored) ||
-         fs::equivalent(file.parent_path(), "/dev/fd", ignored);
-}
-
-}  // namespace
 
 SideFiles::SideFiles(const fs::path& frame_file) : frame_file_(frame_file) {
   const fs::path stem = frame_file.stem();
@@ -30,7 +21,7 @@ SideFiles::SideFiles(const fs::path& frame_file) : frame_file_(frame_file) {
 }
 
 std::string SideFiles::add(std::vector<std::uint8_t> bytes, std::string_view extension) {
-  if (is_stream(frame_file_)) {
+  if (platform::is_stream(frame_file_)) {
     throw Error(frame_file_.string() +
                 ": expected a file in a folder, since the frame's textures or arrays go beside it");
   }

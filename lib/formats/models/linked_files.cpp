@@ -25,7 +25,7 @@ std::optional<fs::path> entry_in_any_case(const fs::path& folder, const fs::path
   for (fs::directory_iterator entry(folder.empty() ? "." : folder, error);
        !error && entry != fs::directory_iterator(); entry.increment(error)) {
     const fs::path own = entry->path().filename();
-    if (same_in_any_case(own.native(), name.native())) found.push_back(folder / own);
+    if (same_in_any_case(own.string(), name.string())) found.push_back(folder / own);
   }
   if (found.empty()) return std::nullopt;
   if (found.size() == 1) return found.front();

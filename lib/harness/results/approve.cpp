@@ -202,7 +202,9 @@ Action install(const Record& record, const fs::path& golden) {
 void refuse_case_twins(std::vector<Candidate>& candidates) {
   std::set<fs::path> folders;
   std::map<std::string, std::set<std::string>> spellings;
-  const auto add = [&](const fs::path& file) { spellings[fold_case(file)].insert(file); };
+  const auto add = [&](const fs::path& file) {
+    spellings[fold_case(file.generic_string())].insert(file.generic_string());
+  };
   std::vector<Candidate*> new_ones;
   for (Candidate& candidate : candidates) {
     std::error_code ignored;
@@ -214,7 +216,7 @@ void refuse_case_twins(std::vector<Candidate>& candidates) {
     }
   }
   for (Candidate* candidate : new_ones) {
-    const std::string golden = golden_of(*candidate);
+    const std::string golden = golden_of(*candidate).generic_string();
     for (const std::string& twin : spellings[fold_case(golden)]) {
       if (twin == golden) continue;
       candidate->refusal = fmt::format(

@@ -1,10 +1,10 @@
 #include "harness/results/provenance.hpp"
 
-#include <link.h>
-
 #include <vector>
 
 #include "core/file_identity.hpp"
+#include "core/platform/file_system.hpp"
+#include "core/platform/process.hpp"
 #include "formats/content_hash.hpp"
 
 namespace touchstone {
@@ -23,18 +23,9 @@ States read_states(const Field& list) {
   States states;
   for (const Field& file : list.elements()) {
     const std::vector<Field> pair = file.elements(2);
-    states.emplace(read_path(pair[0]), pair[1].text());
+    states.emplace(read_path(pair[0]).string(), pair[1].text());
   }
   return states;
-}
-
-int add_loaded_file(dl_phdr_info* loaded, std::size_t /*size*/, void* states) {
-  const std::string file =
-      file_identity(*loaded->dlpi_name == 0 ? "/proc/self/exe" : loaded->dlpi_name);
-  if (file.starts_with('/') && !file.starts_with("/usr/lib") && !file.starts_with("/lib")) {
-    static_cast<States*>(states)->emplace(file, file_state(file));
-  }
-  return 0;
 }
 
 }  // namespace
@@ -54,7 +45,7 @@ std::string FileStates::of(const fs::path& file) {
   std::error_code error;
   const std::uintmax_t size = fs::file_size(file, error);
   if (error || size < worth_keeping) return file_state(file);
-  const Version version{file_identity(file).string(), size, fs::last_write_time(file, error)};
+  const Version version{file_identity(file).string(), size, platform::time_written(file)};
   std::unique_lock lock(mutex_);
   if (const auto found = known_.find(version); found != known_.end()) return found->second;
   lock.unlock();
@@ -65,12 +56,12 @@ std::string FileStates::of(const fs::path& file) {
 
 std::string Provenance::key_of(const fs::path& file) const {
   const fs::path relative = file.lexically_relative(scenes);
-  const bool starts_there = file.native().starts_with((scenes / "").native());
-  return starts_there && !relative.empty() ? relative : fs::absolute(file);
+  const bool starts_there = file.generic_string().starts_with((scenes / "").generic_string());
+  return (starts_there && !relative.empty() ? relative : fs::absolute(file)).string();
 }
 
 Json describe_path(const fs::path& path) {
-  const std::string& text = path.native();
+  const std::string text = path.generic_string();
   if (valid_utf8(text) == text) return text;
   return std::vector<std::uint8_t>(text.begin(), text.end());
 }
@@ -84,7 +75,8 @@ fs::path read_path(const Field& field) {
 const States& this_program() {
   static const States program = [] {
     States states;
-    dl_iterate_phdr(add_loaded_file, &states);
+    for (const fs::path& file : platform::loaded_files())
+      states.emplace(file.string(), file_state(file));
     return states;
   }();
   return program;

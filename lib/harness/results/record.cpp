@@ -1,8 +1,6 @@
 #include "harness/results/record.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/stat.h>
 
 #include <algorithm>
 #include <cmath>
@@ -11,6 +9,8 @@
 
 #include "core/file_identity.hpp"
 #include "core/files.hpp"
+#include "core/platform/file_system.hpp"
+#include "core/platform/text.hpp"
 #include "core/thread_pool.hpp"
 #include "formats/content_hash.hpp"
 #include "formats/state_fields.hpp"
@@ -32,7 +32,7 @@ void check_relative(std::string_view what, const std::string& text) {
   const fs::path path(text);
   const bool strays = std::ranges::any_of(
       path, [](const fs::path& part) { return part.empty() || part == "." || part == ".."; });
-  if (text.empty() || path.is_absolute() || strays || text.find('\0') != std::string::npos) {
+  if (text.empty() || path.has_root_path() || strays || text.find('\0') != std::string::npos) {
     throw Error(fmt::format(R"(expected {} to be a relative path without "." or "..", found "{}")",
                             what, text));
   }
@@ -51,15 +51,6 @@ std::string base64(std::span<const std::uint8_t> bytes) {
   return text;
 }
 
-std::string shell_word(const std::string& text) {
-  constexpr std::string_view plain =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-+./";
-  if (!text.empty() && text.find_first_not_of(plain) == std::string::npos) return text;
-  std::string word = "'";
-  for (const char letter : text) word += letter == '\'' ? R"('\'')" : std::string(1, letter);
-  return word + '\'';
-}
-
 // Writes `image`, or for an empty one removes the file. Returns the hash of what is there.
 std::string replace_picture(const fs::path& file, const Image& image) {
   if (image.empty()) {
@@ -76,8 +67,6 @@ bool holds(const fs::path& file, std::string_view text) {
   std::error_code ignored;
   return fs::file_size(file, ignored) == text.size() && as_text(read_file(file).span()) == text;
 }
-
-bool touch(const fs::path& file) { return ::utimensat(AT_FDCWD, file.c_str(), nullptr, 0) == 0; }
 
 std::string result_text(const Judgment& judgment) {
   const Record& record = judgment.record;
@@ -227,7 +216,7 @@ CaseResult save_judgment(Judgment judgment) {
   // such a scene's result is the same from run to run, and need not be written again.
   record.seconds = std::floor(record.seconds * 100) / 100;
   const std::string text = result_text(judgment);
-  if (!holds(files.result, text) || !touch(files.result)) write_file(files.result, text);
+  if (!holds(files.result, text) || !platform::touch(files.result)) write_file(files.result, text);
   return result;
 }
 
@@ -249,7 +238,7 @@ Record load_record(const fs::path& file) {
   root.read("suite", record.suite, &Field::text);
   if (record.suite.empty()) record.suite = suite_name(record.golden_case.folders.golden);
   if (const auto made_from = root.find("made_from")) read_place(*made_from, record);
-  if (std::error_code gone; record.in_place) record.written = fs::last_write_time(file, gone);
+  if (record.in_place) record.written = platform::time_written(file);
   if (!record.failed()) return record;
 
   record.refusal = root["refusal"].text();
@@ -317,12 +306,15 @@ std::string find_change(const Record& record, const fs::path& scenes, FileStates
 std::string suite_name(const fs::path& folder) {
   const fs::path whole = (fs::current_path() / folder / "").lexically_normal().parent_path();
   const fs::path from_here = whole.lexically_relative(fs::current_path());
-  return from_here == "." || *from_here.begin() == ".." ? whole.filename() : from_here;
+  // It is empty for a folder on another drive.
+  const bool is_inside = !from_here.empty() && from_here != "." && *from_here.begin() != "..";
+  return (is_inside ? from_here : whole.filename()).generic_string();
 }
 
 std::string approve_command(const GoldenCase& golden_case) {
   const auto& [name, device, folders, gpu] = golden_case;
   const GoldenFolders usual;
+  using platform::shell_word;
   std::string command = "touchstone approve";
   if (folders.golden != usual.golden) command += " --golden " + shell_word(folders.golden.string());
   if (folders.out != usual.out) command += " --out " + shell_word(folders.out.string());

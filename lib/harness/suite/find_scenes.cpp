@@ -1,6 +1,5 @@
 // Finds, names, filters and shards the scenes of a suite.
 #include <fmt/core.h>
-#include <fnmatch.h>
 
 #include <algorithm>
 #include <array>
@@ -10,6 +9,7 @@
 #include "core/files.hpp"
 #include "harness/suite/folder_scan.hpp"
 #include "harness/suite/suite_files.hpp"
+#include "harness/suite/wildcards.hpp"
 #include "touchstone/error.hpp"
 #include "touchstone/model_file.hpp"
 
@@ -143,7 +143,7 @@ bool matches(const SceneFile& scene, const std::vector<std::string>& filters) {
                          scene.view ? without_view(scene.name) : scene.name};
   return filters.empty() || std::ranges::any_of(filters, [&](const std::string& filter) {
            return std::ranges::any_of(names, [&](const std::string& name) {
-             return filter == name || fnmatch(filter.c_str(), name.c_str(), 0) == 0;
+             return filter == name || matches_wildcards(filter, name);
            });
          });
 }
@@ -171,7 +171,7 @@ SceneList find_scenes(const SceneSelection& selection, const fs::path& golden) {
     if (!matches(scene, selection.filters)) continue;
     if (selection.traces_only && !is_trace_file(scene.file)) continue;
     if (list.matched++ % count + 1 == static_cast<std::size_t>(index)) {
-      scene.file = selection.folder / scene.file;
+      scene.file = (selection.folder / scene.file).string();
       list.scenes.push_back(std::move(scene));
     }
   }

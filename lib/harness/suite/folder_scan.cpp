@@ -3,10 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <clocale>
-#include <cwctype>
 
 #include "core/letter_case.hpp"
+#include "core/platform/text.hpp"
 #include "formats/json/json.hpp"
 #include "touchstone/error.hpp"
 
@@ -82,11 +81,7 @@ std::vector<std::string> list_files(const fs::path& folder, Depth depth, const f
 }
 
 std::string fold_case(const std::string& name) {
-  static const locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-  if (unicode == nullptr || valid_utf8(name) != name) return lowercase(name);
-  std::u32string letters = fs::path(name).u32string();
-  for (char32_t& letter : letters) letter = towlower_l(letter, unicode);
-  return fs::path(letters).string();
+  return valid_utf8(name) == name ? platform::lowercase_letters(name) : lowercase(name);
 }
 
 }  // namespace touchstone

@@ -1,17 +1,17 @@
 #include "vulkan/driver/api.hpp"
 
-#include <dlfcn.h>
 #include <fmt/core.h>
 
 #include <string>
 
+#include "core/platform/process.hpp"
 #include "touchstone/error.hpp"
 
 namespace touchstone::vulkan {
 namespace {
 
-#ifdef __APPLE__
-constexpr const char* loader_name = "libvulkan.1.dylib";
+#ifdef _WIN32
+constexpr const char* loader_name = "vulkan-1.dll";
 #else
 constexpr const char* loader_name = "libvulkan.so.1";
 #endif
@@ -34,8 +34,7 @@ std::string describe(VkResult result) {
 
 Loader system_loader() {
   // It is never closed: drivers leave threads and exit handlers behind.
-  static void* const library = dlopen(loader_name, RTLD_NOW | RTLD_LOCAL);
-  void* const entry = library != nullptr ? dlsym(library, "vkGetInstanceProcAddr") : nullptr;
+  static void* const entry = platform::load_function(loader_name, "vkGetInstanceProcAddr").address;
   if (entry == nullptr) {
     throw DeviceUnavailable(fmt::format("no Vulkan loader: {} cannot be opened", loader_name));
   }

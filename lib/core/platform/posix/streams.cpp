@@ -1,12 +1,13 @@
-#include "cli/streams.hpp"
+#include "core/platform/streams.hpp"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <csignal>
 #include <initializer_list>
 
-namespace touchstone::cli {
+namespace touchstone::platform {
 
 void guard_standard_streams() {
   std::signal(SIGPIPE, SIG_IGN);
@@ -22,4 +23,13 @@ void print(std::FILE* stream, std::string_view text) {
   std::fflush(stream);
 }
 
-}  // namespace touchstone::cli
+bool is_terminal(std::FILE* stream) { return ::isatty(::fileno(stream)) == 1; }
+
+bool is_standard_output(const std::filesystem::path& file) {
+  struct stat named {};
+  struct stat output {};
+  return ::stat(file.c_str(), &named) == 0 && ::fstat(STDOUT_FILENO, &output) == 0 &&
+         named.st_dev == output.st_dev && named.st_ino == output.st_ino && !S_ISCHR(named.st_mode);
+}
+
+}  // namespace touchstone::platform

@@ -1,0 +1,73 @@
+# Gets the libraries of the Windows build, each once. Sourced by scripts/windows.
+#
+# Those with a C interface are conda-forge's. Its C++ libraries have MSVC's ABI, which mingw cannot
+# link, so those are built from Debian's sources: the versions that the Linux build has.
+
+work=$root/build/windows
+libraries=$work/libraries/Library
+cross=(-G Ninja --toolchain "$root/scripts/mingw/toolchain.cmake" --log-level=WARNING -Wno-dev
+  --no-warn-unused-cli  -DCMAKE_BUILD_TYPE=Release -DCMAKE_C_COMPILER_LAUNCHER=ccache -DCMAKE_CXX_COMPILER_LAUNCHER=ccache)
+
+get_ready_made() {
+  [[ -d $libraries/include/CLI ]] && return
+  command -v micromamba >/dev/null || { echo "micromamba is missing: install it" && return 1; }
+  micromamba create -qy -p "$work/libraries" --platform win-64 --override-channels -c conda-forge \
+    libdeflate libjpeg-turbo libpng libtiff libwebp-base zlib zstd
+  # These are headers alone, so Linux's serve.
+  mkdir -p "$libraries/share/cmake"
+  cp -r /usr/share/cmake/{CLI11,nlohmann_json} "$libraries/share/cmake"
+  cp -r /usr/include/{hwy,nlohmann,spirv,vk_video,vulkan,CLI} "$libraries/include"
+}
+
+# unpack PACKAGE: puts its source in $work/sources/PACKAGE. With a private apt state, the machine
+# needs no deb-src lines.
+unpack() {
+  local state=$work/apt
+  [[ -d $work/sources/$1 ]] && return
+  local apt=(apt-get -qq -o Dir::Etc::SourceList="$state/sources.list" -o Dir::Etc::SourceParts=-
+    -o Dir::State::Lists="$state/lists" -o Dir::Cache="$state" -o APT::Sandbox::User="$(id -un)")
+  if [[ ! -f $state/srcpkgcache.bin ]]; then
+    mkdir -p "$state/lists/partial" "$work/sources"
+    # shellcheck disable=SC2016 # These are apt's own variables.
+    apt-get indextargets --format 'deb-src $(REPO_URI) $(RELEASE) main' 'Origin: Debian' |
+      sort -u >"$state/sources.list"
+    "${apt[@]}" update
+  fi
+  (cd "$state" && "${apt[@]}" source --download-only "$1")
+  dpkg-source -q -x "$state/$1"_*.dsc "$work/sources/$1"
+}
+
+# build_library PACKAGE[/FOLDER] OPTION...: builds and installs the CMake project there.
+build_library() {
+  local package=${1%%/*}
+  local folder=$work/built/$package
+  [[ -f $folder/.done ]] && return
+  echo "Building $package"
+  unpack "$package"
+  cmake -S "$work/sources/$1" -B "$folder" "${cross[@]}" -DCMAKE_INSTALL_PREFIX="$libraries" \
+    -DCMAKE_{C,CXX}_FLAGS_RELEASE="${LIBRARY_FLAGS:--O2} -DNDEBUG -w -Wa,-mbig-obj" \
+    -DBUILD_SHARED_LIBS=OFF -DBUILD_TESTING=OFF "${@:2}" >/dev/null
+  ninja -C "$folder" -j "$(nproc)" -k 0 install >"$folder/log" || { cat "$folder/log" && return 1; }
+  touch "$folder/.done"
+}
+
+get_libraries() {
+  local unity=(-DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=16) # Three times as quick.
+  get_ready_made
+  build_library fmtlib -DFMT_DOC=OFF -DFMT_TEST=OFF
+  build_library xxhash/cmake_unofficial -DXXHASH_BUILD_XXHSUM=OFF
+  build_library googletest -DBUILD_GMOCK=OFF
+
+  build_library glslang -DENABLE_{HLSL,OPT,SPVREMAPPER,CTEST,PCH}=OFF -DCMAKE_UNITY_BUILD=OFF
+  build_library spirv-cross -DSPIRV_CROSS_{CLI,ENABLE_{TESTS,HLSL,CPP,REFLECT,C_API,UTIL}}=OFF
+  unpack spirv-tools
+  # Only the validator is used, and no switch leaves out the optimizer and the reducer.
+  sed -i '/^add_subdirectory/d' "$work/sources/spirv-tools/source/CMakeLists.txt"
+  : >"$work/sources/spirv-tools/source/spirv_reducer_options.cpp"
+  build_library spirv-tools -DSPIRV-Headers_SOURCE_DIR="$libraries" -DSPIRV_WERROR=OFF \
+    -DSPIRV_SKIP_EXECUTABLES=ON "${unity[@]}"
+
+  build_library imath
+  build_library openexr -DOPENEXR_{BUILD_TOOLS,INSTALL_EXAMPLES}=OFF -DOPENEXR_INSTALL_PKG_CONFIG=ON
+  build_library meshoptimizer
+} >&2
