@@ -67,3 +67,5 @@ touchstone_configure_target(small_draws_bench)
 add_executable(gl_pixels_bench gl_pixels.cpp)
 target_link_libraries(gl_pixels_bench PRIVATE touchstone fmt::fmt OpenGL::OpenGL OpenGL::EGL)
 touchstone_configure_target(gl_pixels_bench)
+
+add_subdirectory(faults)
