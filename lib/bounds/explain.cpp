@@ -147,7 +147,7 @@ std::vector<Explanation> explain_earlier(const Plan& plan, TargetPixel place, Ti
   std::vector<Explanation> earlier;
   while (earlier.size() < most && !plan.earlier_passes().empty()) {
     const std::vector<Contribution> all =
-        contributions_to(plan, plan.fill_rules().front(), place, tile);
+        contributions_to(plan, plan.fill_rules().front(), place, Detail::fragments, tile);
     const std::optional<TargetPixel> source =
         all.empty() ? std::nullopt : passed_on(all.front(), plan, place);
     if (!source || passes_before(plan, *source).empty()) break;

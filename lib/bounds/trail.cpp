@@ -1,6 +1,7 @@
 #include "bounds/trail.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "core/state_tables.hpp"
@@ -33,7 +34,12 @@ class Follower {
     // Beyond white, a greater width is no worse.
     const double growth =
         std::min(now.width(), 1.0) - (replaces ? 0 : std::min(before.width(), 1.0));
-    found_.push_back({index, &pass, is_sure, growth, std::move(report)});
+    double change = 0;
+    for (std::size_t i = 0; i < 3; ++i) {
+      change = std::max(
+          {change, std::abs(now.low[i] - before.low[i]), std::abs(now.high[i] - before.high[i])});
+    }
+    found_.push_back({index, &pass, is_sure, replaces, change, growth, std::move(report)});
   }
 
   void see(FragmentReport report) { report_ = std::move(report); }
@@ -49,6 +55,36 @@ class Follower {
   FragmentReport report_;
   std::vector<Contribution> found_;
 };
+
+std::vector<const PassPlan*> last_passes(const Plan& plan, const TargetPixel& place) {
+  std::vector<const PassPlan*> passes = passes_before(plan, place);
+  if (place.target != &plan.shown() && passes.size() > most_passes) {
+    passes.erase(passes.begin(), passes.end() - most_passes);
+  }
+  return passes;
+}
+
+// None unless the primitive may cover the pixel or one next to it.
+std::optional<Coverage> coverage_near(const Outliner& outliner, const Draw& draw,
+                                      std::size_t primitive, Pixel pixel) {
+  if (!outliner.rough_box(draw, primitive, 1).contains(pixel.x, pixel.y)) return {};
+  const std::optional<Outline> outline = outliner.outline(draw, primitive);
+  if (!outline) return {};
+  const auto at = [&](int x, int y) {
+    return outline->box.contains(x, y) ? outline->at(x, y) : Coverage::none;
+  };
+  for (int i = 0; i < 9; ++i) {
+    if (at(pixel.x + i % 3 - 1, pixel.y + i / 3 - 1) != Coverage::none) return at(pixel.x, pixel.y);
+  }
+  return {};
+}
+
+// The pixels that a clear or copy sets.
+Box filled_box(const Command& command, Size target) {
+  const auto* clear = std::get_if<Clear>(&command);
+  return clear != nullptr ? clip_box(target, clear->rect)
+                          : copied_pixels(std::get<Copy>(command), target).box;
+}
 
 }  // namespace
 
@@ -76,21 +112,46 @@ void place_at(Tile& tile, const TargetPixel& place) {
 }
 
 std::vector<Contribution> contributions_to(const Plan& plan, FillRule rule,
-                                           const TargetPixel& place, Tile& tile) {
-  std::vector<const PassPlan*> passes = passes_before(plan, place);
-  if (place.target != &plan.shown() && passes.size() > most_passes) {
-    passes.erase(passes.begin(), passes.end() - most_passes);
-  }
+                                           const TargetPixel& place, Detail detail, Tile& tile) {
   place_at(tile, place);
   Follower follower(plan, place, tile);
-  for (const PassPlan* pass : passes) {
-    pass->work_out(plan.gpu(), rule, tile,
-                   {.after_command = [&](std::size_t command) { follower.after(*pass, command); },
-                    .on_fragment = [&](FragmentReport report) { follower.see(std::move(report)); },
-                    .probed = place.pixel,
-                    .probes_fixed_stages = true});
+  for (const PassPlan* pass : last_passes(plan, place)) {
+    Observer observer{
+        .after_command = [&](std::size_t command) { follower.after(*pass, command); }};
+    if (detail == Detail::fragments) {
+      observer.on_fragment = [&](FragmentReport report) { follower.see(std::move(report)); };
+      observer.probed = place.pixel;
+      observer.probes_fixed_stages = true;
+    }
+    pass->work_out(plan.gpu(), rule, tile, observer);
   }
   return follower.finish();
+}
+
+std::vector<Reach> reaching(const Plan& plan, FillRule rule, const TargetPixel& place) {
+  const Size size = place.target->size();
+  const Outliner outliner = plan.gpu().outliner(size, rule);
+  const TileGrid grid(size);
+  const Box tile = grid.box(grid.index_at(place.pixel.x, place.pixel.y));
+  std::vector<Reach> found;
+  const auto add = [&](std::size_t command, std::optional<Coverage> coverage) {
+    if (!coverage) return;
+    if (found.empty() || found.back().command != command) found.push_back({command, *coverage});
+    found.back().coverage = std::max(found.back().coverage, *coverage);
+  };
+  for (const PassPlan* pass : last_passes(plan, place)) {
+    pass->bins().for_each_reaching(tile, [&](const StepGroup& group, std::uint64_t steps) {
+      const Command& command = plan.frame().commands()[group.command];
+      if (const auto* draw = std::get_if<Draw>(&command)) {
+        for_each_bit(steps, [&](int i) {
+          add(group.command, coverage_near(outliner, *draw, group[i].primitive, place.pixel));
+        });
+      } else if (filled_box(command, size).contains(place.pixel.x, place.pixel.y)) {
+        add(group.command, Coverage::sure);
+      }
+    });
+  }
+  return found;
 }
 
 TargetPixel middle_of(const TargetRead& read, std::size_t reader) {
@@ -111,8 +172,10 @@ std::optional<TargetPixel> passed_on(const Contribution& contribution, const Pla
   const Size to = read.target->size();
   const Pixel same{scaled(place.pixel.x, from.width, to.width),
                    scaled(place.pixel.y, from.height, to.height)};
-  if (!read.texels.contains(same.x, same.y)) return {};
-  return TargetPixel{read.target, same, contribution.command};
+  for (const int y : {same.y, to.height - 1 - same.y}) {
+    if (read.texels.contains(same.x, y)) return {{read.target, {same.x, y}, contribution.command}};
+  }
+  return {};
 }
 
 }  // namespace touchstone::bounds

@@ -20,7 +20,9 @@ struct Contribution {
   std::size_t command;
   const PassPlan* pass;
   bool is_sure;           ///< To have written the whole pixel.
-  double growth;          ///< How much wider it made the bounds, where white is 1.
+  bool replaces;          ///< Nothing is left of what was there.
+  double change;          ///< How far it moved the bounds, where white is 1.
+  double growth;          ///< How much wider it made them.
   FragmentReport report;  ///< Of its last fragment there.
 };
 
@@ -33,15 +35,28 @@ std::vector<const PassPlan*> passes_before(const Plan& plan, const TargetPixel& 
 /// Makes `tile` the one that holds the pixel, and wants no other block of it.
 void place_at(Tile& tile, const TargetPixel& place);
 
+/// Whether contributions have their reports, which is slower.
+enum class Detail : bool { outcomes, fragments };
+
 /// In order, from the last that surely replaced the pixel.
 std::vector<Contribution> contributions_to(const Plan& plan, FillRule rule,
-                                           const TargetPixel& place, Tile& tile);
+                                           const TargetPixel& place, Detail detail, Tile& tile);
+
+/// A command that lies on a pixel or next to it, whatever its tests then make of that.
+struct Reach {
+  std::size_t command;
+  Coverage coverage;  ///< The most that a primitive of it has. With none, it covers a neighbor.
+};
+
+/// In order.
+std::vector<Reach> reaching(const Plan& plan, FillRule rule, const TargetPixel& place);
 
 /// The texel in the middle of what `reader` read.
 TargetPixel middle_of(const TargetRead& read, std::size_t reader);
 
 /// If the command passes on a whole picture, as a copy or an effect does: the pixel that it took.
-/// That is so if the first target that it read has colors, and was read at the same place.
+/// That is so if the first target that it read has colors, and was read at the same place,
+/// with its rows in either order.
 std::optional<TargetPixel> passed_on(const Contribution& contribution, const Plan& plan,
                                      const TargetPixel& place);
 

@@ -108,8 +108,8 @@ class Trial {
   bool improve(std::span<const Theory> theories) {
     std::vector<Plan> plans;
     for (const Theory& theory : theories) plans.push_back(plan_for(theory));
-    const std::vector<Pixel> sample =
-        sample_pixels(plan_, survey_, &TileSurvey::outside, 16).pixels;
+    const auto outside = [&](std::size_t index) { return survey_.tiles[index].outside; };
+    const std::vector<Pixel> sample = sample_pixels(plan_, outside, 16).pixels;
     std::vector<std::uint8_t> plausible(theories.size());
     workers_.for_each(theories.size(), [&](std::size_t i, Tile& tile) {
       plausible[i] = fits_most(plans[i], shot_for(theories[i]), sample, tile) ? 1 : 0;
@@ -129,7 +129,8 @@ class Trial {
   }
 
   Diagnosis diagnosis() {
-    return {best_.causes, find_strays(plan_for(best_), shot_for(best_), survey_, workers_)};
+    return {best_.causes,
+            find_strays(plan_for(best_), shot_for(best_), survey_, Blaming::by_fault, workers_)};
   }
 
  private:

@@ -1,96 +1,39 @@
-// A shot shows only the end of a pixel's trail, so no one pixel can say which command on it went
-// wrong. But a faulty command is on the trails of most stray pixels, and of few others.
+// A shot shows only the end of a pixel's trail, so no one pixel can say which command went wrong.
+// But a faulty command is linked to nearly all the strays, and to few other pixels. Each suspect is
+// scored by how much likelier the strays are if it is at fault: a log-likelihood, in nats.
 #include "bounds/verify/origins.hpp"
 
 #include <algorithm>
-#include <deque>
-#include <map>
+#include <array>
+#include <bitset>
+#include <numbers>
 #include <tuple>
 
-#include "bounds/trail.hpp"
+#include "bounds/verify/bystanders.hpp"
+#include "bounds/verify/lost_draws.hpp"
+#include "bounds/verify/suspects.hpp"
+#include "core/portable_math.hpp"
 
 namespace touchstone::bounds {
 namespace {
 
-constexpr std::size_t most_followed = 128;  // Stray pixels, and as many others.
-constexpr int most_places = 16;             // On one pixel's trail.
+constexpr std::size_t most_followed = 128;
 
-// How a command comes to show in a pixel. Where commands fit the strays alike, the least is blamed.
-struct Standing {
-  bool is_not_draw;
-  bool is_aside;  // It was read as a texture, and not passed on as a whole picture.
-  int distance;   // In passes. Less for a deeper one that is passed on: that is the scene itself.
+// What each stray costs a suspect. They were tuned with `scripts/conformance faults`.
+constexpr std::array<double, link_count> link_costs{0, 0.1, 2, 1, 0.5, 0.5};
+constexpr double second_guess_cost = 0.3;  // It shows there, but another was the first guess.
+constexpr double moved_cost = 1;           // It lies where a draw that is gone may have gone to.
+constexpr double unlinked_cost = 12;       // It needs a second fault.
 
-  friend auto operator<=>(const Standing&, const Standing&) = default;
-};
+// Suspects that trail the best by less than this for each stray are tried out, a few at most.
+constexpr double close_call = 1;
+constexpr std::size_t most_tried = 4;
 
-using Suspects = std::map<std::size_t, Standing>;
-
-void note(Suspects& suspects, std::size_t command, Standing standing) {
-  Standing& known = suspects.try_emplace(command, standing).first->second;
-  known = std::min(known, standing);
-}
-
-// Of the reads of each target, the middle one.
-std::vector<TargetRead> typical_reads(std::span<const TargetRead> reads) {
-  std::vector<TargetRead> typical;
-  for (const TargetRead& read : reads) {
-    if (std::ranges::count(typical, read.target, &TargetRead::target) > 0) continue;
-    std::vector<TargetRead> same;
-    std::ranges::copy_if(reads, std::back_inserter(same),
-                         [&](const TargetRead& other) { return other.target == read.target; });
-    typical.push_back(same[same.size() / 2]);
-  }
-  return typical;
-}
-
-// The commands on a pixel's trail. With `first`, only those behind that one.
-Suspects suspects_at(const Plan& plan, FillRule rule, Pixel pixel, std::optional<std::size_t> first,
-                     Tile& tile) {
-  struct Lead {
-    TargetPixel place;
-    bool is_aside;
-    int depth;
-  };
-  Suspects suspects;
-  if (first)
-    note(suspects, *first,
-         {kind_of(plan.frame().commands()[*first]) != CommandKind::draw, false, 0});
-  std::deque<Lead> leads{{shown_pixel(plan, pixel), false, 0}};
-  for (int places = 0; !leads.empty() && places < most_places; ++places) {
-    const auto [place, is_aside, depth] = leads.front();
-    leads.pop_front();
-    for (const Contribution& each : contributions_to(plan, rule, place, tile)) {
-      if (depth == 0 && first && each.command != first) continue;
-      const bool is_draw = kind_of(plan.frame().commands()[each.command]) == CommandKind::draw;
-      note(suspects, each.command, {!is_draw, is_aside, is_aside ? depth : -depth});
-      const std::optional<TargetPixel> whole = passed_on(each, plan, place);
-      for (const TargetRead& read : typical_reads(each.report.reads)) {
-        if (whole && whole->target == read.target) continue;
-        leads.push_back({middle_of(read, each.command), true, depth + 1});
-      }
-      if (whole)
-        leads.insert(is_aside ? leads.end() : leads.begin(), {*whole, is_aside, depth + 1});
-    }
-  }
-  return suspects;
-}
-
-// Pixels that are within their bounds, each standing for a most_followed part of the picture.
-std::vector<Pixel> sound_pixels(const Plan& plan, const Shot& shot, const Survey& survey) {
-  std::vector<Pixel> pixels;
-  const Size size = plan.frame().size();
-  for (std::uint64_t i = 0; i < most_followed; ++i) {
-    // Steps of the golden ratio across, and even ones down, fall into no pattern.
-    const std::uint64_t across = static_cast<std::uint32_t>((i + 1) * 0x9E3779B9U);
-    const Pixel pixel{static_cast<int>(across * size.width >> 32),
-                      static_cast<int>((2 * i + 1) * size.height / (2 * most_followed))};
-    const PixelSet& outside = survey.tiles[plan.tile_at(pixel.x, pixel.y)].outside;
-    if (!outside.contains(slot_of(pixel.x, pixel.y)) && !shot.ignores(pixel.x, pixel.y)) {
-      pixels.push_back(pixel);
-    }
-  }
-  return pixels;
+// Of telling which `strays` pixels are outside, among those and `sound` others.
+double entropy(double strays, double sound) {
+  const double all = strays + sound;
+  return std::numbers::ln2 *
+         (strays * portable::log2(all / strays) + sound * portable::log2(all / sound));
 }
 
 struct Followed {
@@ -99,38 +42,154 @@ struct Followed {
   std::optional<std::size_t> origin{};
 };
 
-// Blames the command that fits best for all that it shows in, and goes on with the rest. `sound`
-// has the pixels within their bounds that each command shows in, and `each` is how many strays one
-// that was followed stands for.
-void choose_origins(std::span<Followed> followed, const std::map<std::size_t, double>& sound,
-                    double unseen, double each) {
-  while (true) {
-    Suspects standings;
-    std::map<std::size_t, double> counts;
-    for (const Followed& pixel : followed) {
-      for (const auto& [command, standing] : pixel.suspects) {
-        if (pixel.origin) break;
-        note(standings, command, standing);
-        ++counts[command];
+using ByLink = std::array<double, link_count>;
+
+// What speaks against one command, in pixels.
+struct Evidence {
+  std::size_t command = 0;
+  bool is_draw = false;
+  ByLink strays{};
+  ByLink sound{};
+  double second_guesses = 0;
+  int distance = 0;
+
+  double score = 0;
+  std::bitset<link_count> claims{};  // The links whose strays it accounts for.
+  double claimed = 0;
+  bool may_have_moved = false;
+
+  [[nodiscard]] double at(Link link) const { return strays[static_cast<std::size_t>(link)]; }
+  [[nodiscard]] bool is_mostly_wrong(Link link) const {
+    return at(link) > sound[static_cast<std::size_t>(link)];
+  }
+  [[nodiscard]] bool is_compelling() const {
+    return is_mostly_wrong(Link::shown) || is_mostly_wrong(Link::aside) ||
+           is_mostly_wrong(Link::hidden);
+  }
+
+  // `open` strays have no origin yet, and each costs `chance` if they fall anywhere.
+  void weigh(double open, double chance) {
+    // A mistake in every draw is not the fault of the background that lies behind them all.
+    const bool may_reach_through = at(Link::shown) > open / 10 && !is_mostly_wrong(Link::overdrawn);
+    for (std::size_t link = 0; link < link_count; ++link) {
+      if (strays[link] == 0 || (static_cast<Link>(link) == Link::overdrawn && !may_reach_through)) {
+        continue;
       }
+      const double gain = strays[link] * (chance + unlinked_cost - link_costs[link]) -
+                          entropy(strays[link], sound[link] + 1);
+      if (gain <= 0) continue;
+      score += gain;
+      claims.set(link);
+      claimed += strays[link];
     }
-    if (counts.empty()) return;
-    const auto left = static_cast<double>(
-        std::ranges::count_if(followed, [](const Followed& pixel) { return !pixel.origin; }));
-    const auto misfit = [&](const Suspects::value_type& suspect) {
-      const double count = counts[suspect.first];
-      const double others = unseen + (sound.contains(suspect.first) ? sound.at(suspect.first) : 0);
-      const double share = count * each / (count * each + others);
-      // What is read aside is seen in few of the sound pixels, and may fit a few strays by chance.
-      const double trust = !suspect.second.is_aside ? 1 : count >= 0.6 * left ? 0.5 : 0;
-      return std::pair(-share * share * count * trust, suspect.second);
-    };
-    const std::size_t best = std::ranges::min_element(standings, {}, misfit)->first;
-    for (Followed& pixel : followed) {
-      if (!pixel.origin && pixel.suspects.contains(best)) pixel.origin = best;
+    score -= second_guesses * second_guess_cost;
+    if (!is_draw || !is_mostly_wrong(Link::shown)) return;
+    const double left = open - claimed;
+    const double room = 1.5 * at(Link::shown);
+    score += std::min(left, room) * (unlinked_cost - moved_cost);
+    may_have_moved = left > at(Link::shown) / 4 && left <= room;
+  }
+};
+
+class Inquest {
+ public:
+  Inquest(const Plan& plan, const Shot& shot, std::span<Followed> followed, std::size_t strays,
+          int threads)
+      : plan_(plan),
+        shot_(shot),
+        followed_(followed),
+        each_(static_cast<double>(strays) / static_cast<double>(followed.size())),
+        threads_(threads) {
+    const auto count = static_cast<double>(strays);
+    chance_ = entropy(count, static_cast<double>(plan.frame().size().area()) - count + 1) / count;
+  }
+
+  void add_bystander(const Suspects& suspects, double weight) {
+    for (const auto& [command, suspicion] : suspects) {
+      sound_[command][static_cast<std::size_t>(suspicion.link)] += weight;
     }
   }
-}
+
+  // Blames the suspect that fits best for all that it accounts for, and goes on with the rest.
+  void choose_origins() {
+    std::optional<std::size_t> moved;
+    for (bool is_first = true;; is_first = false) {
+      const std::vector<Evidence> ranked = rank();
+      if (ranked.empty() || (moved && !ranked.front().is_compelling())) break;
+      const Evidence& best = is_first ? tried_out(ranked) : ranked.front();
+      for (Followed& pixel : followed_) {
+        if (!pixel.origin && accounts_for(best, pixel)) pixel.origin = best.command;
+      }
+      if (is_first && best.may_have_moved) moved = best.command;
+    }
+    for (Followed& pixel : followed_) {
+      if (!pixel.origin) pixel.origin = moved.value_or(pixel.stray.command);
+    }
+  }
+
+ private:
+  static bool accounts_for(const Evidence& evidence, const Followed& pixel) {
+    const auto found = pixel.suspects.find(evidence.command);
+    return found != pixel.suspects.end() &&
+           evidence.claims[static_cast<std::size_t>(found->second.link)];
+  }
+
+  // The best first. Of those that fit alike, that is the one that the others only pass on.
+  std::vector<Evidence> rank() {
+    std::map<std::size_t, Evidence> all;
+    double open = 0;
+    for (const Followed& pixel : followed_) {
+      if (pixel.origin) continue;
+      open += each_;
+      for (const auto& [command, suspicion] : pixel.suspects) {
+        Evidence& evidence = all[command];
+        evidence.strays[static_cast<std::size_t>(suspicion.link)] += each_;
+        if (suspicion.link != Link::shown) continue;
+        evidence.distance = std::max(evidence.distance, suspicion.distance);
+        if (suspicion.distance == 0 && command != pixel.stray.command) {
+          evidence.second_guesses += each_;
+        }
+      }
+    }
+    std::vector<Evidence> ranked;
+    for (auto& [command, evidence] : all) {
+      evidence.command = command;
+      evidence.is_draw = kind_of(plan_.frame().commands()[command]) == CommandKind::draw;
+      evidence.sound = sound_[command];
+      evidence.weigh(open, chance_);
+      if (evidence.claims.any()) ranked.push_back(evidence);
+    }
+    std::ranges::sort(ranked, std::greater(), [&](const Evidence& evidence) {
+      const bool is_copy = kind_of(plan_.frame().commands()[evidence.command]) == CommandKind::copy;
+      return std::tuple(evidence.score, !is_copy, evidence.distance, evidence.command);
+    });
+    return ranked;
+  }
+
+  // Of draws that fit about as well, one whose absence gives the shot's very colors; else the best.
+  [[nodiscard]] const Evidence& tried_out(std::span<const Evidence> ranked) const {
+    const double least =
+        ranked.front().score - close_call * each_ * static_cast<double>(followed_.size());
+    if (ranked.size() == 1 || ranked[1].score < least) return ranked.front();
+    std::vector<Pixel> pixels;
+    for (const Followed& pixel : followed_) pixels.push_back(pixel.stray.pixel);
+    for (const Evidence& evidence : ranked.first(std::min(ranked.size(), most_tried))) {
+      if (evidence.is_draw && evidence.score >= least &&
+          looks_lost(plan_.frame(), evidence.command, shot_, pixels, threads_)) {
+        return evidence;
+      }
+    }
+    return ranked.front();
+  }
+
+  const Plan& plan_;
+  const Shot& shot_;
+  std::span<Followed> followed_;
+  double each_;  // How many strays one that is followed stands for.
+  int threads_;
+  double chance_ = 0;
+  std::map<std::size_t, ByLink> sound_;
+};
 
 // That of the nearest pixel that was followed from the same command.
 std::size_t origin_near(const BlamedPixel& stray, std::span<const Followed> followed) {
@@ -140,35 +199,11 @@ std::size_t origin_near(const BlamedPixel& stray, std::span<const Followed> foll
                          std::abs(other.stray.pixel.y - stray.pixel.y));
   };
   const Followed& nearest = *std::ranges::min_element(followed, {}, distance);
-  return nearest.stray.command == stray.command ? *nearest.origin : stray.command;
+  return nearest.stray.command == stray.command ? nearest.origin.value() : stray.command;
 }
 
-}  // namespace
-
-void find_origins(const Plan& plan, const Shot& shot, const Survey& survey,
-                  std::span<BlamedPixel> strays, TileWorkers& workers) {
-  if (strays.empty()) return;
-  const std::size_t count = std::min(strays.size(), most_followed);
-  std::vector<Followed> followed;
-  for (std::size_t i = 0; i < count; ++i) followed.push_back({strays[i * strays.size() / count]});
-  const std::vector<Pixel> others = sound_pixels(plan, shot, survey);
-  std::vector<Suspects> in_others(others.size());
-  workers.for_each(count + others.size(), [&](std::size_t i, Tile& tile) {
-    if (i < others.size()) {
-      in_others[i] = suspects_at(plan, survey.rule, others[i], {}, tile);
-    } else {
-      Followed& own = followed[i - others.size()];
-      own.suspects = suspects_at(plan, survey.rule, own.stray.pixel, own.stray.command, tile);
-    }
-  });
-  const double part = static_cast<double>(plan.frame().size().area()) / most_followed;
-  std::map<std::size_t, double> sound;
-  for (const Suspects& suspects : in_others) {
-    for (const auto& [command, standing] : suspects) sound[command] += part;
-  }
-  choose_origins(followed, sound, part / 2,
-                 static_cast<double>(strays.size()) / static_cast<double>(count));
-  // Strays come a block at a time, and those of one block share their answer.
+void spread_origins(std::span<const Followed> followed, std::span<BlamedPixel> strays) {
+  // Strays come a block at a time, and where there are many, those of one block share their answer.
   const auto block_of = [](const BlamedPixel& stray) {
     return std::tuple(stray.pixel.x / block_side, stray.pixel.y / block_side, stray.command);
   };
@@ -181,6 +216,35 @@ void find_origins(const Plan& plan, const Shot& shot, const Survey& survey,
     last = strays[i];
     strays[i].command = origin;
   }
+}
+
+}  // namespace
+
+void find_origins(const Plan& plan, const Shot& shot, const Survey& survey,
+                  std::span<BlamedPixel> strays, TileWorkers& workers) {
+  if (strays.empty()) return;
+  const std::size_t count = std::min(strays.size(), most_followed);
+  std::vector<Followed> followed;
+  std::int32_t channels = 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    followed.push_back({strays[i * strays.size() / count]});
+    channels |= followed.back().stray.channels;
+  }
+  const std::vector<Bystander> others = choose_bystanders(plan, shot, survey);
+  std::vector<Suspects> in_others(others.size());
+  workers.for_each(count + others.size(), [&](std::size_t i, Tile& tile) {
+    if (i < others.size()) {
+      in_others[i] = suspects_at(plan, survey.rule, others[i].pixel, channels, tile);
+    } else {
+      Followed& own = followed[i - others.size()];
+      own.suspects = suspects_at(plan, survey.rule, own.stray.pixel, own.stray.channels, tile);
+    }
+  });
+  Inquest inquest(plan, shot, followed, strays.size(), workers.pool().threads());
+  for (std::size_t i = 0; i < others.size(); ++i)
+    inquest.add_bystander(in_others[i], others[i].weight);
+  inquest.choose_origins();
+  spread_origins(followed, strays);
 }
 
 }  // namespace touchstone::bounds

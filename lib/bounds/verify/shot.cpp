@@ -13,19 +13,22 @@ void check_shot_size(const Frame& frame, const Image& shot) {
   }
 }
 
-PixelSet Shot::load(const Box& box, TilePlane<Rgba8>& plane) const {
+void Shot::load(const Box& box, TilePlane<Rgba8>& plane) const {
   copy_from_image(image, box, misreading.flips_rows, plane);
   if (misreading.swaps_red_and_blue) {
     for (Rgba8& color : plane) color = corrected(color);
   }
-  PixelSet judged = PixelSet::of(box);
+}
+
+PixelSet Shot::judged(const Box& box) const {
+  PixelSet pixels = PixelSet::of(box);
   for (int y = box.top; y < box.bottom; ++y) {
     if (ignored.row(row_of(y)).empty()) continue;
     for (int x = box.left; x < box.right; ++x) {
-      if (ignores(x, y)) judged.remove(slot_of(x, y));
+      if (ignores(x, y)) pixels.remove(slot_of(x, y));
     }
   }
-  return judged;
+  return pixels;
 }
 
 }  // namespace touchstone::bounds

@@ -27,8 +27,10 @@ struct Shot {
   [[nodiscard]] Rgba8 at(int x, int y) const { return corrected(image.at(x, row_of(y))); }
   [[nodiscard]] bool ignores(int x, int y) const { return ignored.contains(x, row_of(y)); }
 
-  /// Copies the tile of `box`, and returns those of its pixels that are to be judged.
-  PixelSet load(const Box& box, TilePlane<Rgba8>& plane) const;
+  /// Copies the tile of `box`.
+  void load(const Box& box, TilePlane<Rgba8>& plane) const;
+  /// Those of its pixels that are not ignored.
+  [[nodiscard]] PixelSet judged(const Box& box) const;
 
  private:
   [[nodiscard]] int row_of(int y) const {

@@ -14,15 +14,18 @@
 namespace touchstone::bounds {
 namespace {
 
-// Follows one stray pixel through the frame, in the channels that are outside. The blame falls on
+std::int32_t channels_outside(const StrayPixel& stray) {
+  const Rgba8 excess = excess_of(stray.found, stray.bounds);
+  return written_bits({excess.r != 0, excess.g != 0, excess.b != 0, excess.a != 0});
+}
+
+// Follows one stray pixel through the frame, in the channels that are outside. The first guess is
 // the last command that moved them far enough to account for the excess or, failing that, on the
 // one that moved them most. One that replaces them clears all before it.
 class Inquiry {
  public:
-  explicit Inquiry(const StrayPixel& stray) : stray_(stray), slot_(slot_of(stray.x, stray.y)) {
-    const Rgba8 excess = excess_of(stray.found, stray.bounds);
-    channels_ = written_bits({excess.r != 0, excess.g != 0, excess.b != 0, excess.a != 0});
-  }
+  explicit Inquiry(const StrayPixel& stray)
+      : stray_(stray), slot_(slot_of(stray.x, stray.y)), channels_(channels_outside(stray)) {}
 
   [[nodiscard]] const StrayPixel& stray() const { return stray_; }
 
@@ -79,7 +82,7 @@ class Collector {
   explicit Collector(const Plan& plan) : plan_(plan) {}
 
   // A pixel that is already known is left out.
-  void add(std::span<const StrayPixel> pixels, bool may_pass_blame) {
+  void add(std::span<const StrayPixel> pixels, Blaming blaming) {
     if (pixels.empty()) return;
     const std::scoped_lock lock(mutex_);
     auto& [strays, excess] = findings_;
@@ -92,15 +95,14 @@ class Collector {
       excess.at(pixel.x, pixel.y) = excess_of(pixel.found, pixel.bounds);
       ++strays.outside;
       if (pixel.command) ++blamed_[*pixel.command];
-      if (may_pass_blame && pixel.command &&
-          reads_a_target(plan_.frame().commands()[*pixel.command])) {
-        open_.push_back({{pixel.x, pixel.y}, *pixel.command});
+      if (blaming == Blaming::by_fault && pixel.command) {
+        open_.push_back({{pixel.x, pixel.y}, *pixel.command, channels_outside(pixel)});
       }
       if (!strays.worst || rank(pixel) < rank(*strays.worst)) strays.worst = pixel;
     }
   }
 
-  // Moves blame from commands that read targets to those that drew them, where that fits better.
+  // Moves blame to the commands that account for the strays as a whole.
   void pass_blame(const Shot& shot, const Survey& survey, TileWorkers& workers) {
     if (open_.empty()) return;
     StrayPixel& worst = *findings_.strays.worst;
@@ -131,21 +133,21 @@ class Collector {
   std::mutex mutex_;
   Findings findings_;
   std::map<std::size_t, std::uint64_t> blamed_;
-  std::vector<BlamedPixel> open_;  // Those whose blame may lie in an earlier pass.
+  std::vector<BlamedPixel> open_;  // Those whose blame is only a first guess.
 };
 
 }  // namespace
 
-Findings find_strays(const Plan& plan, const Shot& shot, const Survey& survey,
+Findings find_strays(const Plan& plan, const Shot& shot, const Survey& survey, Blaming blaming,
                      TileWorkers& workers) {
   Collector collector(plan);
   workers.for_each(plan.tile_count(), [&](std::size_t index, Tile& tile) {
     const PixelSet& outside = survey.tiles[index].outside;
     if (outside.size() == 0) return;
     tile.place(plan.tile_box(index));
-    collector.add(blamed_strays(plan, survey.rule, shot, outside, tile), true);
+    collector.add(blamed_strays(plan, survey.rule, shot, outside, tile), blaming);
   });
-  collector.add(find_absences(plan, survey.rule, shot, workers), false);
+  collector.add(find_absences(plan, survey.rule, shot, workers), Blaming::by_pixel);
   collector.pass_blame(shot, survey, workers);
   return collector.finish();
 }

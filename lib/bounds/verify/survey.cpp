@@ -26,7 +26,8 @@ std::array<std::uint16_t, 256> count_widths(const TilePlane<std::int32_t>& width
 TileSurvey survey_tile(const Plan& plan, FillRule rule, const Shot& shot, Tile& tile) {
   const Visibility visibility(plan, tile, rule);
   TilePlane<Rgba8> found{};
-  const PixelSet judged = shot.load(tile.box, found);
+  shot.load(tile.box, found);
+  const PixelSet judged = shot.judged(tile.box);
   Comparison comparison;
   plan.kernel().compare(tile, plan.writes_alpha(), found, comparison);
   // The kernel saw only the hull of these pixels' alternatives.
@@ -71,17 +72,26 @@ Survey survey(const Plan& plan, const Shot& shot, TileWorkers& workers, std::uin
   return first;
 }
 
-PixelSample sample_pixels(const Plan& plan, const Survey& survey, PixelSet TileSurvey::*set,
-                          std::size_t most) {
+PixelSample sample_pixels(const Plan& plan, const TilePixels& pixels_of, std::size_t most) {
   PixelSample sample;
-  for (const TileSurvey& tile : survey.tiles) sample.total += (tile.*set).size();
+  for (std::size_t index = 0; index < plan.tile_count(); ++index) {
+    sample.total += pixels_of(index).size();
+  }
   const std::uint64_t count = std::min<std::uint64_t>(sample.total, most);
+  // One from each of `count` equal runs. Steps of the golden ratio within them make no pattern.
+  const auto next = [&] {
+    const std::uint64_t run = sample.pixels.size();
+    const std::uint64_t first = run * sample.total / count;
+    const std::uint64_t share = static_cast<std::uint32_t>((run + 1) * 0x9E3779B9U);
+    return first + (((run + 1) * sample.total / count - first) * share >> 32);
+  };
   std::uint64_t seen = 0;
-  for (std::size_t index = 0; index < survey.tiles.size(); ++index) {
-    (survey.tiles[index].*set).for_each_slot([&](int slot) {
-      if (seen++ == (2 * sample.pixels.size() + 1) * sample.total / (2 * count)) {
-        sample.pixels.push_back(pixel_at(plan.tile_box(index), slot));
-      }
+  for (std::size_t index = 0; index < plan.tile_count() && sample.pixels.size() < count; ++index) {
+    std::uint64_t wanted = next();
+    pixels_of(index).for_each_slot([&](int slot) {
+      if (seen++ != wanted) return;
+      sample.pixels.push_back(pixel_at(plan.tile_box(index), slot));
+      wanted = next();
     });
   }
   return sample;

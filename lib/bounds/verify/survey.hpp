@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <limits>
 #include <vector>
 
@@ -36,9 +37,11 @@ struct PixelSample {
   std::uint64_t total = 0;  ///< Of those that they were taken from.
 };
 
-/// At most `most` of the pixels that the tiles have in `set`, spread evenly among them.
-PixelSample sample_pixels(const Plan& plan, const Survey& survey, PixelSet TileSurvey::*set,
-                          std::size_t most);
+/// Gives some pixels of the tile with this index.
+using TilePixels = std::function<PixelSet(std::size_t index)>;
+
+/// At most `most` of them, spread evenly.
+PixelSample sample_pixels(const Plan& plan, const TilePixels& pixels_of, std::size_t most);
 
 /// How a pixel of a tile that has been worked out compares with its nearest alternative.
 StrayPixel compare_pixel(const Plan& plan, const Tile& tile, const Shot& shot, Pixel pixel);

@@ -57,7 +57,8 @@ std::optional<UnprovenCause> cause_at(const Plan& plan, FillRule rule, Pixel pix
   constexpr int most_passes = 64;
   TargetPixel place = shown_pixel(plan, pixel);
   for (int passes = 0; passes < most_passes; ++passes) {
-    const std::vector<Contribution> all = contributions_to(plan, rule, place, tile);
+    const std::vector<Contribution> all =
+        contributions_to(plan, rule, place, Detail::fragments, tile);
     if (all.empty()) break;
     const Contribution& widest = *std::ranges::max_element(all, {}, &Contribution::growth);
     const auto& blow_up = widest.report.blow_up;
@@ -108,7 +109,8 @@ std::vector<UnprovenCause> unproven_causes(const Plan& plan, const Survey& surve
     return {};
   }
   constexpr std::size_t most_followed = 32;
-  const PixelSample sample = sample_pixels(plan, survey, &TileSurvey::unproven, most_followed);
+  const PixelSample sample = sample_pixels(
+      plan, [&](std::size_t index) { return survey.tiles[index].unproven; }, most_followed);
   std::vector<std::optional<UnprovenCause>> found(sample.pixels.size());
   workers.for_each(found.size(), [&](std::size_t i, Tile& tile) {
     found[i] = cause_at(plan, survey.rule, sample.pixels[i], tile);

@@ -10,6 +10,7 @@
 #include "bounds/verify/causes.hpp"
 #include "bounds/verify/strays.hpp"
 #include "bounds/verify/unproven.hpp"
+#include "bounds/verify/verdict.hpp"
 #include "core/float_environment.hpp"
 #include "touchstone/input.hpp"
 #include "touchstone/looks.hpp"
@@ -41,19 +42,17 @@ VerifyOptions options_for(const Input& input, VerifyOptions options) {
   return options;
 }
 
-Verdict verify(const Frame& frame, const Image& shot, const VerifyOptions& options) {
-  const FloatEnvironment environment;
-  bounds::check_shot_size(frame, shot);
-  if (!(options.max_unproven >= 0 && options.max_unproven <= 1)) {
-    throw Error(fmt::format("max_unproven: expected 0 to 1, found {}", options.max_unproven));
-  }
+Verdict bounds::verdict_on(const Plan& plan, const Image& shot, const VerifyOptions& options,
+                           TileWorkers& workers) {
+  const Frame& frame = plan.frame();
   const IgnoredPixels ignored(options.ignore, frame.size());
-  const bounds::Shot view{shot, ignored};
-  bounds::TileWorkers workers(options.threads);
-  const Frame plain = plain_frame(frame);
-  const bounds::Plan plan(plain, options.profile, workers.pool());
-  const bounds::Survey survey = bounds::survey(plan, view, workers);
-  auto [strays, excess] = find_strays(plan, view, survey, workers);
+  const Shot view{shot, ignored};
+  const Survey survey = bounds::survey(plan, view, workers);
+  Diagnosis diagnosis;
+  if (survey.outside > 0) diagnosis = find_causes(plan, view, survey, workers);
+  // A cause is a mistake in every draw, and no one of them accounts for it.
+  const auto blaming = diagnosis.causes.empty() ? Blaming::by_fault : Blaming::by_pixel;
+  auto [strays, excess] = find_strays(plan, view, survey, blaming, workers);
 
   const std::uint64_t judged = frame.size().area() - ignored.count();
   const double max_unproven = options.tolerance ? 1 : options.max_unproven;
@@ -66,13 +65,10 @@ Verdict verify(const Frame& frame, const Image& shot, const VerifyOptions& optio
                   .ignored = ignored.count(),
                   .unproven_causes = unproven_causes(plan, survey, workers)};
   measure_widths(survey, judged, verdict);
-  if (survey.outside > 0) {
-    bounds::Diagnosis diagnosis = find_causes(plan, view, survey, workers);
-    if (!diagnosis.causes.empty()) verdict.cause = diagnosis.causes.front();
-    verdict.causes = std::move(diagnosis.causes);
-    verdict.unexplained = std::move(diagnosis.unexplained.strays);
-    verdict.unexplained_excess = std::move(diagnosis.unexplained.excess);
-  }
+  if (!diagnosis.causes.empty()) verdict.cause = diagnosis.causes.front();
+  verdict.causes = std::move(diagnosis.causes);
+  verdict.unexplained = std::move(diagnosis.unexplained.strays);
+  verdict.unexplained_excess = std::move(diagnosis.unexplained.excess);
   verdict.passed = verdict.outside == 0 && verdict.unproven <= max_unproven &&
                    std::ranges::none_of(verdict.unproven_draws, &UnprovenDraw::fails);
   if (const auto& tolerance = options.tolerance) {
@@ -81,6 +77,18 @@ Verdict verify(const Frame& frame, const Image& shot, const VerifyOptions& optio
     verdict.passed = verdict.passed && verdict.unproven_differing <= tolerance->max_pixels;
   }
   return verdict;
+}
+
+Verdict verify(const Frame& frame, const Image& shot, const VerifyOptions& options) {
+  const FloatEnvironment environment;
+  bounds::check_shot_size(frame, shot);
+  if (!(options.max_unproven >= 0 && options.max_unproven <= 1)) {
+    throw Error(fmt::format("max_unproven: expected 0 to 1, found {}", options.max_unproven));
+  }
+  bounds::TileWorkers workers(options.threads);
+  const Frame plain = plain_frame(frame);
+  const bounds::Plan plan(plain, options.profile, workers.pool());
+  return verdict_on(plan, shot, options, workers);
 }
 
 }  // namespace touchstone

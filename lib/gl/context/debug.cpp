@@ -8,6 +8,7 @@
 #include "gl/context/objects.hpp"
 #include "gl/context/state_tables.hpp"
 #include "gl/entry/dispatch.hpp"
+#include "gl/vertices/immediate.hpp"
 
 namespace touchstone::gl {
 namespace {
@@ -211,6 +212,7 @@ void glDebugMessageInsert(Context& c, GLenum source, GLenum type, GLuint id, GLe
   if (std::uint64_t next = 0;
       id == call_marker &&
       std::from_chars(message.data(), message.data() + message.size(), next).ec == std::errc()) {
+    draw_waiting_vertices(c);  // Each call then has draws of its own, to be blamed.
     c.state<CallState>().current.number = next;
     c.state<CallState>().step = 0;
   }
