@@ -1,4 +1,5 @@
-// The program `verify_bench FRAME...`: the time to verify each frame, against that to render it.
+// The program `verify_bench INPUT...`: the time to verify each frame on one thread, against that
+// to render it. A trace is replayed first, and that is not timed.
 #include "touchstone/verify.hpp"
 
 #include <fmt/core.h>
@@ -6,7 +7,8 @@
 #include <algorithm>
 #include <chrono>
 
-#include "touchstone/frame_file.hpp"
+#include "touchstone/input.hpp"
+#include "touchstone/looks.hpp"
 #include "touchstone/software_device.hpp"
 
 namespace touchstone {
@@ -22,14 +24,15 @@ double milliseconds(Action action) {
 
 // The two take turns, and each keeps its best time.
 void time_frame(const char* file) {
-  const Frame frame = load_frame(file);
-  const auto device = make_software_device();
+  const Input input = load_input(file, {.threads = 1});
+  const Frame frame = plain_frame(input.frame);
+  const auto device = make_software_device({.threads = 1});
   const Image shot = device->render(frame).image;
-  const VerifyOptions options{.profile = {.subpixel_bits = 4}};
+  const VerifyOptions options{.profile = {.subpixel_bits = 4}, .threads = 1};
   Rendering rendering;
   double render_ms = 1e9;
   double verify_ms = 1e9;
-  for (int round = 0; round < 10; ++round) {
+  for (int round = 0; round < 10 && (round == 0 || round * verify_ms < 500); ++round) {
     render_ms = std::min(render_ms, milliseconds([&] { device->render_into(frame, rendering); }));
     verify_ms = std::min(verify_ms, milliseconds([&] { verify(frame, shot, options); }));
   }
