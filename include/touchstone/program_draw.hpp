@@ -85,6 +85,9 @@ struct ProgramDraw {
   BoundProgram geometry{};
   /// Keeps only the primitives to which that program gives this `gl_Layer`.
   std::optional<std::uint32_t> layer{};
+  /// Without a geometry program: none, or the `gl_PrimitiveID` of each primitive's fragments, in
+  /// place of its number. So the triangles of one polygon can share one.
+  Buffer<std::uint32_t> primitive_ids{};
 };
 
 }  // namespace touchstone

@@ -148,9 +148,11 @@ void check(const ProgramDraw& draw, const CommandPlace& place) {
                             most_vertices / 2, draw.instances, corners));
   }
   const std::size_t primitives = primitive_count(draw.primitive, corners);
-  if (!draw.edge_flags.empty() && draw.edge_flags.size() != primitives) {
-    throw Error(fmt::format("edge_flags: expected one for each of the {} triangles, found {}",
-                            primitives, draw.edge_flags.size()));
+  for (const auto& [key, count] : {std::pair("edge_flags", draw.edge_flags.size()),
+                                   std::pair("primitive_ids", draw.primitive_ids.size())}) {
+    if (count == 0 || count == primitives) continue;
+    throw Error(fmt::format("{}: expected one for each of the {} {}, found {}", key, primitives,
+                            is_thin(draw.primitive) ? "primitives" : "triangles", count));
   }
 }
 

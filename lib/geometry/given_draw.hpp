@@ -55,6 +55,8 @@ struct GivenDraw {
   std::span<const float> point_sizes{};
   std::span<const std::array<float, max_clip_planes>> clip_distances{};
   std::span<const std::uint8_t> edge_flags{};  ///< For each triangle.
+  /// Set if the primitive stage is to give gl_PrimitiveID. If it is empty, that counts from 0.
+  std::optional<std::span<const std::uint32_t>> primitive_ids{};
   bool rectangular_lines = false;
   bool joined_lines = false;
 

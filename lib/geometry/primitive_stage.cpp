@@ -23,6 +23,7 @@ using Indices = std::span<const std::uint32_t>;
 // What all the corners of one primitive get.
 struct PrimitiveChanges {
   std::optional<std::uint32_t> provoking{};  // The vertex whose flat values they take.
+  std::optional<std::uint32_t> id{};         // Its gl_PrimitiveID, which is one of those values.
   std::optional<DepthOffset> offset{};
   bool back = false;
 
@@ -157,6 +158,9 @@ class PrimitiveStage {
     const Primitive primitive = draw_.primitive;
     changes_ = {};
     if (is_flat_) changes_.provoking = corners[provoking_corner(primitive, state_.shading, number)];
+    if (const auto& ids = draw_.primitive_ids; is_flat_ && ids) {
+      changes_.id = ids->empty() ? static_cast<std::uint32_t>(number) : (*ids)[number];
+    }
     if (is_thin(primitive)) {
       add_piece(Indices(corners).first(primitive == Primitive::lines ? 2 : 1));
     } else if (!is_biased(state_) && state_.polygon_mode == PolygonMode::fill) {
@@ -255,7 +259,7 @@ class PrimitiveStage {
 
   // Gives the vertex that was just added the changes of its primitive.
   std::uint32_t changed(std::uint32_t added) {
-    if (changes_.provoking) vertices_.take_flat_values(*changes_.provoking);
+    if (changes_.provoking) vertices_.take_flat_values(*changes_.provoking, changes_.id);
     if (changes_.offset) vertices_.offset_depth(*changes_.offset);
     if (changes_.back) vertices_.mark_back();
     return added;

@@ -76,8 +76,10 @@ void check_geometry_programs(const ProgramDraw& draw) {
   check_early_program(draw.vertex, ShaderStage::vertex);
   if (draw.geometry) check_early_program(draw.geometry, ShaderStage::geometry);
   if (draw.layer && !draw.geometry) throw Error("layer: expected none without a geometry program");
-  if (draw.geometry && !draw.edge_flags.empty())
-    throw Error("edge_flags: expected none with a geometry program");
+  if (draw.geometry && !(draw.edge_flags.empty() && draw.primitive_ids.empty())) {
+    throw Error(fmt::format("{}: expected none with a geometry program",
+                            draw.edge_flags.empty() ? "primitive_ids" : "edge_flags"));
+  }
 }
 
 void check_varyings(const BoundProgram& bound, std::size_t given, std::size_t vertices) {

@@ -179,17 +179,19 @@ std::uint32_t ScreenVertices::add_dropped() {
   return last();
 }
 
-void ScreenVertices::take_flat_values(std::uint32_t provoking) {
+void ScreenVertices::take_flat_values(std::uint32_t provoking,
+                                      std::optional<std::uint32_t> primitive_id) {
   Vertex& vertex = vertices_.back();
   const Vertex from = draw_.vertices[provoking];
   vertex.color = from.color;
   vertex.specular = (vertex.specular & fog_bits) | (from.specular & ~fog_bits);
   for (std::size_t varying = 0; varying < varying_count_; ++varying) {
-    if (varying_port(*draw_.program.program(), varying).interpolation != Interpolation::flat)
-      continue;
+    const program::Port& port = varying_port(*draw_.program.program(), varying);
+    if (port.interpolation != Interpolation::flat) continue;
     const std::size_t source = provoking * varying_count_ + varying;
     const std::size_t place = last() * varying_count_ + varying;
-    varyings_[place] = draw_.varyings[source];
+    const bool is_id = primitive_id && port.built_in == program::BuiltIn::primitive_index;
+    varyings_[place] = is_id ? std::bit_cast<float>(*primitive_id) : draw_.varyings[source];
     if (!varying_errors_.empty()) varying_errors_[place] = draw_.varying_errors[source];
   }
 }

@@ -28,7 +28,7 @@ class ScreenVertices {
   std::uint32_t add_dropped();
 
   // These change the last vertex.
-  void take_flat_values(std::uint32_t provoking);
+  void take_flat_values(std::uint32_t provoking, std::optional<std::uint32_t> primitive_id);
   void offset_depth(const DepthOffset& offset);
   void mark_back() { marks_.back().back = 1; }
 

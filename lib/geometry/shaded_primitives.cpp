@@ -109,8 +109,7 @@ class GeometryStage {
                std::vector<std::vector<Word>>(layout_.outputs_each),
                0,
                layout_.corners_given,
-               {}},
-        layer_(find_output(program_, BuiltIn::layer, 0, 0)) {}
+               {}} {}
 
   ShadedPrimitives run() && {
     std::vector<Output> sources(program_.interface.inputs.size());
@@ -163,10 +162,6 @@ class GeometryStage {
   void add_primitive(std::size_t strip, std::size_t number) {
     std::array places{number, number + 1, number + 2};
     if (given_.corners == 3) places = listed_corners(Primitive::strip, number, draw_.state.shading);
-    const std::size_t provoking =
-        places[draw_.state.shading == Shading::flat_last ? given_.corners - 1 : 0];
-    if (draw_.layer && *draw_.layer != (layer_ ? given_.outputs[*layer_][strip + provoking] : 0))
-      return;
     for (const std::size_t place : std::span(places).first(given_.corners)) {
       given_.indices.push_back(static_cast<std::uint32_t>(strip + place));
     }
@@ -183,14 +178,44 @@ class GeometryStage {
   std::uint64_t most_triangles_;
   ShadedPrimitives taken_;
   ShadedPrimitives given_;
-  Output layer_;
 };
+
+ShadedPrimitives none_of(const ShadedPrimitives& all) {
+  return {all.program, std::vector<std::vector<Word>>(all.outputs.size()), 0, all.corners, {}};
+}
 
 }  // namespace
 
 ShadedPrimitives shade_primitives(const ProgramDraw& draw, std::uint64_t most_triangles) {
   check_geometry_programs(draw);
-  return draw.geometry ? GeometryStage(draw, most_triangles).run() : shade_vertices(draw);
+  if (!draw.geometry) return shade_vertices(draw);
+  ShadedPrimitives all = GeometryStage(draw, most_triangles).run();
+  if (!draw.layer) return all;
+  auto kept = by_layer(all, draw.state.shading).extract(*draw.layer);
+  return kept ? std::move(kept.mapped()) : none_of(all);
+}
+
+std::map<std::uint32_t, ShadedPrimitives> by_layer(const ShadedPrimitives& all, Shading shading) {
+  const Output layers = find_output(*all.program, BuiltIn::layer, 0, 0);
+  const std::size_t provoking = shading == Shading::flat_last ? all.corners - 1 : 0;
+  std::map<std::uint32_t, ShadedPrimitives> parts;
+  // The part that each vertex was last copied to, and its place there.
+  std::vector<std::pair<const ShadedPrimitives*, std::uint32_t>> copies(all.vertex_count);
+  for (std::size_t first = 0; first < all.indices.size(); first += all.corners) {
+    const Word layer = layers ? all.outputs[*layers][all.indices[first + provoking]] : 0;
+    const auto found = parts.find(layer);
+    ShadedPrimitives& part = found != parts.end() ? found->second : parts[layer] = none_of(all);
+    for (const std::uint32_t vertex : std::span(all.indices).subspan(first, all.corners)) {
+      if (copies[vertex].first != &part) {
+        copies[vertex] = {&part, static_cast<std::uint32_t>(part.vertex_count++)};
+        for (std::size_t i = 0; i < all.outputs.size(); ++i) {
+          part.outputs[i].push_back(all.outputs[i][vertex]);
+        }
+      }
+      part.indices.push_back(copies[vertex].second);
+    }
+  }
+  return parts;
 }
 
 }  // namespace touchstone::geometry

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <vector>
 
 #include "program/program.hpp"
@@ -24,6 +25,9 @@ struct ShadedPrimitives {
 /// Runs both programs. The caller holds a FloatEnvironment. Throws Error as FrameBuilder::draw
 /// does, or if the geometry program gives over `most_triangles`.
 ShadedPrimitives shade_primitives(const ProgramDraw& draw, std::uint64_t most_triangles);
+
+/// Sorts them by their gl_Layer. Each part has only the vertices that it uses.
+std::map<std::uint32_t, ShadedPrimitives> by_layer(const ShadedPrimitives& all, Shading shading);
 
 constexpr Primitive list_of(std::uint32_t corners) {
   if (corners == 1) return Primitive::points;

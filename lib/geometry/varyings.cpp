@@ -30,7 +30,8 @@ bool has_flat_varyings(const BoundProgram& bound) {
 
 std::optional<std::size_t> point_coordinates(const BoundProgram& bound) {
   const std::size_t count = bound ? bound.program()->varyings.size() : 0;
-  if (count < 2 || varying_port(*bound.program(), count - 2).built_in == program::BuiltIn::none) {
+  if (count < 2 ||
+      varying_port(*bound.program(), count - 2).built_in != program::BuiltIn::point_coord) {
     return std::nullopt;
   }
   return count - 2;

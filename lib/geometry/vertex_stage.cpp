@@ -5,7 +5,6 @@
 
 #include "core/triangles.hpp"
 #include "geometry/primitive_stage.hpp"
-#include "geometry/shaded_primitives.hpp"
 #include "geometry/vertex_inputs.hpp"
 #include "program/textures/texture_sampler.hpp"
 
@@ -50,7 +49,9 @@ bool has_any(std::span<const Output> outputs) {
 
 Draw VertexStage::run(const ProgramDraw& draw, const ViewVolume& volume,
                       const Destination& destination) {
-  if (draw.geometry) return run_with_geometry(draw, volume, destination);
+  if (draw.geometry) {
+    return run(draw, shade_primitives(draw, destination.most_triangles), volume, destination);
+  }
   VertexInputs inputs(draw);
   link(draw.vertex.program(), draw);
   start(draw.vertex);
@@ -67,6 +68,7 @@ Draw VertexStage::run(const ProgramDraw& draw, const ViewVolume& volume,
   }
   GivenDraw given = as_given(draw, inputs.per_instance(), inputs.indices(), volume);
   given.instances = draw.instances;
+  given.primitive_ids = draw.primitive_ids.span();
   if (errors_) {
     given.varying_errors = errors_->varyings();
     given.position_errors = errors_->positions();
@@ -74,9 +76,8 @@ Draw VertexStage::run(const ProgramDraw& draw, const ViewVolume& volume,
   return run_primitive_stage(given, destination);
 }
 
-Draw VertexStage::run_with_geometry(const ProgramDraw& draw, const ViewVolume& volume,
-                                    const Destination& destination) {
-  ShadedPrimitives shaded = shade_primitives(draw, destination.most_triangles);
+Draw VertexStage::run(const ProgramDraw& draw, ShadedPrimitives shaded, const ViewVolume& volume,
+                      const Destination& destination) {
   link(shaded.program, draw);
   make_room(list_of(shaded.corners), draw.state, shaded.vertex_count);
   block_.resize(shaded.outputs.size());

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "geometry/given_draw.hpp"
+#include "geometry/shaded_primitives.hpp"
 #include "geometry/vertex_errors.hpp"
 #include "geometry/vertex_outputs.hpp"
 #include "program/evaluator.hpp"
@@ -19,10 +20,11 @@ class VertexStage {
   /// The draw's state and programs have been checked, and the caller holds a FloatEnvironment.
   /// Throws Error if its attributes or programs do not fit each other, or a loop does not end.
   Draw run(const ProgramDraw& draw, const ViewVolume& volume, const Destination& destination);
+  /// The same, for primitives that the draw's geometry program has given already.
+  Draw run(const ProgramDraw& draw, ShadedPrimitives shaded, const ViewVolume& volume,
+           const Destination& destination);
 
  private:
-  Draw run_with_geometry(const ProgramDraw& draw, const ViewVolume& volume,
-                         const Destination& destination);
   [[nodiscard]] GivenDraw as_given(const ProgramDraw& draw, std::size_t count,
                                    const std::optional<Buffer<std::uint32_t>>& indices,
                                    const ViewVolume& volume) const;

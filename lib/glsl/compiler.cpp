@@ -22,7 +22,9 @@ std::shared_ptr<const Shader> compile(std::string_view source, const CompileOpti
   Parser parser(*shader);
   parser.read(built_in_tokens, {.stage = options.stage, .version = {150}, .privileged = true});
   parser.read(tokens, text.language);
-  at_position(tokens.back().position, [&] { check_outputs(options.stage, shader->globals); });
+  if (options.stage == ShaderStage::fragment) {  // The others' rivals are a fault of the link.
+    at_position(tokens.back().position, [&] { check_outputs(options.stage, shader->globals); });
+  }
   return shader;
 } catch (const SourceError& error) {
   // Tools parse this form, which is Mesa's.

@@ -13,9 +13,8 @@ struct Shader;
 
 struct CompileOptions {
   ShaderStage stage = ShaderStage::vertex;
-  int newest_desktop = 120;  ///< 0 in an ES context.
-  int newest_es = 100;       ///< 0 if the context reads none.
-  bool privileged = false;   ///< See Language.
+  bool es = false;          ///< Whether the context is one of ES, which reads only GLSL ES.
+  bool privileged = false;  ///< See Language.
   /// Whether the context has an extension. GL_ARB_compatibility stands for that profile too.
   std::function<bool(std::string_view)> offers = [](std::string_view) { return true; };
 };

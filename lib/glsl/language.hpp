@@ -48,6 +48,7 @@ enum class Extension : std::uint8_t {
   explicit_attrib_location,
   fragment_coord_conventions,
   shader_bit_encoding,
+  shading_language_packing,
   clip_distance,
   compatibility,  ///< What the core profile dropped.
   none,           ///< In a table: no extension gives this.
@@ -76,14 +77,15 @@ inline constexpr int clip_planes = 8;
 inline constexpr int texture_units = 8;  ///< Of fixed function, and sets of texture coordinates.
 inline constexpr int vertex_attributes = 16;
 inline constexpr int uniform_components = 4096;  ///< Of one stage.
-inline constexpr int varying_components = 96;
+inline constexpr int varying_components = 128;
 inline constexpr int stage_samplers = 16;
 inline constexpr int combined_samplers = 48;
 inline constexpr int draw_buffers = 8;
 inline constexpr int stage_blocks = 12;
-inline constexpr int block_bytes = 16384;
+inline constexpr int block_bytes = 65536;
 inline constexpr int emitted_vertices = 256;
 inline constexpr int emitted_components = 1024;  ///< Of all that one primitive emits.
+inline constexpr int samples = 4;                ///< Of every multisampled texture.
 inline constexpr int least_texel_offset = -8;
 inline constexpr int greatest_texel_offset = 7;
 }  // namespace capacity
@@ -95,6 +97,9 @@ inline constexpr Limit source_bytes{4 << 20, "bytes of source"};
 inline constexpr Limit tokens{1 << 20, "tokens, with macros written out"};
 inline constexpr Limit nesting{128, "levels of nesting"};
 inline constexpr Limit expression_depth{2048, "operators in a chain"};
+/// Of gl_TexCoord and gl_ClipDistance.
+inline constexpr Limit built_in_elements{capacity::texture_units, "elements"};
+static_assert(capacity::texture_units == capacity::clip_planes);
 inline constexpr Limit constants{1 << 22, "scalars of constants, each time that they are named"};
 }  // namespace limits
 

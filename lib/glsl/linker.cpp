@@ -9,9 +9,17 @@
 namespace touchstone::glsl {
 namespace {
 
+/// Whether the matrices of two equal types lie the same way.
+bool has_one_layout(const Type& a, const Type& b) {
+  return a.row_major == b.row_major &&
+         (a.structure == nullptr || std::ranges::equal(a.structure->fields, b.structure->fields,
+                                                       has_one_layout, &Field::type, &Field::type));
+}
+
 void expect_one_type(const Variable& a, const Variable& b) {
-  if (a.is_block() && a.type != b.type)
+  if (a.is_block() && (a.type != b.type || !has_one_layout(a.type, b.type))) {
     refuse("the block `{}` is declared in two ways", a.type.structure->name);
+  }
   if (a.type != b.type) refuse("`{}` is both {} and {}", a.name, a.type.name(), b.type.name());
 }
 
@@ -24,8 +32,51 @@ void expect_one_value(const Variable& a, const Variable& b) {
   }
 }
 
-void merge(Global& into, Variable other, bool privileged) {
+/// Gives each member without a length the one that `length_of` has for its name, if any.
+template <typename LengthOf>
+void size_members(Global& block, const LengthOf& length_of) {
+  if (!block.type.has_unsized_field()) return;
+  Structure sized{.name = block.type.structure->name, .fields = {}, .is_packed = true};
+  for (Field field : block.type.structure->fields) {
+    if (field.type.length == Type::unsized) field.type.length = length_of(field.name);
+    sized.add(std::move(field));
+  }
+  block.sized_block = std::make_shared<const Structure>(std::move(sized));
+  block.type.structure = block.sized_block.get();
+}
+
+void take_member_lengths(Global& block, const Global& from) {
+  size_members(block, [&](const std::string& name) {
+    const std::vector<Field>& fields = from.type.structure->fields;
+    const auto same = std::ranges::find(fields, name, &Field::name);
+    return same != fields.end() && same->type.is_array() ? same->type.length : Type::unsized;
+  });
+}
+
+void check_index(std::string_view name, const Type& type, int highest) {
+  if (type.is_array() && highest >= type.length) {
+    refuse("`{}` has {} elements, and is used with the index {}", name, type.length, highest);
+  }
+}
+
+/// An array that no shader has given a length is as long as its uses need.
+void size_arrays(Global& global) {
+  global.type = global.sized_type();
+  check_index(global.name, global.type, global.highest_index);
+  if (!global.is_block()) return;
+  const auto highest = [&](const std::string& name) {
+    return global.members.contains(name) ? global.members.at(name) : -1;
+  };
+  size_members(global, [&](const std::string& name) { return std::max(highest(name), 0) + 1; });
+  for (const Field& field : global.type.structure->fields) {
+    check_index(field.name, field.type, highest(field.name));
+  }
+}
+
+void merge(Global& into, Global other, bool privileged) {
   if (into.storage != other.storage) refuse("`{}` is declared in two ways", into.name);
+  take_member_lengths(into, other);
+  take_member_lengths(other, into);
   if (into.type.is_array() && other.type.is_array()) {
     if (into.type.length == Type::unsized) into.type.length = other.type.length;
     if (other.type.length == Type::unsized) other.type.length = into.type.length;
@@ -51,7 +102,10 @@ void merge(Global& into, Variable other, bool privileged) {
   into.assigned |= other.assigned;
   into.highest_index = std::max(into.highest_index, other.highest_index);
   into.elements |= other.elements;
-  into.members.merge(other.members);
+  for (const auto& [name, highest] : other.members) {
+    int& known = into.members.emplace(name, highest).first->second;
+    known = std::max(known, highest);
+  }
 }
 
 void merge_globals(LinkedStage& linked) {
@@ -62,7 +116,7 @@ void merge_globals(LinkedStage& linked) {
       if (is_new) {
         linked.globals.push_back({*variable});
       } else {
-        merge(linked.globals[place->second], *variable, shader->language.privileged);
+        merge(linked.globals[place->second], {*variable}, shader->language.privileged);
       }
     }
   }
@@ -71,12 +125,8 @@ void merge_globals(LinkedStage& linked) {
     if (linked.geometry.input && global.storage == Storage::input && global.type.is_array()) {
       set_vertex_count(global, corners_of(*linked.geometry.input));
     }
-    global.type = global.sized_type();
+    size_arrays(global);
     global.active = global.storage == Storage::uniform && !global.value.empty();
-    if (global.type.is_array() && global.highest_index >= global.type.length) {
-      refuse("`{}` has {} elements, and is used with the index {}", global.name, global.type.length,
-             global.highest_index);
-    }
     all.push_back(&global);
   }
   check_outputs(linked.stage, all);
@@ -84,13 +134,20 @@ void merge_globals(LinkedStage& linked) {
 
 void merge_layouts(LinkedStage& linked) {
   GeometryLayout& all = linked.geometry;
-  std::map<Storage, std::optional<std::set<std::string>>> per_vertex;
   for (const auto& shader : linked.shaders) {
     agree(all.input, shader->geometry.input, "the input primitive");
     agree(all.output, shader->geometry.output, "the output primitive");
     agree(all.max_vertices, shader->geometry.max_vertices, "max_vertices");
     for (const auto& [storage, members] : shader->per_vertex)
-      agree(per_vertex[storage], {members}, "gl_PerVertex");
+      agree(linked.per_vertex[storage], {members}, "gl_PerVertex");
+  }
+  const auto is_used_member = [](const Variable* one) { return one->used && is_per_vertex(*one); };
+  for (const auto& shader : linked.shaders) {
+    if (linked.per_vertex.contains(Storage::output) && !shader->language.privileged &&
+        !shader->per_vertex.contains(Storage::output) &&
+        std::ranges::any_of(shader->globals, is_used_member)) {
+      refuse("one shader declares gl_PerVertex, and another uses it without");
+    }
   }
   if (linked.stage == ShaderStage::geometry && !(all.input && all.output && all.max_vertices)) {
     refuse("the geometry stage must declare its input, its output and max_vertices");
@@ -215,6 +272,19 @@ void check_colors(const LinkedStage& vertex, const LinkedStage& fragment) {
   }
 }
 
+void check_per_vertex(const LinkedStage& earlier, const LinkedStage& later) {
+  const auto given = earlier.per_vertex.find(Storage::output);
+  const auto taken = later.per_vertex.find(Storage::input);
+  if (given == earlier.per_vertex.end() ||
+      !later.uses(block_variable(Storage::input, "gl_PerVertex"))) {
+    return;
+  }
+  if (taken == later.per_vertex.end() || taken->second != given->second) {
+    refuse("the {} stage must declare gl_PerVertex as the {} stage does", name_of(later.stage),
+           name_of(earlier.stage));
+  }
+}
+
 void check_uniform(const Global& a, const Global& b, Version version) {
   expect_one_type(a, b);
   expect_one_value(a, b);
@@ -289,6 +359,7 @@ void check_varyings(const LinkedStage& earlier, const LinkedStage& later) {
     }
   }
   check_colors(earlier, later);
+  check_per_vertex(earlier, later);
   const auto is_invariant = [](const Global* one) { return one != nullptr && one->invariant; };
   for (const auto& [input, output] :
        {std::pair("gl_FragCoord", "gl_Position"), std::pair("gl_PointCoord", "gl_PointSize")}) {

@@ -11,10 +11,12 @@ namespace touchstone::glsl {
 
 using Shaders = std::vector<std::shared_ptr<const Shader>>;
 
-/// What all of a stage's shaders say of one global name. Its array has a length.
+/// What all of a stage's shaders say of one global name. Its arrays have lengths.
 struct Global : Variable {
-  bool active =
-      false;  ///< Whether a function that can run names it, or it is a uniform with an initializer.
+  /// Whether a function that can run names it, or it is a uniform with an initializer.
+  bool active = false;
+  /// A block's type, if the link gave its members their lengths.
+  std::shared_ptr<const Structure> sized_block{};
 };
 
 struct LinkedStage {
@@ -27,6 +29,8 @@ struct LinkedStage {
   std::map<const Function*, const Function*> definitions;  ///< Of what `functions` call.
 
   GeometryLayout geometry;  ///< Of a geometry stage, which has all of it.
+  /// The members of gl_PerVertex, where a shader has declared that.
+  std::map<Storage, std::optional<std::set<std::string>>> per_vertex;
 
   /// Null if no shader declares it.
   [[nodiscard]] const Global* find(std::string_view name) const;

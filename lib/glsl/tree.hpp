@@ -73,9 +73,10 @@ struct Variable {
   // What the shader's text does with it, whether or not that can run.
   bool used = false;
   bool assigned = false;
-  int highest_index = -1;           ///< Of the constant ones.
-  std::uint32_t elements = 0;       ///< A bit for each of an array's first 32 that may be touched.
-  std::set<std::string> members{};  ///< Of a block: those that are named.
+  int highest_index = -1;      ///< Of the constant ones.
+  std::uint32_t elements = 0;  ///< A bit for each of an array's first 32 that may be touched.
+  /// Of a block: those that are named, each with its highest constant index.
+  std::map<std::string, int> members{};
 
   [[nodiscard]] bool is_block() const { return name.find(' ') != std::string::npos; }
   /// An array that was never given a length is as long as its uses need.

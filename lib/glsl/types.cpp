@@ -63,6 +63,11 @@ bool Type::contains_array() const {
   return is_array() || (structure != nullptr && std::ranges::any_of(structure->fields, in));
 }
 
+bool Type::has_unsized_field() const {
+  const auto is_unsized = [](const Field& field) { return field.type.length == unsized; };
+  return structure != nullptr && std::ranges::any_of(structure->fields, is_unsized);
+}
+
 int Type::parts() const {
   if (is_array()) return length;
   if (structure != nullptr) return static_cast<int>(structure->fields.size());
@@ -124,9 +129,7 @@ bool Type::operator==(const Type& other) const {
 
 void Structure::add(Field field) {
   const Type& type = field.type;
-  if (type.base == Base::none || type.length == Type::unsized) {
-    refuse("the field `{}` cannot be {}", field.name, type.name());
-  }
+  if (type.base == Base::none) refuse("the field `{}` cannot be void", field.name);
   if (std::ranges::count(fields, field.name, &Field::name) > 0)
     refuse("there are two fields `{}`", field.name);
   scalars += type.scalars();

@@ -35,6 +35,11 @@ struct SamplerKind {
   [[nodiscard]] bool has_levels() const {
     return dimension < Dimension::rectangle && !multisampled;
   }
+  /// The library has no arrays of multisampled textures, and only its fragments can read one. The
+  /// others are arrays with a layer for each sample: first all of layer 0's, and so on.
+  [[nodiscard]] bool has_sample_layers(ShaderStage stage) const {
+    return multisampled && (layered || stage != ShaderStage::fragment);
+  }
   bool operator==(const SamplerKind&) const = default;
 };
 
@@ -64,6 +69,8 @@ struct Type {
   [[nodiscard]] bool is_matrix() const { return is_basic() && columns > 1; }
   [[nodiscard]] bool contains(Base wanted) const;
   [[nodiscard]] bool contains_array() const;
+  /// Only a block can have one, and only until it is linked.
+  [[nodiscard]] bool has_unsized_field() const;
 
   /// How many elements, fields, columns or components it has. 0 for a scalar or sampler.
   [[nodiscard]] int parts() const;

@@ -6,9 +6,9 @@
 namespace touchstone::glsl {
 namespace {
 
-constexpr std::array<std::string_view, 6> not_interpolated{"gl_FragCoord",  "gl_FrontFacing",
-                                                           "gl_PointCoord", "gl__point_coord",
-                                                           "gl_Color",      "gl_SecondaryColor"};
+constexpr std::array<std::string_view, 7> not_interpolated{
+    "gl_FragCoord",   "gl_FrontFacing", "gl_PointCoord",    "gl__point_coord",
+    "gl_PrimitiveID", "gl_Color",       "gl_SecondaryColor"};
 
 /// Appends a wire like `wire` for each scalar of `type`, and counts it on.
 void add_scalars(Wires& wires, Wire& wire, const Type& type, bool is_block) {

@@ -23,9 +23,9 @@ inline constexpr Limit name_bytes{1024, "bytes in a name"};
 inline constexpr Limit nesting{64, "levels of nesting"};  ///< Of types, of branches, and of calls.
 inline constexpr Limit type_scalars{16384, "scalars in one type"};
 inline constexpr Limit variable_scalars{65536, "scalars in variables"};
-inline constexpr Limit uniform_words{65536, "words of uniforms"};
+inline constexpr Limit uniform_words{1 << 18, "words of uniforms"};
 inline constexpr Limit uniforms{4096, "named uniforms"};
-inline constexpr Limit locations{32, "locations"};
+inline constexpr Limit locations{48, "locations"};
 inline constexpr Limit color_outputs{8, "color outputs"};
 inline constexpr Limit ports{256, "scalars of input or output"};
 inline constexpr Limit emitted_scalars{4096, "scalars in the vertices that it may emit"};

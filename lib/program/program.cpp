@@ -24,7 +24,8 @@ std::size_t varying_count(const Program& program) { return program.varyings.size
 namespace touchstone::program {
 namespace {
 
-// The primitive stage makes a varying of gl_PointCoord, so devices need not know of it.
+// The primitive stage makes varyings of gl_PrimitiveID and gl_PointCoord, which come last in that
+// order, so devices need not know of them.
 std::vector<std::uint32_t> find_varyings(Interface& interface) {
   std::vector<std::uint32_t> varyings;
   if (interface.stage != ShaderStage::fragment) return varyings;
@@ -32,7 +33,7 @@ std::vector<std::uint32_t> find_varyings(Interface& interface) {
     Port& port = interface.inputs[index];
     if (port.built_in == BuiltIn::point_coord) {
       port.interpolation = Interpolation::no_perspective;
-    } else if (port.built_in != BuiltIn::none) {
+    } else if (port.built_in != BuiltIn::none && port.built_in != BuiltIn::primitive_index) {
       continue;
     }
     if (port.type != Scalar::real) port.interpolation = Interpolation::flat;
@@ -40,7 +41,8 @@ std::vector<std::uint32_t> find_varyings(Interface& interface) {
   }
   std::ranges::stable_sort(varyings, {}, [&](std::uint32_t index) {
     const Port& port = interface.inputs[index];
-    return std::tuple(port.built_in, port.location, port.component);
+    return std::tuple(port.built_in == BuiltIn::point_coord, port.built_in, port.location,
+                      port.component);
   });
   return varyings;
 }

@@ -60,6 +60,8 @@ def tests_of(level: int) -> list[Test]:
             program, *arguments = ast.literal_eval(options["command"])
             if entry.attrib["type"] in ("gl", "gl_builtin", "shader"):
                 arguments += ["-auto", "-fbo"]
+            if entry.attrib["type"] == "gl_builtin":
+                arguments[0] = f"tests/{arguments[0]}"
             command = [str(PIGLIT / "bin" / program), *arguments]
             tests[name] = Test(name.removeprefix("spec@"), command, profile == "opengl")
     return [tests[name] for name in sorted(tests)]

@@ -87,6 +87,24 @@ TEST_F(GeometryPrograms, TakeAdjacentVerticesAndChooseALayer) {
   EXPECT_THAT(error_of([&] { std::ignore = built(); }), HasSubstr("it takes 6 vertices at a time"));
 }
 
+TEST_F(GeometryPrograms, AreNotNeededForAFragmentToKnowItsPrimitive) {
+  draw_.fragment = compiled(ShaderStage::fragment, R"(layout(location = 0) out vec4 color;
+      void main() { color = vec4(gl_PrimitiveID); })");
+  draw_.primitive = Primitive::lines;
+  draw_.indices = {{0, 1, 20, 21, 1, 2}};  // The second is out of view.
+  const auto ids = [&] {
+    const Draw draw = built();
+    std::vector<int> all;
+    for (const auto index : *draw.indices) all.push_back(std::bit_cast<int>(draw.varyings[index]));
+    return all;
+  };
+  EXPECT_THAT(ids(), ElementsAre(0, 0, 2, 2));
+  draw_.primitive_ids = {7, 8, 9};
+  EXPECT_THAT(ids(), ElementsAre(7, 7, 9, 9));
+  draw_.primitive_ids = {7, 8};
+  EXPECT_THAT(error_of(ids), HasSubstr("primitive_ids: expected one for each of the 3"));
+}
+
 TEST_F(GeometryPrograms, AreHeldToTheFramesLimit) {
   use("points", "triangle_strip", "for (int i = 0; i < 7; ++i) emit(i);");
   draw_.primitive = Primitive::points;

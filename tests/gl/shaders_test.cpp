@@ -1,5 +1,5 @@
 // Shader and program objects, and what the driver does around a shader.
-#include "gl/context.hpp"
+#include "gl/shaders.hpp"
 
 namespace touchstone::test {
 namespace {
@@ -8,14 +8,6 @@ using testing::ElementsAre;
 
 constexpr const char* plain_vertex =
     "attribute vec4 position; void main() { gl_Position = position; }";
-
-GLuint attach(GLuint program, GLenum type, const char* source) {
-  const GLuint shader = glCreateShader(type);
-  glShaderSource(shader, 1, &source, nullptr);
-  glCompileShader(shader);
-  glAttachShader(program, shader);
-  return shader;
-}
 
 GLint parameter(GLuint program, GLenum name) {
   GLint value = -1;
@@ -154,31 +146,57 @@ TEST(GlUniformBlock, ItsMembersLieAsStd140Says) {
   EXPECT_THAT(pixel_at(0, 0), ElementsAre(3, 5, 14, 20));
 }
 
-TEST(GlGeometryShader, ItEmitsStripsFromEachPrimitive) {
-  const GlContext context({.kind = GlKind::compatibility});
-  const GLuint program = glCreateProgram();
-  attach(program, GL_VERTEX_SHADER,
-         "#version 150\nout V { float x; }; void main() { x = gl_VertexID - 1; }");
-  attach(program, GL_GEOMETRY_SHADER, R"(#version 150
-      layout(points) in; layout(triangle_strip, max_vertices = 4) out;
-      in V { float x; } given[];
-      void main() {
-        for (int i = 0; i < 4; ++i) {
-          gl_Position = vec4(given[0].x + i % 2, i / 2 * 2 - 1, 0, 1);
-          gl_PrimitiveID = 7 + gl_PrimitiveIDIn;
-          EmitVertex();
-        }
-      })");
-  attach(program, GL_FRAGMENT_SHADER,
-         "#version 150\nout vec4 c; void main() { c = vec4(gl_PrimitiveID) / 255; }");
-  glLinkProgram(program);
-  glUseProgram(program);
-  glEnableVertexAttribArray(0);
-  const std::array<float, 2> unread{};
-  glVertexAttribPointer(0, 1, GL_FLOAT, GL_FALSE, 0, unread.data());
-  glDrawArrays(GL_POINTS, 0, 2);
-  EXPECT_EQ(pixel_at(1, 1)[0], 7);
-  EXPECT_EQ(pixel_at(6, 6)[0], 8);
+TEST(GlUniformBlock, EachMayHold64KiB) {
+  const GlContext context;
+  EXPECT_EQ(integer_of(GL_MAX_UNIFORM_BLOCK_SIZE), 65536);
+  const GLuint program = use_program(plain_vertex, R"(#version 150
+      uniform B { vec4 v[4096]; } b[2]; uniform int last = 4095;
+      void main() { gl_FragColor = vec4(b[0].v[last].x, b[1].v[0].x, b[1].v[last].w, 255) / 255; })");
+  std::vector<float> numbers(32768);
+  numbers[16380] = 1;
+  numbers[16384] = 2;
+  numbers[32767] = 3;
+  glBindBufferRange(GL_UNIFORM_BUFFER, 0, 1, 0, 65536);
+  glBindBufferRange(GL_UNIFORM_BUFFER, 1, 1, 65536, 65536);
+  glBufferData(GL_UNIFORM_BUFFER, 4 * std::ssize(numbers), numbers.data(), GL_STATIC_DRAW);
+  glUniformBlockBinding(program, glGetUniformBlockIndex(program, "B[1]"), 1);
+  draw_with_program();
+  EXPECT_THAT(pixel_at(0, 0), ElementsAre(1, 2, 3, 255));
+}
+
+TEST(GlProgram, ALookUpThatFailsFindsNothing) {
+  const GlContext context;
+  EXPECT_GL_ERROR(GL_INVALID_VALUE, [] {
+    EXPECT_EQ(glGetUniformBlockIndex(99, "B"), GL_INVALID_INDEX);
+    EXPECT_EQ(glGetUniformLocation(99, "u"), -1);
+    EXPECT_EQ(glGetAttribLocation(99, "a"), -1);
+  }());
+}
+
+TEST(GlProgram, WithoutAClipVertexThePlanesCutThePositionAsItIs) {
+  const GlContext context({.width = 4, .height = 1});
+  use_program(plain_vertex, "void main() { gl_FragColor = vec4(1); }");
+  glMatrixMode(GL_PROJECTION);
+  glTranslatef(0.5F, 0, 0);
+  glClipPlane(GL_CLIP_PLANE0, std::array<GLdouble, 4>{1, 0, 0, 0}.data());
+  glEnable(GL_CLIP_PLANE0);
+  glClearColor(0, 0, 0, 1);
+  glClear(GL_COLOR_BUFFER_BIT);
+  draw_with_program();
+  EXPECT_THAT(letters(), ElementsAre("..ww"));
+}
+
+TEST(GlProgram, ATargetOfOtherNumbersGetsTheBits) {
+  const GlContext context({.width = 1, .height = 1});
+  const GLuint texture = new_texture();
+  glTexStorage2D(GL_TEXTURE_2D, 1, GL_R32I, 1, 1);
+  glBindFramebuffer(GL_FRAMEBUFFER, 1);
+  glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, texture, 0);
+  use_program(plain_vertex, "#version 130\nout uint number; void main() { number = ~6u; }");
+  draw_with_program();
+  GLint number = 0;
+  glReadPixels(0, 0, 1, 1, GL_RED_INTEGER, GL_INT, &number);
+  EXPECT_EQ(number, -7);
 }
 
 }  // namespace

@@ -1,18 +1,12 @@
 // The driver's GLSL compiler: what shaders compute, and what is refused.
-#include "glsl/compiler.hpp"
-
-#include <gmock/gmock.h>
-#include <spirv-tools/libspirv.hpp>
-
 #include <bit>
 #include <iterator>
 #include <random>
 #include <sstream>
 
 #include "core/float_environment.hpp"
-#include "glsl/spirv/writer.hpp"
+#include "linked.hpp"
 #include "program/evaluator.hpp"
-#include "support/pixels.hpp"
 #include "touchstone/error.hpp"
 
 namespace touchstone::glsl {
@@ -21,19 +15,6 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::StartsWith;
-
-constexpr const char* no_error = "(no error)";
-
-LinkedStage linked(const std::vector<std::string>& sources,
-                   ShaderStage stage = ShaderStage::fragment) {
-  Shaders shaders;
-  for (const std::string& source : sources) shaders.push_back(compile(source, {stage, 330, 300}));
-  return link_stage(shaders);
-}
-
-std::string verdict(const std::string& source, ShaderStage stage = ShaderStage::fragment) {
-  return error_of([&] { linked({source}, stage); });
-}
 
 /// Each channel of a texel is the sampler's number, plus the coordinate x.
 class NumberSampler : public program::Sampler {
@@ -44,21 +25,6 @@ class NumberSampler : public program::Sampler {
     }
   }
 };
-
-ProgramRef valid_program(const LinkedStage& stage, const Wiring& wiring) {
-  const std::vector<Word> spirv = write_spirv(stage, wiring);
-  spvtools::SpirvTools validator(SPV_ENV_VULKAN_1_0);
-  validator.SetMessageConsumer(
-      [](auto, auto, auto, const char* message) { ADD_FAILURE() << message; });
-  validator.Validate(spirv);
-  return program::trusted_program(spirv, {"test", stage.stage});
-}
-
-ProgramRef valid_program(const LinkedStage& fragment) {
-  Wiring wiring{.inputs = varying_wires(fragment), .outputs = {}, .samplers = {}};
-  add_wires(wiring.outputs, "gl_FragColor", {Base::real, 4}, 0);
-  return valid_program(fragment, wiring);
-}
 
 /// gl_FragColor, where every input is `input`, and each word of the uniforms is its own index.
 std::array<float, 4> color_of(const std::vector<std::string>& sources, float input = 0) {
@@ -237,6 +203,10 @@ TEST(Glsl, EachVersionHasItsOwnRules) {
       {"int a[2], b[2]; a = b;", "100", "300 es"},
       {"float flat;", "130", "120"},
       {"float f;", "100", "110"},
+      {"int packed;", "130", "140"},
+      {"int row_major;", "130", "120"},
+      {"uint u = packUnorm4x8(vec4(1));", "330",
+       "330\n#extension GL_ARB_shading_language_packing : enable"},
       {"vec4 v = gl_Color;", "300 es", "130"},
       {"mediump float f = dFdx(1.0);", "100",
        "100\n#extension GL_OES_standard_derivatives : enable"},

@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "gl/draw/draw_path.hpp"
-#include "gl/draw/transform_feedback.hpp"
 #include "gl/lists/recording.hpp"
 #include "gl/vertices/arrays.hpp"
 
@@ -112,8 +111,6 @@ void draw_runs(Context& c, GLenum mode, std::span<const VertexRun> runs, GLsizei
   for (const VertexRun& run : runs) {
     require(std::int64_t{run.count} * instances <= max_vertices, GL_OUT_OF_MEMORY,
             "the draw has too many vertices");
-    require(run.type == GL_NONE || !c.is_es() || !captures_primitives(c), GL_INVALID_OPERATION,
-            "transform feedback takes no indices");
   }
   if (!draws) return;
   for (const VertexRun& run : runs) {

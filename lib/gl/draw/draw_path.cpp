@@ -9,6 +9,7 @@
 #include "gl/draw/feedback.hpp"
 #include "gl/draw/fragment_state.hpp"
 #include "gl/draw/frame_state.hpp"
+#include "gl/draw/layers.hpp"
 #include "gl/draw/queries.hpp"
 #include "gl/draw/stream.hpp"
 #include "gl/draw/transform_feedback.hpp"
@@ -123,10 +124,7 @@ void rasterize_faces(Context& c, const Batch& batch, const Faces& faces) {
   if (!batch.geometry || !batch.geometry->sets_layer || cache.surface.layers == 0) {
     return add_draw(cache.surface.pass, draw, cache.space);
   }
-  for (int layer = 0; layer < cache.surface.layers; ++layer) {
-    draw.layer = layer;
-    add_draw(draw_surface(c, layer).pass, draw, cache.space);
-  }
+  draw_to_layers(c, cache.surface, draw, cache.space);
 }
 
 void draw_batch(Context& c, const Batch& batch) {

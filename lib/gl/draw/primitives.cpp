@@ -5,6 +5,7 @@
 
 #include "gl/context/context.hpp"
 #include "gl/draw/fragment_state.hpp"
+#include "gl/draw/shading.hpp"
 
 namespace touchstone::gl {
 namespace {
@@ -21,6 +22,7 @@ class PolygonCutter {
   PolygonCutter(Context& c, GLenum mode, const AttributeArray* edge_flags, PrimitiveList& list)
       : first_provokes(c.state<ShadeState>().first_provokes()),
         list_(list),
+        has_ids_(mode >= GL_QUADS && numbers_primitives(c)),
         has_outlines_(has_outlines(c)) {
     if (!has_outlines_ || !is_one_of(mode, GL_TRIANGLES, GL_QUADS, GL_POLYGON)) return;
     edge_flags_ = edge_flags;
@@ -33,6 +35,8 @@ class PolygonCutter {
       return corners[provoking + steps - (provoking + steps >= count ? count : 0)];
     };
     const std::uint32_t hub = corners[provoking];
+    std::vector<std::uint32_t>& ids = list_.ids;
+    if (has_ids_) ids.resize(ids.size() + count - 2, ids.empty() ? 0 : ids.back() + 1);
     for (std::size_t i = 1; i + 1 < count; ++i) {
       const std::uint32_t a = after_hub(i);
       const std::uint32_t b = after_hub(i + 1);
@@ -57,6 +61,7 @@ class PolygonCutter {
   }
 
   PrimitiveList& list_;
+  bool has_ids_;
   bool has_outlines_;
   const AttributeArray* edge_flags_ = nullptr;
   bool current_flag_ = true;

@@ -26,6 +26,8 @@ struct PrimitiveList {
   std::uint32_t count = 0;
   /// For each triangle, as in ProgramDraw. Only while a polygon mode needs them.
   std::vector<std::uint8_t> edge_flags{};
+  /// For each triangle, which of the quads or polygons it is part of. Only while shaders ask.
+  std::vector<std::uint32_t> ids{};
   /// Whether a line goes on with the stipple of the one before, if that ended at its first vertex.
   bool joined = false;
 

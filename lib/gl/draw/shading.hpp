@@ -66,6 +66,9 @@ struct GeometryShader {
 /// That of the program in use, if it has one.
 std::optional<GeometryShader> geometry_shader(Context& c);
 
+/// Whether that program may read a primitive's number, which starts again at each glBegin.
+bool numbers_primitives(Context& c);
+
 /// How many words transform feedback takes for each buffer in turn.
 std::span<const int> captured_words(Context& c);
 

@@ -66,8 +66,8 @@ void check_transform_feedback(Context& c, GLenum mode) {
   if (!captures_primitives(c)) return;
   const std::optional<GeometryShader> geometry = geometry_shader(c);
   const int corners = geometry ? geometry->output_corners : drawn_corners(corners_of(mode));
-  require(c.is_es() ? mode == bound(c).mode : corners == corners_of(bound(c).mode),
-          GL_INVALID_OPERATION, "transform feedback takes another kind of primitive");
+  require(corners == corners_of(bound(c).mode), GL_INVALID_OPERATION,
+          "transform feedback takes another kind of primitive");
   for (const BufferRange& range : std::span(bound(c).buffers).first(captured_words(c).size())) {
     require(!range.buffer || !range.buffer->mapping, GL_INVALID_OPERATION,
             "a buffer for transform feedback is mapped");
@@ -79,6 +79,10 @@ void transform_feedback(Context& c, const VertexSource& source, const PrimitiveL
   if (!captures_primitives(c)) {
     std::uint64_t* generated = active_count(c, GL_PRIMITIVES_GENERATED);
     if (generated == nullptr) return;
+    if (!geometry_shader(c)) {
+      *generated += primitives.size() / primitives.corners * instances;
+      return;
+    }
     const auto shaded = shade_alone(c, ShadingPurpose::feedback, source, primitives, instances);
     *generated += shaded.indices.size() / shaded.corners;
     return;
@@ -86,8 +90,6 @@ void transform_feedback(Context& c, const VertexSource& source, const PrimitiveL
   const auto shaded = shade_alone(c, ShadingPurpose::capture, source, primitives, instances);
   const std::size_t all = shaded.indices.size() / shaded.corners;
   const std::size_t written = std::min(all, room_left(c) / shaded.corners);
-  require(!c.is_es() || written == all, GL_INVALID_OPERATION,
-          "the buffers for transform feedback are too small");
   if (auto* count = active_count(c, GL_PRIMITIVES_GENERATED)) *count += all;
   if (auto* count = active_count(c, GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN)) *count += written;
 

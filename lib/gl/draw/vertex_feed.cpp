@@ -40,6 +40,7 @@ VertexFeed::VertexFeed(Context& c, const VertexSource& source, const PrimitiveLi
   draw.vertex_count = static_cast<std::uint32_t>(primitives.size());
   draw.first_vertex = primitives.first;
   if (!draw.geometry) draw.edge_flags = {nullptr, primitives.edge_flags};
+  draw.primitive_ids = {nullptr, primitives.ids};
   draw.joined_lines = primitives.joined || primitives.corners == 3 || draw.geometry;
   draw.indices.reset();
   IndexRange used{0, primitives.count};

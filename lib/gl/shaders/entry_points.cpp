@@ -15,17 +15,18 @@ std::string clamped(std::string_view name) {
   return fmt::format("{0} = clamp({0}, 0.0, 1.0);\n", name);
 }
 
-// A shader that gives neither distances nor a clip vertex is clipped by its position, as in Mesa.
+// A shader that gives neither distances nor a clip vertex has its position compared with the
+// planes as they are. For an assembly program, they are first taken to clip space.
 std::string clip_distance(const glsl::LinkedStage& stage, int plane) {
   if (stage.assigns("gl_ClipDistance")) {
     const bool exists = plane < stage.find("gl_ClipDistance")->type.length;
     return exists ? fmt::format("gl_ClipDistance[{}]", plane) : "0.0";
   }
-  return fmt::format(
-      fmt::runtime(stage.assigns("gl_ClipVertex")
-                       ? "dot(gl_ClipPlane[{}], gl_ClipVertex)"
-                       : "dot(gl_ClipPlane[{}] * gl_ProjectionMatrixInverse, gl_Position)"),
-      plane);
+  if (stage.assigns("gl_ClipVertex"))
+    return fmt::format("dot(gl_ClipPlane[{}], gl_ClipVertex)", plane);
+  const bool is_ours = stage.shaders[0]->language.privileged;
+  return fmt::format("dot(gl_ClipPlane[{}]{}, gl_Position)", plane,
+                     is_ours ? " * gl_ProjectionMatrixInverse" : "");
 }
 
 std::string_view interpolation_of(const glsl::Global& color, bool flat) {

@@ -35,13 +35,14 @@ struct FragmentEntry {
   bool clamps_colors = false;
   bool alpha_to_one = false;
   GLenum alpha_test = GL_ALWAYS;
-  std::uint8_t targets = 0;  ///< A bit for each color output that is wanted.
+  /// The numbers that each color target holds. The first color is wanted even without a target.
+  std::array<glsl::Base, max_draw_buffers> targets{glsl::Base::real};
 
   /// Whether it does more to a fragment than the library's fixed stages can.
   [[nodiscard]] bool needs_a_program() const {
     return two_sided || sprite_coordinates != 0 || smooth_point || smooth_line || line_stipple ||
            polygon_stipple || clamps_colors || alpha_to_one || alpha_test != GL_ALWAYS ||
-           targets > 1;
+           targets != FragmentEntry{}.targets;
   }
   auto operator<=>(const FragmentEntry&) const = default;
 };

@@ -53,6 +53,7 @@ struct Executable {
   std::optional<Stage> geometry;
   std::optional<Stage> fragment;
   VaryingsRef before_geometry;  ///< What the vertex stage gives a geometry stage.
+  bool numbers_primitives = geometry || (fragment && fragment->linked().uses("gl_PrimitiveID"));
 
   std::vector<ActiveVariable> attributes;
   std::vector<ActiveUniform> uniforms;

@@ -5,6 +5,7 @@
 
 #include "gl/context/chapter.hpp"
 #include "gl/draw/transform_feedback.hpp"
+#include "gl/entry/dispatch.hpp"
 #include "gl/entry/tables.hpp"
 #include "glsl/compiler.hpp"
 #include "touchstone/error.hpp"
@@ -59,8 +60,7 @@ glsl::CompileOptions options_of(const Context& c, GLenum type) {
   return {.stage = type == GL_VERTEX_SHADER     ? ShaderStage::vertex
                    : type == GL_GEOMETRY_SHADER ? ShaderStage::geometry
                                                 : ShaderStage::fragment,
-          .newest_desktop = c.is_es() ? 0 : 330,
-          .newest_es = c.is_es() ? 300 : 0,
+          .es = c.is_es(),
           .offers = [&c](std::string_view name) {
             return std::ranges::any_of(extensions(), [&](const Extension& one) {
               return one.name == name && (one.apis >> static_cast<int>(c.api) & 1) != 0;
@@ -148,6 +148,13 @@ Executable& listed_program(Context& c, GLuint name) {
   static auto* const empty = new Executable({}, {});
   Executable* const linked = program_named(c, name).program->linked.get();
   return linked != nullptr ? *linked : *empty;
+}
+
+GLint found_or_not(Context& c, const std::function<GLint()>& find) try {
+  return find();
+} catch (...) {
+  take_error(&c);
+  return -1;
 }
 
 Executable* current_executable(Context& c) {

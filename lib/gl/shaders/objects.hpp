@@ -30,8 +30,8 @@ struct ShaderObject : Object {
   std::optional<ProgramState> program{};
   std::string log{};
   bool deleted = false;
-  int users =
-      0;  ///< The programs that a shader is attached to, or the contexts that use a program.
+  /// The programs that a shader is attached to, or the contexts that use a program.
+  int users = 0;
 };
 
 // Each raises GL_INVALID_VALUE for an unknown name, and GL_INVALID_OPERATION for another kind.
@@ -42,6 +42,9 @@ ShaderObject& program_named(Context& c, GLuint name);
 Executable& linked_program(Context& c, GLuint name);
 /// A program that is not linked has nothing to list, and gives an empty one.
 Executable& listed_program(Context& c, GLuint name);
+
+/// What `find` gives. If that raises an error, the answer is -1, as for a name that is not found.
+GLint found_or_not(Context& c, const std::function<GLint()>& find);
 
 /// Takes the index off a name such as "bones[3]".
 std::optional<int> take_index(std::string_view& name);

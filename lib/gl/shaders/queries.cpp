@@ -53,7 +53,7 @@ Values parameter(Context& c, const ShaderObject& object, GLenum pname) {
     case GL_ACTIVE_ATTRIBUTES:
       return linked.attributes.size();
     case GL_ACTIVE_ATTRIBUTE_MAX_LENGTH:
-      return longest(linked.attributes, listed_name);
+      return longest(linked.attributes, &ActiveVariable::name);
     case GL_ACTIVE_UNIFORMS:
       return linked.uniforms.size();
     case GL_ACTIVE_UNIFORM_MAX_LENGTH:
@@ -165,7 +165,7 @@ void glGetAttachedObjectsARB(Context& c, GLhandleARB containerObj, GLsizei maxCo
 void glGetActiveAttrib(Context& c, GLuint program, GLuint index, GLsizei bufSize, GLsizei* length,
                        GLint* size, GLenum* type, GLchar* name) {
   const ActiveVariable& found = at(listed_program(c, program).attributes, index);
-  give_string(listed_name(found).c_str(), bufSize, length, name);
+  give_string(found.name.c_str(), bufSize, length, name);
   describe(found.type, size, type);
 }
 
@@ -189,15 +189,18 @@ void glGetTransformFeedbackVarying(Context& c, GLuint program, GLuint index, GLs
 }
 
 GLint glGetAttribLocation(Context& c, GLuint program, const GLchar* name) {
-  return location_of(linked_program(c, program).vertex, name).number;
+  return found_or_not(c,
+                      [&] { return location_of(linked_program(c, program).vertex, name).number; });
 }
 
 GLint glGetFragDataLocation(Context& c, GLuint program, const GLchar* name) {
-  return location_of(linked_program(c, program).fragment, name).number;
+  return found_or_not(
+      c, [&] { return location_of(linked_program(c, program).fragment, name).number; });
 }
 
 GLint glGetFragDataIndex(Context& c, GLuint program, const GLchar* name) {
-  return location_of(linked_program(c, program).fragment, name).index;
+  return found_or_not(c,
+                      [&] { return location_of(linked_program(c, program).fragment, name).index; });
 }
 
 // Every precision is the highest.

@@ -67,6 +67,11 @@ std::uint8_t bits_of(const std::array<bool, count>& flags) {
   return static_cast<std::uint8_t>(bits);
 }
 
+glsl::Base numbers_of(TexelFormat format) {
+  if (!is_integer(format)) return glsl::Base::real;
+  return format == TexelFormat::rgba32i ? glsl::Base::integer : glsl::Base::unsigned_integer;
+}
+
 class DrawShading {
  public:
   DrawShading(Context& c, const ShadingRequest& request, ProgramDraw& draw)
@@ -90,7 +95,7 @@ class DrawShading {
     for (std::size_t i = 0; i <= pass.more_colors.size(); ++i) {
       const TextureRef& target = i == 0 ? pass.color : pass.more_colors[i - 1];
       if (!target) continue;
-      targets_ |= static_cast<std::uint8_t>(1U << i);
+      targets_[i] = numbers_of(target->format());
       has_floats_ |= is_float(target->format());
     }
   }
@@ -152,7 +157,7 @@ class DrawShading {
         .polygon_stipple = request_.stipple != nullptr,
         .clamps_colors = has_floats_ && clamps(c_.state<ClampState>().fragment),
         .alpha_to_one = is_multisampled() && c_.state<MultisampleState>().alpha_to_one,
-        .targets = static_cast<std::uint8_t>(targets_ | 1)};
+        .targets = targets_};
     if (request_.purpose == ShadingPurpose::draw) {
       entry.two_sided = vertex_ != nullptr ? c_.state<TwoSidedShader>().enabled
                                            : is_lit() && c_.state<LightingState>().two_sided;
@@ -250,7 +255,7 @@ class DrawShading {
   const UniformValues* fragment_values_ = nullptr;  ///< They differ for an assembly program.
   Stage* vertex_ = nullptr;                         ///< Null for the fixed function, like the next.
   Stage* fragment_ = nullptr;
-  std::uint8_t targets_ = 0;  ///< A bit for each color target.
+  decltype(FragmentEntry::targets) targets_ = FragmentEntry{}.targets;
   bool has_floats_ = false;
 };
 
@@ -272,6 +277,11 @@ std::optional<GeometryShader> geometry_shader(Context& c) {
   const glsl::LinkedStage& stage = program->geometry->linked();
   return GeometryShader{glsl::corners_of(*stage.geometry.input),
                         glsl::corners_of(*stage.geometry.output), stage.assigns("gl_Layer")};
+}
+
+bool numbers_primitives(Context& c) {
+  const Executable* const program = current_executable(c);
+  return program != nullptr && program->numbers_primitives;
 }
 
 std::vector<ShadingInput> shade(Context& c, const ShadingRequest& request, ProgramDraw& draw) {

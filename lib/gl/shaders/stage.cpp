@@ -19,7 +19,7 @@ using glsl::Storage;
 
 std::shared_ptr<const glsl::Shader> own_shader(ShaderStage stage, std::string_view text) {
   return glsl::compile(std::string("#version 150 compatibility\n").append(text),
-                       {.stage = stage, .newest_desktop = 150, .privileged = true});
+                       {.stage = stage, .privileged = true});
 }
 
 ProgramRef program_of(const glsl::LinkedStage& stage, const glsl::Wiring& wiring) {
@@ -29,13 +29,14 @@ ProgramRef program_of(const glsl::LinkedStage& stage, const glsl::Wiring& wiring
       {owner + std::string(name_of(stage.stage)) + " shader", stage.stage});
 }
 
-void add_output(glsl::Wires& wires, const ColorOutput& output, Location at) {
+/// A target of another kind of number gets the bits, which OpenGL leaves undefined.
+void add_output(glsl::Wires& wires, const ColorOutput& output, Location at, glsl::Base base) {
   for (int i = 0; i < output.type.rows && !output.name.empty(); ++i) {
     wires.push_back({.variable = output.name,
                      .scalar = output.element.value_or(0) * output.type.rows + i,
                      .location = at.number,
                      .component = i,
-                     .base = output.type.base,
+                     .base = base,
                      .blend_index = at.index});
   }
 }
@@ -135,7 +136,8 @@ Samplers Stage::samplers(const DrawState& draw, const UniformValues& values) con
                           .shadow = kind.shadow,
                           .stage = linked_->stage,
                           .level_bias = draw.c.state<TexturingState>().level_biases[unit],
-                          .numbers = type_enum({kind.texel})},
+                          .numbers = type_enum({kind.texel}),
+                          .has_sample_layers = kind.has_sample_layers(linked_->stage)},
                          draw.request.surface.pass));
   }
   return all;
@@ -189,10 +191,11 @@ const Variant& Stage::variant(const FragmentEntry& entry, const SamplerRules& ru
     const glsl::LinkedStage stage = entered(shader_text(entry, *linked_, locations));
     glsl::Wiring wiring{.inputs = glsl::varying_wires(stage), .outputs = {}, .samplers = rules};
     for (int target = 0; target < max_draw_buffers; ++target) {
-      if ((entry.targets >> target & 1) != 0)
-        add_output(wiring.outputs, color_output(stage, locations, {target}), {target});
+      if (entry.targets[target] == glsl::Base::none) continue;
+      add_output(wiring.outputs, color_output(stage, locations, {target}), {target},
+                 entry.targets[target]);
     }
-    add_output(wiring.outputs, color_output(stage, locations, {0, 1}), {0, 1});
+    add_output(wiring.outputs, color_output(stage, locations, {0, 1}), {0, 1}, entry.targets[0]);
     Variant made(stage, wiring, values);
     made.varyings = std::make_shared<const Varyings>(std::move(wiring.inputs));
     return made;

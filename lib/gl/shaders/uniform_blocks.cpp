@@ -90,12 +90,14 @@ GLint uniform_parameter(const ActiveUniform& uniform, GLenum pname) {
 }  // namespace
 
 GLuint glGetUniformBlockIndex(Context& c, GLuint program, const GLchar* uniformBlockName) {
-  const std::vector<ActiveBlock>& blocks = listed_program(c, program).blocks;
   const std::string name = uniformBlockName != nullptr ? uniformBlockName : "";
-  for (GLuint i = 0; i < blocks.size(); ++i) {
-    if (blocks[i].name == name || blocks[i].name == name + "[0]") return i;
-  }
-  return GL_INVALID_INDEX;
+  return static_cast<GLuint>(found_or_not(c, [&] {
+    const std::vector<ActiveBlock>& blocks = listed_program(c, program).blocks;
+    for (int i = 0; i < std::ssize(blocks); ++i) {
+      if (blocks[i].name == name || blocks[i].name == name + "[0]") return i;
+    }
+    return -1;
+  }));
 }
 
 void glGetActiveUniformBlockiv(Context& c, GLuint program, GLuint uniformBlockIndex, GLenum pname,

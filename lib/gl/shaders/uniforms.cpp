@@ -67,6 +67,16 @@ void set(Context& c, GLint location, GLsizei count, const Numbers& given, bool t
   }
 }
 
+GLint location_of(const Executable& program, std::string_view name) {
+  const std::optional<int> index = take_index(name);
+  const auto found = std::ranges::find(program.uniforms, name, &ActiveUniform::name);
+  if (found == program.uniforms.end() || found->first_location < 0 ||
+      (index && *index >= found->type.length)) {
+    return -1;
+  }
+  return found->first_location + index.value_or(0);
+}
+
 }  // namespace
 
 std::optional<int> take_index(std::string_view& name) {
@@ -101,15 +111,8 @@ void glGetUniform(Context& c, GLuint program, GLint location, const Results& par
 }
 
 GLint glGetUniformLocation(Context& c, GLuint program, const GLchar* name) {
-  const Executable& linked = linked_program(c, program);
-  std::string_view wanted = name != nullptr ? name : "";
-  const std::optional<int> index = take_index(wanted);
-  const auto found = std::ranges::find(linked.uniforms, wanted, &ActiveUniform::name);
-  if (found == linked.uniforms.end() || found->first_location < 0 ||
-      (index && *index >= found->type.length)) {
-    return -1;
-  }
-  return found->first_location + index.value_or(0);
+  return found_or_not(
+      c, [&] { return location_of(linked_program(c, program), name != nullptr ? name : ""); });
 }
 
 }  // namespace touchstone::gl

@@ -8,6 +8,7 @@
 #include "gl/context/chapter.hpp"
 #include "gl/draw/draw.hpp"
 #include "gl/pixels/painting.hpp"
+#include "gl/textures/sample_layers.hpp"
 #include "gl/textures/texture.hpp"
 
 namespace touchstone::gl {
@@ -40,8 +41,12 @@ bool suits(const TextureRequest& request, TexelFormat format) {
 
 UnitTexture blank_texture(Context& c, const TextureTarget& target, const TextureRequest& request) {
   const TexelFormat format = format_for(request);
-  TextureRef& blank = c.state<BlankTextures>().textures[{target.name, format}];
-  if (!blank) {
+  const GLenum name = request.has_sample_layers ? GL_TEXTURE_2D_MULTISAMPLE_ARRAY : target.name;
+  TextureRef& blank = c.state<BlankTextures>().textures[{name, format}];
+  if (!blank && request.has_sample_layers) {
+    const TextureRef texel = TexelBlock(format, {1, 1}, Pixel{}).picture();
+    blank = Texture::stack(TextureShape::array, {std::vector(multisample_count, texel)});
+  } else if (!blank) {
     const TextureRef texel = target.storage == TextureStorage::samples
                                  ? Texture::target({1, 1}, format, multisample_count)
                                  : TexelBlock(format, {1, 1}, Pixel{}).picture();
@@ -61,7 +66,7 @@ bool draws_to(const RenderPass& pass, const TextureRef& part) {
 }
 
 TextureRef sampled_part(Layer& layer, ShaderStage stage, const RenderPass& pass) {
-  if (stage == ShaderStage::vertex && layer.samples() == 1) return layer.picture();
+  if (stage != ShaderStage::fragment) return layer.picture();
   const TextureRef& part = layer.samples() > 1 ? layer.target() : layer.texture();
   return draws_to(pass, part) ? snapshot(part, layer.whole(), layer.samples()) : part;
 }
@@ -90,6 +95,14 @@ TextureRef sampled_levels(TextureObject& texture, int first, int last, ShaderSta
     texture.stack = Texture::stack(texture.target.shape, std::move(parts));
   }
   return texture.stack;
+}
+
+TextureRef sampled_samples(TextureImage& image, ShaderStage stage) {
+  std::vector<TextureRef> parts;
+  for (Layer& layer : image.layers) {
+    for (Layer& sample : sample_layers(layer)) parts.push_back(sampled_part(sample, stage, {}));
+  }
+  return Texture::stack(TextureShape::array, {std::move(parts)});
 }
 
 float kept_within(float value, float least, float most) {
@@ -221,7 +234,9 @@ UnitTexture unit_texture(Context& c, const TextureRequest& request, const Render
   const BaseFormat& format = seen_format(c, texture, *base);
   const Swizzles channels =
       holds_depths ? then(base_format(GL_INTENSITY).stored, format.sampled) : format.sampled;
-  UnitTexture unit{.sampled = {sampled_levels(texture, first, last, request.stage, pass),
+  UnitTexture unit{.sampled = {request.has_sample_layers
+                                   ? sampled_samples(*base, request.stage)
+                                   : sampled_levels(texture, first, last, request.stage, pass),
                                {.filter = filter,
                                 .border = border_color(sampler, *base),
                                 .compare = comparison(sampler.compare_function),

@@ -37,11 +37,12 @@ struct TextureRequest {
   GLenum target = GL_TEXTURE_2D;
   /// For a shadow sampler. A texture that holds no depths then counts as not complete.
   bool shadow = false;
-  ShaderStage stage = ShaderStage::fragment;  ///< The vertex stage gets only pictures.
+  ShaderStage stage = ShaderStage::fragment;  ///< The others get only pictures.
   float level_bias = 0;                       ///< The unit's, which is added to the texture's.
   /// What the sampler gives: GL_FLOAT, GL_INT or GL_UNSIGNED_INT. A texture of another kind counts
   /// as not complete.
   GLenum numbers = GL_FLOAT;
+  bool has_sample_layers = false;  ///< For a multisampled one, as glsl::SamplerKind says.
 };
 
 /// Where the draw's `pass` draws to the texture, it samples a copy. So this may add commands.

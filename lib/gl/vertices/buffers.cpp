@@ -174,6 +174,7 @@ void glBindBufferBase(Context& c, GLenum target, GLuint index, GLuint buffer) {
 
 void glBindBufferRange(Context& c, GLenum target, GLuint index, GLuint buffer, GLintptr offset,
                        GLsizeiptr size) {
+  require_enum(is_one_of(target, GL_UNIFORM_BUFFER, GL_TRANSFORM_FEEDBACK_BUFFER), target);
   const bool is_aligned = target == GL_UNIFORM_BUFFER ? offset % uniform_offset_alignment == 0
                                                       : offset % 4 == 0 && size % 4 == 0;
   require(buffer == 0 || (offset >= 0 && size > 0 && is_aligned), GL_INVALID_VALUE,

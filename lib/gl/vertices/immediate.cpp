@@ -98,6 +98,7 @@ void forget_vertices(Immediate& state) {
   state.varying = state.homogeneous = state.changed = 0;
   state.primitives.indices.clear();
   state.primitives.edge_flags.clear();
+  state.primitives.ids.clear();
   state.primitives.joined = false;
   state.calls.vertices_waiting = false;
 }
@@ -206,8 +207,7 @@ void glEnd(Context& c) {
     edge_flags = constant_array((is_changed ? state.earlier : state.current)[index_of(edge)]);
   }
   add_primitive(c, state.mode, state.numbers, &edge_flags, state.primitives);
-  // A geometry shader numbers the primitives from each glBegin.
-  if (state.vertex_count() >= enough_vertices || geometry_shader(c)) draw_waiting_vertices(c);
+  if (state.vertex_count() >= enough_vertices || numbers_primitives(c)) draw_waiting_vertices(c);
   for (const auto& [attribute, value] : std::exchange(state.late_materials, {}))
     set_current_value(c, attribute, value);
 }

@@ -90,7 +90,7 @@ class Emitter {
   void declare_samplers();
   Result look_up(const Expression& expression);
   Result look_up_in(int sampler, const Expression& expression, const Results& arguments);
-  Result size_of(int sampler, const Result& level);
+  Results size_of(int sampler, const Result& level);
   Result fetch(int sampler, const Expression& expression, const Results& arguments);
   Result sample(int sampler, const Expression& expression, const Results& arguments);
   Result planar(Results coordinates, const SamplerKind& kind, const Result& row);
@@ -113,14 +113,15 @@ class Emitter {
   std::map<const Variable*, Place> places_;
   std::map<const Function*, Id> functions_;
   std::vector<Exits> exits_;
-  Id uniform_block_ = 0;
-  Id give_outputs_ = code_.new_id();  ///< A function.
+  std::map<int, Id> uniform_buffers_;  ///< By their first slots.
+  Id give_outputs_ = code_.new_id();   ///< A function.
 
   struct SamplerVariable {
     Id variable;
     Id image_type;
     Id sampled_type;
     SamplerRules rules;
+    bool has_sample_layers;
   };
   std::vector<SamplerVariable> samplers_;
 };

@@ -27,9 +27,11 @@ void Emitter::declare_samplers() {
     const Place& place =
         places_.try_emplace(uniform, Place{.type = uniform->type, .sampler = {number}})
             .first->second;
+    const bool has_sample_layers = kind.has_sample_layers(stage_.stage);
     const Id image_type = code_.declare_type(
-        spv::OpTypeImage, {code_.type({kind.texel}), dimension_of(kind), kind.shadow, kind.layered,
-                           kind.multisampled, 1, spv::ImageFormatUnknown});
+        spv::OpTypeImage, {code_.type({kind.texel}), dimension_of(kind), kind.shadow,
+                           kind.layered || has_sample_layers,
+                           kind.multisampled && !has_sample_layers, 1, spv::ImageFormatUnknown});
     const Id sampled_type = code_.declare_type(spv::OpTypeSampledImage, {image_type});
     const Id variable = code_.variable(spv::StorageClassUniformConstant, sampled_type);
     const int within = number - place.sampler.known;
@@ -37,7 +39,8 @@ void Emitter::declare_samplers() {
     code_.decorate(variable, spv::DecorationDescriptorSet, {0});
     code_.decorate(variable, spv::DecorationBinding, {static_cast<Word>(number) + 1});
     samplers_.push_back({variable, image_type, sampled_type,
-                         wiring_.samplers.empty() ? SamplerRules{} : wiring_.samplers[number]});
+                         wiring_.samplers.empty() ? SamplerRules{} : wiring_.samplers[number],
+                         has_sample_layers});
   }
 }
 
@@ -72,15 +75,21 @@ Id Emitter::image(int sampler) {
                    {code_.add(spv::OpLoad, one.sampled_type, {one.variable})});
 }
 
-/// As the library's texture has it.
-Result Emitter::size_of(int sampler, const Result& level) {
+/// As the library's texture has it, but with no layers for samples.
+Results Emitter::size_of(int sampler, const Result& level) {
   const SamplerKind& kind = resources_.samplers[sampler].kind;
-  const int count = kind.dimension == Dimension::volume || kind.layered ? 3 : 2;
+  const bool has_sample_layers = samplers_[sampler].has_sample_layers;
+  const Type type{Base::integer,
+                  kind.dimension == Dimension::volume || kind.layered || has_sample_layers ? 3 : 2};
   code_.need(spv::CapabilityImageQuery);
-  if (kind.multisampled)
-    return code_.add(spv::OpImageQuerySize, Type{Base::integer, count}, {image(sampler)});
-  return code_.add(spv::OpImageQuerySizeLod, Type{Base::integer, count},
-                   {image(sampler), level.id});
+  Results sides =
+      scalars(kind.multisampled && !has_sample_layers
+                  ? code_.add(spv::OpImageQuerySize, type, {image(sampler)})
+                  : code_.add(spv::OpImageQuerySizeLod, type, {image(sampler), level.id}));
+  if (has_sample_layers) {
+    sides[2] = apply({spv::OpSDiv}, int_type, {sides[2], code_.integer(capacity::samples)});
+  }
+  return sides;
 }
 
 /// A vector of `coordinates`, with `row` as the second if the texture has only one dimension.
@@ -94,7 +103,7 @@ Result Emitter::look_up_in(int sampler, const Expression& expression, const Resu
     return sample(sampler, expression, arguments);
   if (expression.look_up.kind == LookUp::Kind::fetch) return fetch(sampler, expression, arguments);
   const SamplerKind& kind = resources_.samplers[sampler].kind;
-  Results sides = scalars(size_of(sampler, kind.has_levels() ? arguments[1] : code_.integer(0)));
+  Results sides = size_of(sampler, kind.has_levels() ? arguments[1] : code_.integer(0));
   if (kind.dimension == Dimension::line) sides.erase(sides.begin() + 1);
   if (kind.dimension != Dimension::buffer) return compose(expression.type, sides);
   return apply(
@@ -111,14 +120,26 @@ Result Emitter::fetch(int sampler, const Expression& expression, const Results& 
     position[i] = apply({spv::OpIAdd}, int_type, {position[i], offset[i]});
   }
   if (kind.dimension == Dimension::buffer) {
-    const Results index_and_width{position[0], part(size_of(sampler, zero), 0)};
+    const Results index_and_width{position[0], size_of(sampler, zero)[0]};
     position = {apply({spv::OpSRem}, int_type, index_and_width),
                 apply({spv::OpSDiv}, int_type, index_and_width)};
   }
+  const bool has_sample_layers = samplers_[sampler].has_sample_layers;
+  if (has_sample_layers) {
+    const Result& sample = arguments[2];
+    const Result count = code_.integer(capacity::samples);
+    position.resize(3, zero);
+    const Result first = apply({spv::OpIMul}, int_type, {position[2], count});
+    // A sample that does not exist is not the next layer's.
+    position[2] = apply({spv::OpSelect}, int_type,
+                        {apply({spv::OpULessThan}, bool_type, {sample, count}),
+                         apply({spv::OpIAdd}, int_type, {first, sample}), code_.integer(-1)});
+  }
+  const bool takes_sample = kind.multisampled && !has_sample_layers;
   return code_.add(spv::OpImageFetch, expression.type,
                    {image(sampler), planar(position, kind, zero).id,
-                    kind.multisampled ? spv::ImageOperandsSampleMask : spv::ImageOperandsLodMask,
-                    kind.has_levels() || kind.multisampled ? arguments[2].id : zero.id});
+                    takes_sample ? spv::ImageOperandsSampleMask : spv::ImageOperandsLodMask,
+                    kind.has_levels() || takes_sample ? arguments[2].id : zero.id});
 }
 
 Result Emitter::sample(int sampler, const Expression& expression, const Results& arguments) {
@@ -136,9 +157,9 @@ Result Emitter::sample(int sampler, const Expression& expression, const Results&
     }
     return all;
   };
-  const Results sides = kind.dimension == Dimension::rectangle
-                            ? scalars(convert(size_of(sampler, code_.integer(0)), Base::real))
-                            : Results{};
+  Results sides;  // Of a rectangle.
+  if (kind.dimension == Dimension::rectangle) sides = size_of(sampler, code_.integer(0));
+  for (Result& side : sides) side = convert(side, Base::real);
 
   Results position = scalars(arguments[1]);
   const int count = kind.coordinates() + kind.layered;

@@ -113,9 +113,11 @@ Result Emitter::load_uniform(const Place& place) {
     return code_.add(spv::OpCompositeConstruct, type, std::move(parts));
   }
   const Type slot_type{Base::unsigned_integer, 4};
+  const auto [first_slot, buffer] = *std::prev(uniform_buffers_.upper_bound(place.slot.known));
+  const Offset slot{place.slot.known - first_slot, place.slot.computed};
   const Id pointer =
       code_.add(spv::OpAccessChain, code_.pointer(spv::StorageClassUniform, code_.type(slot_type)),
-                {uniform_block_, code_.integer(0).id, total(place.slot).id});
+                {buffer, code_.integer(0).id, total(slot).id});
   Result words = code_.add(spv::OpLoad, slot_type, {pointer});
   Words components(type.rows);
   std::iota(components.begin(), components.end(), place.component);

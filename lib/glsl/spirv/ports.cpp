@@ -13,7 +13,8 @@ struct BuiltInPort {
   spv::BuiltIn built_in;
 };
 
-constexpr std::array<BuiltInPort, 13> built_in_ports{{
+constexpr std::array<BuiltInPort, 14> built_in_ports{{
+    {"gl_PrimitiveID", spv::BuiltInPrimitiveId},
     {"gl_PrimitiveIDIn", spv::BuiltInPrimitiveId},
     {"gl_Layer", spv::BuiltInLayer},
     {"gl_InstanceIDARB", spv::BuiltInInstanceIndex},
@@ -44,6 +45,21 @@ void add_samplers(Resources& into, const Global& uniform, const Type& type, int 
   for (int i = 0; i < type.parts(); slot += type.part(i++).slots()) {
     add_samplers(into, uniform, type.part(i), slot);
   }
+}
+
+/// Where each buffer starts, and the last ends. None holds more than GPUs allow, unless one uniform
+/// or block does.
+std::vector<int> buffer_edges(const Resources& resources) {
+  constexpr int most_slots = capacity::block_bytes / 16;
+  std::vector<int> edges{0};
+  for (const auto& [uniform, first, slots] : resources.uniforms) {
+    const int each = uniform->is_block() ? uniform->type.with_length(0).slots() : slots;
+    for (int start = first; start < first + slots; start += each) {
+      if (start > edges.back() && start + each - edges.back() > most_slots) edges.push_back(start);
+    }
+  }
+  edges.push_back(resources.slots);
+  return edges;
 }
 
 /// From the library's masks to 0 and 1.
@@ -80,18 +96,24 @@ void Emitter::declare_uniforms() {
     place.type = one.uniform->type;
     place.slot = {one.first_slot};
   }
-  // An unsigned length keeps this array apart from any of the shader's, which have no stride.
-  const Result length =
-      code_.constant({Base::unsigned_integer}, Words{static_cast<Word>(resources_.slots)});
-  const Id array =
-      code_.declare_type(spv::OpTypeArray, {code_.type({Base::unsigned_integer, 4}), length.id});
-  const Id block = code_.declare_type(spv::OpTypeStruct, {array});
-  code_.decorate(array, spv::DecorationArrayStride, {16});
-  code_.decorate(block, spv::DecorationBlock);
-  code_.decorate_member(block, 0, spv::DecorationOffset, 0);
-  uniform_block_ = code_.variable(spv::StorageClassUniform, block);
-  code_.decorate(uniform_block_, spv::DecorationDescriptorSet, {0});
-  code_.decorate(uniform_block_, spv::DecorationBinding, {0});
+  const std::vector<int> edges = buffer_edges(resources_);
+  std::set<Id> decorated;
+  for (std::size_t i = 0; i + 1 < edges.size(); ++i) {
+    // An unsigned length keeps this array apart from any of the shader's, which have no stride.
+    const Result length =
+        code_.constant({Base::unsigned_integer}, Words{static_cast<Word>(edges[i + 1] - edges[i])});
+    const Id array =
+        code_.declare_type(spv::OpTypeArray, {code_.type({Base::unsigned_integer, 4}), length.id});
+    const Id block = code_.declare_type(spv::OpTypeStruct, {array});
+    if (decorated.insert(block).second) {
+      code_.decorate(array, spv::DecorationArrayStride, {16});
+      code_.decorate(block, spv::DecorationBlock);
+      code_.decorate_member(block, 0, spv::DecorationOffset, 0);
+    }
+    const Id buffer = uniform_buffers_[edges[i]] = code_.variable(spv::StorageClassUniform, block);
+    code_.decorate(buffer, spv::DecorationDescriptorSet, {static_cast<Word>(i)});
+    code_.decorate(buffer, spv::DecorationBinding, {0});
+  }
 }
 
 /// `wires` are those of one location.
@@ -180,6 +202,10 @@ void Emitter::copy_built_ins(Storage direction) {
     code_.decorate(port.pointer, spv::DecorationBuiltIn, {built_in});
     if (built_in == spv::BuiltInPosition) code_.decorate(port.pointer, spv::DecorationInvariant);
     if (built_in == spv::BuiltInClipDistance) code_.need(spv::CapabilityClipDistance);
+    if (built_in == spv::BuiltInPrimitiveId && stage_.stage == ShaderStage::fragment) {
+      code_.need(spv::CapabilityGeometry);
+      code_.decorate(port.pointer, spv::DecorationFlat);
+    }
     if (built_in == spv::BuiltInFragDepth) code_.set_mode(spv::ExecutionModeDepthReplacing);
     const Place own = place_of(*global);
     store(in ? own : port, load(in ? port : own));

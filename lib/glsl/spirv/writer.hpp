@@ -27,7 +27,7 @@ struct Wiring {
   std::vector<SamplerRules> samplers;  ///< One for each of Resources::samplers, or none.
 };
 
-/// A module's uniforms are one block of slots, as Type::slots counts them.
+/// A module's uniforms are one row of slots, as Type::slots counts them.
 struct UniformPlace {
   const Global* uniform;
   int first_slot;

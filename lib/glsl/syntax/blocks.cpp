@@ -27,7 +27,8 @@ std::vector<Parser::Member> Parser::members(const Qualifiers& block) {
   expect("{");
   do {
     Qualifiers own = qualifiers();
-    if ((!own.storage.empty() && own.storage != block.storage) || peek().text == "struct" ||
+    const bool defines_structure = peek().text == "struct" && language_.has({120, 100});
+    if ((!own.storage.empty() && own.storage != block.storage) || defines_structure ||
         own.layout.has_packing || own.layout.location ||
         (own.layout.row_major && block.storage != "uniform")) {
       refuse("this cannot be a member of a block");
@@ -41,6 +42,9 @@ std::vector<Parser::Member> Parser::members(const Qualifiers& block) {
       const std::string_view name = new_name();
       Variable variable = declared(own, with_brackets(base), name);
       if (variable.type.samplers() > 0) refuse("a block cannot hold a sampler");
+      if (variable.type.length == Type::unsized && language_.version.es) {
+        refuse("`{}` needs a length", name);
+      }
       limits::constants.check(constants_ += variable.type.scalars());
       if (variable.storage == Storage::uniform)
         variable.type = laid_out(shader_, variable.type, row_major);
@@ -73,8 +77,10 @@ void Parser::interface_block(const Qualifiers& given) {
 
   check_name(name);
   const Type type = structure_of(name, all);
+  // Each uniform block of an array has a buffer of its own, so only one counts toward the limit.
+  const int length = instance.empty() ? 0 : with_brackets(uniform ? float_type : type).length;
   Variable block{.name = block_variable(storage, name),
-                 .type = instance.empty() ? type : with_brackets(type),
+                 .type = type.with_length(length),
                  .storage = storage,
                  .read_only = storage != Storage::output,
                  .built_in = in_prelude(),
@@ -99,12 +105,9 @@ void Parser::interface_block(const Qualifiers& given) {
 Type Parser::structure_of(std::string_view name, std::span<const Member> members) {
   Structure made{.name = std::string(name), .fields = {}, .is_packed = true};
   for (const auto& [own_name, variable] : members) {
-    Type type = variable.type;
-    if (type.length == Type::unsized && own_name.starts_with("gl_"))
-      type.length = capacity::texture_units;
     if (name != "gl_PerVertex") check_name(own_name);
-    made.add({variable.name, type, variable.interpolation.value_or(Interpolation::perspective),
-              variable.centroid});
+    made.add({variable.name, variable.type,
+              variable.interpolation.value_or(Interpolation::perspective), variable.centroid});
   }
   return {.base = Base::structure, .structure = &shader_.structures.emplace_back(std::move(made))};
 }
@@ -117,6 +120,7 @@ void Parser::redeclare_per_vertex(Storage storage, std::span<const Member> membe
       shader_.per_vertex.contains(storage)) {
     refuse("gl_PerVertex cannot be declared like this");
   }
+  if (!in && has_loose_member_) refuse("a member of gl_PerVertex is declared outside it");
   std::set<std::string>& kept = shader_.per_vertex[storage];
   for (const auto& [name, variable] : members) {
     const auto found = scopes_[0].symbols.find(name);
@@ -128,6 +132,7 @@ void Parser::redeclare_per_vertex(Storage storage, std::span<const Member> membe
       refuse("gl_PerVertex has no {} `{}`", variable.type.name(), name);
     }
     kept.insert(variable.name);
+    limits::built_in_elements.check(std::max(variable.type.length, 0));
     if (!in) requalify(*found->second.variable, variable);
   }
   if (in) {

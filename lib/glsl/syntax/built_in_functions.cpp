@@ -12,7 +12,7 @@ namespace {
 
 /// `signature` has a letter for the result and for each parameter:
 ///
-///     f i u b   float, int, uint, bool      2 3   vec2, vec3
+///     f i u b   float, int, uint, bool      2 3 4 vec2, vec3, vec4
 ///     F I U B   n of them, from 1 to 4      R     vecm
 ///     M         n columns of m rows         T     its transpose       S   n by n
 ///
@@ -33,6 +33,8 @@ constexpr Instruction whole(spv::Op opcode) { return {opcode, false, false}; }
 /// These came with GLSL 130, but Mesa has them in every desktop version, and programs rely on it.
 constexpr Since as_in_mesa{110, 300};
 constexpr Since glsl_300_es{Since::never, 300};
+constexpr Since nowhere{Since::never, Since::never};
+constexpr Extension packing = Extension::shading_language_packing;
 
 constexpr auto built_ins = std::to_array<BuiltIn>({
     {"abs", "II", each(GLSLstd450SAbs), as_in_mesa},
@@ -104,9 +106,11 @@ constexpr auto built_ins = std::to_array<BuiltIn>({
     {"notEqual", "vBFF", each(spv::OpFUnordNotEqual)},
     {"notEqual", "vBBB", each(spv::OpLogicalNotEqual)},
     {"outerProduct", "MRF", whole(spv::OpOuterProduct), glsl_120},
-    {"packHalf2x16", "u2", whole(GLSLstd450PackHalf2x16), glsl_300_es},
-    {"packSnorm2x16", "u2", whole(GLSLstd450PackSnorm2x16), glsl_300_es},
-    {"packUnorm2x16", "u2", whole(GLSLstd450PackUnorm2x16), glsl_300_es},
+    {"packHalf2x16", "u2", whole(GLSLstd450PackHalf2x16), glsl_300_es, packing},
+    {"packSnorm2x16", "u2", whole(GLSLstd450PackSnorm2x16), glsl_300_es, packing},
+    {"packSnorm4x8", "u4", whole(GLSLstd450PackSnorm4x8), nowhere, packing},
+    {"packUnorm2x16", "u2", whole(GLSLstd450PackUnorm2x16), glsl_300_es, packing},
+    {"packUnorm4x8", "u4", whole(GLSLstd450PackUnorm4x8), nowhere, packing},
     {"pow", "FFF", each(GLSLstd450Pow)},
     {"radians", "FF", each(GLSLstd450Radians)},
     {"reflect", "FFF", whole(GLSLstd450Reflect)},
@@ -125,9 +129,11 @@ constexpr auto built_ins = std::to_array<BuiltIn>({
     {"transpose", "TM", whole(spv::OpTranspose), glsl_120},
     {"trunc", "FF", each(GLSLstd450Trunc), glsl_130},
     {"uintBitsToFloat", "FU", each(spv::OpBitcast), {330, 300}, Extension::shader_bit_encoding},
-    {"unpackHalf2x16", "2u", whole(GLSLstd450UnpackHalf2x16), glsl_300_es},
-    {"unpackSnorm2x16", "2u", whole(GLSLstd450UnpackSnorm2x16), glsl_300_es},
-    {"unpackUnorm2x16", "2u", whole(GLSLstd450UnpackUnorm2x16), glsl_300_es},
+    {"unpackHalf2x16", "2u", whole(GLSLstd450UnpackHalf2x16), glsl_300_es, packing},
+    {"unpackSnorm2x16", "2u", whole(GLSLstd450UnpackSnorm2x16), glsl_300_es, packing},
+    {"unpackSnorm4x8", "4u", whole(GLSLstd450UnpackSnorm4x8), nowhere, packing},
+    {"unpackUnorm2x16", "2u", whole(GLSLstd450UnpackUnorm2x16), glsl_300_es, packing},
+    {"unpackUnorm4x8", "4u", whole(GLSLstd450UnpackUnorm4x8), nowhere, packing},
 });
 static_assert(std::ranges::is_sorted(built_ins, {}, &BuiltIn::name));
 
@@ -152,7 +158,7 @@ std::span<const BuiltIn> rows_named(const Language& language, std::string_view n
 }
 
 Type type_of(char letter, int n, int m) {
-  if (letter == '2' || letter == '3') return {Base::real, letter - '0'};
+  if (letter >= '2' && letter <= '4') return {Base::real, letter - '0'};
   if (letter == 'R') return {Base::real, m};
   if (letter == 'M') return {Base::real, m, n};
   if (letter == 'T') return {Base::real, n, m};

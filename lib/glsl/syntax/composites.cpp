@@ -10,11 +10,32 @@ namespace {
 
 using Kind = Expression::Kind;
 
-/// Built-in arrays without a size may not grow past what we have.
-int most_elements(const Expression& array) {
-  if (array.type.length != Type::unsized) return array.type.parts();
-  if (array.variable->built_in) return std::max(capacity::texture_units, capacity::clip_planes);
-  return static_cast<int>(program::limits::type_scalars.most) / array.type.scalars();
+/// The block that `whole` is, or is an element of. Null for any other value.
+Variable* block_of(const Expression& whole) {
+  Variable* const owner = whole.kind == Kind::part ? whole.operands[0].variable : whole.variable;
+  return owner != nullptr && owner->is_block() && owner->type.structure == whole.type.structure
+             ? owner
+             : nullptr;
+}
+
+/// Checks a constant index, and notes it where an array without a size will need it.
+void use_index(const Expression& whole, int index) {
+  const bool is_member = whole.kind == Kind::part && whole.type.is_array();
+  Variable* const owner = is_member ? block_of(whole.operands[0]) : whole.variable;
+  int most = whole.type.parts();
+  if (whole.type.length == Type::unsized) {
+    most = static_cast<int>(owner->built_in ? limits::built_in_elements.most
+                                            : program::limits::type_scalars.most /
+                                                  static_cast<Word>(whole.type.scalars()));
+  }
+  if (index < 0 || index >= most) {
+    refuse("expected an index from 0 to {}, found {}", most - 1, index);
+  }
+  if (owner == nullptr) return;
+  int& highest =
+      is_member ? owner->members.at(owner->type.structure->fields[whole.operands[1].words[0]].name)
+                : owner->highest_index;
+  highest = std::max(highest, index);
 }
 
 Expression swizzled(Expression vector, std::string_view name) {
@@ -61,12 +82,8 @@ Expression indexed(const Language& language, Expression whole, Expression index)
   if (index.constant) {
     index = literal(int_type, fold(index));
     const auto number = static_cast<int>(index.words[0]);
-    if (number < 0 || number >= most_elements(whole)) {
-      refuse("expected an index from 0 to {}, found {}", most_elements(whole) - 1, number);
-    }
+    use_index(whole, number);
     if (number < 32) elements = 1U << number;
-    if (whole.variable)
-      whole.variable->highest_index = std::max(whole.variable->highest_index, number);
   } else if (type.length == Type::unsized) {
     refuse("an array without a size needs a constant index");
   } else if ((type.base == Base::sampler && language.has(glsl_130)) ||
@@ -83,8 +100,7 @@ Expression selected(Expression whole, std::string_view name) {
   if (type.is_vector()) return swizzled(std::move(whole), name);
   for (int i = 0; type.structure != nullptr && !type.is_array() && i < type.parts(); ++i) {
     if (type.structure->fields[i].name != name) continue;
-    Variable* const owner = whole.kind == Kind::part ? whole.operands[0].variable : whole.variable;
-    if (owner != nullptr && owner->is_block()) owner->members.emplace(name);
+    if (Variable* const block = block_of(whole)) block->members.emplace(name, -1);
     return node(Kind::part, type.part(i),
                 list_of(std::move(whole), literal(int_type, {static_cast<Word>(i)})));
   }

@@ -74,18 +74,17 @@ void Parser::declare_invariant() {
 
 Storage Parser::storage_of(const Qualifiers& qualifiers, const Type& type) const {
   const std::string_view word = qualifiers.storage;
-  const bool vertex = language_.stage == ShaderStage::vertex;
   if (type.samplers() > 0 && word != "uniform")
     refuse("a sampler must be a uniform or a parameter");
   if (word.empty()) return at_top() ? Storage::global : Storage::local;
   if (word == "const") return Storage::constant;
   if (!at_top()) refuse("a variable in a function cannot be `{}`", word);
   if (word == "uniform") return Storage::uniform;
-  if (word == "varying" && language_.stage == ShaderStage::geometry)
-    refuse("a geometry shader has no `varying`");
-  if (word == "varying") return vertex ? Storage::output : Storage::input;
+  if (word == "varying") {
+    return language_.stage == ShaderStage::fragment ? Storage::input : Storage::output;
+  }
   if (word == "attribute") {
-    if (!vertex) refuse("only a vertex shader has attributes");
+    if (language_.stage != ShaderStage::vertex) refuse("only a vertex shader has attributes");
     return Storage::input;
   }
   language_.require(glsl_130, "`in` and `out` variables");
@@ -214,6 +213,12 @@ bool Parser::redeclare(const Variable& declared) {
       symbol->is_member) {
     refuse("`{}` is already declared", declared.name);
   }
+  if (is_per_vertex(earlier)) {
+    if (shader_.per_vertex.contains(Storage::output)) {
+      refuse("`{}` is declared outside gl_PerVertex", declared.name);
+    }
+    has_loose_member_ = true;
+  }
   requalify(earlier, declared);
   return true;
 }
@@ -224,9 +229,7 @@ void Parser::requalify(Variable& earlier, const Variable& declared) {
     if (declared.type.length <= earlier.highest_index) {
       refuse("`{}` has been used with the index {}", earlier.name, earlier.highest_index);
     }
-    if (earlier.built_in) {
-      program::Limit{capacity::texture_units, "elements"}.check(declared.type.length);
-    }
+    if (earlier.built_in) limits::built_in_elements.check(declared.type.length);
   }
   earlier.type = declared.type;
   earlier.interpolation = declared.interpolation;

@@ -25,6 +25,7 @@ constexpr auto extensions = std::to_array<NamedExtension>({
     {"GL_ARB_explicit_attrib_location", Extension::explicit_attrib_location, false},
     {"GL_ARB_fragment_coord_conventions", Extension::fragment_coord_conventions, false},
     {"GL_ARB_shader_bit_encoding", Extension::shader_bit_encoding, false},
+    {"GL_ARB_shading_language_packing", Extension::shading_language_packing, false},
     {"GL_ARB_compatibility", Extension::compatibility, false},
     {"GL_EXT_draw_buffers", Extension::draw_buffers, true},
     {"GL_EXT_shader_texture_lod", Extension::shader_texture_lod, true},
@@ -42,7 +43,7 @@ constexpr auto versions =
 
 Directives::Directives(const CompileOptions& options)
     : language{.stage = options.stage, .privileged = options.privileged}, options_(options) {
-  set_version(options.newest_desktop > 0 ? Version{110} : Version{100, true}, false);
+  set_version(options.es ? Version{100, true} : Version{110}, false);
 }
 
 void Directives::set_version(Version version, bool compatibility) {
@@ -88,8 +89,7 @@ void Directives::read_version(Line rest) {
   const bool has_profile = number >= 150 && (profile == "es" || profile == "core" || compatibility);
   expect_end(rest.subspan(has_profile ? 2 : 1));
   const Version version{number, profile == "es" || number == 100};
-  if (std::ranges::count(versions, version) == 0 ||
-      number > (version.es ? options_.newest_es : options_.newest_desktop)) {
+  if (std::ranges::count(versions, version) == 0 || (options_.es && !version.es)) {
     refuse("GLSL {}{} is not supported in this context", version.es ? "ES " : "", rest[0].text);
   }
   set_version(version, compatibility);

@@ -58,6 +58,8 @@ constexpr std::array groups{
         "extern external interface long short double half fixed unsigned input output hvec2 hvec3 "
         "hvec4 dvec2 dvec3 dvec4 fvec2 fvec3 fvec4 sampler3DRect sizeof cast namespace using"},
     Group{{130, 100}, nowhere, "superp"},
+    Group{always, nowhere, "packed"},
+    Group{{130, never}, nowhere, "row_major"},
     Group{
         {130, never}, nowhere, "image1DShadow image2DShadow image1DArrayShadow image2DArrayShadow"},
     Group{glsl_130, nowhere,
@@ -87,6 +89,11 @@ const Group* group_of(std::string_view word) {
 
 bool is_keyword(std::string_view word, const Language& language) {
   const Group* const group = group_of(word);
+  // Once these two are layouts, they are ordinary names.
+  if (language.has({140, 300}, Extension::uniform_buffer_object) &&
+      (word == "packed" || word == "row_major")) {
+    return false;
+  }
   const bool has_layouts = language.has(Extension::uniform_buffer_object) ||
                            language.has(Extension::explicit_attrib_location) ||
                            language.has(Extension::fragment_coord_conventions);

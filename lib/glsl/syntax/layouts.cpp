@@ -57,7 +57,8 @@ void Parser::layout_word(const std::string& name, Layout& into) {
     number(into.max_vertices);
     program::Limit{capacity::emitted_vertices, "vertices"}.check(*into.max_vertices);
   } else if (language_.stage == ShaderStage::geometry && topology != topologies.end()) {
-    agree(into.topology, {static_cast<Topology>(topology - topologies.begin())}, "the primitive");
+    if (into.topology) refuse("a layout names only one primitive");
+    into.topology = static_cast<Topology>(topology - topologies.begin());
   } else {
     refuse("there is no layout `{}` here", name);
   }

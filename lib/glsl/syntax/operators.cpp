@@ -166,7 +166,9 @@ void expect_boolean(const Expression& condition) {
 }
 
 void use_whole(const Expression& value) {
-  if (value.type.length == Type::unsized) refuse("an array without a size can only be indexed");
+  if (value.type.length == Type::unsized || value.type.has_unsized_field()) {
+    refuse("an array without a size can only be indexed");
+  }
   if (value.kind == Kind::variable) value.variable->elements = Variable::all_elements;
 }
 

@@ -157,6 +157,7 @@ class Parser {
   int structures_ = 0;
   bool row_major_ = false;           ///< The default for uniform blocks.
   std::optional<int> input_length_;  ///< Of a geometry shader, before its primitive is known.
+  bool has_loose_member_ = false;    ///< Whether one of gl_PerVertex was declared outside it.
   int depth_ = 0;
   std::uint64_t constants_ = 0;
 };

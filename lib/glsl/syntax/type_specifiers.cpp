@@ -123,6 +123,7 @@ Type Parser::structure() {
     do {
       Field field{std::string(new_name()), with_brackets(base)};
       check_name(field.name);
+      if (field.type.length == Type::unsized) refuse("the field `{}` needs a length", field.name);
       made.add(std::move(field));
     } while (accept(","));
     expect(";");

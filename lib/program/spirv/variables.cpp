@@ -107,8 +107,9 @@ Ports ports_of(State& state, Id variable, const Type& type) {
 
 void check_stage(const State& state, const Port& port, bool is_output) {
   const bool is_geometry = state.interface.stage == ShaderStage::geometry;
-  if (port.built_in == BuiltIn::primitive_index && (!is_geometry || is_output)) {
-    unsupported("gl_PrimitiveID, other than the geometry stage's gl_PrimitiveIDIn");
+  const bool is_fragment_input = state.interface.stage == ShaderStage::fragment && !is_output;
+  if (port.built_in == BuiltIn::primitive_index && !is_geometry && !is_fragment_input) {
+    unsupported("gl_PrimitiveID, other than in the geometry stage or as a fragment's input");
   }
   if (port.built_in == BuiltIn::layer && !is_geometry)
     unsupported("gl_Layer outside the geometry stage");

@@ -79,8 +79,8 @@ void EmbeddedProgram::copy_declaration(const Instruction& in) {
   const Word opcode = in.opcode();
   Words operands(in.words.begin() + 1, in.words.end());
   if (opcode == spv::OpCapability) {
-    // Clip distances are private now, and no array of blocks gets this far.
-    if (in[1] == spv::CapabilityClipDistance ||
+    // Clip distances and gl_PrimitiveID are private now, and no array of blocks gets this far.
+    if (in[1] == spv::CapabilityClipDistance || in[1] == spv::CapabilityGeometry ||
         in[1] == spv::CapabilityUniformBufferArrayDynamicIndexing) {
       return;
     }

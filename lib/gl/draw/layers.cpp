@@ -1,0 +1,27 @@
+#include "gl/draw/layers.hpp"
+
+#include "core/commands.hpp"
+#include "geometry/vertex_stage.hpp"
+#include "gl/draw/stream.hpp"
+#include "gl/window/session.hpp"
+
+namespace touchstone::gl {
+
+void draw_to_layers(Context& c, const DrawSurface& surface, const ProgramDraw& draw,
+                    const ClipSpace& space) {
+  geometry::VertexStage stage;
+  const geometry::Destination destination{surface.samples > 1, is_capturing(), Limits().triangles};
+  const auto all = geometry::shade_primitives(draw, destination.most_triangles);
+  for (auto& [layer, primitives] : geometry::by_layer(all, draw.state.shading)) {
+    if (layer >= static_cast<std::uint32_t>(surface.layers)) break;
+    const RenderPass pass = draw_surface(c, static_cast<int>(layer)).pass;
+    if (!first_target(pass)) continue;
+    Draw part =
+        stage.run(draw, std::move(primitives), {space, first_target(pass)->size()}, destination);
+    const std::size_t words = part.varyings.size() + part.program.uniforms().size();
+    const std::size_t bytes = part.vertices.size() * sizeof(Vertex) + words * sizeof(float);
+    commands_for(pass, bytes).draw(std::move(part));
+  }
+}
+
+}  // namespace touchstone::gl
