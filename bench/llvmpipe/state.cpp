@@ -74,7 +74,8 @@ void set_blend(const State& state, const ResolvedState& resolved) {
                       look_up(gl_factors, alpha.source), look_up(gl_factors, alpha.destination));
   glBlendEquationSeparate(look_up(gl_equations, color.equation),
                           look_up(gl_equations, alpha.equation));
-  std::apply(glBlendColor, shares(state.blend_constant));
+  const BlendConstant& constant = state.blend_constant;
+  glBlendColor(constant.r, constant.g, constant.b, constant.a);
   enable(GL_COLOR_LOGIC_OP, state.logic_op.has_value());
   if (state.logic_op) glLogicOp(GL_CLEAR + static_cast<GLenum>(*state.logic_op));
 }
@@ -117,6 +118,7 @@ GLenum set_state(Primitive primitive, bool back, const State& state, const Resol
   glFrontFace(front_is_clockwise ? GL_CCW : GL_CW);
   enable(GL_CULL_FACE, state.cull != Cull::none);
   glCullFace((state.cull == Cull::clockwise) == front_is_clockwise ? GL_FRONT : GL_BACK);
+  enable(GL_MULTISAMPLE, !state.centered_samples);
   enable(GL_SAMPLE_ALPHA_TO_COVERAGE, state.alpha_to_coverage);
   enable(GL_STENCIL_TEST, resolved.uses_stencil);
   if (resolved.uses_stencil) {

@@ -119,6 +119,17 @@ inline constexpr Blend alpha{BlendFactor::source_alpha, BlendFactor::inverse_sou
 inline constexpr Blend add_alpha{BlendFactor::source_alpha, BlendFactor::one};
 }  // namespace blend
 
+/// The operand of the constant blend factors. Only a target of floats takes it outside 0..1, and
+/// one of 8 bits takes its nearest bytes.
+struct BlendConstant {
+  float r = 0;
+  float g = 0;
+  float b = 0;
+  float a = 0;
+
+  friend bool operator==(const BlendConstant&, const BlendConstant&) = default;
+};
+
 /// Joins the bits of the fragment's bytes, s, and the pixel's, d. The order is OpenGL's and
 /// Vulkan's.
 enum class LogicOp : std::uint8_t {
@@ -256,7 +267,7 @@ struct State {
   std::optional<Rgba8> fog{};  ///< Its alpha is not used.
   std::optional<Stage2> stage2{};
   Rgba8 border{};  ///< For Address::border.
-  Rgba8 blend_constant{};
+  BlendConstant blend_constant{};
   std::optional<LogicOp> logic_op{};  ///< Takes the place of blending.
   std::optional<Stencil> stencil{};
   std::optional<Stencil> stencil_back{};  ///< For back faces, where it differs from `stencil`.
@@ -265,6 +276,7 @@ struct State {
   float line_width = 1;  ///< In pixels, from 1/8 to 1024, rounded to a whole number from 1 up.
   std::uint8_t sample_mask = 255;  ///< In a multisampled pass, bit i lets sample i be covered.
   bool alpha_to_coverage = false;  ///< In such a pass, alpha is the share of samples that are.
+  bool centered_samples = false;   ///< In such a pass, all are taken at their pixel's center.
   bool counted = false;            ///< Whether DrawCounts::passed counts its samples.
   /// In a pass without `more_colors`, FrameBuilder works this into `color_mask` and the blends.
   TargetBits targets{};

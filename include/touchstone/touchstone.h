@@ -425,16 +425,17 @@ typedef struct TouchstoneDraw {
   uint32_t front_face;                 /* TOUCHSTONE_WINDING_*, as seen on the screen. */
   const TouchstoneStencil* stencil;
   const TouchstoneStencil* stencil_back; /* For back faces. By default as `stencil`. */
-  uint32_t blend_constant;               /* A color. */
+  float blend_constant[4];               /* Red, green, blue and alpha. */
   uint32_t blend_equation;
+  uint32_t reserved2;                   /* Ignored. */
   const uint32_t* blend_alpha_equation; /* By default as `blend_equation`. */
   const uint32_t* logic_op;             /* TOUCHSTONE_LOGIC_*. Takes the place of blending. */
   uint32_t shading;
   uint32_t polygon_mode;
   float point_size, line_width; /* In pixels. By default 1. */
   TouchstoneDepthBias depth_bias;
-  uint32_t reserved2; /* Ignored. */
 
+  uint32_t centered_samples;   /* Not 0 to take all of a pixel's samples at its center. */
   const uint32_t* sample_mask; /* 0 to 255, the default. */
   uint32_t alpha_to_coverage;
   uint32_t counted; /* Not 0 to have TouchstoneCounts count its samples. */

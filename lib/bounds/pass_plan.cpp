@@ -151,7 +151,8 @@ class TileWork {
 
   void draw_by_program(const Draw& draw, const StepGroup& group, std::uint64_t steps) {
     const Box clip = clip_of(draw);
-    const std::span<const SampleOffset> offsets = sample_offsets(tile_.samples());
+    const std::span<const SampleOffset> offsets =
+        sample_offsets(tile_.samples(), draw.state.centered_samples);
     std::array<Shape, StepGroup::capacity> shapes;
     for_each_bit(steps, [&](int i) {
       std::optional<Outline> outline = outline_of(draw, group[i]);

@@ -25,6 +25,7 @@ class TexelWriter {
         blends_(!is_integer(format) && (setup.resolved.color_blend != blend::off ||
                                         setup.resolved.alpha_blend != blend::off)),
         has_logic_(setup.state.logic_op && !is_float(format) && format != TexelFormat::srgba8),
+        constant_(blend_channels(setup.state.blend_constant, format)),
         source_(blends_ ? format_.as_blended(color) : format_.loosened(color)) {
     if (second != nullptr && blends_) second_ = format_.as_blended(*second);
     const ColorMask mask = setup.state.color_mask;
@@ -71,7 +72,7 @@ class TexelWriter {
   [[nodiscard]] HWY_INLINE FloatColor blended(const FloatColor& old) const {
     FloatColor behind = format_.as_read(old);
     const FloatBlender blender(
-        source_, second_ ? *second_ : source_, behind, setup_.state.blend_constant,
+        source_, second_ ? *second_ : source_, behind, constant_,
         format_.blend_errors(static_cast<float>(setup_.tolerances.blend) / one_step));
     FloatColor result = old;
     for (int i = 0; i < 3; ++i) result[i] = blender.blend(setup_.resolved.color_blend, i);
@@ -86,6 +87,7 @@ class TexelWriter {
   bool replaces_;
   bool has_result_ = false;
   std::array<bool, 4> writes_;
+  std::array<float, 4> constant_;
   FloatColor source_;
   std::optional<FloatColor> second_;
   TexelVector result_{};

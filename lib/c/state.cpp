@@ -1,5 +1,6 @@
 #include "c/state.hpp"
 
+#include <bit>
 #include <optional>
 
 #include "c/handles.hpp"
@@ -159,7 +160,7 @@ State to_state(const TouchstoneDraw& draw) {
       .fog = if_given(draw.fog, from_argb),
       .stage2 = if_given(draw.stage2, to_stage2),
       .border = from_argb(draw.border),
-      .blend_constant = from_argb(draw.blend_constant),
+      .blend_constant = std::bit_cast<BlendConstant>(draw.blend_constant),
       .logic_op = if_given(draw.logic_op, to_logic_op),
       .stencil = if_given_struct("stencil", draw.stencil, to_stencil),
       .stencil_back = if_given_struct("stencil_back", draw.stencil_back, to_stencil),
@@ -168,6 +169,7 @@ State to_state(const TouchstoneDraw& draw) {
       .line_width = draw.line_width != 0 ? draw.line_width : 1,
       .sample_mask = to_byte("sample_mask", draw.sample_mask != nullptr ? *draw.sample_mask : 255),
       .alpha_to_coverage = draw.alpha_to_coverage != 0,
+      .centered_samples = draw.centered_samples != 0,
       .counted = draw.counted != 0,
       .targets = to_target_bits(draw.targets),
       .depth_bias = {draw.depth_bias.constant, draw.depth_bias.slope, draw.depth_bias.clamp},

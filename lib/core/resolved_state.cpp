@@ -1,5 +1,6 @@
 #include "core/resolved_state.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "core/state_tables.hpp"
@@ -70,6 +71,25 @@ ResolvedState::ResolvedState(const State& state, bool has_color)
     color_blend = state.blend;
     alpha_blend = state.color_mask.a ? state.blend_alpha.value_or(state.blend) : state.blend;
   }
+}
+
+Rgba8 blend_bytes(const BlendConstant& constant) {
+  const auto byte = [](float channel) {
+    return static_cast<std::uint8_t>(nearest_whole(std::clamp<double>(channel, 0, 1) * 255));
+  };
+  return {byte(constant.r), byte(constant.g), byte(constant.b), byte(constant.a)};
+}
+
+std::array<float, 4> blend_channels(const BlendConstant& constant, TexelFormat format) {
+  std::array channels{constant.r, constant.g, constant.b, constant.a};
+  if (is_8_bit(format)) {
+    const Rgba8 bytes = blend_bytes(constant);
+    std::ranges::transform(std::array{bytes.r, bytes.g, bytes.b, bytes.a}, channels.begin(),
+                           [](float byte) { return byte * (1.0F / 255); });
+  } else if (!is_float(format)) {
+    for (float& channel : channels) channel = channel > 0 ? std::min(channel, 1.0F) : 0;
+  }
+  return channels;
 }
 
 }  // namespace touchstone

@@ -66,4 +66,9 @@ struct ResolvedState {
   DepthWinner winner = DepthWinner::none;
 };
 
+/// The constant as a target of 8 bits takes it.
+Rgba8 blend_bytes(const BlendConstant& constant);
+/// As a target of `format` does.
+std::array<float, 4> blend_channels(const BlendConstant& constant, TexelFormat format);
+
 }  // namespace touchstone

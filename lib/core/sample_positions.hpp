@@ -14,8 +14,10 @@ struct SampleOffset {
   int y;
 };
 
-/// For 1, 2, 4 or 8 samples.
-inline std::span<const SampleOffset> sample_offsets(int samples) {
+/// For 1, 2, 4 or 8 samples. `centered` is a draw's State::centered_samples.
+inline std::span<const SampleOffset> sample_offsets(int samples, bool centered = false) {
+  static constexpr std::array<SampleOffset, max_samples> centers{};
+  if (centered) return std::span(centers).first(samples);
   // clang-format off
   static constexpr std::array<SampleOffset, 15> all{{
       {0, 0},

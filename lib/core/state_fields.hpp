@@ -68,6 +68,14 @@ inline constexpr auto state_fields<Blend> = std::tuple{
 };
 
 template <>
+inline constexpr auto state_fields<BlendConstant> = std::tuple{
+    field("r", &BlendConstant::r, {.likely = {0, 1}}),
+    field("g", &BlendConstant::g, {.likely = {0, 1}}),
+    field("b", &BlendConstant::b, {.likely = {0, 1}}),
+    field("a", &BlendConstant::a, {.likely = {0, 1}}),
+};
+
+template <>
 inline constexpr auto state_fields<AlphaTest> = std::tuple{
     field("compare", &AlphaTest::compare, {.required = true}),
     field("reference", &AlphaTest::reference, {.required = true}),
@@ -137,6 +145,7 @@ inline constexpr auto state_fields<State> = std::tuple{
     field("color_mask", &State::color_mask),
     field("sample_mask", &State::sample_mask),
     field("alpha_to_coverage", &State::alpha_to_coverage),
+    field("centered_samples", &State::centered_samples),
     field("counted", &State::counted),
     field("targets", &State::targets),
 };

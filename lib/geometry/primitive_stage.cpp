@@ -292,7 +292,7 @@ void carry_enhancements(const Draw& from, Indices origins, Draw& to) {
 }
 
 void widen_if_needed(Draw& draw, Widening how, const Destination& destination) {
-  how.rectangular_lines |= destination.multisampled;
+  how.rectangular_lines |= destination.multisampled && !draw.state.centered_samples;
   const bool needed =
       draw.primitive == Primitive::points
           ? destination.multisampled || draw.program || !how.point_sizes.empty()

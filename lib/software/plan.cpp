@@ -16,6 +16,7 @@ Plan::Plan(const Pipeline& pipeline, const Tile& tile) {
     if (port.built_in == program::BuiltIn::none && port.blend_index == 0)
       targets |= 1U << port.location;
   }
+  centered_samples = state.centered_samples;
   to_coverage = state.alpha_to_coverage && tile.samples > 1;
   sample_mask = tile.samples > 1 ? state.sample_mask : 1;
   rejects |= resolved.alpha_test || to_coverage;

@@ -21,6 +21,7 @@ struct Plan {
   Testing testing = Testing::early;
   bool has_late_depths = false;  ///< Whether fragments need theirs after the program has run.
   unsigned sample_mask = 1;
+  bool centered_samples = false;
   bool to_coverage = false;
   bool rejects = false;  ///< Whether outputs decide which samples are kept.
   bool shades = false;

@@ -56,8 +56,9 @@ TEST(BoundsOfState, TellEachBlendAndStencilSettingFromItsNeighbor) {
   EXPECT_TRUE(tells_apart({.blend = {one, one, min}}, {.blend = {one, one, max}}));
   EXPECT_TRUE(
       tells_apart({.blend = {source_alpha_saturate, zero}}, {.blend = {source_alpha, zero}}));
-  EXPECT_TRUE(tells_apart({.blend = {constant_color, zero}, .blend_constant = {100, 100, 100, 0}},
-                          {.blend = {constant_color, zero}, .blend_constant = {106, 100, 100, 0}}));
+  EXPECT_TRUE(
+      tells_apart({.blend = {constant_color, zero}, .blend_constant = {0.39F, 0.39F, 0.39F}},
+                  {.blend = {constant_color, zero}, .blend_constant = {0.415F, 0.39F, 0.39F}}));
   EXPECT_TRUE(tells_apart({.logic_op = LogicOp::bit_xor}, {.logic_op = LogicOp::bit_or}));
   const Stencil counting{.pass = StencilOp::increment};
   EXPECT_TRUE(tells_apart({.stencil = counting}, {}));

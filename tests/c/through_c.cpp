@@ -92,7 +92,7 @@ class Settings {
     draw.front_face = code(state.front_face);
     draw.stencil = optional(state.stencil);
     draw.stencil_back = optional(state.stencil_back);
-    draw.blend_constant = to_argb(state.blend_constant);
+    std::copy_n(&state.blend_constant.r, 4, draw.blend_constant);
     draw.blend_equation = code(state.blend.equation);
     if (state.blend_alpha) draw.blend_alpha_equation = keep(code(state.blend_alpha->equation));
     draw.logic_op = optional(state.logic_op);
@@ -102,6 +102,7 @@ class Settings {
     draw.line_width = state.line_width;
     draw.sample_mask = keep(std::uint32_t{state.sample_mask});
     draw.alpha_to_coverage = state.alpha_to_coverage;
+    draw.centered_samples = state.centered_samples;
     draw.counted = state.counted;
     draw.targets = &keep(state.targets)->r;
     const auto second = [](const Blend& blend) {

@@ -183,7 +183,7 @@ TEST_F(FrameFile, EachMistakeInADrawsStateOrClipSpaceIsNamed) {
            {R"("blend": {"equation": "min"})", ".blend", "\"source\""},
            {R"("blend": {"source": "one", "destination": "one", "equation": "sub"})",
             ".blend.equation", "subtract"},
-           {R"("blend_constant": [0, 0, 0, 0])", ".blend_constant", "#rrggbb"},
+           {R"("blend_constant": {"r": "1"})", ".blend_constant.r", "number"},
            {R"("logic_op": "eor")", ".logic_op", "xor"},
            {R"("polygon_mode": "line")", ".polygon_mode", "nearest is \"lines\""},
            {R"("shading": "flat")", ".shading", "flat_first"},

@@ -174,10 +174,11 @@ TEST(Blending, EveryEquationAndPairOfFactorsFollowsTheModel) {
     const Blend mode{static_cast<BlendFactor>(i % factors),
                      static_cast<BlendFactor>(i / factors % factors),
                      static_cast<BlendEquation>(i / factors / factors)};
+    const auto share = [&] { return static_cast<float>(random.bits() % 1000) / 999; };
     const State state{.texture = Texture::create(random.noise(size)),
                       .blend = mode,
                       .color_mask = all_channels,
-                      .blend_constant = from_argb(random.bits())};
+                      .blend_constant = {share(), share(), share(), share()}};
     const Clear clear{.color = from_argb(random.bits())};
     ASSERT_TRUE(follows_model(frame_of(size, {clear, sheet(size, random.bits(), state)}), decided));
   }

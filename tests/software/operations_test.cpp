@@ -113,7 +113,7 @@ TEST(Blending, EquationsGiveTheirWorkedValues) {
 
 TEST(Blending, TheConstantAndSaturatedAlphaAreFactors) {
   using enum BlendFactor;
-  const Rgba8 constant{255, 0, 51, 102};
+  const BlendConstant constant{1.5F, -1, 0.2F, 0.4F};
   EXPECT_EQ(joined({.blend = {constant_color, inverse_constant_color}, .blend_constant = constant}),
             (Rgba8{200, 120, 210, 184}));
   EXPECT_EQ(joined({.blend = {inverse_constant_alpha, constant_alpha}, .blend_constant = constant}),

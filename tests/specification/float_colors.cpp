@@ -50,11 +50,14 @@ Texel blended(const State& state, TexelFormat format, const Texel& color, const 
   Channels t{};
   Channels d{};
   Channels k{};
+  const auto given = std::bit_cast<std::array<float, 4>>(state.blend_constant);
   for (int i = 0; i < 4; ++i) {
     s[i] = is_float(format) ? real(color[i]) : saturate(real(color[i]));
     t[i] = is_float(format) ? real(second[i]) : saturate(real(second[i]));
     d[i] = real(program::decode_texel(format, behind)[i]);
-    k[i] = static_cast<float>(bytes(state.blend_constant)[i]) * (1.0F / 255);
+    k[i] = is_float(format) ? given[i] : saturate(given[i]);
+    if (is_8_bit(format))
+      k[i] = static_cast<float>(bytes(nearest_bytes(state.blend_constant))[i]) * (1.0F / 255);
   }
   Texel result{};
   for (int i = 0; i < 4; ++i) {

@@ -67,7 +67,7 @@ int blend_factor(BlendFactor which, int i, const Color& c, const Color& d, const
 
 int blend(const State& state, int i, const Color& c, const Color& d) {
   const Blend mode = i == alpha ? state.blend_alpha.value_or(state.blend) : state.blend;
-  const Color constant = shades(state.blend_constant);
+  const Color constant = shades(nearest_bytes(state.blend_constant));
   const int source = times(c[i], blend_factor(mode.source, i, c, d, constant));
   const int destination = times(d[i], blend_factor(mode.destination, i, c, d, constant));
   switch (mode.equation) {

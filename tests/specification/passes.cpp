@@ -140,6 +140,8 @@ class Pass {
     });
   }
 
+  [[nodiscard]] unsigned every_sample() const { return (1U << samples_) - 1; }
+
   void draw_line(const State& state, const Corner& first, const Corner& last, bool faces_back) {
     // Helpers may lie just past the target.
     const Size reach{size_.width + 1, size_.height + 1};
@@ -147,7 +149,7 @@ class Pass {
     for (const auto [x, y] : line_pixels(first.at, last.at, state.line_width, reach))
       lit.emplace(x, y);
     const Shape shape{line_surface(first, last), faces_back, [&](PixelPosition p) {
-                        return lit.contains({p.x, p.y}) ? 1U : 0U;
+                        return lit.contains({p.x, p.y}) ? every_sample() : 0U;
                       }};
     for (const auto& [x, y] : lit) {
       if (x < size_.width && y < size_.height) add_fragment(state, shape, {x, y});
@@ -162,9 +164,12 @@ class Pass {
   }
 
   void fill_triangle(const State& state, const Triangle& triangle, bool faces_back) {
-    const Shape shape{triangle_surface(triangle), faces_back,
-                      [&](PixelPosition p) { return covered_samples(triangle, p, samples_); }};
-    for (const PixelPosition p : triangle_pixels(triangle, size_, samples_)) {
+    const int places = state.centered_samples ? 1 : samples_;
+    const Shape shape{triangle_surface(triangle), faces_back, [&](PixelPosition p) {
+                        return covered_samples(triangle, p, places) *
+                               (places == 1 ? every_sample() : 1);
+                      }};
+    for (const PixelPosition p : triangle_pixels(triangle, size_, places)) {
       add_fragment(state, shape, p);
     }
   }
@@ -197,7 +202,8 @@ class Pass {
                           : samples_;
     for (int sample = 0; sample < samples_; ++sample) {
       if ((covered >> sample & 1) == 0) continue;
-      const float depth = weights(shape.surface, sample_point(p, samples_, sample)).depth;
+      const Point place = state.centered_samples ? center(p) : sample_point(p, samples_, sample);
+      const float depth = weights(shape.surface, place).depth;
       const bool is_early = shader_->tests_early();
       if (is_early && !test(state, shape, p, sample, stored(depth))) continue;
       if (!is_kept || sample >= share) continue;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 
 #include "specification/rules.hpp"
 
@@ -24,6 +25,14 @@ inline int byte(int x) { return (x + 64) >> 7; }
 inline std::array<int, 4> bytes(Rgba8 color) { return {color.r, color.g, color.b, color.a}; }
 inline Color shades(Rgba8 color) {
   return {128 * color.r, 128 * color.g, 128 * color.b, 128 * color.a};
+}
+
+/// The nearest bytes to a blend constant.
+inline Rgba8 nearest_bytes(const BlendConstant& constant) {
+  const auto nearest = [](double channel) {
+    return static_cast<std::uint8_t>(std::nearbyint(std::clamp(channel, 0.0, 1.0) * 255));
+  };
+  return {nearest(constant.r), nearest(constant.g), nearest(constant.b), nearest(constant.a)};
 }
 
 /// The color whose channel i is `of(i)`.

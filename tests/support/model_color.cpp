@@ -239,7 +239,9 @@ Color shade(const State& state, const Inputs& inputs) {
 }
 
 Color blend(const State& state, const Color& source, const Color& destination) {
-  const Color constant = from_bytes(state.blend_constant);
+  const auto nearest = [](double channel) { return std::round(channel * 255) / 255; };
+  const auto [r, g, b, a] = state.blend_constant;
+  const Color constant{{{nearest(r)}, {nearest(g)}, {nearest(b)}, {nearest(a)}}};
   Color color;
   for (int c = 0; c < 4; ++c) {
     const Blend mode = c == 3 ? state.blend_alpha.value_or(state.blend) : state.blend;

@@ -158,7 +158,7 @@ TEST_F(RasterState, EveryBlendFactorAndEquation) {
     const int equation = i < factors ? i % 3 : 3 + i - factors;
     const State state{.blend = blend(i, i + 4, equation),
                       .blend_alpha = blend(i + 7, i + 2, (equation + 1) % 5),
-                      .blend_constant = {200, 30, 90, 140}};
+                      .blend_constant = {0.78F, 0.12F, 0.35F, 0.55F}};
     EXPECT_TRUE(agrees(frame_of(size, {behind, showing(front, state)}), 2)) << i;
   }
 }

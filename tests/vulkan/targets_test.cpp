@@ -153,6 +153,14 @@ TEST_P(Samples, LieAtTheStandardPositions) {
   }
 }
 
+TEST_P(Samples, CanAllBeTakenAtTheCenter) {
+  const auto speck = [&](float x) {
+    return quad(x, 1, x + 0.0625F, 1.0625F, ~0U, {.centered_samples = true});
+  };
+  EXPECT_EQ(share({speck(1)}), samples);
+  EXPECT_EQ(share({speck(1.0625F)}), 0);
+}
+
 TEST_P(Samples, HaveTheDepthOfTheirOwnPosition) {
   const Draw ramp = changed(whole(size, {}, {.depth_write = true}),
                             [](Vertex& vertex) { vertex.z = (vertex.x + 0.5F) / 4; });

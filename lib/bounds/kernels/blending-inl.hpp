@@ -71,7 +71,8 @@ HWY_INLINE Range blend_half(Blend mode, BlendRanges inputs, Shorts error) {
 
 HWY_INLINE ColorRange blend_all(const DrawSetup& setup, Blend mode, const ColorRange& source,
                                 const ColorRange& old) {
-  Color constant = unpack(splat(std::bit_cast<std::int32_t>(setup.state.blend_constant)));
+  Color constant =
+      unpack(splat(std::bit_cast<std::int32_t>(blend_bytes(setup.state.blend_constant))));
   const auto half = [&](Shorts Color::*channels) TOUCHSTONE_INLINED {
     const auto end = [&](Shorts Range::*which) TOUCHSTONE_INLINED {
       return blend_inputs(channels, {source.red_blue.*which, source.green_alpha.*which},

@@ -43,7 +43,7 @@ struct BlendErrors {
 class FloatBlender {
  public:
   HWY_INLINE FloatBlender(const FloatColor& source, const FloatColor& second, const FloatColor& old,
-                          Rgba8 constant, BlendErrors errors)
+                          const std::array<float, 4>& constant, BlendErrors errors)
       : source_(source), second_(second), old_(old), constant_(constant), errors_(errors) {}
 
   [[nodiscard]] HWY_NOINLINE FloatRange blend(Blend mode, int channel) const {
@@ -82,9 +82,8 @@ class FloatBlender {
   };
 
   [[nodiscard]] HWY_INLINE FloatRange constant(int channel) const {
-    const auto level = std::bit_cast<std::array<std::uint8_t, 4>>(constant_)[channel];
-    const Floats value = splat(static_cast<float>(level) / 255);
-    return stretched({value, value}, splat(level == 255 ? 0 : errors_.share));
+    const Floats value = splat(constant_[channel]);
+    return stretched({value, value}, splat(constant_[channel] == 1 ? 0 : errors_.share));
   }
 
   [[nodiscard]] HWY_INLINE FloatRange operand(BlendOperand which, int channel,
@@ -151,7 +150,7 @@ class FloatBlender {
   const FloatColor& source_;
   const FloatColor& second_;
   const FloatColor& old_;
-  Rgba8 constant_;
+  std::array<float, 4> constant_;
   BlendErrors errors_;
 };
 

@@ -95,7 +95,7 @@ void ProgramPainter::set_depths(const WaitingBlock& block, int sample, BlockDept
     depths.key = no_depth_key;
     return outputs_.depths(block, static_cast<float>(depth_step(context_.profile)), depths.range);
   }
-  const SampleOffset offset = sample_offsets(samples_)[sample];
+  const SampleOffset offset = sample_offsets(samples_, draw_.state.centered_samples)[sample];
   depths.key = shape.depth_key;
   kernel_.depths(shape, static_cast<float>(16 * block.place.x + offset.x) / 16,
                  static_cast<float>(16 * block.place.y + offset.y) / 16, depths.range);

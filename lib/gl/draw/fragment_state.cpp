@@ -192,8 +192,7 @@ void glBlendEquationSeparate(Context& c, GLenum rgb, GLenum alpha) {
 void glBlendEquation(Context& c, GLenum mode) { glBlendEquationSeparate(c, mode, mode); }
 
 void glBlendColor(Context& c, GLfloat red, GLfloat green, GLfloat blue, GLfloat alpha) {
-  c.state<ColorState>().constant = {clamp_unit(red), clamp_unit(green), clamp_unit(blue),
-                                    clamp_unit(alpha)};
+  c.state<ColorState>().constant = {red, green, blue, alpha};
 }
 
 void glLogicOp(Context& c, GLenum opcode) {

@@ -73,8 +73,9 @@ Stencil stencil_of(const StencilFace& face) {
           .write_mask = static_cast<std::uint8_t>(face.write_mask)};
 }
 
-std::uint8_t to_byte(float channel) {
-  return static_cast<std::uint8_t>(nearest_int(channel * 255));
+float finite(float value) {
+  constexpr float most = 1e30F;
+  return std::isnan(value) ? 0 : std::clamp(value, -most, most);
 }
 
 void set_masks(const ColorState& color, const DrawSurface& surface, State& state) {
@@ -111,11 +112,13 @@ void set_blending(const ColorState& color, const DrawSurface& surface, State& st
   const Blend alpha = blend_of(color.source_alpha, color.destination_alpha, color.equation_alpha);
   if (alpha != state.blend && state.color_mask.a) state.blend_alpha = alpha;
   const auto [r, g, b, a] = color.constant;
-  state.blend_constant = {to_byte(r), to_byte(g), to_byte(b), to_byte(a)};
+  state.blend_constant = {finite(r), finite(g), finite(b), finite(a)};
 }
 
 void set_coverage(const MultisampleState& multisample, int samples, State& state) {
-  if (!multisample.enabled || samples == 0) return;
+  if (samples == 0) return;
+  state.centered_samples = !multisample.enabled;
+  if (!multisample.enabled) return;
   state.alpha_to_coverage = multisample.alpha_to_coverage;
   unsigned mask = multisample.mask_enabled ? multisample.mask : ~0U;
   if (multisample.coverage) {
@@ -145,10 +148,6 @@ void set_polygons(const PolygonState& polygon, const DrawSurface& surface, const
     is_offset = polygon.offset_point;
   }
   if (!is_offset) return;
-  static constexpr float most = 1e30F;
-  const auto finite = [](float value) {
-    return std::isnan(value) ? 0 : std::clamp(value, -most, most);
-  };
   const float steps_to_a_unit = surface.depth_bits == 16 ? 128 : 1;
   state.depth_bias = {.constant = finite(polygon.offset_units * steps_to_a_unit),
                       .slope = finite(polygon.offset_factor)};
@@ -230,7 +229,7 @@ void set_rasterization(Context& c, const DrawSurface& surface, int corners, cons
         drawn_size(size, c.is_legacy() && !point.smooth && !point.sprite && !is_multisampled);
   } else if (corners == 2 || faces.mode == GL_LINE) {
     const LineState& line = c.state<LineState>();
-    draw.rectangular_lines = line.smooth && surface.samples == 0;
+    draw.rectangular_lines = line.smooth && !is_multisampled;
     // The fragment program fades a smooth line over one more pixel.
     state.line_width =
         drawn_size(line.width, !line.smooth && !is_multisampled) + (draw.rectangular_lines ? 1 : 0);

@@ -44,7 +44,7 @@ class Blender {
   explicit Blender(const Pipeline& pipeline)
       : color_(pipeline.resolved.color_blend),
         alpha_(pipeline.resolved.alpha_blend),
-        constant_(std::bit_cast<std::int32_t>(pipeline.state->blend_constant)) {}
+        constant_(std::bit_cast<std::int32_t>(blend_bytes(pipeline.state->blend_constant))) {}
 
   /// RGBA8, before the color mask.
   HWY_INLINE Ints operator()(Color source, Ints behind) const {

@@ -86,7 +86,7 @@ HWY_INLINE void blend_stamps(Workspace& work, std::size_t target, TexelFormat fo
       block.ports.second[0] != nullptr ? block.ports.second : block.ports.colors[target];
   Tile::Plane* const first = work.tile.attachments[target].first;
   const TargetWrite& write = block.pipeline->shader->writes[target];
-  const FloatBlender blend(write, block.pipeline->state->blend_constant);
+  const FloatBlender blend(write, blend_channels(block.pipeline->state->blend_constant, format));
   const program::FourWords mask = written_words(format, write.mask);
   const float* light = light_table(format);
   const std::size_t words = texel_words(format);

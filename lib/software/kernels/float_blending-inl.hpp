@@ -25,8 +25,8 @@ HWY_INLINE Floats lesser(Floats a, Floats b) { return select(b < a, b, a); }
 
 class FloatBlender {
  public:
-  HWY_INLINE FloatBlender(const TargetWrite& write, Rgba8 constant)
-      : color_(write.color), alpha_(write.alpha), constant_(std::bit_cast<Word>(constant)) {}
+  HWY_INLINE FloatBlender(const TargetWrite& write, const std::array<float, 4>& constant)
+      : color_(write.color), alpha_(write.alpha), constant_(constant) {}
 
   /// `second()` gives the channels of the second color.
   template <typename Second>
@@ -45,8 +45,7 @@ class FloatBlender {
   static HWY_INLINE Channels in_all(Floats value) { return {value, value, value, value}; }
 
   [[nodiscard]] HWY_INLINE Channels constant() const {
-    const Words bytes = splat(constant_);
-    return as_channels(Codec::decode(TexelFormat::rgba8, {bytes, bytes, bytes, bytes}, nullptr));
+    return each_channel([&](int i) TOUCHSTONE_INLINED { return splat(constant_[i]); });
   }
 
   [[nodiscard]] HWY_INLINE Channels operand_of(BlendOperand operand, Channels source,
@@ -119,7 +118,7 @@ class FloatBlender {
 
   Blend color_;
   Blend alpha_;
-  Word constant_;
+  std::array<float, 4> constant_;
 };
 
 }  // namespace touchstone::software::HWY_NAMESPACE

@@ -154,7 +154,8 @@ HWY_INLINE void find_sample_depths(Workspace& work, const QueuedPrimitive& primi
                                    const Edges& edges, Segment segment) {
   Block& block = *work.block;
   DepthPlane plane(primitive.depth);
-  for (int sample = 0; const SampleOffset offset : sample_offsets(work.tile.samples)) {
+  for (int sample = 0;
+       const SampleOffset offset : sample_offsets(work.tile.samples, block.plan.centered_samples)) {
     segment.fill(block.depths[sample++].data(), [&](std::ptrdiff_t at) TOUCHSTONE_INLINED {
       Places center = centers_of(load(block.records[at]));
       return plane(edges({center.x + splat(offset.x), center.y + splat(offset.y)}));

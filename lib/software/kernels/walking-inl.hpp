@@ -99,7 +99,8 @@ class Walker {
     next_[0] = static_cast<std::uint16_t>(y << 8 | x);
     unsigned any = 0;
     for (int sample = 0; sample < samples(); ++sample) {
-      const SampleOffset offset = is_simple ? SampleOffset{} : sample_offsets(samples())[sample];
+      const SampleOffset offset =
+          is_simple ? SampleOffset{} : sample_offsets(samples(), plan_.centered_samples)[sample];
       Places at{to_steps(stamp_x()) + splat(x * steps_per_pixel + offset.x),
                 to_steps(stamp_y()) + splat(y * steps_per_pixel + offset.y)};
       EdgeValues edges = edges_(at);

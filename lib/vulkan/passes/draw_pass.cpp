@@ -14,24 +14,21 @@ namespace {
 class OperationRecorder {
  public:
   OperationRecorder(Recorder& recorder, const Attachments& target, const Geometry& geometry)
-      : recorder_(recorder), geometry_(geometry) {
+      : recorder_(recorder), geometry_(geometry), samples_(target.first().gpu_samples()) {
     const int side = recorder.gpu().viewport_side();
     const int half = side / 2;
     const Box viewport = viewport_around(target.size(), side);
     recorder.set_viewport(viewport);
     if (geometry.indices.buffer != nullptr) recorder.bind_indices(geometry.indices);
 
-    // Where samples are layers, triangles move so that this one lies at its pixel's center.
     const int layers = target.first().sample_layers();
-    const SampleOffset sample = sample_offsets(layers)[target.layer];
-    const std::array to_center{static_cast<float>(-sample.x) / pixel_steps,
-                               static_cast<float>(-sample.y) / pixel_steps};
-    placing_ = {
-        .shift = {to_center[0] + 0.5F - static_cast<float>(viewport.left + half),
-                  to_center[1] + 0.5F - static_cast<float>(viewport.top + half)},
-        .to_center = to_center,
-        .to_clip = 2 / static_cast<float>(side),
-        .least_alpha = (static_cast<float>(target.layer) + 0.5F) / static_cast<float>(layers)};
+    own_sample_ = sample_offsets(layers)[target.layer];
+    placing_ = {.shift = {0.5F - static_cast<float>(viewport.left + half),
+                          0.5F - static_cast<float>(viewport.top + half)},
+                .to_clip = 2 / static_cast<float>(side),
+                .least_alpha = layers == 1 ? -1
+                                           : (static_cast<float>(target.layer) + 0.5F) /
+                                                 static_cast<float>(layers)};
     sample_bit_ = 1U << target.layer;
   }
 
@@ -45,18 +42,37 @@ class OperationRecorder {
     if (first || state.dynamic != last_->state.dynamic) recorder_.set_dynamic_state(state.dynamic);
     if (first || state.scissor != last_->state.scissor) recorder_.set_scissor(state.scissor);
     if (first || state.scissor != last_->state.scissor ||
-        state.alpha_test != last_->state.alpha_test) {
-      push_constants(state);
+        state.alpha_test != last_->state.alpha_test ||
+        state.centered_samples != last_->state.centered_samples) {
+      // Where samples are layers, triangles move so that this one lies at its pixel's center.
+      push_constants(state, state.centered_samples ? SampleOffset{}
+                                                   : SampleOffset{-own_sample_.x, -own_sample_.y});
     }
     if (joined.set != nullptr && (first || joined.set != last_->set))
       recorder_.bind_set(joined.set);
+    if (state.centered_samples && samples_ > 1) return draw_each_sample(joined);
     draw(joined.first_index, joined.first_index + joined.index_count, state.counted);
     last_ = &joined;
   }
 
  private:
-  void push_constants(const DrawState& state) {
+  // Triangles move so that their pixel's center lies at the one sample that is drawn.
+  void draw_each_sample(const JoinedDraws& joined) {
+    for (int sample = 0; sample < samples_; ++sample) {
+      PipelineState pipeline = joined.state.pipeline;
+      pipeline.sample_mask &= 1U << sample;
+      recorder_.bind_pipeline(pipeline);
+      push_constants(joined.state, sample_offsets(samples_)[sample]);
+      draw(joined.first_index, joined.first_index + joined.index_count, joined.state.counted);
+    }
+    last_ = nullptr;
+  }
+
+  void push_constants(const DrawState& state, SampleOffset move) {
     DrawConstants constants = placing_;
+    constants.to_center = {static_cast<float>(move.x) / pixel_steps,
+                           static_cast<float>(move.y) / pixel_steps};
+    for (int axis = 0; axis < 2; ++axis) constants.shift[axis] += constants.to_center[axis];
     constants.scissor = as_floats(state.scissor);
     if (const std::optional<AlphaTest>& test = state.alpha_test) {
       const Orderings passes = passing(test->compare);
@@ -83,6 +99,8 @@ class OperationRecorder {
 
   Recorder& recorder_;
   const Geometry& geometry_;
+  int samples_;  // That the GPU knows of.
+  SampleOffset own_sample_{};
   DrawConstants placing_;
   std::uint32_t sample_bit_ = 0;
   const JoinedDraws* last_ = nullptr;

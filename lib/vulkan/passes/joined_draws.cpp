@@ -89,14 +89,15 @@ class Joiner {
     GpuProgram* program = draw.program ? &sources_.programs.get(draw.program.program()) : nullptr;
     DrawState state{.pipeline = pipeline_state(given, resolved,
                                                program != nullptr ? program->outputs() : Outputs{}),
-                    .dynamic = dynamic_state(given, resolved),
+                    .dynamic = dynamic_state(given, resolved, pass_.pass),
                     .scissor = clip_box(pass_.size, given.scissor),
                     .alpha_test = resolved.alpha_test,
+                    .centered_samples = given.centered_samples && samples_ > 1,
                     .counted = given.counted};
     check_support(gpu_, pass_.pass, state, resolved);
     PipelineState& pipeline = state.pipeline;
     if (state.alpha_test) pipeline.features |= feature::alpha_test;
-    if (is_layered_) pipeline.features |= feature::one_sample;
+    if (is_layered_ || state.centered_samples) pipeline.features |= feature::one_sample;
     if (given.scissor && gpu_.misplaces_scissor(samples_))
       pipeline.features |= feature::own_scissor;
     if (samples_ > 1) {

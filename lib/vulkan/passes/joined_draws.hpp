@@ -18,6 +18,7 @@ struct DrawState {
   Box scissor{};
   std::optional<AlphaTest> alpha_test{};
   std::uint32_t sample_layers = 1;  ///< Bit i is set if it draws to layer i.
+  bool centered_samples = false;
   bool counted = false;
 
   friend bool operator==(const DrawState&, const DrawState&) = default;

@@ -91,8 +91,13 @@ PipelineState pipeline_state(const State& state, const ResolvedState& resolved, 
   return pipeline;
 }
 
-DynamicState dynamic_state(const State& state, const ResolvedState& resolved) {
-  return {face(resolved.front_stencil), face(resolved.back_stencil), state.blend_constant};
+DynamicState dynamic_state(const State& state, const ResolvedState& resolved,
+                           const RenderPass& pass) {
+  // Several targets share one constant, which the GPU clamps for each.
+  const TexelFormat format =
+      pass.color && pass.more_colors.empty() ? pass.color->format() : TexelFormat::rgba32f;
+  return {face(resolved.front_stencil), face(resolved.back_stencil),
+          blend_channels(state.blend_constant, format)};
 }
 
 }  // namespace touchstone::vulkan

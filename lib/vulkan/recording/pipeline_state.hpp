@@ -62,7 +62,7 @@ struct DynamicState {
 
   Face front{};
   Face back{};
-  Rgba8 blend_constant{};
+  std::array<float, 4> blend_constant{};
 
   friend bool operator==(const DynamicState&, const DynamicState&) = default;
 };
@@ -79,6 +79,7 @@ struct Outputs {
 /// and covers every sample.
 PipelineState pipeline_state(const State& state, const ResolvedState& resolved,
                              Outputs outputs = {});
-DynamicState dynamic_state(const State& state, const ResolvedState& resolved);
+DynamicState dynamic_state(const State& state, const ResolvedState& resolved,
+                           const RenderPass& pass);
 
 }  // namespace touchstone::vulkan

@@ -207,7 +207,7 @@ void Recorder::set_dynamic_state(const DynamicState& state) {
   };
   set(VK_STENCIL_FACE_FRONT_AND_BACK, state.front);
   if (state.back != state.front) set(VK_STENCIL_FACE_BACK_BIT, state.back);
-  vk_.CmdSetBlendConstants(passes_.open(), unit(state.blend_constant).data());
+  vk_.CmdSetBlendConstants(passes_.open(), state.blend_constant.data());
 }
 
 void Recorder::bind_set(VkDescriptorSet set) {

@@ -17,7 +17,7 @@ using Features = std::uint32_t;
 namespace feature {
 inline constexpr Features alpha_test = 0x1;
 inline constexpr Features alpha_to_coverage = 0x2;
-/// It draws one sample of several, to a layer of its own.
+/// It draws one sample of several, with its triangles moved.
 inline constexpr Features one_sample = 0x4;
 inline constexpr Features stage2 = 0x8;  ///< Only the fixed stages have this and the next.
 inline constexpr Features general_filter = 0x10;

@@ -121,6 +121,7 @@ class Chooser {
     if (one_in(8)) draw.state.alpha_test = AlphaTest{};
     if (one_in(8)) draw.state.sample_mask = 0b0110;
     draw.state.alpha_to_coverage = one_in(8);
+    draw.state.centered_samples = one_in(8);
     return draw;
   }
 
