@@ -11,6 +11,7 @@
 //   floats(float), words(Word)           the same in every lane
 //   as_floats(Words), as_words(Floats)   the same bits
 //   less_equal(Floats, Floats), less_signed(Words, Words), equal(Words, Words), giving a Mask
+//   lesser(a, b), greater(a, b)          of Floats: `a` if it is so, and otherwise `b`
 //   is_number(Floats)                    the Mask of what is not NaN
 //   to_words(Mask)                       all ones or zero
 //   square_root, floor, round_even       as IEEE 754 has them
@@ -157,9 +158,9 @@ struct Arithmetic {
   TOUCHSTONE_LANES F f(W x) { return L::as_floats(x); }
   TOUCHSTONE_LANES W w(F x) { return L::as_words(x); }
   TOUCHSTONE_LANES auto is_zero(W x) { return L::equal(x, L::words(0)); }
-  /// `b` if `take_b` or if `a` is NaN.
-  TOUCHSTONE_LANES W number(typename L::Mask take_b, W a, W b) {
-    return L::select(L::is_number(f(a)), L::select(take_b, b, a), b);
+  /// `chosen`, or `b` if `a` is NaN.
+  TOUCHSTONE_LANES W number(F chosen, W a, W b) {
+    return L::select(L::is_number(f(a)), w(chosen), b);
   }
 
   TOUCHSTONE_LANES W copy(W a) { return a; }
@@ -172,8 +173,8 @@ struct Arithmetic {
   TOUCHSTONE_LANES W square_root(W a) { return w(L::square_root(f(a))); }
   TOUCHSTONE_LANES W negate(W a) { return w(Functions::negate(f(a))); }
   TOUCHSTONE_LANES W absolute(W a) { return w(Functions::absolute(f(a))); }
-  TOUCHSTONE_LANES W minimum(W a, W b) { return number(f(b) < f(a), a, b); }
-  TOUCHSTONE_LANES W maximum(W a, W b) { return number(f(a) < f(b), a, b); }
+  TOUCHSTONE_LANES W minimum(W a, W b) { return number(L::lesser(f(b), f(a)), a, b); }
+  TOUCHSTONE_LANES W maximum(W a, W b) { return number(L::greater(f(b), f(a)), a, b); }
   TOUCHSTONE_LANES W floor(W a) { return w(L::floor(f(a))); }
   TOUCHSTONE_LANES W round_even(W a) { return w(L::round_even(f(a))); }
   TOUCHSTONE_LANES W canonical(W a) { return w(Functions::canonical(f(a))); }

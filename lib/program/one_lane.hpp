@@ -22,6 +22,8 @@ struct OneLane {
   static T select(bool mask, T yes, T no) {
     return mask ? yes : no;
   }
+  static float lesser(float a, float b) { return a < b ? a : b; }
+  static float greater(float a, float b) { return b < a ? a : b; }
   static bool is_number(float x) { return !std::isnan(x); }
   static bool less_equal(float a, float b) { return a <= b; }
   static bool less_signed(Word a, Word b) { return as_signed(a) < as_signed(b); }

@@ -7,6 +7,8 @@ inline constexpr hn::ScalableTag<std::int32_t> di;
 inline constexpr hn::ScalableTag<Word> du;
 inline constexpr std::size_t lanes = hn::MaxLanes(du);
 
+#include "core/native-inl.hpp"
+
 struct VectorLanes {
   using Floats = hn::Vec<decltype(df)>;
   using Words = hn::Vec<decltype(du)>;
@@ -22,6 +24,8 @@ struct VectorLanes {
   TOUCHSTONE_LANES Words select(Mask mask, Words yes, Words no) {
     return as_words(select(mask, as_floats(yes), as_floats(no)));
   }
+  TOUCHSTONE_LANES Floats lesser(Floats a, Floats b) { return native::lesser(a, b); }
+  TOUCHSTONE_LANES Floats greater(Floats a, Floats b) { return native::greater(a, b); }
   TOUCHSTONE_LANES Mask is_number(Floats x) { return hn::Eq(x, x); }
   TOUCHSTONE_LANES Mask less_equal(Floats a, Floats b) { return hn::Le(a, b); }
   TOUCHSTONE_LANES Mask less_signed(Words a, Words b) {
@@ -45,7 +49,7 @@ struct VectorLanes {
   TOUCHSTONE_LANES Floats round_even(Floats x) { return hn::Round(x); }
 #endif
   TOUCHSTONE_LANES Floats from_signed(Words x) { return hn::ConvertTo(df, hn::BitCast(di, x)); }
-  TOUCHSTONE_LANES Words to_signed(Floats x) { return hn::BitCast(du, hn::ConvertTo(di, x)); }
+  TOUCHSTONE_LANES Words to_signed(Floats x) { return hn::BitCast(du, native::truncated(x)); }
   TOUCHSTONE_LANES Words shift_right_signed(Words x, Words by) {
     return hn::BitCast(du, hn::BitCast(di, x) >> hn::BitCast(di, by));
   }

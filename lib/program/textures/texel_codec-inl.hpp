@@ -17,9 +17,7 @@ struct TexelCodec {
   TOUCHSTONE_LANES W w(Word value) { return L::words(value); }
 
   /// NaN and -0 give 0.
-  TOUCHSTONE_LANES F saturate(F x) {
-    return L::select(f(0) < x, L::select(x < f(1), x, f(1)), f(0));
-  }
+  TOUCHSTONE_LANES F saturate(F x) { return L::lesser(L::greater(x, f(0)), f(1)); }
 
   /// The nearest of the steps from 0 to `most`.
   TOUCHSTONE_LANES W to_steps(W channel, Word most) {
