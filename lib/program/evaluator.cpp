@@ -17,17 +17,19 @@ DrawValues::DrawValues(const Program& program, std::span<const Word> uniforms)
     : program_(&program), uniforms_(uniforms) {
   invariant(uniforms.size() == program.interface.uniform_words);
   const FloatEnvironment environment;
-  std::vector<Word> results;
-  results.reserve(program.schedule.prologue.size());
-  for (const auto& [op, immediate, operands] : program.schedule.prologue) {
+  const Schedule& schedule = program.schedule;
+  shared_.resize(schedule.prologue.size());
+  Word* const results = shared_.data();
+  for (Word* next = results; const auto& [op, immediate, operands] : schedule.prologue) {
     Operands words{};
     for (std::size_t i = 0; i < operands.size(); ++i) words[i] = results[operands[i]];
-    results.push_back(is_arithmetic(op)    ? compute(op, words)
-                      : op == Op::constant ? immediate
-                                           : uniform_at(uniforms, immediate + words[0]));
+    *next++ = is_arithmetic(op)    ? compute(op, words)
+              : op == Op::constant ? immediate
+                                   : uniform_at(uniforms, immediate + words[0]);
   }
-  shared_.reserve(program.schedule.shared.size());
-  for (const Value value : program.schedule.shared) shared_.push_back(results[value]);
+  // They are in order, so none is overwritten before it moves.
+  for (Word* next = results; const Value value : schedule.shared) *next++ = results[value];
+  shared_.resize(schedule.shared.size());
 }
 
 Evaluator::Evaluator(SimdTarget target) : kernel_(kernel_for(target)) {}
@@ -37,9 +39,12 @@ void Evaluator::start(const DrawValues& draw) {
   memory_.resize(std::max<std::size_t>(memory_.size(), draw.program_->schedule.groups + 1));
   strides_.resize(memory_.size());
   for (std::size_t i = 0; i < draw.shared_.size(); ++i) {
+    // Most are those of the draw before.
+    if (i < shared_count_ && memory_[i].words[0] == draw.shared_[i]) continue;
     memory_[i].words.fill(draw.shared_[i]);
     strides_[i] = 0;
   }
+  shared_count_ = draw.shared_.size();
 }
 
 std::span<Word> Evaluator::input(std::size_t index) {
@@ -63,7 +68,7 @@ void Evaluator::run(std::size_t count, Sampler& sampler) {
       lanes[i] = lanes[i < 4 ? 0 : i - 4];
     }
   }
-  if (!kernel_({schedule, words, strides_.data(), padded, draw_->uniforms_, sampler})) {
+  if (!kernel_({schedule, words, strides_.data(), count, padded, draw_->uniforms_, sampler})) {
     refuse_endless_loop(program);
   }
 }
@@ -83,9 +88,7 @@ std::span<const Word, block_lanes> Evaluator::output(std::size_t index) const {
 }
 
 bool needs_quads(const Program& program) {
-  const std::vector<Operation>& all = program.code.operations;
-  return std::any_of(all.begin(), all.end(),
-                     [](const Operation& operation) { return operation.op == Op::derivative; });
+  return program.schedule.has_derivatives || !program.schedule.gradient_users.empty();
 }
 
 }  // namespace touchstone::program

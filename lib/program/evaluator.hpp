@@ -56,6 +56,7 @@ class Evaluator {
   Kernel* kernel_;
   const DrawValues* draw_ = nullptr;
   std::vector<Group> memory_;
+  std::size_t shared_count_ = 0;        // So many of those hold shared values.
   std::vector<std::uint32_t> strides_;  // As in BlockRun.
 };
 

@@ -13,7 +13,8 @@ struct BlockRun {
   Word* words;  ///< What slots point into.
   /// For each slot's group: 0 while its value is even, and otherwise lane_group.
   std::uint32_t* strides;
-  std::size_t count;  ///< Of lanes; a multiple of lane_group.
+  std::size_t used;   ///< The lanes that have inputs.
+  std::size_t count;  ///< Of lanes to run: the next multiple of lane_group.
   std::span<const Word> uniforms;
   Sampler& sampler;
 };

@@ -188,6 +188,11 @@ class Scheduler {
   void add_step(Step step, const std::vector<Slot>& slots) {
     step.slots = static_cast<std::uint32_t>(result_.slots.size());
     result_.steps.push_back(step);
+    result_.has_derivatives |= step.kind == Step::Kind::derivative;
+    std::vector<Word>& users = result_.gradient_users;
+    if (step.kind == Step::Kind::gradient && std::ranges::count(users, step.immediate) == 0) {
+      users.push_back(step.immediate);
+    }
     result_.slots.insert(result_.slots.end(), slots.begin(), slots.end());
   }
 

@@ -57,7 +57,9 @@ struct Schedule {
   std::vector<std::optional<Slot>> inputs;  ///< None for one that no output depends on.
   std::vector<Slot> outputs;                ///< Registers.
   std::optional<Slot> overrun;
-  std::uint32_t groups = 0;  ///< Of shared values and registers together.
+  bool has_derivatives = false;      ///< Besides the steps that are gradients.
+  std::vector<Word> gradient_users;  ///< The look-ups that those steps are for.
+  std::uint32_t groups = 0;          ///< Of shared values and registers together.
 };
 
 Schedule schedule(const Code& code, std::size_t input_count, Optimization optimization);
