@@ -56,7 +56,12 @@ TOUCHSTONE_API ProgramRef program_from_spirv(std::span<const std::uint8_t> spirv
                                              const SpirvOptions& options,
                                              const ShaderCacheFolder& cache = {});
 
-/// Whichever of those two the file's contents call for. Without a name, it has the file's.
+/// Whichever of those two the bytes call for.
+TOUCHSTONE_API ProgramRef decode_program(std::span<const std::uint8_t> bytes,
+                                         const SpirvOptions& options,
+                                         const ShaderCacheFolder& cache = {});
+
+/// The same for a file's bytes. Without a name, it has the file's.
 TOUCHSTONE_API ProgramRef load_program(const std::filesystem::path& file, SpirvOptions options,
                                        const ShaderCacheFolder& cache = {});
 inline ProgramRef load_program(const std::filesystem::path& file, ShaderStage stage,

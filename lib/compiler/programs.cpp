@@ -26,18 +26,23 @@ ProgramRef program_from_spirv(std::span<const std::uint8_t> spirv, const SpirvOp
   return read;
 }
 
-ProgramRef load_program(const std::filesystem::path& file, SpirvOptions options,
-                        const ShaderCacheFolder& cache) {
+ProgramRef decode_program(std::span<const std::uint8_t> bytes, const SpirvOptions& options,
+                          const ShaderCacheFolder& cache) {
   constexpr std::string_view spirv_signature = "\x03\x02\x23\x07";
-  const Buffer<std::uint8_t> bytes =
-      read_file(file, {program::limits::module_bytes.most, "size of a shader"});
-  const std::string_view text = as_text(bytes.span());
-  if (options.name.empty()) options.name = file.string();
-  if (text.starts_with(spirv_signature)) return program_from_spirv(bytes.span(), options, cache);
+  const std::string_view text = as_text(bytes);
+  if (text.starts_with(spirv_signature)) return program_from_spirv(bytes, options, cache);
   if (!options.entry_point.empty() && options.entry_point != "main") {
     throw Error(options.name + ": expected no entry point but `main`, since this is GLSL");
   }
   return program_from_glsl({options.name, std::string(text)}, options.stage, cache);
+}
+
+ProgramRef load_program(const std::filesystem::path& file, SpirvOptions options,
+                        const ShaderCacheFolder& cache) {
+  const Buffer<std::uint8_t> bytes =
+      read_file(file, {program::limits::module_bytes.most, "size of a shader"});
+  if (options.name.empty()) options.name = file.string();
+  return decode_program(bytes.span(), options, cache);
 }
 
 }  // namespace touchstone

@@ -12,6 +12,7 @@
 #include "core/size_check.hpp"
 #include "formats/loaders.hpp"
 #include "model/script/model_script.hpp"
+#include "touchstone/document.hpp"
 #include "touchstone/enhancements.hpp"
 #include "touchstone/model_file.hpp"
 #include "touchstone/shaders.hpp"
@@ -78,12 +79,7 @@ Input load_model_input(const std::filesystem::path& file, const InputOptions& op
       file, [&] { return play_model(std::move(script), std::move(model), file, options); });
 }
 
-Input read_input(const std::filesystem::path& file, const InputOptions& options) {
-  if (is_trace_file(file)) return load_trace_input(file, options);
-  if (options.frame) throw Error(file.string() + ": the option `frame` is for traces");
-  if (is_model_file(file)) return load_model_input(file, options);
-  const JsonDocument document = JsonDocument::load(file, options.limits);
-  const Field root = document.root();
+Input read_json_input(const Field& root, const InputOptions& options) {
   if (!root.find("scene") && !root.find("frame"))
     root.fail(R"(expected the version key "frame" or "scene", found neither)");
   Input input =
@@ -95,6 +91,18 @@ Input read_input(const std::filesystem::path& file, const InputOptions& options)
   return input;
 }
 
+// `held` is what the file holds, if that is in memory.
+Input read_input(const Document* held, const std::filesystem::path& file,
+                 const InputOptions& options) {
+  if (held == nullptr && is_trace_file(file)) return load_trace_input(file, options);
+  if (options.frame) throw Error(file.string() + ": the option `frame` is for traces");
+  if (held != nullptr) {
+    return read_json_input(JsonDocument::parse(*held, file, options.limits).root(), options);
+  }
+  if (is_model_file(file)) return load_model_input(file, options);
+  return read_json_input(JsonDocument::load(file, options.limits).root(), options);
+}
+
 Frame with_effects(const Frame& frame, std::span<const std::filesystem::path> files) {
   UserShaders shaders = shaders_of(frame) != nullptr ? *shaders_of(frame) : UserShaders();
   for (const std::filesystem::path& file : files) {
@@ -104,16 +112,25 @@ Frame with_effects(const Frame& frame, std::span<const std::filesystem::path> fi
   return with_shaders(frame, std::move(shaders));
 }
 
-}  // namespace
-
-Input load_input(const std::filesystem::path& file, const InputOptions& options) {
+Input load(const Document* held, const std::filesystem::path& file, const InputOptions& options) {
   const FloatEnvironment environment;
   check_options(options);
-  Input input = read_input(file, options);
+  Input input = read_input(held, file, options);
   if (!options.effects.empty() && !options.no_shaders) {
     input.frame = with_effects(input.frame, options.effects);
   }
   return input;
+}
+
+}  // namespace
+
+Input load_input(const std::filesystem::path& file, const InputOptions& options) {
+  return load(nullptr, file, options);
+}
+
+Input load_input(const Document& document, const std::filesystem::path& file,
+                 const InputOptions& options) {
+  return load(&document, file, options);
 }
 
 }  // namespace touchstone

@@ -9,6 +9,7 @@
 #include "core/files.hpp"
 #include "core/mips.hpp"
 #include "core/thread_pool.hpp"
+#include "formats/frames/stored_arrays.hpp"
 #include "formats/state_fields.hpp"
 #include "touchstone/texture_io.hpp"
 
@@ -22,6 +23,7 @@ struct RawTexels {
   std::uint64_t offset;
   Size size;
   bool bgra;
+  std::optional<Buffer<std::byte>> held{};  ///< The texels, if the document holds their file.
 };
 
 // One file to read: a whole texture, or one of its supplied levels.
@@ -40,7 +42,10 @@ Source read_source(const Field& field, std::optional<Mips> mips) {
   if (field.find("offset") || field.find("size") || field.find("format")) {
     RawTexels raw{0, read_size(field["size"]), field["format"].one_of({"rgba8", "bgra8"}) == 1};
     if (const auto offset = field.find("offset")) raw.offset = offset->integer<std::uint64_t>();
-    field.blame([&] { InputFile(source.file).check_range(raw.offset, raw.size.area(), 4); });
+    raw.held = held_bytes(field["file"], raw.offset, raw.size.area() * sizeof(Rgba8));
+    if (!raw.held) {
+      field.blame([&] { InputFile(source.file).check_range(raw.offset, raw.size.area(), 4); });
+    }
     source.raw = raw;
   }
   return source;
@@ -127,7 +132,12 @@ void load_picture_files(std::span<Source> sources, bool levels, TextureOptions& 
 
 TextureRef load_raw(const Source& source, const RawTexels& raw) {
   Image image = Image::uninitialized(raw.size);
-  InputFile(source.file).read(raw.offset, std::as_writable_bytes(image.pixels()));
+  const std::span bytes = std::as_writable_bytes(image.pixels());
+  if (raw.held) {
+    std::ranges::copy(*raw.held, bytes.begin());
+  } else {
+    InputFile(source.file).read(raw.offset, bytes);
+  }
   if (raw.bgra) {
     for (Rgba8& texel : image.pixels()) std::swap(texel.r, texel.b);
   }

@@ -96,8 +96,11 @@ const ProgramRef& ProgramReader::load(const Field& field, ShaderStage stage) {
   ProgramRef& program = programs_[{file.text(), stage, name, entry_point}];
   if (!program) {
     program = file.blame([&] {
-      return load_program(file.file_path(), {std::string(name), stage, std::string(entry_point)},
-                          cache_);
+      SpirvOptions options{std::string(name), stage, std::string(entry_point)};
+      const Buffer<std::byte>* held = file.held_file();
+      if (held == nullptr) return load_program(file.file_path(), options, cache_);
+      if (name.empty()) options.name = file.text();
+      return decode_program(bytes_of(held->span()), options, cache_);
     });
   }
   return program;

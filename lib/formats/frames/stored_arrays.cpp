@@ -1,5 +1,7 @@
 #include "formats/frames/stored_arrays.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <new>
 
@@ -18,6 +20,16 @@ std::uint64_t array_length(const Field& array) {
   if (!array.is_object()) array.expected(R"(a list, or {"file", "offset", "count"})");
   array.check_keys({"file", "offset", "count", "bits"});
   return array["count"].integer<std::uint64_t>();
+}
+
+std::optional<Buffer<std::byte>> held_bytes(const Field& name, std::uint64_t offset,
+                                            std::uint64_t size) {
+  const Buffer<std::byte>* held = name.held_file();
+  if (held == nullptr) return std::nullopt;
+  if (offset + size > held->size()) {
+    name.fail(fmt::format("expected at least {} bytes, found {}", offset + size, held->size()));
+  }
+  return held->slice(offset, size);
 }
 
 void StoredArrays::fill(Mirror& mirror, std::uint64_t begin, std::uint64_t end) {
@@ -58,6 +70,10 @@ Buffer<std::byte> StoredArrays::read_bytes(const Field& field, std::size_t item_
   const std::optional<Field> offset_field = field.find("offset");
   const std::uint64_t offset = offset_field ? offset_field->integer<std::uint64_t>() : 0;
   const std::uint64_t count = field["count"].integer<std::uint64_t>();
+  if (const auto held = held_bytes(field["file"], offset, count * item_bytes)) {
+    if (reinterpret_cast<std::uintptr_t>(held->data()) % alignment == 0) return *held;
+    return std::vector(held->begin(), held->end());
+  }
   return field.blame([&]() -> Buffer<std::byte> {
     Mirror& source = mirror(field["file"], offset % alignment);
     // Both are at most 2^53, so nothing overflows.

@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -22,6 +23,11 @@ static_assert(std::endian::native == std::endian::little, "stored arrays are lit
 
 /// Of a list, or of {"file", "offset", "count"}.
 std::uint64_t array_length(const Field& array);
+
+/// `size` bytes from `offset` on, of the file that `name` names, if the document holds that file.
+/// Throws Error if it is too short.
+std::optional<Buffer<std::byte>> held_bytes(const Field& name, std::uint64_t offset,
+                                            std::uint64_t size);
 
 /// Reads only the parts of a file that are asked for, and each of them once: arrays that overlap
 /// share their memory.

@@ -169,6 +169,12 @@ std::filesystem::path Field::file_path() const {
   return blame([this] { return path_named_in(file(), text()); });
 }
 
+const Buffer<std::byte>* Field::held_file() const {
+  if (tape_->held == nullptr) return nullptr;
+  const auto found = tape_->held->files.find(text());
+  return found != tape_->held->files.end() ? &found->second : nullptr;
+}
+
 std::size_t Field::one_of(Keys names) const {
   const auto found = std::ranges::find(names, text());
   if (found == names.end()) {

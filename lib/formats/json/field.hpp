@@ -22,6 +22,7 @@
 
 namespace touchstone {
 
+struct Document;
 struct JsonTape;
 struct Member;
 
@@ -74,6 +75,8 @@ class Field {
   [[nodiscard]] std::string_view text() const;
   /// A file's name, taken from the document's folder. Backslashes separate folders too.
   [[nodiscard]] std::filesystem::path file_path() const;
+  /// The contents of the file that this text names, if the Document holds them; or null.
+  [[nodiscard]] const Buffer<std::byte>* held_file() const;
   /// The index of this text among `names`. An error suggests the nearest.
   [[nodiscard]] std::size_t one_of(Keys names) const;
   [[nodiscard]] std::size_t one_of(std::initializer_list<std::string_view> names) const {
@@ -147,11 +150,14 @@ class JsonDocument {
   static JsonDocument parse(std::string_view text, const std::filesystem::path& file,
                             const Limits& limits = {},
                             RepeatedKeys repeated = RepeatedKeys::refuse);
+  /// The same for a document, which must outlive the result.
+  static JsonDocument parse(const Document& held, const std::filesystem::path& file,
+                            const Limits& limits);
 
   [[nodiscard]] Field root() const { return {tape_.get(), 0}; }
 
  private:
-  std::shared_ptr<const JsonTape> tape_;
+  std::shared_ptr<JsonTape> tape_;
 };
 
 /// What to say of a `name` that is not among `names`: the nearest, and all that are valid.

@@ -163,4 +163,11 @@ JsonDocument JsonDocument::parse(std::string_view text, const std::filesystem::p
   return document;
 }
 
+JsonDocument JsonDocument::parse(const Document& held, const std::filesystem::path& file,
+                                 const Limits& limits) {
+  JsonDocument document = parse(held.json, file, limits);
+  document.tape_->held = &held;
+  return document;
+}
+
 }  // namespace touchstone

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "formats/json/field.hpp"
+#include "touchstone/document.hpp"
 
 namespace touchstone {
 
@@ -34,6 +35,7 @@ struct JsonTape {
   Limits limits{};
   std::vector<Node> nodes{};
   std::string strings{};
+  const Document* held = nullptr;  ///< What it was parsed from, if that is in memory.
 
   [[nodiscard]] std::string_view text(std::uint32_t index) const {
     return {strings.data() + nodes[index].text.offset, nodes[index].text.length};
