@@ -41,15 +41,15 @@ touchstone_use_internals(touchstone_gl)
 target_link_options(touchstone_gl PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:-z,nodelete)
 
-# libglvnd finds a GLX vendor by its name on the library path, and an EGL vendor through a file. Both
-# are in a folder of their own, so that the path gains nothing else.
+# libglvnd finds a GLX vendor by its name on the library path, and an EGL vendor through a file, which
+# gives that same name. Both are in a folder of their own, so that the path gains nothing else. It is
+# also the soname, so a process that has loaded the driver needs no path.
+target_link_options(touchstone_gl PRIVATE LINKER:-soname,libGLX_touchstone.so.0)
 set(vendor_folder $<TARGET_FILE_DIR:touchstone_gl>/touchstone-gl)
 add_custom_command(TARGET touchstone_gl POST_BUILD
   COMMAND ${CMAKE_COMMAND} -E make_directory ${vendor_folder}
   COMMAND ${CMAKE_COMMAND} -E create_symlink ../$<TARGET_FILE_NAME:touchstone_gl>
           ${vendor_folder}/libGLX_touchstone.so.0
-  COMMAND ${CMAKE_COMMAND} -E create_symlink ../$<TARGET_FILE_NAME:touchstone_gl>
-          ${vendor_folder}/libEGL_touchstone.so.0
   COMMAND ${CMAKE_COMMAND} -E create_symlink ../$<TARGET_FILE_NAME:touchstone_clock>
           ${vendor_folder}/$<TARGET_FILE_NAME:touchstone_clock>
   COMMAND ${CMAKE_COMMAND} -E copy_if_different ${CMAKE_CURRENT_SOURCE_DIR}/egl_vendor.json

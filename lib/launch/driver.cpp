@@ -19,10 +19,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// It lies beside the modules, of which the clock is the quickest to load.
+// It lies beside the modules, of which the clock is the quickest to load. A process that is on the
+// driver already may have found the clock in that folder itself.
 fs::path vendor_folder() {
-  return library_at(load_module({"clock", "TOUCHSTONE_OPENGL", TOUCHSTONE_OPENGL})).parent_path() /
-         "touchstone-gl";
+  const fs::path folder =
+      library_at(load_module({"clock", "TOUCHSTONE_OPENGL", TOUCHSTONE_OPENGL})).parent_path();
+  return folder.filename() == "touchstone-gl" ? folder : folder / "touchstone-gl";
 }
 
 // The lines that the driver appends to its report. lib/gl/window/session.hpp lists them.
