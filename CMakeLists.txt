@@ -31,12 +31,22 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 endif()
 
+# Python cannot load a library that needs a sanitizer's run time.
+string(REGEX MATCH -fsanitize TOUCHSTONE_SANITIZED "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_RELEASE}")
+cmake_dependent_option(TOUCHSTONE_PYTHON "Build and test the Python package" ON
+  "PROJECT_IS_TOP_LEVEL;BUILD_TESTING OR SKBUILD;LINUX;NOT TOUCHSTONE_SANITIZED" OFF)
+
 include(GNUInstallDirs)
+include(lib/cmake/components.cmake)
 include(lib/cmake/golden_tests.cmake)
 include(lib/cmake/matchers.cmake)
 include(lib/cmake/opengl_tests.cmake)
 include(lib/cmake/targets.cmake)
 add_subdirectory(lib)
+
+# Under FetchContent's OVERRIDE_FIND_PACKAGE, find_package() reads this.
+file(CONFIGURE OUTPUT ${CMAKE_FIND_PACKAGE_REDIRECTS_DIR}/touchstone-extra.cmake
+  CONTENT "_touchstone_check_components()\n")
 
 if(TOUCHSTONE_INSTALL)
   include(lib/cmake/package.cmake)
@@ -47,7 +57,6 @@ if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING AND WIN32)
   add_subdirectory(tests/windows)
 elseif(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
   enable_testing()
-  string(REGEX MATCH -fsanitize TOUCHSTONE_SANITIZED "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_RELEASE}")
   add_subdirectory(tests)
   add_subdirectory(bench)
   add_subdirectory(docs/examples)

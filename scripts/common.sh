@@ -25,15 +25,21 @@ install_packages() {
   "${apt[@]}" install -y --no-install-recommends "${missing[@]}"
 } >&2
 
-# install_from_conda_forge PROGRAM VERSION: puts a program that Debian lacks on the PATH, from the
-# user's cache folder. Without micromamba, installing it is up to the user.
+# conda_forge_prefix NAME PACKAGE...: prints the folder NAME, in the user's cache, having installed
+# those packages there if micromamba can.
+conda_forge_prefix() {
+  local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/touchstone-tools/$1
+  if [[ ! -d $prefix/bin ]] && command -v micromamba >/dev/null; then
+    echo "Installing ${*:2}"
+    micromamba create -qy -p "$prefix" --override-channels -c conda-forge "${@:2}" || return
+  fi >&2
+  echo "$prefix"
+}
+
+# install_from_conda_forge PROGRAM VERSION: puts a program that Debian lacks on the PATH. Without
+# micromamba, installing it is up to the user.
 install_from_conda_forge() {
-  local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/touchstone-tools/$1-$2
-  if [[ ! -x $prefix/bin/$1 ]] && command -v micromamba >/dev/null; then
-    echo "Installing $1 $2"
-    micromamba create -qy -p "$prefix" --override-channels -c conda-forge "$1=$2"
-  fi
-  PATH=$PATH:$prefix/bin # Last, since a Python of its own may come with it.
+  PATH=$PATH:$(conda_forge_prefix "$1-$2" "$1=$2")/bin # Last, since a Python may come with it.
   command -v "$1" >/dev/null || { echo "$1 is missing: install it, or micromamba" && return 1; }
 } >&2
 

@@ -100,10 +100,10 @@ def check(command, files):
     return not files or subprocess.run([*command, *files], cwd=ROOT).returncode == 0
 
 
-def is_script(file: Path, suffix: str, interpreter: bytes) -> bool:
+def is_script(file: Path, suffixes: set[str], interpreter: bytes) -> bool:
     with file.open("rb") as stream:
         line = stream.readline(80)
-    return file.suffix == suffix or (line.startswith(b"#!") and interpreter in line)
+    return file.suffix in suffixes or (line.startswith(b"#!") and interpreter in line)
 
 
 def check_python(files: list[Path]) -> bool:
@@ -120,11 +120,11 @@ def check_python(files: list[Path]) -> bool:
 def main(build, *places):
     files = project_files([Path(place).resolve() for place in places] or [ROOT])
     code = [file for file in files if file.suffix in {".c", ".cpp", ".h", ".hpp"}]
-    scripts = [file for file in files if is_script(file, ".sh", b"bash")]
+    scripts = [file for file in files if is_script(file, {".sh"}, b"bash")]
     passes = [
         check(["clang-format", "--dry-run", "--Werror"], code),
         check(["shellcheck", "--shell=bash", "-x", "--source-path=scripts"], scripts),
-        check_python([file for file in files if is_script(file, ".py", b"python")]),
+        check_python([file for file in files if is_script(file, {".py", ".pyi"}, b"python")]),
         check([sys.executable], [ROOT / "scripts/structure.py"]),
         check([sys.executable], [ROOT / "scripts/links.py"]),
         check([sys.executable], [ROOT / "scripts/portability.py"]),

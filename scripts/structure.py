@@ -38,6 +38,7 @@ MAY_INCLUDE: dict[str, tuple[str, ...]] = {
     "gl": ("geometry/", "glsl/", "program/", "image/blocks/", "compiler/"),
     "c": (),
     "jobs": (),
+    "python": ("jobs/", "formats/json/", "harness/comparison.hpp", "harness/judge.hpp"),
     "cli": ("jobs/", "formats/json/json.hpp", "launch/process.hpp"),
 }
 

@@ -5,7 +5,7 @@ set_target_properties(touchstone_c PROPERTIES EXPORT_NAME c)
 touchstone_configure_target(touchstone_c)
 touchstone_export_only(touchstone_c ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 target_compile_definitions(touchstone_c PRIVATE TOUCHSTONE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(touchstone_c PRIVATE touchstone_vulkan fmt::fmt)
+target_link_libraries(touchstone_c PRIVATE touchstone_vulkan $<BUILD_INTERFACE:fmt::fmt>)
 touchstone_use_internals(touchstone_c)
 target_include_directories(touchstone_c INTERFACE
   $<TARGET_PROPERTY:touchstone,INTERFACE_INCLUDE_DIRECTORIES>)

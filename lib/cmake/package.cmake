@@ -47,8 +47,8 @@ set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/touchstone)
 configure_file(lib/cmake/touchstone-config.cmake.in package/touchstone-config.cmake @ONLY)
 write_basic_package_version_file(package/touchstone-config-version.cmake
   COMPATIBILITY SameMajorVersion)
-file(GLOB helpers CONFIGURE_DEPENDS lib/cmake/golden_* lib/cmake/matchers.cmake
-  lib/cmake/opengl_tests.cmake)
+file(GLOB helpers CONFIGURE_DEPENDS lib/cmake/components.cmake lib/cmake/golden_*
+  lib/cmake/matchers.cmake lib/cmake/opengl_tests.cmake)
 install(EXPORT touchstone-targets NAMESPACE touchstone:: DESTINATION ${package_folder})
 install(FILES ${helpers}
   ${PROJECT_BINARY_DIR}/package/touchstone-config.cmake

@@ -2,7 +2,7 @@ add_library(touchstone_vulkan)
 add_library(touchstone::vulkan ALIAS touchstone_vulkan)
 set_target_properties(touchstone_vulkan PROPERTIES EXPORT_NAME vulkan)
 touchstone_configure_target(touchstone_vulkan)
-target_link_libraries(touchstone_vulkan PUBLIC touchstone PRIVATE fmt::fmt)
+target_link_libraries(touchstone_vulkan PUBLIC touchstone PRIVATE $<BUILD_INTERFACE:fmt::fmt>)
 
 if(NOT TOUCHSTONE_VULKAN)
   target_sources(touchstone_vulkan PRIVATE absent.cpp)

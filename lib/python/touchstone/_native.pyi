@@ -1,0 +1,56 @@
+"""The library, as lib/python/module.cpp binds it."""
+
+from pathlib import Path
+from typing import overload
+
+Keywords = dict[str, list[bytes]]
+
+version: str
+
+class Bytes:
+    def __init__(self, size: int, /) -> None: ...
+
+class Image:
+    def __init__(self, width: int, height: int, /) -> None: ...
+
+class DepthImage: ...
+
+class Source:
+    @overload
+    def __init__(self, file: bytes, /) -> None: ...
+    @overload
+    def __init__(self, file: bytes, json: str, files: dict[str, Bytes], /) -> None: ...
+    def load(self, keywords: Keywords, /) -> Source: ...
+    def capture(self, output: bytes, keywords: Keywords, /) -> list[str]: ...
+
+class Device:
+    def __init__(self, keywords: Keywords, keep_depth: bool, /) -> None: ...
+    def render(
+        self, source: Source, keywords: Keywords, /
+    ) -> tuple[Image, DepthImage, list[str]]: ...
+
+class Answer:
+    text: str
+    json: str
+    warnings: list[str]
+
+def load_image(file: bytes, /) -> Image: ...
+def save_image(file: bytes, image: Image, /) -> None: ...
+def driver_environment(keywords: Keywords, /) -> dict[str, bytes]: ...
+def diff(
+    expected: Image | bytes, actual: Image | bytes, masks: list[Image], keywords: Keywords, /
+) -> Answer: ...
+def verify(
+    source: Source, shot: Image | None, masks: list[Image], keywords: Keywords, /
+) -> Answer: ...
+def explain(source: Source, keywords: Keywords, /) -> Answer: ...
+def check_golden(
+    name: bytes,
+    actual: Image,
+    drawn_from: Source | None,
+    scripts: list[bytes],
+    masks: list[Image],
+    keywords: Keywords,
+    /,
+) -> Answer: ...
+def report(out: bytes, /) -> Path: ...

@@ -1,0 +1,135 @@
+"""The fixture `golden`. pytest loads this by itself wherever the package is installed."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import re
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Unpack
+
+import pytest
+
+if TYPE_CHECKING:  # A run that asks for no golden imports neither numpy nor the library.
+    from _pytest.terminal import TerminalReporter
+
+    from ._arrays import Picture
+    from ._options import ToleranceOptions
+    from ._rendering import Source
+
+_PROPERTY = "touchstone_golden"
+_LONGEST_PART = 100  # Bytes of a file's name, which leaves room for its endings.
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addini("touchstone_golden", "The folder of goldens", default="golden")
+    parser.addini("touchstone_out", "The folder of results", default="touchstone-out")
+
+
+def _folder(config: pytest.Config, setting: str) -> Path:
+    """Short, where that lets a failure's `touchstone approve` be pasted where pytest was run."""
+    folder = Path(config.rootpath, config.getini(setting))
+    start = config.invocation_params.dir
+    is_near = Path.cwd() == start and folder.is_relative_to(start)
+    return folder.relative_to(start) if is_near else folder
+
+
+def _file_part(name: str) -> str:
+    """A name that every file system takes, and keeps apart from every other test's."""
+    safe = re.sub(r"[^\w.,=+\[\]-]", "_", name).encode()[:_LONGEST_PART].decode(errors="ignore")
+    parameters = name.partition("[")[2]
+    if safe == name and parameters == parameters.lower():
+        return name
+    return f"{safe}-{hashlib.sha256(name.encode(errors='replace')).hexdigest()[:8]}"
+
+
+class Golden:
+    """Compares pictures with their goldens, and leaves results for the program to approve."""
+
+    def __init__(self, test: pytest.Item) -> None:
+        self._test = test
+        self._unnamed = 0
+
+    def __call__(
+        self,
+        picture: Picture | Source,
+        name: str | None = None,
+        **options: Unpack[ToleranceOptions],
+    ) -> None:
+        """Fails the test unless `picture` equals golden/NAME.png.
+
+        Given a source in place of an array, it draws that, and a failure names the draw at fault.
+        The name is by default FILE/CLASS/TEST; a test's second picture adds -2, and so on.
+        """
+        __tracebackhide__ = True
+        import numpy as np
+
+        from . import _arrays, _native, _options, _rendering
+
+        loaded = None
+        if not isinstance(picture, np.ndarray):
+            source = _rendering.load(picture)
+            picture, loaded = _rendering.render(source), source._loaded
+        name = self._next_name() if name is None else name
+        config = self._test.config
+        folders = {key: _folder(config, f"touchstone_{key}") for key in ("golden", "out")}
+        answer = _native.check_golden(
+            _arrays.file_name("name", name),
+            _arrays.to_image("picture", picture),
+            loaded,
+            self._scripts(),
+            *_options.masks_and_keywords({**options, **folders}),
+        )
+        self._test.user_properties.append((_PROPERTY, name))
+        if json.loads(answer.json)["status"] != "passed":
+            raise AssertionError(answer.text)
+
+    def _next_name(self) -> str:
+        file, root = self._test.path, self._test.config.rootpath
+        module = file.relative_to(root if file.is_relative_to(root) else file.parent)
+        classes = [node.name for node in self._test.listchain() if isinstance(node, pytest.Class)]
+        parts = [*module.with_suffix("").parts, *classes, _file_part(self._test.name)]
+        self._unnamed += 1
+        return "/".join(parts) + (f"-{self._unnamed}" if self._unnamed > 1 else "")
+
+    def _scripts(self) -> list[bytes]:
+        """The test's file and the project's own modules. A result is stale once one changes."""
+        config = self._test.config
+        count, scripts = config.stash.get(_SCRIPTS, (0, []))
+        if count != len(sys.modules):
+            tests = {str(test.path) for test in self._test.session.items}
+            modules = [getattr(module, "__dict__", {}) for module in list(sys.modules.values())]
+            files = {str(module.get("__file__")) for module in modules} - tests
+            root, installed = os.path.join(config.rootpath, ""), ("site-packages", "dist-packages")
+            scripts = [
+                os.fsencode(file)
+                for file in files
+                if file.startswith(root) and not any(folder in file for folder in installed)
+            ]
+            config.stash[_SCRIPTS] = len(sys.modules), scripts
+        return [os.fsencode(self._test.path), *scripts]
+
+
+_SCRIPTS = pytest.StashKey[tuple[int, list[bytes]]]()  # And how many modules there were.
+
+
+@pytest.fixture
+def golden(request: pytest.FixtureRequest) -> Golden:
+    """golden(picture, name=None, threshold=0, max_pixels=0, ignore=..., ignore_mask=...)"""
+    return Golden(request.node)
+
+
+def pytest_terminal_summary(terminalreporter: TerminalReporter, config: pytest.Config) -> None:
+    """Writes the report, if any test compared a picture: in this process, or in xdist's."""
+    reports = (report for group in terminalreporter.stats.values() for report in group)
+    if not any(_PROPERTY in dict(getattr(each, "user_properties", ())) for each in reports):
+        return
+    from . import _errors, _native
+
+    try:
+        outcome = str(_native.report(os.fsencode(_folder(config, "touchstone_out"))))
+    except _errors.Error as error:
+        outcome = f"not written: {error}"
+    terminalreporter.write_line(f"touchstone report: {outcome}")

@@ -1,0 +1,77 @@
+"""The fixture `golden`, from the first run to a changed picture."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+import touchstone
+from support import program, pytest_run
+
+TESTS = """
+import numpy as np, pytest, touchstone
+from shades import SHADE
+
+IDS = ["a", "A", "a/b", "a_b", "..", "<é>", "x" * 300, "x" * 301]
+
+@pytest.mark.parametrize("index", range(len(IDS)), ids=IDS)
+def test_named(golden, index):
+    golden(np.full((2, 3), index, np.uint8))
+
+class TestGroup:
+    def test_elsewhere(self, golden, monkeypatch, tmp_path):
+        monkeypatch.chdir(tmp_path)
+        golden(np.full((2, 3), SHADE, np.uint8), threshold=1)
+
+def test_frame(golden):
+    triangle = [[-1, -1], [20, -1], [-1, 20]]
+    golden(touchstone.Frame((4, 4)).draw(triangle, colors=(SHADE, 0, 0), name="sail"), "hud/sail")
+"""
+
+
+def write(name, text):
+    Path(name).parent.mkdir(exist_ok=True)
+    Path(name).write_text(text)
+
+
+@pytest.mark.parametrize("workers", ["0", "2"])
+def test_results_are_reported_and_approved_by_the_program(workers):
+    write("tests/test_a.py", TESTS)
+    write("tests/shades.py", "SHADE = 10")
+    printed = pytest_run("-n", workers, status=1)
+    assert "10 failed" in printed and "approve: touchstone approve hud/sail" in printed
+    assert "touchstone report: touchstone-out/report.html" in printed
+    assert not Path("golden").exists()
+    assert "10 failed" in program("report")
+
+    program("approve", "--all")
+    goldens = {str(file).lower() for file in Path("golden").rglob("*.png")}
+    assert len(goldens) == 10
+    assert touchstone.load_image("golden/tests/test_a/TestGroup/test_elsewhere.png")[0, 0, 0] == 10
+    assert "golden/tests/test_a/test_named[a].png" in goldens
+    assert "10 passed" in pytest_run("-n", workers)
+
+    write("tests/shades.py", "SHADE = 11")
+    printed = pytest_run("-n", workers, status=1)
+    assert "1 failed, 9 passed" in printed and "sail" in printed.split("last written by")[1]
+    write("tests/shades.py", "SHADE = 12")
+    assert "shades.py has changed" in program("approve", "hud/sail", status=2)
+
+
+def test_folders_start_from_the_root_and_later_pictures_are_numbered(monkeypatch):
+    write("pytest.ini", "[pytest]\ntouchstone_golden = tests/pictures\ntouchstone_out = out")
+    write(
+        "tests/test_b.py",
+        "import numpy as np\ndef test_two(golden):\n"
+        "    for shade in 1, 2: golden(np.full((1, 1), shade, np.uint8))",
+    )
+    touchstone.save_image("tests/pictures/tests/test_b/test_two.png", np.ones((1, 1), np.uint8))
+    monkeypatch.chdir("tests")
+    assert "pictures/tests/test_b/test_two-2.png" in pytest_run(status=1)
+    program("approve", "--all", "--golden", "pictures", "--out", "../out")
+    pytest_run()
+
+
+def test_a_run_with_no_golden_is_left_alone():
+    write("test_c.py", "import sys\ndef test_c(): assert 'touchstone._native' not in sys.modules")
+    assert "touchstone" not in pytest_run()
+    assert not Path("touchstone-out").exists()
