@@ -30,6 +30,61 @@ void wait_for_change(const std::atomic<unsigned>& value, unsigned old) {
   value.wait(old);
 }
 
+// The tasks of one call of for_each. It ends when they have, so a thread that is slow to wake holds
+// up nobody.
+class Round {
+ public:
+  void open(std::size_t count, const ThreadPool::Task& task) {
+    task_ = &task;
+    count_ = count;
+    next_ = 0;
+    is_open_ = true;
+  }
+
+  // For any thread but the one that opened it.
+  void visit(int worker) {
+    if (!is_open_) return;
+    ++visitors_;
+    if (is_open_) work(worker);
+    if (--visitors_ == 0) visitors_.notify_one();
+  }
+
+  void work_and_close(int worker) {
+    work(worker);
+    is_open_ = false;
+    for (unsigned left = visitors_; left != 0; left = visitors_) wait_for_change(visitors_, left);
+    if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
+  }
+
+ private:
+  void work(int worker) {
+    for (std::size_t index = next_++; index < count_; index = next_++) {
+      try {
+        (*task_)(index, worker);
+      } catch (...) {
+        next_ = count_;
+        const std::lock_guard lock(failure_mutex_);
+        if (!failure_ || index < failed_index_) {
+          failure_ = std::current_exception();
+          failed_index_ = index;
+        }
+      }
+    }
+  }
+
+  std::atomic<bool> is_open_{false};
+  std::atomic<unsigned> visitors_{0};
+  const ThreadPool::Task* task_ = nullptr;
+  std::size_t count_ = 0;
+  std::atomic<std::size_t> next_{0};
+
+  std::mutex failure_mutex_;
+  std::exception_ptr failure_;
+  std::size_t failed_index_ = 0;
+};
+
+enum class JobState : std::uint8_t { none, waiting, running };
+
 }  // namespace
 
 int available_cores() {
@@ -39,19 +94,25 @@ int available_cores() {
 
 struct ThreadPool::Shared {
   int threads = 1;
+  std::size_t most_helpers = 0;
   std::vector<std::thread> helpers;
-  int process = 0;                 // The one that started them.
-  std::atomic<unsigned> round{0};  // Raised to start the helpers.
-  std::atomic<unsigned> busy{0};   // Helpers that have not finished the round.
-  bool stopping = false;
+  int process = 0;                // The one that started them.
+  std::atomic<unsigned> news{0};  // Raised whenever there is something for a waiting thread.
+  std::atomic<bool> stopping{false};
 
-  const Task* task = nullptr;
-  std::size_t count = 0;
-  std::atomic<std::size_t> next{0};
+  Round owners_round;
+  Round jobs_round;
 
-  std::mutex failure_mutex;
-  std::exception_ptr failure;
-  std::size_t failed_index = 0;
+  std::function<void()> job;
+  std::atomic<JobState> job_state{JobState::none};
+  std::atomic<std::thread::id> job_thread{};  // That runs it.
+  int job_worker = 0;
+  std::exception_ptr job_failure;
+
+  void announce() {
+    ++news;
+    news.notify_all();
+  }
 
   // A child of fork() inherits the list of helpers, but none of them.
   [[nodiscard]] bool helpers_are_lost() const {
@@ -60,43 +121,49 @@ struct ThreadPool::Shared {
 
   // Whether there is any helper for `tasks`. No result depends on how many the system allows.
   bool start_helpers(std::size_t tasks) {
-    const std::size_t wanted = std::min(tasks, static_cast<std::size_t>(threads));
-    if (wanted < 2 || helpers_are_lost()) return false;
+    if (tasks < 2 || helpers_are_lost()) return false;
     try {
-      while (helpers.size() + 1 < wanted) {
-        process = platform::process_id();
-        const int worker = static_cast<int>(helpers.size()) + 1;
-        helpers.emplace_back(&Shared::serve, this, worker, round.load());
+      while (helpers.size() < std::min(tasks - 1, most_helpers)) {
+        if (helpers.empty()) process = platform::process_id();
+        helpers.emplace_back(&Shared::serve, this, static_cast<int>(helpers.size()) + 1);
       }
     } catch (const std::system_error&) {
-      return !helpers.empty();
+      most_helpers = helpers.size();
     }
-    return true;
+    return !helpers.empty();
   }
 
-  void work(int worker) {
-    for (std::size_t index = next++; index < count; index = next++) {
-      try {
-        (*task)(index, worker);
-      } catch (...) {
-        next = count;
-        const std::lock_guard lock(failure_mutex);
-        if (!failure || index < failed_index) {
-          failure = std::current_exception();
-          failed_index = index;
-        }
-      }
+  void run_job_if_waiting(int worker) {
+    JobState expected = JobState::waiting;
+    if (job_state != expected || !job_state.compare_exchange_strong(expected, JobState::running)) {
+      return;
     }
+    job_worker = worker;
+    job_thread = std::this_thread::get_id();
+    try {
+      job();
+    } catch (...) {
+      job_failure = std::current_exception();
+    }
+    job_thread = std::thread::id();
+    job_state = JobState::none;
+    announce();
   }
 
-  void serve(int worker, unsigned seen) {
+  // Takes whatever work there is, until `is_done`.
+  template <typename IsDone>
+  void help(int worker, const IsDone& is_done) {
     const FloatEnvironment environment;
-    for (;; ++seen) {
-      wait_for_change(round, seen);
-      if (stopping) return;
-      work(worker);
-      if (--busy == 0) busy.notify_one();
+    for (unsigned seen = news; !is_done(); seen = news) {
+      run_job_if_waiting(worker);
+      owners_round.visit(worker);
+      jobs_round.visit(worker);
+      wait_for_change(news, seen);
     }
+  }
+
+  void serve(int worker) {
+    help(worker, [this] { return stopping.load(); });
   }
 };
 
@@ -106,6 +173,7 @@ ThreadPool::ThreadPool(int threads) : shared_(std::make_unique<Shared>()) {
     throw Error(fmt::format("threads: expected 0 to {}, found {}", most_threads, threads));
   }
   shared_->threads = threads > 0 ? threads : available_cores();
+  shared_->most_helpers = shared_->threads - 1;
 }
 
 ThreadPool::~ThreadPool() {
@@ -114,8 +182,7 @@ ThreadPool::~ThreadPool() {
     return;
   }
   shared_->stopping = true;
-  ++shared_->round;
-  shared_->round.notify_all();
+  shared_->announce();
   for (std::thread& helper : shared_->helpers) helper.join();
 }
 
@@ -124,19 +191,29 @@ int ThreadPool::threads() const { return shared_->threads; }
 void ThreadPool::for_each(std::size_t count, const Task& task) {
   const FloatEnvironment environment;
   Shared& shared = *shared_;
-  shared.task = &task;
-  shared.count = count;
-  shared.next = 0;
-  if (shared.start_helpers(count)) {
-    shared.busy = static_cast<unsigned>(shared.helpers.size());
-    ++shared.round;
-    shared.round.notify_all();
-  }
-  shared.work(0);
-  for (unsigned busy = shared.busy; busy != 0; busy = shared.busy) {
-    wait_for_change(shared.busy, busy);
-  }
-  if (shared.failure) std::rethrow_exception(std::exchange(shared.failure, nullptr));
+  const bool in_job = shared.job_thread == std::this_thread::get_id();
+  Round& round = in_job ? shared.jobs_round : shared.owners_round;
+  round.open(count, task);
+  if (shared.start_helpers(count)) shared.announce();
+  round.work_and_close(in_job ? shared.job_worker : 0);
+}
+
+void ThreadPool::start(std::function<void()> job) {
+  Shared& shared = *shared_;
+  shared.job = std::move(job);
+  // All are started now, so that the job and the caller do not both start one later.
+  const bool has_helpers = shared.start_helpers(shared.most_helpers + 1);
+  shared.job_state = JobState::waiting;
+  if (has_helpers) return shared.announce();
+  const FloatEnvironment environment;
+  shared.run_job_if_waiting(0);
+}
+
+void ThreadPool::finish() {
+  Shared& shared = *shared_;
+  shared.help(0, [&] { return shared.job_state == JobState::none; });
+  shared.job = nullptr;
+  if (shared.job_failure) std::rethrow_exception(std::exchange(shared.job_failure, nullptr));
 }
 
 }  // namespace touchstone

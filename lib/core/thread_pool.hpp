@@ -27,6 +27,12 @@ class ThreadPool {
   /// no more are started and the lowest index's exception is rethrown. Not re-entrant.
   void for_each(std::size_t count, const Task& task);
 
+  /// Has another thread run `job`, or runs it at once if there is none. The job and the caller may
+  /// both use for_each meanwhile. finish() must come before the next start().
+  void start(std::function<void()> job);
+  /// Works on the job's tasks until it has ended, if there is one, and rethrows what it threw.
+  void finish();
+
  private:
   struct Shared;
   std::unique_ptr<Shared> shared_;

@@ -5,9 +5,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cstdlib>
 #include <memory>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include "support/pixels.hpp"
@@ -66,6 +68,57 @@ TEST(ThreadPool, RethrowsTheEarliestFailure) {
   };
   EXPECT_EQ(error_of([&] { pool.for_each(100, fail_from_seven); }), "7");
   EXPECT_EQ(error_of([&] { pool.for_each(7, fail_from_seven); }), "(no error)");
+}
+
+TEST(ThreadPool, AJobAndItsCallerShareTheThreadsWithoutSharingAWorker) {
+  for (const int threads : {1, 2, 5}) {
+    ThreadPool pool(threads);
+    std::vector<std::atomic<int>> users(threads);
+    std::atomic<int> runs = 0;
+    std::atomic<int> clashes = 0;
+    const auto run_tasks = [&] {
+      pool.for_each(20, [&](std::size_t, int worker) {
+        clashes += users.at(worker)++;
+        ++runs;
+        std::this_thread::yield();
+        --users.at(worker);
+      });
+    };
+    for (int job = 1; job <= 50; ++job) {
+      pool.start([&] {
+        run_tasks();
+        run_tasks();
+      });
+      run_tasks();
+      pool.finish();
+      ASSERT_EQ(runs, job * 60);
+    }
+    EXPECT_EQ(clashes, 0);
+  }
+}
+
+TEST(ThreadPool, AJobRunsWhileItsCallerGoesOn) {
+  ThreadPool pool(2);
+  std::atomic<bool> has_begun = false;
+  std::atomic<bool> may_end = false;
+  pool.start([&] {
+    has_begun = true;
+    has_begun.notify_one();
+    may_end.wait(false);
+  });
+  has_begun.wait(false);
+  may_end = true;
+  may_end.notify_one();
+  EXPECT_NO_THROW(pool.finish());
+}
+
+TEST(ThreadPool, FinishRethrowsWhatTheJobThrewOnce) {
+  for (const int threads : {1, 3}) {
+    ThreadPool pool(threads);
+    pool.start([] { throw Error("lost"); });
+    EXPECT_EQ(error_of([&] { pool.finish(); }), "lost");
+    EXPECT_EQ(error_of([&] { pool.finish(); }), "(no error)");
+  }
 }
 
 }  // namespace
