@@ -1,19 +1,36 @@
 #include "core/float_environment.hpp"
 
-#ifdef __MINGW32__
+#if defined(__x86_64__) || defined(_M_X64)
 #include <xmmintrin.h>
 #endif
 
 namespace touchstone {
+namespace {
+
+// On x86, setting the environment costs more than a small draw does, and it is nearly always right.
+bool is_known_to_be_default() {
+#if defined(__x86_64__) || defined(_M_X64)
+  constexpr unsigned raised_flags = 0x3F;
+  constexpr unsigned all_masked_and_nearest = 0x1F80;
+  return (_mm_getcsr() & ~raised_flags) == all_masked_and_nearest;
+#else
+  return false;
+#endif
+}
+
+}  // namespace
 
 FloatEnvironment::FloatEnvironment() {
-  std::fegetenv(&callers_);
+  if (is_known_to_be_default()) return;
+  std::fegetenv(&callers_.emplace());
   std::fesetenv(FE_DFL_ENV);
 #ifdef __MINGW32__
   _mm_setcsr(_MM_MASK_MASK);  // Its fesetenv resets only the x87 unit.
 #endif
 }
 
-FloatEnvironment::~FloatEnvironment() { std::fesetenv(&callers_); }
+FloatEnvironment::~FloatEnvironment() {
+  if (callers_) std::fesetenv(&*callers_);
+}
 
 }  // namespace touchstone

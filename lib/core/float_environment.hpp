@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cfenv>
+#include <optional>
 
 namespace touchstone {
 
@@ -15,7 +16,7 @@ class FloatEnvironment {
   ~FloatEnvironment();
 
  private:
-  std::fenv_t callers_{};
+  std::optional<std::fenv_t> callers_;  // None if it was the default already.
 };
 
 }  // namespace touchstone
