@@ -187,6 +187,7 @@ class TOUCHSTONE_API FrameBuilder {
   Frame finish();
 
  private:
+  friend struct BuilderAccess;
   struct Contents;
   explicit FrameBuilder(Contents& contents);
 

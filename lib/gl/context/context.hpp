@@ -22,18 +22,23 @@ class StateSet {
 
   template <typename State>
   State& get(Context& context) {
-    std::shared_ptr<void>& held = slots_[slot<State>];
-    if (!held) [[unlikely]] {
-      if constexpr (!std::is_aggregate_v<State> && std::is_constructible_v<State, Context&>) {
-        held = std::shared_ptr<void>(new State(context), &destroy<State>);
-      } else {
-        held = std::shared_ptr<void>(new State(), &destroy<State>);
-      }
-    }
-    return *static_cast<State*>(held.get());
+    void* held = slots_[slot<State>].get();
+    if (held == nullptr) [[unlikely]]
+      held = make<State>(context);
+    return *static_cast<State*>(held);
   }
 
  private:
+  template <typename State>
+  [[gnu::noinline]] void* make(Context& context) {
+    std::shared_ptr<void>& held = slots_[slot<State>];
+    if constexpr (!std::is_aggregate_v<State> && std::is_constructible_v<State, Context&>) {
+      held = std::shared_ptr<void>(new State(context), &destroy<State>);
+    } else {
+      held = std::shared_ptr<void>(new State(), &destroy<State>);
+    }
+    return held.get();
+  }
   static std::size_t next_slot();
   template <typename State>
   static inline const std::size_t slot = next_slot();
@@ -70,6 +75,8 @@ class Context {
 
   /// Changes whenever any context's state, other than a current vertex attribute, may have.
   [[nodiscard]] static std::uint64_t revision();
+  /// The same, less changes to matrices and to uniforms of floats.
+  [[nodiscard]] static std::uint64_t settings_revision();
 
   const Api api;
   int active_texture = 0;  ///< Below max_combined_texture_units.
