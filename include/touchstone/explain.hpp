@@ -1,6 +1,8 @@
 // Why a pixel has its value, and what a correct GPU may make of it.
 #pragma once
 
+#include <cstdint>
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -29,7 +31,7 @@ struct OutputBounds {
 
 struct ExplainedStep {
   PixelStep step{};
-  std::string name{};    ///< The draw's; for a scene, the object's.
+  std::string name{};    ///< The command's; for a scene, the object's.
   PixelBounds bounds{};  ///< Of the pixel, after this step.
   std::size_t pass = 0;  ///< Its index in Frame::passes().
   bool uses_stencil = false;
@@ -44,6 +46,20 @@ struct ExplainedStep {
   std::vector<OutputBounds> output_bounds{};
   std::string widened_by{};        ///< If those are wide, as UnprovenCause::operation.
   std::uint32_t widened_line = 0;  ///< As UnprovenCause::line.
+};
+
+/// One call of an apitrace file.
+struct TraceCall {
+  std::uint64_t number = 0;
+  std::string text{};    ///< With its arguments, which are cut short if they are long.
+  std::string groups{};  ///< For a call that draws, its debug groups, as in "world / sky".
+};
+
+/// The OpenGL calls behind a pixel. Each list is in order.
+struct PixelCalls {
+  std::vector<TraceCall> drawing{};
+  std::optional<std::uint64_t> subject{};  ///< The number of one of those.
+  std::vector<TraceCall> state{};          ///< The latest to set each state that bears on it.
 };
 
 struct Explanation {
@@ -63,6 +79,7 @@ struct Explanation {
   /// If the pixel was passed on from another target, by a copy or an effect: the pixel there, then
   /// the one that that came from, and so on. With a look, the last is the scene's.
   std::vector<Explanation> earlier{};
+  PixelCalls calls{};  ///< Empty, until it is given the result of find_calls().
 };
 
 /// What to follow for a pass: its color target, or else its depth target. `pass` is its name or,
@@ -74,6 +91,13 @@ TOUCHSTONE_API TextureRef target_of_pass(const Frame& frame, std::string_view pa
 /// `target` is as for pixel_history(). Throws Error as that does, or if the profile is not valid.
 TOUCHSTONE_API Explanation explain(const Frame& frame, int x, int y, const Profile& profile = {},
                                    const TextureRef& target = {});
+
+/// The calls that the steps name, from the trace that the frame was loaded from. The subject is the
+/// command called `subject_name` or, by default, the last to write the pixel. Throws Error if
+/// apitrace cannot list them.
+TOUCHSTONE_API PixelCalls find_calls(const std::filesystem::path& trace,
+                                     const Explanation& explanation,
+                                     const std::string& subject_name = "");
 
 /// The pixel of a frame, and the command, behind a pixel that differs from its golden.
 struct BlamedSample {

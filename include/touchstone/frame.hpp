@@ -71,6 +71,7 @@ struct Clear {
   std::optional<std::array<double, 4>> value{};
   /// Devices clear as usual, but the bounds let a GPU leave anything there, as in new memory.
   bool undefined = false;
+  std::string name{};  ///< As a draw's.
 };
 
 /// Puts pixels of a picture's or target's level 0 into the pass's first color target as they are
@@ -83,6 +84,7 @@ struct Copy {
   PixelPosition to{};          ///< Where the top-left pixel of `rect` goes.
   bool depth = true;           ///< Whether it takes the depths of a source that has them.
   bool stencil = true;         ///< Likewise.
+  std::string name{};          ///< As a draw's.
 };
 
 /// Marks where the scene ends and what is drawn over it begins.

@@ -55,9 +55,17 @@ TOUCHSTONE_API Report write_report(const SuiteResult& suite, const SuiteOptions&
 /// the one before. Recording a result does this too. Throws Error if one cannot be removed.
 TOUCHSTONE_API void remove_report(const std::filesystem::path& out);
 
-/// Judges `shot` by the bounds of `frame`, and writes a page on that one case to `html`.
-TOUCHSTONE_API void write_bounds_report(const std::filesystem::path& html, const std::string& name,
-                                        const Image& shot, const Frame& frame,
-                                        const VerifyOptions& options = {});
+/// What else is known of a shot.
+struct ShotOrigin {
+  std::string gpu{};              ///< As in GoldenCase.
+  std::filesystem::path trace{};  ///< That the frame was loaded from, whose calls are then listed.
+};
+
+/// Judges `shot` by the bounds of `frame`, and writes a page on that one case to `html`. If their
+/// sizes differ the page says so, and the verdict is a bare failure.
+TOUCHSTONE_API Verdict write_bounds_report(const std::filesystem::path& html,
+                                           const std::string& name, const Image& shot,
+                                           const Frame& frame, const VerifyOptions& options = {},
+                                           const ShotOrigin& origin = {});
 
 }  // namespace touchstone

@@ -53,10 +53,11 @@ struct VerifyOptions {
   IgnoredRegions ignore{};  ///< In the shot's pixels.
   /// If given, any share may be unproven, but those pixels must be this near the software device's.
   std::optional<Tolerance> tolerance{};
+  bool opaque = false;  ///< The shot is of a window, so its alpha is taken to be 255.
 };
 
-/// `options`, with what the input's file asks for: its ignored regions, and any share unproven if
-/// it is unprovable on purpose.
+/// `options`, with what the input's file asks for: its ignored regions, any share unproven if it
+/// is unprovable on purpose, and `opaque` if OpenGL drew it.
 TOUCHSTONE_API VerifyOptions options_for(const Input& input, VerifyOptions options = {});
 
 struct StrayPixel {
@@ -107,15 +108,34 @@ struct UnprovenDraw {
   bool fails = false;          ///< It is sizeable and mostly unproven, and the options forbid that.
 };
 
+/// What makes correct GPUs disagree on a pixel.
+enum class Doubt : std::uint8_t {
+  z_fighting,
+  undefined_contents,
+  chaotic_shader,
+  fine_texture,
+  fine_geometry,
+  cut_out,  ///< The alpha test, alpha to coverage or a `discard`.
+  stencil,
+  many_layers,
+};
+
+constexpr Names<8> enum_names(Doubt /*tag*/) {
+  return {"z_fighting",   "undefined_contents", "chaotic_shader",
+          "fine_texture", "fine_geometry",      "cut_out",
+          "stencil",      "many_layers"};
+}
+
 /// Where the bounds of some unproven pixels grew wide.
 struct UnprovenCause {
   std::size_t command = 0;  ///< Its index in Frame::commands().
   std::string name{};
   CommandKind kind = CommandKind::draw;
   std::optional<EarlierPass> pass{};  ///< None if it draws to the picture.
-  std::string operation{};            ///< Such as "sin", "texture(shadows)" or "the input uv".
-  std::uint32_t line = 0;             ///< Of that, in the shader's source; 0 if it is not known.
-  std::uint64_t pixels = 0;           ///< Estimated from a few of them.
+  Doubt doubt = Doubt::fine_geometry;
+  std::string operation{};   ///< In a program, such as "sin" or "texture(shadows)"; else empty.
+  std::uint32_t line = 0;    ///< Of that, in the shader's source; 0 if it is not known.
+  std::uint64_t pixels = 0;  ///< Estimated from a few of them.
 };
 
 /// A common mistake that accounts for a failed shot.
@@ -153,8 +173,7 @@ struct Verdict {
   std::vector<UnprovenDraw> unproven_draws{};  ///< Those that fail first, then most unproven first.
   std::uint64_t ignored = 0;                   ///< Pixels that were not judged.
   Image unexplained_excess{};                  ///< As `excess`, for the pixels of `unexplained`.
-  /// Most pixels first. Empty unless the frame has programs or earlier passes.
-  std::vector<UnprovenCause> unproven_causes{};
+  std::vector<UnprovenCause> unproven_causes{};  ///< Most pixels first.
   /// The unproven pixels that are past the threshold of VerifyOptions::tolerance, if there is one.
   std::optional<std::uint64_t> unproven_differing{};
 };

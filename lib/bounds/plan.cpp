@@ -95,8 +95,10 @@ Plan Plan::deviating(const Deviation& deviation, std::shared_ptr<const Textures>
 }
 
 std::string Plan::name_of(std::size_t command) const {
-  const auto* draw = std::get_if<Draw>(&frame_.commands()[command]);
-  return draw != nullptr ? draw->name : "";
+  return visit(
+      frame_.commands()[command], [](const OverlayMark&) { return std::string(); },
+      [](const Draw& draw) { return draw.name; }, [](const Clear& clear) { return clear.name; },
+      [](const Copy& copy) { return copy.name; }, [](const RenderPass& pass) { return pass.name; });
 }
 
 std::optional<EarlierPass> Plan::earlier_pass_of(std::size_t command) const {

@@ -58,7 +58,6 @@ class Plan {
   [[nodiscard]] const GpuModel& gpu() const { return gpu_; }
   [[nodiscard]] const Kernel& kernel() const { return gpu_.kernel; }
   [[nodiscard]] bool writes_alpha() const { return writes_alpha_; }
-  /// Empty for a command that is not a draw.
   [[nodiscard]] std::string name_of(std::size_t command) const;
   /// None for a pass that draws to the target that is shown.
   [[nodiscard]] std::optional<EarlierPass> earlier_pass_of(std::size_t command) const;

@@ -66,15 +66,21 @@ std::vector<const PassPlan*> last_passes(const Plan& plan, const TargetPixel& pl
 
 // None unless the primitive may cover the pixel or one next to it.
 std::optional<Coverage> coverage_near(const Outliner& outliner, const Draw& draw,
-                                      std::size_t primitive, Pixel pixel) {
+                                      std::size_t primitive, const TargetPixel& place) {
+  const Pixel pixel = place.pixel;
   if (!outliner.rough_box(draw, primitive, 1).contains(pixel.x, pixel.y)) return {};
   const std::optional<Outline> outline = outliner.outline(draw, primitive);
   if (!outline) return {};
-  const auto at = [&](int x, int y) {
-    return outline->box.contains(x, y) ? outline->at(x, y) : Coverage::none;
-  };
+  Coverage least = Coverage::sure;
+  Coverage most = Coverage::none;
+  for (const SampleOffset offset : sample_offsets(place.target->samples())) {
+    const Coverage own = outline->at_sample(offset).at(pixel.x, pixel.y);
+    least = std::min(least, own);
+    most = std::max(most, own);
+  }
+  if (most != Coverage::none) return std::max(least, Coverage::possible);
   for (int i = 0; i < 9; ++i) {
-    if (at(pixel.x + i % 3 - 1, pixel.y + i / 3 - 1) != Coverage::none) return at(pixel.x, pixel.y);
+    if (outline->at(pixel.x + i % 3 - 1, pixel.y + i / 3 - 1) != Coverage::none) return most;
   }
   return {};
 }
@@ -144,7 +150,7 @@ std::vector<Reach> reaching(const Plan& plan, FillRule rule, const TargetPixel& 
       const Command& command = plan.frame().commands()[group.command];
       if (const auto* draw = std::get_if<Draw>(&command)) {
         for_each_bit(steps, [&](int i) {
-          add(group.command, coverage_near(outliner, *draw, group[i].primitive, place.pixel));
+          add(group.command, coverage_near(outliner, *draw, group[i].primitive, place));
         });
       } else if (filled_box(command, size).contains(place.pixel.x, place.pixel.y)) {
         add(group.command, Coverage::sure);

@@ -92,6 +92,7 @@ review the failures, then fix them or run `touchstone approve`.)"};
     const SuiteResult suite = run_cases(console);
     const Tally counts = tally(suite.cases);
     Json object = Json::object({{"counts", Json::raw(to_json(counts))}});
+    if (!driver_.empty()) object.add("driver", driver_);
     print_skips(console, suite.cases);
     print_untested(console, suite);
     console.say(describe(counts));
@@ -152,11 +153,15 @@ review the failures, then fix them or run `touchstone approve`.)"};
     if (bounds_.given() && device_.kind == DeviceChoice::software && options_.shots.empty()) {
       throw Error(
           "--profile, --subpixel-bits and --max-unproven are for a GPU's pictures; "
-          "add --device vulkan or --shots");
+          "add --device vulkan, --device opengl or --shots");
     }
     if (on_gpu) options_.make_gpu = [this] { return device_.make(); };
     options_.verify = bounds_.over(on_gpu ? gpu_verify_options() : VerifyOptions());
     options_.on_result = [&](const CaseResult& result, std::size_t done, std::size_t total) {
+      if (options_.system_opengl && !result.gpu.empty() && driver_.empty()) {
+        driver_ = result.gpu;
+        console.say("driver: " + driver_);
+      }
       print_case(console, result, total == 1);
       console.progress(done, total, "scenes");
     };
@@ -193,6 +198,7 @@ review the failures, then fix them or run `touchstone approve`.)"};
   DeviceArguments device_;
   IgnoreArguments ignore_;
   std::optional<std::uint32_t> memory_mib_;
+  std::string driver_;  // The machine's OpenGL driver, once a case has run on it.
   bool list_ = false;
   bool no_report_ = false;
 };

@@ -10,13 +10,16 @@ Judgment judge_by_golden(const GoldenCase& golden_case, const Image& actual,
                          const Tolerance& tolerance, const Frame* frame,
                          const IgnoredRegions& ignore);
 
-/// When a judgment holds pictures.
-enum class Evidence : bool { on_failure, always };
+/// What a judgment holds besides its verdict.
+struct Evidence {
+  bool even_if_passed = false;
+  std::filesystem::path trace{};  ///< If the frame is of one, the worst pixel's calls.
+};
 
 /// `reference` is the software device's picture of `frame`.
 Judgment judge_by_bounds(const GoldenCase& golden_case, const Image& shot, const Frame& frame,
                          const Image& reference, const VerifyOptions& options,
-                         Evidence evidence = Evidence::on_failure);
+                         const Evidence& evidence = {});
 
 /// `what` is the golden or the shot, and `drawn` is the size that the scene gives.
 std::string describe_wrong_size(std::string_view what, Size size, Size drawn);

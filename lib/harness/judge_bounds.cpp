@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "core/float_environment.hpp"
+#include "core/opaque.hpp"
 #include "harness/comparison.hpp"
 #include "harness/judge.hpp"
 #include "touchstone/explain.hpp"
@@ -35,7 +36,8 @@ void mark_strays(const Verdict& verdict, Image& picture) {
 }
 
 void add_evidence(const Verdict& verdict, const Frame& frame, const Image& shot,
-                  const VerifyOptions& options, Record& record) {
+                  const VerifyOptions& options, const std::filesystem::path& trace,
+                  Record& record) {
   Profile profile = options.profile;
   profile.fill_rule = verdict.fill_rule;
   const Bounds bounds = nearest_bounds(frame, shot, profile, options.threads);
@@ -44,27 +46,33 @@ void add_evidence(const Verdict& verdict, const Frame& frame, const Image& shot,
   record.blame = verdict.blame;
   if (const auto& worst = verdict.worst) {
     record.worst = {worst->x, worst->y};
-    record.history = describe(explain(frame, worst->x, worst->y, profile));
+    Explanation explanation = explain(frame, worst->x, worst->y, profile);
+    if (!trace.empty()) {
+      explanation.calls =
+          find_calls(trace, explanation, verdict.blame.empty() ? "" : verdict.blame[0].name);
+    }
+    record.history = describe(explanation);
   }
 }
 
 }  // namespace
 
-Judgment judge_by_bounds(const GoldenCase& golden_case, const Image& shot, const Frame& frame,
-                         const Image& reference, const VerifyOptions& options, Evidence evidence) {
+Judgment judge_by_bounds(const GoldenCase& golden_case, const Image& given, const Frame& frame,
+                         const Image& reference, const VerifyOptions& options,
+                         const Evidence& evidence) {
+  const Image opaque = options.opaque ? made_opaque(given) : Image();
+  const Image& shot = options.opaque ? opaque : given;
   if (shot.empty()) throw Error(golden_case.name + ": expected a picture, found an empty image");
   Judgment judgment{{golden_case}, diff(reference, shot, {}, options.ignore)};
   Record& record = judgment.record;
   record.refusal = "only bounds can judge it, and goldens come from the software device";
-  Verdict verdict;
   if (shot.size() == frame.size()) {
-    verdict = verify(frame, shot, options);
-    judgment.unproven = verdict.unproven;
+    const Verdict& verdict = judgment.verdict.emplace(verify(frame, shot, options));
     record.status = verdict.passed ? CaseStatus::passed : CaseStatus::out_of_bounds;
     record.summary =
         fmt::format("{}from the reference, {}", describe(verdict), describe(*judgment.difference));
-    if (verdict.passed && evidence == Evidence::on_failure) return judgment;
-    add_evidence(verdict, frame, shot, options, record);
+    if (verdict.passed && !evidence.even_if_passed) return judgment;
+    add_evidence(verdict, frame, shot, options, evidence.trace, record);
   } else {
     record.status = CaseStatus::wrong_size;
     record.summary = describe_wrong_size("shot", shot.size(), frame.size());
@@ -72,8 +80,10 @@ Judgment judge_by_bounds(const GoldenCase& golden_case, const Image& shot, const
   record.pictures["expected"] = to_planes(reference);
   judgment.actual = shot;
   judgment.diff = diff_picture(reference, shot, 255);
-  mark_strays(verdict, judgment.diff);
-  if (verdict.ignored > 0) IgnoredPixels(options.ignore, shot.size()).paint(judgment.diff);
+  if (!judgment.verdict) return judgment;
+  mark_strays(*judgment.verdict, judgment.diff);
+  if (judgment.verdict->ignored > 0)
+    IgnoredPixels(options.ignore, shot.size()).paint(judgment.diff);
   return judgment;
 }
 

@@ -15,7 +15,9 @@ Explanation ExplainJob::run(const Warn& warn) const {
   const Input loaded = input.load_plain();
   warn(loaded.warnings);
   const TextureRef target = pass ? target_of_pass(loaded.frame, *pass) : nullptr;
-  return explain(loaded.frame, pixel.x, pixel.y, profile, target);
+  Explanation explanation = explain(loaded.frame, pixel.x, pixel.y, profile, target);
+  if (loaded.moment) explanation.calls = find_calls(input.file, explanation);
+  return explanation;
 }
 
 }  // namespace touchstone

@@ -43,9 +43,11 @@ VerifyJob::Result VerifyJob::run(const Warn& warn) {
                             size.width, size.height, input.file.string(), picture.width(),
                             picture.height()));
   }
-  result.verdict = verify(loaded.frame, picture, options);
-  if (!report.path.empty())
-    write_bounds_report(report.path, source, picture, loaded.frame, options);
+  const ShotOrigin origin{result.driver.value_or(""), loaded.moment ? input.file : ""};
+  const std::string name = result.driver ? input.file.string() : source;
+  result.verdict = report.path.empty() ? verify(loaded.frame, picture, options)
+                                       : write_bounds_report(report.path, name, picture,
+                                                             loaded.frame, options, origin);
   return result;
 }
 

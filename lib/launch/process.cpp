@@ -102,6 +102,9 @@ int Process::run() const {
                                    Words(command).data(), whole_environment(environment).data());
   ::posix_spawnattr_destroy(&attributes);
   ::posix_spawn_file_actions_destroy(&actions);
+  if (error == ENOENT && !package.empty()) {
+    throw Error(fmt::format("{}: this program is not on PATH; install {}", command[0], package));
+  }
   if (error != 0) fail(command[0], "start this program", error);
   int status = 0;
   while (::waitpid(child, &status, 0) < 0) {

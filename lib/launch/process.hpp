@@ -27,6 +27,7 @@ struct Process {
   std::vector<std::string> command;  ///< Its first word is looked for on PATH.
   Environment environment{};         ///< Over this process's own.
   std::filesystem::path log{};       ///< If given, takes both its output streams.
+  std::string package{};             ///< What to install if the program is missing.
 
   /// Puts `item` at the front of a variable that lists things between colons.
   void prepend(const std::string& name, const std::string& item);

@@ -43,6 +43,10 @@ std::string ask_driver() {
                   call<const char*>(egl, "glGetString", version_string));
   call<unsigned>(egl, "eglMakeCurrent", display, none, none, none);
   call<unsigned>(egl, "eglDestroyContext", display, context);
+  if (name.starts_with("Touchstone")) {
+    throw DeviceUnavailable(
+        "this process's OpenGL leads to Touchstone, and not to the machine's own driver");
+  }
   return name;
 }
 

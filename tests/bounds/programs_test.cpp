@@ -203,7 +203,7 @@ TEST(UndefinedContents, MayBeAnythingUntilTheyAreDrawnOver) {
   const Verdict verdict = verify(frame, shot);
   EXPECT_EQ(verdict.outside, 0);
   EXPECT_EQ(verdict.unproven, 0.5);
-  EXPECT_EQ(verdict.unproven_causes.at(0).operation, "undefined contents");
+  EXPECT_EQ(verdict.unproven_causes.at(0).doubt, Doubt::undefined_contents);
   const Draw tested = sheet(size, white, {.depth_test = Compare::greater}, 0.5F);
   EXPECT_EQ(explain(frame_of(size, {fresh, Clear{.color = opaque_black}, tested}), 9, 5)
                 .alternatives.size(),

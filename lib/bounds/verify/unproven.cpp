@@ -4,7 +4,7 @@
 #include <functional>
 #include <tuple>
 
-#include "bounds/trail.hpp"
+#include "bounds/verify/doubts.hpp"
 #include "touchstone/software_device.hpp"
 
 namespace touchstone::bounds {
@@ -14,64 +14,6 @@ namespace {
 // 4096 are always enough.
 std::uint64_t sizeable_pixels(std::uint64_t judged) {
   return std::clamp<std::uint64_t>(judged / 100, 64, 4096);
-}
-
-bool runs_a_program(const Command& command) {
-  const auto* draw = std::get_if<Draw>(&command);
-  return draw != nullptr && draw->program;
-}
-
-bool is_undefined(const Command& command) {
-  const auto* clear = std::get_if<Clear>(&command);
-  return clear != nullptr && clear->undefined;
-}
-
-std::string operation_of(const Contribution& contribution, const Command& command) {
-  if (contribution.report.blow_up) return contribution.report.blow_up->operation;
-  if (is_undefined(command)) return "undefined contents";
-  return contribution.is_sure ? "its color and blending" : "its coverage and tests";
-}
-
-TargetPixel widest_texel(const Contribution& reader, const TargetRead& read) {
-  TargetPixel widest = middle_of(read, reader.command);
-  const auto found = reader.pass->sources.textures.find(read.target);
-  if (found == reader.pass->sources.textures.end()) return widest;
-  constexpr int reach = 16;
-  const auto [middle_x, middle_y] = widest.pixel;
-  const Box box = intersect(
-      read.texels, {middle_x - reach, middle_y - reach, middle_x + reach, middle_y + reach});
-  double width = 0;
-  for (int y = box.top; y < box.bottom; ++y) {
-    for (int x = box.left; x < box.right; ++x) {
-      const double own = found->second->at({x, y}).width();
-      if (own > width) widest.pixel = {x, y};
-      width = std::max(width, own);
-    }
-  }
-  return widest;
-}
-
-// Goes back by the command that widened the bounds most, for as long as it had them from a target.
-std::optional<UnprovenCause> cause_at(const Plan& plan, FillRule rule, Pixel pixel, Tile& tile) {
-  std::optional<UnprovenCause> cause;
-  constexpr int most_passes = 64;
-  TargetPixel place = shown_pixel(plan, pixel);
-  for (int passes = 0; passes < most_passes; ++passes) {
-    const std::vector<Contribution> all =
-        contributions_to(plan, rule, place, Detail::fragments, tile);
-    if (all.empty()) break;
-    const Contribution& widest = *std::ranges::max_element(all, {}, &Contribution::growth);
-    const auto& blow_up = widest.report.blow_up;
-    cause = {.command = widest.command,
-             .name = plan.name_of(widest.command),
-             .kind = kind_of(plan.frame().commands()[widest.command]),
-             .pass = plan.earlier_pass_of(widest.command),
-             .operation = operation_of(widest, plan.frame().commands()[widest.command]),
-             .line = blow_up ? blow_up->line : 0};
-    if (!blow_up || !blow_up->wide_texels) break;
-    place = widest_texel(widest, widest.report.reads[*blow_up->wide_texels]);
-  }
-  return cause;
 }
 
 }  // namespace
@@ -102,13 +44,7 @@ std::vector<UnprovenDraw> unproven_draws(const Plan& plan, const Survey& survey,
 
 std::vector<UnprovenCause> unproven_causes(const Plan& plan, const Survey& survey,
                                            TileWorkers& workers) {
-  const std::span<const Command> commands = plan.frame().commands();
-  // Otherwise the draws that show there say enough.
-  if (plan.earlier_passes().empty() && std::ranges::none_of(commands, runs_a_program) &&
-      std::ranges::none_of(commands, is_undefined)) {
-    return {};
-  }
-  constexpr std::size_t most_followed = 32;
+  constexpr std::size_t most_followed = 64;
   const PixelSample sample = sample_pixels(
       plan, [&](std::size_t index) { return survey.tiles[index].unproven; }, most_followed);
   std::vector<std::optional<UnprovenCause>> found(sample.pixels.size());
@@ -116,7 +52,7 @@ std::vector<UnprovenCause> unproven_causes(const Plan& plan, const Survey& surve
     found[i] = cause_at(plan, survey.rule, sample.pixels[i], tile);
   });
   const auto key = [](const UnprovenCause& cause) {
-    return std::tie(cause.command, cause.operation, cause.line);
+    return std::tie(cause.command, cause.doubt, cause.operation, cause.line);
   };
   std::vector<UnprovenCause> causes;
   for (std::size_t i = 0; i < found.size(); ++i) {

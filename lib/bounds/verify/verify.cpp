@@ -12,6 +12,8 @@
 #include "bounds/verify/unproven.hpp"
 #include "bounds/verify/verdict.hpp"
 #include "core/float_environment.hpp"
+#include "core/opaque.hpp"
+#include "core/state_tables.hpp"
 #include "touchstone/input.hpp"
 #include "touchstone/looks.hpp"
 
@@ -35,6 +37,7 @@ void measure_widths(const bounds::Survey& survey, std::uint64_t judged, Verdict&
 
 VerifyOptions options_for(const Input& input, VerifyOptions options) {
   options.ignore.add(input.ignore.magnified(input.finish.supersample));
+  options.opaque = options.opaque || input.from_opengl;
   if (input.unprovable) options.max_unproven = 1;
   if (input.tolerance.threshold > 0 || input.tolerance.max_pixels > 0) {
     options.tolerance = input.tolerance;
@@ -42,9 +45,11 @@ VerifyOptions options_for(const Input& input, VerifyOptions options) {
   return options;
 }
 
-Verdict bounds::verdict_on(const Plan& plan, const Image& shot, const VerifyOptions& options,
+Verdict bounds::verdict_on(const Plan& plan, const Image& given, const VerifyOptions& options,
                            TileWorkers& workers) {
   const Frame& frame = plan.frame();
+  const Image opaque = options.opaque ? made_opaque(given) : Image();
+  const Image& shot = options.opaque ? opaque : given;
   const IgnoredPixels ignored(options.ignore, frame.size());
   const Shot view{shot, ignored};
   const Survey survey = bounds::survey(plan, view, workers);
@@ -65,6 +70,10 @@ Verdict bounds::verdict_on(const Plan& plan, const Image& shot, const VerifyOpti
                   .ignored = ignored.count(),
                   .unproven_causes = unproven_causes(plan, survey, workers)};
   measure_widths(survey, judged, verdict);
+  std::erase_if(verdict.unproven_draws, [&](const UnprovenDraw& draw) {
+    const std::int32_t written = written_channels(frame.commands()[draw.command]);
+    return options.opaque && (written & written_bits(ColorMask())) == 0;
+  });
   if (!diagnosis.causes.empty()) verdict.cause = diagnosis.causes.front();
   verdict.causes = std::move(diagnosis.causes);
   verdict.unexplained = std::move(diagnosis.unexplained.strays);

@@ -104,8 +104,9 @@ Json write_pass(const RenderPass& pass, const TextureNamer& name_texture) {
 }
 
 Clear read_clear(const Field& field) {
-  field.check_keys({"color", "depth", "stencil", "rect", "undefined"});
+  field.check_keys({"color", "depth", "stencil", "rect", "undefined", "name"});
   Clear clear;
+  field.read("name", clear.name, &Field::text);
   if (const auto color = field.find("color"); color && color->is_array()) {
     std::ranges::transform(color->elements(4), clear.value.emplace().begin(), &Field::number);
   } else if (color) {
@@ -121,6 +122,7 @@ Clear read_clear(const Field& field) {
 
 Json write_clear(const Clear& clear) {
   Json object = Json::object();
+  if (!clear.name.empty()) object.add("name", clear.name);
   if (clear.value) {
     // JSON has no infinity, but a number that no float holds comes to the same.
     Json channels = Json::array();
@@ -137,8 +139,9 @@ Json write_clear(const Clear& clear) {
 }
 
 Copy read_copy(const Field& field, const TextureFinder& find_texture) {
-  field.check_keys({"source", "rect", "to", "depth", "stencil"});
+  field.check_keys({"source", "rect", "to", "depth", "stencil", "name"});
   Copy copy{.source = find_texture(field["source"])};
+  field.read("name", copy.name, &Field::text);
   field.read("rect", copy.rect, read_rect);
   field.read("depth", copy.depth, &Field::boolean);
   field.read("stencil", copy.stencil, &Field::boolean);
@@ -151,6 +154,7 @@ Copy read_copy(const Field& field, const TextureFinder& find_texture) {
 
 Json write_copy(const Copy& copy, const TextureNamer& name_texture) {
   Json object = Json::object({{"source", name_texture(copy.source)}});
+  if (!copy.name.empty()) object.add("name", copy.name);
   if (copy.rect) object.add("rect", write_rect(*copy.rect));
   if (copy.to != PixelPosition{}) object.add("to", Json::array({copy.to.x, copy.to.y}));
   if (!copy.depth) object.add("depth", false);

@@ -1,5 +1,7 @@
 #include "gl/draw/stream.hpp"
 
+#include "gl/draw/draw.hpp"
+#include "gl/entry/dispatch.hpp"
 #include "gl/window/session.hpp"
 #include "touchstone/software_device.hpp"
 
@@ -31,6 +33,11 @@ Stream& stream() {
   return *the_stream;
 }
 
+std::string running_call() {
+  Context* const c = current_context();
+  return c != nullptr ? draw_name(*c) : "";
+}
+
 }  // namespace
 
 FrameBuilder& commands_for(const RenderPass& pass, std::size_t bytes) {
@@ -43,6 +50,16 @@ FrameBuilder& commands_for(const RenderPass& pass, std::size_t bytes) {
   }
   s.bytes += 2 * sizeof(Command) + bytes;
   return s.builder;
+}
+
+void add_clear(const RenderPass& pass, Clear clear) {
+  clear.name = running_call();
+  commands_for(pass).clear(clear);
+}
+
+void add_copy(const RenderPass& pass, Copy copy, std::size_t bytes) {
+  copy.name = running_call();
+  commands_for(pass, bytes).copy(copy);
 }
 
 void count_samples_in(const std::shared_ptr<std::uint64_t>& counter) {

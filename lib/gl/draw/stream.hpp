@@ -18,6 +18,10 @@ inline bool same_targets(const RenderPass& a, const RenderPass& b) {
 /// Waiting commands run when they hold too much, so do not keep the builder.
 FrameBuilder& commands_for(const RenderPass& pass, std::size_t bytes = 0);
 
+/// These name the command by the call that is running.
+void add_clear(const RenderPass& pass, Clear clear);
+void add_copy(const RenderPass& pass, Copy copy, std::size_t bytes);
+
 /// Has the samples of the `counted` draws that follow added to `counter`, as they run.
 void count_samples_in(const std::shared_ptr<std::uint64_t>& counter);
 

@@ -88,7 +88,7 @@ void clear_layer(Context& c, const FramebufferView& view, const Clearing& values
     } else if (pass.more_colors.empty()) {
       clear.value = color;
     } else {
-      commands_for(pass_for(color_target(pass, i))).clear({.rect = rect, .value = color});
+      add_clear(pass_for(color_target(pass, i)), {.rect = rect, .value = color});
     }
   }
   if (values.depth && view.depth != nullptr && c.state<DepthState>().write) {
@@ -105,7 +105,7 @@ void clear_layer(Context& c, const FramebufferView& view, const Clearing& values
       paint(c, pass_for(pass.depth), {}, {.clip = box}, {.stencil = stencil});
     }
   }
-  if (clear.value || clear.depth || clear.stencil) commands_for(pass).clear(clear);
+  if (clear.value || clear.depth || clear.stencil) add_clear(pass, clear);
 }
 
 // Returns the pixels that it was allowed to set, in the layers' own rows.
@@ -172,8 +172,8 @@ void glClear(Context& c, GLbitfield mask) {
   if ((mask & GL_ACCUM_BUFFER_BIT) == 0 || box.empty()) return;
   WindowBuffers* window = view_of(c, Use::draw).window;
   if (window == nullptr || !window->format.accumulation) return;
-  commands_for(pass_for(window->accumulation.target()))
-      .clear({.rect = rect_of(box), .value = values.accumulation});
+  add_clear(pass_for(window->accumulation.target()),
+            {.rect = rect_of(box), .value = values.accumulation});
 }
 
 void glClearBuffer(Context& c, GLenum buffer, GLint drawbuffer, const Numbers& value) {

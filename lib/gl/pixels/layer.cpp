@@ -41,7 +41,7 @@ RenderPass pass_for(const TextureRef& target) {
 
 void copy_into(const TextureRef& target, const Copy& copy) {
   const std::size_t kept = copy.source->is_target() ? 0 : copy.source->texel_bytes();
-  commands_for(pass_for(target), kept).copy(copy);
+  add_copy(pass_for(target), copy, kept);
 }
 
 void Layer::note_drawing(ColorMask mask) {
@@ -143,10 +143,9 @@ const TextureRef& Layer::target() {
     picture_ = nullptr;
   } else if (!has_color(format_->kind())) {
     // A depth target starts at zero by itself.
-    if (is_capturing())
-      commands_for(pass_for(made)).clear({.depth = 0, .stencil = 0, .undefined = true});
+    if (is_capturing()) add_clear(pass_for(made), {.depth = 0, .stencil = 0, .undefined = true});
   } else {
-    commands_for(pass_for(made)).clear({.value = zero(), .undefined = true});
+    add_clear(pass_for(made), {.value = zero(), .undefined = true});
   }
   return target_ = std::move(made);
 }

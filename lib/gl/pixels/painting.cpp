@@ -184,7 +184,7 @@ void copy_nearest(TextureRef source, const TextureRef& target, const Stretch& st
 
 TextureRef snapshot(const TextureRef& source, const Rect& rect, int samples) {
   TextureRef copy = Texture::target({rect.width, rect.height}, source->format(), samples);
-  commands_for(pass_for(copy), copy->texel_bytes()).copy({source, rect});
+  add_copy(pass_for(copy), {source, rect}, copy->texel_bytes());
   return copy;
 }
 

@@ -122,15 +122,17 @@ Report write_report(const SuiteResult& suite, const SuiteOptions& options,
   return write_run(suite.cases, options.folders, leftovers, observer);
 }
 
-void write_bounds_report(const fs::path& html, const std::string& name, const Image& shot,
-                         const Frame& frame, const VerifyOptions& options) {
+Verdict write_bounds_report(const fs::path& html, const std::string& name, const Image& shot,
+                            const Frame& frame, const VerifyOptions& options,
+                            const ShotOrigin& origin) {
   const FloatEnvironment environment;
   const Image reference = make_software_device({.threads = options.threads})->render(frame).image;
-  Judgment judgment =
-      judge_by_bounds({name, "shot"}, shot, frame, reference, options, Evidence::always);
+  Judgment judgment = judge_by_bounds({name, "shot", {}, origin.gpu}, shot, frame, reference,
+                                      options, {true, origin.trace});
   judgment.record.pictures["actual"] = to_planes(judgment.actual);
   judgment.record.pictures["diff"] = to_planes(judgment.diff);
   write_file(html, report_page({PageEntry(judgment.record)}));
+  return std::move(judgment.verdict).value_or(Verdict());
 }
 
 }  // namespace touchstone

@@ -9,6 +9,7 @@
 
 #include "core/file_identity.hpp"
 #include "core/files.hpp"
+#include "core/opaque.hpp"
 #include "core/platform/file_system.hpp"
 #include "core/platform/text.hpp"
 #include "core/thread_pool.hpp"
@@ -80,7 +81,7 @@ std::string result_text(const Judgment& judgment) {
   if (record.shot_state) object.add("shot_state", *record.shot_state);
   if (record.actual_pixels > 0) object.add("actual_pixels", record.actual_pixels);
   if (judgment.difference) object.add("difference", Json::raw(to_json(*judgment.difference)));
-  if (judgment.unproven) object.add("unproven", judgment.unproven);
+  if (judgment.verdict) object.add("unproven", judgment.verdict->unproven);
   Json pictures = Json::object();
   for (const auto& [role, planes] : record.pictures) pictures.add(role, planes);
   return object.add("pictures", pictures).text() + '\n';
@@ -158,11 +159,9 @@ Planes to_planes(const Image& image) {
   if (std::ranges::all_of(image.pixels(), [](Rgba8 pixel) { return pixel.a == 255; })) {
     return {base64(encode_png(image))};
   }
-  Image color = image;
   Image alpha = image;
-  for (Rgba8& pixel : color.pixels()) pixel.a = 255;
   for (Rgba8& pixel : alpha.pixels()) pixel = {pixel.a, pixel.a, pixel.a, 255};
-  return {base64(encode_png(color)), base64(encode_png(alpha))};
+  return {base64(encode_png(made_opaque(image))), base64(encode_png(alpha))};
 }
 
 Json describe_record(const Record& record) {
@@ -210,7 +209,7 @@ CaseResult save_judgment(Judgment judgment) {
   replace_picture(files.diff, judgment.diff);
   CaseResult result = to_result(record);
   result.difference = judgment.difference;
-  result.unproven = judgment.unproven;
+  if (judgment.verdict) result.unproven = judgment.verdict->unproven;
 
   // Replacing a file can cost many times what a small scene does. With its time in hundredths,
   // such a scene's result is the same from run to run, and need not be written again.

@@ -74,7 +74,7 @@ struct Record {
 struct Judgment {
   Record record{};
   std::optional<Difference> difference{};
-  std::optional<double> unproven{};
+  std::optional<Verdict> verdict{};  ///< Where bounds judge.
   Image actual{};  ///< Empty for a pass, unless it differs from the golden and so may be approved.
   Image diff{};    ///< Empty for a pass.
 };

@@ -182,13 +182,14 @@ Judgment SceneJudge::judge_input(const GoldenCase& golden_case, const fs::path& 
   require(bytes_to_judge(input.frame, uses_bounds(options_)), allowance);
 
   Rendering drawn = allowance.software.render(input.frame);
+  const Evidence evidence{.trace = input.moment ? file : fs::path()};
   Judgment judgment;
   if (!options_.shots.empty()) {
-    judgment = judge_shot(golden_case, input, drawn.image, allowance.threads);
+    judgment = judge_shot(golden_case, input, drawn.image, allowance.threads, evidence);
   } else if (options_.system_opengl) {
     if (!input.moment) throw Error(file.string() + ": expected a trace, to replay on OpenGL");
     judgment = judge_by_bounds(golden_case, replay_on_system(file, *input.moment), input.frame,
-                               drawn.image, verify_options(input, allowance.threads));
+                               drawn.image, verify_options(input, allowance.threads), evidence);
   } else if (gpu_) {
     judgment = judge_gpu(golden_case, input, drawn.image, allowance.threads);
   } else {
@@ -214,7 +215,8 @@ Judgment SceneJudge::judge_gpu(const GoldenCase& golden_case, const Input& input
 }
 
 Judgment SceneJudge::judge_shot(const GoldenCase& golden_case, const Input& input,
-                                const Image& reference, int threads) const {
+                                const Image& reference, int threads,
+                                const Evidence& evidence) const {
   const fs::path file = find_png(options_.shots, golden_case.name);
   std::string state = file_state(file);
   Image shot;
@@ -228,8 +230,8 @@ Judgment SceneJudge::judge_shot(const GoldenCase& golden_case, const Input& inpu
                                      fmt::format("the shot is unreadable: {}", error.what()));
   }
   if (!shot.empty()) {
-    judgment =
-        judge_by_bounds(golden_case, shot, input.frame, reference, verify_options(input, threads));
+    judgment = judge_by_bounds(golden_case, shot, input.frame, reference,
+                               verify_options(input, threads), evidence);
   }
   judgment.record.shot_state = std::move(state);
   return judgment;

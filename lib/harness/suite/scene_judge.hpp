@@ -7,7 +7,7 @@
 #include <optional>
 #include <string>
 
-#include "harness/results/record.hpp"
+#include "harness/judge.hpp"
 #include "touchstone/suite.hpp"
 
 namespace touchstone {
@@ -41,7 +41,8 @@ class SceneJudge {
   Judgment judge_gpu(const GoldenCase& golden_case, const Input& input, const Image& reference,
                      int threads);
   [[nodiscard]] Judgment judge_shot(const GoldenCase& golden_case, const Input& input,
-                                    const Image& reference, int threads) const;
+                                    const Image& reference, int threads,
+                                    const Evidence& evidence) const;
   [[nodiscard]] VerifyOptions verify_options(const Input& input, int threads) const;
   Rendering draw_on_gpu(const Frame& frame);
 

@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "core/float_environment.hpp"
+#include "harness/verify/call_wording.hpp"
 #include "harness/verify/program_wording.hpp"
 #include "harness/verify/wording.hpp"
 #include "touchstone/explain.hpp"
@@ -32,7 +33,8 @@ class StepText {
 
  private:
   [[nodiscard]] std::string fill_lines(CommandKind kind, std::string_view origin) const {
-    std::string text = fmt::format("{}{}\n", command_label(kind, step_.command, ""), origin);
+    std::string text =
+        fmt::format("{}{}\n", command_label(kind, step_.command, explained_.name), origin);
     if (step_.depth != step_.stored_depth) {
       text += fmt::format("  depth   {} -> {}\n", step_.stored_depth, step_.depth);
     }
@@ -189,7 +191,7 @@ std::string describe(const Explanation& explanation) {
   for (const auto& each : explanation.earlier) {
     text.insert(0, step_lines(each) + result_lines(each) + "which is passed on\n");
   }
-  return text + step_lines(explanation) + result_lines(explanation);
+  return text + step_lines(explanation) + result_lines(explanation) + call_lines(explanation.calls);
 }
 
 std::string to_json(const Explanation& explanation) {
@@ -210,7 +212,8 @@ std::string to_json(const Explanation& explanation) {
                        {"alternatives", alternatives},
                        {"passes", explanation.pass_names},
                        {"has_color", explanation.has_color},
-                       {"earlier", earlier}})
+                       {"earlier", earlier},
+                       {"calls", json_of(explanation.calls)}})
       .text();
 }
 

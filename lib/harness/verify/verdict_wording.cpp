@@ -27,6 +27,17 @@ constexpr std::array<std::string_view, enum_names(Cause()).size()> cause_sentenc
 constexpr std::array<std::string_view, enum_names(FillRule()).size()> fill_rule_sentences{
     "either; top-left and bottom-left fit alike", "top-left", "bottom-left, as is usual in OpenGL"};
 
+constexpr std::array<std::string_view, enum_names(Doubt()).size()> doubt_sentences{
+    "z-fighting; two surfaces lie at almost the same depth",
+    "undefined contents; nothing has cleared or filled them",
+    "a chaotic shader; its result hangs on how a GPU rounds",
+    "a texture whose detail is finer than the pixels",
+    "points, lines or triangles that are finer than the pixels",
+    "an alpha test or a discard that is too close to call",
+    "a stencil value that is in doubt",
+    "many blended layers, whose errors add up",
+};
+
 std::string pixel_count(std::uint64_t count) {
   return fmt::format("{} pixel{}", count, count == 1 ? "" : "s");
 }
@@ -87,15 +98,35 @@ std::string cause_lines(const Verdict& verdict) {
          stray_lines("unexplained ", worst, blame);
 }
 
+// Each doubt, the one with the most pixels first, and under it the commands that raise it.
+std::string doubt_lines(const std::vector<UnprovenCause>& causes) {
+  std::vector<std::pair<std::uint64_t, std::string>> parts;
+  for (std::size_t doubt = 0; doubt < doubt_sentences.size(); ++doubt) {
+    std::vector<UnprovenCause> own;
+    std::uint64_t pixels = 0;
+    for (const UnprovenCause& cause : causes) {
+      if (cause.doubt == static_cast<Doubt>(doubt)) pixels += own.emplace_back(cause).pixels;
+    }
+    if (own.empty()) continue;
+    const auto detail = [](const UnprovenCause& cause) {
+      const std::string at = operation_label(cause.operation, cause.line);
+      return (at.empty() ? "" : "at " + at + ", ") + "about " + pixel_count(cause.pixels);
+    };
+    parts.emplace_back(pixels, fmt::format("why: {}\n{}", doubt_sentences.at(doubt),
+                                           draw_lines("  from", own, detail)));
+  }
+  std::ranges::sort(parts, std::greater());
+  std::string text;
+  for (const auto& [pixels, lines] : parts) text += lines;
+  return text;
+}
+
 std::string unproven_lines(const Verdict& verdict) {
   std::string text = draw_lines("unproven", verdict.unproven_draws, [](const UnprovenDraw& draw) {
     return fmt::format("{} of {}{}", draw.unproven, pixel_count(draw.pixels),
                        draw.fails ? ", which is too many" : "");
   });
-  text += draw_lines("widened by", verdict.unproven_causes, [](const UnprovenCause& cause) {
-    return fmt::format("at {}, about {}", operation_label(cause.operation, cause.line),
-                       pixel_count(cause.pixels));
-  });
+  text += doubt_lines(verdict.unproven_causes);
   if (const auto differing = verdict.unproven_differing) {
     return text +
            fmt::format("tolerance: {} unproven and past its threshold\n", pixel_count(*differing));
@@ -141,7 +172,8 @@ Json json_of(const std::vector<UnprovenCause>& causes) {
                             {"name", cause.name},
                             {"kind", cause.kind},
                             {"pass", json_of(cause.pass)},
-                            {"operation", cause.operation},
+                            {"doubt", cause.doubt},
+                            {"operation", cause.operation.empty() ? Json() : cause.operation},
                             {"line", cause.line > 0 ? Json(cause.line) : Json()},
                             {"pixels", cause.pixels}}));
   }

@@ -1,6 +1,7 @@
 // This layer on Windows, which has no OpenGL driver.
 #include "launch/process.hpp"
 #include "touchstone/error.hpp"
+#include "touchstone/explain.hpp"
 
 namespace touchstone {
 namespace {
@@ -31,6 +32,11 @@ std::string system_driver() {
 }
 
 Image replay_on_system(const std::filesystem::path& trace, TraceMoment /*moment*/) {
+  refuse(trace.string());
+}
+
+PixelCalls find_calls(const std::filesystem::path& trace, const Explanation& /*explanation*/,
+                      const std::string& /*subject_name*/) {
   refuse(trace.string());
 }
 

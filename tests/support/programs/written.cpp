@@ -14,7 +14,7 @@ namespace {
 
 using enum TexelFormat;
 
-constexpr Clear dusk{.color = Rgba8{40, 50, 70, 255}, .depth = 1.F};
+const Clear dusk{.color = Rgba8{40, 50, 70, 255}, .depth = 1.F};
 
 void append(Commands& commands, const std::vector<ProgramDraw>& draws) {
   commands.list.insert(commands.list.end(), draws.begin(), draws.end());
