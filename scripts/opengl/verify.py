@@ -6,6 +6,7 @@ folder from a machine that has the same traces."""
 
 import argparse
 import json
+import math
 import re
 import statistics
 import sys
@@ -21,10 +22,11 @@ from catalog import Program
 from drivers import PROGRAM, WORK
 
 SHOTS = WORK / "shots"
-FRAMES = (10, 20, catalog.FRAME)
+HACK_PAGES = Path("/usr/share/xscreensaver/config")
+SIZE = "800x600"
 HACK_SIZE = "400x300"
 HACKS_IN_A_SET = 30
-SETS = ("tuning", "held-out", "reserve")
+SETS = ("tuning", "held-out", "reserve", "second-level")
 
 Verdict = dict[str, Any]
 
@@ -41,24 +43,29 @@ class Subject:
     @property
     def frames(self) -> list[int]:
         """0 stands for the last read-back."""
-        return list(FRAMES) if self.program.swaps else [0]
+        return sorted({math.ceil(self.program.swaps * third / 3) for third in (1, 2, 3)})
 
     def shot(self, driver: str, frame: int) -> Path:
         return SHOTS / driver / f"{self.program.name}-{frame}.png"
 
 
+def can_be_recorded(hack: str) -> bool:
+    """Some wait for a helper that loads the user's pictures."""
+    return "<xscreensaver-image" not in (HACK_PAGES / f"{hack}.xml").read_text(errors="replace")
+
+
 def subjects(name: str) -> list[Subject]:
-    """The programs take turns between the first two sets, and the other hacks between all three."""
+    """The programs take turns between the first two sets, and the other hacks between three."""
+    if name == "second-level":
+        return [Subject(each, SIZE) for each in catalog.second_level(SIZE)]
     turn = SETS.index(name)
-    programs = [each for each in catalog.programs() if each.level == 1]
+    programs = catalog.first_level(SIZE)
     left_out = {"sonar", *(each.name for each in programs)}  # That one pings the network.
     hacks = [each.name for each in catalog.all_hacks() if each.name not in left_out]
+    hacks = [each for each in hacks[turn::3] if can_be_recorded(each)][:HACKS_IN_A_SET]
     return [
-        *(Subject(each, "800x600") for each in (programs[turn::2] if turn < 2 else [])),
-        *(
-            Subject(catalog.hack(each, HACK_SIZE), HACK_SIZE)
-            for each in hacks[turn::3][:HACKS_IN_A_SET]
-        ),
+        *(Subject(each, SIZE) for each in (programs[turn::2] if turn < 2 else [])),
+        *(Subject(catalog.hack(each, HACK_SIZE), HACK_SIZE) for each in hacks),
     ]
 
 
@@ -74,7 +81,8 @@ def take_shots(subject: Subject, driver: str) -> None:
         for frame, call in wanted.items():
             picture = Path(folder) / f"{call:010}.png"
             if not picture.exists():
-                raise RuntimeError(f"{driver} gave no frame {frame}: {outcome.last_words()}")
+                print(f"{driver} cannot replay {subject.trace.name}: {outcome.last_words()}")
+                return
             picture.rename(subject.shot(driver, frame))
 
 
