@@ -8,6 +8,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -23,7 +24,8 @@ namespace touchstone {
 
 struct DrawEnhancements;   // enhancements.hpp
 struct FrameEnhancements;  // enhancements.hpp
-struct ProgramDraw;        // program_draw.hpp
+struct OtherWay;
+struct ProgramDraw;  // program_draw.hpp
 
 /// How vertices are grouped. Those left over draw nothing.
 enum class Primitive : std::uint8_t { triangles, strip, fan, lines, points };
@@ -46,6 +48,26 @@ struct Draw {
   Buffer<float> varyings{};
   /// As many or none: how far a GPU's own vertex stage may be from each. FrameBuilder makes them.
   Buffer<float> varying_errors{};
+  std::shared_ptr<const OtherWay> other_way{};  ///< Only the bounds read it.
+};
+
+/// What OpenGL lets a driver draw in more ways than one. A driver takes each of these liberties in
+/// all of a frame's draws, or in none.
+enum class Liberty : std::uint8_t {
+  quads,            ///< It cuts them along the other diagonal.
+  points,           ///< It rounds their sizes, and shows those whose centers are out of view.
+  lines,            ///< It fades the ends of smooth ones, and draws none under a pixel wide.
+  smooth_polygons,  ///< It covers each pixel that one touches, with less alpha at the edges.
+};
+
+constexpr std::array<std::string_view, 4> enum_names(Liberty /*tag*/) {
+  return {"quads", "points", "lines", "smooth_polygons"};
+}
+
+/// What a driver that takes a liberty draws in place of a draw.
+struct OtherWay {
+  Liberty liberty = Liberty::quads;
+  Draw draw{};  ///< It has no other way of its own, and reads no other textures.
 };
 
 /// A draw whose vertices are in clip space. FrameBuilder makes a Draw of it.
@@ -162,6 +184,9 @@ class TOUCHSTONE_API FrameBuilder {
   /// Runs the vertex program first. Throws Error as above, for an input without an attribute, an
   /// attribute that is too short, or a loop that does not end.
   FrameBuilder& draw(const ProgramDraw& draw, const ClipSpace& space);
+  /// Makes this the OtherWay of the last command. Throws Error as above, or unless that is a draw
+  /// with the same textures.
+  FrameBuilder& or_draw(Liberty liberty, const ProgramDraw& draw, const ClipSpace& space);
   /// Throws Error for a depth outside 0..1, a color in a pass without one, or a depth or stencil
   /// value after the overlay mark.
   FrameBuilder& clear(const Clear& clear);

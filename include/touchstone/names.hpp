@@ -71,6 +71,7 @@ constexpr Names<12> enum_names(TexelFormat /*tag*/) {
   return {"rgba8",   "srgba8",  "rgb565",  "rg11b10f", "rgba16",  "rgba16f",
           "rgba32f", "rgba32i", "rgba32u", "depth32f", "depth16", "stencil8"};
 }
+constexpr Names<3> enum_names(Resolve /*tag*/) { return {"mean", "mean_in_any_light", "any_mix"}; }
 constexpr Names<4> enum_names(TextureShape /*tag*/) { return {"plane", "array", "cube", "volume"}; }
 constexpr Names<6> enum_names(Swizzle /*tag*/) { return {"r", "g", "b", "a", "0", "1"}; }
 constexpr Names<3> enum_names(ShaderStage /*tag*/) { return {"vertex", "fragment", "geometry"}; }

@@ -74,11 +74,15 @@ struct ProgramDraw {
   /// For a polygon mode that outlines triangles: none, or a byte for each. Bit i keeps its corner i
   /// and the edge that starts there.
   Buffer<std::uint8_t> edge_flags{};
+  /// None, or for each primitive the number of the one whose provoking vertex gives it flat values.
+  Buffer<std::uint32_t> flat_sources{};
   /// Draws each line as a rectangle of its exact width, as a multisampled pass always does.
   bool rectangular_lines = false;
   /// In a line, `gl_PointCoord` is the pixels along it, and those from its middle. With this, the
   /// first count goes on from the line before, if that ended at the same vertex.
   bool joined_lines = false;
+  /// For `or_draw`: the program fades each point to a disc, which a GPU does in its own way.
+  bool smooth_points = false;
 
   /// If there is one, it runs on each primitive, and its outputs take the vertex program's place.
   /// For adjacency it takes `lines` in fours or `triangles` in sixes.

@@ -1,6 +1,7 @@
 // Textures and their mip chains, and the targets that passes draw to.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -41,6 +42,26 @@ using TextureRef = std::shared_ptr<const Texture>;
 
 /// The layers of each level of a stack.
 using TextureParts = std::vector<std::vector<TextureRef>>;
+/// What a GPU may make of a pixel's samples.
+enum class Resolve : std::uint8_t {
+  mean,
+  mean_in_any_light,  ///< Or their mean in linear light, as if they were sRGB.
+  any_mix,            ///< It may have other samples, and so give anything that lies among ours.
+};
+
+/// How far a GPU's texture may be from ours, where its driver has a say. Only the bounds read
+/// these.
+struct TextureMarks {
+  /// For a picture of 8 bits, such as one whose levels the driver made: by how many steps each
+  /// channel of each texel may be off. A level that is exact has an empty image, or none.
+  std::vector<Image> errors{};
+  /// For a target: the fewest bits that each channel may have, or 0. A depth has the first.
+  std::array<std::uint8_t, 4> bits{};
+  Resolve resolve = Resolve::mean;
+
+  friend bool operator==(const TextureMarks&, const TextureMarks&) = default;
+};
+
 inline constexpr int max_layers = 2048;
 
 /// A picture, which is an immutable chain of levels; a target, which is a name for contents that
@@ -71,6 +92,8 @@ class TOUCHSTONE_API Texture {
   /// Takes level 0 of each part, and shares it: to draw to a cube's face, draw to that part. Throws
   /// Error unless all are pictures or targets of one format and one sample, and fit the shape.
   static TextureRef stack(TextureShape shape, TextureParts parts);
+  /// A new picture or target like `texture`. Throws Error for marks that do not fit it.
+  static TextureRef marked(const Texture& texture, TextureMarks marks);
 
   [[nodiscard]] TextureKind kind() const { return kind_; }
   [[nodiscard]] bool is_target() const {
@@ -88,6 +111,7 @@ class TOUCHSTONE_API Texture {
   /// Empty unless it is a stack.
   [[nodiscard]] const TextureParts& parts() const { return parts_; }
   [[nodiscard]] const std::shared_ptr<const BlockChain>& blocks() const { return blocks_; }
+  [[nodiscard]] const TextureMarks& marks() const { return marks_; }
   /// The bytes of all levels, decoded. A stack has none of its own.
   [[nodiscard]] std::uint64_t texel_bytes() const;
 
@@ -104,6 +128,7 @@ class TOUCHSTONE_API Texture {
   std::vector<Texels> other_levels_;
   TextureParts parts_;
   std::shared_ptr<const BlockChain> blocks_;
+  TextureMarks marks_;
 };
 
 }  // namespace touchstone

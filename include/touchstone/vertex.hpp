@@ -1,6 +1,7 @@
 // Vertices, in screen space and in clip space.
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 namespace touchstone {
@@ -42,10 +43,14 @@ struct VertexMark {
   std::uint16_t clipped = 0;
   /// Not 0 if it outlines a triangle that faces back. So then does any point or line that has it.
   std::uint16_t back = 0;
+  /// For the fixed stages: how far a GPU's red, green, blue and alpha may be, in `color` or in
+  /// `specular`, in 256ths of a step.
+  std::array<std::uint16_t, 4> color_errors{};
+  float uv_error = 0;  ///< And its coordinates, in either stage.
 
   friend bool operator==(const VertexMark&, const VertexMark&) = default;
 };
-static_assert(sizeof(VertexMark) == 16);
+static_assert(sizeof(VertexMark) == 28);
 
 /// Texture coordinates; (0, 0) is the top-left corner of the top-left texel.
 struct Uv {

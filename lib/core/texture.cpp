@@ -117,6 +117,22 @@ void check_parts(TextureShape shape, const TextureParts& parts) {
   }
 }
 
+void check_marks(const Texture& texture, const TextureMarks& marks) {
+  const std::span<const Image> levels = texture.levels();
+  for (std::size_t i = 0; i < marks.errors.size(); ++i) {
+    if (i >= levels.size() ||
+        (!marks.errors[i].empty() && marks.errors[i].size() != levels[i].size())) {
+      throw Error(
+          fmt::format("errors[{}]: expected the size of that level of an 8-bit picture", i));
+    }
+  }
+  const int most_bits = texture.is_target() ? 16 : 0;
+  if (std::ranges::max(marks.bits) > most_bits) {
+    throw Error("bits: expected at most 16 for a target, and 0 for any other texture");
+  }
+  if (marks.resolve > Resolve::any_mix) throw Error("resolve: expected one of its named values");
+}
+
 }  // namespace
 
 Texture::Texture(TextureKind kind, TexelFormat format, Size size, int level_count)
@@ -190,6 +206,13 @@ TextureRef Texture::stack(TextureShape shape, TextureParts parts) {
   texture.shape_ = shape;
   texture.parts_ = std::move(parts);
   return std::make_shared<const Texture>(std::move(texture));
+}
+
+TextureRef Texture::marked(const Texture& texture, TextureMarks marks) {
+  check_marks(texture, marks);
+  Texture copy = texture;
+  copy.marks_ = std::move(marks);
+  return std::make_shared<const Texture>(std::move(copy));
 }
 
 std::span<const std::uint32_t> Texture::words(int level) const {

@@ -1,8 +1,8 @@
 """Judges real drivers' pictures of real programs with `touchstone verify`, three frames of each.
 
-It keeps this machine's driver's pictures in build/conformance/shots/DRIVER, and judges those of every
-folder there. So for another driver, run it again with the variables that choose that one, or bring a
-folder from a machine that has the same traces."""
+It keeps the pictures of this machine's driver in build/conformance/shots/DRIVER, and judges those
+of every folder there. So for another driver, run it again with the variables that choose that one,
+or bring a folder from a machine that has the same traces."""
 
 import argparse
 import json
@@ -98,7 +98,9 @@ def judge(subject: Subject, frame: int) -> dict[str, Verdict]:
         for driver in sorted(each.name for each in SHOTS.iterdir()):
             if not subject.shot(driver, frame).exists():
                 continue
-            outcome = drivers.run([PROGRAM, "verify", captured, subject.shot(driver, frame), "--json"])
+            outcome = drivers.run(
+                [PROGRAM, "verify", captured, subject.shot(driver, frame), "--json"]
+            )
             if outcome.status not in (0, 1):
                 raise RuntimeError(outcome.last_words())
             verdicts[driver] = json.loads(outcome.output)
@@ -124,7 +126,9 @@ def main() -> int:
     parser.add_argument("--driver", default="system", help="the name for this machine's driver")
     parser.add_argument("--shots-only", action="store_true", help="judge nothing")
     options = parser.parse_args()
-    chosen = [each for each in subjects(options.set) if re.search(options.filter, each.program.name)]
+    chosen = [
+        each for each in subjects(options.set) if re.search(options.filter, each.program.name)
+    ]
     if not all(each.trace.exists() for each in chosen):
         with drivers.x_server() as server:
             for each in chosen:

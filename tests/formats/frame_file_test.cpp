@@ -200,9 +200,10 @@ TEST_F(FrameFile, EachMistakeInADrawsStateOrClipSpaceIsNamed) {
            {R"("clip_space": {"convention": "vulkan", "clip_planes": [1, 0, 0, 0]})",
             ".clip_space.clip_planes[0]", "a list"},
            {R"("clip_space": "vulkan", "marks": [])", ".marks", "none in clip space"},
-           {R"("marks": [[0, 0, 0, 0]])", ".marks[0]", "5"},
-           {R"("marks": [[0, 0, 0, 0, 0], [0, 0, 0, 0, 0]])", "", "mark"},
-           {R"("marks": [[-1, 0, 0, 0, 0]])", "", "mark"}}) {
+           {R"("marks": [[0, 0, 0, 0]])", ".marks[0]", "7"},
+           {R"("marks": [[0, 0, 0, 0, 0, [0, 0, 0, 0], 0], [0, 0, 0, 0, 0, [0, 0, 0, 0], 0]])", "",
+            "mark"},
+           {R"("marks": [[-1, 0, 0, 0, 0, [0, 0, 0, 0], 0]])", "", "mark"}}) {
     const std::string draw =
         fmt::format(R"({{{}, "vertices": [[0, 0, 0, 1, "#ffffff"]]}})", wrong.member);
     const std::string place = std::string("draws[0]") + wrong.place;

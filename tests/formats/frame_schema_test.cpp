@@ -57,11 +57,13 @@ class Generator {
     Members shaded{{"vertex_program", "clip_space"}, draw.lines};
     for (const char* key : {"vertices", "marks", "varyings"}) draw.add(key, reference(key));
     draw.add("varying_errors", reference("numbers"));
+    draw.add("other_way", reference("other_way"));
     define("draw", object_of<State>(draw));
     shaded.add("vertex_program", reference("program"));
     shaded.add("geometry_program", reference("program"));
     shaded.add("attributes", reference("attributes"));
     shaded.add("edge_flags", reference("numbers"));
+    shaded.add("flat_sources", reference("numbers"));
     for (const char* key : {"vertex_count", "first_vertex", "instances", "layer"})
       shaded.add(key, reference("whole"));
     for (const char* key : {"rectangular_lines", "joined_lines"})

@@ -187,9 +187,13 @@ Vertex read_vertex(const Field& field) { return read_any_vertex<Vertex>(field, "
 ClipVertex read_clip_vertex(const Field& field) { return read_any_vertex<ClipVertex>(field, "w"); }
 
 VertexMark read_mark(const Field& field) {
-  const std::vector<Field> parts = field.elements(5);
-  return {parts[0].finite_float(), parts[1].finite_float(), parts[2].finite_float(),
-          parts[3].integer<std::uint16_t>(), parts[4].integer<std::uint16_t>()};
+  const std::vector<Field> parts = field.elements(7);
+  VertexMark mark{parts[0].finite_float(), parts[1].finite_float(), parts[2].finite_float(),
+                  parts[3].integer<std::uint16_t>(), parts[4].integer<std::uint16_t>()};
+  std::ranges::transform(parts[5].elements(4), mark.color_errors.begin(),
+                         [](const Field& error) { return error.integer<std::uint16_t>(); });
+  mark.uv_error = parts[6].finite_float();
+  return mark;
 }
 
 Json write_item(const Vertex& vertex) {
@@ -202,8 +206,9 @@ Json write_item(const Vertex& vertex) {
 }
 
 Json write_item(const VertexMark& mark) {
-  return Json::array(
-      {mark.position_error, mark.depth_error, mark.depth_steps, mark.clipped, mark.back});
+  const auto [r, g, b, a] = mark.color_errors;
+  return Json::array({mark.position_error, mark.depth_error, mark.depth_steps, mark.clipped,
+                      mark.back, Json::array({r, g, b, a}), mark.uv_error});
 }
 
 Json write_item(Uv uv) { return Json::array({uv.u, uv.v}); }

@@ -80,30 +80,54 @@ class FrameReader {
   }
 
   void add_draw(const Field& field) {
-    field.check_keys(
-        {"name", "primitive", "vertices", "indices", "clip_space", "marks", "program", "varyings",
-         "varying_errors", "vertex_program", "clear", "copy", "pass", "overlay"},
-        state_keys<State>);
-    const std::optional<Field> marks = field.find("marks");
-    const std::optional<Field> errors = field.find("varying_errors");
-    if (const auto space = field.find("clip_space")) {
-      for (const std::optional<Field>& made : {marks, errors}) {
-        if (made) made->fail("expected none in clip space, since Touchstone makes them");
-      }
-      builder_.draw(read_draw<ClipDraw>(field, read_clip_vertex), read_clip_space(*space));
+    const std::optional<Field> space = field.find("clip_space");
+    if (!space) {
+      Draw draw = read_screen_draw(field);
+      if (const auto other = field.find("other_way")) draw.other_way = read_other_way(*other);
+      builder_.draw(std::move(draw));
       return;
     }
+    check_draw_keys(field);
+    for (const std::string_view key : {"marks", "varying_errors", "other_way"}) {
+      if (field.find(key))
+        field[key].fail("expected none in clip space, since Touchstone makes them");
+    }
+    builder_.draw(read_draw<ClipDraw>(field, read_clip_vertex), read_clip_space(*space));
+  }
+
+  static void check_draw_keys(const Field& field) {
+    field.check_keys(
+        {"name", "primitive", "vertices", "indices", "clip_space", "marks", "program", "varyings",
+         "varying_errors", "other_way", "vertex_program", "clear", "copy", "pass", "overlay"},
+        state_keys<State>);
+  }
+
+  Draw read_screen_draw(const Field& field) {
+    check_draw_keys(field);
     Draw draw = read_draw<Draw>(field, read_vertex);
-    if (marks) draw.marks = read_array(*marks, read_mark);
-    if (errors) draw.varying_errors = stored_.read(*errors, read_error);
-    builder_.draw(std::move(draw));
+    if (const auto marks = field.find("marks")) draw.marks = read_array(*marks, read_mark);
+    if (const auto errors = field.find("varying_errors")) {
+      draw.varying_errors = stored_.read(*errors, read_error);
+    }
+    return draw;
+  }
+
+  std::shared_ptr<const OtherWay> read_other_way(const Field& field) {
+    field.check_keys({"liberty", "draw"});
+    const Field draw = field["draw"];
+    for (const std::string_view key :
+         {"clip_space", "other_way", "vertex_program", "clear", "copy", "pass", "overlay"}) {
+      if (draw.find(key)) draw[key].fail("expected none in another way of drawing");
+    }
+    return std::make_shared<const OtherWay>(
+        OtherWay{field["liberty"].choice<Liberty>(), read_screen_draw(draw)});
   }
 
   void add_program_draw(const Field& field) {
     field.check_keys(
         {"name", "primitive", "vertex_program", "program", "attributes", "vertex_count", "indices",
          "first_vertex", "instances", "clip_space", "edge_flags", "rectangular_lines",
-         "joined_lines", "geometry_program", "layer"},
+         "joined_lines", "geometry_program", "layer", "flat_sources"},
         state_keys<State>);
     auto draw = read_common<ProgramDraw>(field);
     draw.vertex = programs_.read(field["vertex_program"], ShaderStage::vertex);
@@ -132,6 +156,8 @@ class FrameReader {
     field.read("instances", draw.instances, read_index);
     field.read("edge_flags", draw.edge_flags,
                [&](const Field& flags) { return stored_.read(flags, read_edge_flags); });
+    field.read("flat_sources", draw.flat_sources,
+               [&](const Field& numbers) { return stored_.read(numbers, read_index); });
     field.read("rectangular_lines", draw.rectangular_lines, &Field::boolean);
     field.read("joined_lines", draw.joined_lines, &Field::boolean);
     builder_.draw(draw, read_clip_space(field["clip_space"]));

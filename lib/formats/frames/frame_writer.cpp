@@ -64,8 +64,8 @@ Json write_stack(const Texture& stack, const TextureNamer& name_texture) {
   return Json::object({{"shape", stack.shape()}, {"parts", parts}});
 }
 
-Json write_texture(const Texture& texture, SideFiles& side_files,
-                   const TextureNamer& name_texture) {
+Json write_unmarked(const Texture& texture, SideFiles& side_files,
+                    const TextureNamer& name_texture) {
   if (texture.is_target()) return write_target(texture);
   if (texture.kind() == TextureKind::stack) return write_stack(texture, name_texture);
   if (texture.format() != TexelFormat::rgba8) return write_texels(texture, side_files);
@@ -77,6 +77,24 @@ Json write_texture(const Texture& texture, SideFiles& side_files,
   Json levels = Json::array();
   for (const Image& level : texture.levels()) levels.push(write(level));
   return Json::object({{"levels", levels}});
+}
+
+bool has_marks(const Texture& texture) { return texture.marks() != TextureMarks(); }
+
+Json write_texture(const Texture& texture, SideFiles& side_files,
+                   const TextureNamer& name_texture) {
+  Json unmarked = write_unmarked(texture, side_files, name_texture);
+  if (!has_marks(texture)) return unmarked;
+  const auto& [errors, bits, resolve] = texture.marks();
+  Json object = Json::object({{"marked", unmarked}});
+  Json levels = Json::array();
+  for (const Image& level : errors) {
+    levels.push(level.empty() ? Json() : Json(side_files.add(encode_png(level), "png")));
+  }
+  if (!errors.empty()) object.add("errors", levels);
+  if (bits != TextureMarks().bits) object.add("bits", std::vector<int>(bits.begin(), bits.end()));
+  if (resolve != Resolve::mean) object.add("resolve", resolve);
+  return object;
 }
 
 bool is_finite(const Vertex& vertex) {
@@ -98,10 +116,14 @@ class FrameWriter {
   FrameWriter(const Frame& frame, SideFiles& side_files) : frame_(frame), side_files_(side_files) {
     std::vector<const Draw*> draws;
     const RenderPass& main = frame.main_pass();
-    if (main.color->level_count() > 1) add_texture(main.color);
-    if (main.depth->format() != TexelFormat::depth32f) add_texture(main.depth);
+    if (main.color->level_count() > 1 || has_marks(*main.color)) add_texture(main.color);
+    if (main.depth->format() != TexelFormat::depth32f || has_marks(*main.depth))
+      add_texture(main.depth);
     for (const Command& command : frame.commands()) {
-      if (const Draw* draw = std::get_if<Draw>(&command)) draws.push_back(draw);
+      if (const Draw* draw = std::get_if<Draw>(&command)) {
+        draws.push_back(draw);
+        if (draw->other_way) draws.push_back(&draw->other_way->draw);
+      }
       for_each_texture(command, [&](const TextureRef& texture) { add_unless_main(texture); });
     }
     for (const FramePass& each : frame.passes()) {
@@ -238,6 +260,10 @@ class FrameWriter {
     if (!draw.varyings.empty()) object.add("varyings", write_array(draw.varyings));
     if (!draw.varying_errors.empty())
       object.add("varying_errors", write_array(draw.varying_errors));
+    if (const auto& other = draw.other_way) {
+      object.add("other_way",
+                 Json::object({{"liberty", other->liberty}, {"draw", write_draw(other->draw)}}));
+    }
     return object;
   }
 

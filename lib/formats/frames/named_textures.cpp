@@ -5,9 +5,32 @@
 #include "core/mips.hpp"
 #include "formats/frames/command_fields.hpp"
 #include "formats/texture_fields.hpp"
+#include "touchstone/image_io.hpp"
 #include "touchstone/stacks.hpp"
 
 namespace touchstone {
+
+namespace {
+
+TextureRef read_marked(const Field& field, const Texture& texture) {
+  field.check_keys({"marked", "errors", "bits", "resolve"});
+  TextureMarks marks;
+  if (const auto errors = field.find("errors")) {
+    for (const Field& level : errors->elements(0, texture.levels().size())) {
+      Image& image = marks.errors.emplace_back();
+      if (level.kind() == Field::Kind::null) continue;
+      image = level.blame([&] { return load_image(level.file_path()); });
+    }
+  }
+  if (const auto bits = field.find("bits")) {
+    std::ranges::transform(bits->elements(4), marks.bits.begin(),
+                           [](const Field& each) { return each.integer<std::uint8_t>(); });
+  }
+  field.read("resolve", marks.resolve, &Field::choice<Resolve>);
+  return field.blame([&] { return Texture::marked(texture, std::move(marks)); });
+}
+
+}  // namespace
 
 NamedTextures::NamedTextures(const Field& root, const TextureOptions& options, StoredArrays& stored,
                              std::vector<std::string>& warnings) {
@@ -15,11 +38,13 @@ NamedTextures::NamedTextures(const Field& root, const TextureOptions& options, S
   std::vector<std::string_view> picture_names;
   std::vector<Field> pictures;
   std::vector<Member> stacks;
+  std::vector<Member> marked;
   const std::optional<Field> field = root.find("textures");
-  for (const Member& member : field ? field->members() : std::vector<Member>()) {
+  for (Member member : field ? field->members() : std::vector<Member>()) {
     const auto has = [&](std::string_view key) {
       return member.value.is_object() && member.value.find(key);
     };
+    if (has("marked")) member.value = marked.emplace_back(member).value["marked"];
     if (has("target")) {
       textures_.emplace(member.key, read_target(member.value, size));
     } else if (has("texels")) {
@@ -34,6 +59,11 @@ NamedTextures::NamedTextures(const Field& root, const TextureOptions& options, S
   }
   const std::vector<TextureRef> loaded = read_textures(pictures, options, warnings);
   for (std::size_t i = 0; i < loaded.size(); ++i) textures_.emplace(picture_names[i], loaded[i]);
+  for (const Member& member : marked) {
+    const auto found = textures_.find(member.key);
+    if (found == textures_.end()) member.value["marked"].expected("a picture or a target");
+    found->second = read_marked(member.value, *found->second);
+  }
   main_pass_.color = main_target(root, main_color_name, Texture::color_target(size));
   main_pass_.depth = main_target(root, main_depth_name, Texture::depth_target(size));
   for (const Member& stack : stacks) textures_.emplace(stack.key, read_stack(stack.value));

@@ -186,9 +186,10 @@ static void multisampling_off(void) {
 }
 
 static void coarse_textures(void) {
-  static const GLenum formats[] = {GL_RGBA4,          GL_RGB5,       GL_RGB5_A1,
-                                   GL_R3_G3_B2,       GL_LUMINANCE4, GL_RGB10,
-                                   GL_COMPRESSED_RGB, GL_RGB565,     GL_COMPRESSED_RGB_S3TC_DXT1_EXT};
+  static const GLenum formats[] = {
+      GL_RGBA4,          GL_RGB5,       GL_RGB5_A1,
+      GL_R3_G3_B2,       GL_LUMINANCE4, GL_RGB10,
+      GL_COMPRESSED_RGB, GL_RGB565,     GL_COMPRESSED_RGB_S3TC_DXT1_EXT};
   for (int i = 0; i < 9; ++i) {
     texture(formats[i], 32, 32, 0);
     rectangle(i % 3 * 84 + 8, i / 3 * 84 + 8, 32, 32, 1);
@@ -241,7 +242,8 @@ static void lit_and_clipped(void) {
   glMaterialfv(GL_FRONT, GL_SPECULAR, white);
   glMaterialf(GL_FRONT, GL_SHININESS, 90);
   glClipPlane(GL_CLIP_PLANE0, plane);
-  static const GLenum flags[] = {GL_LIGHTING, GL_LIGHT0, GL_NORMALIZE, GL_CLIP_PLANE0, GL_DEPTH_TEST};
+  static const GLenum flags[] = {GL_LIGHTING, GL_LIGHT0, GL_NORMALIZE, GL_CLIP_PLANE0,
+                                 GL_DEPTH_TEST};
   for (int i = 0; i < 5; ++i) glEnable(flags[i]);
   for (int row = 0; row < 24; ++row) {
     glBegin(GL_TRIANGLE_STRIP);
@@ -255,14 +257,35 @@ static void lit_and_clipped(void) {
 }
 
 int main(void) {
-  static void (*const frames[])(void) = {
-      lines,         points,          smooth_lines,       smooth_points,       fogged_points,
-      sprites,       stippled_lines,  generated_mips,     quads,               four_samples,
-      two_samples,   multisampled_lines, multisampled_points, multisampling_off, coarse_textures,
-      coarse_target, anisotropy,      decals,             smooth_polygons,     lit_and_clipped};
+  static void (*const frames[])(void) = {lines,
+                                         points,
+                                         smooth_lines,
+                                         smooth_points,
+                                         fogged_points,
+                                         sprites,
+                                         stippled_lines,
+                                         generated_mips,
+                                         quads,
+                                         four_samples,
+                                         two_samples,
+                                         multisampled_lines,
+                                         multisampled_points,
+                                         multisampling_off,
+                                         coarse_textures,
+                                         coarse_target,
+                                         anisotropy,
+                                         decals,
+                                         smooth_polygons,
+                                         lit_and_clipped};
   const EGLDisplay display = eglGetDisplay(EGL_DEFAULT_DISPLAY);
-  const EGLint wanted[] = {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE, EGL_OPENGL_BIT,
-                           EGL_RED_SIZE,     8,               EGL_DEPTH_SIZE,      24,
+  const EGLint wanted[] = {EGL_SURFACE_TYPE,
+                           EGL_PBUFFER_BIT,
+                           EGL_RENDERABLE_TYPE,
+                           EGL_OPENGL_BIT,
+                           EGL_RED_SIZE,
+                           8,
+                           EGL_DEPTH_SIZE,
+                           24,
                            EGL_NONE};
   const EGLint size[] = {EGL_WIDTH, side, EGL_HEIGHT, side, EGL_NONE};
   EGLConfig config;
