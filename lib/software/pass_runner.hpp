@@ -29,6 +29,7 @@ class PassRunner {
   [[nodiscard]] FragmentFates fates() const;
   /// Whatever else samples the same targets must share it: only one cache learns of each change.
   [[nodiscard]] TextureCache& textures() { return textures_; }
+  [[nodiscard]] ThreadPool& threads() { return pool_; }
 
  private:
   std::span<const Chunk> bin(const PassInputs& inputs, std::span<const Stretch> stretches);

@@ -25,7 +25,14 @@ void add_copy(const RenderPass& pass, Copy copy, std::size_t bytes);
 /// Has the samples of the `counted` draws that follow added to `counter`, as they run.
 void count_samples_in(const std::shared_ptr<std::uint64_t>& counter);
 
-/// Runs the waiting commands.
+/// Has other threads run the waiting commands, while the program goes on.
+void start_commands();
+/// The same, and then `target` gets the pixels of `source`, a target like it. That costs nothing if
+/// `target` is cleared before either is used.
+void start_and_copy(const TextureRef& target, const TextureRef& source);
+/// Waits for the commands that have been started.
+void wait_for_started();
+/// Runs all commands so far.
 void finish_commands();
 
 /// What `target` holds after all commands so far.

@@ -15,9 +15,10 @@ struct CallName {
 
 /// What the dispatcher keeps for a context.
 struct CallState {
-  CallName current;        ///< The call that is running.
-  CallName first_waiting;  ///< The one that began the waiting vertices.
-  std::uint64_t step = 1;  ///< Between their numbers: 0 once a trace's player gives those.
+  CallName current;         ///< The call that is running.
+  const char* called = "";  ///< By the program: glCallList, while a list's command is running.
+  CallName first_waiting;   ///< The one that began the waiting vertices.
+  std::uint64_t step = 1;   ///< Between their numbers: 0 once a trace's player gives those.
   bool in_primitive = false;
   bool vertices_waiting = false;  ///< From primitives that have ended and are not drawn yet.
   bool messages_waiting = false;  ///< For the debug callback.

@@ -12,7 +12,9 @@ namespace touchstone::gl {
 enum class EntryKind : std::uint8_t {
   attribute,  ///< Sets a vertex attribute. It touches nothing that is shared.
   primitive,  ///< Any other that may come between glBegin and glEnd.
+  passing,    ///< Leaves waiting vertices to wait, or sees to them itself. Otherwise as the next.
   reading,    ///< Changes no state that a draw depends on.
+  uniform,    ///< Changes only a matrix, or a uniform of floats.
   changing,
 };
 
@@ -24,6 +26,7 @@ struct EntryPoint {
   ApiSet apis;
   std::uint8_t arity;
   EntryKind kind;
+  bool only_copies = false;  ///< Whether it does no arithmetic, and so needs no FloatEnvironment.
 };
 
 template <typename Value>
