@@ -19,7 +19,9 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+#ifndef _WIN32
 #pragma GCC visibility push(default)
+#endif
 
 /* 0, 1, 2 and 77 mean what the program's exit statuses mean. */
 typedef enum TouchstoneStatus {
@@ -673,7 +675,9 @@ TouchstoneStatus touchstone_explain_pass(const TouchstoneFrame* frame, const cha
                                          int32_t y, const TouchstoneVerifyOptions* options,
                                          TouchstoneExplanation* explanation);
 
+#ifndef _WIN32
 #pragma GCC visibility pop
+#endif
 #ifdef __cplusplus
 }
 #endif

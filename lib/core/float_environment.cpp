@@ -22,15 +22,22 @@ bool is_known_to_be_default() {
 
 FloatEnvironment::FloatEnvironment() {
   if (is_known_to_be_default()) return;
+#ifdef __MINGW32__
+  callers_sse_ = _mm_getcsr();
+#endif
   std::fegetenv(&callers_.emplace());
   std::fesetenv(FE_DFL_ENV);
 #ifdef __MINGW32__
-  _mm_setcsr(_MM_MASK_MASK);  // Its fesetenv resets only the x87 unit.
+  _mm_setcsr(_MM_MASK_MASK);
 #endif
 }
 
 FloatEnvironment::~FloatEnvironment() {
-  if (callers_) std::fesetenv(&*callers_);
+  if (!callers_) return;
+  std::fesetenv(&*callers_);
+#ifdef __MINGW32__
+  _mm_setcsr(callers_sse_);
+#endif
 }
 
 }  // namespace touchstone

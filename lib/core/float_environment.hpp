@@ -17,6 +17,9 @@ class FloatEnvironment {
 
  private:
   std::optional<std::fenv_t> callers_;  // None if it was the default already.
+#ifdef __MINGW32__
+  unsigned callers_sse_ = 0;  // Its fesetenv sets only the x87 unit.
+#endif
 };
 
 }  // namespace touchstone
