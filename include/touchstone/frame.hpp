@@ -48,6 +48,9 @@ struct Draw {
   Buffer<float> varyings{};
   /// As many or none: how far a GPU's own vertex stage may be from each. FrameBuilder makes them.
   Buffer<float> varying_errors{};
+  /// For the bounds: equal corners need not tie in depth unless their draws have the same group, as
+  /// where a GPU's driver works out one draw's matrix and is given the other's.
+  std::uint32_t tie_group = 0;
   std::shared_ptr<const OtherWay> other_way{};  ///< Only the bounds read it.
 };
 

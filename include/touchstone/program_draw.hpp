@@ -83,6 +83,7 @@ struct ProgramDraw {
   bool joined_lines = false;
   /// For `or_draw`: the program fades each point to a disc, which a GPU does in its own way.
   bool smooth_points = false;
+  std::uint32_t tie_group = 0;  ///< As in Draw.
 
   /// If there is one, it runs on each primitive, and its outputs take the vertex program's place.
   /// For adjacency it takes `lines` in fours or `triangles` in sixes.

@@ -189,7 +189,7 @@ static void coarse_textures(void) {
   static const GLenum formats[] = {
       GL_RGBA4,          GL_RGB5,       GL_RGB5_A1,
       GL_R3_G3_B2,       GL_LUMINANCE4, GL_RGB10,
-      GL_COMPRESSED_RGB, GL_RGB565,     GL_COMPRESSED_RGB_S3TC_DXT1_EXT};
+      GL_COMPRESSED_RGB, GL_RGB4,       GL_COMPRESSED_RGB_S3TC_DXT1_EXT};
   for (int i = 0; i < 9; ++i) {
     texture(formats[i], 32, 32, 0);
     rectangle(i % 3 * 84 + 8, i / 3 * 84 + 8, 32, 32, 1);
@@ -197,7 +197,7 @@ static void coarse_textures(void) {
 }
 
 static void coarse_target(void) {
-  framebuffer(GL_RGB565, 0);
+  framebuffer(GL_RGBA4, 0);
   triangles();
   show_framebuffer();
 }
