@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "core/primitives.hpp"
 #include "geometry/command_checks.hpp"
@@ -126,7 +127,7 @@ class GeometryStage {
           }
         },
         [&](const program::Evaluator& evaluator, std::size_t size) {
-          for (std::size_t lane = 0; lane < size; ++lane) keep(evaluator, lane);
+          keep(evaluator, size);
           check_limit();
         });
     return std::move(given_);
@@ -146,14 +147,32 @@ class GeometryStage {
     }
   }
 
-  void keep(const program::Evaluator& evaluator, std::size_t lane) {
-    const Word emitted = evaluator.output(program_.interface.outputs.size() - 1)[lane];
-    std::size_t strip = given_.vertex_count;
-    for (std::size_t vertex = 0; vertex < std::min(emitted, layout_.most_vertices); ++vertex) {
-      for (std::size_t i = 0; i < layout_.outputs_each; ++i) {
-        given_.outputs[i].push_back(evaluator.output(vertex * layout_.outputs_each + i)[lane]);
+  void keep(const program::Evaluator& evaluator, std::size_t size) {
+    std::array<Word, block_lanes> counts{};  // Of the vertices that each lane has emitted.
+    std::ranges::transform(evaluator.output(program_.interface.outputs.size() - 1).first(size),
+                           counts.begin(),
+                           [&](Word count) { return std::min(count, layout_.most_vertices); });
+    const std::size_t total = std::accumulate(counts.begin(), counts.end(), given_.vertex_count);
+    std::vector<const Word*> vertices(std::ranges::max(counts));
+    for (std::size_t i = 0; i < layout_.outputs_each; ++i) {
+      for (std::size_t vertex = 0; vertex < vertices.size(); ++vertex) {
+        vertices[vertex] = evaluator.output(vertex * layout_.outputs_each + i).data();
       }
-      if (given_.outputs.back().back() != 0) strip = given_.vertex_count;
+      given_.outputs[i].resize(total);
+      Word* next = given_.outputs[i].data() + given_.vertex_count;
+      for (std::size_t lane = 0; lane < size; ++lane) {
+        for (const Word* lanes : std::span(vertices).first(counts[lane])) *next++ = lanes[lane];
+      }
+    }
+    for (const Word count : std::span(counts).first(size)) add_strips(count);
+  }
+
+  // Of the next `count` vertices, which one primitive has emitted.
+  void add_strips(std::size_t count) {
+    const std::vector<Word>& starts_strip = given_.outputs.back();
+    std::size_t strip = given_.vertex_count;
+    for (std::size_t i = 0; i < count; ++i) {
+      if (starts_strip[given_.vertex_count] != 0) strip = given_.vertex_count;
       const std::size_t length = ++given_.vertex_count - strip;
       if (length >= given_.corners) add_primitive(strip, length - given_.corners);
     }

@@ -102,7 +102,7 @@ TEST(GlPrimitiveId, APointHasItBesideItsCoordinates) {
   EXPECT_THAT(reds_in_row(2), ElementsAre(4, 5));
 }
 
-// Sample s of layer n holds 10 n + s + 1. The reds of six pixels are those of `fetch`, which reads
+// Sample s of layer n has the alpha 10 n + s + 1. Six pixels show that of `fetch`, which reads
 // sample `s`, and then the texture's last side.
 class GlSamples : public testing::TestWithParam<GLenum> {
  protected:
@@ -114,7 +114,7 @@ class GlSamples : public testing::TestWithParam<GLenum> {
     glEnable(GL_SAMPLE_MASK);
     for (int sample = 0; sample < 4; ++sample) {
       glSampleMaski(0, 1U << sample);
-      glColor3ub(static_cast<GLubyte>(10 * std::max(layer, 0) + sample + 1), 0, 0);
+      glColor4ub(0, 0, 0, static_cast<GLubyte>(10 * std::max(layer, 0) + sample + 1));
       glRecti(-1, -1, 1, 1);
     }
     glDisable(GL_SAMPLE_MASK);
@@ -124,7 +124,7 @@ class GlSamples : public testing::TestWithParam<GLenum> {
   static std::vector<int> read(const std::string& type, const std::string& fetch,
                                const std::string& size) {
     const std::string function = "uniform " + type + " t; vec4 f(int s) { return s < 5 ? " + fetch +
-                                 " : vec4(" + size + ") / 255; }";
+                                 ".aaaa : vec4(" + size + ") / 255; }";
     const auto in = [&](GLenum stage, const std::string& value) {
       return GetParam() == stage ? "f(s)" : value;
     };

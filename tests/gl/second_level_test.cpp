@@ -62,6 +62,25 @@ TEST_F(Feedback, AdjacentVerticesAreLeftOutWithoutAGeometryShader) {
               ElementsAre(1, 2, 2, 3));
 }
 
+TEST(EsFeedback, ItTakesStripsAndIndicesAndStopsWhenItIsFull) {
+  const GlContext context({GlKind::es});
+  const GLuint program =
+      use_program("#version 300 es\nflat out int number; void main() { number = gl_VertexID; }",
+                  "#version 300 es\nvoid main() {}");
+  const char* name = "number";
+  glTransformFeedbackVaryings(program, 1, &name, GL_INTERLEAVED_ATTRIBS);
+  glLinkProgram(program);
+  glBindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0, 1);
+  glBufferData(GL_TRANSFORM_FEEDBACK_BUFFER, 20, nullptr, GL_STREAM_READ);
+  glBeginTransformFeedback(GL_LINES);
+  const GLubyte indices[]{7, 8, 9, 6};
+  glDrawElements(GL_LINE_STRIP, 4, GL_UNSIGNED_BYTE, indices);
+  glEndTransformFeedback();
+  const auto* numbers = static_cast<const GLint*>(
+      glMapBufferRange(GL_TRANSFORM_FEEDBACK_BUFFER, 0, 20, GL_MAP_READ_BIT));
+  EXPECT_THAT(std::vector(numbers, numbers + 5), ElementsAre(7, 8, 8, 9, 0));
+}
+
 TEST(SecondLevel, AConditionLeavesOutDrawsWhoseQuerySawNothing) {
   const GlContext context({GlKind::compatibility, 2, 1});
   glClear(GL_COLOR_BUFFER_BIT);

@@ -164,6 +164,34 @@ TEST(GlUniformBlock, EachMayHold64KiB) {
   EXPECT_THAT(pixel_at(0, 0), ElementsAre(1, 2, 3, 255));
 }
 
+TEST(GlProgram, AttributesMayShareALocationExceptInEs3) {
+  const GlContext context;
+  for (const std::string version : {"330", "300 es"}) {
+    const GLuint program = glCreateProgram();
+    const std::string start = "#version " + version + "\n";
+    attach(program, GL_VERTEX_SHADER, (start + "in vec4 a, b; void main() {}").c_str());
+    attach(program, GL_FRAGMENT_SHADER, (start + "out lowp vec4 c, d; void main() {}").c_str());
+    for (const GLuint second : {1, 0}) {
+      glBindAttribLocation(program, 0, "a");
+      glBindAttribLocation(program, second, "b");
+      glLinkProgram(program);
+      EXPECT_EQ(parameter(program, GL_LINK_STATUS), second != 0 || version == "330") << version;
+    }
+  }
+}
+
+TEST(GlProgram, OneThatPassesALimitIsNamedAsUnsupported) {
+  const GlContext context;
+  const GLuint program = glCreateProgram();
+  attach(program, GL_FRAGMENT_SHADER,
+         "uniform vec4 v[1025]; uniform int i; void main() { gl_FragColor = v[i]; }");
+  testing::internal::CaptureStderr();
+  glLinkProgram(program);
+  EXPECT_THAT(testing::internal::GetCapturedStderr(),
+              testing::HasSubstr("unsupported: a fragment shader: expected at most 4096"));
+  EXPECT_EQ(parameter(program, GL_LINK_STATUS), GL_FALSE);
+}
+
 TEST(GlProgram, ALookUpThatFailsFindsNothing) {
   const GlContext context;
   EXPECT_GL_ERROR(GL_INVALID_VALUE, [] {

@@ -218,6 +218,20 @@ TEST(Glsl, EachVersionHasItsOwnRules) {
   }
 }
 
+TEST(Glsl, AnExtensionWithLayoutsBringsInAndOutToOldVersions) {
+  const auto with = [](const std::string& extension, const std::string& text, ShaderStage stage) {
+    return verdict("#extension GL_ARB_" + extension + " : enable\n" + text + "void main() { " +
+                       (stage == ShaderStage::vertex ? "gl_Position = v;}" : "}"),
+                   stage);
+  };
+  using enum ShaderStage;
+  EXPECT_EQ(with("explicit_attrib_location", "layout(location = 1) in vec4 v;", vertex), no_error);
+  EXPECT_THAT(with("explicit_attrib_location", "layout(location = 1) attribute vec4 v;", vertex),
+              HasSubstr("cannot have this layout"));
+  EXPECT_EQ(with("fragment_coord_conventions", "in vec4 gl_FragCoord;", fragment), no_error);
+  EXPECT_THAT(with("draw_buffers", "in vec4 v;", vertex), HasSubstr("came with 130"));
+}
+
 TEST(Glsl, AnErrorHasItsLineAndCause) {
   EXPECT_EQ(verdict("/*\n*/\r\nvoid main() { oops; }"), "0:3(0): error: `oops` is not declared");
   EXPECT_EQ(verdict("#line 40 7\nvec2 v = vec2(0).xz;"),

@@ -7,32 +7,10 @@
 namespace touchstone::gl {
 namespace {
 
-namespace capacity = glsl::capacity;
 using glsl::Base;
 using glsl::Global;
 using glsl::Storage;
 using glsl::Type;
-using program::Limit;
-
-void check_limits(const glsl::LinkedStage& stage) {
-  std::uint64_t components = 0;
-  std::uint64_t blocks = 0;
-  for (const Global& global : stage.globals) {
-    if (global.storage != Storage::uniform || global.built_in) continue;
-    if (global.is_block()) {
-      blocks += std::max(global.type.length, 1);
-      Limit{capacity::block_bytes, "bytes in a uniform block"}.check(global.type.structure->words *
-                                                                     sizeof(glsl::Word));
-    } else if (global.active) {
-      components += global.type.scalars() - global.type.samplers();
-    }
-  }
-  Limit{capacity::uniform_components, "components of uniforms"}.check(components);
-  Limit{capacity::stage_blocks, "uniform blocks"}.check(blocks);
-  if (stage.stage != ShaderStage::fragment) return;
-  Limit{capacity::varying_components, "components of varyings"}.check(
-      glsl::varying_wires(stage).size());
-}
 
 std::optional<Stage> link(const glsl::Shaders& all, ShaderStage kind) {
   glsl::Shaders own;
@@ -40,9 +18,7 @@ std::optional<Stage> link(const glsl::Shaders& all, ShaderStage kind) {
     if (shader->language.stage == kind) own.push_back(shader);
   }
   if (own.empty()) return std::nullopt;
-  std::optional<Stage> linked(std::move(own));
-  check_limits(linked->linked());
-  return linked;
+  return Stage(std::move(own));
 }
 
 /// Lists the parts of a uniform that are no structures.

@@ -21,7 +21,8 @@ std::optional<Location> given_location(const Global& port, const Locations& bind
 
 Locations place_ports(const glsl::LinkedStage& stage, const Locations& bindings) {
   const bool vertex = stage.stage == ShaderStage::vertex;
-  const glsl::Version version = stage.shaders[0]->language.version;
+  // Attributes may share a location, except in ES 3, where even idle ones may not.
+  const bool may_share = vertex && stage.shaders[0]->language.version != glsl::Version{300, true};
   const auto mask = [&](const Global& port, Location at) {
     const int room = vertex          ? glsl::capacity::vertex_attributes
                      : at.index == 0 ? glsl::capacity::draw_buffers
@@ -33,22 +34,20 @@ Locations place_ports(const glsl::LinkedStage& stage, const Locations& bindings)
   std::vector<const Global*> waiting;
   std::uint32_t taken = stage.uses("gl_Vertex") ? 1 : 0;
   for (const Global& port : stage.globals) {
-    if (port.built_in || (vertex ? port.storage != glsl::Storage::input || !port.active
-                                 : port.storage != glsl::Storage::output)) {
+    if (port.built_in || port.storage != (vertex ? glsl::Storage::input : glsl::Storage::output)) {
       continue;
     }
-    if (const std::optional<Location> given = given_location(port, bindings)) {
-      // Attributes may share a location, except in ES 3.
-      if ((taken & mask(port, *given)) != 0 && (!vertex || version == glsl::Version{300, true})) {
+    const bool is_idle = vertex && !port.active;
+    const std::optional<Location> given = given_location(port, bindings);
+    if (given && !(is_idle && may_share)) {
+      if ((taken & mask(port, *given)) != 0 && !may_share) {
         glsl::refuse("the location of `{}` is taken", port.name);
       }
-      taken |= mask(port, placed[port.name] = *given);
-    } else {
-      waiting.push_back(&port);
+      taken |= mask(port, *given);
     }
-  }
-  if (!vertex && version.es && !waiting.empty() && waiting.size() + placed.size() > 1) {
-    glsl::refuse("`{}` needs a location, since it is not the only output", waiting[0]->name);
+    if (is_idle) continue;
+    if (given) placed[port.name] = *given;
+    if (!given) waiting.push_back(&port);
   }
   // The widest go first, while there is room for them.
   std::ranges::stable_sort(waiting, std::greater(),

@@ -4,6 +4,7 @@
 
 #include "gl/context/context.hpp"
 #include "gl/fixed/texturing.hpp"
+#include "gl/shaders/limits.hpp"
 #include "gl/shaders/own_program.hpp"
 #include "gl/shaders/type_enums.hpp"
 #include "gl/vertices/buffers.hpp"
@@ -121,7 +122,7 @@ BoundProgram Variant::bind(const DrawState& draw, const UniformValues& values,
 
 Stage::Stage(glsl::Shaders shaders)
     : linked_(std::make_unique<glsl::LinkedStage>(glsl::link_stage(std::move(shaders)))),
-      resources_(glsl::resources_of(*linked_)) {}
+      resources_(resources_within_limits(*linked_)) {}
 
 Stage::Stage(ShaderStage kind, const std::string& text) : Stage({own_shader(kind, text)}) {}
 

@@ -43,6 +43,7 @@ std::vector<Layer> sample_layers(Layer& image) {
               .primitive = Primitive::strip,
               .state = {.depth_write = !is_color(source->format())},
               .vertices = {{-0.5F, -0.5F}, {right, -0.5F}, {-0.5F, bottom}, {right, bottom}}};
+    draw.state.color_mask.a = true;
     draw.program = {copying_program(source->format()), {number, 0, 0, 0}, {{source}}};
     commands_for(pass_for(target), target->texel_bytes()).draw(std::move(draw));
   }

@@ -87,7 +87,10 @@ Storage Parser::storage_of(const Qualifiers& qualifiers, const Type& type) const
     if (language_.stage != ShaderStage::vertex) refuse("only a vertex shader has attributes");
     return Storage::input;
   }
-  language_.require(glsl_130, "`in` and `out` variables");
+  if (!language_.has(Extension::explicit_attrib_location) &&
+      !language_.has(Extension::fragment_coord_conventions)) {
+    language_.require(glsl_130, "`in` and `out` variables");
+  }
   return word == "in" ? Storage::input : Storage::output;
 }
 
@@ -102,7 +105,8 @@ void Parser::check_port(const Variable& variable, const Qualifiers& qualifiers) 
     refuse("`{}` cannot say how it is interpolated", variable.name);
   }
   Layout allowed_layout{};
-  if (is_port(variable.storage) && !varying) allowed_layout.location = variable.location;
+  if (is_port(variable.storage) && !varying && qualifiers.storage != "attribute")
+    allowed_layout.location = variable.location;
   if (allowed_layout.location && variable.storage == Storage::output && variable.index <= 1) {
     allowed_layout.index = variable.index;
   }
