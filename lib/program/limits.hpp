@@ -21,7 +21,7 @@ namespace limits {
 inline constexpr Limit module_bytes{4 << 20, "bytes of SPIR-V"};
 inline constexpr Limit name_bytes{1024, "bytes in a name"};
 inline constexpr Limit nesting{64, "levels of nesting"};  ///< Of types, of branches, and of calls.
-inline constexpr Limit type_scalars{16384, "scalars in one type"};
+inline constexpr Limit type_scalars{32768, "scalars in one type"};
 inline constexpr Limit variable_scalars{65536, "scalars in variables"};
 inline constexpr Limit uniform_words{1 << 18, "words of uniforms"};
 inline constexpr Limit uniforms{4096, "named uniforms"};
