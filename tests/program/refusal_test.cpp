@@ -80,7 +80,7 @@ TEST(Refusal, AHugeOrDeepModuleMeetsALimit) {
   EXPECT_THAT(error_of(module_of(repeated("%t# = OpTypeStruct %t@ ", 100), "")),
               HasSubstr("64 levels of nesting"));
   EXPECT_THAT(error_of(module_of(repeated("%t# = OpTypeStruct %t@ %t@ ", 40), "")),
-              HasSubstr("16384 scalars in one type"));
+              HasSubstr("32768 scalars in one type"));
   EXPECT_THAT(
       error_of(module_of(
           "", repeated("OpSelectionMerge %m@ None OpBranchConditional %true %b@ %m@ %b@ = OpLabel ",
