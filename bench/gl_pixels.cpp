@@ -1,5 +1,6 @@
-// Times OpenGL's texture and pixel commands, on whichever driver EGL finds. Run it as it is for
-// llvmpipe, and under `touchstone run`. With an argument, it times only the names that contain it.
+// Times OpenGL's small draws, textures and pixels, on whichever driver EGL finds. Run it as it is
+// for llvmpipe, and under `touchstone run`. With an argument, it times only the names that contain
+// it.
 #define GL_GLEXT_PROTOTYPES
 #include <fmt/core.h>
 
@@ -63,6 +64,41 @@ void blit(int divisor, GLenum filter) {
   glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
 }
 
+// Each of `count` steps draws a triangle of about a pixel.
+template <typename Step>
+std::function<void()> small_draws(int count, Step step) {
+  return [=] {
+    static constexpr std::array<float, 6> corners{0, 0, 0.002F, 0, 0, 0.002F};
+    glVertexPointer(2, GL_FLOAT, 0, corners.data());
+    glEnableClientState(GL_VERTEX_ARRAY);
+    for (int i = 0; i < count; ++i) step(i);
+    glLoadIdentity();
+    glDisable(GL_BLEND);
+  };
+}
+
+void draw_array(int /*number*/) { glDrawArrays(GL_TRIANGLES, 0, 3); }
+
+void draw_moved(int number) {
+  glLoadIdentity();
+  glTranslatef(static_cast<float>(number % 100) / 100, 0, 0);
+  draw_array(number);
+}
+
+void draw_in_new_state(int number) {
+  (number % 2 == 0 ? glEnable : glDisable)(GL_BLEND);
+  draw_moved(number);
+}
+
+void draw_immediate(int number) {
+  glBegin(GL_TRIANGLES);
+  glColor3f(1, 1, static_cast<float>(number % 2));
+  glVertex2f(0, 0);
+  glVertex2f(0.002F, 0);
+  glVertex2f(0, 0.002F);
+  glEnd();
+}
+
 struct Case {
   std::string_view name;
   std::function<void()> step;
@@ -72,6 +108,12 @@ struct Case {
 std::vector<Case> cases() {
   const auto whole = [] { define(GL_RGBA8, width, height); };
   return {
+      {"10,000 draws", small_draws(10'000, draw_array)},
+      {"10,000 draws, moved", small_draws(10'000, draw_moved)},
+      {"100,000 draws, moved", small_draws(100'000, draw_moved)},
+      {"10,000 draws, new state", small_draws(10'000, draw_in_new_state)},
+      {"100,000 glBegin", small_draws(100'000, draw_immediate)},
+      {"1,000,000 glBegin", small_draws(1'000'000, draw_immediate)},
       {"upload RGBA", [] { define(GL_RGBA8, width, height), sample(); }},
       {"upload BGR", [] { define(GL_RGB8, width, height, GL_BGR), sample(); }},
       {"upload floats", [] { define(GL_RGBA32F, width, height, GL_RGBA, GL_FLOAT), sample(); }},

@@ -18,3 +18,5 @@ target_compile_options(touchstone_highway INTERFACE $<$<NOT:$<BOOL:${MSVC}>>:-fn
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
   target_compile_options(touchstone_highway INTERFACE -march=armv8-a+crypto)
 endif()
+
+touchstone_add_kernels(core primitives.cpp)

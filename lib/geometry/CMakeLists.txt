@@ -1,1 +1,2 @@
 touchstone_add_layer(geometry)
+touchstone_add_kernels(geometry vertex_kernels.cpp)

@@ -73,6 +73,14 @@ Word to_integer(Stored value, Scalar type) {
   }
 }
 
+// The compiler makes vectors of a loop whose length it knows.
+void fill(std::span<Word> lanes, Word value) {
+  constexpr std::size_t group = 16;
+  for (; lanes.size() >= group; lanes = lanes.subspan(group))
+    std::fill_n(lanes.data(), group, value);
+  std::ranges::fill(lanes, value);
+}
+
 }  // namespace
 
 void check_attribute(const Attribute& attribute, std::uint32_t last) {
@@ -97,7 +105,7 @@ void read_attribute(const Attribute& attribute, const program::Port& port,
                     std::span<const std::uint32_t> elements, std::span<Word> lanes) {
   if (static_cast<int>(port.component) >= attribute.components) {
     const Word one = port.type == Scalar::real ? std::bit_cast<Word>(1.0F) : 1;
-    std::ranges::fill(lanes, port.component == 3 ? one : 0);
+    fill(lanes, port.component == 3 ? one : 0);
     return;
   }
   with_type(attribute.type, [&]<typename Stored>(Stored /*type*/) {
@@ -110,7 +118,7 @@ void read_attribute(const Attribute& attribute, const program::Port& port,
         return convert(value);
       };
       if (stride == 0) {
-        std::ranges::fill(lanes, read(0));
+        fill(lanes, read(0));
       } else {
         std::ranges::transform(elements, lanes.begin(), read);
       }

@@ -13,6 +13,7 @@
 #include "core/primitives.hpp"
 #include "core/resolved_state.hpp"
 #include "core/size_check.hpp"
+#include "geometry/builder_access.hpp"
 #include "geometry/command_checks.hpp"
 #include "geometry/primitive_stage.hpp"
 #include "geometry/vertex_stage.hpp"
@@ -41,6 +42,7 @@ struct FrameBuilder::Contents {
   RenderPass main_pass;
   Limits limits;
   bool makes_marks = true;
+  ThreadPool* threads = nullptr;
   RenderPass pass = main_pass;
   std::vector<Command> commands{};
   std::shared_ptr<const FrameEnhancements> enhancements{};
@@ -48,10 +50,21 @@ struct FrameBuilder::Contents {
   std::uint64_t triangles = 0;
   std::uint64_t texel_bytes = 0;
   bool in_overlay = false;
+  std::size_t last_count = 0;  // Of the commands of the frame before.
   geometry::VertexStage vertex_stage{};
+  std::optional<geometry::ViewVolume> volume{};  // The last one, like the next.
+  std::pair<ClipSpace, Size> volume_key{};
+
+  const geometry::ViewVolume& volume_of(const ClipSpace& space) {
+    if (!volume || volume_key.first != space || volume_key.second != pass_size()) {
+      volume.emplace(space, pass_size());
+      volume_key = {space, pass_size()};
+    }
+    return *volume;
+  }
 
   [[nodiscard]] geometry::Destination destination() const {
-    return {first_target(pass)->samples() > 1, makes_marks, limits.triangles - triangles};
+    return {first_target(pass)->samples() > 1, makes_marks, limits.triangles - triangles, threads};
   }
   [[nodiscard]] geometry::CommandPlace place() const { return {pass, in_overlay}; }
   [[nodiscard]] Size pass_size() const { return first_target(pass)->size(); }
@@ -90,6 +103,7 @@ struct FrameBuilder::Contents {
     count_textures([&](const auto& add) { for_each_texture(draw, add); });
     triangles += count;
     if (pass.more_colors.empty()) narrow_to_target(draw.state, 0);
+    commands.reserve(last_count);
     commands.emplace_back(std::move(draw));
   }
 };
@@ -122,7 +136,7 @@ FrameBuilder::~FrameBuilder() = default;
 FrameBuilder& FrameBuilder::draw(Draw draw) {
   contents_->check_room(triangle_count(draw));
   geometry::check(draw, contents_->place());
-  geometry::run_primitive_stage(draw, contents_->destination());
+  geometry::run_primitive_stage(draw, contents_->destination(), contents_->vertex_stage.memory());
   contents_->append(std::move(draw));
   return *this;
 }
@@ -131,7 +145,9 @@ FrameBuilder& FrameBuilder::draw(const ClipDraw& draw, const ClipSpace& space) {
   const FloatEnvironment environment;
   contents_->check_room(triangle_count(draw));
   geometry::check(draw, contents_->place());
-  contents_->append(geometry::run_primitive_stage(draw, {space, size()}, contents_->destination()));
+  contents_->append(geometry::run_primitive_stage(draw, contents_->volume_of(space),
+                                                  contents_->destination(),
+                                                  contents_->vertex_stage.memory()));
   return *this;
 }
 
@@ -140,7 +156,8 @@ FrameBuilder& FrameBuilder::draw(const ProgramDraw& draw, const ClipSpace& space
   geometry::check(draw, contents_->place());
   contents_->check_room(triangle_count(draw.primitive, geometry::corners_of(draw)) *
                         draw.instances);
-  contents_->append(contents_->vertex_stage.run(draw, {space, size()}, contents_->destination()));
+  contents_->append(
+      contents_->vertex_stage.run(draw, contents_->volume_of(space), contents_->destination()));
   return *this;
 }
 
@@ -219,15 +236,23 @@ FrameBuilder& FrameBuilder::for_drawing_only() {
   return *this;
 }
 
+void BuilderAccess::lend(FrameBuilder& builder, ThreadPool& threads) {
+  builder.contents_->threads = &threads;
+}
+
 Size FrameBuilder::size() const { return contents_->pass_size(); }
 
 const RenderPass& FrameBuilder::main_pass() const { return contents_->main_pass; }
 
 Frame FrameBuilder::finish() {
-  Contents contents = std::exchange(
-      *contents_, Contents{contents_->main_pass, contents_->limits, contents_->makes_marks});
-  contents_->vertex_stage = std::move(contents.vertex_stage);
-  return FrameAccess::make(std::move(contents.main_pass), std::move(contents.commands),
+  Contents& contents = *contents_;
+  std::vector<Command> commands = std::exchange(contents.commands, {});
+  contents.pass = contents.main_pass;
+  contents.textures.clear();
+  contents.triangles = contents.texel_bytes = 0;
+  contents.in_overlay = false;
+  contents.last_count = commands.size();
+  return FrameAccess::make(contents.main_pass, std::move(commands),
                            std::move(contents.enhancements));
 }
 

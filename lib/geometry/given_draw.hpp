@@ -1,59 +1,47 @@
 // A draw as the primitive stage takes it, whichever kind it was.
 #pragma once
 
-#include <bit>
 #include <cstdint>
-#include <cstring>
 #include <span>
 #include <string>
 
 #include "geometry/view_volume.hpp"
 #include "touchstone/frame.hpp"
 
+namespace touchstone {
+class ThreadPool;
+}
+
 namespace touchstone::geometry {
 
-/// Vertices of either kind. A ClipVertex has its w in the place of `rhw`.
-class GivenVertices {
- public:
-  template <typename Kind>
-  explicit GivenVertices(std::span<const Kind> all)
-      : bytes_(reinterpret_cast<const std::byte*>(all.data())), size_(all.size()) {
-    static_assert(sizeof(Kind) == sizeof(Vertex));
-  }
-
-  [[nodiscard]] std::size_t size() const { return size_; }
-  Vertex operator[](std::size_t index) const {
-    std::array<std::byte, sizeof(Vertex)> bytes;
-    std::memcpy(bytes.data(), bytes_ + index * sizeof(Vertex), sizeof(Vertex));
-    return std::bit_cast<Vertex>(bytes);
-  }
-
- private:
-  const std::byte* bytes_;
-  std::size_t size_;
-};
-
-/// Each span has an element or a fixed number of them for each vertex, or is empty.
+/// Each span has an element or a fixed number of them for each vertex, or is empty. The vertices of
+/// one instance follow those of another.
 struct GivenDraw {
   const std::string& name;
   Primitive primitive;
   const State& state;
   const BoundProgram& program;
-  /// Those of one instance. The other instances' follow them in memory, here and in every span.
-  GivenVertices vertices;
   const std::optional<Buffer<std::uint32_t>>& indices;
+  std::uint32_t lowest_index = 0;      ///< The one that stands for the first vertex.
+  std::span<const Vertex> vertices{};  ///< On the screen.
   std::span<const Uv> uv2{};
   std::span<const float> varyings{};
   std::span<const float> varying_errors{};
-  std::span<const VertexMark> marks{};  ///< In screen space.
-  const ViewVolume* volume = nullptr;   ///< In clip space.
+  std::span<const VertexMark> marks{};  ///< Only if it was given in screen space.
+
+  // These are of a draw that was given in clip space.
+  const ViewVolume* volume = nullptr;
+  std::span<const ClipPosition> positions{};
+  std::span<const Outside> outside{};
+  Outside any_outside = 0;  ///< All of those together.
 
   // The rest come from a vertex program, which has run on just the vertices that are used.
-  bool is_shaded = false;
+  /// Whether `vertices`, `uv2` and `varyings` are the start of the result's, in StageMemory.
+  bool starts_result = false;
   std::uint32_t instances = 1;
   std::span<const float> position_errors{};  ///< How far a GPU's x, y, z and w may be.
   std::span<const float> point_sizes{};
-  std::span<const std::array<float, max_clip_planes>> clip_distances{};
+  std::span<const float> clip_distances{};     ///< max_clip_planes for each vertex.
   std::span<const std::uint8_t> edge_flags{};  ///< For each triangle.
   /// Set if the primitive stage is to give gl_PrimitiveID. If it is empty, that counts from 0.
   std::optional<std::span<const std::uint32_t>> primitive_ids{};
@@ -66,8 +54,9 @@ struct GivenDraw {
 
   /// In screen space, w is 1.
   [[nodiscard]] Homogeneous position(std::uint32_t index) const {
-    const Vertex vertex = vertices[index];
-    return {vertex.x, vertex.y, vertex.z, volume != nullptr ? vertex.rhw : 1};
+    if (volume == nullptr) return {vertices[index].x, vertices[index].y, vertices[index].z, 1};
+    const ClipPosition& at = positions[index];
+    return {at[0], at[1], at[2], at[3]};
   }
 };
 
@@ -76,6 +65,7 @@ struct Destination {
   bool multisampled = false;
   bool makes_marks = true;
   std::uint64_t most_triangles = 0;  ///< That there is room for.
+  ThreadPool* threads = nullptr;     ///< If there are any, they share the vertices of large draws.
 };
 
 }  // namespace touchstone::geometry

@@ -58,42 +58,49 @@ bool is_biased(const State& state) {
   return state.depth_bias.constant != 0 || state.depth_bias.slope != 0;
 }
 
-bool changes_primitives(const State& state, const BoundProgram& program) {
-  return is_flat(state, program) || is_biased(state) || state.polygon_mode != PolygonMode::fill;
-}
-
 void drop_applied(State& state) {
   state.depth_bias = {};
   state.shading = Shading::smooth;
   state.polygon_mode = PolygonMode::fill;
 }
 
+// One instance of a draw, as core/primitives.hpp takes it.
+struct Instance {
+  Primitive primitive;
+  const std::optional<Buffer<std::uint32_t>>& indices;
+  std::span<const Vertex> vertices;
+};
+
 class PrimitiveStage {
  public:
-  PrimitiveStage(const GivenDraw& draw, const Destination& destination)
+  PrimitiveStage(const GivenDraw& draw, const Destination& destination, StageMemory& memory)
       : draw_(draw),
         state_(draw.state),
         is_flat_(is_flat(draw.state, draw.program)),
+        is_lasting_(destination.makes_marks),
+        memory_(memory),
+        indices_(memory.indices),
         // Only marks tell which way an outline faces.
         vertices_(draw, destination.makes_marks || draw.state.polygon_mode != PolygonMode::fill,
-                  std::min(draw.vertices.size(), corner_count(draw)) * draw.instances) {}
+                  memory) {}
 
   Draw run() {
-    const bool all_in_view = sort_vertices();
     Draw result{.name = draw_.name,
                 .primitive = drawn_as(draw_.primitive, state_.polygon_mode),
                 .state = state_,
                 .program = draw_.program};
-    const bool keeps_vertices = draw_.is_shaded && !changes_primitives(state_, draw_.program);
-    if (keeps_vertices) vertices_.add_first(static_cast<std::uint32_t>(given_.size()));
-    if (keeps_vertices && all_in_view && draw_.instances == 1) {
+    if (draw_.starts_result && draw_.any_outside == 0 && draw_.instances == 1) {
       result.primitive = draw_.primitive;
-      result.indices = draw_.indices;
+      if (draw_.indices) {
+        vertex_kernels().rebase(draw_.indices->span(), draw_.lowest_index,
+                                indices_.extend(draw_.indices->size()));
+        result.indices = indices_.take(is_lasting_);
+      }
     } else {
-      for (std::uint32_t i = 0; keeps_vertices && i < given_.size(); ++i) given_[i].added = i;
-      result.indices = assemble();
+      assemble();
+      result.indices = indices_.take(is_lasting_);
     }
-    vertices_.move_into(result);
+    if (!result.indices || !result.indices->empty()) vertices_.move_into(result, is_lasting_);
     drop_applied(result.state);
     if (draw_.volume != nullptr)
       result.state.scissor = draw_.volume->within_viewport(state_.scissor);
@@ -107,54 +114,44 @@ class PrimitiveStage {
  private:
   static constexpr std::uint32_t not_added = std::numeric_limits<std::uint32_t>::max();
 
-  struct GivenVertex {
-    std::uint32_t added = not_added;  // Its index in the result, if it is there unchanged.
-    Outside outside{};
-    bool finite = true;
-    bool at_eye = false;
-  };
-
-  // Returns whether no primitive needs a closer look.
-  bool sort_vertices() {
-    std::size_t count = draw_.vertices.size() * draw_.instances;
-    if (draw_.indices && !draw_.is_shaded) {
-      // Draws often share one large array of vertices, and use a small part of it each.
-      const IndexRange used = range_of(draw_.indices->span());
-      lowest_ = used.lowest;
-      count = used.count;
-    }
-    given_.resize(count);
-    if (draw_.volume == nullptr) return true;
-    bool all_in_view = true;
-    for (std::uint32_t i = 0; i < count; ++i) {
-      GivenVertex& vertex = given_[i];
-      const Homogeneous position = draw_.position(lowest_ + i);
-      vertex.finite = std::isfinite(position[0] + position[1] + position[2] + position[3]);
-      vertex.at_eye = position[3] <= 0;
-      vertex.outside = draw_.volume->outside(position);
-      if (!draw_.clip_distances.empty()) vertex.outside.add(draw_.clip_distances[i]);
-      all_in_view &= vertex.finite && !vertex.at_eye && !vertex.outside.any();
-    }
-    return all_in_view;
-  }
-
-  std::vector<std::uint32_t> assemble() {
-    indices_.reserve(triangle_count(draw_) * 3 * draw_.instances);
-    const std::size_t count = primitive_count(draw_);
-    for (std::uint32_t instance = 0; instance < draw_.instances; ++instance) {
-      const auto first = static_cast<std::uint32_t>(instance * draw_.vertices.size());
+  void assemble() {
+    if (draw_.vertices.empty()) return;
+    const std::size_t each = draw_.vertices.size() / draw_.instances;
+    const Instance instance{draw_.primitive, draw_.indices, draw_.vertices.first(each)};
+    const std::size_t count = primitive_count(instance);
+    indices_.reserve(count * 3 * draw_.instances);
+    if (!draw_.starts_result) memory_.places.assign(draw_.vertices.size(), not_added);
+    const bool is_plain = draw_.starts_result && !is_thin(draw_.primitive);
+    for (std::size_t first = 0; first < draw_.vertices.size(); first += each) {
+      const std::uint32_t offset = static_cast<std::uint32_t>(first) - draw_.lowest_index;
       for (std::size_t number = 0; number < count; ++number) {
-        std::array<std::uint32_t, 3> corners = primitive_vertices(draw_, number);
-        for (std::uint32_t& corner : corners) corner += first;
-        add_primitive(corners, number);
+        const auto [a, b, c] = primitive_vertices(instance, number);
+        const std::array corners{a + offset, b + offset, c + offset};
+        if (!is_plain || !add_uncut(corners)) add_primitive(corners, number);
       }
     }
-    return std::move(indices_);
   }
 
-  GivenVertex& given(std::uint32_t index) { return given_[index - lowest_]; }
+  // The short way for most triangles of a draw that `starts_result`. Returns whether it served.
+  bool add_uncut(const std::array<std::uint32_t, 3>& corners) {
+    const Outside a = draw_.outside[corners[0]];
+    const Outside b = draw_.outside[corners[1]];
+    const Outside c = draw_.outside[corners[2]];
+    if (is_hidden(a & b & c, a | b | c)) return true;
+    if (((a | b | c) & ~outside::sides) != 0) return false;
+    std::uint32_t* const to = indices_.extend(3);
+    to[0] = corners[0];
+    to[1] = corners[1];
+    to[2] = corners[2];
+    return true;
+  }
 
-  void add_primitive(const std::array<std::uint32_t, 3>& corners, std::size_t number) {
+  // From what all of a primitive's corners lie outside, and what any does.
+  static bool is_hidden(Outside all, Outside any) {
+    return (all & (outside::planes | outside::sides)) != 0 && (any & outside::not_finite) == 0;
+  }
+
+  [[gnu::noinline]] void add_primitive(std::array<std::uint32_t, 3> corners, std::size_t number) {
     const Primitive primitive = draw_.primitive;
     changes_ = {};
     if (is_flat_) changes_.provoking = corners[provoking_corner(primitive, state_.shading, number)];
@@ -192,30 +189,24 @@ class PrimitiveStage {
 
   // Adds what is in view of a point, a line or a filled triangle.
   void add_piece(Indices corners) {
-    Outside all = Outside::everything();
-    unsigned clipping = 0;
-    bool at_eye = false;
-    for (const std::uint32_t index : corners) {
-      const GivenVertex& vertex = given(index);
-      if (!vertex.finite) {
-        indices_.insert(indices_.end(), corners.size(), vertices_.add_dropped());
-        return;
-      }
-      all.clipping &= vertex.outside.clipping;
-      all.sides &= vertex.outside.sides;
-      clipping |= vertex.outside.clipping;
-      at_eye |= vertex.at_eye;
+    Outside all = draw_.any_outside;
+    Outside any = 0;
+    for (std::size_t i = 0; i < corners.size() && draw_.any_outside != 0; ++i) {
+      all &= draw_.outside[corners[i]];
+      any |= draw_.outside[corners[i]];
     }
-    if (all.any()) return;
-    if (clipping != 0 && draw_.clip_distances.empty()) {
-      return add_clipped<4>(corners, clipper_, draw_.volume->planes());
-    }
-    if (clipping != 0) {
+    if (is_hidden(all, any)) return;
+    if ((any & outside::not_finite) != 0) {
+      const std::uint32_t dropped = vertices_.add_dropped();
+      std::fill_n(indices_.extend(corners.size()), corners.size(), dropped);
+    } else if ((any & outside::planes) != 0 && draw_.clip_distances.empty()) {
+      add_clipped<4>(corners, memory_.clipper, draw_.volume->planes());
+    } else if ((any & outside::planes) != 0) {
       if (all_planes_.empty()) all_planes_ = draw_.volume->planes_with_distances();
-      return add_clipped<with_distances>(corners, distance_clipper_, all_planes_);
+      add_clipped<with_distances>(corners, memory_.distance_clipper, all_planes_);
+    } else if ((any & outside::at_eye) == 0) {
+      for (const std::uint32_t index : corners) indices_.push_back(add_given(index));
     }
-    if (at_eye) return;
-    for (const std::uint32_t index : corners) indices_.push_back(add_given(index));
   }
 
   template <std::size_t dimensions>
@@ -224,8 +215,8 @@ class PrimitiveStage {
     std::array<Position<dimensions>, 3> positions{};
     for (std::size_t i = 0; i < corners.size(); ++i) {
       std::ranges::copy(draw_.position(corners[i]), positions[i].begin());
-      if constexpr (dimensions == with_distances) {
-        std::ranges::copy(draw_.clip_distances[corners[i]], positions[i].begin() + 4);
+      for (std::size_t axis = 4; axis < dimensions; ++axis) {
+        positions[i][axis] = clean(draw_.clip_distances[corners[i] * max_clip_planes + axis - 4]);
       }
     }
     const auto outline = clipper.clip(std::span(positions).first(corners.size()), planes);
@@ -239,21 +230,22 @@ class PrimitiveStage {
     const std::uint32_t hub = add_corner(outline[0]);
     std::uint32_t previous = add_corner(outline[1]);
     if (corners.size() == 2) {
-      indices_.insert(indices_.end(), {hub, previous});
+      indices_.append(std::array{hub, previous});
       return;
     }
     for (const ClippedCorner<dimensions>& corner : outline.subspan(2)) {
       const std::uint32_t next = add_corner(corner);
-      indices_.insert(indices_.end(), {hub, std::exchange(previous, next), next});
+      indices_.append(std::array{hub, std::exchange(previous, next), next});
     }
   }
 
   std::uint32_t add_given(std::uint32_t index) {
-    std::uint32_t& shared = given(index).added;
+    if (draw_.starts_result) return index;
+    std::uint32_t& shared = memory_.places[index];
     if (!changes_.any() && shared != not_added) return shared;
     const std::uint32_t added = changed(vertices_.add(index));
     if (!changes_.any()) shared = added;
-    if (draw_.volume == nullptr) origins_.push_back(index);
+    if (draw_.volume == nullptr) origins_.push_back(index + draw_.lowest_index);
     return added;
   }
 
@@ -268,16 +260,13 @@ class PrimitiveStage {
   const GivenDraw& draw_;
   const State& state_;
   bool is_flat_;
-  std::uint32_t lowest_ = 0;
-  std::vector<GivenVertex> given_;  // From `lowest_` on.
-  PolygonClipper<4> clipper_;
-  PolygonClipper<with_distances> distance_clipper_;
+  bool is_lasting_;  // Frames with marks are kept, and often only in part.
+  StageMemory& memory_;
+  Slab<std::uint32_t>& indices_;
   std::vector<HalfSpace<with_distances>> all_planes_;
   PrimitiveChanges changes_;
-
   ScreenVertices vertices_;
   std::vector<std::uint32_t> origins_;
-  std::vector<std::uint32_t> indices_;
 };
 
 // Gives the other looks' data a surface point for each of the new vertices.
@@ -305,33 +294,59 @@ void widen_if_needed(Draw& draw, Widening how, const Destination& destination) {
   draw = std::move(wide);
 }
 
-template <typename DrawType>
-Buffer<float> varyings_of(const DrawType& draw) {
-  if (!draw.program || !draw.varyings.empty() || draw.vertices.empty()) return draw.varyings;
-  return member_varyings(*draw.program.program(), GivenVertices(draw.vertices.span()),
-                         draw.uv2.span());
-}
+// The vertices that a draw uses. Draws often share one large array, and use a small part each.
+class UsedVertices {
+ public:
+  template <typename DrawType>
+  explicit UsedVertices(const DrawType& draw)
+      : all_(draw.vertices.size()),
+        range_(draw.indices ? range_of(draw.indices->span()) : IndexRange{0, all_}) {}
+
+  /// Their part of an array that has as many elements for each vertex.
+  template <typename T>
+  [[nodiscard]] std::span<const T> of(const Buffer<T>& array) const {
+    const std::size_t each = array.empty() ? 0 : array.size() / all_;
+    return array.span().subspan(range_.lowest * each, range_.count * each);
+  }
+
+  template <typename DrawType>
+  [[nodiscard]] GivenDraw as_given(const DrawType& draw, std::span<const Vertex> vertices) const {
+    return {draw.name,     draw.primitive, draw.state,   draw.program,     draw.indices,
+            range_.lowest, vertices,       of(draw.uv2), of(draw.varyings)};
+  }
+
+ private:
+  std::size_t all_;
+  IndexRange range_;
+};
 
 template <typename DrawType>
-GivenDraw as_given(const DrawType& draw, std::span<const float> varyings) {
-  return {
-      draw.name,    draw.primitive,  draw.state, draw.program, GivenVertices(draw.vertices.span()),
-      draw.indices, draw.uv2.span(), varyings};
+bool lacks_varyings(const DrawType& draw) {
+  return draw.program && draw.varyings.empty() && !draw.vertices.empty();
 }
 
 }  // namespace
 
-void run_primitive_stage(Draw& draw, const Destination& destination) {
+bool changes_primitives(const State& state, const BoundProgram& program) {
+  return is_flat(state, program) || is_biased(state) || state.polygon_mode != PolygonMode::fill;
+}
+
+void run_primitive_stage(Draw& draw, const Destination& destination, StageMemory& memory) {
   if (!draw.program && !destination.multisampled && !changes_primitives(draw.state, draw.program)) {
     return drop_applied(draw.state);
   }
   const FloatEnvironment environment;
-  draw.varyings = varyings_of(draw);
+  if (lacks_varyings(draw)) {
+    draw.varyings = member_varyings(*draw.program.program(), draw.vertices.span(), draw.uv2.span());
+  }
   if (changes_primitives(draw.state, draw.program)) {
-    GivenDraw given = as_given(draw, draw.varyings.span());
-    given.varying_errors = draw.varying_errors.span();
-    given.marks = draw.marks.span();
-    PrimitiveStage stage(given, {.makes_marks = destination.makes_marks || !draw.marks.empty()});
+    const UsedVertices used(draw);
+    GivenDraw given = used.as_given(draw, used.of(draw.vertices));
+    given.varying_errors = used.of(draw.varying_errors);
+    given.marks = used.of(draw.marks);
+    memory.clear();
+    PrimitiveStage stage(given, {.makes_marks = destination.makes_marks || !draw.marks.empty()},
+                         memory);
     Draw result = stage.run();
     carry_enhancements(draw, stage.origins(), result);
     const auto is_blank = [](const VertexMark& mark) { return mark == VertexMark{}; };
@@ -343,15 +358,27 @@ void run_primitive_stage(Draw& draw, const Destination& destination) {
 }
 
 Draw run_primitive_stage(const ClipDraw& draw, const ViewVolume& volume,
-                         const Destination& destination) {
-  const Buffer<float> varyings = varyings_of(draw);
-  GivenDraw given = as_given(draw, varyings.span());
+                         const Destination& destination, StageMemory& memory) {
+  memory.clear();
+  const UsedVertices used(draw);
+  const std::span<const ClipVertex> vertices = used.of(draw.vertices);
+  const Projected room = memory.room_to_project(memory.given, vertices.size());
+  GivenDraw given = used.as_given(draw, memory.given.vertices.elements());
   given.volume = &volume;
-  return run_primitive_stage(given, destination);
+  given.positions = memory.positions.elements();
+  given.outside = memory.outside.elements();
+  given.any_outside = vertex_kernels().project_given(volume, vertices, room);
+  std::vector<float> varyings;
+  if (lacks_varyings(draw)) {
+    varyings = member_varyings(*draw.program.program(), given.vertices, given.uv2);
+    given.varyings = varyings;
+  }
+  return run_primitive_stage(given, destination, memory);
 }
 
-Draw run_primitive_stage(const GivenDraw& draw, const Destination& destination) {
-  PrimitiveStage stage(draw, destination);
+Draw run_primitive_stage(const GivenDraw& draw, const Destination& destination,
+                         StageMemory& memory) {
+  PrimitiveStage stage(draw, destination, memory);
   Draw result = stage.run();
   widen_if_needed(result, {stage.point_sizes(), draw.rectangular_lines, true, draw.joined_lines},
                   destination);

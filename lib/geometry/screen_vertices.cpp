@@ -56,7 +56,7 @@ class Mixer {
     return static_cast<float>(mix([&](std::uint32_t i) { return clean(values[i].*member); }));
   }
 
-  [[nodiscard]] std::uint32_t color(const GivenVertices& vertices,
+  [[nodiscard]] std::uint32_t color(std::span<const Vertex> vertices,
                                     std::uint32_t Vertex::*member) const {
     std::uint32_t color = 0;
     for (int shift = 0; shift < 32; shift += 8) {
@@ -72,81 +72,70 @@ class Mixer {
   std::span<const std::uint32_t> primitive_;
 };
 
-// Appends the elements of `count` vertices, unless the draw has none.
+// Appends the elements of one vertex, unless the draw has none.
 template <typename T>
-void append(std::vector<T>& to, std::span<const T> from, std::size_t first, std::size_t count,
-            std::size_t each = 1) {
-  if (from.empty()) return;
-  const std::span<const T> part = from.subspan(first * each, count * each);
-  to.insert(to.end(), part.begin(), part.end());
-}
-
-template <typename T>
-Buffer<T> to_buffer(std::vector<T>& elements) {
-  return elements.empty() ? Buffer<T>() : Buffer<T>(std::move(elements));
+void append(Slab<T>& to, std::span<const T> from, std::size_t index, std::size_t each = 1) {
+  if (!from.empty()) to.append(from.subspan(index * each, each));
 }
 
 }  // namespace
 
-ScreenVertices::ScreenVertices(const GivenDraw& draw, bool has_marks, std::size_t expected)
-    : draw_(draw), has_marks_(has_marks), varying_count_(draw.varying_count()) {
-  vertices_.reserve(expected);
-  if (has_marks) marks_.reserve(expected);
-  varyings_.reserve(expected * varying_count_);
+ScreenVertices::ScreenVertices(const GivenDraw& draw, bool has_marks, StageMemory& memory)
+    : draw_(draw),
+      has_marks_(has_marks),
+      varying_count_(draw.varying_count()),
+      has_values_(!draw.uv2.empty() || !draw.point_sizes.empty() || varying_count_ != 0),
+      memory_(memory),
+      result_(memory.result) {
+  if (!draw.starts_result) return;
+  memory.point_sizes.append(draw.point_sizes);
+  memory.varying_errors.append(draw.varying_errors);
+  if (!has_marks) return;
+  VertexMark* const marks = memory.marks.extend(draw.vertices.size());
+  for (std::uint32_t index = 0; index < draw.vertices.size(); ++index)
+    marks[index] = mark_of(index);
 }
 
-std::uint32_t ScreenVertices::add(std::uint32_t index) {
-  add_position(index);
-  add_values(index, 1);
-  return last();
+VertexMark ScreenVertices::mark_of(std::uint32_t index) const {
+  if (draw_.volume == nullptr) return draw_.marks.empty() ? VertexMark{} : draw_.marks[index];
+  const Homogeneous given = draw_.position(index);
+  const bool has_place = (draw_.outside[index] & (outside::at_eye | outside::not_finite)) == 0;
+  const Homogeneous own = has_place ? given : Homogeneous{0, 0, 0, 1};
+  return mark_at(own, std::max(transform_error * largest_coordinate(own), position_error(index)),
+                 std::abs(given[0]) > given[3] || std::abs(given[1]) > given[3]);
 }
 
-void ScreenVertices::add_first(std::uint32_t count) {
-  for (std::uint32_t index = 0; index < count; ++index) add_position(index);
-  add_values(0, count);
-}
-
-void ScreenVertices::add_position(std::uint32_t index) {
-  const Vertex given = draw_.vertices[index];
-  if (draw_.volume == nullptr) {
-    vertices_.push_back(given);
-    if (has_marks_) marks_.push_back(draw_.marks.empty() ? VertexMark{} : draw_.marks[index]);
-    return;
-  }
-  Homogeneous own = draw_.position(index);
-  if (!(own[3] > 0 && std::isfinite(own[0] + own[1] + own[2] + own[3]))) own = {0, 0, 0, 1};
-  place(given, own,
-        has_marks_ ? std::max(transform_error * largest_coordinate(own), position_error(index)) : 0,
-        std::abs(given.x) > given.rhw || std::abs(given.y) > given.rhw);
-}
-
-void ScreenVertices::add_values(std::uint32_t first, std::uint32_t count) {
-  append(uv2_, draw_.uv2, first, count);
-  append(point_sizes_, draw_.point_sizes, first, count);
-  append(varyings_, draw_.varyings, first, count, varying_count_);
-  append(varying_errors_, draw_.varying_errors, first, count, varying_count_);
+void ScreenVertices::add_values(std::uint32_t index) {
+  append(result_.uv2, draw_.uv2, index);
+  append(memory_.point_sizes, draw_.point_sizes, index);
+  append(result_.varyings, draw_.varyings, index, varying_count_);
+  append(memory_.varying_errors, draw_.varying_errors, index, varying_count_);
 }
 
 std::uint32_t ScreenVertices::add(const Homogeneous& position, const std::array<double, 2>& weights,
                                   std::span<const std::uint32_t> primitive) {
   const Mixer mixer(weights, primitive);
-  const GivenVertices& given = draw_.vertices;
-  double largest = 0;
-  for (const std::uint32_t index : primitive) {
-    largest = std::max(largest, largest_coordinate(draw_.position(index)));
-  }
-  place({.color = mixer.color(given, &Vertex::color),
-         .specular = mixer.color(given, &Vertex::specular),
-         .u = mixer.coordinate(given, &Vertex::u),
-         .v = mixer.coordinate(given, &Vertex::v)},
-        position,
+  Vertex vertex{.color = mixer.color(draw_.vertices, &Vertex::color),
+                .specular = mixer.color(draw_.vertices, &Vertex::specular),
+                .u = mixer.coordinate(draw_.vertices, &Vertex::u),
+                .v = mixer.coordinate(draw_.vertices, &Vertex::v)};
+  vertex_kernels().project_corner(*draw_.volume, position, vertex);
+  result_.vertices.push_back(vertex);
+  if (has_marks_) {
+    double largest = 0;
+    for (const std::uint32_t index : primitive) {
+      largest = std::max(largest, largest_coordinate(draw_.position(index)));
+    }
+    const double error =
         std::max({cutting_error * largest, transform_error * largest_coordinate(position),
-                  mixer.error([&](std::uint32_t i) { return position_error(i); })}),
-        true);
-  if (!draw_.uv2.empty()) {
-    uv2_.push_back({mixer.coordinate(draw_.uv2, &Uv::u), mixer.coordinate(draw_.uv2, &Uv::v)});
+                  mixer.error([&](std::uint32_t i) { return position_error(i); })});
+    memory_.marks.push_back(mark_at(position, error, true));
   }
-  append(point_sizes_, draw_.point_sizes, primitive[0], 1);
+  if (!draw_.uv2.empty()) {
+    result_.uv2.push_back(
+        {mixer.coordinate(draw_.uv2, &Uv::u), mixer.coordinate(draw_.uv2, &Uv::v)});
+  }
+  append(memory_.point_sizes, draw_.point_sizes, primitive[0]);
 
   std::array<double, 2> screen_weights{};
   for (std::size_t i = 1; i < primitive.size(); ++i) {
@@ -160,29 +149,29 @@ std::uint32_t ScreenVertices::add(const Homogeneous& position, const std::array<
     const auto value_at = [&](std::uint32_t i) {
       return draw_.varyings[i * varying_count_ + varying];
     };
-    varyings_.push_back(static_cast<float>(its.mix(value_at)));
+    result_.varyings.push_back(static_cast<float>(its.mix(value_at)));
     if (draw_.varying_errors.empty()) continue;
     const double error = its.error([&](std::uint32_t i) {
       return draw_.varying_errors[i * varying_count_ + varying] +
              cutting_error * std::abs(value_at(i));
     });
-    varying_errors_.push_back(std::isnan(error) ? std::numeric_limits<float>::infinity()
-                                                : static_cast<float>(error));
+    memory_.varying_errors.push_back(std::isnan(error) ? std::numeric_limits<float>::infinity()
+                                                       : static_cast<float>(error));
   }
   return last();
 }
 
 std::uint32_t ScreenVertices::add_dropped() {
-  vertices_.push_back({.x = std::numeric_limits<float>::max()});
-  if (has_marks_) marks_.emplace_back();
-  add_values(0, 1);
+  result_.vertices.push_back({.x = std::numeric_limits<float>::max()});
+  if (has_marks_) memory_.marks.push_back({});
+  add_values(0);
   return last();
 }
 
 void ScreenVertices::take_flat_values(std::uint32_t provoking,
                                       std::optional<std::uint32_t> primitive_id) {
-  Vertex& vertex = vertices_.back();
-  const Vertex from = draw_.vertices[provoking];
+  Vertex& vertex = result_.vertices.back();
+  const Vertex& from = draw_.vertices[provoking];
   vertex.color = from.color;
   vertex.specular = (vertex.specular & fog_bits) | (from.specular & ~fog_bits);
   for (std::size_t varying = 0; varying < varying_count_; ++varying) {
@@ -191,23 +180,25 @@ void ScreenVertices::take_flat_values(std::uint32_t provoking,
     const std::size_t source = provoking * varying_count_ + varying;
     const std::size_t place = last() * varying_count_ + varying;
     const bool is_id = primitive_id && port.built_in == program::BuiltIn::primitive_index;
-    varyings_[place] = is_id ? std::bit_cast<float>(*primitive_id) : draw_.varyings[source];
-    if (!varying_errors_.empty()) varying_errors_[place] = draw_.varying_errors[source];
+    result_.varyings.elements()[place] =
+        is_id ? std::bit_cast<float>(*primitive_id) : draw_.varyings[source];
+    if (draw_.varying_errors.empty()) continue;
+    memory_.varying_errors.elements()[place] = draw_.varying_errors[source];
   }
 }
 
 void ScreenVertices::offset_depth(const DepthOffset& offset) {
   VertexMark unused;
-  Vertex& vertex = vertices_.back();
-  if (std::isfinite(vertex.z)) offset.apply(vertex, has_marks_ ? marks_.back() : unused);
+  Vertex& vertex = result_.vertices.back();
+  if (std::isfinite(vertex.z)) offset.apply(vertex, has_marks_ ? memory_.marks.back() : unused);
 }
 
-void ScreenVertices::move_into(Draw& draw) {
-  draw.vertices = to_buffer(vertices_);
-  draw.uv2 = to_buffer(uv2_);
-  draw.marks = to_buffer(marks_);
-  draw.varyings = to_buffer(varyings_);
-  draw.varying_errors = to_buffer(varying_errors_);
+void ScreenVertices::move_into(Draw& draw, bool lasting) {
+  draw.vertices = result_.vertices.take(lasting);
+  draw.uv2 = result_.uv2.take(lasting);
+  draw.varyings = result_.varyings.take(lasting);
+  draw.marks = memory_.marks.take(lasting);
+  draw.varying_errors = memory_.varying_errors.take(lasting);
 }
 
 double ScreenVertices::position_error(std::uint32_t index) const {
@@ -215,11 +206,8 @@ double ScreenVertices::position_error(std::uint32_t index) const {
   return std::ranges::max(draw_.position_errors.subspan(std::size_t{4} * index, 4));
 }
 
-void ScreenVertices::place(Vertex vertex, const Homogeneous& position, double error, bool clipped) {
+VertexMark ScreenVertices::mark_at(const Homogeneous& position, double error, bool clipped) const {
   const ViewVolume& volume = *draw_.volume;
-  volume.project(position, vertex);
-  vertices_.push_back(vertex);
-  if (!has_marks_) return;
   const double rhw = 1 / position[3];
   // The error is in the coordinate and in the w that divides it.
   const auto moved = [&](std::size_t axis) {
@@ -227,9 +215,9 @@ void ScreenVertices::place(Vertex vertex, const Homogeneous& position, double er
         error * rhw * (1 + std::abs(position[axis]) * rhw) * std::abs(volume.scale()[axis]);
     return static_cast<float>(reach < coordinate_limit ? reach : coordinate_limit);
   };
-  marks_.push_back({.position_error = std::max(moved(0), moved(1)),
-                    .depth_error = moved(2),
-                    .clipped = static_cast<std::uint16_t>(clipped)});
+  return {.position_error = std::max(moved(0), moved(1)),
+          .depth_error = moved(2),
+          .clipped = static_cast<std::uint16_t>(clipped)};
 }
 
 }  // namespace touchstone::geometry

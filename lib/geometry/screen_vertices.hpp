@@ -4,9 +4,9 @@
 #include <array>
 #include <cstdint>
 #include <span>
-#include <vector>
 
 #include "geometry/given_draw.hpp"
+#include "geometry/stage_memory.hpp"
 #include "geometry/triangle_plane.hpp"
 
 namespace touchstone::geometry {
@@ -14,13 +14,16 @@ namespace touchstone::geometry {
 /// Each `add` gives the new vertex's index.
 class ScreenVertices {
  public:
-  /// There will be about `expected` of them.
-  ScreenVertices(const GivenDraw& draw, bool has_marks, std::size_t expected);
+  /// If the draw `starts_result`, its own are the first.
+  ScreenVertices(const GivenDraw& draw, bool has_marks, StageMemory& memory);
 
   /// A given vertex that needs no clipping.
-  std::uint32_t add(std::uint32_t index);
-  /// The first `count` of them, as the first vertices. Those behind the eye must not be used.
-  void add_first(std::uint32_t count);
+  std::uint32_t add(std::uint32_t index) {
+    result_.vertices.push_back(draw_.vertices[index]);
+    if (has_marks_) memory_.marks.push_back(mark_of(index));
+    if (has_values_) add_values(index);
+    return last();
+  }
   /// A corner that clipping has made on the primitive of those vertices. Its w is positive.
   std::uint32_t add(const Homogeneous& position, const std::array<double, 2>& weights,
                     std::span<const std::uint32_t> primitive);
@@ -30,32 +33,31 @@ class ScreenVertices {
   // These change the last vertex.
   void take_flat_values(std::uint32_t provoking, std::optional<std::uint32_t> primitive_id);
   void offset_depth(const DepthOffset& offset);
-  void mark_back() { marks_.back().back = 1; }
+  void mark_back() { memory_.marks.back().back = 1; }
 
   /// Of each vertex, if the draw has them.
-  [[nodiscard]] std::span<const float> point_sizes() const { return point_sizes_; }
-  /// Hands over all else that it holds.
-  void move_into(Draw& draw);
+  [[nodiscard]] std::span<const float> point_sizes() const {
+    return memory_.point_sizes.elements();
+  }
+  /// Hands over all else that it holds. `lasting` is as for Slab::take.
+  void move_into(Draw& draw, bool lasting);
 
  private:
   /// `error` is how far each of a GPU's coordinates may be from `position`.
-  void place(Vertex vertex, const Homogeneous& position, double error, bool clipped);
-  void add_position(std::uint32_t index);
-  void add_values(std::uint32_t first, std::uint32_t count);
+  [[nodiscard]] VertexMark mark_at(const Homogeneous& position, double error, bool clipped) const;
+  [[nodiscard]] VertexMark mark_of(std::uint32_t index) const;
+  void add_values(std::uint32_t index);
   [[nodiscard]] double position_error(std::uint32_t index) const;
   [[nodiscard]] std::uint32_t last() const {
-    return static_cast<std::uint32_t>(vertices_.size() - 1);
+    return static_cast<std::uint32_t>(result_.vertices.size() - 1);
   }
 
   const GivenDraw& draw_;
   bool has_marks_;
   std::size_t varying_count_;
-  std::vector<Vertex> vertices_;
-  std::vector<VertexMark> marks_;
-  std::vector<Uv> uv2_;
-  std::vector<float> varyings_;
-  std::vector<float> varying_errors_;
-  std::vector<float> point_sizes_;
+  bool has_values_;  // Besides a Vertex and its mark.
+  StageMemory& memory_;
+  VertexArrays& result_;
 };
 
 }  // namespace touchstone::geometry

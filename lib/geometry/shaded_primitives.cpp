@@ -84,7 +84,8 @@ ShadedPrimitives shade_vertices(const ProgramDraw& draw) {
   const bool is_list = draw.primitive != Primitive::strip && draw.primitive != Primitive::fan;
   for (std::uint32_t instance = 0; instance < draw.instances; ++instance) {
     const auto add = [&](std::size_t place) {
-      const std::size_t vertex = inputs.indices() ? (*inputs.indices())[place] : place;
+      const std::size_t vertex =
+          inputs.indices() ? (*inputs.indices())[place] - inputs.lowest_index() : place;
       shaded.indices.push_back(
           static_cast<std::uint32_t>(instance * inputs.per_instance() + vertex));
     };

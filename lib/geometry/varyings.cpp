@@ -37,7 +37,7 @@ std::optional<std::size_t> point_coordinates(const BoundProgram& bound) {
   return count - 2;
 }
 
-std::vector<float> member_varyings(const Program& program, const GivenVertices& vertices,
+std::vector<float> member_varyings(const Program& program, std::span<const Vertex> vertices,
                                    std::span<const Uv> uv2) {
   const std::size_t count = program.varyings.size();
   for (std::size_t varying = 0; varying < count; ++varying) {
@@ -50,7 +50,7 @@ std::vector<float> member_varyings(const Program& program, const GivenVertices& 
   }
   std::vector<float> varyings(count * vertices.size());
   for (std::size_t index = 0; index < vertices.size(); ++index) {
-    const Vertex vertex = vertices[index];
+    const Vertex& vertex = vertices[index];
     const Uv second = uv2.empty() ? Uv{vertex.u, vertex.v} : uv2[index];
     const std::array<std::array<float, 4>, member_locations> members{{to_floats(vertex.color),
                                                                       to_floats(vertex.specular),

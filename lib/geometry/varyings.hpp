@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "geometry/given_draw.hpp"
 #include "program/program.hpp"
+#include "touchstone/frame.hpp"
 
 namespace touchstone::geometry {
 
@@ -20,7 +20,7 @@ std::optional<std::size_t> point_coordinates(const BoundProgram& bound);
 
 /// The varyings of a draw that has none: its colors, specular colors, uv and uv2. Throws Error if
 /// the program has other inputs.
-std::vector<float> member_varyings(const Program& program, const GivenVertices& vertices,
+std::vector<float> member_varyings(const Program& program, std::span<const Vertex> vertices,
                                    std::span<const Uv> uv2);
 
 }  // namespace touchstone::geometry

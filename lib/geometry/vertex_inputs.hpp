@@ -4,8 +4,8 @@
 #include <array>
 #include <optional>
 #include <span>
-#include <vector>
 
+#include "core/primitives.hpp"
 #include "program/evaluator.hpp"
 #include "touchstone/program_draw.hpp"
 
@@ -19,8 +19,10 @@ class VertexInputs {
 
   [[nodiscard]] std::size_t per_instance() const { return per_instance_; }
   [[nodiscard]] std::size_t count() const { return per_instance_ * draw_.instances; }
-  /// Into the first instance's shaded vertices. They share nothing with the draw's own.
-  [[nodiscard]] const std::optional<Buffer<std::uint32_t>>& indices() const { return indices_; }
+  /// Less lowest_index(), they lead to the first instance's shaded vertices. Without them, those
+  /// are in the order of their use.
+  [[nodiscard]] const std::optional<Buffer<std::uint32_t>>& indices() const;
+  [[nodiscard]] std::uint32_t lowest_index() const { return indices() ? used_.lowest : 0; }
 
   /// Makes up to block_lanes shaded vertices those that read() is about.
   void select(std::size_t first, std::size_t count);
@@ -33,19 +35,23 @@ class VertexInputs {
 
  private:
   [[nodiscard]] const Attribute* attribute_of(const program::Port& port) const;
-  /// Returns the number of the last vertex that is used.
-  std::uint32_t choose_vertices();
+  /// As read() does, from the selected vertex `first` on.
+  void read_from(std::size_t first, std::size_t input, std::span<program::Word> lanes) const;
+  /// Fills some first lanes of all the inputs that an attribute feeds, and returns how many.
+  [[nodiscard]] std::size_t fetch(const Attribute& attribute, program::Evaluator& evaluator) const;
 
   const ProgramDraw& draw_;
   const Program& program_;
-  std::size_t per_instance_ = 0;
-  std::uint32_t lowest_ = 0;
-  bool is_sparse_ = false;  // Each index then has a shaded vertex of its own.
-  std::optional<Buffer<std::uint32_t>> indices_;
+  IndexRange used_;
+  bool is_sparse_;  // Each index then has a shaded vertex of its own.
+  std::size_t per_instance_;
+  std::uint32_t last_vertex_;
 
+  // These two have room for a group of lanes past those that are selected.
+  using Numbers = std::array<std::uint32_t, program::block_lanes + program::lane_group>;
   std::size_t selected_ = 0;
-  std::array<std::uint32_t, program::block_lanes> vertices_;
-  std::array<std::uint32_t, program::block_lanes> instances_;
+  Numbers vertices_;
+  Numbers instances_;
 };
 
 }  // namespace touchstone::geometry

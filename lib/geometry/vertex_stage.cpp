@@ -1,9 +1,9 @@
 #include "geometry/vertex_stage.hpp"
 
 #include <algorithm>
-#include <bit>
+#include <atomic>
 
-#include "core/triangles.hpp"
+#include "core/thread_pool.hpp"
 #include "geometry/primitive_stage.hpp"
 #include "geometry/vertex_inputs.hpp"
 #include "program/textures/texture_sampler.hpp"
@@ -11,105 +11,181 @@
 namespace touchstone::geometry {
 namespace {
 
-using program::Word;
+using program::block_lanes;
 
-using Lanes = std::array<Word, program::block_lanes>;
-
-constexpr Lanes filled(float value) {
-  Lanes lanes{};
-  lanes.fill(std::bit_cast<Word>(value));
-  return lanes;
-}
-
-constexpr Lanes zeros = filled(0);
-constexpr Lanes ones = filled(1);
-
-// One output of each lane, as floats.
-class OutputLanes {
- public:
-  OutputLanes(std::span<const Word* const> block, const Output& output, const Lanes& absent = zeros)
-      : words_(output ? block[*output] : absent.data()) {}
-
-  float operator[](std::size_t lane) const { return std::bit_cast<float>(words_[lane]); }
-
- private:
-  const Word* words_;
-};
-
-std::uint32_t to_byte(float channel) {
-  const float inside = channel > 0 ? std::min(channel, 1.0F) : 0;
-  return std::bit_cast<std::uint32_t>(inside * 255 + 0x1.8p23F) & 255;
-}
+// The vertices that a thread takes at a time.
+constexpr std::size_t share = 8 * block_lanes;
 
 bool has_any(std::span<const Output> outputs) {
   return std::ranges::any_of(outputs, [](const Output& output) { return output.has_value(); });
 }
 
+// Room for rows of `each` floats, and for a vector of rows past them. Null unless they are wanted.
+template <typename T>
+float* rows_in(Slab<T>& slab, bool wanted, std::size_t count, std::size_t each = 1) {
+  if (!wanted) return nullptr;
+  slab.reserve((count + Slab<T>::slack) * each);
+  return reinterpret_cast<float*>(slab.extend(count * each));
+}
+
 }  // namespace
+
+/// Where a draw's shaded vertices go. Threads may fill different blocks of it at once.
+class VertexStage::Room {
+ public:
+  Room(const ProgramDraw& draw, Primitive primitive, const VertexOutputs& outputs,
+       const ViewVolume& volume, std::size_t count, StageMemory& memory)
+      : draw_(draw),
+        primitive_(primitive),
+        outputs_(outputs),
+        volume_(volume),
+        memory_(memory),
+        arrays_(changes_primitives(draw.state, draw.fragment) ? memory.given : memory.result) {
+    const bool has_points =
+        primitive == Primitive::points || draw.state.polygon_mode == PolygonMode::points;
+    memory.clear();
+    projected_ = memory.room_to_project(arrays_, count);
+    uv2_ = rows_in(arrays_.uv2, draw.state.stage2 && has_any(outputs.members[3]), count);
+    varyings_ = rows_in(arrays_.varyings, true, count, outputs.varyings.size());
+    point_sizes_ = rows_in(memory.given_point_sizes, has_points && outputs.point_size, count);
+    clip_distances_ =
+        rows_in(memory.clip_distances, has_any(outputs.clip_distances), count, max_clip_planes);
+  }
+
+  /// Takes `count` lanes of the worker's block, for the vertices from `first` on.
+  Outside keep(Worker& worker, std::size_t first, std::size_t count) const {
+    const auto column = [&](const Output& output) {
+      return output ? worker.block[*output] : nullptr;
+    };
+    const auto keep_rows = [&](std::span<const Column> columns, float* rows) {
+      if (rows != nullptr) kernels_.interleave(columns, count, rows + first * columns.size());
+    };
+    const auto& [color, specular, uv, uv2] = outputs_.members;
+    ShadedColumns columns{.uv = {column(uv[0]), column(uv[1])}};
+    std::ranges::transform(outputs_.position, columns.position.begin(), column);
+    std::ranges::transform(color, columns.color.begin(), column);
+    std::ranges::transform(specular, columns.specular.begin(), column);
+    std::ranges::transform(outputs_.clip_distances, columns.clip_distances.begin(), column);
+    worker.varyings.resize(outputs_.varyings.size());
+    std::ranges::transform(outputs_.varyings, worker.varyings.begin(), column);
+
+    keep_rows(worker.varyings, varyings_);
+    keep_rows(std::array{column(uv2[0]), column(uv2[1])}, uv2_);
+    keep_rows(std::array{column(outputs_.point_size)}, point_sizes_);
+    keep_rows(columns.clip_distances, clip_distances_);
+    return kernels_.project_shaded(volume_, columns, count, projected_.from(first));
+  }
+
+  [[nodiscard]] GivenDraw as_given(const std::optional<Buffer<std::uint32_t>>& indices,
+                                   Outside any_outside) const {
+    return {.name = draw_.name,
+            .primitive = primitive_,
+            .state = draw_.state,
+            .program = draw_.fragment,
+            .indices = indices,
+            .vertices = arrays_.vertices.elements(),
+            .uv2 = arrays_.uv2.elements(),
+            .varyings = arrays_.varyings.elements(),
+            .volume = &volume_,
+            .positions = memory_.positions.elements(),
+            .outside = memory_.outside.elements(),
+            .any_outside = any_outside,
+            .starts_result = &arrays_ == &memory_.result,
+            .point_sizes = memory_.given_point_sizes.elements(),
+            .clip_distances = memory_.clip_distances.elements(),
+            .edge_flags = draw_.edge_flags.span(),
+            .rectangular_lines = draw_.rectangular_lines,
+            .joined_lines = draw_.joined_lines};
+  }
+
+ private:
+  const VertexKernels& kernels_ = vertex_kernels();
+  const ProgramDraw& draw_;
+  Primitive primitive_;
+  const VertexOutputs& outputs_;
+  const ViewVolume& volume_;
+  StageMemory& memory_;
+  VertexArrays& arrays_;
+  Projected projected_{};
+  float* uv2_ = nullptr;
+  float* varyings_ = nullptr;
+  float* point_sizes_ = nullptr;
+  float* clip_distances_ = nullptr;
+};
 
 Draw VertexStage::run(const ProgramDraw& draw, const ViewVolume& volume,
                       const Destination& destination) {
   if (draw.geometry) {
     return run(draw, shade_primitives(draw, destination.most_triangles), volume, destination);
   }
+  ThreadPool* const threads = destination.threads;
+  workers_.resize(threads != nullptr ? threads->threads() : 1);
   VertexInputs inputs(draw);
   link(draw.vertex.program(), draw);
-  start(draw.vertex);
-  make_room(draw.primitive, draw.state, inputs.count());
+  bind(draw.vertex);
   if (!destination.makes_marks) errors_.reset();
   if (destination.makes_marks) (errors_ ? *errors_ : errors_.emplace()).start(draw.vertex);
+  const std::size_t count = inputs.count();
+  const Room room(draw, draw.primitive, *outputs_, volume, count, memory_);
   program::TextureSampler sampler(draw.vertex, nullptr);
-  for (std::size_t first = 0; first < inputs.count(); first += program::block_lanes) {
-    const std::size_t count = std::min(program::block_lanes, inputs.count() - first);
-    inputs.fill(evaluator_, first, count);
-    evaluator_.run(count, sampler);
-    keep_outputs(first, count);
-    if (errors_) errors_->add(inputs, *outputs_, evaluator_, count);
+  std::atomic<Outside> any_outside = 0;
+  if (threads == nullptr || errors_ || count < 2 * share) {
+    any_outside.store(shade(workers_[0], inputs, sampler, room, 0, count),
+                      std::memory_order_relaxed);
+  } else {
+    threads->for_each((count + share - 1) / share, [&](std::size_t part, int worker) {
+      VertexInputs own = inputs;
+      any_outside |= shade(workers_[worker], own, sampler, room, part * share,
+                           std::min((part + 1) * share, count));
+    });
   }
-  GivenDraw given = as_given(draw, inputs.per_instance(), inputs.indices(), volume);
+  GivenDraw given = room.as_given(inputs.indices(), any_outside);
+  given.lowest_index = inputs.lowest_index();
   given.instances = draw.instances;
   given.primitive_ids = draw.primitive_ids.span();
   if (errors_) {
     given.varying_errors = errors_->varyings();
     given.position_errors = errors_->positions();
   }
-  return run_primitive_stage(given, destination);
+  return run_primitive_stage(given, destination, memory_);
+}
+
+Outside VertexStage::shade(Worker& worker, VertexInputs& inputs, program::Sampler& sampler,
+                           const Room& room, std::size_t first, std::size_t end) {
+  program::Evaluator& evaluator = worker.evaluator;
+  if (!worker.is_started) {
+    evaluator.start(*values_);
+    worker.block.resize(bound_.program()->interface.outputs.size());
+    for (std::size_t i = 0; i < worker.block.size(); ++i) {
+      worker.block[i] = evaluator.output(i).data();
+    }
+    worker.is_started = true;
+  }
+  Outside any_outside = 0;
+  for (; first < end; first += block_lanes) {
+    const std::size_t count = std::min(block_lanes, end - first);
+    inputs.fill(evaluator, first, count);
+    evaluator.run(count, sampler);
+    any_outside |= room.keep(worker, first, count);
+    if (errors_) errors_->add(inputs, *outputs_, evaluator, count);
+  }
+  return any_outside;
 }
 
 Draw VertexStage::run(const ProgramDraw& draw, ShadedPrimitives shaded, const ViewVolume& volume,
                       const Destination& destination) {
   link(shaded.program, draw);
-  make_room(list_of(shaded.corners), draw.state, shaded.vertex_count);
-  block_.resize(shaded.outputs.size());
-  for (std::size_t first = 0; first < shaded.vertex_count; first += program::block_lanes) {
-    for (std::size_t i = 0; i < block_.size(); ++i) block_[i] = &shaded.outputs[i][first];
-    keep_outputs(first, std::min(program::block_lanes, shaded.vertex_count - first));
+  const Room room(draw, list_of(shaded.corners), *outputs_, volume, shaded.vertex_count, memory_);
+  Worker worker;
+  for (std::vector<program::Word>& column : shaded.outputs) {
+    column.resize(column.size() + program::lane_group);
+    worker.block.push_back(column.data());
   }
+  const Outside any_outside = room.keep(worker, 0, shaded.vertex_count);
   const std::optional<Buffer<std::uint32_t>> indices = std::move(shaded.indices);
-  GivenDraw given = as_given(draw, shaded.vertex_count, indices, volume);
-  given.primitive = list_of(shaded.corners);
+  GivenDraw given = room.as_given(indices, any_outside);
   given.joined_lines = true;
-  return run_primitive_stage(given, destination);
-}
-
-GivenDraw VertexStage::as_given(const ProgramDraw& draw, std::size_t count,
-                                const std::optional<Buffer<std::uint32_t>>& indices,
-                                const ViewVolume& volume) const {
-  return {.name = draw.name,
-          .primitive = draw.primitive,
-          .state = draw.state,
-          .program = draw.fragment,
-          .vertices = GivenVertices(std::span(vertices_.data(), count)),
-          .indices = indices,
-          .uv2 = uv2_,
-          .varyings = varyings_,
-          .volume = &volume,
-          .is_shaded = true,
-          .point_sizes = point_sizes_,
-          .clip_distances = clip_distances_,
-          .edge_flags = draw.edge_flags.span(),
-          .rectangular_lines = draw.rectangular_lines,
-          .joined_lines = draw.joined_lines};
+  return run_primitive_stage(given, destination, memory_);
 }
 
 void VertexStage::link(const ProgramRef& last, const ProgramDraw& draw) {
@@ -119,80 +195,11 @@ void VertexStage::link(const ProgramRef& last, const ProgramDraw& draw) {
   }
 }
 
-void VertexStage::start(const BoundProgram& vertex) {
-  if (bound_ != vertex) {
-    values_ = program::DrawValues(*vertex.program(), vertex.uniforms().span());
-    bound_ = vertex;
-  }
-  evaluator_.start(*values_);
-  block_.resize(vertex.program()->interface.outputs.size());
-  for (std::size_t i = 0; i < block_.size(); ++i) block_[i] = evaluator_.output(i).data();
-}
-
-void VertexStage::make_room(Primitive primitive, const State& state, std::size_t count) {
-  const VertexOutputs& outputs = *outputs_;
-  const bool has_points =
-      primitive == Primitive::points || state.polygon_mode == PolygonMode::points;
-  if (vertices_.size() < count) vertices_.resize(count);
-  uv2_.resize(state.stage2 && has_any(outputs.members[3]) ? count : 0);
-  varyings_.resize(count * outputs.varyings.size());
-  point_sizes_.resize(has_points && outputs.point_size ? count : 0);
-  clip_distances_.resize(has_any(outputs.clip_distances) ? count : 0);
-}
-
-void VertexStage::keep_outputs(std::size_t first, std::size_t count) {
-  const VertexOutputs& outputs = *outputs_;
-  const auto lanes = [&](const Output& output) { return OutputLanes(block_, output); };
-  const OutputLanes x = lanes(outputs.position[0]);
-  const OutputLanes y = lanes(outputs.position[1]);
-  const OutputLanes z = lanes(outputs.position[2]);
-  const OutputLanes w = lanes(outputs.position[3]);
-  for (std::size_t i = 0; i < count; ++i) vertices_[first + i] = {x[i], y[i], z[i], w[i]};
-  if (!outputs.fragment) keep_members(first, count);
-
-  const std::size_t each = outputs.varyings.size();
-  for (std::size_t varying = 0; varying < each; ++varying) {
-    const OutputLanes values = lanes(outputs.varyings[varying]);
-    float* const place = &varyings_[first * each + varying];
-    for (std::size_t i = 0; i < count; ++i) place[i * each] = values[i];
-  }
-  if (!point_sizes_.empty()) {
-    const OutputLanes sizes = lanes(outputs.point_size);
-    for (std::size_t i = 0; i < count; ++i) point_sizes_[first + i] = sizes[i];
-  }
-  for (std::size_t plane = 0; plane < max_clip_planes && !clip_distances_.empty(); ++plane) {
-    const OutputLanes distances = lanes(outputs.clip_distances[plane]);
-    for (std::size_t i = 0; i < count; ++i) clip_distances_[first + i][plane] = clean(distances[i]);
-  }
-}
-
-void VertexStage::keep_members(std::size_t first, std::size_t count) {
-  const auto& [color, specular, uv, uv2] = outputs_->members;
-  const std::span<ClipVertex> vertices = std::span(vertices_).subspan(first, count);
-  const auto keep_color = [&](const std::array<Output, 4>& channels, const Lanes& absent,
-                              std::uint32_t ClipVertex::*member) {
-    if (!has_any(channels)) return;
-    const OutputLanes r(block_, channels[0], absent);
-    const OutputLanes g(block_, channels[1], absent);
-    const OutputLanes b(block_, channels[2], absent);
-    const OutputLanes a(block_, channels[3], ones);
-    for (std::size_t i = 0; i < count; ++i) {
-      vertices[i].*member =
-          to_byte(a[i]) << 24 | to_byte(r[i]) << 16 | to_byte(g[i]) << 8 | to_byte(b[i]);
-    }
-  };
-  keep_color(color, ones, &ClipVertex::color);
-  keep_color(specular, zeros, &ClipVertex::specular);
-  const auto keep_pairs = [&](const std::array<Output, 4>& pair, auto items) {
-    const OutputLanes u(block_, pair[0]);
-    const OutputLanes v(block_, pair[1]);
-    for (std::size_t i = 0; i < count; ++i) {
-      items[i].u = u[i];
-      items[i].v = v[i];
-    }
-  };
-  if (has_any(uv)) keep_pairs(uv, vertices);
-  if (!uv2_.empty()) keep_pairs(uv2, std::span(uv2_).subspan(first));
+void VertexStage::bind(const BoundProgram& vertex) {
+  if (bound_ == vertex) return;
+  values_ = std::make_unique<program::DrawValues>(*vertex.program(), vertex.uniforms().span());
+  bound_ = vertex;
+  for (Worker& worker : workers_) worker.is_started = false;
 }
 
 }  // namespace touchstone::geometry

@@ -1,12 +1,13 @@
 // Runs a draw's vertex program, and hands what it gives to the primitive stage.
 #pragma once
 
-#include <array>
+#include <memory>
 #include <optional>
 #include <vector>
 
 #include "geometry/given_draw.hpp"
 #include "geometry/shaded_primitives.hpp"
+#include "geometry/stage_memory.hpp"
 #include "geometry/vertex_errors.hpp"
 #include "geometry/vertex_outputs.hpp"
 #include "program/evaluator.hpp"
@@ -24,30 +25,32 @@ class VertexStage {
   Draw run(const ProgramDraw& draw, ShadedPrimitives shaded, const ViewVolume& volume,
            const Destination& destination);
 
+  /// Draws that skip this stage may use it too.
+  [[nodiscard]] StageMemory& memory() { return memory_; }
+
  private:
-  [[nodiscard]] GivenDraw as_given(const ProgramDraw& draw, std::size_t count,
-                                   const std::optional<Buffer<std::uint32_t>>& indices,
-                                   const ViewVolume& volume) const;
+  /// What one thread shades with.
+  struct Worker {
+    program::Evaluator evaluator;
+    bool is_started = false;    // With `values_`.
+    std::vector<Column> block;  // The lanes of each output.
+    std::vector<Column> varyings;
+  };
+  class Room;
+
   /// `last` is the program whose outputs the fragments get.
   void link(const ProgramRef& last, const ProgramDraw& draw);
-  void start(const BoundProgram& vertex);
-  void make_room(Primitive primitive, const State& state, std::size_t count);
-  /// Takes the first `count` lanes of `block_`, for the vertices from `first` on.
-  void keep_outputs(std::size_t first, std::size_t count);
-  void keep_members(std::size_t first, std::size_t count);
+  void bind(const BoundProgram& vertex);
+  /// Shades the vertices from `first` up to `end`, and returns all that any lies outside.
+  Outside shade(Worker& worker, VertexInputs& inputs, program::Sampler& sampler, const Room& room,
+                std::size_t first, std::size_t end);
 
-  program::Evaluator evaluator_;
+  StageMemory memory_;
   BoundProgram bound_;  // That `values_` is of.
-  std::optional<program::DrawValues> values_;
+  std::unique_ptr<program::DrawValues> values_;
   std::optional<VertexOutputs> outputs_;
-  std::vector<const program::Word*> block_;  // The lanes of each output.
-  std::optional<VertexErrors> errors_;       // Only if the destination has marks.
-
-  std::vector<ClipVertex> vertices_;
-  std::vector<Uv> uv2_;
-  std::vector<float> varyings_;
-  std::vector<float> point_sizes_;
-  std::vector<std::array<float, max_clip_planes>> clip_distances_;
+  std::vector<Worker> workers_;
+  std::optional<VertexErrors> errors_;  // Only if the destination has marks.
 };
 
 }  // namespace touchstone::geometry

@@ -15,8 +15,6 @@ namespace {
 constexpr double guard_band = 1024;
 constexpr float farthest_viewport = 1 << 20;
 
-unsigned bit(bool is_outside, std::size_t place) { return (is_outside ? 1U : 0U) << place; }
-
 void check_viewport(const Viewport& viewport) {
   const std::array values{viewport.x, viewport.y, viewport.width, viewport.height};
   const auto is_near = [](float value) { return std::abs(value) <= farthest_viewport; };
@@ -68,50 +66,24 @@ ViewVolume::ViewVolume(const ClipSpace& space, Size target) : target_(target) {
   center_ = {viewport.x + half_width - 0.5, (is_opengl ? target.height - middle : middle) - 0.5,
              is_opengl ? near_depth + depths / 2 : near_depth};
 
-  planes_.reserve(6 + space.clip_planes.size());
+  const auto add = [&](const Homogeneous& normal) { planes_[plane_count_++] = {normal}; };
   if (!space.clamp_depth) {
-    planes_.push_back({{0, 0, 1, is_opengl ? 1.0 : 0.0}});
-    planes_.push_back({{0, 0, -1, 1}});
+    add({0, 0, 1, is_opengl ? 1.0 : 0.0});
+    add({0, 0, -1, 1});
   }
-  for (const auto& [a, b, c, d] : space.clip_planes) planes_.push_back({{a, b, c, d}});
+  for (const auto& [a, b, c, d] : space.clip_planes) add({a, b, c, d});
   const double height = std::abs(half_height);
-  for (const double sign : {1, -1}) {
-    planes_.push_back({{sign * half_width, 0, 0, half_width + guard_band}});
-  }
-  for (const double sign : {1, -1}) planes_.push_back({{0, sign * height, 0, height + guard_band}});
+  for (const double sign : {1, -1}) add({sign * half_width, 0, 0, half_width + guard_band});
+  for (const double sign : {1, -1}) add({0, sign * height, 0, height + guard_band});
 }
 
 std::vector<HalfSpace<with_distances>> ViewVolume::planes_with_distances() const {
-  std::vector<HalfSpace<with_distances>> all(planes_.size());
-  for (std::size_t i = 0; i < planes_.size(); ++i) {
+  std::vector<HalfSpace<with_distances>> all(plane_count_);
+  for (std::size_t i = 0; i < plane_count_; ++i) {
     std::ranges::copy(planes_[i].normal, all[i].normal.begin());
   }
   for (std::size_t axis = 4; axis < with_distances; ++axis) all.emplace_back().normal[axis] = 1;
   return all;
-}
-
-Outside ViewVolume::outside(const Homogeneous& position) const {
-  const auto [x, y, z, w] = position;
-  const unsigned sides = bit(x < -w, 0) | bit(x > w, 1) | bit(y < -w, 2) | bit(y > w, 3);
-  // What lies within the viewport lies within its guard band.
-  const std::size_t count = planes_.size() - (sides == 0 ? 4 : 0);
-  unsigned clipping = 0;
-  for (std::size_t i = 0; i < count; ++i) clipping |= bit(planes_[i].distance(position) < 0, i);
-  return {clipping, static_cast<std::uint8_t>(sides)};
-}
-
-void Outside::add(const std::array<float, max_clip_planes>& clip_distances) {
-  for (std::size_t i = 0; i < max_clip_planes; ++i) clipping |= bit(clip_distances[i] < 0, 31 - i);
-}
-
-void ViewVolume::project(const Homogeneous& position, Vertex& vertex) const {
-  const auto place = [&](std::size_t axis) {
-    return static_cast<float>(center_[axis] + scale_[axis] * (position[axis] / position[3]));
-  };
-  vertex.x = place(0);
-  vertex.y = place(1);
-  vertex.z = place(2);
-  vertex.rhw = static_cast<float>(std::min(1 / position[3], 0x1p100));
 }
 
 std::optional<Rect> ViewVolume::within_viewport(const std::optional<Rect>& scissor) const {

@@ -1,6 +1,7 @@
 // The part of clip space that a draw shows, and where that lies on the target.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -19,15 +20,25 @@ using Homogeneous = Position<4>;
 /// The dimensions of such a position followed by a vertex program's clip distances.
 inline constexpr std::size_t with_distances = 4 + max_clip_planes;
 
-/// The planes that a position lies outside, a bit for each.
-struct Outside {
-  std::uint32_t clipping = 0;  ///< Of ViewVolume::planes(), and from the top, of clip distances.
-  std::uint8_t sides = 0;      ///< Of the viewport's four sides, which a scissor stands in for.
+/// The same as a vertex has it.
+using ClipPosition = std::array<float, 4>;
 
-  static Outside everything() { return {0xFFFFFFFF, 0xFF}; }
-  void add(const std::array<float, max_clip_planes>& clip_distances);
-  [[nodiscard]] bool any() const { return (clipping | sides) != 0; }
-};
+/// What a position lies outside, a bit for each. The lowest are for ViewVolume::planes(), in order.
+using Outside = std::uint32_t;
+
+namespace outside {
+inline constexpr Outside first_distance = 1 << 16;  ///< The other clip distances follow it.
+/// Those that clipping cuts by.
+inline constexpr Outside planes = (first_distance << max_clip_planes) - 1;
+// The viewport's sides, which a scissor stands in for.
+inline constexpr Outside left = 1 << 24;
+inline constexpr Outside right = 1 << 25;
+inline constexpr Outside bottom = 1 << 26;
+inline constexpr Outside top = 1 << 27;
+inline constexpr Outside sides = left | right | bottom | top;
+inline constexpr Outside at_eye = 1 << 28;  ///< Its w is not above 0.
+inline constexpr Outside not_finite = 1 << 29;
+}  // namespace outside
 
 class ViewVolume {
  public:
@@ -35,15 +46,16 @@ class ViewVolume {
   ViewVolume(const ClipSpace& space, Size target);
 
   /// Near, far, the draw's own, and the four sides of a guard band around the viewport.
-  [[nodiscard]] std::span<const HalfSpace<4>> planes() const { return planes_; }
+  [[nodiscard]] std::span<const HalfSpace<4>> planes() const {
+    return std::span(planes_).first(plane_count_);
+  }
   /// The same, and then one for each clip distance.
   [[nodiscard]] std::vector<HalfSpace<with_distances>> planes_with_distances() const;
-  [[nodiscard]] Outside outside(const Homogeneous& position) const;
 
   /// Pixels to the right and down, and depth, for each unit of x / w, y / w and z / w.
   [[nodiscard]] const Position<3>& scale() const { return scale_; }
-  /// Sets x, y, z and rhw, from a position whose w is positive.
-  void project(const Homogeneous& position, Vertex& vertex) const;
+  /// The pixel and depth where those are 0.
+  [[nodiscard]] const Position<3>& center() const { return center_; }
 
   /// `scissor`, less what lies outside the viewport.
   [[nodiscard]] std::optional<Rect> within_viewport(const std::optional<Rect>& scissor) const;
@@ -52,7 +64,8 @@ class ViewVolume {
   Size target_;
   Position<3> scale_{};
   Position<3> center_{};
-  std::vector<HalfSpace<4>> planes_;
+  std::array<HalfSpace<4>, 6 + max_clip_planes> planes_;
+  std::size_t plane_count_ = 0;
 };
 
 }  // namespace touchstone::geometry

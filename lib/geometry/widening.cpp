@@ -25,6 +25,11 @@ class Widener {
 
   Draw run(std::vector<std::uint32_t>& origins) {
     const bool has_points = draw_.primitive == Primitive::points;
+    const std::size_t most = primitive_count(draw_) * (stays_lines() ? 2 : 4);
+    vertices_.reserve(most);
+    coordinates_.reserve(most);
+    origins_.reserve(most);
+    indices_.reserve(stays_lines() ? most : most / 4 * 6);
     for (std::size_t number = 0; number < primitive_count(draw_); ++number) {
       const std::array<std::uint32_t, 3> ends = primitive_vertices(draw_, number);
       is_clockwise_ = (draw_.state.front_face == Winding::clockwise) != is_marked_back(draw_, ends);
@@ -49,7 +54,8 @@ class Widener {
     return draw_.primitive == Primitive::lines && !how_.rectangular_lines;
   }
 
-  std::uint32_t add(std::uint32_t origin, const Pair& place, const Pair& coordinates) {
+  [[gnu::always_inline]] std::uint32_t add(std::uint32_t origin, const Pair& place,
+                                           const Pair& coordinates) {
     Vertex& vertex = vertices_.emplace_back(draw_.vertices[origin]);
     vertex.x = static_cast<float>(place[0]);
     vertex.y = static_cast<float>(place[1]);
@@ -64,7 +70,9 @@ class Widener {
     const auto first = static_cast<std::uint32_t>(vertices_.size() - 4);
     const std::uint32_t right = first + (is_clockwise_ ? 1 : 3);
     const std::uint32_t left = first + (is_clockwise_ ? 3 : 1);
-    indices_.insert(indices_.end(), {first, right, first + 2, first, first + 2, left});
+    for (const std::uint32_t index : {first, right, first + 2, first, first + 2, left}) {
+      indices_.push_back(index);
+    }
   }
 
   void add_point(std::uint32_t index) {

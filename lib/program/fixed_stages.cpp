@@ -142,7 +142,8 @@ ProgramRef make_program(const Stages& stages) {
 
 ProgramRef program_for(const Stages& stages) {
   static std::mutex mutex;
-  static std::map<Stages, ProgramRef> made;
+  // A device may still draw while the process exits.
+  static auto& made = *new std::map<Stages, ProgramRef>;
   const std::lock_guard lock(mutex);
   ProgramRef& program = made[stages];
   if (!program) program = make_program(stages);

@@ -8,6 +8,7 @@
 
 #include "core/float_environment.hpp"
 #include "core/letter_case.hpp"
+#include "software/device_threads.hpp"
 #include "software/empty_frame.hpp"
 #include "software/pass_runner.hpp"
 #include "touchstone/looks.hpp"
@@ -107,6 +108,8 @@ class SoftwareDevice final : public Device {
     return runner_.read(*held_[target], box);
   }
 
+  ThreadPool& threads() { return runner_.threads(); }
+
  private:
   SimdTarget simd_;
   bool keep_depth_;
@@ -117,6 +120,9 @@ class SoftwareDevice final : public Device {
 };
 
 }  // namespace
+
+ThreadPool& threads_of(Device& device) { return static_cast<SoftwareDevice&>(device).threads(); }
+
 }  // namespace software
 
 std::unique_ptr<Device> make_software_device(const SoftwareOptions& options) {

@@ -80,7 +80,7 @@ Number to_result(double value, Values::Kind kind) {
 }
 
 template <typename Convert>
-Vec4 to_vec4(const Numbers& numbers, const Convert& convert) {
+[[gnu::flatten]] Vec4 to_vec4(const Numbers& numbers, const Convert& convert) {
   return with_type(numbers.type, [&]<typename Number>(Number) {
     const auto* given = static_cast<const Number*>(numbers.data);
     const int size = numbers.size == 0 ? 4 : numbers.size;

@@ -2,17 +2,19 @@
 #include <algorithm>
 #include <cstring>
 #include <memory>
-#include <numeric>
 #include <utility>
 
 #include "gl/draw/draw_path.hpp"
+#include "gl/draw/joining.hpp"
 #include "gl/lists/recording.hpp"
 #include "gl/vertices/arrays.hpp"
+#include "gl/vertices/immediate.hpp"
 
 namespace touchstone::gl {
 namespace {
 
 using Indices = std::vector<std::uint32_t>;
+using IndexSpan = std::span<const std::uint32_t>;
 
 // The vertices that one command draws, of its instances together.
 constexpr std::int64_t max_vertices = std::int64_t{1} << 26;
@@ -38,23 +40,36 @@ VertexRun indexed_run(GLsizei count, GLenum type, const void* indices, GLint bas
 
 std::size_t index_bytes(GLenum type) { return std::size_t{1} << (type - GL_UNSIGNED_BYTE) / 2; }
 
+// What one draw leaves for the next, so that that need not allocate.
+struct DrawMemory {
+  Indices given;
+  PrimitiveList list;
+};
+
 template <typename Index>
 void widen(std::span<const std::byte> bytes, Indices& indices) {
-  for (std::size_t i = 0; i < bytes.size() / sizeof(Index); ++i) {
-    Index index;
-    std::memcpy(&index, &bytes[i * sizeof index], sizeof index);
-    indices[i] = index;
+  const std::size_t count = bytes.size() / sizeof(Index);
+  // The compiler makes vectors of a loop whose length it knows.
+  std::array<Index, 16> group;
+  std::size_t i = 0;
+  for (; i + group.size() <= count; i += group.size()) {
+    std::memcpy(group.data(), &bytes[i * sizeof(Index)], sizeof group);
+    std::copy_n(group.begin(), group.size(), &indices[i]);
   }
+  for (; i < count; ++i) {
+    std::memcpy(group.data(), &bytes[i * sizeof(Index)], sizeof(Index));
+    indices[i] = group[0];
+  }
+  std::fill(indices.data() + count, indices.data() + indices.size(), 0);
 }
 
-// They count from `run.first`. Those past the end of their buffer are 0.
-Indices indices_of(Context& c, const VertexRun& run) {
+// They count from `run.first`, and last until the next call. Those past the end of their buffer are
+// 0.
+IndexSpan indices_of(Context& c, const VertexRun& run) {
   require(run.count <= max_vertices, GL_OUT_OF_MEMORY, "the draw has too many vertices");
-  Indices indices(run.count);
-  if (run.type == GL_NONE) {
-    std::iota(indices.begin(), indices.end(), 0);
-    return indices;
-  }
+  if (run.type == GL_NONE) return counting(c, run.count);
+  Indices& indices = c.state<DrawMemory>().given;
+  indices.resize(run.count);
   const std::size_t size = run.count * index_bytes(run.type);
   std::span<const std::byte> bytes;
   if (const BufferRef& buffer = bound_vertex_array(c).elements) {
@@ -76,7 +91,7 @@ std::optional<std::uint32_t> restart_of(Context& c, const VertexRun& run) {
 
 // Calls `use` with the indices of each primitive between restarts.
 template <typename Use>
-void split(const Indices& indices, std::optional<std::uint32_t> restart, const Use& use) {
+void split(IndexSpan indices, std::optional<std::uint32_t> restart, const Use& use) {
   for (auto start = indices.begin();; ++start) {
     const auto end = restart ? std::find(start, indices.end(), *restart) : indices.end();
     use(std::span(start, end));
@@ -85,20 +100,28 @@ void split(const Indices& indices, std::optional<std::uint32_t> restart, const U
   }
 }
 
-PrimitiveList assemble(Context& c, GLenum mode, const VertexRun& run, const VertexSource& source) {
-  PrimitiveList list{.corners = corners_of(mode), .first = static_cast<std::uint32_t>(run.first)};
+PrimitiveList& new_list(Context& c, GLenum mode, GLint first) {
+  PrimitiveList& list = c.state<DrawMemory>().list;
+  list = {corners_of(mode), std::move(list.indices), static_cast<std::uint32_t>(first)};
+  list.indices.clear();
+  return list;
+}
+
+const PrimitiveList& assemble(Context& c, GLenum mode, const VertexRun& run,
+                              const VertexSource& source) {
+  PrimitiveList& list = new_list(c, mode, run.first);
   const std::optional<std::uint32_t> restart = restart_of(c, run);
   if (is_plain_list(c, mode) && !restart) {
     const GLsizei whole = run.count - run.count % list.corners;
     if (run.type == GL_NONE) {
       list.count = whole;
     } else {
-      list.indices = indices_of(c, run);
-      list.indices.resize(whole);
+      const IndexSpan indices = indices_of(c, run).first(whole);
+      list.indices.assign(indices.begin(), indices.end());
     }
     return list;
   }
-  split(indices_of(c, run), restart, [&](std::span<const std::uint32_t> vertices) {
+  split(indices_of(c, run), restart, [&](IndexSpan vertices) {
     add_primitive(c, mode, vertices, source.find(Attribute::edge_flag), list);
   });
   return list;
@@ -107,14 +130,19 @@ PrimitiveList assemble(Context& c, GLenum mode, const VertexRun& run, const Vert
 void draw_runs(Context& c, GLenum mode, std::span<const VertexRun> runs, GLsizei instances = 1) {
   require(instances >= 0, GL_INVALID_VALUE, "the count of instances is negative");
   const bool draws = check_draw(c, mode);
-  const VertexSource source = enabled_arrays(c);
+  const VertexSource& source = enabled_arrays(c);
   for (const VertexRun& run : runs) {
     require(std::int64_t{run.count} * instances <= max_vertices, GL_OUT_OF_MEMORY,
             "the draw has too many vertices");
   }
   if (!draws) return;
   for (const VertexRun& run : runs) {
-    draw_primitives(c, source, assemble(c, mode, run, source), instances);
+    if (instances == 1 && !restart_of(c, run) && may_join(c, source, run.count)) {
+      add_waiting_primitive(c, mode, source, run.first, indices_of(c, run));
+    } else {
+      draw_waiting_vertices(c);
+      draw_primitives(c, source, assemble(c, mode, run, source), instances);
+    }
   }
 }
 
@@ -128,7 +156,7 @@ Replay keep_runs(Context& c, GLenum mode, std::span<const VertexRun> runs) {
   Indices numbers;
   std::vector<std::size_t> sizes;  // Of each primitive.
   for (const VertexRun& run : runs) {
-    split(indices_of(c, run), restart_of(c, run), [&](std::span<const std::uint32_t> vertices) {
+    split(indices_of(c, run), restart_of(c, run), [&](IndexSpan vertices) {
       for (const std::uint32_t index : vertices) numbers.push_back(index + run.first);
       sizes.push_back(vertices.size());
     });
@@ -140,13 +168,17 @@ Replay keep_runs(Context& c, GLenum mode, std::span<const VertexRun> runs) {
   const auto kept = std::make_shared<GatheredVertices>(arrays, numbers);
   return [mode, kept, sizes](Context& later) {
     if (!check_draw(later, mode)) return;
-    PrimitiveList list{.corners = corners_of(mode)};
-    std::uint32_t next = 0;
+    draw_waiting_vertices(later);
+    PrimitiveList& list = new_list(later, mode, 0);
+    if (sizes.size() == 1 && is_plain_list(later, mode)) {
+      list.count = static_cast<std::uint32_t>(sizes[0] - sizes[0] % list.corners);
+      return draw_primitives(later, kept->source(), list);
+    }
+    std::size_t next = 0;
     for (const std::size_t size : sizes) {
-      Indices vertices(size);
-      std::iota(vertices.begin(), vertices.end(), next);
-      next += static_cast<std::uint32_t>(size);
-      add_primitive(later, mode, vertices, kept->source().find(Attribute::edge_flag), list);
+      add_primitive(later, mode, counting(later, next + size).subspan(next),
+                    kept->source().find(Attribute::edge_flag), list);
+      next += size;
     }
     draw_primitives(later, kept->source(), list);
   };

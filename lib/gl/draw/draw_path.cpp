@@ -23,10 +23,9 @@
 namespace touchstone::gl {
 namespace {
 
-// What a draw's state and programs depend on.
+// What a draw's state and programs depend on, besides the context.
 struct DrawKey {
-  std::uint64_t revision = 0;
-  std::uint64_t attribute_revision = 0;
+  ShadingPurpose purpose = ShadingPurpose::draw;
   AttributeSet varying = 0;
   AttributeSet homogeneous = 0;
   int corners = 0;
@@ -35,21 +34,25 @@ struct DrawKey {
   friend bool operator==(const DrawKey&, const DrawKey&) = default;
 };
 
-// What one draw leaves for the next, which most often has the same state.
+// What one draw leaves for the next, which most often has the same state or only other uniforms.
 struct DrawCache {
-  std::uint64_t checked_revision = 0;  // Of the next two.
+  std::uint64_t checked_revision = 0;  // Of the settings, for the next two.
   DrawSurface surface;
   bool draws = false;
 
-  DrawKey key;  // Of the rest.
-  ProgramDraw draw;
+  DrawKey key;  // Of the rest, which is also for those settings.
+  State unshaded;
   ClipSpace space;
+
+  std::array<std::uint64_t, 2> shaded_revisions{};  // Of the context and of its attributes.
+  ProgramDraw draw;
   std::vector<ShadingInput> inputs;
 };
 
 bool check_state(Context& c) {
   DrawCache& cache = c.state<DrawCache>();
-  if (cache.checked_revision != Context::revision()) {
+  if (cache.checked_revision != Context::settings_revision()) {
+    cache.key = {};
     cache.surface = draw_surface(c);
     const ColorState& color = c.state<ColorState>();
     require(!color.blend[0] || cache.surface.pass.more_colors.empty() ||
@@ -58,7 +61,7 @@ bool check_state(Context& c) {
                                      reads_second_source),
             GL_INVALID_OPERATION, "blending with a second color takes only one draw buffer");
     cache.draws = check_shading(c);
-    cache.checked_revision = Context::revision();
+    cache.checked_revision = Context::settings_revision();
   }
   return cache.draws;
 }
@@ -68,28 +71,49 @@ Rasterized rasterized_as(int corners, GLenum polygon_mode) {
   return corners == 2 || polygon_mode == GL_LINE ? Rasterized::lines : Rasterized::polygons;
 }
 
-void prepare(Context& c, DrawCache& cache, const VertexSource& source, int corners,
-             const Faces& faces) {
-  const DrawKey key{
-      Context::revision(), attribute_revision(c), source.varying, source.homogeneous, corners,
-      faces.culled};
-  if (key == cache.key) return;
-  cache.key = {};
-  cache.draw = {.state = fragment_state(c, cache.surface),
-                .attributes = std::move(cache.draw.attributes)};
-  set_rasterization(c, cache.surface, corners, faces, cache.draw);
-  const ViewportState& viewport = c.state<ViewportState>();
-  cache.space = clip_space(cache.surface, viewport.box, viewport.depth_range);
-  cache.space.clamp_depth = c.state<DepthClamp>().enabled;
-  ShadingRequest request{.surface = cache.surface,
-                         .rasterized = rasterized_as(corners, faces.mode),
-                         .varying = source.varying,
-                         .homogeneous = source.homogeneous};
-  if (request.rasterized == Rasterized::polygons && c.state<PolygonState>().stipple) {
-    request.stipple = &c.state<PolygonStipple>().rows;
+void take_settings(Context& c, DrawCache& cache, const DrawKey& key, const Faces& faces) {
+  const DrawSurface& surface = cache.surface;
+  ProgramDraw& draw = cache.draw;
+  draw = {.state = fragment_state(c, surface), .attributes = std::move(draw.attributes)};
+  if (key.purpose == ShadingPurpose::pixels) {
+    draw.state.front_face = surface.top_first ? Winding::counter_clockwise : Winding::clockwise;
+    cache.space = clip_space(surface, {0, 0, surface.size.width, surface.size.height}, {0, 1});
+  } else {
+    set_rasterization(c, surface, key.corners, faces, draw);
+    const ViewportState& viewport = c.state<ViewportState>();
+    cache.space = clip_space(surface, viewport.box, viewport.depth_range);
+    cache.space.clamp_depth = c.state<DepthClamp>().enabled;
   }
-  cache.inputs = shade(c, request, cache.draw);
+  cache.unshaded = draw.state;
   cache.key = key;
+}
+
+// Gives the cache's draw all but its vertices. check_state() has returned true.
+DrawCache& prepare(Context& c, const DrawKey& key, const Faces& faces, std::uint32_t instances) {
+  DrawCache& cache = c.state<DrawCache>();
+  ProgramDraw& draw = cache.draw;
+  const std::array revisions{Context::revision(), attribute_revision(c)};
+  if (key != cache.key || revisions != cache.shaded_revisions) {
+    cache.shaded_revisions = {};
+    if (key != cache.key) {
+      take_settings(c, cache, key, faces);
+    } else {
+      draw.state = cache.unshaded;
+      draw.fragment = {};
+    }
+    ShadingRequest request{cache.surface, key.purpose, rasterized_as(key.corners, faces.mode),
+                           key.varying, key.homogeneous};
+    if (key.purpose == ShadingPurpose::draw && request.rasterized == Rasterized::polygons &&
+        c.state<PolygonState>().stipple) {
+      request.stipple = &c.state<PolygonStipple>().rows;
+    }
+    cache.inputs = shade(c, request, draw);
+    cache.shaded_revisions = revisions;
+  }
+  draw.name = draw_name(c);
+  draw.instances = instances;
+  draw.state.counted = count_samples(c);
+  return cache;
 }
 
 void add_draw(const RenderPass& pass, const ProgramDraw& draw, const ClipSpace& space) {
@@ -114,12 +138,10 @@ struct Batch {
 };
 
 void rasterize_faces(Context& c, const Batch& batch, const Faces& faces) {
-  DrawCache& cache = c.state<DrawCache>();
-  prepare(c, cache, batch.source, batch.corners(), faces);
+  const DrawKey key{ShadingPurpose::draw, batch.source.varying, batch.source.homogeneous,
+                    batch.corners(), faces.culled};
+  DrawCache& cache = prepare(c, key, faces, batch.instances);
   ProgramDraw& draw = cache.draw;
-  draw.name = draw_name(c);
-  draw.instances = batch.instances;
-  draw.state.counted = count_samples(c);
   const VertexFeed feed(c, batch.source, batch.primitives, cache.inputs, draw);
   if (!batch.geometry || !batch.geometry->sets_layer || cache.surface.layers == 0) {
     return add_draw(cache.surface.pass, draw, cache.space);
@@ -148,7 +170,8 @@ void draw_batch(Context& c, const Batch& batch) {
 std::string draw_name(Context& c) {
   if (!is_capturing()) return {};
   const CallState& calls = c.state<CallState>();
-  const CallName call = calls.vertices_waiting ? calls.first_waiting : calls.current;
+  const CallName call =
+      calls.vertices_waiting ? calls.first_waiting : CallName{calls.current.number, calls.called};
   return fmt::format("{}call {}: {}", debug_group_path(c), call.number, call.command);
 }
 
@@ -179,11 +202,14 @@ void draw_primitives(Context& c, const VertexSource& source, const PrimitiveList
 
 void draw_rectangles(Context& c, std::span<const PixelRectangle> rectangles,
                      const WindowVertex& raster) {
-  const DrawSurface surface = draw_surface(c);
-  if (rectangles.empty() || !check_shading(c)) return;
+  if (!check_state(c) || rectangles.empty()) return;
+  const DrawSurface& surface = c.state<DrawCache>().surface;
   std::vector<Vec4> positions;
   std::vector<Vec4> colors;
   PrimitiveList triangles;
+  positions.reserve(4 * rectangles.size());
+  colors.reserve(4 * rectangles.size());
+  triangles.indices.reserve(6 * rectangles.size());
   const auto to_clip = [](double place, int size) {
     return static_cast<float>(2 * place / size - 1);
   };
@@ -191,15 +217,14 @@ void draw_rectangles(Context& c, std::span<const PixelRectangle> rectangles,
     const auto first = static_cast<std::uint32_t>(positions.size());
     for (const std::uint32_t corner : {0, 1, 2, 2, 1, 3})
       triangles.indices.push_back(first + corner);
-    for (const float y : std::initializer_list<float>{std::min(each.bottom, each.top),
-                                                      std::max(each.bottom, each.top)}) {
-      for (const float x : std::initializer_list<float>{std::min(each.left, each.right),
-                                                        std::max(each.left, each.right)}) {
-        positions.push_back({to_clip(x, surface.size.width), to_clip(y, surface.size.height),
-                             to_clip(clamp_unit(each.depth), 1), 1});
-        colors.push_back(each.color);
-      }
+    const float left = to_clip(std::min(each.left, each.right), surface.size.width);
+    const float right = to_clip(std::max(each.left, each.right), surface.size.width);
+    const float depth = to_clip(clamp_unit(each.depth), 1);
+    for (const float y : {std::min(each.bottom, each.top), std::max(each.bottom, each.top)}) {
+      const float level = to_clip(y, surface.size.height);
+      positions.insert(positions.end(), {{left, level, depth, 1}, {right, level, depth, 1}});
     }
+    colors.insert(colors.end(), 4, each.color);
   }
   VertexSource source;
   source.set(Attribute::position, array_of(positions));
@@ -212,13 +237,10 @@ void draw_rectangles(Context& c, std::span<const PixelRectangle> rectangles,
                constant_array(raster.texture_coordinates[unit]));
   }
 
-  ProgramDraw draw{.name = draw_name(c), .state = fragment_state(c, surface)};
-  draw.state.front_face = surface.top_first ? Winding::counter_clockwise : Winding::clockwise;
-  const std::vector<ShadingInput> inputs = shade(
-      c, {.surface = surface, .purpose = ShadingPurpose::pixels, .varying = source.varying}, draw);
-  const VertexFeed feed(c, source, triangles, inputs, draw);
-  add_draw(surface.pass, draw,
-           clip_space(surface, {0, 0, surface.size.width, surface.size.height}, {0, 1}));
+  DrawCache& cache =
+      prepare(c, {ShadingPurpose::pixels, source.varying, ~AttributeSet{0}, 3}, {}, 1);
+  const VertexFeed feed(c, source, triangles, cache.inputs, cache.draw);
+  add_draw(surface.pass, cache.draw, cache.space);
 }
 
 }  // namespace touchstone::gl

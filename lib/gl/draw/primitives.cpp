@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 
 #include "gl/context/context.hpp"
 #include "gl/draw/fragment_state.hpp"
@@ -16,80 +17,100 @@ bool has_outlines(Context& c) {
   return c.state<PolygonState>().modes != std::array<GLenum, 2>{GL_FILL, GL_FILL};
 }
 
-// Cuts each polygon into a fan about its provoking vertex, so that all of it is shaded alike.
-class PolygonCutter {
- public:
-  PolygonCutter(Context& c, GLenum mode, const AttributeArray* edge_flags, PrimitiveList& list)
-      : first_provokes(c.state<ShadeState>().first_provokes()),
-        list_(list),
-        has_ids_(mode >= GL_QUADS && numbers_primitives(c)),
-        has_outlines_(has_outlines(c)) {
-    if (!has_outlines_ || !is_one_of(mode, GL_TRIANGLES, GL_QUADS, GL_POLYGON)) return;
-    edge_flags_ = edge_flags;
-    current_flag_ = current_value(c, Attribute::edge_flag)[0] != 0;
-  }
+struct Counting {
+  std::vector<std::uint32_t> numbers;
+};
 
-  void add(Vertices corners, std::size_t provoking) {
+// Calls `use` with the corners of each polygon, and which of them provokes.
+template <bool first_provokes, typename Use>
+void for_each_polygon(GLenum mode, Vertices v, const Use& use) {
+  const std::size_t count = v.size();
+  if (mode == GL_POLYGON) {
+    if (count >= 3) use(v, 0);
+  } else if (mode == GL_TRIANGLE_STRIP) {
+    for (std::size_t i = 0; i + 2 < count; ++i) {
+      use(std::array{v[i + i % 2], v[i + 1 - i % 2], v[i + 2]}, first_provokes ? i % 2 : 2);
+    }
+  } else if (mode == GL_TRIANGLE_FAN) {
+    for (std::size_t i = 1; i + 1 < count; ++i) {
+      use(std::array{v[0], v[i], v[i + 1]}, first_provokes ? 1 : 2);
+    }
+  } else if (mode == GL_QUAD_STRIP) {
+    for (std::size_t i = 0; i + 3 < count; i += 2) {
+      use(std::array{v[i], v[i + 1], v[i + 3], v[i + 2]}, first_provokes ? 0 : 2);
+    }
+  } else if (mode == GL_QUADS) {
+    for (std::size_t i = 0; i + 3 < count; i += 4) {
+      use(std::array{v[i], v[i + 1], v[i + 2], v[i + 3]}, first_provokes ? 0 : 3);
+    }
+  } else {
+    for (std::size_t i = 0; i + 2 < count; i += 3) {
+      use(std::array{v[i], v[i + 1], v[i + 2]}, first_provokes ? 0 : 2);
+    }
+  }
+}
+
+// Cuts each polygon into a fan about its provoking vertex, so that all of it is shaded alike. `use`
+// gets each triangle's corners, and a bit for each whose edge to the next is the polygon's.
+template <bool first_provokes, typename Use>
+[[gnu::flatten]] void for_each_triangle(GLenum mode, Vertices vertices, const Use& use) {
+  for_each_polygon<first_provokes>(mode, vertices, [&](const auto& corners, std::size_t provoking) {
     const std::size_t count = corners.size();
     const auto after_hub = [&](std::size_t steps) {
       return corners[provoking + steps - (provoking + steps >= count ? count : 0)];
     };
     const std::uint32_t hub = corners[provoking];
-    std::vector<std::uint32_t>& ids = list_.ids;
-    if (has_ids_) ids.resize(ids.size() + count - 2, ids.empty() ? 0 : ids.back() + 1);
-    for (std::size_t i = 1; i + 1 < count; ++i) {
-      const std::uint32_t a = after_hub(i);
-      const std::uint32_t b = after_hub(i + 1);
-      for (const std::uint32_t index :
-           first_provokes ? std::array{hub, a, b} : std::array{a, b, hub}) {
-        list_.indices.push_back(index);
+#pragma GCC unroll 2
+    for (std::size_t i = 2; i < count; ++i) {
+      const unsigned from_hub = i == 2 ? 1 : 0;
+      const unsigned others = i + 1 == count ? 3 : 1;
+      if constexpr (first_provokes) {
+        use(hub, after_hub(i - 1), after_hub(i), from_hub | others << 1);
+      } else {
+        use(after_hub(i - 1), after_hub(i), hub, others | from_hub << 2);
       }
-      if (!has_outlines_) continue;
-      const unsigned from_hub = i == 1 ? flag(hub) : 0;
-      const unsigned others = flag(a) | (i + 2 == count ? flag(b) << 1 : 0);
-      list_.edge_flags.push_back(static_cast<std::uint8_t>(
-          first_provokes ? from_hub | others << 1 : others | from_hub << 2));
     }
+  });
+}
+
+std::size_t triangles_of(GLenum mode, std::size_t vertices) {
+  if (mode == GL_TRIANGLES) return vertices / 3;
+  if (mode == GL_QUADS) return vertices / 4 * 2;
+  if (mode == GL_QUAD_STRIP) vertices -= vertices % 2;
+  return vertices < 3 ? 0 : vertices - 2;
+}
+
+template <bool first_provokes>
+void add_polygons(Context& c, GLenum mode, Vertices vertices, const AttributeArray* edge_flags,
+                  PrimitiveList& list) {
+  const std::size_t before = list.indices.size();
+  list.indices.resize(before + 3 * triangles_of(mode, vertices.size()));
+  std::uint32_t* next = list.indices.data() + before;
+  for_each_triangle<first_provokes>(
+      mode, vertices, [&](std::uint32_t p, std::uint32_t q, std::uint32_t r, unsigned /*edges*/) {
+        next[0] = p;
+        next[1] = q;
+        next[2] = r;
+        next += 3;
+      });
+  if (mode >= GL_QUADS && numbers_primitives(c)) {
+    std::vector<std::uint32_t>& ids = list.ids;
+    for_each_polygon<first_provokes>(mode, vertices, [&](const auto& corners, std::size_t) {
+      ids.resize(ids.size() + corners.size() - 2, ids.empty() ? 0 : ids.back() + 1);
+    });
   }
-
-  const bool first_provokes;
-
- private:
-  [[nodiscard]] unsigned flag(std::uint32_t index) const {
-    if (edge_flags_ == nullptr) return current_flag_ ? 1 : 0;
-    return edge_flags_->element(list_.first + index)[0] != 0 ? 1 : 0;
-  }
-
-  PrimitiveList& list_;
-  bool has_ids_;
-  bool has_outlines_;
-  const AttributeArray* edge_flags_ = nullptr;
-  bool current_flag_ = true;
-};
-
-void add_polygons(GLenum mode, Vertices v, PolygonCutter& cutter) {
-  const std::size_t count = v.size();
-  const bool first = cutter.first_provokes;
-  if (mode == GL_POLYGON) {
-    if (count >= 3) cutter.add(v, 0);
-  } else if (mode == GL_TRIANGLE_STRIP) {
-    for (std::size_t i = 0; i + 2 < count; ++i) {
-      cutter.add(std::array{v[i + i % 2], v[i + 1 - i % 2], v[i + 2]}, first ? i % 2 : 2);
-    }
-  } else if (mode == GL_TRIANGLE_FAN) {
-    for (std::size_t i = 1; i + 1 < count; ++i) {
-      cutter.add(std::array{v[0], v[i], v[i + 1]}, first ? 1 : 2);
-    }
-  } else if (mode == GL_QUAD_STRIP) {
-    for (std::size_t i = 0; i + 3 < count; i += 2) {
-      cutter.add(std::array{v[i], v[i + 1], v[i + 3], v[i + 2]}, first ? 0 : 2);
-    }
-  } else {
-    const std::size_t corners = mode == GL_QUADS ? 4 : 3;
-    for (std::size_t i = 0; i + corners <= count; i += corners) {
-      cutter.add(v.subspan(i, corners), first ? 0 : corners - 1);
-    }
-  }
+  if (!has_outlines(c)) return;
+  const bool has_flags = is_one_of(mode, GL_TRIANGLES, GL_QUADS, GL_POLYGON);
+  const Vec4& current = current_value(c, Attribute::edge_flag);
+  const auto flag = [&](std::uint32_t index) -> unsigned {
+    if (!has_flags) return 1;
+    return (edge_flags != nullptr ? edge_flags->element(list.first + index) : current)[0] != 0;
+  };
+  for_each_triangle<first_provokes>(
+      mode, vertices, [&](std::uint32_t p, std::uint32_t q, std::uint32_t r, unsigned edges) {
+        list.edge_flags.push_back(
+            static_cast<std::uint8_t>(edges & (flag(p) | flag(q) << 1 | flag(r) << 2)));
+      });
 }
 
 // Each corner is followed by the vertex across the edge that starts there.
@@ -130,11 +151,21 @@ bool is_plain_list(Context& c, GLenum mode) {
   return is_one_of(mode, GL_POINTS, GL_LINES) || (mode == GL_TRIANGLES && !has_outlines(c));
 }
 
+std::span<const std::uint32_t> counting(Context& c, std::size_t count) {
+  std::vector<std::uint32_t>& numbers = c.state<Counting>().numbers;
+  if (const std::size_t known = numbers.size(); known < count) {
+    numbers.resize(count);
+    std::iota(numbers.data() + known, numbers.data() + count, static_cast<std::uint32_t>(known));
+  }
+  return std::span(numbers).first(count);
+}
+
 void add_primitive(Context& c, GLenum mode, Vertices vertices, const AttributeArray* edge_flags,
                    PrimitiveList& list) {
   if (list.corners == 3) {
-    PolygonCutter cutter(c, mode, edge_flags, list);
-    return add_polygons(mode, vertices, cutter);
+    const auto add =
+        c.state<ShadeState>().first_provokes() ? add_polygons<true> : add_polygons<false>;
+    return add(c, mode, vertices, edge_flags, list);
   }
   if (mode == GL_TRIANGLE_STRIP_ADJACENCY) {
     return add_strip_with_adjacency(vertices, c.state<ShadeState>().first_provokes(), list);

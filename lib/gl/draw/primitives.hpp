@@ -37,6 +37,9 @@ struct PrimitiveList {
   }
 };
 
+/// The numbers from 0 up to `count`. They last until the next call.
+std::span<const std::uint32_t> counting(Context& c, std::size_t count);
+
 /// Adds the indices, and edge flags, of one primitive's `vertices` to `list`, which has the right
 /// number of corners. Vertices that are left over are dropped.
 void add_primitive(Context& c, GLenum mode, std::span<const std::uint32_t> vertices,

@@ -9,6 +9,8 @@
 
 #include "core/float_environment.hpp"
 #include "gl/context/debug.hpp"
+#include "gl/draw/stream.hpp"
+#include "gl/lists/recording.hpp"
 #include "gl/vertices/immediate.hpp"
 #include "gl/window/session.hpp"
 
@@ -16,22 +18,8 @@ namespace touchstone::gl {
 namespace {
 
 thread_local Context* current = nullptr;
-std::uint64_t revisions = 1;
-
-// Setting the environment costs more than most commands do, and it is nearly always right.
-bool has_default_float_environment() {
-#if defined(__x86_64__)
-  constexpr unsigned raised_flags = 0x3F;
-  constexpr unsigned all_masked_and_nearest = 0x1F80;
-  return (__builtin_ia32_stmxcsr() & ~raised_flags) == all_masked_and_nearest;
-#elif defined(__aarch64__)
-  std::uint64_t control = 0;
-  asm volatile("mrs %0, fpcr" : "=r"(control));
-  return control == 0;
-#else
-  return false;
-#endif
-}
+std::uint64_t settings_changes = 1;
+std::uint64_t uniform_changes = 0;
 
 void raise_error(Context* c, GLenum code, std::string_view reason) {
   if (c == nullptr) return;
@@ -44,10 +32,11 @@ template <typename Body>
 Word carry_out(Context& c, CallState& calls, const EntryPoint& entry, const Body& body) {
   calls.current.command = entry.name;
   try {
-    if (entry.kind == EntryKind::reading || entry.kind == EntryKind::changing) {
+    if (entry.kind >= EntryKind::passing) {
       require(!calls.in_primitive, GL_INVALID_OPERATION, "it is between glBegin and glEnd");
-      if (calls.vertices_waiting) draw_waiting_vertices(c);
-      if (entry.kind == EntryKind::changing) ++revisions;
+      if (calls.vertices_waiting && entry.kind != EntryKind::passing) draw_waiting_vertices(c);
+      if (entry.kind == EntryKind::uniform) ++uniform_changes;
+      if (entry.kind == EntryKind::changing) ++settings_changes;
     }
     return body();
   } catch (...) {
@@ -60,7 +49,9 @@ Word record_and_run(Context& c, CallState& calls, const EntryPoint& entry, const
   if (calls.list_mode != 0 && entry.record != nullptr) {
     try {
       calls.current.command = entry.name;
-      entry.record(c, entry, arguments);
+      if (entry.kind != EntryKind::attribute || !record_attribute(c, entry, arguments)) {
+        entry.record(c, entry, arguments);
+      }
     } catch (...) {
       take_error(&c);
       return 0;
@@ -71,24 +62,25 @@ Word record_and_run(Context& c, CallState& calls, const EntryPoint& entry, const
 }
 
 Word run_locked(Context& c, CallState& calls, const EntryPoint& entry, const Word* arguments) {
+  if (entry.only_copies) return record_and_run(c, calls, entry, arguments);
+  const FloatEnvironment environment;
   if (entry.kind == EntryKind::attribute) return record_and_run(c, calls, entry, arguments);
   const std::lock_guard lock(driver_mutex());
   return record_and_run(c, calls, entry, arguments);
-}
-
-[[gnu::noinline]] Word run_shielded(Context& c, CallState& calls, const EntryPoint& entry,
-                                    const Word* arguments) {
-  const FloatEnvironment environment;
-  return run_locked(c, calls, entry, arguments);
 }
 
 }  // namespace
 
 std::mutex& driver_mutex() {
   static std::mutex mutex;
-  // A child of fork() must not inherit it from a thread that is in the middle of a call.
-  [[maybe_unused]] static const int forks_wait =
-      ::pthread_atfork([] { mutex.lock(); }, [] { mutex.unlock(); }, [] { mutex.unlock(); });
+  // A child of fork() must not inherit it from a thread that is in the middle of a call, nor
+  // commands that another thread has half run.
+  const auto settle = [] {
+    mutex.lock();
+    wait_for_started();
+  };
+  [[maybe_unused]] static const int forks_wait = ::pthread_atfork(
+      settle, [] { mutex.unlock(); }, [] { mutex.unlock(); });
   return mutex;
 }
 
@@ -97,12 +89,14 @@ Context* current_context() { return current; }
 void make_current(Context* context) {
   if (current != nullptr) draw_waiting_vertices(*current);
   current = context;
-  ++revisions;
+  ++settings_changes;
 }
 
-void count_revision() { ++revisions; }
+void count_revision() { ++settings_changes; }
 
-std::uint64_t Context::revision() { return revisions; }
+std::uint64_t Context::revision() { return settings_changes + uniform_changes; }
+
+std::uint64_t Context::settings_revision() { return settings_changes; }
 
 void take_error(Context* c) {
   try {
@@ -127,8 +121,8 @@ Word enter(const EntryPoint& entry, const Word* arguments) {
   if ((entry.apis >> static_cast<int>(c->api) & 1) == 0) return refuse(entry.name);
   CallState& calls = c->state<CallState>();
   calls.current.number += calls.step;
-  const Word result = has_default_float_environment() ? run_locked(*c, calls, entry, arguments)
-                                                      : run_shielded(*c, calls, entry, arguments);
+  calls.called = entry.name;
+  const Word result = run_locked(*c, calls, entry, arguments);
   if (calls.messages_waiting) deliver_messages(*c);
   return result;
 }

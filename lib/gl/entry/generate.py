@@ -27,7 +27,12 @@ KINDS = {
     r"|(FogCoord|Index)(ub|s|i|f|d)v?|EdgeFlagv?",
     "primitive": r"Begin|End|ArrayElement|Rect.*|Eval(Coord|Point).*|CallLists?|Material.*"
     r"|DebugMessageInsert",
-    "reading": r"Get(?!.*TexImage).*|Is.*|(Multi)?Draw(Arrays|(Range)?Elements).*",
+    "passing": r"(Multi)?Draw(Arrays|(Range)?Elements).*|(?!Get).*Pointer(EXT)?"
+    r"|(En|Dis)able(ClientState|VertexAttribArray)|Bind(Buffer|VertexArray)"
+    r"|(Client)?ActiveTexture|MatrixMode|PushMatrix|PixelStore.",
+    "reading": r"Get(?!.*TexImage).*|Is.*|Bitmap|(Raster|Window)Pos.*",
+    "uniform": r"Uniform(Matrix.*|[1-4]fv?)|(Load|Mult)(Transpose)?Matrix.|LoadIdentity|PopMatrix"
+    r"|(Translate|Rotate|Scale).|Ortho|Frustum",
     "changing": r".*",
 }
 
@@ -225,7 +230,9 @@ def entry_point(entries: Entries, command: Command) -> list[str]:
 
     kind = next(kind for kind, pattern in KINDS.items() if re.fullmatch(pattern, name[2:]))
     fields = f"run_{name}, {record}, {entries.apis[name]}, {len(command.parameters)}"
-    lines.append(f'constexpr EntryPoint entry_{name}{{"{name}", {fields}, EntryKind::{kind}}};')
+    only_copies = kind == "attribute" and name.endswith(("f", "fv"))
+    fields += f", EntryKind::{kind}, {str(only_copies).lower()}"
+    lines.append(f'constexpr EntryPoint entry_{name}{{"{name}", {fields}}};')
 
     declared = ", ".join(f"{p.type} p{i}" for i, p in enumerate(command.parameters))
     words = ", ".join(f"to_word(p{i})" for i in range(len(command.parameters))) or "0"

@@ -19,16 +19,17 @@ double cofactor(const Matrix& m, std::size_t row, std::size_t column) {
 }  // namespace
 
 Vec4 product(const Matrix& m, const Vec4& column) {
-  Vec4 result;
-  for (std::size_t row = 0; row < 4; ++row) {
-    double sum = 0;
-    for (std::size_t k = 0; k < 4; ++k) sum += double{m[k * 4 + row]} * column[k];
-    result[row] = static_cast<float>(sum);
+  std::array<double, 4> sums{};
+#pragma GCC unroll 4
+  for (std::size_t k = 0; k < 4; ++k) {
+#pragma GCC unroll 4
+    for (std::size_t row = 0; row < 4; ++row) sums[row] += double{m[k * 4 + row]} * column[k];
   }
-  return result;
+  return {static_cast<float>(sums[0]), static_cast<float>(sums[1]), static_cast<float>(sums[2]),
+          static_cast<float>(sums[3])};
 }
 
-Matrix product(const Matrix& a, const Matrix& b) {
+[[gnu::flatten]] Matrix product(const Matrix& a, const Matrix& b) {
   Matrix result;
   for (std::size_t i = 0; i < 16; i += 4) {
     std::ranges::copy(product(a, Vec4{b[i], b[i + 1], b[i + 2], b[i + 3]}), &result[i]);
@@ -38,6 +39,7 @@ Matrix product(const Matrix& a, const Matrix& b) {
 
 Matrix transposed(const Matrix& matrix) {
   Matrix result;
+#pragma GCC unroll 16
   for (std::size_t i = 0; i < 16; ++i) result[i] = matrix[i % 4 * 4 + i / 4];
   return result;
 }

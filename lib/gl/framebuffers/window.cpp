@@ -3,7 +3,9 @@
 #include <utility>
 
 #include "gl/context/context.hpp"
+#include "gl/draw/stream.hpp"
 #include "gl/framebuffers/framebuffer.hpp"
+#include "gl/window/session.hpp"
 
 namespace touchstone::gl {
 namespace {
@@ -43,7 +45,10 @@ void bind_window_buffers(Context& c, std::shared_ptr<WindowBuffers> draw,
 
 void swap_window_buffers(WindowBuffers& buffers) {
   if (!buffers.format.double_buffered) return;
-  copy_into(buffers.front.target(), {.source = buffers.back.target()});
+  // A capture is easier to follow, and to bound, if its frames all draw to one target.
+  if (is_capturing()) return copy_into(buffers.front.target(), {.source = buffers.back.target()});
+  std::swap(buffers.front, buffers.back);
+  start_and_copy(buffers.back.target(), buffers.front.target());
 }
 
 TextureRef window_picture(WindowBuffers& buffers, bool front) {

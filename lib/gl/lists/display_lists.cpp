@@ -6,6 +6,7 @@
 #include "gl/context/objects.hpp"
 #include "gl/entry/dispatch.hpp"
 #include "gl/lists/recording.hpp"
+#include "gl/vertices/immediate.hpp"
 
 namespace touchstone::gl {
 namespace {
@@ -33,7 +34,20 @@ struct ListState {
   std::shared_ptr<DisplayList> open;
   // The arguments of `open` that hold an index in its words, which becomes an address at the end.
   std::vector<std::size_t> pointers;
+  std::shared_ptr<KeptVertices> run;  // The last call of `open`, if that is a run of attributes.
 };
+
+// Stands for all the commands of a run.
+constexpr EntryPoint run_entry{"glVertex", nullptr, nullptr, 0, 0, EntryKind::attribute};
+
+void keep_value(Context& c, Attribute attribute, const Vec4& value, GLenum type) {
+  ListState& lists = c.state<ListState>();
+  if (lists.run && lists.run->add(attribute, value, type)) return;
+  auto run = std::make_shared<KeptVertices>(lists.run ? lists.run->sequel() : KeptVertices{});
+  run->add(attribute, value, type);
+  record_replay(c, run_entry, [run](Context& later) { replay_vertices(later, *run); });
+  lists.run = std::move(run);
+}
 
 void call_list(Context& c, GLuint name) {
   int& nesting = c.state<ListState>().nesting;
@@ -118,6 +132,7 @@ void record_call(Context& c, const EntryPoint& entry, const Word* arguments,
   require(size <= most_words, GL_OUT_OF_MEMORY, "the call's array is too long for a list");
 
   ListState& lists = c.state<ListState>();
+  lists.run = nullptr;
   std::vector<Word>& words = lists.open->words;
   const std::size_t first = words.size() + 2;
   words.resize(first + size);
@@ -135,11 +150,24 @@ void record_call(Context& c, const EntryPoint& entry, const Word* arguments,
   }
 }
 
+bool record_attribute(Context& c, const EntryPoint& entry, const Word* arguments) {
+  bool is_kept = true;
+  divert_values(c, keep_value);
+  try {
+    entry.run(c, arguments);
+  } catch (...) {
+    is_kept = false;
+  }
+  divert_values(c, nullptr);
+  return is_kept;
+}
+
 void record_plain(Context& c, const EntryPoint& entry, const Word* arguments) {
   record_call(c, entry, arguments, {});
 }
 
 void record_replay(Context& c, const EntryPoint& entry, Replay replay) {
+  c.state<ListState>().run = nullptr;
   DisplayList& list = *c.state<ListState>().open;
   list.replays.push_back(std::move(replay));
   const CallHeader header{0, static_cast<std::uint32_t>(list.replays.size())};
@@ -181,6 +209,7 @@ void glEndList(Context& c) {
   words.shrink_to_fit();
   for (const std::size_t at : lists.pointers) words[at] = to_word(words.data() + words[at]);
   lists.pointers = {};
+  lists.run = nullptr;
   const GLuint name = lists.open->name;
   c.shared<DisplayLists>()[name] = std::move(lists.open);
   c.state<CallState>().list_mode = 0;

@@ -18,6 +18,9 @@ struct Pointee {
 
 void record_call(Context& c, const EntryPoint& entry, const Word* arguments,
                  std::initializer_list<Pointee> pointees);
+/// For a command of EntryKind::attribute. It returns false, having done nothing, if that raises an
+/// error.
+bool record_attribute(Context& c, const EntryPoint& entry, const Word* arguments);
 void record_plain(Context& c, const EntryPoint& entry, const Word* arguments);
 /// `argument` is the one that points to the image.
 void record_image(Context& c, const EntryPoint& entry, const Word* arguments, int argument,

@@ -25,6 +25,10 @@ struct ArrayState {
   std::array<GLint, 2> locked{};  // The first vertex and the count, for glLockArraysEXT.
 };
 
+struct EnabledArrays {
+  VertexSource source;
+};
+
 // One of the arrays of fixed function, and the enums that ask about it.
 struct LegacyArray {
   GLenum name;
@@ -218,10 +222,11 @@ bool is_address(const void* pointer) {
   return reinterpret_cast<std::uintptr_t>(pointer) >= lowest_address;
 }
 
-VertexSource enabled_arrays(Context& c) {
+const VertexSource& enabled_arrays(Context& c) {
   require_object_in_core(c);
   const auto& arrays = bound_vertex_array(c).arrays;
-  VertexSource source;
+  VertexSource& source = c.state<EnabledArrays>().source;
+  source.varying = source.homogeneous = 0;
   if (arrays[vertex_slot].enabled) source.set(Attribute::position, readable(arrays[vertex_slot]));
   for (int slot = 0; slot < vertex_slot; ++slot) {
     if (arrays[slot].enabled) source.set(static_cast<Attribute>(slot), readable(arrays[slot]));

@@ -42,9 +42,9 @@ void require_object_in_core(Context& c);
 /// Whether it can point to the program's memory. An offset given while no buffer is bound cannot.
 bool is_address(const void* pointer);
 
-/// The enabled arrays. Raises GL_INVALID_OPERATION if a buffer of theirs is mapped, or if the core
-/// profile has no object bound.
-VertexSource enabled_arrays(Context& c);
+/// The enabled arrays, until the next call. Raises GL_INVALID_OPERATION if a buffer of theirs is
+/// mapped, or if the core profile has no object bound.
+const VertexSource& enabled_arrays(Context& c);
 
 /// The index that restarts a primitive, for indices of `index_bytes` each.
 std::optional<std::uint32_t> restart_index(Context& c, std::size_t index_bytes);

@@ -94,6 +94,12 @@ GLenum AttributeArray::element_type() const {
 Vec4 AttributeArray::element(std::uint32_t index) const {
   Vec4 value{0, 0, 0, format.integer ? std::bit_cast<float>(1) : 1};
   const bool is_held = holds(index);
+  if (format.type == GL_FLOAT && is_held) {
+    for (int i = 0; i < 4; ++i) {
+      if (i < format.size) value[i] = load<float>(data + index * stride, i);
+    }
+    return value;
+  }
   for (int i = 0; i < component_count(format); ++i) {
     value[i] = is_held ? component(data + index * stride, i, format) : 0;
   }

@@ -49,7 +49,7 @@ void draw_rectangle(Context& c, const Number* a, const Number* b) {
 template <typename Set>
 void read_element(Context& c, GLint index, const Set& set) {
   require(index >= 0, GL_INVALID_VALUE, "the index is negative");
-  const VertexSource source = enabled_arrays(c);
+  const VertexSource& source = enabled_arrays(c);
   const auto read = [&](Attribute attribute) {
     const AttributeArray& array = *source.find(attribute);
     set(attribute, array.element(array.divisor == 0 ? index : 0), array.element_type());

@@ -1,13 +1,12 @@
 #include "gl/vertices/immediate.hpp"
 
-#include <cstring>
 #include <map>
-#include <numeric>
 #include <utility>
 
 #include "gl/draw/draw_path.hpp"
 #include "gl/draw/shading.hpp"
 #include "gl/entry/dispatch.hpp"
+#include "gl/fixed/lighting.hpp"
 #include "gl/shaders/objects.hpp"
 
 namespace touchstone::gl {
@@ -33,8 +32,6 @@ AttributeValues initial_values() {
   return values;
 }
 
-bool same_bits(const Vec4& a, const Vec4& b) { return std::memcmp(&a, &b, sizeof a) == 0; }
-
 struct Immediate {
   explicit Immediate(Context& c) : calls(c.state<CallState>()) { types.fill(GL_FLOAT); }
 
@@ -43,7 +40,9 @@ struct Immediate {
   CallState& calls;
   AttributeValues current = initial_values();
   std::array<GLenum, attribute_count> types{};
-  std::uint64_t revision = 0;
+  ValueRecorder* recorder = nullptr;
+  std::uint64_t revision = 0;  // Counts changes of materials, and of any fourth coordinate.
+  std::uint64_t color_revision = 0;
 
   // The waiting vertices. An attribute gets an array only once it differs between them.
   std::array<std::vector<Vec4>, attribute_count> arrays;
@@ -53,23 +52,58 @@ struct Immediate {
   AttributeSet changed = 0;
   AttributeValues earlier{};
   PrimitiveList primitives;
+  VertexSource source;  // While they are drawn.
 
   // The open primitive.
   GLenum mode = GL_POINTS;
   bool draws = false;
   std::size_t start = 0;
-  std::vector<std::uint32_t> numbers;  // Room for those of its vertices.
   std::map<Attribute, Vec4> late_materials;
 };
+
+// Gives the waiting vertices `value` until they number `count`.
+void fill_array(Immediate& state, Attribute attribute, std::size_t count, const Vec4& value) {
+  std::vector<Vec4>& array = state.arrays[index_of(attribute)];
+  if (array.size() < count && value[3] != 1) state.homogeneous |= bit(attribute);
+  array.resize(count, value);
+}
 
 [[gnu::noinline]] void start_arrays(Immediate& state) {
   for_each_attribute(std::exchange(state.changed, 0), [&](Attribute attribute) {
     const int i = index_of(attribute);
     if (same_bits(state.earlier[i], state.current[i])) return;
-    state.arrays[i].assign(state.vertex_count(), state.earlier[i]);
+    fill_array(state, attribute, state.vertex_count(), state.earlier[i]);
     state.varying |= bit(attribute);
-    if (state.earlier[i][3] != 1) state.homogeneous |= bit(attribute);
   });
+}
+
+// Before vertices come in bulk, with an array for each attribute of `given`.
+void open_arrays(Immediate& state, AttributeSet given) {
+  if (state.changed != 0) start_arrays(state);
+  given &= ~(state.varying | bit(Attribute::position));
+  for_each_attribute(given, [&](Attribute attribute) {
+    fill_array(state, attribute, state.vertex_count(), state.current[index_of(attribute)]);
+  });
+  state.varying |= given;
+}
+
+// And afterward, for the other arrays.
+void close_arrays(Immediate& state) {
+  for_each_attribute(state.varying, [&](Attribute attribute) {
+    fill_array(state, attribute, state.vertex_count(), state.current[index_of(attribute)]);
+  });
+}
+
+void add_vertices(Immediate& state, const KeptVertices& kept) {
+  open_arrays(state, kept.varying);
+  for (const KeptVertices::Column& column : kept.columns) {
+    if ((kept.varying & bit(column.attribute)) == 0) continue;
+    const int i = index_of(column.attribute);
+    state.arrays[i].insert(state.arrays[i].end(), column.values.begin(), column.values.end());
+    state.types[i] = column.type;
+  }
+  state.homogeneous |= kept.homogeneous & kept.varying;
+  close_arrays(state);
 }
 
 void add_vertex(Immediate& state, const Vec4& position) {
@@ -131,11 +165,15 @@ AttributeArray current_array(Context& c, Attribute attribute) {
                         c.state<Immediate>().types[index_of(attribute)]);
 }
 
-std::uint64_t attribute_revision(Context& c) { return c.state<Immediate>().revision; }
+std::uint64_t attribute_revision(Context& c) {
+  const Immediate& state = c.state<Immediate>();
+  return state.revision + (tracked_materials(c) != 0 ? state.color_revision : 0);
+}
 
 void set_typed_value(Context& c, Attribute attribute, const Vec4& value, GLenum type) {
   Immediate& state = c.state<Immediate>();
   const int i = index_of(attribute);
+  if (state.recorder != nullptr) return state.recorder(c, attribute, value, type);
   state.types[i] = type;
   if (attribute == Attribute::position && state.calls.in_primitive) return add_vertex(state, value);
   if (attribute >= Attribute::material_ambient && state.calls.in_primitive &&
@@ -152,8 +190,32 @@ void set_typed_value(Context& c, Attribute attribute, const Vec4& value, GLenum 
     state.changed |= bit(attribute);
     state.earlier[i] = state.current[i];
   }
+  if (attribute == Attribute::color) {
+    ++state.color_revision;
+  } else if (attribute >= Attribute::material_ambient || value[3] != state.current[i][3]) {
+    ++state.revision;
+  }
   state.current[i] = value;
-  ++state.revision;
+}
+
+void divert_values(Context& c, ValueRecorder* recorder) {
+  c.state<Immediate>().recorder = recorder;
+}
+
+void replay_vertices(Context& c, const KeptVertices& kept) {
+  Immediate& state = c.state<Immediate>();
+  const bool adds = state.calls.in_primitive && kept.count != 0;
+  if (adds) {
+    for (const KeptVertices::Column& column : kept.columns) {
+      if ((kept.varying & bit(column.attribute)) != 0) continue;
+      set_typed_value(c, column.attribute, column.values[0], column.type);
+    }
+    add_vertices(state, kept);
+  }
+  for (const KeptVertices::Column& column : kept.columns) {
+    if (adds && column.attribute == Attribute::position) continue;
+    set_typed_value(c, column.attribute, column.last, column.type);
+  }
 }
 
 void set_current_value(Context& c, Attribute attribute, const Vec4& value) {
@@ -163,7 +225,8 @@ void set_current_value(Context& c, Attribute attribute, const Vec4& value) {
 void draw_waiting_vertices(Context& c) {
   Immediate& state = c.state<Immediate>();
   if (!state.calls.vertices_waiting || state.calls.in_primitive) return;
-  VertexSource source;
+  VertexSource& source = state.source;
+  source.varying = 0;
   for_each_attribute(state.varying | bit(Attribute::position), [&](Attribute attribute) {
     const int i = index_of(attribute);
     source.set(attribute, array_of(state.arrays[i], state.types[i]));
@@ -179,12 +242,35 @@ void draw_waiting_vertices(Context& c) {
   forget_vertices(state);
 }
 
+void add_waiting_primitive(Context& c, GLenum mode, const VertexSource& source, std::uint32_t first,
+                           std::span<const std::uint32_t> indices) {
+  Immediate& state = c.state<Immediate>();
+  if (state.primitives.corners != corners_of(mode)) draw_waiting_vertices(c);
+  state.primitives.corners = corners_of(mode);
+  const std::size_t start = state.vertex_count();
+  open_arrays(state, source.varying);
+  for_each_attribute(source.varying, [&](Attribute attribute) {
+    const AttributeArray& array = *source.find(attribute);
+    for (const std::uint32_t index : indices) {
+      state.arrays[index_of(attribute)].push_back(array.element(first + index));
+    }
+  });
+  state.homogeneous |= source.homogeneous;
+  close_arrays(state);
+  state.calls.vertices_waiting = true;
+  add_primitive(c, mode, counting(c, state.vertex_count()).subspan(start), nullptr,
+                state.primitives);
+  if (state.vertex_count() >= enough_vertices) draw_waiting_vertices(c);
+}
+
 void glBegin(Context& c, GLenum mode) {
   Immediate& state = c.state<Immediate>();
   require(!state.calls.in_primitive, GL_INVALID_OPERATION, "it is between glBegin and glEnd");
   state.draws = check_draw(c, mode);
   if (state.primitives.corners != corners_of(mode) || !state.draws) draw_waiting_vertices(c);
-  if (!state.calls.vertices_waiting) state.calls.first_waiting = state.calls.current;
+  if (!state.calls.vertices_waiting) {
+    state.calls.first_waiting = {state.calls.current.number, state.calls.called};
+  }
   state.primitives.corners = corners_of(mode);
   state.mode = mode;
   state.start = state.vertex_count();
@@ -197,8 +283,6 @@ void glEnd(Context& c) {
   state.calls.in_primitive = false;
   if (!state.draws) return forget_vertices(state);
   state.calls.vertices_waiting = true;
-  state.numbers.resize(state.vertex_count() - state.start);
-  std::iota(state.numbers.begin(), state.numbers.end(), static_cast<std::uint32_t>(state.start));
 
   constexpr Attribute edge = Attribute::edge_flag;
   AttributeArray edge_flags = array_of(state.arrays[index_of(edge)]);
@@ -206,8 +290,10 @@ void glEnd(Context& c) {
     const bool is_changed = (state.changed & bit(edge)) != 0;
     edge_flags = constant_array((is_changed ? state.earlier : state.current)[index_of(edge)]);
   }
-  add_primitive(c, state.mode, state.numbers, &edge_flags, state.primitives);
+  add_primitive(c, state.mode, counting(c, state.vertex_count()).subspan(state.start), &edge_flags,
+                state.primitives);
   if (state.vertex_count() >= enough_vertices || numbers_primitives(c)) draw_waiting_vertices(c);
+  if (state.late_materials.empty()) return;
   for (const auto& [attribute, value] : std::exchange(state.late_materials, {}))
     set_current_value(c, attribute, value);
 }

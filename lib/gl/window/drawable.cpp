@@ -56,7 +56,7 @@ void Drawable::swap() {
   note_swap(picture);
   if (presenter) presenter->show(read_target(picture).color);
   if (format.double_buffered) swap_window_buffers(*buffers);
-  finish_commands();
+  start_commands();
   take_front_change(*buffers);
   follow_size();
   size_is_fresh = false;
