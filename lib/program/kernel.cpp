@@ -182,17 +182,42 @@ HWY_NOINLINE void look_up(const BlockRun& run, const Step& step, const Slot* slo
     result = run.words + (even ? slots->even_word() : slots->first_word());
     ++slots;
   }
-  for (std::uint32_t left = what.arguments; left != 0; left &= left - 1, ++slots) {
+  std::uint32_t left = what.arguments;
+  if (is_even(run, *slots) && run.words[slots->even_word()] == ~Word{0}) {
+    alignas(64) static constexpr auto all_active = [] {
+      std::array<Word, block_lanes> masks{};
+      masks.fill(~Word{0});
+      return masks;
+    }();
+    block.arguments[0] = all_active.data();
+    left &= left - 1;
+    ++slots;
+  }
+  for (; left != 0; left &= left - 1, ++slots) {
     block.arguments[std::countr_zero(left)] =
         even ? run.words + slots->even_word() : spread(run, *slots);
   }
   run.sampler.look_up(what, block);
 }
 
+/// A flat color or normal, or the one texel of a plain shape, then costs next to nothing.
+HWY_NOINLINE void notice_even_inputs(const BlockRun& run) {
+  for (const std::optional<Slot>& input : run.schedule.inputs) {
+    if (!input) continue;
+    Word* const words = run.words + input->first_word();
+    if (words[0] != words[run.used - 1]) continue;
+    // The spare lanes of a program with loops are filled already.
+    if (!run.schedule.overrun) std::fill(words + run.used, words + run.count, words[0]);
+    turns_out_even(run, *input);
+  }
+}
+
 bool run_block(const BlockRun& run) {
   const Schedule& schedule = run.schedule;
+  if (run.count > lane_group) notice_even_inputs(run);
   const std::span<const Step> steps = schedule.steps;
   const Slot* const all_slots = schedule.slots.data();
+  Word ignoring = ~Word{0};  // The last look-up found to need no gradients.
   for (std::size_t next = 0; next < steps.size();) {
     const Step& step = steps[next++];
     const Slot* const slots = all_slots + step.slots;
@@ -207,8 +232,11 @@ bool run_block(const BlockRun& run) {
         read_uniforms(run, step.immediate, slots);
         break;
       case Step::Kind::gradient:
-        if (!run.sampler.reads_gradients(schedule.look_ups[step.immediate])) {
-          run.strides[slots[0].group] = lane_group;  // It then needs no spreading.
+        if (step.immediate == ignoring ||
+            !run.sampler.reads_gradients(schedule.look_ups[step.immediate])) {
+          ignoring = step.immediate;
+          // It then needs no spreading, and leaves a look-up at one place even.
+          run.strides[slots[0].group] = run.strides[slots[1].group];
           break;
         }
         [[fallthrough]];

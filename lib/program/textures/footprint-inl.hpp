@@ -13,8 +13,12 @@ using Positions = Row<std::int32_t>;
 
 HWY_INLINE Integers share_of(Integers position) { return position & whole(255); }
 
+HWY_INLINE Integers extent_at(Integers at_first, Integers level) {
+  return hn::Max(at_first >> level, whole(1));
+}
+
 HWY_INLINE Integers extent_at(const Request& request, int axis, Integers level) {
-  return hn::Max(whole(request.extent(axis)) >> level, whole(1));
+  return extent_at(whole(request.extent(axis)), level);
 }
 
 inline void find_positions(const Request& request, int axis, const Word* coordinates,
@@ -72,11 +76,14 @@ HWY_INLINE std::array<Integers, 2> texels_at(Integers position, Integers extent,
     return std::array{addressed(first), addressed(first + whole(1))};
   };
   switch (address) {
-    case Address::wrap:
-      return both([&](Integers texel) TOUCHSTONE_INLINED {
-        texel = hn::IfThenElse(texel < whole(0), last, texel);
-        return hn::IfThenElse(texel < extent, texel, hn::Min(texel - extent, last));
-      });
+    case Address::wrap: {
+      // The first lies from -1 to the extent. Without a sign, what is outside is the greater.
+      const auto inside = [](Integers a, Integers b) TOUCHSTONE_INLINED {
+        return hn::BitCast(di, hn::Min(hn::BitCast(du, a), hn::BitCast(du, b)));
+      };
+      const Integers wrapped = inside(inside(first, first + extent), first - extent);
+      return {wrapped, inside(wrapped + whole(1), wrapped - last)};
+    }
     case Address::mirror:
       return both([&](Integers texel) TOUCHSTONE_INLINED {
         return hn::Max(hn::Min(texel, extent + last - texel), whole(0));
@@ -97,3 +104,11 @@ struct Footprints {
   const Varied& layer;  ///< It may lie outside a volume that has a border.
   const LevelChoice& choice;
 };
+
+/// Whether any lane lies between texels. None does where a texture is drawn at its own size.
+inline bool has_shares(const Footprints& where, std::size_t count) {
+  for (std::size_t i = 0; i < count; i += lanes) {
+    if (!hn::AllTrue(di, share_of(where.across(i) | where.down(i)) == whole(0))) return true;
+  }
+  return false;
+}

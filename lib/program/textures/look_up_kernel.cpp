@@ -35,7 +35,8 @@ namespace {
 
 void sample_layer(const Request& request, const Footprints& where, const Channels& result) {
   Corners corners;
-  load_corners(request, where, corners);
+  load_corners(request, where, where.choice.any_linear && has_shares(where, request.block.count),
+               corners);
   filter_corners(request, corners, where, result);
 }
 
@@ -186,7 +187,10 @@ void give(const Request& request, std::size_t place, const Channels& channels, S
   Word* const result = request.block.results[place];
   const Word one = is_integer(request.format) ? 1 : std::bit_cast<Word>(1.0F);
   if (which >= Swizzle::zero) {
-    std::fill_n(result, request.block.count, which == Swizzle::one ? one : 0);
+    const Words value = hn::Set(du, which == Swizzle::one ? one : 0);
+    for (std::size_t i = 0, count = request.block.count; i < count; i += lanes) {
+      hn::Store(value, du, result + i);
+    }
   } else if (const Word* from = channels[static_cast<std::size_t>(which)]; from != result) {
     std::copy_n(from, request.block.count, result);
   }
@@ -241,7 +245,7 @@ void gather(const Request& request) {
     find_positions(request, axis, places.coordinates[axis], choice, positions[axis]);
   }
   Corners corners;
-  load_corners(request, {positions[0], positions[1], places.layer, choice}, corners);
+  load_corners(request, {positions[0], positions[1], places.layer, choice}, true, corners);
   const Swizzle which =
       request.compares ? Swizzle::r : request.sampling.swizzle[request.what.channel];
   const std::size_t channel = static_cast<std::size_t>(which) % 4;

@@ -62,7 +62,7 @@ HWY_INLINE Floats limited(Floats x, float most = 0x1p24F) {
 }
 
 /// With ties to even, for a size under 2^31.
-HWY_INLINE Integers nearest(Floats x) { return hn::ConvertTo(di, VectorLanes::round_even(x)); }
+HWY_INLINE Integers nearest(Floats x) { return native::nearest(x); }
 
 /// What one call is about.
 struct Request {
@@ -126,7 +126,7 @@ struct FaceChoice {
             hn::IfThenElse(along_y, sign * z, hn::Neg(y)), sign * major(x, y, z)};
   }
   [[nodiscard]] HWY_INLINE Integers face() const {
-    return hn::ConvertTo(di, major(real(0), real(2), real(4)) + real(0.5F) - sign * real(0.5F));
+    return native::truncated(major(real(0), real(2), real(4)) + real(0.5F) - sign * real(0.5F));
   }
 
   VectorLanes::Mask along_z, along_y;
