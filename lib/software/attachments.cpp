@@ -26,4 +26,10 @@ void Attachments::will_change(const Box& box) const {
   }
 }
 
+Paste Paste::of(HeldPlane& plane, std::size_t attachment) {
+  Paste paste{plane.view(), attachment};
+  if (plane.is_fresh) paste.fill = starting_texel(plane.layout.format);
+  return paste;
+}
+
 }  // namespace touchstone::software

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <optional>
 
 #include "core/commands.hpp"
@@ -14,9 +15,12 @@ inline constexpr std::size_t depth_attachment = max_color_targets;
 inline constexpr std::size_t stencil_attachment = depth_attachment + 1;
 inline constexpr std::size_t attachment_count = stencil_attachment + 1;
 
-constexpr bool includes(PlaneSet planes, std::size_t attachment) {
-  if (attachment < depth_attachment) return planes.color;
-  return attachment == depth_attachment ? planes.depth : planes.stencil;
+using AttachmentSet = std::bitset<attachment_count>;
+
+constexpr AttachmentSet attachments_of(PlaneSet planes) {
+  return (planes.color ? (1U << depth_attachment) - 1 : 0) |
+         (planes.depth ? 1U << depth_attachment : 0) |
+         (planes.stencil ? 1U << stencil_attachment : 0);
 }
 
 class Attachments {
@@ -43,12 +47,16 @@ class Attachments {
 
 /// Sets an attachment of a tile. The tile's pixel (x, y) is the source's (x + dx, y + dy).
 struct Paste {
+  /// Of all that `plane` holds.
+  static Paste of(HeldPlane& plane, std::size_t attachment);
+
   TexelView source;
   std::size_t attachment = 0;
   int dx = 0;
   int dy = 0;
   /// Whether it is a picture's depths or stencil values, which may lie outside a target's range.
   bool is_raw = false;
+  std::optional<Texel> fill{};  ///< For every pixel, in place of the source's.
 };
 
 }  // namespace touchstone::software

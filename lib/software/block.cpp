@@ -44,8 +44,7 @@ Ports::Color undeclared_color(program::Scalar type) {
 
 }  // namespace
 
-Ports::Ports(const Program& program, program::Evaluator& evaluator)
-    : needs_quads(program::needs_quads(program)) {
+Ports::Ports(const Program& program, program::Evaluator& evaluator) {
   const program::Interface& interface = program.interface;
   for (std::uint32_t index = 0; index < program.varyings.size(); ++index) {
     const std::uint32_t input = program.varyings[index];
@@ -88,10 +87,11 @@ void Block::reset() {
   pipeline = nullptr;
 }
 
-void Block::start(const Pipeline& next, const Tile& tile) {
+void Block::start(const Pipeline& next, bool packs) {
   const Shader& shader = *next.shader;
   pipeline = &next;
-  plan = Plan(next, tile);
+  is_packed = packs;
+  plan = shader.plan;
   evaluator.start(shader.values);
   if (program == shader.bound.program()) return;
   ports = Ports(*shader.bound.program(), evaluator);

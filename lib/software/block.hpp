@@ -1,6 +1,7 @@
 // One thread's memory for running fragment programs. A *stamp* is a vector of pixels in two rows,
 // made of whole 2x2 quads. The fragments of a stamp that need shading are packed after those of the
-// stamps before it, into a *block*, which the evaluator runs at once.
+// stamps before it, into a *block*, which the evaluator runs at once. A block of small triangles is
+// *packed*: it has no stamps, and notes each fragment's pixel.
 #pragma once
 
 #include <array>
@@ -43,7 +44,6 @@ struct Ports {
   std::array<program::Word*, 4> frag_coord{};
   program::Word* front_facing = nullptr;
   program::Word* helper = nullptr;
-  bool needs_quads = false;
 
   /// Components that are not declared are those of (0, 0, 0, 1).
   std::array<Color, max_color_targets> colors{};
@@ -61,7 +61,6 @@ struct Stamp {
   std::uint16_t first;                          ///< Where its fragments start in the block.
   std::uint16_t packed;  ///< Which they are: a bit for each pixel, a quad at a time.
   bool faces_back;
-  std::array<std::uint8_t, 9> spare;  ///< For load_mask().
 };
 
 /// What became of the fragment, if the pipeline is observed.
@@ -77,8 +76,8 @@ struct Block {
 
   /// Drops what an error may have left in it.
   void reset();
-  /// Makes it ready for a draw. It is empty.
-  void start(const Pipeline& next, const Tile& tile);
+  /// Makes it ready for a draw's stamps, or for its packed fragments. It is empty.
+  void start(const Pipeline& next, bool packs);
 
   Queue queue;
   const Pipeline* pipeline = nullptr;
@@ -88,6 +87,9 @@ struct Block {
   Ports ports;
 
   int size = 0;
+  bool is_packed = false;          ///< If so it has `pixels`, in place of stamps and records.
+  PerLane<std::int32_t> pixels{};  ///< In the tile. A helper's is the spare one.
+  std::vector<Interpolant<float>> varyings;  ///< Of a batch that is packed.
   int stamp_count = 0;
   std::array<Stamp, block_capacity + 1> stamps{};
   /// y << 8 | x, within the tile; and from bit 16 the covered samples, if an input needs those.

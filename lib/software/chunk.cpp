@@ -26,8 +26,10 @@ Extent extent_of(const Command& command) {
       [](const RenderPass&) -> Extent { unreachable(); });
 }
 
-// A pass of many small draws would otherwise wait on memory for each of them.
-void fetch_ahead(std::span<const Command> commands, std::size_t index) {
+// A pass of many small draws would otherwise wait on memory for each of them. GCC drops a call to
+// a function that only prefetches.
+[[gnu::always_inline]] inline void fetch_ahead(std::span<const Command> commands,
+                                               std::size_t index) {
   constexpr std::size_t distance = 8;
   constexpr std::size_t cache_line = 64;
   if (index + distance >= commands.size()) return;
@@ -74,7 +76,7 @@ std::vector<Stretch> split_into_stretches(std::span<const Command> commands, int
 void Chunk::resolve(const PassInputs& pass, Stretch stretch) {
   pipelines.clear();
   jobs.clear();
-  planes = {};
+  changes = {};
   touched = {};
   dropped = 0;
   bands.resize(tile_rows(pass.attachments.size()));
@@ -100,7 +102,7 @@ void Chunk::resolve(const PassInputs& pass, Stretch stretch) {
         draw != nullptr ? recent_pipeline(pipelines, *draw) : pipelines.size();
     if (pipeline == pipelines.size()) {
       const auto add = [&](const auto& each) {
-        planes |= pipelines.emplace_back(each, pass).planes;
+        changes |= pipelines.emplace_back(each, pass).changes;
       };
       visit(
           command, add, [](const OverlayMark&) { unreachable(); },

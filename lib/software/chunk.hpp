@@ -72,8 +72,8 @@ struct Chunk {
   std::unique_ptr<Entry[]> entries;
   std::size_t entry_capacity = 0;
   std::vector<Band> bands;
-  PlaneSet planes;  ///< That its commands use.
-  Box touched;      ///< Holds every pixel that they may change.
+  AttachmentSet changes;  ///< As in Pipeline, for all its commands.
+  Box touched;            ///< Holds every pixel that they may change.
   std::uint64_t dropped = 0;
 };
 

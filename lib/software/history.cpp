@@ -75,7 +75,7 @@ class Historian {
     tile.box = tile_box(pass.size, x / tile_width, y / tile_height);
     tile.arrange(attachments_);
     for (std::size_t i = 0; i < attachment_count; ++i) {
-      if (attachments_[i] != nullptr) kernels_.paste(tile, {attachments_[i]->view(), i}, pixel_);
+      if (attachments_[i] != nullptr) kernels_.paste(tile, Paste::of(*attachments_[i], i), pixel_);
       if (i < max_color_targets && color_target(pass.pass, i) == followed) followed_ = i;
     }
   }
@@ -139,6 +139,7 @@ class Historian {
     pipeline.clip = pixel_;
     pipeline.back_end = BackEnd::general;
     pipeline.observed = true;
+    if (pipeline.shader) pipeline.shader->plan = Plan(pipeline, attachments_);
     kernels_.bin(chunk_);
     work_->fates = {};
     if (pipeline.shader) {

@@ -15,8 +15,8 @@ struct Kernels {
   /// Draws, in order, all of `chunks` that touches the workspace's tile.
   void (*draw)(std::span<const Chunk> chunks, Workspace& workspace);
   void (*paste)(Tile& tile, const Paste& what, const Box& pixels);
-  /// Copies `pixels` of an attachment to their place in `to`, which has room.
-  void (*store)(const Tile& tile, std::size_t attachment, const Box& pixels, HeldPlane& to);
+  /// Copies the tile's part of an attachment to its place in `to`, which has room.
+  void (*store)(Tile& tile, std::size_t attachment, HeldPlane& to);
   /// Copies `pixels` to rows with no padding. Several samples are resolved.
   void (*read)(const TexelView& from, const Box& pixels, void* to);
 };

@@ -11,17 +11,6 @@ namespace {
 constexpr std::size_t chunk_budget = std::size_t{128} << 20;
 constexpr std::size_t most_chunks = 1024;
 
-// The planes that the pass's first commands set whole, so that they need not be loaded.
-PlaneSet cleared_first(std::span<const Command> commands, Size size) {
-  PlaneSet cleared;
-  for (const Command& command : commands) {
-    const auto* clear = std::get_if<Clear>(&command);
-    if (clear == nullptr || clip_box(size, clear->rect) != clip_box(size)) break;
-    cleared |= {clear->color.has_value(), clear->depth.has_value(), clear->stencil.has_value()};
-  }
-  return cleared;
-}
-
 // The tiles that hold `pixels`, by their columns and rows.
 Box tiles_of(const Box& pixels) {
   return {pixels.left / tile_width, pixels.top / tile_height, (pixels.right - 1) / tile_width + 1,
@@ -47,13 +36,11 @@ void PassRunner::run(const FramePass& pass, HeldTargets& targets, bool keeps_dep
   if (pass.commands.empty()) return;
   const Attachments attachments(pass, targets);
   const PassInputs inputs{pass.commands, attachments, simd_, targets, textures_};
-  PlaneSet cleared = cleared_first(pass.commands, pass.size);
   const std::vector<Stretch> stretches = split_into_stretches(pass.commands, pool_.threads());
   for (std::size_t done = 0; done < stretches.size();) {
     const std::span<const Chunk> chunks = bin(inputs, std::span(stretches).subspan(done));
     done += chunks.size();
-    draw(chunks, attachments, std::exchange(cleared, {}),
-         (pass.pass.depth && keeps_depth) || done < stretches.size());
+    draw(chunks, attachments, (pass.pass.depth && keeps_depth) || done < stretches.size());
     for (const Chunk& chunk : chunks) dropped_ += chunk.dropped;
   }
 }
@@ -118,33 +105,34 @@ std::span<const Chunk> PassRunner::bin(const PassInputs& inputs,
   return std::span(chunks_).first(taken);
 }
 
-// The `cleared` planes need not be loaded.
 void PassRunner::draw(std::span<const Chunk> chunks, const Attachments& attachments,
-                      PlaneSet cleared, bool keeps_depth) {
+                      bool keeps_depth) {
   const Size size = attachments.size();
-  PlaneSet used;
+  AttachmentSet changes;
   Box pixels;
   for (const Chunk& chunk : chunks) {
-    used |= chunk.planes;
+    changes |= chunk.changes;
     pixels = unite(pixels, chunk.touched);
   }
   if (pixels.empty()) return;
 
   std::array<std::optional<Paste>, attachment_count> loads;
   std::array<HeldPlane*, attachment_count> stores{};
-  bool has_fresh = false;
+  AttachmentSet fresh;
   for (std::size_t i = 0; i < attachment_count; ++i) {
     HeldPlane* plane = attachments[i];
-    if (plane == nullptr || !includes(used, i)) continue;
-    if (!includes(cleared, i)) loads[i] = Paste{plane->view(), i};
-    if (i >= depth_attachment && !keeps_depth) continue;
+    if (plane == nullptr) continue;
+    loads[i] = Paste::of(*plane, i);
+    if (!changes[i] || (i >= depth_attachment && !keeps_depth)) continue;
     stores[i] = plane;
     plane->room();
-    has_fresh |= plane->is_fresh;
+    fresh[i] = plane->is_fresh;
+    if (plane->is_fresh) plane->fills.clear();
+    plane->fills.resize(Size{tile_columns(size), tile_rows(size)}.area());
   }
   // A fresh plane gets all its pixels. Any other changes only where the pass draws.
-  if (has_fresh) pixels = clip_box(size);
-  if (used.color) attachments.will_change(pixels);
+  if (fresh.any()) pixels = clip_box(size);
+  if ((changes & attachments_of({.color = true})).any()) attachments.will_change(pixels);
 
   const Box tiles = tiles_of(pixels);
   pool_.for_each(Size{tiles.width(), tiles.height()}.area(), [&](std::size_t index, int worker) {
@@ -153,19 +141,20 @@ void PassRunner::draw(std::span<const Chunk> chunks, const Attachments& attachme
     const auto reaches = [&](const Chunk& chunk) {
       return column >= chunk.bands[row].first_column && column <= chunk.bands[row].last_column;
     };
-    if (!has_fresh && std::ranges::none_of(chunks, reaches)) return;
+    if (fresh.none() && std::ranges::none_of(chunks, reaches)) return;
     std::unique_ptr<Workspace>& workspace = workspaces_[worker];
     if (!workspace) workspace = make_workspace();
     Tile& tile = workspace->tile;
     tile.box = tile_box(size, column, row);
     tile.arrange(attachments);
-    const Box part = intersect(tile.box, pixels);
+    tile.part = intersect(tile.box, pixels);
+    tile.is_changed = fresh;
     for (const std::optional<Paste>& load : loads) {
-      if (load) kernels_.paste(tile, *load, part);
+      if (load) tile.put_off(*load);
     }
     kernels_.draw(chunks, *workspace);
     for (std::size_t i = 0; i < attachment_count; ++i) {
-      if (stores[i] != nullptr) kernels_.store(tile, i, part, *stores[i]);
+      if (stores[i] != nullptr && tile.is_changed[i]) kernels_.store(tile, i, *stores[i]);
     }
   });
   for (HeldPlane* plane : stores) {

@@ -33,8 +33,7 @@ class PassRunner {
 
  private:
   std::span<const Chunk> bin(const PassInputs& inputs, std::span<const Stretch> stretches);
-  void draw(std::span<const Chunk> chunks, const Attachments& attachments, PlaneSet cleared,
-            bool keeps_depth);
+  void draw(std::span<const Chunk> chunks, const Attachments& attachments, bool keeps_depth);
 
   SimdTarget simd_;
   Kernels kernels_;

@@ -1,9 +1,11 @@
 #include "software/pipeline.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "core/state_tables.hpp"
 #include "core/triangles.hpp"
+#include "program/textures/texel_value.hpp"
 #include "software/shader.hpp"
 
 namespace touchstone::software {
@@ -20,7 +22,7 @@ constexpr StateSet fast_accepts =
     modulate_accepts | StateSet(&State::stage2, &State::specular, &State::fog, &State::alpha_test);
 
 BackEnd back_end_for(const ResolvedState& resolved) {
-  if (resolved.write_mask == 0 || !fast_accepts.contains(resolved.used)) return BackEnd::general;
+  if (!fast_accepts.contains(resolved.used)) return BackEnd::general;
   return modulate_accepts.contains(resolved.used) ? BackEnd::modulate : BackEnd::fast;
 }
 
@@ -36,6 +38,12 @@ template <typename Stage>
 Sampler sampler_for(const Stage& stage, const PassInputs& pass) {
   return {&pass.textures.find(stage.texture, Border::of(stage.address, stage.border), pass.targets),
           ResolvedFilter(stage.filter, stage.texture->level_count()), stage.address};
+}
+
+Texel cleared_texel(const Clear& clear, TexelFormat format) {
+  if (is_color(format)) return program::clear_texel(clear, format);
+  if (format == TexelFormat::stencil8) return {clear.stencil.value_or(0)};
+  return program::encode_texel(format, {std::bit_cast<std::uint32_t>(clear.depth.value_or(0))});
 }
 
 }  // namespace
@@ -67,8 +75,9 @@ Pipeline::Pipeline(const Draw& draw, const PassInputs& pass)
     narrow_to_target(own, 0);
     resolved = ResolvedState(own, pass.attachments[0] != nullptr);
   }
-  planes = {resolved.write_mask != 0, resolved.uses_depth, resolved.uses_stencil};
-  back_end = back_end_for(resolved);
+  uses = attachments_of({resolved.write_mask != 0, resolved.uses_depth, resolved.uses_stencil});
+  changes = attachments_of({resolved.write_mask != 0, state->depth_write, resolved.uses_stencil});
+  back_end = changes.any() ? back_end_for(resolved) : BackEnd::general;
   blend = blend_kind(resolved);
   if (resolved.uses_stencil) {
     stencil_tests = {Comparison(resolved.front_stencil.compare),
@@ -82,6 +91,7 @@ Pipeline::Pipeline(const Draw& draw, const PassInputs& pass)
   needs_facing = resolved.two_sided || program != nullptr;
   if (has_shader) {
     shader = std::make_shared<Shader>(draw, resolved, pass);
+    shader->plan = Plan(*this, pass.attachments);
     return;
   }
   if (state->texture) samplers[0] = sampler_for(*state, pass);
@@ -89,24 +99,35 @@ Pipeline::Pipeline(const Draw& draw, const PassInputs& pass)
 }
 
 Pipeline::Pipeline(const Clear& command, const PassInputs& pass)
-    : clear(&command),
-      clip(clip_box(pass.attachments.size(), command.rect)),
-      planes{command.color.has_value(), command.depth.has_value(), command.stencil.has_value()} {}
+    : clip(clip_box(pass.attachments.size(), command.rect)),
+      changes(attachments_of(
+          {command.color.has_value(), command.depth.has_value(), command.stencil.has_value()})) {
+  for (std::size_t i = 0; i < attachment_count; ++i) {
+    if (!changes[i] || pass.attachments[i] == nullptr) continue;
+    const TexelFormat format = pass.attachments[i]->layout.format;
+    pastes.push_back({.source = {}, .attachment = i, .fill = cleared_texel(command, format)});
+  }
+}
 
-Pipeline::Pipeline(const Copy& command, const PassInputs& pass) : planes(copied_planes(command)) {
+Pipeline::Pipeline(const Copy& command, const PassInputs& pass) {
   const Texture& source = *command.source;
   const CopiedPixels pixels = copied_pixels(command, pass.attachments.size());
+  const AttachmentSet copied = attachments_of(copied_planes(command));
   clip = pixels.box;
   for (const std::size_t attachment : {std::size_t{0}, depth_attachment, stencil_attachment}) {
-    if (!includes(planes, attachment)) continue;
-    Paste& paste = pastes.emplace_back(Paste{{}, attachment, pixels.dx, pixels.dy});
+    if (!copied[attachment]) continue;
+    changes[attachment] = true;
+    Paste& paste = pastes.emplace_back();
     if (source.is_target()) {
       HeldTarget& held = *pass.targets[command.source];
-      paste.source = (attachment == stencil_attachment ? held.stencil : held.values).view();
+      paste = Paste::of(attachment == stencil_attachment ? held.stencil : held.values, attachment);
+      if (paste.fill) paste.fill = starting_texel(pass.attachments[attachment]->layout.format);
     } else {
-      paste.source = {{source.format(), source.size()}, source.words(0).data()};
+      paste = {{{source.format(), source.size()}, source.words(0).data()}, attachment};
       paste.is_raw = attachment != 0;
     }
+    paste.dx = pixels.dx;
+    paste.dy = pixels.dy;
   }
 }
 

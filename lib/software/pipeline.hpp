@@ -75,18 +75,19 @@ struct Pipeline {
     return serves(draw.state, figure_of(draw.primitive), draw.program ? &draw.program : nullptr);
   }
   [[nodiscard]] bool serves(const Pipeline& other) const {
-    return other.state != nullptr && serves(*other.state, other.figure, other.program);
+    // Another draw's uniforms are out of the cache by now, and seldom the same.
+    return other.state != nullptr && program == other.program &&
+           serves(*other.state, other.figure, other.program);
   }
 
-  // One of these three is set.
-  const State* state = nullptr;
-  const Clear* clear = nullptr;
+  const State* state = nullptr;  ///< Null for a clear or a copy, which is its pastes.
   std::vector<Paste> pastes;
 
   Box clip;
-  PlaneSet planes;
+  AttachmentSet changes;  ///< That it may write.
 
   // The rest is for a draw.
+  AttachmentSet uses;                     ///< That it may read or write.
   const BoundProgram* program = nullptr;  ///< Null if it has none.
   std::shared_ptr<Shader> shader;         ///< Null if the fixed stages' own kernels draw it.
   Figure figure = Figure::triangle;

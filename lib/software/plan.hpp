@@ -2,7 +2,6 @@
 #pragma once
 
 #include "software/pipeline.hpp"
-#include "software/tile.hpp"
 
 namespace touchstone::software {
 
@@ -16,7 +15,7 @@ enum class Testing : std::uint8_t {
 struct Plan {
   Plan() = default;
   /// The pipeline has a shader.
-  Plan(const Pipeline& pipeline, const Tile& tile);
+  Plan(const Pipeline& pipeline, const Attachments& attachments);
 
   Testing testing = Testing::early;
   bool has_late_depths = false;  ///< Whether fragments need theirs after the program has run.
@@ -29,6 +28,8 @@ struct Plan {
   bool writes_depth = false;
   /// Whether it has one sample and, before shading, at most a plain depth test.
   bool is_simple = false;
+  bool needs_quads = false;  ///< Whether it takes derivatives that matter.
+  bool may_pack = false;     ///< Whether its small triangles may take the packed layout.
   /// 0 unless the draw is *opaque*: what passes its early tests replaces the same channels of the
   /// same targets. Opaque draws with one signature hide each other.
   std::uint64_t opaque_signature = 0;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 #include <utility>
 
 #include "core/mips.hpp"
@@ -14,6 +15,22 @@ static_assert(std::endian::native == std::endian::little);
 int pitch(const Image& level) { return level.width() + 2; }
 // With one pair to spare: a sample of the last loads, and ignores, its right neighbor.
 std::int32_t pair_count(const Image& level) { return pitch(level) * (level.height() + 2) + 1; }
+
+constexpr int group = 8;
+
+// With a fixed count and copies that nothing can overlap, compilers use vectors for this.
+void make_pairs(const Rgba8* upper, const Rgba8* lower, TexelPair* pairs) {
+  std::array<std::array<std::uint32_t, group>, 2> rows;
+  std::memcpy(rows[0].data(), upper, sizeof rows[0]);
+  std::memcpy(rows[1].data(), lower, sizeof rows[1]);
+  std::array<std::array<std::uint32_t, 2>, group> words;
+  for (int i = 0; i < group; ++i) {
+    const auto [red_blue, green_alpha] = pair_words(rows[0][i], rows[1][i]);
+    words[i][0] = red_blue;
+    words[i][1] = green_alpha;
+  }
+  std::memcpy(pairs, words.data(), sizeof words);
+}
 
 }  // namespace
 
@@ -52,39 +69,54 @@ PreparedTexture::PreparedTexture(std::vector<const Image*> levels, const Border&
 
 const TexelPair* PreparedTexture::pairs(int finest) {
   if (finest < finest_kept_) return nullptr;
-  if (finest < finest_filled_) {
-    const std::lock_guard lock(filling_);
-    for (; finest < finest_filled_; --finest_filled_) {
-      fill(finest_filled_ - 1, clip_box(levels_[finest_filled_ - 1]->size()));
-    }
-  }
+  for (int level = finest_filled_ - 1; level >= finest; --level) help_to_fill(level);
   return pairs_.get();
 }
 
+void PreparedTexture::help_to_fill(int level) {
+  const Image& image = *levels_[level];
+  const int rows = image.height() + 2;
+  const int band_rows = 1 + 32768 / image.width();
+  const int bands = (rows + band_rows - 1) / band_rows;
+  Progress& progress = progress_[level];
+  for (int band = progress.taken++; band < bands; band = progress.taken++) {
+    for (int y = band * band_rows; y < std::min(rows, (band + 1) * band_rows); ++y) {
+      fill_row(level, y, clip_box(image.size()));
+    }
+    if (++progress.done < bands) continue;
+    pairs_[ends_[level] - 1] = 0;
+    finest_filled_ = level;
+    finest_filled_.notify_all();
+  }
+  finest_filled_.wait(level + 1);
+}
+
 void PreparedTexture::refresh(Box changed) {
-  if (changed == clip_box(size())) finest_filled_ = last_level() + 1;
+  if (changed == clip_box(size())) {
+    finest_filled_ = last_level() + 1;
+    for (Progress& progress : progress_) progress.taken = progress.done = 0;
+  }
   for (int level = 0; level <= last_level(); ++level) {
-    if (level > 0) changed = halved(changed, levels_[level]->size());
-    if (level >= finest_filled_ && !changed.empty()) fill(level, changed);
+    const Size size = levels_[level]->size();
+    if (level > 0) changed = halved(changed, size);
+    if (level < finest_filled_ || changed.empty()) continue;
+    for (int y = changed.top; y <= changed.bottom; ++y) fill_row(level, y, changed);
+    // The padding may repeat them.
+    for (const int y : {0, size.height, size.height + 1}) fill_row(level, y, changed);
   }
 }
 
-void PreparedTexture::fill(int level, const Box& texels) {
+void PreparedTexture::fill_row(int level, int y, const Box& texels) {
   const Image& image = *levels_[level];
-  const auto fill_row = [&](int y) {
-    TexelPair* row = &pairs_[starts_[level] + y * pitch(image)];
-    if (y > 0 && y < image.height()) {
-      const Rgba8* upper = &image.at(texels.left, y - 1);
-      std::transform(upper, upper + texels.width(), &image.at(texels.left, y),
-                     row + 1 + texels.left, make_pair);
-    } else {
-      for (int x = texels.left + 1; x <= texels.right; ++x) row[x] = pair_at(image, x, y);
+  TexelPair* row = &pairs_[starts_[level] + y * pitch(image)];
+  int x = texels.left;
+  if (y > 0 && y < image.height()) {
+    for (; x + group <= texels.right; x += group) {
+      make_pairs(&image.at(x, y - 1), &image.at(x, y), row + 1 + x);
     }
-    for (const int x : {0, image.width() + 1}) row[x] = pair_at(image, x, y);
-  };
-  for (int y = texels.top; y <= texels.bottom; ++y) fill_row(y);
-  for (const int y : {0, image.height(), image.height() + 1}) fill_row(y);
-  pairs_[ends_[level] - 1] = 0;
+  }
+  for (; x < texels.right; ++x) row[x + 1] = pair_at(image, x + 1, y);
+  for (const int end : {0, image.width() + 1}) row[end] = pair_at(image, end, y);
 }
 
 }  // namespace touchstone::software

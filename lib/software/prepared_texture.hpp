@@ -5,7 +5,6 @@
 #include <atomic>
 #include <bit>
 #include <cstdint>
-#include <mutex>
 #include <vector>
 
 #include "core/box.hpp"
@@ -17,13 +16,15 @@ namespace touchstone::software {
 /// A texel and the one below it: 16 bits, upper * 256 + lower, for each of R, B, G and A.
 using TexelPair = std::uint64_t;
 
-inline TexelPair make_pair(Rgba8 upper_texel, Rgba8 lower_texel) {
+/// Its low and high halves, from the bits of two texels.
+inline std::array<std::uint32_t, 2> pair_words(std::uint32_t upper, std::uint32_t lower) {
   constexpr std::uint32_t even = 0x00FF00FF;
-  const auto upper = std::bit_cast<std::uint32_t>(upper_texel);
-  const auto lower = std::bit_cast<std::uint32_t>(lower_texel);
-  const std::uint32_t red_blue = (upper & even) << 8 | (lower & even);
-  const std::uint32_t green_alpha = (upper & ~even) | (lower >> 8 & even);
-  return TexelPair{green_alpha} << 32 | red_blue;
+  return {(upper & even) << 8 | (lower & even), (upper & ~even) | (lower >> 8 & even)};
+}
+
+inline TexelPair make_pair(Rgba8 upper, Rgba8 lower) {
+  return std::bit_cast<TexelPair>(
+      pair_words(std::bit_cast<std::uint32_t>(upper), std::bit_cast<std::uint32_t>(lower)));
 }
 
 /// Places in a level, in 1/256 texel, are rounded by adding this, which leaves them in the float's
@@ -70,7 +71,7 @@ class PreparedTexture {
   [[nodiscard]] std::uint64_t bytes() const { return bytes_; }
 
   /// All pairs, of which those of `finest` and coarser levels are filled; null if it is not kept.
-  /// Threads may call this at once.
+  /// Threads may call this at once, and then share the filling.
   const TexelPair* pairs(int finest);
 
   /// Takes up a change to those texels of level 0, and to what the other levels make of them.
@@ -98,8 +99,16 @@ class PreparedTexture {
     return make_pair(texel_at(image, x, y), texel_at(image, x, y + 1));
   }
 
-  // Fills the pairs that hold `texels`, and the padding that may repeat them.
-  void fill(int level, const Box& texels);
+  // Fills the pairs of one padded row that hold the columns of `texels`, and its padding.
+  void fill_row(int level, int y, const Box& texels);
+  // Returns once the level, which is the next to be filled, is so.
+  void help_to_fill(int level);
+
+  // Counts a level's bands of rows.
+  struct Progress {
+    std::atomic<int> taken;
+    std::atomic<int> done;
+  };
 
   std::vector<const Image*> levels_;
   Border border_;
@@ -110,7 +119,7 @@ class PreparedTexture {
   std::uint64_t bytes_ = 0;
   LargeArray<TexelPair> pairs_;
   std::atomic<int> finest_filled_;
-  std::mutex filling_;
+  std::array<Progress, most_levels> progress_{};
 };
 
 }  // namespace touchstone::software

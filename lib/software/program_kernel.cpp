@@ -1,7 +1,9 @@
 // Draws with fragment programs. Each primitive is walked in stamps, which take the depth and
 // stencil tests at once if nothing forbids that, and wait in a queue. What later primitives have
 // not hidden then fills blocks, and each block is shaded and written, stamp by stamp, in order.
+// A batch of small triangles is packed instead, and goes straight to the block.
 #include <algorithm>
+#include <utility>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "software/program_kernel.cpp"
@@ -11,6 +13,8 @@
 #include "software/kernels/color_writes-inl.hpp"
 #include "software/kernels/entry_points-inl.hpp"
 #include "software/kernels/inputs-inl.hpp"
+#include "software/kernels/packed_inputs-inl.hpp"
+#include "software/kernels/packed_tests-inl.hpp"
 #include "software/kernels/walking-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -44,6 +48,13 @@ HWY_NOINLINE void finish_block(Workspace& work) {
   block.size = block.stamp_count = 0;
 }
 
+// Goes on with the block if it is of the same kind.
+HWY_INLINE void start_block(Workspace& work, const Pipeline& pipeline, bool packs) {
+  if (work.block->pipeline == &pipeline && work.block->is_packed == packs) return;
+  finish_block(work);
+  work.block->start(pipeline, packs);
+}
+
 // Adds to each lane's record the samples that it covers. `masks` are those of a queued stamp.
 HWY_INLINE Ints with_coverage(Ints records, const std::uint16_t* masks, int samples) {
   for (int sample = 0; sample < samples; ++sample) {
@@ -62,7 +73,7 @@ HWY_NOINLINE const std::uint16_t* pack_stamps(Workspace& work, const std::uint16
                                               bool faces_back) {
   Block& block = *work.block;
   const int samples = has_one_sample ? 1 : work.tile.samples;
-  const bool needs_quads = block.ports.needs_quads;
+  const bool needs_quads = block.plan.needs_quads;
   const bool needs_coverage = block.ports.helper != nullptr || samples > 1;
   const Ints offsets = in_quad_order(stamp_x() | hn::ShiftLeft<8>(stamp_y()));
   int size = block.size;
@@ -83,9 +94,13 @@ HWY_NOINLINE const std::uint16_t* pack_stamps(Workspace& work, const std::uint16
     stamp->faces_back = faces_back;
     Ints records = offsets + splat(int{next[0]});
     if (needs_coverage) records = with_coverage(records, next + 1, samples);
-    const unsigned packed = needs_quads ? whole_quads(to_quad_order(any)) : to_quad_order(any);
+    unsigned packed = whole_stamp;
+    if (any != whole_stamp) {
+      packed = needs_quads ? whole_quads(to_quad_order(any)) : to_quad_order(any);
+      records = compress(records, packed);
+    }
     stamp->packed = static_cast<std::uint16_t>(packed);
-    store(hn::Compress(records, load_mask(stamp->packed)), block.records[size]);
+    store(records, block.records[size]);
     size += static_cast<int>(hwy::PopCount(packed));
     stamp += packed != 0 ? 1 : 0;
   }
@@ -102,12 +117,9 @@ HWY_NOINLINE void empty_queue(Workspace& work) {
   const std::uint16_t* next = queue.stamps.data();
   std::int32_t serial = queue.first_serial;
   for (const QueuedPrimitive& primitive : queue.primitives) {
-    if (block.pipeline != primitive.pipeline) {
-      finish_block(work);
-      block.start(*primitive.pipeline, work.tile);
-    }
-    const bool may_be_hidden =
-        block.plan.opaque_signature != 0 && &primitive != &queue.primitives.back();
+    start_block(work, *primitive.pipeline, false);
+    const bool may_be_hidden = block.plan.opaque_signature != 0 &&
+                               (&primitive != &queue.primitives.back() || queue.is_overdrawn);
     for (const std::uint16_t* end = &queue.stamps[primitive.end]; next != end;) {
       if (block.size > block_capacity - lanes) finish_block(work);
       const int first = block.size;
@@ -117,6 +129,59 @@ HWY_NOINLINE void empty_queue(Workspace& work) {
     ++serial;
   }
   queue.clear();
+}
+
+void queue_batch(Workspace& work, const Plan& plan) {
+  const Queue& queue = work.block->queue;
+  // Others are not kept waiting, since their late writes of depth may spare later ones a run.
+  const std::size_t most_words = plan.opaque_signature != 0 ? Queue::most_words : 64;
+  for (int triangle = 0; triangle < work.batch.count; ++triangle) {
+    queue_primitive(work, plan, triangle);
+    if (plan.shades &&
+        (queue.size > most_words || queue.primitives.size() > Queue::most_primitives)) {
+      empty_queue(work);
+    }
+  }
+}
+
+// Takes the first `count` of spans.records into blocks. They hide what waits in the queue.
+void shade_packed(Workspace& work, int count) {
+  Block& block = *work.block;
+  Queue& queue = block.queue;
+  const std::int32_t serial = queue.first_serial + static_cast<int>(queue.primitives.size());
+  for (int done = 0; done < count;) {
+    if (block.size > block_capacity - lanes) finish_block(work);
+    const int first = block.size;
+    done += add_packed(work, &work.spans.records[done], count - done);
+    if (queue.primitives.empty()) continue;
+    queue.is_overdrawn = true;
+    for (int i = first, end = block.size; i < end; ++i) queue.owners[block.pixels[i]] = serial;
+  }
+}
+
+HWY_NOINLINE void pack_batch(Workspace& work, const Plan& plan) {
+  const Batch& batch = work.batch;
+  Spans& spans = work.spans;
+  const bool in_quads = plan.needs_quads && plan.shades;
+  const std::size_t each = plan.shades ? varying_count(*batch.pipeline->program->program()) : 0;
+  const CornerVaryings corners(batch, each);
+  bool any_passed = false;
+  const int rows =
+      in_quads ? list_row_pairs(batch, spans) : list_rows(batch, 0, batch.count, spans);
+  for (int row = 0; row < rows; row += span_capacity) {
+    const int count = std::min(rows - row, span_capacity);
+    find_listed_spans(work, &spans.rows[row], count);
+    const int passed =
+        PackedTests(work, plan)(in_quads ? list_quads(batch, &spans.rows[row], count, spans)
+                                         : list_fragments(spans, count));
+    if (passed == 0) continue;
+    if (!std::exchange(any_passed, true) && plan.shades) {
+      start_block(work, *batch.pipeline, true);
+      set_up_varyings(work, corners);
+    }
+    if (plan.shades) shade_packed(work, passed);
+  }
+  (plan.shades || plan.writes_depth ? work.fates.wrote : work.fates.masked) |= any_passed;
 }
 
 }  // namespace
@@ -130,20 +195,12 @@ void finish_programs(Workspace& work) {
 void draw_with_program(Workspace& work) {
   const Pipeline& pipeline = *work.batch.pipeline;
   if (!work.block) work.block = std::make_shared<Block>(pipeline.shader->simd);
-  Queue& queue = work.block->queue;
-  const Plan plan(pipeline, work.tile);
+  const Plan& plan = pipeline.shader->plan;
   if (work.waiting != 0 && plan.shades && work.waiting != plan.opaque_signature)
     finish_programs(work);
   if (work.waiting == 0) work.block->reset();
-  // Others are not kept waiting, since their late writes of depth may spare later ones a run.
-  const std::size_t most_words = plan.opaque_signature != 0 ? Queue::most_words : 64;
-  for (int triangle = 0; triangle < work.batch.count; ++triangle) {
-    queue_primitive(work, plan, triangle);
-    if (plan.shades &&
-        (queue.size > most_words || queue.primitives.size() > Queue::most_primitives)) {
-      empty_queue(work);
-    }
-  }
+  const bool packs = has_fast_paths && plan.may_pack && suits_packing(work.batch, plan);
+  (packs ? pack_batch : queue_batch)(work, plan);
   if (!plan.shades) return;
   work.waiting = plan.opaque_signature;
   if (work.waiting == 0) finish_programs(work);

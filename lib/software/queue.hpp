@@ -45,6 +45,7 @@ struct Queue {
     first_serial += static_cast<std::int32_t>(primitives.size());
     primitives.clear();
     size = 0;
+    is_overdrawn = false;
     if (first_serial < 1 << 30) return;
     first_serial = 1;
     owners.fill(0);
@@ -61,6 +62,7 @@ struct Queue {
   std::int32_t first_serial = 1;
   /// The last opaque one to pass at each pixel. It hides the fragments of those before it.
   Tile::Plane owners{};
+  bool is_overdrawn = false;  ///< Whether packed fragments, which do not wait, may hide the last.
 };
 
 }  // namespace touchstone::software

@@ -3,15 +3,22 @@
 
 #include "program/evaluator.hpp"
 #include "program/textures/texture_sampler.hpp"
-#include "software/pipeline.hpp"
+#include "software/plan.hpp"
 
 namespace touchstone::software {
+
+enum class Blending : std::uint8_t {
+  none,
+  by_alpha,  ///< A sum in RGBA8, whose factors are 0, 1, the source's alpha or 1 less that.
+  general,
+};
 
 /// How colors reach one target.
 struct TargetWrite {
   ColorMask mask;
   Blend color;  ///< As in ResolvedState, like the next.
   Blend alpha;
+  Blending blending = Blending::none;
 };
 
 /// Threads share it.
@@ -22,6 +29,7 @@ struct Shader {
 
   BoundProgram bound;
   SimdTarget simd;
+  Plan plan;  ///< Its pipeline sets this.
   std::array<TargetWrite, max_color_targets> writes{};
   program::DrawValues values;
   program::TextureSampler textures;

@@ -19,7 +19,7 @@ void* room_in(BasicImage<Pixel>& image, Size size) {
 
 }  // namespace
 
-std::array<std::uint32_t, 4> starting_texel(TexelFormat format) {
+Texel starting_texel(TexelFormat format) {
   return is_color(format) ? program::clear_texel({.color = opaque_black}, format)
                           : program::FourWords{};
 }
@@ -44,6 +44,7 @@ bool HeldPlane::write_out() {
     std::memcpy(bytes + layout.offset(0, y, 0), bytes, layout.offset(0, 1, 0));
   }
   is_fresh = false;
+  fills.clear();
   return true;
 }
 

@@ -1,9 +1,11 @@
 // What a software device holds for each target.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <unordered_map>
 #include <vector>
 
@@ -12,6 +14,9 @@
 #include "touchstone/frame.hpp"
 
 namespace touchstone::software {
+
+/// The words of one texel.
+using Texel = std::array<std::uint32_t, 4>;
 
 /// How texels lie in memory: in rows, with all of one sample's before the next's.
 struct TexelLayout {
@@ -47,6 +52,9 @@ struct HeldPlane {
 
   TexelLayout layout;
   bool is_fresh = true;  ///< Every texel has its starting value, whatever the memory holds.
+  /// For each tile, row by row, the texel that its memory is known to be filled with. A clear to
+  /// the same texel then has nothing to write. It is empty until a pass has drawn to the plane.
+  std::vector<std::optional<Texel>> fills;
   // One of these is the memory. A rendering takes the first two over without a copy.
   Image colors;       ///< For one sample of an 8-bit format.
   DepthImage depths;  ///< For one sample of depth.
@@ -86,7 +94,7 @@ class HeldTargets {
   std::mutex mutex_;
 };
 
-/// The words of the texel that a fresh target has.
-std::array<std::uint32_t, 4> starting_texel(TexelFormat format);
+/// The texel that a fresh target has.
+Texel starting_texel(TexelFormat format);
 
 }  // namespace touchstone::software

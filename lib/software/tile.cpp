@@ -6,6 +6,8 @@ namespace touchstone::software {
 
 void Tile::arrange(const Attachments& pass) {
   samples = pass.samples();
+  is_put_off = is_changed = {};
+  depths = {};
   std::array<Plane*, attachment_count> own{&color};
   own[depth_attachment] = &depth;
   own[stencil_attachment] = &stencil;

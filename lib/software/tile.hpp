@@ -22,6 +22,11 @@ inline constexpr int tile_pitch = tile_margin + tile_width;
 /// Rejected fragments are written here, in the first margin, to save a branch.
 inline constexpr int spare_pixel = 0;
 
+struct DepthRange {
+  float least = 0;
+  float greatest = 1;
+};
+
 struct Tile {
   // One word of one sample. The two spare rows keep a pixel's words in different cache sets.
   struct alignas(64) Plane : std::array<std::int32_t, std::size_t{tile_pitch} * (tile_height + 2)> {
@@ -33,8 +38,15 @@ struct Tile {
     TexelFormat format = TexelFormat::rgba8;
   };
 
-  /// Makes room for the attachments of a pass.
+  /// Makes room for the attachments of a pass. Nothing is then put off or changed.
   void arrange(const Attachments& pass);
+
+  /// Has `paste` set all of `part`, but only once something needs those pixels. It must live until
+  /// then.
+  void put_off(const Paste& paste) {
+    pastes[paste.attachment] = &paste;
+    is_put_off[paste.attachment] = true;
+  }
 
   /// Where the target's pixel (x, y) lies in each plane.
   [[nodiscard]] int index(int x, int y) const {
@@ -49,6 +61,12 @@ struct Tile {
   std::array<Planes, attachment_count> attachments;
   int samples = 1;
   Box box;
+
+  Box part;  ///< Of the box: what the pass loads and stores.
+  AttachmentSet is_put_off;
+  std::array<const Paste*, attachment_count> pastes{};  ///< Those that are put off.
+  AttachmentSet is_changed;
+  DepthRange depths;  ///< Holds all those of `part`.
 };
 
 constexpr int tile_columns(Size target) { return (target.width + tile_width - 1) / tile_width; }

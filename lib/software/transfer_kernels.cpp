@@ -42,14 +42,10 @@ HWY_INLINE void store_texels(Four texels, std::size_t words, int count, std::byt
   if (count < lanes) std::memcpy(to, first, count * words * sizeof(Word));
 }
 
-// Resolves `count` pixels from (x, y) on.
-HWY_NOINLINE void resolve_row(const TexelView& from, int x, int y, int count, std::byte* to) {
-  const TexelLayout layout = from.layout;
-  const TexelFormat format = layout.format;
-  if (layout.samples == 1 || !is_color(format) || is_integer(format)) {
-    std::memcpy(to, from.at(x, y, 0), count * layout.texel_bytes);
-    return;
-  }
+// The mean of each pixel's samples. `format` is that of `from`.
+HWY_INLINE void average_row(TexelFormat format, const TexelView from, int x, int y, int count,
+                            std::byte* to) {
+  const TexelLayout& layout = from.layout;
   const std::size_t words = texel_words(format);
   const float* light = light_table(format);
   const Floats share = splat(1 / static_cast<float>(layout.samples));
@@ -83,7 +79,19 @@ HWY_NOINLINE void resolve_row(const TexelView& from, int x, int y, int count, st
   }
 }
 
-void fill(Tile& tile, std::size_t attachment, const program::FourWords& texel, const Box& box) {
+// Resolves `count` pixels from (x, y) on.
+HWY_NOINLINE void resolve_row(const TexelView& from, int x, int y, int count, std::byte* to) {
+  const TexelLayout& layout = from.layout;
+  if (layout.samples == 1 || !is_color(layout.format) || is_integer(layout.format)) {
+    std::memcpy(to, from.at(x, y, 0), count * layout.texel_bytes);
+    return;
+  }
+  with_format(layout.format, [&](TexelFormat format) TOUCHSTONE_INLINED {
+    average_row(format, from, x, y, count, to);
+  });
+}
+
+void fill(Tile& tile, std::size_t attachment, const Texel& texel, const Box& box) {
   const auto [planes, format] = tile.attachments[attachment];
   const std::size_t words = texel_words(format);
   const int width = box.width();
@@ -98,13 +106,29 @@ void fill(Tile& tile, std::size_t attachment, const program::FourWords& texel, c
   }
 }
 
+HWY_INLINE void copy_words(const void* from, int count, void* to) {
+  if (count != tile_width) {
+    std::memcpy(to, from, count * sizeof(Word));
+    return;
+  }
+#pragma GCC unroll 8
+  for (int at = 0; at < tile_width; at += lanes) {
+    store(load(static_cast<const Word*>(from)[at]), static_cast<Word*>(to)[at]);
+  }
+}
+
 // Spreads `count` texels over one plane for each of their words, from `pixel` on.
 void spread_row(const std::byte* from, std::size_t texel_bytes, int count, Tile::Plane* planes,
                 int pixel) {
   if (texel_bytes == 1) {
-    std::copy_n(reinterpret_cast<const std::uint8_t*>(from), count, &(*planes)[pixel]);
+    const auto* bytes = reinterpret_cast<const std::uint8_t*>(from);
+    int at = 0;
+    for (; at + lanes <= count; at += lanes) {
+      store(hn::PromoteTo(di, hn::LoadU(byte_lanes, bytes + at)), (*planes)[pixel + at]);
+    }
+    std::copy(bytes + at, bytes + count, &(*planes)[pixel + at]);
   } else if (texel_bytes == sizeof(Word)) {
-    std::memcpy(&(*planes)[pixel], from, count * sizeof(Word));
+    copy_words(from, count, &(*planes)[pixel]);
   } else {
     const std::size_t words = texel_bytes / sizeof(Word);
     for (int at = 0; at < count; at += lanes) {
@@ -124,9 +148,14 @@ void gather_row(const Tile::Plane* planes, int pixel, int count, std::size_t tex
                 std::byte* to) {
   const std::int32_t* from = &(*planes)[pixel];
   if (texel_bytes == 1) {
-    std::transform(from, from + count, to, [](int value) { return static_cast<std::byte>(value); });
+    int at = 0;
+    for (; at + lanes <= count; at += lanes) {
+      hn::StoreU(hn::DemoteTo(byte_lanes, load(from[at])), byte_lanes,
+                 reinterpret_cast<std::uint8_t*>(to + at));
+    }
+    for (; at < count; ++at) to[at] = static_cast<std::byte>(from[at]);
   } else if (texel_bytes == sizeof(Word)) {
-    std::memcpy(to, from, count * sizeof(Word));
+    copy_words(from, count, to);
   } else {
     const std::size_t words = texel_bytes / sizeof(Word);
     for (int at = 0; at < count; at += lanes) {
@@ -139,13 +168,9 @@ void gather_row(const Tile::Plane* planes, int pixel, int count, std::size_t tex
 }
 
 // A tile's rows are too short for the processor to fetch them ahead by itself.
-HWY_INLINE void fetch_row(const TexelView& source, int x, int y, int count) {
+HWY_INLINE void fetch_row(const std::byte* first, std::size_t bytes) {
   constexpr std::size_t cache_line = 64;
-  for (int sample = 0; sample < source.layout.samples; ++sample) {
-    const std::byte* first = source.at(x, y, sample);
-    for (std::size_t at = 0; at < count * source.layout.texel_bytes; at += cache_line)
-      hwy::Prefetch(first + at);
-  }
+  for (std::size_t at = 0; at < bytes; at += cache_line) hwy::Prefetch(first + at);
 }
 
 // Brings depths or stencil values within what a target of `format` holds.
@@ -159,32 +184,30 @@ void encode_row(TexelFormat format, const std::byte* from, int count, std::byte*
 
 }  // namespace
 
-void clear_tile(Tile& tile, const Clear& clear, const Box& pixels) {
-  if (pixels.empty()) return;
-  for (std::size_t i = 0; i < max_color_targets && clear.color; ++i) {
-    const auto [planes, format] = tile.attachments[i];
-    if (planes != nullptr) fill(tile, i, program::clear_texel(clear, format), pixels);
+void load_tile(Tile& tile, AttachmentSet needed) {
+  for (std::size_t i = 0; i < attachment_count; ++i) {
+    if (needed[i] && tile.is_put_off[i]) paste_tile(tile, *tile.pastes[i], tile.part);
   }
-  if (clear.depth) {
-    const TexelFormat format = tile.attachments[depth_attachment].format;
-    fill(tile, depth_attachment, program::encode_texel(format, {std::bit_cast<Word>(*clear.depth)}),
-         pixels);
-  }
-  if (clear.stencil) fill(tile, stencil_attachment, {*clear.stencil}, pixels);
+  tile.is_put_off &= ~needed;
 }
 
 void paste_tile(Tile& tile, const Paste& what, const Box& pixels) {
-  if (pixels.empty()) return;
+  if (what.attachment == depth_attachment) {
+    const auto depth = std::bit_cast<float>(what.fill.value_or(Texel{})[0]);
+    tile.depths = what.fill && pixels == tile.part ? DepthRange{depth, depth} : DepthRange{};
+  }
+  if (what.fill) return fill(tile, what.attachment, *what.fill, pixels);
   const auto [planes, format] = tile.attachments[what.attachment];
   const TexelView& source = what.source;
-  if (source.texels == nullptr) return fill(tile, what.attachment, starting_texel(format), pixels);
   const bool resolves = source.layout.samples != tile.samples;
   const int x = pixels.left + what.dx;
   const int width = pixels.width();
   TexelRow row;
   auto* prepared = reinterpret_cast<std::byte*>(row.data());
   for (int y = pixels.top; y < pixels.bottom; ++y) {
-    if (y + 2 < pixels.bottom) fetch_row(source, x, y + 2 + what.dy, width);
+    for (int sample = 0; sample < source.layout.samples && y + 4 < pixels.bottom; ++sample) {
+      fetch_row(source.at(x, y + 4 + what.dy, sample), width * source.layout.texel_bytes);
+    }
     if (what.is_raw) {
       encode_row(format, source.at(x, y + what.dy, 0), width, prepared);
     } else if (resolves) {
@@ -198,10 +221,19 @@ void paste_tile(Tile& tile, const Paste& what, const Box& pixels) {
   }
 }
 
-void store_tile(const Tile& tile, std::size_t attachment, const Box& pixels, HeldPlane& to) {
+void store_tile(Tile& tile, std::size_t attachment, HeldPlane& to) {
   const TexelLayout layout = to.layout;
+  const Box pixels = tile.part;
+  const int number =
+      tile.box.top / tile_height * tile_columns(layout.size) + tile.box.left / tile_width;
+  const auto fill = tile.is_put_off[attachment] ? tile.pastes[attachment]->fill : std::nullopt;
+  if (fill && fill == to.fills[number]) return;
+  to.fills[number] = pixels == tile.box ? fill : std::nullopt;
+  load_tile(tile, AttachmentSet().set(attachment));
+
   auto* texels = static_cast<std::byte*>(to.room());
   const int width = pixels.width();
+  const std::size_t row_bytes = width * layout.texel_bytes;
   // A large target would only push the frame's vertices and texels out of the cache.
   const bool streams = is_color(layout.format) && layout.texel_bytes == sizeof(Word) &&
                        (layout.size.width | pixels.left | width) % widest_vector == 0 &&
@@ -212,6 +244,7 @@ void store_tile(const Tile& tile, std::size_t attachment, const Box& pixels, Hel
     for (int y = pixels.top; y < pixels.bottom; ++y) {
       const int pixel = tile.index(pixels.left, y);
       std::byte* row = texels + layout.offset(pixels.left, y, sample);
+      if (!streams && y + 4 < pixels.bottom) fetch_row(row + layout.offset(0, 4, 0), row_bytes);
       if (!streams) gather_row(planes, pixel, width, layout.texel_bytes, row);
       for (int x = 0; streams && x < width; x += lanes) {
         hn::Stream(load((*planes)[pixel + x]), di, reinterpret_cast<std::int32_t*>(row) + x);

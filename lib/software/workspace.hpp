@@ -92,6 +92,11 @@ struct Batch {
 
   std::array<Column<std::int32_t>, 3> x;  ///< Snapped.
   std::array<Column<std::int32_t>, 3> y;
+  /// The pixels that it may cover, as in Box.
+  Column<std::int32_t> left;
+  Column<std::int32_t> top;
+  Column<std::int32_t> right;
+  Column<std::int32_t> bottom;
   Column<std::int32_t> first_row;  ///< As a record.
   Column<std::int32_t> row_count;
   /// Bit i is set if triangle i is wide: its edge functions need more than 32 bits.
@@ -99,7 +104,8 @@ struct Batch {
   /// Bit i is set if triangle i is drawn by itself, in runs. Wide ones are.
   std::uint64_t large;
 
-  Column<std::int32_t> area;         ///< Doubled and signed; the three edge functions' sum.
+  Column<std::int32_t> area;  ///< Doubled and signed; the three edge functions' sum.
+  Column<float> inverse_area;
   std::array<EdgeColumns, 2> edges;  ///< Opposite the second and third corners.
   std::array<Column<float>, 3> rhw;  ///< The greatest is 1.
   Column<float> greatest_rhw;        ///< What they were divided by.
@@ -110,12 +116,16 @@ struct Batch {
   ColorInterpolant color;
   ColorInterpolant specular;
   RhwPlane rhw_plane;
+  std::array<Column<float>, 3> u;  ///< At the corners, for the stage that is being set up.
+  std::array<Column<float>, 3> v;
   std::array<StageColumns, 2> stages;
 };
 
 /// A record names a pixel of a triangle: triangle << 16 | y << 8 | x, within the batch and tile.
 inline constexpr int record_row = 1 << 8;
 inline constexpr int record_triangle = 1 << 16;
+/// Set in that of a pixel that only completes a quad.
+inline constexpr int record_helper = 1 << 15;
 
 /// Rows are turned into fragments this many at a time.
 inline constexpr int span_capacity = 256;
@@ -174,6 +184,7 @@ struct Fragments {
   PerFragment<std::int32_t> depth;
   PerFragment<float> weight1;  ///< Of the second and third corners, in perspective.
   PerFragment<float> weight2;
+  PerFragment<float> total;          ///< Of the corners' shares, if they are packed.
   PerFragment<std::int32_t> detail;  ///< The mip level, in 32768ths.
   PerFragment<float> nearest;        ///< 1 or 0, where the texel filter depends on the detail.
   std::array<FragmentSamples, 2> samples;
@@ -213,8 +224,8 @@ struct Block;  // block.hpp
 
 struct Workspace {
   Tile tile;
-  /// The entries in the tile of one chunk, and of the next.
-  std::array<std::array<std::uint16_t, chunk_capacity + 1>, 2> picked;
+  /// The references to the tile of one chunk, and of the next.
+  std::array<Padded<std::uint32_t, chunk_capacity + 1>, 2> picked;
   Batch batch;
   Spans spans;
   RunList runs;

@@ -50,6 +50,33 @@ TEST(NearerFirst, GivesThePictureOfTheOrderGiven) {
   }
 }
 
+// A tile that holds only a clear's texel is not written again, so each of these must be noticed.
+TEST(ClearedTiles, ShowEveryLaterChange) {
+  constexpr Size tiles{300, 150};
+  RandomDraws random(3, tiles);
+  const auto device = make_software_device({.threads = 2});
+  FrameBuilder all(tiles);
+  FrameBuilder part = FrameBuilder::onto(all.main_pass());
+  const State solid{.depth_test = Compare::greater_equal, .depth_write = true};
+  for (int round = 0; round < 60; ++round) {
+    SCOPED_TRACE(round);
+    Clear clear{.color = random.chance(0.8) ? opaque_black : Rgba8{9, 8, 7, 6}, .depth = 0.25F};
+    if (random.chance(0.3)) clear.rect = random.rect();
+    const Draw speck{.state = solid, .vertices = random.triangles({Shape::small, 2})};
+    for (const Command& command : {Command(clear), Command(speck)}) {
+      if (random.chance(0.3)) continue;
+      all.add(command);
+      part.add(command);
+    }
+    device->go_on(part.finish());
+    const Frame so_far = all.finish();
+    for (const Command& command : so_far.commands()) all.add(command);
+    const Rendering expected = rendered(so_far);
+    ASSERT_TRUE(same_pixels(expected.image, device->read(all.main_pass().color).color));
+    ASSERT_EQ(expected.depth, device->read(all.main_pass().depth).depth);
+  }
+}
+
 TEST(PackedFragments, OverlappingOnesBlendInOrder) {
   RandomDraws random(2, {6, 6});
   const Draw pile{.state = {.blend = blend::alpha},

@@ -180,6 +180,54 @@ TEST(Specification, ProgramsWithBranchesLoopsAndLookUps) {
   check_frames(60, [](int seed) { return trial::random_program(seed, {21, 14}).frame(); });
 }
 
+// Small triangles are packed, in quads if the program takes derivatives, and large ones between
+// them wait in the queue. The last program reads a texture of 16x16 at its texels' centers.
+TEST(Specification, CommonStatesWithPrograms) {
+  if (!has_shader_compiler()) GTEST_SKIP() << "needs the shader compiler";
+  std::vector<ProgramRef> programs;
+  for (const char* rest :
+       {"in vec2 a; void main() { o = texture(image, a * 2); }",
+        "in vec4 a; layout(location = 1) flat in vec3 b;"
+        "void main() { o = gl_FrontFacing ? a * texture(image, b.xy) : a.wzyx * b.z; }",
+        "in vec4 a; layout(location = 1) in float b;"
+        "void main() { o = a + 4 * fwidth(b) - textureLod(image, a.xy, b); }",
+        "in float a; void main() { o = a * texture(image, gl_FragCoord.xy / 16); }"}) {
+    const std::string head =
+        "#version 450\nlayout(binding = 0) uniform sampler2D image;\n"
+        "layout(location = 0) out vec4 o;\nlayout(location = 0) ";
+    programs.push_back(program_from_glsl({"common.frag", head + rest}, ShaderStage::fragment, ""));
+  }
+  const auto change = [&](RandomDraws& random, Draw& draw) {
+    const std::array blends{blend::off, blend::alpha, blend::add, blend::premultiplied};
+    const std::array shapes{Shape::tiny, Shape::small, Shape::large};
+    const Shape shape = shapes.at(random.below(shapes.size()));
+    const bool blends_in = random.chance(0.4);
+    draw = {.state = {.depth_test = random.chance(0.7) ? Compare::greater_equal : Compare::always,
+                      .depth_write = random.chance(0.7),
+                      .blend = blends_in ? blends.at(random.below(4)) : blend::off},
+            .vertices = random.triangles({shape, shape == Shape::large ? 3 : 90})};
+    if (blends_in) draw.state.blend_alpha = blends.at(random.below(4));
+    draw.state.color_mask =
+        random.chance(0.2) ? any_value<ColorMask>(random) : ColorMask{.a = true};
+    if (random.chance(0.1)) draw.state.color_mask = {false, false, false, false};
+    if (random.chance(0.2)) draw.state.scissor = random.rect();
+    draw.program = BoundProgram(programs.at(random.below(static_cast<int>(programs.size()))));
+    draw.program.set_texture(
+        "image", random.chance(0.3) ? Texture::create(random.noise({16, 16})) : random.texture(),
+        {random.chance(0.5) ? Filter::bilinear : any_value<Filter>(random),
+         any_value<Addressing>(random)});
+    std::vector<float> varyings(draw.vertices.size() * varying_count(*draw.program.program()),
+                                0.5F);
+    for (std::size_t i = 0, step = 1 + random.below(3); i < varyings.size(); i += step) {
+      varyings[i] = static_cast<float>(random.between(-0.2, 1.2));
+    }
+    draw.varyings = std::move(varyings);
+  };
+  check_frames(200, [&](int seed) {
+    return changed_draws(seed, seed % 25 == 0 ? Size{150, 70} : small_size(seed), change);
+  });
+}
+
 TEST(Specification, WildVertices) {
   check_frames(200, [](int seed) {
     return changed_draws(seed, small_size(seed), [](RandomDraws& random, Draw& draw) {

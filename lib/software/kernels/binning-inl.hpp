@@ -49,7 +49,7 @@ inline void finish(Band& band) {
   band.last_column = hn::GetLane(hn::MaxOfLanes(di, last));
 }
 
-/// A triangle with sorted corners, measured in tiles.
+/// A triangle, measured in tiles.
 struct Outline {
   std::array<double, 3> x;
   std::array<double, 3> y;
@@ -58,7 +58,8 @@ struct Outline {
   [[nodiscard]] Box crossing(int row) const {
     double least = coordinate_limit;
     double greatest = -coordinate_limit;
-    for (const auto& [from, to] : {std::pair(0, 1), std::pair(1, 2), std::pair(0, 2)}) {
+    for (auto [from, to] : {std::pair(0, 1), std::pair(1, 2), std::pair(0, 2)}) {
+      if (y[from] > y[to]) std::swap(from, to);
       if (y[from] == y[to] || y[to] < row || y[from] > row + 1) continue;
       const double slope = (x[to] - x[from]) / (y[to] - y[from]);
       for (const double level : {std::max<double>(y[from], row), std::min(y[to], row + 1.0)}) {
@@ -71,19 +72,6 @@ struct Outline {
             static_cast<int>(std::floor(greatest + slack)) + 1, row + 1};
   }
 };
-
-/// Moved by `radius`, which brings the samples of a tile's first pixels into it.
-HWY_INLINE Outline outline_of(const Corners& corners, int lane, int radius) {
-  Outline outline{};
-#pragma GCC unroll 3
-  for (int k = 0; k < 3; ++k) {
-    outline.x[k] =
-        (hn::ExtractLane(corners.x[k], lane) + radius) / double{steps_per_pixel * tile_width};
-    outline.y[k] =
-        (hn::ExtractLane(corners.y[k], lane) + radius) / double{steps_per_pixel * tile_height};
-  }
-  return outline;
-}
 
 class Binner {
  public:
@@ -113,6 +101,7 @@ class Binner {
 
  private:
   static constexpr int capacity = 256;
+  using Staged = Padded<std::int32_t, capacity>;
 
   [[nodiscard]] int entries_each() const { return pipeline_->figure == Figure::point ? 2 : 1; }
 
@@ -133,6 +122,7 @@ class Binner {
     const std::uint32_t end = job.first_primitive + job.primitive_count;
     for (std::uint32_t first = job.first_primitive; first < end;) {
       const auto taken = std::min<std::uint32_t>(end - first, (capacity - count_) / each);
+      upcoming_ = {};
       std::fill_n(&base_[count_], taken * each, job.vertices);
       if (pipeline_->figure != Figure::triangle) {
         stage_thin(*job.draw, index, first, taken);
@@ -154,6 +144,7 @@ class Binner {
       }
     } else if (draw.indices) {
       std::copy_n(draw.indices->data() + 3 * first, 3 * count, corners);
+      upcoming_ = draw.indices->span().subspan(3 * (first + count));
     } else {
       std::iota(corners, corners + 3 * count, static_cast<std::uint32_t>(3 * first));
     }
@@ -179,7 +170,11 @@ class Binner {
       tag_[i] = tag_[i - 1];
       std::copy_n(&corners_[std::size_t{3} * (i - 1)], 3, &corners_[std::size_t{3} * i]);
     }
-    for (int first = 0; first < count_; first += lanes) bin(first, std::min(lanes, count_ - first));
+    if (count_ == 0) return;
+    // Three short loops, since the processor overlaps the turns of a long one poorly.
+    snap_corners();
+    write_entries();
+    list_entries();
     count_ = 0;
   }
 
@@ -193,15 +188,17 @@ class Binner {
   template <int a, int b>
   static HWY_INLINE IntMask sort_pair(Figures& t) {
     auto& [x, y] = t.corners;
-    const IntMask later = hn::Or(y[a] > y[b], hn::And(y[a] == y[b], x[a] > x[b]));
+    const IntMask later = y[a] - hn::VecFromMask(di, x[a] > x[b]) > y[b];
     const auto exchange = [later](std::array<Ints, 3>& values) TOUCHSTONE_INLINED {
       const Ints first = values[a];
       values[a] = select(later, values[b], first);
       values[b] = select(later, first, values[b]);
     };
     exchange(x);
-    exchange(y);
     exchange(t.vertices);
+    const Ints upper = hn::Min(y[a], y[b]);
+    y[b] = hn::Max(y[a], y[b]);
+    y[a] = upper;
     return later;
   }
 
@@ -222,135 +219,173 @@ class Binner {
   }
 
   // Puts the corners as Entry has them, and returns the pixels that may be covered.
-  HWY_INLINE Boxes arrange(Figures& t) const {
+  HWY_INLINE Boxes arrange(Figures& t, const Box& clip) const {
     switch (pipeline_->figure) {
       case Figure::triangle:
         sort_pair<0, 1>(t);
         sort_pair<1, 2>(t);
         sort_pair<0, 1>(t);
         if (pipeline_->radius == 0) break;
-        return boxes_around(t.corners, 2, pipeline_->radius, pipeline_->clip);
+        return boxes_around(t.corners, 2, pipeline_->radius, clip);
       case Figure::line:
         t.flags = t.flags | hn::IfThenElseZero(sort_pair<0, 1>(t), splat(Entry::reversed));
         t.vertices[2] = t.vertices[0];
-        return boxes_around(t.corners, 1, pipeline_->radius, pipeline_->clip);
+        return boxes_around(t.corners, 1, pipeline_->radius, clip);
       case Figure::point:
         spread_point(t.corners, t.flags, pipeline_->radius);
         break;
     }
-    return pixel_boxes(t.corners, pipeline_->clip);
+    return pixel_boxes(t.corners, clip);
   }
 
-  // Returns the lanes that are not dropped.
   template <typename BaseOf>
-  HWY_INLINE IntMask load_corners(int first, const BaseOf& base_of, Corners& corners) const {
-    FloatMask drawable = hn::FirstN(df, lanes);
+  HWY_INLINE void snap_corners(int first, const BaseOf& base_of) {
+    // The bits of floats without their signs sort as integers do, with NaN above all.
+    const Ints unsigned_bits = splat(0x7FFFFFFF);
+    Ints farthest = hn::Zero(di);
+    Ints deepest = hn::Zero(di);
 #pragma GCC unroll 3
     for (int k = 0; k < 3; ++k) {
       const std::uint32_t* indices = &corners_[std::size_t{3} * first + k];
       auto words = load_transposed([&](int lane) TOUCHSTONE_INLINED {
         return base_of(lane) + indices[std::ptrdiff_t{3} * lane];
       });
-      const Floats x = as_float(words[0]);
-      const Floats y = as_float(words[1]);
-      const Floats limit = splat(coordinate_limit);
-      drawable = hn::And(hn::And(drawable, hn::IsFinite(as_float(words[2]))),
-                         hn::And(hn::Abs(x) <= limit, hn::Abs(y) <= limit));
-      // Converting a float that no integer holds is undefined on the portable target.
-      corners.x[k] = snap(hn::IfThenElseZero(drawable, x));
-      corners.y[k] = snap(hn::IfThenElseZero(drawable, y));
+      farthest = hn::Max(farthest, hn::Max(words[0] & unsigned_bits, words[1] & unsigned_bits));
+      deepest = hn::Max(deepest, words[2] & unsigned_bits);
+      store(snap(as_float(words[0])), x_[k][first]);
+      store(snap(as_float(words[1])), y_[k][first]);
     }
-    return hn::RebindMask(di, drawable);
+    const IntMask drawable =
+        hn::AndNot(farthest > bits_of(splat(coordinate_limit)), deepest < bits_of(hn::Inf(df)));
+    store(hn::VecFromMask(di, drawable), kept_[first]);
   }
 
-  void bin(int first, int count) {
-    Figures t;
-    const IntMask present = hn::FirstN(di, count);
-    const Vertex* const* bases = &base_[first];
-    const bool one_job = ((tag_[first] ^ tag_[first + lanes - 1]) & 0xFFFF) == 0;
-    IntMask kept = hn::And(
-        present, one_job ? load_corners(
-                               first, [base = *bases](int) { return base; }, t.corners)
-                         : load_corners(
-                               first, [bases](int lane) { return bases[lane]; }, t.corners));
-    chunk_.dropped += (count - hn::CountTrue(di, kept)) >> (entries_each() - 1);
-
-    const Ints tag = load(tag_[first]);
-    t.flags = hn::ShiftRight<16>(tag);
-    if (pipeline_->figure == Figure::triangle) kept = hn::And(kept, face(t));
-    hn::LoadInterleaved3(di,
-                         reinterpret_cast<const std::int32_t*>(&corners_[std::size_t{3} * first]),
-                         t.vertices[0], t.vertices[1], t.vertices[2]);
-    Boxes boxes = arrange(t);
-    kept = hn::And(kept, hn::And(boxes.left < boxes.right, boxes.top < boxes.bottom));
-    if (hn::AllFalse(di, kept)) return;
-    touched_.left = select(kept, hn::Min(touched_.left, boxes.left), touched_.left);
-    touched_.top = select(kept, hn::Min(touched_.top, boxes.top), touched_.top);
-    touched_.right = select(kept, hn::Max(touched_.right, boxes.right), touched_.right);
-    touched_.bottom = select(kept, hn::Max(touched_.bottom, boxes.bottom), touched_.bottom);
-
-    hn::StoreInterleaved4(t.vertices[0], t.vertices[1], t.vertices[2],
-                          (tag & splat(0xFFFF)) | hn::ShiftLeft<16>(t.flags), di,
-                          reinterpret_cast<std::int32_t*>(&chunk_.entries[entry_count_]));
-    list(t.corners, boxes, kept, count);
-    entry_count_ += count;
+  // Fills x_ and y_, and kept_ with the entries that are not dropped.
+  HWY_NOINLINE void snap_corners() {
+    for (int first = 0, count = count_; first < count; first += lanes) {
+      const Vertex* const* bases = &base_[first];
+      if (((tag_[first] ^ tag_[first + lanes - 1]) & 0xFFFF) == 0) {
+        snap_corners(first, [base = *bases](int) { return base; });
+      } else {
+        snap_corners(first, [bases](int lane) { return bases[lane]; });
+      }
+    }
   }
 
-  HWY_INLINE void list(const Corners& corners, const Boxes& boxes, IntMask kept, int count) {
+  // Some vertices of the next staging arrive while this one is worked on.
+  HWY_INLINE void fetch_upcoming(std::size_t first) const {
+    constexpr std::size_t corners = std::size_t{3} * lanes;
+    if (first + corners > upcoming_.size()) return;
+    const Vertex* const vertices = base_[count_ - 1];
+#pragma GCC unroll 10
+    for (std::size_t i = 0; i < corners; i += 5)
+      TOUCHSTONE_PREFETCH(vertices + upcoming_[first + i]);
+  }
+
+  // Narrows kept_, and fills the arrays after it.
+  HWY_NOINLINE void write_entries() {
     constexpr int column_bits = std::countr_zero(unsigned{tile_width});
     constexpr int row_bits = std::countr_zero(unsigned{tile_height});
-    const Ints first_rows = hn::ShiftRight<row_bits>(boxes.top);
-    const Ints last_rows = hn::ShiftRight<row_bits>(boxes.bottom - splat(1));
-    const Ints references =
-        hn::Or3(splat(static_cast<int>(entry_count_)) + lane_numbers(),
-                hn::ShiftLeft<16>(hn::ShiftRight<column_bits>(boxes.left)),
-                hn::ShiftLeft<24>(hn::ShiftRight<column_bits>(boxes.right - splat(1))));
-    std::array<std::int32_t, lanes> first_row;
-    std::array<std::int32_t, lanes> last_row;
-    std::array<std::int32_t, lanes> reference;
-    store(first_rows, first_row[0]);
-    unsigned left = mask_bits(kept);
+    const Box clip = pipeline_->clip;
+    Entry* const entries = chunk_.entries.get();
+    std::size_t dropped = 0;
+    for (int first = 0, end = count_; first < end; first += lanes) {
+      fetch_upcoming(std::size_t{3} * first);
+      const int count = std::min(lanes, end - first);
+      IntMask kept = hn::And(hn::FirstN(di, count), hn::MaskFromVec(load(kept_[first])));
+      dropped += count - hn::CountTrue(di, kept);
+      const Ints tag = load(tag_[first]);
+      Figures t{{{load(x_[0][first]), load(x_[1][first]), load(x_[2][first])},
+                 {load(y_[0][first]), load(y_[1][first]), load(y_[2][first])}},
+                {tag, tag, tag},
+                hn::ShiftRight<16>(tag)};
+      if (pipeline_->figure == Figure::triangle) kept = hn::And(kept, face(t));
+      store(hn::Zero(di), kept_[first]);
+      if (hn::AllFalse(di, kept)) continue;
+      hn::LoadInterleaved3(di,
+                           reinterpret_cast<const std::int32_t*>(&corners_[std::size_t{3} * first]),
+                           t.vertices[0], t.vertices[1], t.vertices[2]);
+      Boxes boxes = arrange(t, clip);
+      kept = hn::And(kept, hn::And(boxes.left < boxes.right, boxes.top < boxes.bottom));
+      touched_.left = select(kept, hn::Min(touched_.left, boxes.left), touched_.left);
+      touched_.top = select(kept, hn::Min(touched_.top, boxes.top), touched_.top);
+      touched_.right = hn::Max(touched_.right, hn::IfThenElseZero(kept, boxes.right));
+      touched_.bottom = hn::Max(touched_.bottom, hn::IfThenElseZero(kept, boxes.bottom));
 
-    // Neighbors in a mesh mostly share a band, and go into it at once.
-    const int row = first_row[std::countr_zero(left)];
-    if (hn::AllFalse(di,
-                     hn::And(kept, hn::Or(first_rows != splat(row), last_rows != splat(row))))) {
-      Band& band = chunk_.bands[row];
-      store(hn::BitCast(du, select(kept, references, splat(empty_reference))),
-            *next_reference(band));
-      band.size += count;
-      return;
+      hn::StoreInterleaved4(t.vertices[0], t.vertices[1], t.vertices[2],
+                            (tag & splat(0xFFFF)) | hn::ShiftLeft<16>(t.flags), di,
+                            reinterpret_cast<std::int32_t*>(entries + entry_count_));
+      store(hn::VecFromMask(di, kept), kept_[first]);
+      store(hn::Or3(splat(static_cast<int>(entry_count_)) + lane_numbers(),
+                    hn::ShiftLeft<16>(hn::ShiftRight<column_bits>(boxes.left)),
+                    hn::ShiftLeft<24>(hn::ShiftRight<column_bits>(boxes.right - splat(1)))),
+            references_[first]);
+      store(hn::ShiftRight<row_bits>(boxes.top), first_rows_[first]);
+      store(hn::ShiftRight<row_bits>(boxes.bottom - splat(1)), last_rows_[first]);
+      entry_count_ += count;
     }
+    chunk_.dropped += dropped / entries_each();
+  }
 
-    store(last_rows, last_row[0]);
-    store(references, reference[0]);
-    for (; left != 0; left &= left - 1) {
-      const int lane = std::countr_zero(left);
-      const Box tiles{reference[lane] >> 16 & 255, first_row[lane], (reference[lane] >> 24) + 1,
-                      last_row[lane] + 1};
-      if (tiles.width() > 2 && tiles.height() > 1) {
-        if (pipeline_->figure == Figure::line) {
-          list_slanted_line(entry_count_ + lane, tiles);
-        } else {
-          const int radius = pipeline_->figure == Figure::triangle ? pipeline_->radius : 0;
-          list_slanted(outline_of(corners, lane, radius), entry_count_ + lane, tiles);
-        }
+  HWY_NOINLINE void list_entries() {
+    for (int first = 0, end = count_; first < end; first += lanes) {
+      const IntMask kept = hn::MaskFromVec(load(kept_[first]));
+      unsigned left = mask_bits(kept);
+      if (left == 0) continue;
+      const Ints first_rows = load(first_rows_[first]);
+      const Ints last_rows = load(last_rows_[first]);
+      const auto none = [&](IntMask which)
+                            TOUCHSTONE_INLINED { return hn::AllFalse(di, hn::And(kept, which)); };
+      const auto add_to = [&](int row, IntMask which) TOUCHSTONE_INLINED {
+        Band& band = chunk_.bands[row];
+        store(hn::BitCast(du, compress(load(references_[first]), mask_bits(which))),
+              *next_reference(band));
+        band.size += hn::CountTrue(di, which);
+      };
+
+      // Neighbors in a mesh mostly share a band or two, and go into each at once.
+      int row = first_rows_[first + std::countr_zero(left)];
+      if (none(hn::Or(first_rows<splat(row), last_rows> splat(row)))) {
+        add_to(row, kept);
         continue;
       }
-      for (int each = tiles.top; each < tiles.bottom; ++each) {
-        Band& band = chunk_.bands[each];
-        *next_reference(band) = reference[lane];
-        ++band.size;
+      row -= none(first_rows < splat(row)) ? 0 : 1;
+      if (none(hn::Or(first_rows<splat(row), last_rows> splat(row + 1)))) {
+        add_to(row, hn::And(kept, first_rows == splat(row)));
+        add_to(row + 1, hn::And(kept, last_rows > splat(row)));
+        continue;
       }
+      for (; left != 0; left &= left - 1) list_entry(first + std::countr_zero(left));
+    }
+  }
+
+  HWY_INLINE void list_entry(int staged) {
+    const std::int32_t reference = references_[staged];
+    const Box tiles{reference >> 16 & 255, first_rows_[staged], (reference >> 24) + 1,
+                    last_rows_[staged] + 1};
+    if (tiles.width() > 2 && tiles.height() > 1) {
+      if (pipeline_->figure == Figure::line) return list_slanted_line(reference & 0xFFFF, tiles);
+      if (pipeline_->figure == Figure::triangle) return list_slanted(staged, tiles);
+    }
+    for (int row = tiles.top; row < tiles.bottom; ++row) {
+      Band& band = chunk_.bands[row];
+      *next_reference(band) = reference;
+      ++band.size;
     }
   }
 
   // A slanted triangle crosses few of the tiles in its box, so each row gets its own columns.
-  HWY_NOINLINE void list_slanted(const Outline& outline, std::uint32_t entry, Box tiles) {
+  HWY_NOINLINE void list_slanted(int staged, Box tiles) {
+    // The radius brings the samples of a tile's first pixels into it.
+    Outline outline{};
+    for (int k = 0; k < 3; ++k) {
+      outline.x[k] = (x_[k][staged] + pipeline_->radius) / double{steps_per_pixel * tile_width};
+      outline.y[k] = (y_[k][staged] + pipeline_->radius) / double{steps_per_pixel * tile_height};
+    }
     for (int row = tiles.top; row < tiles.bottom; ++row) {
       const Box crossed = intersect(tiles, outline.crossing(row));
       if (crossed.empty()) continue;
-      refer(chunk_.bands[row], entry, crossed.left, crossed.right - 1);
+      refer(chunk_.bands[row], references_[staged] & 0xFFFF, crossed.left, crossed.right - 1);
     }
   }
 
@@ -380,9 +415,16 @@ class Binner {
 
   // The entries of one pipeline that wait to fill vectors.
   int count_ = 0;
+  std::span<const std::uint32_t> upcoming_;  // The indices that follow the last one's.
   std::array<const Vertex*, capacity> base_;
   std::array<std::uint32_t, std::size_t{3} * capacity> corners_;
-  std::array<std::int32_t, capacity> tag_;  // Entry's job and flags.
+  Staged tag_;               // Entry's job and flags.
+  std::array<Staged, 3> x_;  // Snapped, in the order given.
+  std::array<Staged, 3> y_;
+  Staged kept_;        // All ones for those that may draw something.
+  Staged references_;  // As in Band.
+  Staged first_rows_;  // Of tiles.
+  Staged last_rows_;
 };
 
 inline void bin_chunk(Chunk& chunk) { Binner(chunk).run(); }

@@ -44,6 +44,7 @@ class Blender {
   explicit Blender(const Pipeline& pipeline)
       : color_(pipeline.resolved.color_blend),
         alpha_(pipeline.resolved.alpha_blend),
+        is_separate_(alpha_ != color_),
         constant_(std::bit_cast<std::int32_t>(blend_bytes(pipeline.state->blend_constant))) {}
 
   /// RGBA8, before the color mask.
@@ -54,8 +55,11 @@ class Blender {
     BlendInputs red_blue = blend_inputs(&Color::red_blue, source, destination, constant);
     BlendInputs green_alpha = blend_inputs(&Color::green_alpha, source, destination, constant);
     if constexpr (kind == BlendKind::general) {
-      return pack({blend_shades(red_blue, color_), with_alpha(blend_shades(green_alpha, color_),
-                                                              blend_shades(green_alpha, alpha_))});
+      Color result{blend_shades(red_blue, color_), blend_shades(green_alpha, color_)};
+      if (is_separate_) {
+        result.green_alpha = with_alpha(result.green_alpha, blend_shades(green_alpha, alpha_));
+      }
+      return pack(result);
     } else {
       constexpr Blend how = presets<Blend>[static_cast<std::size_t>(kind)].value;
       return pack({blend_shades(red_blue, how), blend_shades(green_alpha, how)});
@@ -65,6 +69,7 @@ class Blender {
  private:
   Blend color_;
   Blend alpha_;
+  bool is_separate_;
   std::int32_t constant_;
 };
 

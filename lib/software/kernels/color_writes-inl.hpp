@@ -33,14 +33,7 @@ inline program::FourWords written_words(TexelFormat format, ColorMask mask) {
 }
 
 HWY_INLINE Four load_output(const Ports::Color& color, std::ptrdiff_t at) {
-  return each_channel([&](int i) TOUCHSTONE_INLINED { return hn::Load(du, color[i] + at); });
-}
-
-/// Calls `action` with the format, and for the commonest lets the compiler know which it is.
-template <typename Action>
-HWY_INLINE void with_format(TexelFormat format, const Action& action) {
-  if (format == TexelFormat::rgba8) return action(TexelFormat::rgba8);
-  action(format);
+  return each_channel([&](int i) TOUCHSTONE_INLINED { return hn::LoadU(du, color[i] + at); });
 }
 
 /// Fills block.outputs with the words of texels.
@@ -75,11 +68,76 @@ HWY_NOINLINE inline void write_words(Workspace& work, const Word* words, Tile::P
       }
     }
   };
-  if (samples == 1 && !logic) return write_all(1, false);
+  if (has_fast_paths && samples == 1 && !logic) return write_all(1, false);
   write_all(samples, logic.has_value());
 }
 
-HWY_INLINE void blend_stamps(Workspace& work, std::size_t target, TexelFormat format) {
+/// The same for a block that is packed.
+HWY_NOINLINE inline void write_packed_words(const Block& block, const Word* words,
+                                            Tile::Plane& plane, Word mask) {
+#pragma GCC unroll 4
+  for (std::ptrdiff_t i = 0, size = block.size; i < size; ++i) {
+    std::int32_t& held = plane[block.pixels[i]];
+    held ^= static_cast<std::int32_t>((words[i] ^ static_cast<Word>(held)) & mask);
+  }
+}
+
+HWY_NOINLINE inline void blend_stamps_by_alpha(Workspace& work, std::size_t target) {
+  const Block& block = *work.block;
+  const Ports::Color color = block.ports.colors[target];
+  const TargetWrite& write = block.pipeline->shader->writes[target];
+  AlphaBlender blender(write);
+  const Ints mask = splat(written_bits(write.mask));
+  Tile::Plane* const planes = work.tile.attachments[target].first;
+  const int samples = work.tile.samples;
+  for (const Stamp& stamp : std::span(block.stamps).first(block.stamp_count)) {
+    Unpacker unpack(stamp);
+    auto blend = blender(each_channel([&](int i) TOUCHSTONE_INLINED { return unpack(color[i]); }));
+    const int pixel = stamp.pixel;
+    int sample = 0;
+    do {
+      const Ints behind = load_stamp(planes[sample], pixel);
+      const Ints written = hn::IfThenElseZero(load_mask(stamp.live[sample]), mask);
+      store_stamp(with_bytes(behind, written, blend(behind)), planes[sample], pixel);
+    } while (HWY_UNLIKELY(++sample < samples));
+  }
+}
+
+/// Blends packed fragments `first` to `end` with what is now behind them, into work.fragments.
+HWY_NOINLINE inline void blend_lanes(Workspace& work, std::size_t target, int first, int end) {
+  const Block& block = *work.block;
+  const Ports::Color color = block.ports.colors[target];
+  const TargetWrite& write = block.pipeline->shader->writes[target];
+  const Tile::Plane& plane = *work.tile.attachments[target].first;
+  Fragments& fragments = work.fragments;
+#pragma GCC unroll 4
+  for (std::ptrdiff_t i = first; i < end; ++i) fragments.behind[i] = plane[block.pixels[i]];
+  AlphaBlender blender(write);
+  const Ints mask = splat(written_bits(write.mask));
+  for (int at = first; at < end; at += lanes) {
+    const Ints behind = load(fragments.behind[at]);
+    store(with_bytes(behind, mask, blender(load_output(color, at))(behind)), fragments.blended[at]);
+  }
+}
+
+HWY_NOINLINE inline void blend_packed_by_alpha(Workspace& work, std::size_t target) {
+  const Block& block = *work.block;
+  Tile::Plane& plane = *work.tile.attachments[target].first;
+  const Fragments& fragments = work.fragments;
+  const int size = block.size;
+  blend_lanes(work, target, 0, size);
+  for (int i = 0; i < size; ++i) {
+    const std::int32_t pixel = block.pixels[i];
+    // All were blended at once, so one whose pixel an earlier one has changed is blended again.
+    const std::int32_t matters = pixel == spare_pixel ? 0 : -1;
+    if (HWY_UNLIKELY(((plane[pixel] ^ fragments.behind[i]) & matters) != 0)) {
+      blend_lanes(work, target, i, std::min(i + lanes, size));
+    }
+    plane[pixel] = fragments.blended[i];
+  }
+}
+
+HWY_NOINLINE inline void blend_stamps(Workspace& work, std::size_t target, TexelFormat format) {
   const Block& block = *work.block;
   const Ports::Color color = block.ports.colors[target];
   const Ports::Color& second =
@@ -127,18 +185,26 @@ HWY_NOINLINE inline void write_color(Workspace& work, std::size_t target) {
   Tile::Plane* planes = work.tile.attachments[target].first;
   const TexelFormat format = work.tile.attachments[target].format;
   const TargetWrite& write = pipeline.shader->writes[target];
-  if ((write.color != blend::off || write.alpha != blend::off) && !is_integer(format)) {
-    with_format(format,
-                [&](TexelFormat known) TOUCHSTONE_INLINED { blend_stamps(work, target, known); });
-    return;
+  switch (write.blending) {
+    case Blending::none:
+      break;
+    case Blending::by_alpha:
+      if (!has_fast_paths) return blend_stamps(work, target, format);
+      return (block.is_packed ? blend_packed_by_alpha : blend_stamps_by_alpha)(work, target);
+    case Blending::general:
+      return blend_stamps(work, target, format);
   }
   encode_output(block, color, format);
   const bool takes_logic = !is_float(format) && format != TexelFormat::srgba8;
   const program::FourWords mask = written_words(format, write.mask);
   for (std::size_t i = 0, words = texel_words(format); i < words; ++i) {
     if (mask[i] == 0) continue;
-    write_words(work, block.outputs[i].data(), planes + i, words, mask[i],
-                takes_logic ? pipeline.state->logic_op : std::nullopt);
+    if (block.is_packed) {
+      write_packed_words(block, block.outputs[i].data(), planes[i], mask[i]);
+    } else {
+      write_words(work, block.outputs[i].data(), planes + i, words, mask[i],
+                  takes_logic ? pipeline.state->logic_op : std::nullopt);
+    }
   }
 }
 

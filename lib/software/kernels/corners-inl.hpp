@@ -23,7 +23,7 @@ struct Corners {
 };
 
 HWY_INLINE Ints snap(Floats position) {
-  return hn::NearestInt(position * splat(float{steps_per_pixel}));
+  return native::nearest(position * splat(float{steps_per_pixel}));
 }
 
 HWY_INLINE IntMask has_flag(Ints flags, int flag) { return hn::TestBit(flags, splat(flag)); }
@@ -92,8 +92,8 @@ HWY_INLINE void trim_rows(const Corners& corners, Boxes& boxes) {
     const IntMask aside = hn::Or(hn::Max(x, end_x) < left, hn::Min(x, end_x) > right);
     const Floats slope =
         to_float(corners.y[to] - y) / to_float(select(upright, splat(1), end_x - x));
-    const Ints enters = y + hn::ConvertTo(di, to_float(hn::Clamp(x, left, right) - x) * slope);
-    const Ints leaves = y + hn::ConvertTo(di, to_float(hn::Clamp(end_x, left, right) - x) * slope);
+    const Ints enters = y + native::truncated(to_float(hn::Clamp(x, left, right) - x) * slope);
+    const Ints leaves = y + native::truncated(to_float(hn::Clamp(end_x, left, right) - x) * slope);
     top = select(aside, top, hn::Min(top, enters));
     bottom = select(aside, bottom, hn::Max(bottom, select(upright, corners.y[to], leaves)));
   }

@@ -22,9 +22,10 @@ void finish_programs(Workspace& work);
 
 // transfer_kernels.cpp. Kernels says what the last three do.
 
-void clear_tile(Tile& tile, const Clear& clear, const Box& pixels);
+/// Carries out the pastes of `needed` that were put off.
+void load_tile(Tile& tile, AttachmentSet needed);
 void paste_tile(Tile& tile, const Paste& what, const Box& pixels);
-void store_tile(const Tile& tile, std::size_t attachment, const Box& pixels, HeldPlane& to);
+void store_tile(Tile& tile, std::size_t attachment, HeldPlane& to);
 void read_texels(const TexelView& from, const Box& pixels, void* to);
 
 }  // namespace touchstone::software::HWY_NAMESPACE

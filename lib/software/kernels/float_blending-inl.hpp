@@ -20,9 +20,6 @@ HWY_INLINE auto each_channel(const Function& function) {
   return std::array{function(0), function(1), function(2), function(3)};
 }
 
-/// `b` if it is less, and so `a` if either is NaN.
-HWY_INLINE Floats lesser(Floats a, Floats b) { return select(b < a, b, a); }
-
 class FloatBlender {
  public:
   HWY_INLINE FloatBlender(const TargetWrite& write, const std::array<float, 4>& constant)
@@ -66,7 +63,7 @@ class FloatBlender {
       case BlendOperand::constant_alpha:
         return in_all(constant()[3]);
       case BlendOperand::saturated_alpha: {
-        const Floats least = lesser(source[3], splat(1.0F) - destination[3]);
+        const Floats least = native::lesser(splat(1.0F) - destination[3], source[3]);
         return {least, least, least, splat(1.0F)};
       }
     }
@@ -106,12 +103,11 @@ class FloatBlender {
       case BlendEquation::reverse_subtract:
         return each_channel([&](int i) TOUCHSTONE_INLINED { return d[i] - s[i]; });
       case BlendEquation::min:
-        return each_channel([&](int i)
-                                TOUCHSTONE_INLINED { return lesser(source[i], destination[i]); });
+        return each_channel(
+            [&](int i) TOUCHSTONE_INLINED { return native::lesser(destination[i], source[i]); });
       case BlendEquation::max:
-        return each_channel([&](int i) TOUCHSTONE_INLINED {
-          return select(source[i] < destination[i], destination[i], source[i]);
-        });
+        return each_channel(
+            [&](int i) TOUCHSTONE_INLINED { return native::greater(destination[i], source[i]); });
     }
     return each_channel([&](int i) TOUCHSTONE_INLINED { return s[i] + d[i]; });
   }
@@ -119,6 +115,52 @@ class FloatBlender {
   Blend color_;
   Blend alpha_;
   std::array<float, 4> constant_;
+};
+
+/// The same for Blending::by_alpha, with no branch. Its values are finite and not negative, so the
+/// sums and products with 0 and 1 change nothing.
+class AlphaBlender {
+ public:
+  HWY_INLINE explicit AlphaBlender(const TargetWrite& write)
+      : color_{Factor(write.color.source), Factor(write.color.destination)},
+        alpha_{Factor(write.alpha.source), Factor(write.alpha.destination)},
+        writes_alpha_(write.mask.a) {}
+
+  /// Gives a function from the texels behind a program's `output` to the blended ones.
+  HWY_INLINE auto operator()(Four output) const {
+    Channels source = each_channel(
+        [&](int i) TOUCHSTONE_INLINED { return Codec::saturate(as_float(output[i])); });
+    return [this, source](Ints behind) TOUCHSTONE_INLINED {
+      const Words texels = as_words(behind);
+      Four destination =
+          Codec::decode(TexelFormat::rgba8, {texels, texels, texels, texels}, nullptr);
+      const auto sum = [&](int i, const std::array<Factor, 2>& factors) TOUCHSTONE_INLINED {
+        return as_words(source[i] * factors[0](source[3]) +
+                        as_float(destination[i]) * factors[1](source[3]));
+      };
+      const Words alpha = writes_alpha_ ? sum(3, alpha_) : hn::Zero(du);
+      return as_ints(Codec::encode(TexelFormat::rgba8,
+                                   {sum(0, color_), sum(1, color_), sum(2, color_), alpha})[0]);
+    };
+  }
+
+ private:
+  struct Factor {
+    HWY_INLINE explicit Factor(BlendFactor factor)
+        : base(splat(term(factor).inverted ? 1.0F : 0.0F)),
+          slope(term(factor).operand == BlendOperand::zero
+                    ? hn::Zero(df)
+                    : splat(term(factor).inverted ? -1.0F : 1.0F)) {}
+
+    HWY_INLINE Floats operator()(Floats alpha) const { return base + slope * alpha; }
+
+    Floats base;
+    Floats slope;
+  };
+
+  std::array<Factor, 2> color_;  // For the source, and the destination.
+  std::array<Factor, 2> alpha_;
+  bool writes_alpha_;
 };
 
 }  // namespace touchstone::software::HWY_NAMESPACE

@@ -2,9 +2,9 @@
 // the tests.
 //
 // A layout (packed-inl.hpp, runs-inl.hpp) decides which fragments share a vector. The later stages
-// see it through five members: size(); first_triangle(); touches(mask of triangles); records(at);
-// and for_each(prepare), where prepare(reader) gives a function to call with each vector's
-// position.
+// see it through six members: size(); first_triangle(); touches(mask of triangles);
+// has_one(color); records(at); and for_each(prepare), where prepare(reader) gives a function to
+// call with each vector's position.
 #if defined(TOUCHSTONE_SOFTWARE_FRAGMENT_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TOUCHSTONE_SOFTWARE_FRAGMENT_INL
 #undef TOUCHSTONE_SOFTWARE_FRAGMENT_INL
@@ -29,6 +29,12 @@ HWY_INLINE Ints edge_at(const EdgeColumns& edge, const Reader& read, Ints record
 /// Inside a triangle that is not wide each lies between 0 and the area, so wrapping lost nothing.
 HWY_INLINE EdgeValues edge_values(Ints area, Ints second, Ints third) {
   return {to_float(area - second - third), to_float(second), to_float(third)};
+}
+
+template <typename Reader>
+HWY_INLINE EdgeValues edges_at(const Batch& batch, const Reader& read, Ints records) {
+  return edge_values(read(batch.area), edge_at(batch.edges[0], read, records),
+                     edge_at(batch.edges[1], read, records));
 }
 
 /// Depths are the bits of floats. Clamping them as integers leaves no -0.
@@ -65,6 +71,18 @@ inline bool has_one_depth(const Batch& batch, int triangle) {
   return batch.depth.to_second[triangle] == 0 && batch.depth.to_third[triangle] == 0;
 }
 
+/// Holds the triangle's depths.
+inline DepthRange depth_range(const Batch& batch, int triangle) {
+  return {std::clamp(batch.least_depth[triangle], 0.0F, 1.0F),
+          std::clamp(batch.greatest_depth[triangle], 0.0F, 1.0F)};
+}
+
+/// Whether every depth of `a` is greater than every one of `b`.
+inline bool is_above(DepthRange a, DepthRange b) {
+  // The margin covers denormal depths, whose rounding is not relative.
+  return a.least > b.greatest + 0x1p-80F;
+}
+
 /// The corners' weights are their shares, scaled to sum to 1. The shares have one sign, so no
 /// sliver or perspective makes them cancel.
 class Shares {
@@ -75,8 +93,13 @@ class Shares {
   HWY_INLINE Shares(const EdgeValues& edges, const PerCorner<Floats>& rhw)
       : shares_{edges[0] * rhw[0], edges[1] * rhw[1], edges[2] * rhw[2]} {}
 
-  [[nodiscard]] HWY_INLINE Floats perspective_scale() const {
-    return splat(1.0F) / (shares_[0] + shares_[1] + shares_[2]);
+  [[nodiscard]] HWY_INLINE Floats total() const { return shares_[0] + shares_[1] + shares_[2]; }
+  [[nodiscard]] HWY_INLINE Floats perspective_scale() const { return splat(1.0F) / total(); }
+
+  /// What they are to be divided by, for triangles that are not wide, with or without perspective.
+  template <typename Reader>
+  [[nodiscard]] HWY_INLINE Floats total(const Batch& batch, const Reader& read) const {
+    return select(read(batch.affine_scale) == hn::Zero(df), total(), to_float(read(batch.area)));
   }
 
   /// Of the second and third corners.
@@ -98,6 +121,23 @@ template <typename Reader>
 HWY_INLINE PerCorner<Floats> read_rhw(const Batch& batch, const Reader& read) {
   return {read(batch.rhw[0]), read(batch.rhw[1]), read(batch.rhw[2])};
 }
+
+/// A texture coordinate or a varying, across triangles.
+struct FloatPlane {
+  template <typename Reader>
+  HWY_INLINE FloatPlane(const Interpolant<float>& values, const Reader& read)
+      : first(read(values.first)),
+        to_second(read(values.to_second)),
+        to_third(read(values.to_third)) {}
+
+  HWY_INLINE Floats operator()(Floats weight1, Floats weight2) const {
+    return first + (to_second * weight1 + to_third * weight2);
+  }
+
+  Floats first;
+  Floats to_second;
+  Floats to_third;
+};
 
 /// A Comparison in every lane.
 class Test {

@@ -10,8 +10,10 @@
 
 #include <hwy/highway.h>
 
+#include <algorithm>
 #include <array>
 #include <bit>
+#include <cmath>
 #include <cstdint>
 #include <cstring>
 #include <type_traits>
@@ -34,8 +36,13 @@ using FloatMask = hn::Mask<Tag<float>>;
 inline constexpr Tag<float> df;
 inline constexpr Tag<std::int32_t> di;
 inline constexpr Tag<std::uint32_t> du;
+inline constexpr hn::Rebind<std::uint8_t, Tag<std::int32_t>>
+    byte_lanes;  ///< One for each of those.
 inline constexpr int lanes = static_cast<int>(hn::MaxLanes(df));
 static_assert(lanes >= 4 && lanes <= widest_vector);
+
+/// Plain C++ takes the general ways alone: it is by far the slowest target to compile.
+inline constexpr bool has_fast_paths = HWY_TARGET != HWY_EMU128;
 
 template <typename T>
 HWY_INLINE auto splat(T value) {
@@ -71,6 +78,14 @@ HWY_INLINE V select(M mask, V yes, V no) {
 /// `old`, with those of its bits that `mask` has taken from `fresh`.
 HWY_INLINE Ints with_bits(Ints old, Ints mask, Ints fresh) { return old ^ (mask & (fresh ^ old)); }
 
+/// The same, for a mask of whole bytes.
+HWY_INLINE Ints with_bytes(Ints old, Ints mask, Ints fresh) {
+  if constexpr (lanes > 8) return with_bits(old, mask, fresh);
+  const Tag<std::int8_t> bytes;
+  return hn::BitCast(di, hn::IfThenElse(hn::MaskFromVec(hn::BitCast(bytes, mask)),
+                                        hn::BitCast(bytes, fresh), hn::BitCast(bytes, old)));
+}
+
 /// Lane i in bit i.
 HWY_INLINE unsigned mask_bits(IntMask mask) {
   std::array<std::uint8_t, 8> bytes;
@@ -80,9 +95,39 @@ HWY_INLINE unsigned mask_bits(IntMask mask) {
   return bits;
 }
 
-/// The reverse. Eight bytes from `bits` on must be readable.
+/// The reverse. Bits past the last lane are ignored.
+HWY_INLINE IntMask mask_of(std::uint32_t bits) {
+  if constexpr (lanes > 8) {
+    const auto bytes = std::bit_cast<std::array<std::uint8_t, 8>>(std::uint64_t{bits});
+    return hn::LoadMaskBits(di, bytes.data());
+  }
+  static constexpr std::array<std::int32_t, 16> each{1, 2, 4, 8, 16, 32, 64, 128};
+  return hn::TestBit(splat(static_cast<std::int32_t>(bits)), load(each[0]));
+}
+
+/// The same from memory, where two more bytes must follow: a load alone spreads a whole word.
 HWY_INLINE IntMask load_mask(const std::uint16_t& bits) {
-  return hn::LoadMaskBits(di, reinterpret_cast<const std::uint8_t*>(&bits));
+  if constexpr (lanes > 8) return mask_of(bits);
+  std::uint32_t word = 0;
+  std::memcpy(&word, reinterpret_cast<const std::byte*>(&bits), sizeof word);
+  return mask_of(word);
+}
+
+/// The lanes that have a bit, first. Highway's own for AVX2 copies a table of 1 KiB on each call.
+HWY_INLINE Ints compress(Ints values, unsigned bits) {
+  if constexpr (lanes > 8) return hn::Compress(values, mask_of(bits));
+  static constexpr auto orders = [] {
+    std::array<std::array<std::uint8_t, lanes>, 1 << std::min(lanes, 8)> table{};
+    for (unsigned each = 0; each < table.size(); ++each) {
+      std::size_t place = 0;
+      for (unsigned left = each; left != 0; left &= left - 1) {
+        table[each][place++] = static_cast<std::uint8_t>(std::countr_zero(left));
+      }
+    }
+    return table;
+  }();
+  const Ints order = hn::PromoteTo(di, hn::LoadU(byte_lanes, orders[bits].data()));
+  return hn::TableLookupLanes(values, hn::IndicesFromVec(di, order));
 }
 
 /// table[index] in each lane; a gather would be several times slower.
@@ -95,6 +140,7 @@ HWY_INLINE Ints look_up(const std::array<std::int32_t, 16>& table, Ints index) {
   return found;
 }
 
+#include "core/native-inl.hpp"
 #include "core/transpose-inl.hpp"
 
 // A reader gives each lane its own triangle's value from a column. Code that takes any reader is
@@ -127,11 +173,6 @@ class RecordedTriangles {
   HWY_INLINE explicit RecordedTriangles(const std::int32_t& records)
       : first_(records >> 16), offsets_(hn::ShiftRight<16>(load(records)) - splat(first_)) {}
 
-  /// The leading lanes that get their own triangle's value, given records in order.
-  [[nodiscard]] HWY_INLINE int served() const {
-    return static_cast<int>(hn::CountTrue(di, offsets_ < splat(lanes)));
-  }
-
   template <typename T>
   HWY_INLINE auto operator()(const Column<T>& column) const {
     return hn::TableLookupLanes(load(column[first_]),
@@ -143,8 +184,16 @@ class RecordedTriangles {
   Ints offsets_;
 };
 
+/// The leading lanes that such a reader serves, given records in order.
+HWY_INLINE int served_from(const std::int32_t* records) {
+  const std::int32_t limit = (*records >> 16) + lanes;
+  // The branch is predictable, and spares the next vector from waiting for the count.
+  if (HWY_LIKELY(records[lanes - 1] >> 16 < limit)) return lanes;
+  return static_cast<int>(hn::CountTrue(di, hn::ShiftRight<16>(load(*records)) < splat(limit)));
+}
+
 HWY_INLINE Ints record_x(Ints records) { return records & splat(255); }
-HWY_INLINE Ints record_y(Ints records) { return hn::ShiftRight<8>(records) & splat(255); }
+HWY_INLINE Ints record_y(Ints records) { return hn::ShiftRight<8>(records) & splat(127); }
 HWY_INLINE Ints record_pixel(Ints records) {
   return record_y(records) * splat(tile_pitch) + record_x(records) + splat(tile_margin);
 }

@@ -73,7 +73,7 @@ HWY_INLINE Ints detail_of(Ints rough_log) {
   const Floats t = to_float(rough_log & splat((1 << 23) - 1)) * splat(0x1p-23F);
   const Floats fraction = t * (splat(23323.0F) + t * (splat(-9631.0F) + t * splat(2692.0F)));
   return hn::ShiftLeft<detail_bits - 1>(hn::ShiftRight<23>(rough_log)) +
-         hn::ConvertTo(di, fraction);
+         native::truncated(fraction);
 }
 
 struct LevelShape {

@@ -13,9 +13,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace touchstone::software::HWY_NAMESPACE {
 
-/// What the target holds at a vector of different pixels.
+/// What the depth target holds at a vector of different pixels.
 struct Pixels {
-  Ints color;
   Ints depth;
   Ints stencil;
 };
@@ -30,41 +29,47 @@ inline bool faces_back(const Batch& batch, int triangle) {
   return (batch.flags[triangle] & Entry::faces_back) != 0;
 }
 
-/// The stencil and depth tests and their writes, for primitives that face one way.
+/// The stencil and depth tests and their writes, for primitives that face one way. It copies what
+/// it needs, since for all the compiler knows any store to the tile might change that.
 class DepthStencilTests {
  public:
-  HWY_INLINE DepthStencilTests(Workspace& work, bool faces_back)
-      : work_(work),
-        pipeline_(*work.batch.pipeline),
-        state_(pipeline_.resolved),
-        stencil_(state_.stencil(faces_back)),
-        stencil_test_(pipeline_.stencil_tests[faces_back ? 1 : 0]) {}
+  HWY_INLINE DepthStencilTests(const Pipeline& pipeline, bool faces_back)
+      : stencil_(pipeline.resolved.stencil(faces_back)),
+        stencil_test_(pipeline.stencil_tests[faces_back ? 1 : 0]),
+        depth_test_(pipeline.depth_test),
+        uses_stencil_(pipeline.resolved.uses_stencil),
+        writes_depth_(pipeline.state->depth_write) {}
 
   /// Returns the `live` fragments that pass.
-  HWY_INLINE IntMask operator()(IntMask live, Ints depth, Pixels& pixels) const {
-    if (state_.uses_stencil) live = test_stencil(live, pixels);
-    const IntMask passed = test_depth(live, depth, pixels);
-    if (state_.uses_stencil) {
+  HWY_INLINE IntMask operator()(IntMask live, Ints depth, Pixels& pixels) {
+    if (uses_stencil_) live = test_stencil(live, pixels);
+    const IntMask passed = narrow(live, depth_test_(depth, pixels.depth), failed_depth_);
+    if (uses_stencil_) {
       change_stencil(hn::AndNot(passed, live), stencil_.depth_fail, pixels);
       change_stencil(passed, stencil_.pass, pixels);
     }
-    if (pipeline_.state->depth_write) pixels.depth = select(passed, depth, pixels.depth);
-    note_passed(passed);
+    if (writes_depth_) pixels.depth = select(passed, depth, pixels.depth);
+    passed_ += hn::CountTrue(di, passed);
     return passed;
   }
 
- private:
-  HWY_INLINE IntMask test_stencil(IntMask live, Pixels& pixels) const {
-    const IntMask passes = Test(stencil_test_)(splat(stencil_.reference & stencil_.read_mask),
-                                               pixels.stencil & splat(int{stencil_.read_mask}));
-    change_stencil(hn::AndNot(passes, live), stencil_.fail, pixels);
-    return narrow(live, passes, work_.fates.rejected_by_stencil);
+  /// For after the last fragment.
+  HWY_INLINE void note_fates(Workspace& work) const {
+    const Pipeline& pipeline = *work.batch.pipeline;
+    const bool writes =
+        pipeline.resolved.write_mask != 0 || writes_depth_ || stencil_.pass != StencilOp::keep;
+    (writes ? work.fates.wrote : work.fates.masked) |= passed_ != 0;
+    work.fates.rejected_by_stencil |= failed_stencil_;
+    work.fates.rejected_by_depth |= failed_depth_;
+    if (pipeline.state->counted) work.passed += passed_;
   }
 
-  [[nodiscard]] HWY_INLINE IntMask test_depth(IntMask live, Ints depth,
-                                              const Pixels& pixels) const {
-    return narrow(live, Test(pipeline_.depth_test)(depth, pixels.depth),
-                  work_.fates.rejected_by_depth);
+ private:
+  HWY_INLINE IntMask test_stencil(IntMask live, Pixels& pixels) {
+    const IntMask passes = stencil_test_(splat(stencil_.reference & stencil_.read_mask),
+                                         pixels.stencil & splat(int{stencil_.read_mask}));
+    change_stencil(hn::AndNot(passes, live), stencil_.fail, pixels);
+    return narrow(live, passes, failed_stencil_);
   }
 
   HWY_INLINE void change_stencil(IntMask where, StencilOp operation, Pixels& pixels) const {
@@ -74,67 +79,55 @@ class DepthStencilTests {
                   stencil_after(operation, pixels.stencil, stencil_.reference));
   }
 
-  HWY_INLINE void note_passed(IntMask live) const {
-    const bool writes =
-        state_.write_mask != 0 || pipeline_.state->depth_write || stencil_.pass != StencilOp::keep;
-    (writes ? work_.fates.wrote : work_.fates.masked) |= !hn::AllFalse(di, live);
-    if (pipeline_.state->counted) work_.passed += hn::CountTrue(di, live);
-  }
-
-  Workspace& work_;
-  const Pipeline& pipeline_;
-  const ResolvedState& state_;
-  const Stencil& stencil_;
-  Comparison stencil_test_;
+  Stencil stencil_;
+  Test stencil_test_;
+  Test depth_test_;
+  bool uses_stencil_;
+  bool writes_depth_;
+  bool failed_stencil_ = false;
+  bool failed_depth_ = false;
+  std::uint64_t passed_ = 0;
 };
 
-/// Where the state lets the tests go first, shading may come between them and the color.
-enum class Steps : std::uint8_t { all, tests, color };
-
-/// For the fragments that the fixed stages make of one primitive of the batch.
-class FragmentOperations {
+/// The alpha test and then those, for the fragments that the fixed stages make of one primitive.
+class FragmentTests {
  public:
-  HWY_INLINE FragmentOperations(Workspace& work, int triangle, Steps steps)
+  HWY_INLINE FragmentTests(Workspace& work, int triangle)
       : work_(work),
-        pipeline_(*work.batch.pipeline),
-        state_(pipeline_.resolved),
-        tests_(work, faces_back(work.batch, triangle)),
-        steps_(steps) {}
+        alpha_test_(*work.batch.pipeline),
+        tests_(*work.batch.pipeline, faces_back(work.batch, triangle)),
+        tests_alpha_(work.batch.pipeline->resolved.alpha_test.has_value()) {}
 
-  /// Takes the `live` ones of the fragments from `at` on to their pixels. Returns those that pass.
-  HWY_INLINE IntMask operator()(IntMask live, int at, Pixels& pixels) const {
-    if (steps_ != Steps::color) {
-      if (state_.alpha_test) live = test_alpha(live, at);
-      live = tests_(live, load(work_.fragments.depth[at]), pixels);
-    }
-    if (steps_ != Steps::tests && state_.write_mask != 0) write_color(live, at, pixels);
-    return live;
+  /// Returns those that pass of the `live` fragments from `at` on.
+  HWY_INLINE IntMask operator()(IntMask live, int at, Pixels& pixels) {
+    const Fragments& fragments = work_.fragments;
+    if (tests_alpha_) live = narrow(live, alpha_test_(load_color(fragments.color, at)), failed_);
+    return tests_(live, load(fragments.depth[at]), pixels);
+  }
+
+  HWY_INLINE void note_fates() const {
+    work_.fates.rejected_by_alpha |= failed_;
+    tests_.note_fates(work_);
   }
 
  private:
-  [[nodiscard]] HWY_INLINE IntMask test_alpha(IntMask live, int at) const {
-    return narrow(live, AlphaTester(pipeline_)(load_color(work_.fragments.color, at)),
-                  work_.fates.rejected_by_alpha);
-  }
-
-  HWY_INLINE void write_color(IntMask live, int at, Pixels& pixels) const {
-    Color color = load_color(work_.fragments.color, at);
-    Ints result = pipeline_.blend == BlendKind::off
-                      ? pack(color)
-                      : Blender<BlendKind::general>(pipeline_)(color, pixels.color);
-    if (const auto& operation = pipeline_.state->logic_op) {
-      result = logic_result(*operation, result, pixels.color);
-    }
-    pixels.color =
-        with_bits(pixels.color, hn::IfThenElseZero(live, splat(state_.write_mask)), result);
-  }
-
   Workspace& work_;
-  const Pipeline& pipeline_;
-  const ResolvedState& state_;
+  AlphaTester alpha_test_;
   DepthStencilTests tests_;
-  Steps steps_;
+  bool tests_alpha_;
+  bool failed_ = false;
 };
+
+/// The pixels that fragments of some color leave, where they are `live`.
+HWY_INLINE Ints written_pixels(const Pipeline& pipeline, IntMask live, Color color, Ints behind) {
+  Ints result = pipeline.blend == BlendKind::off
+                    ? pack(color)
+                    : Blender<BlendKind::general>(pipeline)(color, behind);
+  if (const auto& operation = pipeline.state->logic_op) {
+    result = logic_result(*operation, result, behind);
+  }
+  return with_bits(behind, hn::IfThenElseZero(live, splat(pipeline.resolved.write_mask)), result);
+}
 
 }  // namespace touchstone::software::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -22,7 +22,7 @@ class Packed {
     const Batch& batch = work.batch;
     const bool are_lines = batch.pipeline->figure == Figure::line;
     int groups = 0;
-    for (int at = 0, size = size_; at < size;) {
+    for (int at = 0, size = size_; at < size; at += served_from(&records[at])) {
       RecordedTriangles read(records[at]);
       const Ints places = load(records[at]);
       const Ints area = read(batch.area);
@@ -33,21 +33,20 @@ class Packed {
       }
       EdgeValues edges = edge_values(area, second, edge_at(batch.edges[1], read, places));
       Shares shares(edges, read_rhw(batch, read));
-      const Floats affine_scale = read(batch.affine_scale);
       store(record_pixel(places), work.fragments.pixel[at]);
       store(DepthPlane(batch, read)(edges), work.fragments.depth[at]);
-      shares.store_weights(
-          select(affine_scale == hn::Zero(df), shares.perspective_scale(), affine_scale),
-          work.fragments, at);
+      shares.store_weights(splat(1.0F), work.fragments, at);
+      store(shares.total(batch, read), work.fragments.total[at]);
       starts_[groups++] = static_cast<std::int16_t>(at);
-      // The branch is predictable, and spares the next vector from waiting for the count.
-      if (HWY_LIKELY((records[at + lanes - 1] >> 16) - (records[at] >> 16) < lanes)) {
-        at += lanes;
-      } else {
-        at += read.served();
-      }
     }
     groups_ = groups;
+    // In the loop above, little else could go on during a division.
+    Fragments& fragments = work.fragments;
+    for (int at = 0, size = size_; at < size; at += lanes) {
+      const Floats scale = splat(1.0F) / load(fragments.total[at]);
+      store(load(fragments.weight1[at]) * scale, fragments.weight1[at]);
+      store(load(fragments.weight2[at]) * scale, fragments.weight2[at]);
+    }
   }
 
   [[nodiscard]] int size() const { return size_; }
@@ -57,6 +56,8 @@ class Packed {
     const int above = 63 - (records_[size_ - 1] >> 16);
     return (triangles << above >> above >> (records_[0] >> 16)) != 0;
   }
+
+  [[nodiscard]] static bool has_one(const ColorInterpolant& /*color*/) { return false; }
 
   [[nodiscard]] HWY_INLINE Ints records(int at) const { return load(records_[at]); }
 
@@ -81,6 +82,7 @@ class Packed {
 
 /// A vector holds fragments of one primitive only, since they cannot share a pixel.
 HWY_NOINLINE inline void operate_on_packed(Workspace& work, const Packed& packed) {
+  const Pipeline& pipeline = *work.batch.pipeline;
   Tile& tile = work.tile;
   std::array<std::array<std::int32_t, lanes>, 3> held{};
   for (int at = 0, count = 0; at < packed.size(); at += count) {
@@ -94,9 +96,14 @@ HWY_NOINLINE inline void operate_on_packed(Workspace& work, const Packed& packed
       held[1][i] = tile.depth[places[i]];
       held[2][i] = tile.stencil[places[i]];
     }
-    Pixels pixels{load(held[0][0]), load(held[1][0]), load(held[2][0])};
-    FragmentOperations(work, triangle, Steps::all)(hn::FirstN(di, count), at, pixels);
-    store(pixels.color, held[0][0]);
+    Pixels pixels{load(held[1][0]), load(held[2][0])};
+    FragmentTests tests(work, triangle);
+    const IntMask live = tests(hn::FirstN(di, count), at, pixels);
+    tests.note_fates();
+    if (pipeline.resolved.write_mask != 0) {
+      Color color = load_color(work.fragments.color, at);
+      store(written_pixels(pipeline, live, color, load(held[0][0])), held[0][0]);
+    }
     store(pixels.depth, held[1][0]);
     store(pixels.stencil, held[2][0]);
     for (int i = 0; i < count; ++i) {
@@ -189,7 +196,7 @@ HWY_NOINLINE inline void draw_records(Workspace& work, int count) {
   for (int next = 0; next < count; next += fragment_capacity) {
     const Packed packed(work, &work.spans.records[next], count - next);
     if (pipeline.resolved.shades || pipeline.observed) shade(work, packed);
-    if (pipeline.back_end == BackEnd::general) {
+    if (!has_fast_paths || pipeline.back_end == BackEnd::general) {
       operate_on_packed(work, packed);
     } else {
       write_packed(work, packed.size());

@@ -83,6 +83,10 @@ struct Runs {
     return (triangles >> triangle & 1) != 0;
   }
 
+  [[nodiscard]] bool has_one(const ColorInterpolant& color) const {
+    return is_flat(color, triangle);
+  }
+
   [[nodiscard]] HWY_INLINE Ints records(int at) const {
     return splat(list->record[live[static_cast<unsigned>(at) / lanes].run]) + lane_numbers();
   }
@@ -145,8 +149,12 @@ HWY_INLINE int sift_runs(RunList& runs, int count, const Survivors& survive) {
 template <typename Edges>
 HWY_NOINLINE void find_depths(Workspace& work, const Runs runs) {
   const OneTriangle read{runs.triangle};
-  Edges edges(work, read);
   DepthPlane plane(work.batch, read);
+  if (has_one_depth(work.batch, runs.triangle)) {
+    for (int at = 0; at < runs.size(); at += lanes) store(plane.first(), work.fragments.depth[at]);
+    return;
+  }
+  Edges edges(work, read);
   runs.for_each_run([&](LiveRun live, int at) TOUCHSTONE_INLINED {
     store(plane(edges(live.run)), work.fragments.depth[at]);
   });
@@ -171,19 +179,49 @@ HWY_NOINLINE void weigh(Workspace& work, const Runs runs) {
   });
 }
 
+/// Blends color_at(at) into the live pixels.
+template <typename ColorAt>
+HWY_INLINE void blend_runs(Workspace& work, const Runs runs, const ColorAt& color_at) {
+  const Ints write_mask = splat(work.batch.pipeline->resolved.write_mask);
+  with_blender(*work.batch.pipeline, [&](const auto blend) TOUCHSTONE_INLINED {
+    runs.for_each_run([&](const LiveRun& run, int at) TOUCHSTONE_INLINED {
+      std::int32_t& first = work.tile.color[work.runs.pixel[run.run]];
+      const Ints behind = load(first);
+      const Ints written = hn::IfThenElseZero(load_mask(run.lanes), write_mask);
+      store(with_bytes(behind, written, blend(color_at(at), behind)), first);
+    });
+  });
+}
+
+/// The same for fragments.color.
+HWY_NOINLINE inline void blend_shaded_runs(Workspace& work, const Runs runs) {
+  blend_runs(work, runs,
+             [&](int at) TOUCHSTONE_INLINED { return load_color(work.fragments.color, at); });
+}
+
 // The general back end.
 
-/// Takes the runs, whose depths are found, through `steps`. Their lanes become the survivors.
-HWY_NOINLINE inline void operate_on_runs(Workspace& work, const Runs runs, Steps steps) {
-  FragmentOperations operations(work, runs.triangle, steps);
+/// Takes the runs, whose depths are found, through the tests. Their lanes become the survivors.
+HWY_NOINLINE inline void test_runs(Workspace& work, const Runs runs) {
+  FragmentTests tests(work, runs.triangle);
+  Tile& tile = work.tile;
   runs.for_each_run([&](LiveRun& run, int at) TOUCHSTONE_INLINED {
     const int pixel = work.runs.pixel[run.run];
-    Tile& tile = work.tile;
-    Pixels pixels{load(tile.color[pixel]), load(tile.depth[pixel]), load(tile.stencil[pixel])};
-    run.lanes = static_cast<std::uint16_t>(mask_bits(operations(load_mask(run.lanes), at, pixels)));
-    store(pixels.color, tile.color[pixel]);
+    Pixels pixels{load(tile.depth[pixel]), load(tile.stencil[pixel])};
+    run.lanes = static_cast<std::uint16_t>(mask_bits(tests(load_mask(run.lanes), at, pixels)));
     store(pixels.depth, tile.depth[pixel]);
     store(pixels.stencil, tile.stencil[pixel]);
+  });
+  tests.note_fates();
+}
+
+HWY_NOINLINE inline void write_runs(Workspace& work, const Runs runs) {
+  const Pipeline& pipeline = *work.batch.pipeline;
+  if (has_fast_paths && !pipeline.state->logic_op) return blend_shaded_runs(work, runs);
+  runs.for_each_run([&](const LiveRun& run, int at) TOUCHSTONE_INLINED {
+    std::int32_t& first = work.tile.color[work.runs.pixel[run.run]];
+    Color color = load_color(work.fragments.color, at);
+    store(written_pixels(pipeline, load_mask(run.lanes), color, load(first)), first);
   });
 }
 
@@ -193,9 +231,9 @@ void draw_runs_step_by_step(Workspace& work, int triangle, int count) {
   const bool tests_first = pipeline.resolved.tests_first() && !pipeline.observed;
   for (int first = 0; first < count; first += Runs::capacity) {
     Runs runs = piece_of_runs(work, triangle, first, count);
-    find_depths<Edges>(work, runs);
+    if (pipeline.resolved.uses_depth || pipeline.observed) find_depths<Edges>(work, runs);
     if (tests_first) {
-      operate_on_runs(work, runs, Steps::tests);
+      test_runs(work, runs);
       const auto is_dead = [](LiveRun run) { return run.lanes == 0; };
       runs.count =
           static_cast<int>(std::remove_if(runs.live, runs.live + runs.count, is_dead) - runs.live);
@@ -203,7 +241,8 @@ void draw_runs_step_by_step(Workspace& work, int triangle, int count) {
     }
     weigh<Edges>(work, runs);
     shade(work, runs);
-    operate_on_runs(work, runs, tests_first ? Steps::color : Steps::all);
+    if (!tests_first) test_runs(work, runs);
+    if (pipeline.resolved.write_mask != 0) write_runs(work, runs);
   }
 }
 
@@ -221,12 +260,21 @@ HWY_INLINE int test_depth(Workspace& work, int count, bool writes, const DepthOf
   });
 }
 
+/// Whether the tile's range of depths shows that all of a triangle passes the depth test.
+inline bool surely_passes(const Workspace& work, int triangle) {
+  const Orderings pass = passing(work.batch.pipeline->state->depth_test);
+  const DepthRange own = depth_range(work.batch, triangle);
+  return (pass.less && pass.equal && pass.greater) ||
+         (pass.greater && is_above(own, work.tile.depths)) ||
+         (pass.less && is_above(work.tile.depths, own));
+}
+
 /// Returns how many runs remain. An alpha test puts off the depth write.
 template <typename Edges>
 HWY_NOINLINE int test_depth(Workspace& work, int triangle, int count) {
   const State& state = *work.batch.pipeline->state;
   const bool writes = state.depth_write && work.batch.pipeline->resolved.tests_first();
-  if (state.depth_test == Compare::always && !writes) return count;
+  if (!writes && surely_passes(work, triangle)) return count;
   DepthPlane plane(work.batch, OneTriangle{triangle});
   if (has_one_depth(work.batch, triangle)) {
     return test_depth(work, count, writes,
@@ -255,21 +303,6 @@ HWY_NOINLINE inline bool test_alpha(Workspace& work, const Runs runs) {
   return any != 0;
 }
 
-/// Blends color_at(at) into the live pixels.
-template <typename ColorAt>
-HWY_INLINE void blend_runs(Workspace& work, const Runs runs, const ColorAt& color_at) {
-  const Ints write_mask = splat(work.batch.pipeline->resolved.write_mask);
-  with_blender(*work.batch.pipeline, [&](const auto blend) TOUCHSTONE_INLINED {
-    runs.for_each_run([&](const LiveRun& run, int at) TOUCHSTONE_INLINED {
-      std::int32_t& first = work.tile.color[work.runs.pixel[run.run]];
-      const Ints behind = load(first);
-      const Ints written = hn::IfThenElseZero(load_mask(run.lanes), write_mask);
-      store(with_bits(behind, written, blend(color_at(at), behind)), first);
-    });
-  });
-  work.fates.wrote = true;
-}
-
 /// With every stage.
 HWY_NOINLINE inline void shade_and_write(Workspace& work, const Runs runs) {
   shade(work, runs);
@@ -277,8 +310,8 @@ HWY_NOINLINE inline void shade_and_write(Workspace& work, const Runs runs) {
     work.fates.rejected_by_alpha = true;
     return;
   }
-  blend_runs(work, runs,
-             [&](int at) TOUCHSTONE_INLINED { return load_color(work.fragments.color, at); });
+  blend_shaded_runs(work, runs);
+  work.fates.wrote = true;
 }
 
 /// With texel times color only, in one loop.
@@ -294,16 +327,21 @@ HWY_NOINLINE inline void modulate_and_write(Workspace& work, const Runs runs) {
       return times(load_color(texels, at), color(work.fragments, at));
     });
   }
+  work.fates.wrote = true;
 }
 
 template <typename Edges>
 void draw_listed_runs(Workspace& work, int triangle, int count) {
   const Pipeline& pipeline = *work.batch.pipeline;
-  if (pipeline.back_end == BackEnd::general) {
+  if (!has_fast_paths || pipeline.back_end == BackEnd::general) {
     return draw_runs_step_by_step<Edges>(work, triangle, count);
   }
   const int live = test_depth<Edges>(work, triangle, count);
   if (live == 0) work.fates.rejected_by_depth = true;
+  if (!pipeline.resolved.shades) {
+    work.fates.wrote |= live > 0;
+    return;
+  }
   for (int first = 0; first < live; first += Runs::capacity) {
     const Runs runs = piece_of_runs(work, triangle, first, live);
     if (pipeline.resolved.alpha_test && pipeline.state->depth_write) find_depths<Edges>(work, runs);
@@ -319,6 +357,10 @@ HWY_NOINLINE inline void draw_in_runs(Workspace& work, int triangle) {
   if (count == 0) return;
   describe_runs(work, {triangle}, count);
   (wide ? draw_listed_runs<WideEdges> : draw_listed_runs<NarrowEdges>)(work, triangle, count);
+  if (!work.batch.pipeline->state->depth_write) return;
+  const DepthRange own = depth_range(work.batch, triangle);
+  DepthRange& held = work.tile.depths;
+  held = {std::min(held.least, own.least), std::max(held.greatest, own.greatest)};
 }
 
 }  // namespace touchstone::software::HWY_NAMESPACE

@@ -18,12 +18,12 @@ HWY_INLINE Ints stored_depth(const Tile& tile, Ints depth) {
   return as_ints(Codec::encode(TexelFormat::depth16, {bits, bits, bits, bits})[0]);
 }
 
-HWY_INLINE IntMask test_stamp(Workspace& work, const DepthStencilTests& tests, IntMask live,
-                              Ints depth, int pixel, int sample) {
+HWY_INLINE IntMask test_stamp(Workspace& work, DepthStencilTests& tests, IntMask live, Ints depth,
+                              int pixel, int sample) {
   const Pipeline& pipeline = *work.batch.pipeline;
   Tile::Plane& depths = work.tile.attachments[depth_attachment].first[sample];
   Tile::Plane& stencils = work.tile.attachments[stencil_attachment].first[sample];
-  Pixels pixels{depth, depth, depth};
+  Pixels pixels{depth, depth};
   if (pipeline.resolved.uses_depth) pixels.depth = load_stamp(depths, pixel);
   if (pipeline.resolved.uses_stencil) pixels.stencil = load_stamp(stencils, pixel);
   live = tests(live, depth, pixels);
@@ -95,6 +95,8 @@ HWY_NOINLINE void sift_stamps(Workspace& work) {
   const int samples = is_simple ? 1 : work.tile.samples;
   const Word* const given_depth = block.ports.depth;
   SimpleTest simple_test(*block.pipeline, plan.writes_depth);
+  std::array tests{DepthStencilTests(*block.pipeline, false),
+                   DepthStencilTests(*block.pipeline, true)};
   unsigned any = 0;
   if (plan.rejects) find_survivors(work);
   for (Stamp& stamp : std::span(block.stamps).first(block.stamp_count)) {
@@ -121,13 +123,13 @@ HWY_NOINLINE void sift_stamps(Workspace& work) {
           block.observed.depth =
               hn::ExtractLane(as_float(stored), std::countr_zero(stamp.live[sample]));
         }
-        live = test_stamp(work, DepthStencilTests(work, stamp.faces_back), live, stored,
-                          stamp.pixel, sample);
+        live = test_stamp(work, tests[stamp.faces_back ? 1 : 0], live, stored, stamp.pixel, sample);
       }
       any |= stamp.live[sample] = static_cast<std::uint16_t>(mask_bits(live));
     }
   }
-  if (is_simple) simple_test.note_fates(work, any != 0);
+  if (is_simple) return simple_test.note_fates(work, any != 0);
+  for (const DepthStencilTests& each : tests) each.note_fates(work);
 }
 
 }  // namespace touchstone::software::HWY_NAMESPACE

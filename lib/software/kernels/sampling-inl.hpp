@@ -6,8 +6,7 @@
 #define TOUCHSTONE_SOFTWARE_SAMPLING_INL
 #endif
 
-#include "software/kernels/channels-inl.hpp"
-#include "software/kernels/mip_level-inl.hpp"
+#include "software/kernels/fragment-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace touchstone::software::HWY_NAMESPACE {
@@ -32,20 +31,6 @@ HWY_INLINE Ints place(Floats periods, Floats size, Address address, Floats point
   return bits_of(hn::Min(hn::Max(position, margin), size - margin) + rounder);
 }
 
-struct Coordinate {
-  template <typename Reader>
-  HWY_INLINE Coordinate(const Interpolant<float>& axis, const Reader& read)
-      : first(read(axis.first)), to_second(read(axis.to_second)), to_third(read(axis.to_third)) {}
-
-  HWY_INLINE Floats operator()(Floats weight1, Floats weight2) const {
-    return first + (to_second * weight1 + to_third * weight2);
-  }
-
-  Floats first;
-  Floats to_second;
-  Floats to_third;
-};
-
 inline bool has_two_filters(const ResolvedFilter& filter) {
   return filter.minify != filter.magnify;
 }
@@ -67,7 +52,7 @@ HWY_NOINLINE void locate(Workspace& work, int stage, const Layout& layout, const
       splat(static_cast<std::uint32_t>(sampler.texture->last_index(columns.finest_level)));
   const auto locate_all = [&](Addressing address, bool two_filters) TOUCHSTONE_INLINED {
     layout.for_each([&](const auto& read) TOUCHSTONE_INLINED {
-      return [&, u = Coordinate(columns.u, read), v = Coordinate(columns.v, read),
+      return [&, u = FloatPlane(columns.u, read), v = FloatPlane(columns.v, read),
               shape_at = levels(read)](int at) TOUCHSTONE_INLINED {
         const Floats weight1 = load(fragments.weight1[at]);
         const Floats weight2 = load(fragments.weight2[at]);
@@ -92,9 +77,9 @@ HWY_NOINLINE void locate(Workspace& work, int stage, const Layout& layout, const
   };
   // The usual modes get loops without branches.
   const bool two_filters = has_two_filters(sampler.filter);
-  if (sampler.address == Addressing{Address::wrap} && !two_filters) {
+  if (has_fast_paths && sampler.address == Addressing{Address::wrap} && !two_filters) {
     locate_all({Address::wrap}, false);
-  } else if (sampler.address == Addressing{Address::clamp} && !two_filters) {
+  } else if (has_fast_paths && sampler.address == Addressing{Address::clamp} && !two_filters) {
     locate_all({Address::clamp}, false);
   } else {
     locate_all(sampler.address, two_filters);
@@ -123,6 +108,9 @@ HWY_INLINE Color filter(const Address& address, Ints across, Ints down, std::uin
   return {row(words[0], words[2]), row(words[1], words[3])};
 }
 
+/// So many of a texture's pairs may be expected to stay in the second cache.
+inline constexpr std::int32_t cached_pairs = 1 << 15;
+
 /// Filters the first `size` located samples into `texels`.
 HWY_NOINLINE inline void fetch(Workspace& work, int stage, int size, FragmentColors& texels) {
   const Sampler& sampler = work.batch.pipeline->samplers[stage];
@@ -138,6 +126,13 @@ HWY_NOINLINE inline void fetch(Workspace& work, int stage, int size, FragmentCol
   // Packed fragments may stop short of a whole vector.
   store(hn::Zero(di), samples.index[size]);
   if (const TexelPair* pairs = sampler.texture->pairs(work.batch.stages[stage].finest_level)) {
+    // Many loads can wait on memory at once here, and only a few in the loop below.
+    if (sampler.texture->last_index(work.batch.stages[stage].finest_level) > cached_pairs) {
+#pragma GCC unroll 4
+      for (std::ptrdiff_t i = 0; i < size; i += 4) {
+        TOUCHSTONE_PREFETCH(pairs + static_cast<std::uint32_t>(samples.index[i]));
+      }
+    }
     filter_all(
         [&](std::ptrdiff_t i) { return pairs + static_cast<std::uint32_t>(samples.index[i]); });
     return;
@@ -224,7 +219,7 @@ HWY_NOINLINE inline void observe_sample(Workspace& work, int stage, int triangle
   const FragmentSamples& samples = fragments.samples[stage];
   const auto coordinate = [&](const Interpolant<float>& axis, float periods,
                               Address address) TOUCHSTONE_INLINED {
-    const Floats within = Coordinate(axis, OneTriangle{triangle})(load(fragments.weight1[0]),
+    const Floats within = FloatPlane(axis, OneTriangle{triangle})(load(fragments.weight1[0]),
                                                                   load(fragments.weight2[0]));
     return (double{periods} + hn::GetLane(within)) * (address == Address::mirror ? 2 : 1);
   };

@@ -120,11 +120,15 @@ HWY_NOINLINE void shade(Workspace& work, const Layout& layout) {
   const State& state = *work.batch.pipeline->state;
   Fragments& fragments = work.fragments;
   const FragmentColors& texels = first_texels(work, layout);
-  layout.for_each([&](const auto& read) TOUCHSTONE_INLINED {
-    return [&, color = ColorPlane(work.batch.color, read)](int at) TOUCHSTONE_INLINED {
-      store_color(times(load_color(texels, at), color(fragments, at)), fragments.color, at);
-    };
-  });
+  const auto modulate = [&](bool has_one_color) TOUCHSTONE_INLINED {
+    layout.for_each([&](const auto& read) TOUCHSTONE_INLINED {
+      return [&, plane = ColorPlane(work.batch.color, read)](int at) TOUCHSTONE_INLINED {
+        Color color = has_one_color ? plane.first() : plane(fragments, at);
+        store_color(times(load_color(texels, at), color), fragments.color, at);
+      };
+    });
+  };
+  layout.has_one(work.batch.color) ? modulate(true) : modulate(false);
   if (state.stage2) {
     sample(work, 1, layout);
     apply_stage2(*state.stage2, fragments, layout.size());

@@ -34,6 +34,13 @@ HWY_INLINE Words as_words(Floats value) { return hn::BitCast(du, value); }
 HWY_INLINE Ints as_ints(Words value) { return hn::BitCast(di, value); }
 HWY_INLINE Floats as_float(Words value) { return hn::BitCast(df, value); }
 
+/// Calls `action` with the format, and for the commonest lets the compiler know which it is.
+template <typename Action>
+HWY_INLINE void with_format(TexelFormat format, const Action& action) {
+  if (has_fast_paths && format == TexelFormat::rgba8) return action(TexelFormat::rgba8);
+  action(format);
+}
+
 /// What Codec::decode needs for a format.
 inline const float* light_table(TexelFormat format) {
   return format == TexelFormat::srgba8 ? program::srgb_light().data() : nullptr;

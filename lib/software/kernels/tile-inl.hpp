@@ -9,6 +9,7 @@
 #include <hwy/cache_control.h>
 
 #include <span>
+#include <utility>
 
 #include "software/kernels/entry_points-inl.hpp"
 #include "software/kernels/packed-inl.hpp"
@@ -23,8 +24,7 @@ inline bool hides(const Batch& batch, int a, int b) {
   const DepthWinner winner = batch.pipeline->resolved.winner;
   if (winner == DepthWinner::none) return false;
   if (winner == DepthWinner::least) std::swap(a, b);
-  // The margin covers denormal depths, whose rounding is not relative.
-  return std::min(batch.least_depth[a], 1.0F) > std::max(batch.greatest_depth[b], 0.0F) + 0x1p-80F;
+  return is_above(depth_range(batch, a), depth_range(batch, b));
 }
 
 /// Draws large triangles `first` to `end`, nearer ones first where that changes no pixel, so that
@@ -41,12 +41,18 @@ inline void draw_large(Workspace& work, int first, int end) {
   for (int place = first; place < end; ++place) draw_in_runs(work, order[place]);
 }
 
+/// For a batch that is about to write depths without keeping the tile's range of them.
+inline void forget_depths(Workspace& work) {
+  if (work.batch.pipeline->state->depth_write) work.tile.depths = {};
+}
+
 inline void draw_triangles(Workspace& work) {
   const Batch& batch = work.batch;
   for (int first = 0; first < batch.count;) {
     const std::uint64_t large = batch.large >> first;
     const bool is_large = (large & 1) != 0;
     const int end = std::min(batch.count, first + std::countr_zero(is_large ? ~large : large));
+    if (!is_large) forget_depths(work);
     (is_large ? draw_large : draw_packed)(work, first, end);
     first = end;
   }
@@ -56,6 +62,7 @@ HWY_NOINLINE inline void draw_batch(Workspace& work) {
   Batch& batch = work.batch;
   if (batch.count == 0) return;
   set_up_batch(batch, work.tile.box);
+  if (batch.pipeline->shader || batch.pipeline->figure == Figure::line) forget_depths(work);
   if (batch.pipeline->shader) {
     draw_with_program(work);
   } else {
@@ -70,43 +77,70 @@ HWY_NOINLINE inline void switch_pipeline(Workspace& work, const Pipeline& pipeli
   Batch& batch = work.batch;
   if (batch.count > 0 && !batch.pipeline->serves(pipeline)) draw_batch(work);
   batch.pipeline = &pipeline;
-  if (pipeline.state != nullptr) return;
+  Tile& tile = work.tile;
+  tile.is_changed |= pipeline.changes;
+  if (pipeline.state != nullptr) {
+    if ((pipeline.uses & tile.is_put_off).any()) load_tile(tile, pipeline.uses);
+    return;
+  }
   if (work.waiting != 0) finish_programs(work);
-  const Box box = intersect(pipeline.clip, work.tile.box);
-  if (pipeline.clear != nullptr) clear_tile(work.tile, *pipeline.clear, box);
-  for (const Paste& paste : pipeline.pastes) paste_tile(work.tile, paste, box);
+  const Box box = intersect(pipeline.clip, tile.box);
+  if (box.empty()) return;
+  if (box == tile.part) {
+    for (const Paste& paste : pipeline.pastes) tile.put_off(paste);
+    return;
+  }
+  load_tile(tile, pipeline.changes);
+  for (const Paste& paste : pipeline.pastes) paste_tile(tile, paste, box);
 }
 
-/// Lists the entries of `band` that touch one tile, starts to fetch them, and returns their count.
-inline int pick_entries(const Chunk& chunk, const Band& band, int column, std::uint16_t* picked) {
-  const Entry* entries = chunk.entries.get();
-  const Ints wanted = splat(column);
-  int count = 0;
+/// References, as in a Band.
+using Picked = std::span<const std::uint32_t>;
+
+HWY_INLINE const Entry& entry_of(const Entry* entries, std::uint32_t reference) {
+  return entries[reference & 0xFFFF];
+}
+
+/// Lists the references of `band` that touch one tile, and starts to fetch their entries.
+inline Picked pick_entries(const Chunk& chunk, const Band& band, int column,
+                           std::uint32_t* picked) {
+  // With the last column inverted, no byte of such a reference is above its limit.
+  const Tag<std::uint8_t> bytes;
+  const auto limits =
+      hn::BitCast(bytes, splat(0xFFFFU | static_cast<std::uint32_t>(column | ~column << 8) << 16));
+  std::size_t count = 0;
   const std::uint32_t* end = band.references.data() + band.size;
-  for (const std::uint32_t* references = band.references.data(); references < end;
-       references += lanes) {
-    const Ints words = hn::BitCast(di, load(*references));
-    const IntMask elsewhere = hn::Or((hn::ShiftRight<16>(words) & splat(255)) > wanted,
-                                     hn::ShiftRight<24>(words) < wanted);
-    for (unsigned here = mask_bits(hn::Not(elsewhere)); here != 0; here &= here - 1) {
-      const auto entry = static_cast<std::uint16_t>(references[std::countr_zero(here)]);
-      hwy::Prefetch(entries + entry);
-      picked[count++] = entry;
-    }
+  for (const std::uint32_t* next = band.references.data(); next < end; next += lanes) {
+    const auto references = load(*next);
+    const auto excess =
+        hn::SaturatedSub(hn::BitCast(bytes, references ^ splat(0xFF000000U)), limits);
+    const unsigned here = mask_bits(hn::BitCast(di, excess) == hn::Zero(di));
+    store(hn::BitCast(du, compress(hn::BitCast(di, references), here)), picked[count]);
+    count += hwy::PopCount(here);
   }
-  return count;
+  const Entry* entries = chunk.entries.get();
+  for (std::size_t i = 0; i < count; ++i) hwy::Prefetch(&entry_of(entries, picked[i]));
+  return {picked, count};
+}
+
+/// GCC drops a call to a function that only prefetches.
+HWY_INLINE void fetch_vertices(const Chunk& chunk, Picked picked) {
+  const Entry* entries = chunk.entries.get();
+  const Job* jobs = chunk.jobs.data();
+  for (const std::uint32_t reference : picked) {
+    const Entry& entry = entry_of(entries, reference);
+    const Vertex* vertices = jobs[entry.job].vertices;
+#pragma GCC unroll 3
+    for (const std::uint32_t vertex : entry.vertices) hwy::Prefetch(vertices + vertex);
+  }
 }
 
 /// Adds entries to the batch, and draws it whenever it fills.
-inline void draw_entries(Workspace& work, const Chunk& chunk,
-                         std::span<const std::uint16_t> picked) {
+inline void add_entries(Workspace& work, const Chunk& chunk, Picked picked) {
   Batch& batch = work.batch;
   const Entry* entries = chunk.entries.get();
-  if (chunk.jobs.size() > 256) {
-    for (const std::uint16_t entry : picked) hwy::Prefetch(&chunk.jobs[entries[entry].job]);
-  }
   for (auto next = picked.begin(); next != picked.end();) {
-    const std::uint16_t index = entries[*next].job;
+    const std::uint16_t index = entry_of(entries, *next).job;
     const Job* job = &chunk.jobs[index];
     if (batch.pipeline != &chunk.pipelines[job->pipeline]) {
       switch_pipeline(work, chunk.pipelines[job->pipeline]);
@@ -118,18 +152,30 @@ inline void draw_entries(Workspace& work, const Chunk& chunk,
     const Vertex* vertices = job->vertices;
     std::size_t slot = batch.count;
     do {
-      const Entry& entry = entries[*next++];
+      const Entry& entry = entry_of(entries, *next++);
       batch.job[slot] = job;
       batch.flags[slot] = entry.flags;
 #pragma GCC unroll 3
-      for (int k = 0; k < 3; ++k) {
-        const Vertex* vertex = vertices + entry.vertices[k];
-        batch.vertex[k][slot] = vertex;
-        hwy::Prefetch(vertex);
-      }
-    } while (++slot < batch_capacity && next != picked.end() && entries[*next].job == index);
+      for (int k = 0; k < 3; ++k) batch.vertex[k][slot] = vertices + entry.vertices[k];
+    } while (++slot < batch_capacity && next != picked.end() &&
+             entry_of(entries, *next).job == index);
     batch.count = static_cast<int>(slot);
     if (slot == batch_capacity) draw_batch(work);
+  }
+}
+
+/// A batch's worth at a time, while the vertices of the next are fetched.
+HWY_NOINLINE inline void draw_entries(Workspace& work, const Chunk& chunk, Picked picked) {
+  if (chunk.jobs.size() > 256) {
+    for (const std::uint32_t reference : picked) {
+      hwy::Prefetch(&chunk.jobs[entry_of(chunk.entries.get(), reference).job]);
+    }
+  }
+  for (Picked fetched; !picked.empty() || !fetched.empty();) {
+    const Picked next = picked.first(std::min<std::size_t>(picked.size(), batch_capacity));
+    picked = picked.subspan(next.size());
+    fetch_vertices(chunk, next);
+    add_entries(work, chunk, std::exchange(fetched, next));
   }
 }
 
@@ -140,15 +186,14 @@ inline void draw_tile(std::span<const Chunk> chunks, Workspace& work) {
   work.batch.pipeline = nullptr;
   work.waiting = 0;
   // Entries are picked one chunk ahead, so that they have arrived by the time they are drawn.
-  std::span<const std::uint16_t> waiting;
+  Picked waiting;
   const Chunk* waiting_chunk = nullptr;
   std::size_t turn = 0;
   for (const Chunk& chunk : chunks) {
     if (&chunk != &chunks.back()) hwy::Prefetch(&(&chunk)[1].bands[row]);
     const Band& band = chunk.bands[row];
     if (column < band.first_column || column > band.last_column) continue;
-    std::uint16_t* picked = work.picked[turn++ % 2].data();
-    const std::span<const std::uint16_t> next(picked, pick_entries(chunk, band, column, picked));
+    const Picked next = pick_entries(chunk, band, column, work.picked[turn++ % 2].data());
     if (!waiting.empty()) draw_entries(work, *waiting_chunk, waiting);
     waiting = next;
     waiting_chunk = &chunk;

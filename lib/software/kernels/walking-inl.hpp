@@ -22,10 +22,10 @@ class Walker {
       : edges_(primitive.surface),
         depth_(primitive.depth),
         depth_test_(*work.batch.pipeline, plan.writes_depth && plan.testing == Testing::early),
+        tests_(*work.batch.pipeline, primitive.faces_back),
         work_(work),
         queue_(work.block->queue),
         plan_(plan),
-        faces_back_(primitive.faces_back),
         hides_(plan.opaque_signature != 0 && !queue_.primitives.empty()),
         serial_(queue_.first_serial + static_cast<std::int32_t>(queue_.primitives.size())),
         next_(&queue_.stamps[queue_.size]) {}
@@ -64,6 +64,7 @@ class Walker {
   HWY_INLINE void finish() const {
     if (plan_.shades) queue_.size = next_ - queue_.stamps.data();
     depth_test_.note_fates(work_, is_simple && passed_ != 0 && plan_.testing == Testing::early);
+    if (!is_simple) tests_.note_fates(work_);
   }
 
   // Returns those of the `live` lanes that go on.
@@ -74,8 +75,7 @@ class Walker {
     if constexpr (!is_simple) {
       if (HWY_UNLIKELY(work_.batch.pipeline->observed)) observe_sample(live, depth(), sample);
       if (plan_.testing == Testing::early) {
-        return test_stamp(work_, DepthStencilTests(work_, faces_back_), live, depth(), pixel,
-                          sample);
+        return test_stamp(work_, tests_, live, depth(), pixel, sample);
       }
     }
     if (!plan_.uses_depth || plan_.testing == Testing::late) return live;
@@ -124,10 +124,10 @@ class Walker {
   Edges edges_;
   DepthPlane depth_;
   SimpleTest depth_test_;
+  DepthStencilTests tests_;
   Workspace& work_;
   Queue& queue_;
   Plan plan_;
-  bool faces_back_;
   bool hides_;  // Whether it may hide a primitive in the queue.
   std::int32_t serial_;
   std::uint16_t* next_;
