@@ -20,6 +20,7 @@ struct GlWindow {
   int height = 8;
   int samples = 0;
   void* sharing = nullptr;  ///< The handle of a context whose objects it shares.
+  bool srgb = false;
 };
 
 /// The driver's surfaceless EGL display, initialized.

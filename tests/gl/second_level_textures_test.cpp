@@ -1,4 +1,6 @@
 // The second level's textures, samplers and clears.
+#include <cmath>
+
 #include "gl/context.hpp"
 
 namespace touchstone::test {
@@ -104,6 +106,14 @@ TEST(GlFormats, Etc2BlocksDecodeAsWorkedByHand) {
   EXPECT_THAT(
       first_row(GL_COMPRESSED_RGB8_ETC2, {0, 0, 0x04, 0x7F, 0, 0, 0, 0}),
       ElementsAre(black, Bytes4{64, 0, 0, 255}, Bytes4{128, 0, 0, 255}, Bytes4{191, 0, 0, 255}));
+  // T: red by itself, and a second color with steps of 16 either way.
+  EXPECT_THAT(first_row(GL_COMPRESSED_RGB8_ETC2, {0xFB, 0, 0x08, 0x87, 0x11, 0x00, 0x10, 0x10}),
+              ElementsAre(red, Bytes4{16, 152, 152, 255}, Bytes4{0, 136, 136, 255},
+                          Bytes4{0, 120, 120, 255}));
+  // H: two colors, whose order makes the step 32 and not 23.
+  EXPECT_THAT(first_row(GL_COMPRESSED_RGB8_ETC2, {0x40, 0x04, 0x02, 0x06, 0x11, 0x00, 0x10, 0x10}),
+              ElementsAre(Bytes4{168, 32, 32, 255}, Bytes4{104, 0, 0, 255},
+                          Bytes4{32, 100, 32, 255}, Bytes4{0, 36, 0, 255}));
   // With holes, index 0 is the color itself and index 2 is transparent.
   EXPECT_THAT(
       first_row(GL_COMPRESSED_RGB8_PUNCHTHROUGH_ALPHA1_ETC2, {0xF8, 0, 0, 0, 0, 0x10, 0, 0}),
@@ -113,6 +123,58 @@ TEST(GlFormats, Etc2BlocksDecodeAsWorkedByHand) {
                         {100, 0x20, 0xE0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}),
               ElementsAre(Bytes4{2, 2, 2, 128}, Bytes4{2, 2, 2, 94}, Bytes4{2, 2, 2, 94},
                           Bytes4{2, 2, 2, 94}));
+}
+
+TEST(GlFormats, EacHasElevenBitsAndIsNeverCompressedByTheDriver) {
+  const GlContext context({.kind = GlKind::core});
+  new_texture();
+  const auto two_texels = [](GLenum format, double most) {
+    // Red starts from 100 with steps of 16; green from 156, or -100, with steps of 1.
+    constexpr std::array<GLubyte, 16> block{100, 0x20, 0xE0, 0, 0, 0, 0, 0, 156, 0, 0xE0};
+    glCompressedTexImage2D(GL_TEXTURE_2D, 0, format, 2, 1, 0, block.size(), block.data());
+    std::vector<long> whole;
+    for (const float channel : first_texel<float>(GL_RG, GL_FLOAT))
+      whole.push_back(std::lround(channel * most));
+    return whole;
+  };
+  EXPECT_THAT(two_texels(GL_COMPRESSED_RG11_EAC, 2047),
+              ElementsAre(804 + 14 * 16, 1252 + 14, 804 - 3 * 16, 1252 - 3));
+  EXPECT_THAT(two_texels(GL_COMPRESSED_SIGNED_RG11_EAC, 1023),
+              ElementsAre(800 + 14 * 16, -800 + 14, 800 - 3 * 16, -800 - 3));
+  EXPECT_GL_ERROR(GL_INVALID_OPERATION, glGenerateMipmap(GL_TEXTURE_2D));
+  EXPECT_GL_ERROR(GL_INVALID_OPERATION, glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 2, 1, GL_RGBA,
+                                                        GL_UNSIGNED_BYTE, four_colors.data()));
+}
+
+TEST(GlFormats, ASamplerOfTheOtherSignGetsTheBits) {
+  const GlContext context({.kind = GlKind::core, .width = 1, .height = 1});
+  new_texture();
+  constexpr GLuint given = 0xFFFFFFF9;
+  glTexImage2D(GL_TEXTURE_2D, 0, GL_R32UI, 1, 1, 0, GL_RED_INTEGER, GL_UNSIGNED_INT, &given);
+  EXPECT_THAT(shaded("isampler2D", "vec4(-texelFetch(s, p, 0).r) / 255.0"),
+              Each(Bytes4{7, 7, 7, 7}));
+}
+
+TEST(GlSampler, ItMayLeaveSrgbEncoded) {
+  const GlContext context({.kind = GlKind::es, .width = 1, .height = 1});
+  new_texture();
+  constexpr Bytes4 given{188, 0, 255, 188};
+  glTexImage2D(GL_TEXTURE_2D, 0, GL_SRGB8_ALPHA8, 1, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, &given);
+  for (const GLenum mode : {GL_DECODE_EXT, GL_SKIP_DECODE_EXT, GL_DECODE_EXT}) {
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_SRGB_DECODE_EXT, static_cast<GLint>(mode));
+    EXPECT_THAT(shaded("sampler2D", "texture(s, vec2(0))", true),
+                Each(mode == GL_DECODE_EXT ? Bytes4{128, 0, 255, 188} : given));
+  }
+}
+
+TEST(GlSampler, TwoTypesClashOnAUnitOnlyIfBothWerePutThere) {
+  const GlContext context({.kind = GlKind::core, .width = 1, .height = 1});
+  shaded("samplerCube other; uniform sampler2D", "texture(s, vec2(0)) + texture(other, vec3(1))");
+  const auto program = static_cast<GLuint>(integer_of(GL_CURRENT_PROGRAM));
+  glUniform1i(glGetUniformLocation(program, "s"), 0);
+  EXPECT_GL_ERROR(GL_NO_ERROR, draw_with_program());
+  glUniform1i(glGetUniformLocation(program, "other"), 0);
+  EXPECT_GL_ERROR(GL_INVALID_OPERATION, draw_with_program());
 }
 
 TEST(GlArrayTexture, LayersKeepTheirNumberAtEveryLevel) {
@@ -170,6 +232,25 @@ TEST(GlBufferTexture, ItFollowsItsBuffer) {
   EXPECT_THAT(shaded("samplerBuffer", last), Each(red));
   glBufferSubData(GL_TEXTURE_BUFFER, 4 * 4999, 4, blue.data());
   EXPECT_THAT(shaded("samplerBuffer", last), Each(blue));
+}
+
+TEST(GlBufferTexture, ItFollowsAPersistentMappingInAnOldFormat) {
+  const GlContext context({.width = 1, .height = 1});
+  constexpr GLbitfield access = GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
+  glBindBuffer(GL_TEXTURE_BUFFER, 7);
+  glBufferStorage(GL_TEXTURE_BUFFER, 2, nullptr, access);
+  auto* const bytes = static_cast<GLubyte*>(glMapBufferRange(GL_TEXTURE_BUFFER, 0, 2, access));
+  glTexBuffer(GL_TEXTURE_BUFFER, GL_ALPHA8, 7);
+  bytes[1] = 9;
+  EXPECT_THAT(shaded("samplerBuffer", "texelFetch(s, 1)"), Each(Bytes4{0, 0, 0, 9}));
+  glRecti(-1, -1, 1, 1);
+  glGetError();
+  bytes[1] = 80;
+  glRecti(-1, -1, 1, 1);
+  EXPECT_EQ(pixel_at(0, 0)[3], 80);
+  EXPECT_GL_ERROR(GL_INVALID_OPERATION, glBufferSubData(GL_TEXTURE_BUFFER, 0, 1, bytes));
+  EXPECT_GL_ERROR(GL_INVALID_OPERATION,
+                  glBufferData(GL_TEXTURE_BUFFER, 1, nullptr, GL_STREAM_DRAW));
 }
 
 TEST(GlMultisampleTexture, EachSampleIsWhereTheQuerySaysItIs) {

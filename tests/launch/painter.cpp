@@ -1,7 +1,9 @@
 // An OpenGL program for the tests to run. Frame N is red by 10 * N, with a green triangle in its
-// top left corner. usage: painter FRAMES [name|read|lack|fail|clock|spin|sleep|wait|large]...
+// top left corner.
+// usage: painter FRAMES [name|read|aside|lack|fail|clock|spin|sleep|wait|large]...
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
+#define GL_GLEXT_PROTOTYPES
 #include <GL/gl.h>
 #include <sys/random.h>
 #include <unistd.h>
@@ -33,6 +35,16 @@ void open_surface(int side) {
   eglBindAPI(EGL_OPENGL_API);
   eglMakeCurrent(display, surface, surface, eglCreateContext(display, config, nullptr, nullptr));
   glViewport(0, 0, side, side);
+}
+
+void bind_new_framebuffer() {
+  GLuint name = 0;
+  glGenFramebuffers(1, &name);
+  glBindFramebuffer(GL_FRAMEBUFFER, name);
+  glGenRenderbuffers(1, &name);
+  glBindRenderbuffer(GL_RENDERBUFFER, name);
+  glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, 32, 32);
+  glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, name);
 }
 
 void paint(int frame) {
@@ -73,7 +85,9 @@ int main(int count, char** arguments) {
       std::fflush(stdout);
     }
     pass_time(words);
+    if (words.contains("aside")) bind_new_framebuffer();
     paint(frame);
+    if (words.contains("aside")) glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
     if (words.contains("lack")) eglGetProcAddress("glEndPerfQueryINTEL")();
     std::array<GLubyte, 4> pixel{};
     if (words.contains("read")) {

@@ -53,6 +53,10 @@ class Traces(Painted):
         nowhere = {**os.environ, "__EGL_VENDOR_LIBRARY_FILENAMES": "none.json"}
         self.touchstone("test", "--device", "opengl", status=77, env=nowhere)
 
+    def test_judge_the_framebuffer_that_was_read_back(self):
+        self.record("a.trace", "2", "read", "aside")
+        self.assertTrue(self.json("verify", "a.trace")["passed"])
+
     def test_that_are_damaged_or_missing_are_named(self):
         self.write("bad.trace", "not a trace")
         for name in ["bad.trace", "none.trace"]:

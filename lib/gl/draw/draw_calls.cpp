@@ -73,7 +73,7 @@ IndexSpan indices_of(Context& c, const VertexRun& run) {
   const std::size_t size = run.count * index_bytes(run.type);
   std::span<const std::byte> bytes;
   if (const BufferRef& buffer = bound_vertex_array(c).elements) {
-    require(!buffer->mapping, GL_INVALID_OPERATION, "the element buffer is mapped");
+    require(!buffer->is_locked(), GL_INVALID_OPERATION, "the element buffer is mapped");
     bytes = BufferRange{buffer, reinterpret_cast<GLintptr>(run.indices)}.bytes();
     bytes = bytes.first(std::min(size, bytes.size()));
   } else if (is_address(run.indices)) {

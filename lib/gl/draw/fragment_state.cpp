@@ -4,6 +4,7 @@
 #include <span>
 
 #include "gl/context/chapter.hpp"
+#include "gl/framebuffers/queried_color.hpp"
 
 namespace touchstone::gl {
 namespace {
@@ -36,6 +37,11 @@ template <int side>
 Values stencil_reference(Context& c) {
   const GLint reference = c.state<StencilState>().faces[side].reference;
   return reference < 0 ? 0 : (reference > 255 ? 255 : reference);
+}
+
+Values blend_color(Context& c) {
+  const auto [r, g, b, a] = c.state<ColorState>().constant;
+  return queried_color(c, {r, g, b, a});
 }
 
 Values color_write_mask(Context& c, int buffer) {
@@ -80,7 +86,8 @@ const Chapter color_chapter{{
                value<&ColorState::destination_alpha>(GL_BLEND_DST_ALPHA),
                value<&ColorState::equation_rgb>(GL_BLEND_EQUATION_RGB),
                value<&ColorState::equation_alpha>(GL_BLEND_EQUATION_ALPHA),
-               color<&ColorState::constant>(GL_BLEND_COLOR),
+               {GL_BLEND_COLOR, blend_color},
+               constant<1>(GL_MAX_DUAL_SOURCE_DRAW_BUFFERS),
                value<&ColorState::logic_op>(GL_LOGIC_OP_MODE),
                value<&ColorState::index_mask>(GL_INDEX_WRITEMASK),
                {GL_COLOR_WRITEMASK, [](Context& c) { return color_write_mask(c, 0); }}},

@@ -115,11 +115,13 @@ void set_blending(const ColorState& color, const DrawSurface& surface, State& st
   state.blend_constant = {finite(r), finite(g), finite(b), finite(a)};
 }
 
-void set_coverage(const MultisampleState& multisample, int samples, State& state) {
+void set_coverage(const MultisampleState& multisample, const DrawSurface& surface, State& state) {
+  const int samples = surface.samples;
   if (samples == 0) return;
   state.centered_samples = !multisample.enabled;
   if (!multisample.enabled) return;
-  state.alpha_to_coverage = multisample.alpha_to_coverage;
+  state.alpha_to_coverage = multisample.alpha_to_coverage &&
+                            !(surface.pass.color && is_integer(surface.pass.color->format()));
   unsigned mask = multisample.mask_enabled ? multisample.mask : ~0U;
   if (multisample.coverage) {
     const unsigned covered =
@@ -204,7 +206,7 @@ State fragment_state(Context& c, const DrawSurface& surface) {
     state.depth_test = comparison(depth.function);
     state.depth_write = depth.write;
   }
-  set_coverage(c.state<MultisampleState>(), surface.samples, state);
+  set_coverage(c.state<MultisampleState>(), surface, state);
   set_masks(c.state<ColorState>(), surface, state);
   set_blending(c.state<ColorState>(), surface, state);
   state.counted = count_samples(c);

@@ -117,7 +117,8 @@ void glGetQueryiv(Context& c, GLenum target, GLenum pname, GLint* params) {
   require_enum(c.has_enum(pname) && is_one_of(pname, GL_CURRENT_QUERY, GL_QUERY_COUNTER_BITS),
                pname);
   const GLuint name = active && active->target == target ? active->name : 0;
-  const GLuint bits = is_boolean(target) ? 1 : 64;
+  GLuint bits = is_boolean(target) ? 1 : 64;
+  if (is_timestamp || target == GL_TIME_ELAPSED) bits = 0;  // They tell nothing.
   Results{params, GL_INT}.set(pname == GL_CURRENT_QUERY ? name : bits);
 }
 

@@ -25,6 +25,8 @@ struct DrawSurface {
   bool alpha_is_red = false;
   /// The channels that each color target has. One without alpha must hold 1 there.
   std::array<ColorMask, max_draw_buffers> channels{};
+  /// The format of each that holds less than its target could, and GL_NONE for the others.
+  std::array<GLenum, max_draw_buffers> coarse_formats{};
 };
 
 /// Raises GL_INVALID_FRAMEBUFFER_OPERATION if the draw framebuffer is not complete. `layer` is 0,
@@ -38,6 +40,7 @@ struct WindowFormat {
   bool accumulation = false;
   bool double_buffered = true;
   int samples = 0;
+  bool srgb = false;  ///< Whether GL_FRAMEBUFFER_SRGB acts on it.
 
   friend bool operator==(const WindowFormat&, const WindowFormat&) = default;
 };

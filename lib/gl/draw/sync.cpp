@@ -1,5 +1,7 @@
 // glFlush, glFinish and sync objects. All contexts' commands run in one order, and before anything
 // reads their results, so nothing has to wait and every fence is signaled.
+#include <climits>
+
 #include "gl/context/chapter.hpp"
 #include "gl/context/debug.hpp"
 #include "gl/context/objects.hpp"
@@ -33,7 +35,7 @@ GLint sync_property(GLenum pname) {
   return 0;
 }
 
-const Chapter sync_chapter{{.values = {constant<0>(GL_MAX_SERVER_WAIT_TIMEOUT)}}};
+const Chapter sync_chapter{{.values = {constant<INT_MAX>(GL_MAX_SERVER_WAIT_TIMEOUT)}}};
 
 }  // namespace
 

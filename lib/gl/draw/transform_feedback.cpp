@@ -69,7 +69,7 @@ void check_transform_feedback(Context& c, GLenum mode) {
   require(corners == corners_of(bound(c).mode), GL_INVALID_OPERATION,
           "transform feedback takes another kind of primitive");
   for (const BufferRange& range : std::span(bound(c).buffers).first(captured_words(c).size())) {
-    require(!range.buffer || !range.buffer->mapping, GL_INVALID_OPERATION,
+    require(!range.buffer || !range.buffer->is_locked(), GL_INVALID_OPERATION,
             "a buffer for transform feedback is mapped");
   }
 }

@@ -41,7 +41,8 @@ IMMEDIATE = re.compile(
     r"gl(Get.*|Gen.*|Delete.*|(New|End)List|(Feedback|Select)Buffer|Flush.*|Finish|ReadPixels"
     r"|.*Pointer(EXT)?|InterleavedArrays|.*Client.*|.*VertexAttribArray|(Lock|Unlock)Arrays.*"
     r"|BindVertexArray|VertexAttribDivisor|PrimitiveRestartIndex|PixelStore.*"
-    r"|BindBuffer.*|(Copy)?Buffer(Sub)?Data|TexBuffer|TexImage.DMultisample"
+    r"|BindBuffer.*|(Copy)?Buffer(Sub)?Data|BufferStorage|Invalidate.*|TexBuffer"
+    r"|Tex.*Multisample|ReleaseShaderCompiler"
     r"|(Attach|Detach|Compile)Shader|Shader(Source|Binary)|(Link|Validate)Program|Bind.*Location.*"
     r"|TransformFeedbackVaryings|.*(Framebuffer|Renderbuffer).*|.*Debug.*|Object.*Label)"
 )

@@ -6,6 +6,7 @@
 #include "gl/draw/fragment_state.hpp"
 #include "gl/draw/stream.hpp"
 #include "gl/framebuffers/framebuffer.hpp"
+#include "gl/framebuffers/queried_color.hpp"
 
 namespace touchstone::gl {
 namespace {
@@ -19,7 +20,8 @@ struct ClearValues {
 };
 
 const Chapter clear_chapter{{
-    .values = {color<&ClearValues::color>(GL_COLOR_CLEAR_VALUE),
+    .values = {{GL_COLOR_CLEAR_VALUE,
+                [](Context& c) { return queried_color(c, c.state<ClearValues>().color); }},
                value<&ClearValues::index>(GL_INDEX_CLEAR_VALUE),
                color<&ClearValues::depth>(GL_DEPTH_CLEAR_VALUE),
                value<&ClearValues::stencil>(GL_STENCIL_CLEAR_VALUE),

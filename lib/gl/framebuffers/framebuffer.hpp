@@ -52,6 +52,7 @@ struct Framebuffer : Object {
   std::array<Attachment, stencil_slot + 1> attachments{};
   std::array<GLenum, max_draw_buffers> draw_buffers{GL_COLOR_ATTACHMENT0};
   GLenum read_buffer = GL_COLOR_ATTACHMENT0;
+  std::uint64_t last_drawn_call = 0;  ///< Before it was last unbound as the draw framebuffer.
 };
 
 enum class Use : std::uint8_t { draw, read };

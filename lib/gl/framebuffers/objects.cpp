@@ -1,6 +1,7 @@
 // Framebuffer objects: their names, bindings and attachments.
 #include "gl/context/binding.hpp"
 #include "gl/context/chapter.hpp"
+#include "gl/entry/dispatch.hpp"
 #include "gl/framebuffers/framebuffer.hpp"
 #include "gl/textures/texture.hpp"
 
@@ -194,6 +195,7 @@ void glBindFramebuffer(Context& c, GLenum target, GLuint framebuffer) {
   auto& bindings = c.state<FramebufferBindings>();
   const std::shared_ptr<Framebuffer> chosen =
       framebuffer == 0 ? bindings.default_framebuffer : object_to_bind<Framebuffer>(c, framebuffer);
+  bound_framebuffer(c, Use::draw).last_drawn_call = c.state<CallState>().current.number - 1;
   bindings.bound[static_cast<std::size_t>(use)] = chosen;
   if (target == GL_FRAMEBUFFER) bindings.bound.fill(chosen);
 }

@@ -1,5 +1,6 @@
 // glReadPixels.
 #include "gl/context/chapter.hpp"
+#include "gl/entry/dispatch.hpp"
 #include "gl/fixed/coloring.hpp"
 #include "gl/framebuffers/framebuffer.hpp"
 #include "gl/window/session.hpp"
@@ -48,7 +49,10 @@ void offer_as_picture(Context& c, const FramebufferView& view) {
   Layer picture(internal_format(GL_RGBA8), view.size);
   const Edges whole = edges_of(picture.whole());
   copy_colors(c, *view.colors[0], picture, {whole, whole, clip_box(view.size)}, Srgb::as_stored);
-  note_read_back(picture.target(), view.window != nullptr);
+  const Framebuffer& read = bound_framebuffer(c, Use::read);
+  const bool is_drawn_to = &read == &bound_framebuffer(c, Use::draw);
+  note_read_back(picture.target(), view.window != nullptr,
+                 is_drawn_to ? c.state<CallState>().current.number : read.last_drawn_call);
 }
 
 }  // namespace

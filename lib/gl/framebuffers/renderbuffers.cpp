@@ -109,7 +109,10 @@ void glGetRenderbufferParameteriv(Context& c, GLenum target, GLenum pname, GLint
 
 void glGetInternalformativ(Context& c, GLenum target, GLenum internalformat, GLenum pname,
                            GLsizei count, GLint* params) {
-  require_enum(target == GL_RENDERBUFFER, target);
+  require_enum(is_one_of(target, GL_RENDERBUFFER, GL_TEXTURE_2D_MULTISAMPLE,
+                         GL_TEXTURE_2D_MULTISAMPLE_ARRAY) &&
+                   c.has_enum(target),
+               target);
   const int samples = samples_for(c, renderbuffer_format(c, internalformat));
   require_enum(is_one_of(pname, GL_SAMPLES, GL_NUM_SAMPLE_COUNTS), pname);
   if (array_argument(count, params).empty()) return;

@@ -5,14 +5,18 @@
 #include "core/sample_positions.hpp"
 #include "gl/context/chapter.hpp"
 #include "gl/draw/fragment_state.hpp"
+#include "gl/fixed/coloring.hpp"
 #include "gl/framebuffers/framebuffer.hpp"
+#include "gl/framebuffers/queried_color.hpp"
 #include "gl/textures/texture.hpp"
 
 namespace touchstone::gl {
 namespace {
 
 struct SrgbState {
-  bool enabled = false;
+  explicit SrgbState(const Context& c) : enabled(c.is_es()) {}
+
+  bool enabled;
 };
 
 // Targets for passes that lack one which they need. Nothing reads them.
@@ -138,9 +142,10 @@ Values bits(Context& c) {
 }
 
 template <bool (*holds)(TexelFormat)>
-Values first_color_is(Context& c) {
-  const Layer* color = view_of(c, Use::draw).colors[0];
-  return color != nullptr && holds(color->format().texels());
+Values any_color_is(Context& c) {
+  return std::ranges::any_of(view_of(c, Use::draw).colors, [](const Layer* color) {
+    return color != nullptr && holds(color->format().texels());
+  });
 }
 
 constexpr bool is_srgb(TexelFormat format) { return format == TexelFormat::srgba8; }
@@ -186,9 +191,9 @@ const Chapter view_chapter{{
                {GL_DOUBLEBUFFER, if_window_has<&WindowFormat::double_buffered, 1>},
                {GL_SAMPLES, [](Context& c) { return Values(sample_count(c)); }},
                {GL_SAMPLE_BUFFERS, [](Context& c) { return Values(sample_count(c) > 0); }},
-               {GL_RGBA_FLOAT_MODE_ARB, first_color_is<is_float>},
-               {GL_RGBA_INTEGER_MODE_EXT, first_color_is<is_integer>},
-               {GL_FRAMEBUFFER_SRGB_CAPABLE_EXT, first_color_is<is_srgb>},
+               {GL_RGBA_FLOAT_MODE_ARB, any_color_is<is_float>},
+               {GL_RGBA_INTEGER_MODE_EXT, any_color_is<is_integer>},
+               {GL_FRAMEBUFFER_SRGB_CAPABLE_EXT, any_color_is<is_srgb>},
                {GL_RGBA_SIGNED_COMPONENTS_EXT, signed_channels},
                constant<0>(GL_INDEX_BITS),
                constant<0>(GL_AUX_BUFFERS),
@@ -278,6 +283,7 @@ DrawSurface surface_of(Context& c, const FramebufferView& view) {
     (i == 0 ? pass.color : pass.more_colors.back()) =
         layer->target(view.size, drawn_format(*layer, framebuffer_srgb(c)));
     surface.channels[i] = layer->format().base.drawn;
+    if (layer->format().is_coarser_than_texels()) surface.coarse_formats[i] = layer->format().name;
     any = either(any, surface.channels[i]);
     view.note_change(*layer);
   }
@@ -307,7 +313,15 @@ Box scissored(Context& c, const FramebufferView& view) {
 }
 
 Srgb framebuffer_srgb(Context& c) {
-  return c.is_es() || c.state<SrgbState>().enabled ? Srgb::linear : Srgb::as_stored;
+  return c.state<SrgbState>().enabled ? Srgb::linear : Srgb::as_stored;
+}
+
+Values queried_color(Context& c, Pixel color) {
+  const GLenum mode = c.is_legacy() ? c.state<ClampState>().fragment : GL_FALSE;
+  if (mode == GL_TRUE || (mode == GL_FIXED_ONLY && any_color_is<is_float>(c).numbers[0] == 0)) {
+    std::ranges::transform(color, color.begin(), clamp_unit<double>);
+  }
+  return as_color(color);
 }
 
 void glGetMultisamplefv(Context& c, GLenum pname, GLuint index, GLfloat* val) {

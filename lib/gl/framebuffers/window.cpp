@@ -13,7 +13,9 @@ namespace {
 WindowBuffers buffers_for(const WindowFormat& format, Size size) {
   size = {std::clamp(size.width, 1, max_side), std::clamp(size.height, 1, max_side)};
   const int samples = format.samples > 0 ? multisample_count : 1;
-  const InternalFormat& color = internal_format(format.alpha ? GL_RGBA8 : GL_RGB8);
+  const InternalFormat& color =
+      internal_format(format.srgb ? (format.alpha ? GL_SRGB8_ALPHA8 : GL_SRGB8)
+                                  : (format.alpha ? GL_RGBA8 : GL_RGB8));
   return {format,
           {color, size, samples},
           {color, size, samples},
@@ -53,7 +55,8 @@ void swap_window_buffers(WindowBuffers& buffers) {
 
 TextureRef window_picture(WindowBuffers& buffers, bool front) {
   Layer& layer = front || !buffers.format.double_buffered ? buffers.front : buffers.back;
-  return layer.samples() > 1 ? snapshot(layer.target(), layer.whole()) : layer.target();
+  const TextureRef& stored = layer.target(layer.size(), TexelFormat::rgba8);
+  return layer.samples() > 1 ? snapshot(stored, layer.whole()) : stored;
 }
 
 bool take_front_change(WindowBuffers& buffers) {

@@ -263,7 +263,8 @@ ClientFormat::ClientFormat(const Context& c, GLenum format, GLenum type, ByteOrd
                     (fields != 2 || format == GL_DEPTH_STENCIL);
   require(fields == 0 || fits, GL_INVALID_OPERATION, "the packed type is not for this format");
   require_enum(format != GL_DEPTH_STENCIL || fields != 0, type);
-  require(kind() != PixelKind::integer || !is_float(), GL_INVALID_OPERATION,
+  require(kind() != PixelKind::integer || !is_float(),
+          c.is_es() ? GL_INVALID_OPERATION : GL_INVALID_ENUM,
           "the format is of integers, and the type of floats");
 }
 

@@ -192,7 +192,7 @@ std::byte* client_bytes(Context& c, Direction direction, const void* pointer, st
   if (buffer == nullptr) return static_cast<std::byte*>(const_cast<void*>(pointer));
   const auto offset = reinterpret_cast<std::uintptr_t>(pointer);
   const std::size_t size = buffer->bytes.size();
-  require(!buffer->mapping, GL_INVALID_OPERATION, "the pixel buffer is mapped");
+  require(!buffer->is_locked(), GL_INVALID_OPERATION, "the pixel buffer is mapped");
   require(offset <= size && count <= size - offset, GL_INVALID_OPERATION,
           "the pixels reach past the end of the pixel buffer");
   require(offset % alignment == 0, GL_INVALID_OPERATION,

@@ -88,13 +88,16 @@ FormatAndType natural_client_format(const InternalFormat& format) {
   constexpr std::array<GLenum, 3> signed_types{GL_BYTE, GL_SHORT, GL_INT};
   constexpr std::array<GLenum, 3> unsigned_types{GL_UNSIGNED_BYTE, GL_UNSIGNED_SHORT,
                                                  GL_UNSIGNED_INT};
-  FormatAndType client{format.base.name, unsigned_types[width]};
+  FormatAndType client{format.base.name == GL_INTENSITY ? GL_RED : format.base.name,
+                       unsigned_types[width]};
   if (is_one_of(type, GL_INT, GL_SIGNED_NORMALIZED)) client.type = signed_types[width];
   if (type == GL_FLOAT) client.type = width == 2 ? GL_FLOAT : GL_HALF_FLOAT;
   if (!is_integer(texels)) return client;
-  if (client.format == GL_RED) return {GL_RED_INTEGER, client.type};
   if (client.format == GL_RG) return {GL_RG_INTEGER, client.type};
-  return {client.format - GL_RGB + GL_RGB_INTEGER, client.type};
+  const bool has_luminance = client.format >= GL_LUMINANCE;
+  return {client.format +
+              (has_luminance ? GL_LUMINANCE_INTEGER_EXT - GL_LUMINANCE : GL_RED_INTEGER - GL_RED),
+          client.type};
 }
 
 const InternalFormat& es_internal_format(const Context& c, GLenum name, FormatAndType client) {

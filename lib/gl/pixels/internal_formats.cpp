@@ -130,6 +130,15 @@ constexpr InternalFormat internal_formats[]{
     {GL_RGB_SNORM, rgb, snorm(8)}, {GL_RGB8_SNORM, rgb, snorm(8)}, {GL_RGB16_SNORM, rgb, snorm(16)},
     {GL_RGBA_SNORM, rgba, snorm(8)}, {GL_RGBA8_SNORM, rgba, snorm(8)},
     {GL_RGBA16_SNORM, rgba, snorm(16)},
+    {GL_ALPHA_SNORM, alpha, snorm(8)}, {GL_ALPHA8_SNORM, alpha, snorm(8)},
+    {GL_ALPHA16_SNORM, alpha, snorm(16)},
+    {GL_LUMINANCE_SNORM, luminance, snorm(8)}, {GL_LUMINANCE8_SNORM, luminance, snorm(8)},
+    {GL_LUMINANCE16_SNORM, luminance, snorm(16)},
+    {GL_LUMINANCE_ALPHA_SNORM, luminance_alpha, snorm(8)},
+    {GL_LUMINANCE8_ALPHA8_SNORM, luminance_alpha, snorm(8)},
+    {GL_LUMINANCE16_ALPHA16_SNORM, luminance_alpha, snorm(16)},
+    {GL_INTENSITY_SNORM, intensity, snorm(8)}, {GL_INTENSITY8_SNORM, intensity, snorm(8)},
+    {GL_INTENSITY16_SNORM, intensity, snorm(16)},
 
     {GL_R8I, red, ints(8)}, {GL_R16I, red, ints(16)}, {GL_R32I, red, ints(32)},
     {GL_R8UI, red, uints(8)}, {GL_R16UI, red, uints(16)}, {GL_R32UI, red, uints(32)},
@@ -229,6 +238,7 @@ bool InternalFormat::leaves_compression_open() const {
 bool InternalFormat::is_sized() const {
   return name > 4 && name != base.name && !leaves_compression_open() &&
          !(name >= GL_RED_SNORM && name <= GL_RGBA_SNORM) &&
+         !(name >= GL_ALPHA_SNORM && name <= GL_INTENSITY_SNORM) &&
          !is_one_of(name, GL_SRGB, GL_SRGB_ALPHA, GL_SLUMINANCE, GL_SLUMINANCE_ALPHA);
 }
 

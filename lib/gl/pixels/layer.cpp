@@ -23,6 +23,13 @@ TexelRows stencil_rows(const StencilImage& values) {
   return TexelRows::packed(TexelFormat::stencil8, values.size(), words->data(), words);
 }
 
+PixelSource rounded(const InternalFormat& format, const PixelSource& source) {
+  if (!format.is_coarser_than_texels()) return source;
+  return changed(source, [&format](std::span<Pixel> row) {
+    for (Pixel& pixel : row) pixel = format.rounded(pixel);
+  });
+}
+
 }  // namespace
 
 bool fits_in_memory(const InternalFormat& format, Extent size, int samples) {
@@ -74,7 +81,10 @@ PixelSource Layer::read(const Rect& rect, PixelKind kind, bool turned_over) {
   const auto ordered = [&](const TexelRows& rows) {
     return turned_over ? rows.turned_over() : rows;
   };
-  if (has_color(kind)) return color_pixels(ordered(read(rect)), format_->base.read_back);
+  if (has_color(kind)) {
+    const PixelSource colors = color_pixels(ordered(read(rect)), format_->base.read_back);
+    return is_target() ? rounded(*format_, colors) : colors;  // It may have been blended.
+  }
   if (kind == PixelKind::depth) return depth_stencil_pixels(ordered(read(rect)), std::nullopt);
   const auto contents = std::make_shared<TargetContents>(read_target(target(), rect));
   std::optional<TexelRows> depths;
@@ -98,12 +108,8 @@ void Layer::write(TexelBlock block, PixelPosition to) {
 }
 
 void Layer::write(const PixelSource& source, PixelPosition to) {
-  const auto round = [this](std::span<Pixel> row) {
-    for (Pixel& pixel : row) pixel = format_->rounded(pixel);
-  };
   if (source.kind != PixelKind::stencil) {
-    const PixelSource held = format_->is_coarser_than_texels() ? changed(source, round) : source;
-    write(to_texels(held, format_->texels(), format_->base.stored), to);
+    write(to_texels(rounded(*format_, source), format_->texels(), format_->base.stored), to);
   }
   if (has_stencil(source.kind) && has_stencil(format_->kind())) {
     write(to_texels(source, TexelFormat::stencil8), to);

@@ -1,6 +1,10 @@
 #include "gl/shaders/entry_points.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "gl/pixels/internal_formats.hpp"
 
 namespace touchstone::gl {
 namespace {
@@ -41,6 +45,45 @@ std::string alpha_test(GLenum function, const std::string& color) {
   return fmt::format("if (!({}.a {} gl__alpha_reference)) discard;\n", color,
                      symbols[function - GL_NEVER]);
 }
+
+// The nearest values that `format` holds.
+std::string rounded(const ColorOutput& output, const InternalFormat& format) {
+  const auto each_channel = [&](const Pixel& numbers) {
+    return fmt::format("{}({:.1f})", output.type.name(),
+                       fmt::join(std::span(numbers).first(output.type.rows), ", "));
+  };
+  if (is_integer(format.texels())) {
+    const auto limit = [&](double end) {
+      return each_channel(format.rounded({end, end, end, end}));
+    };
+    return fmt::format("{0} = clamp({0}, {1}, {2});\n", output.text(), limit(-0x1p32),
+                       limit(0x1p32));
+  }
+  Pixel steps{};
+  std::ranges::transform(format.precision.bits, steps.begin(),
+                         [](int bits) { return (1 << bits) - 1; });
+  return fmt::format("{0} = floor(clamp({0}, 0.0, 1.0) * {1} + 0.5) / {1};\n", output.text(),
+                     each_channel(steps));
+}
+
+std::string rounded_outputs(const FragmentEntry& entry, const glsl::LinkedStage& stage,
+                            const Locations& outputs) {
+  std::string text;
+  const bool is_shared = stage.assigns("gl_FragColor") &&
+                         std::ranges::count(entry.targets, glsl::Base::none) < max_draw_buffers - 1;
+  for (int target = 0; target < max_draw_buffers && !is_shared; ++target) {
+    if (entry.rounded_to[target] == GL_NONE) continue;
+    const ColorOutput output = color_output(stage, outputs, {target});
+    if (output.type.base == entry.targets[target])
+      text += rounded(output, internal_format(entry.rounded_to[target]));
+  }
+  return text;
+}
+
+constexpr std::string_view clamped_depth = R"(
+gl_FragDepth = clamp({}, min(gl_DepthRange.near, gl_DepthRange.far),
+                     max(gl_DepthRange.near, gl_DepthRange.far));
+)";
 
 constexpr std::string_view fragment_declarations = R"(
 in vec2 gl__point_coord;
@@ -113,7 +156,13 @@ std::string after_fragment(const FragmentEntry& entry, const glsl::LinkedStage& 
     if (entry.alpha_to_one) text += color + ".a = 1.0;\n";
     if (target == 0 && entry.alpha_test != GL_ALWAYS) text += alpha_test(entry.alpha_test, color);
   }
-  return text;
+  const ColorOutput second = color_output(stage, outputs, {0, 1});
+  if (entry.alpha_to_one && second.type == glsl::Type{glsl::Base::real, 4})
+    text += second.text() + ".a = 1.0;\n";
+  if (entry.clamps_depth)
+    text += fmt::format(clamped_depth,
+                        stage.assigns("gl_FragDepth") ? "gl_FragDepth" : "gl_FragCoord.z");
+  return text + rounded_outputs(entry, stage, outputs);
 }
 
 }  // namespace

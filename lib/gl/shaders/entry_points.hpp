@@ -33,16 +33,19 @@ struct FragmentEntry {
   bool line_stipple = false;
   bool polygon_stipple = false;
   bool clamps_colors = false;
+  bool clamps_depth = false;  ///< To the depth range.
   bool alpha_to_one = false;
   GLenum alpha_test = GL_ALWAYS;
   /// The numbers that each color target holds. The first color is wanted even without a target.
   std::array<glsl::Base, max_draw_buffers> targets{glsl::Base::real};
+  /// The format that each color is rounded to, where its target could hold more. Else GL_NONE.
+  std::array<GLenum, max_draw_buffers> rounded_to{};
 
   /// Whether it does more to a fragment than the library's fixed stages can.
   [[nodiscard]] bool needs_a_program() const {
     return two_sided || sprite_coordinates != 0 || smooth_point || smooth_line || line_stipple ||
-           polygon_stipple || clamps_colors || alpha_to_one || alpha_test != GL_ALWAYS ||
-           targets != FragmentEntry{}.targets;
+           polygon_stipple || clamps_colors || clamps_depth || alpha_to_one ||
+           alpha_test != GL_ALWAYS || targets != FragmentEntry{}.targets;
   }
   auto operator<=>(const FragmentEntry&) const = default;
 };

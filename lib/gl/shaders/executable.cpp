@@ -136,10 +136,11 @@ Executable::Executable(const glsl::Shaders& shaders, const LinkRequest& request)
         std::make_shared<const Varyings>(glsl::corner_wires(geometry->linked()).outputs);
 }
 
-bool Executable::has_sampler_conflict() const {
+bool Executable::has_sampler_conflict(Counted counted) const {
   std::array<const glsl::SamplerKind*, max_combined_texture_units> kinds{};
   for (const std::size_t index : samplers) {
     const ActiveUniform& one = uniforms[index];
+    if (counted == Counted::those_set && !one.is_set) continue;
     for (int i = 0; i < one.type.slots(); ++i) {
       const glsl::SamplerKind*& kind = kinds[values.words[one.first_word + i * slot_words]];
       if (kind != nullptr && *kind != one.type.sampler) return true;

@@ -18,6 +18,7 @@ struct ActiveUniform : ActiveVariable {
   int first_word = 0;       ///< In its block, or else in Executable::values.
   int first_location = -1;  ///< Each element has one, unless it is built in or in a block.
   int block = -1;           ///< The first, if it is in an array of blocks.
+  bool is_set = false;      ///< Whether glUniform has given it a value.
 };
 
 struct ActiveBlock {
@@ -46,8 +47,9 @@ struct Executable {
   /// Throws Error, with the text of the log.
   Executable(const glsl::Shaders& shaders, const LinkRequest& request);
 
+  enum class Counted : std::uint8_t { all, those_set };
   /// Whether two samplers of different types name one unit.
-  [[nodiscard]] bool has_sampler_conflict() const;
+  [[nodiscard]] bool has_sampler_conflict(Counted counted) const;
 
   std::optional<Stage> vertex;
   std::optional<Stage> geometry;

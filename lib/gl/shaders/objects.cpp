@@ -312,7 +312,7 @@ void glLinkProgram(Context& c, GLuint program) {
 void glValidateProgram(Context& c, GLuint program) {
   ShaderObject& object = program_named(c, program);
   ProgramState& state = *object.program;
-  state.validated = state.linked && !state.linked->has_sampler_conflict();
+  state.validated = state.linked && !state.linked->has_sampler_conflict(Executable::Counted::all);
   if (state.linked)
     object.log = state.validated ? "" : "error: samplers of two types use one texture unit\n";
 }

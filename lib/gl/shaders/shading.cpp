@@ -2,6 +2,7 @@
 #include "gl/draw/shading.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "core/invariant.hpp"
@@ -152,13 +153,21 @@ class DrawShading {
   }
 
   [[nodiscard]] FragmentEntry fragment_entry() const {
-    FragmentEntry entry{
-        .flat_colors = c_.state<ShadeState>().model == GL_FLAT,
-        .polygon_stipple = request_.stipple != nullptr,
-        .clamps_colors = has_floats_ && clamps(c_.state<ClampState>().fragment),
-        .alpha_to_one = is_multisampled() && c_.state<MultisampleState>().alpha_to_one,
-        .targets = targets_};
+    FragmentEntry entry{.flat_colors = c_.state<ShadeState>().model == GL_FLAT,
+                        .polygon_stipple = request_.stipple != nullptr,
+                        .clamps_colors = has_floats_ && clamps(c_.state<ClampState>().fragment),
+                        .alpha_to_one = is_multisampled() && targets_[0] == glsl::Base::real &&
+                                        c_.state<MultisampleState>().alpha_to_one,
+                        .targets = targets_,
+                        .rounded_to = request_.surface.coarse_formats};
+    for (std::size_t i = 0; i < max_draw_buffers; ++i) {
+      // What is blended keeps its bits, and is rounded when it is read back.
+      if (targets_[i] == glsl::Base::real && c_.state<ColorState>().blend[i])
+        entry.rounded_to[i] = GL_NONE;
+    }
     if (request_.purpose == ShadingPurpose::draw) {
+      const auto [near_depth, far_depth] = c_.state<ViewportState>().depth_range;
+      entry.clamps_depth = c_.state<DepthClamp>().enabled && std::abs(far_depth - near_depth) < 1;
       entry.two_sided = vertex_ != nullptr ? c_.state<TwoSidedShader>().enabled
                                            : is_lit() && c_.state<LightingState>().two_sided;
     }
@@ -266,7 +275,8 @@ bool check_shading(Context& c) {
   if (program == nullptr || !program->vertex) assembly::enabled_program(c, ShaderStage::vertex);
   if (program == nullptr || !program->fragment) assembly::enabled_program(c, ShaderStage::fragment);
   if (program == nullptr) return c.is_legacy();
-  require(!program->has_sampler_conflict(), GL_INVALID_OPERATION,
+  // A trace never sets a sampler that its own driver found unused.
+  require(!program->has_sampler_conflict(Executable::Counted::those_set), GL_INVALID_OPERATION,
           "samplers of two types use one texture unit");
   return true;
 }

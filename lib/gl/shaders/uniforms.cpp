@@ -55,6 +55,7 @@ void set(Context& c, GLint location, GLsizei count, const Numbers& given, bool t
     require(given[i] >= 0 && given[i] < max_combined_texture_units, GL_INVALID_VALUE,
             "there is no such texture unit");
   }
+  program->uniforms[program->uniform_at[location]].is_set = true;
   for (std::size_t slot = 0; slot < slots; ++slot) {
     for (std::size_t row = 0; row < rows; ++row) {
       const std::size_t column = slot % columns;

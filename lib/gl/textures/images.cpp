@@ -40,6 +40,13 @@ void change_image(Context& c, GLenum target, GLint level, TexelOffset offset,
   if (client.has_pixels()) named.note_change();
 }
 
+const TextureObject& named_texture(Context& c, GLuint name, GLint level) {
+  const std::shared_ptr<TextureObject> texture = c.shared<Names<TextureObject>>().find(name);
+  require(texture != nullptr, GL_INVALID_VALUE, "there is no such texture");
+  require_level(texture->target, level);
+  return *texture;
+}
+
 }  // namespace
 
 void glTexImage1D(Context& c, GLenum target, GLint level, GLint internalformat, GLsizei width,
@@ -78,6 +85,23 @@ void glTexSubImage3D(Context& c, GLenum target, GLint level, GLint xoffset, GLin
                      GLenum type, const void* pixels) {
   change_image(c, target, level, {xoffset, yoffset, zoffset},
                {3, width, height, depth, format, type, {}, pixels});
+}
+
+// Images keep their texels, so that a picture never depends on what was invalidated.
+void glInvalidateTexImage(Context& c, GLuint texture, GLint level) {
+  named_texture(c, texture, level);
+}
+
+void glInvalidateTexSubImage(Context& c, GLuint texture, GLint level, GLint xoffset, GLint yoffset,
+                             GLint zoffset, GLsizei width, GLsizei height, GLsizei depth) {
+  const TextureObject& named = named_texture(c, texture, level);
+  const TextureImage* image = named.image(0, level);
+  if (image == nullptr) return;
+  const bool is_cube = named.target.faces() > 1;  // Its faces count as layers.
+  require(!is_cube || (zoffset >= 0 && depth >= 0 && depth <= cube_faces - zoffset),
+          GL_INVALID_VALUE, "a cube has six faces");
+  require_part(*image, {xoffset, yoffset, is_cube ? 0 : zoffset},
+               {width, height, is_cube ? 1 : depth});
 }
 
 void glGetTexImage(Context& c, GLenum target, GLint level, GLenum format, GLenum type,

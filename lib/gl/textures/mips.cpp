@@ -5,6 +5,7 @@
 #include "core/portable_math.hpp"
 #include "gl/context/context.hpp"
 #include "gl/context/numbers.hpp"
+#include "gl/pixels/codecs.hpp"
 #include "gl/pixels/painting.hpp"
 #include "gl/textures/texture.hpp"
 #include "program/textures/texel_value.hpp"
@@ -92,6 +93,7 @@ void fill_layer(Context& c, TextureImage& above, TextureImage& level, int z) {
 
 bool can_be_filtered(const Context& c, const InternalFormat& format) {
   const PixelKind kind = format.kind();
+  if (format.blocks != nullptr && format.blocks->encode == nullptr) return false;
   if (c.is_es()) return kind == PixelKind::color && format.is_drawable();
   return kind == PixelKind::color || kind == PixelKind::depth;
 }

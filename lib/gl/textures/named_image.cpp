@@ -17,17 +17,14 @@ NamedImage::NamedImage(Context& c, int dimensions, GLenum target, GLint level, P
 TextureImage& NamedImage::holding(TexelOffset offset, Extent size) const {
   TextureImage* image = find();
   require(image != nullptr, GL_INVALID_OPERATION, "the texture has no such image");
-  const int block = image->format.blocks != nullptr ? Codec::side : 1;
-  const auto check = [&](std::int64_t first, int count, int side, int border, int unit) {
-    require(count >= 0 && first >= -border && first + count <= side - border, GL_INVALID_VALUE,
-            "the part does not lie in the image");
-    require(first % unit == 0 && (count % unit == 0 || first + count == side), GL_INVALID_OPERATION,
-            "the part is not made of whole blocks");
+  require_part(*image, offset, size);
+  const auto is_aligned = [](int first, int count, int side) {
+    return first % Codec::side == 0 && (count % Codec::side == 0 || first + count == side);
   };
-  const Extent whole = image->whole();
-  check(offset.x, size.width, whole.width, image->border.x, block);
-  check(offset.y, size.height, whole.height, image->border.y, block);
-  check(offset.z, size.depth, whole.depth, image->border.z, 1);
+  require(
+      image->format.blocks == nullptr || (is_aligned(offset.x, size.width, image->size.width) &&
+                                          is_aligned(offset.y, size.height, image->size.height)),
+      GL_INVALID_OPERATION, "the part is not made of whole blocks");
   return *image;
 }
 
@@ -79,6 +76,17 @@ std::unique_ptr<TextureImage> make_image(Context& c, const ImageTarget& target,
   // Where the choice of compression is ours, there is none.
   return std::make_unique<TextureImage>(
       kind, format.leaves_compression_open() ? format.base.name : name, format, size, border);
+}
+
+void require_part(const TextureImage& image, TexelOffset offset, Extent size) {
+  const auto check = [](std::int64_t first, int count, int side, int border) {
+    require(count >= 0 && first >= -border && first + count <= side - border, GL_INVALID_VALUE,
+            "the part does not lie in the image");
+  };
+  const Extent whole = image.whole();
+  check(offset.x, size.width, whole.width, image.border.x);
+  check(offset.y, size.height, whole.height, image.border.y);
+  check(offset.z, size.depth, whole.depth, image.border.z);
 }
 
 const InternalFormat& texture_format(const Context& c, GLenum name, GLenum error) {

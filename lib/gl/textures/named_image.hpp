@@ -47,6 +47,9 @@ struct ImageRequest {
 std::unique_ptr<TextureImage> make_image(Context& c, const ImageTarget& target,
                                          const ImageRequest& request);
 
+/// Raises GL_INVALID_VALUE unless the part of `size` at `offset` lies in the image.
+void require_part(const TextureImage& image, TexelOffset offset, Extent size);
+
 /// Raises `error` unless textures can have this internal format.
 const InternalFormat& texture_format(const Context& c, GLenum name, GLenum error);
 /// Raises GL_INVALID_OPERATION unless both hold colors, or integers, or depths.

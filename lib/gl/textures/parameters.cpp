@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "gl/context/context.hpp"
+#include "gl/framebuffers/queried_color.hpp"
 #include "gl/pixels/codecs.hpp"
 #include "gl/textures/texture.hpp"
 
@@ -67,6 +68,9 @@ void set_parameter(Context& c, GLenum target, GLenum name, const Numbers& number
 Values parameter(Context& c, GLenum target, GLenum name, BorderNumbers border) {
   const TextureObject& texture = texture_with(c, target, name);
   const TextureParameters& parameters = texture.parameters;
+  if (name == GL_TEXTURE_BORDER_COLOR && border == BorderNumbers::normalized) {
+    return queried_color(c, parameters.sampler.border_color);
+  }
   if (std::optional<Values> values = parameters.sampler.get(name, border)) return *values;
   if (const GLenum i = name - GL_TEXTURE_SWIZZLE_R; i < 4) return parameters.swizzle[i];
   if (name == GL_TEXTURE_SWIZZLE_RGBA) return parameters.swizzle;

@@ -34,9 +34,10 @@ TexelFormat format_for(const TextureRequest& request) {
   return request.numbers == GL_INT ? TexelFormat::rgba32i : TexelFormat::rgba32u;
 }
 
-bool suits(const TextureRequest& request, TexelFormat format) {
-  return format_for(request) == TexelFormat::rgba8 ? !is_integer(format)
-                                                   : format == format_for(request);
+// Integers of the other sign are read as bits, as GPUs read them.
+bool suits(const TextureRequest& request, TexelFormat format, bool is_ordinary = false) {
+  if (format_for(request) == TexelFormat::rgba8) return !is_integer(format);
+  return format == format_for(request) || (is_ordinary && !request.shadow && is_integer(format));
 }
 
 UnitTexture blank_texture(Context& c, const TextureTarget& target, const TextureRequest& request) {
@@ -65,29 +66,44 @@ bool draws_to(const RenderPass& pass, const TextureRef& part) {
          std::ranges::count(pass.more_colors, part) != 0;
 }
 
-TextureRef sampled_part(Layer& layer, ShaderStage stage, const RenderPass& pass) {
-  if (stage != ShaderStage::fragment) return layer.picture();
-  const TextureRef& part = layer.samples() > 1 ? layer.target() : layer.texture();
-  return draws_to(pass, part) ? snapshot(part, layer.whole(), layer.samples()) : part;
+// How a draw reads the layers of a texture.
+struct Reading {
+  TexelFormat format;  // Theirs, or another of the same bytes.
+  ShaderStage stage;
+  const RenderPass& pass;
+};
+
+TextureRef sampled_part(Layer& layer, const Reading& reading) {
+  const bool is_own = reading.format == layer.format().texels();
+  if (!is_own && (reading.stage != ShaderStage::fragment || is_integer(reading.format))) {
+    TexelRows rows = layer.read(layer.whole());
+    rows.format = reading.format;
+    return TexelBlock(rows).picture();
+  }
+  if (reading.stage != ShaderStage::fragment) return layer.picture();
+  const TextureRef& part =
+      is_own && layer.samples() == 1 ? layer.texture() : layer.target(layer.size(), reading.format);
+  return draws_to(reading.pass, part) ? snapshot(part, layer.whole(), layer.samples()) : part;
 }
 
 // The library's texture for some levels of a complete one.
-TextureRef sampled_levels(TextureObject& texture, int first, int last, ShaderStage stage,
-                          const RenderPass& pass) {
+TextureRef sampled_levels(TextureObject& texture, int first, int last, const Reading& reading) {
   if (texture.target.shape == TextureShape::plane) {
-    if (first == last) return sampled_part(texture.image(0, first)->layers[0], stage, pass);
+    if (first == last) return sampled_part(texture.image(0, first)->layers[0], reading);
     std::vector<Layer*> levels;
     for (int level = first; level <= last; ++level) {
       levels.push_back(texture.image(0, level)->layers.data());
     }
-    if (std::ranges::none_of(levels, &Layer::is_target)) return Layer::chain(levels);
+    if (reading.format == levels[0]->format().texels() &&
+        std::ranges::none_of(levels, &Layer::is_target))
+      return Layer::chain(levels);
   }
   TextureParts parts;
   for (int level = first; level <= last; ++level) {
     std::vector<TextureRef>& layers = parts.emplace_back();
     for (int face = 0; face < texture.target.faces(); ++face) {
       for (Layer& layer : texture.image(face, level)->layers) {
-        layers.push_back(sampled_part(layer, stage, pass));
+        layers.push_back(sampled_part(layer, reading));
       }
     }
   }
@@ -97,10 +113,10 @@ TextureRef sampled_levels(TextureObject& texture, int first, int last, ShaderSta
   return texture.stack;
 }
 
-TextureRef sampled_samples(TextureImage& image, ShaderStage stage) {
+TextureRef sampled_samples(TextureImage& image, const Reading& reading) {
   std::vector<TextureRef> parts;
   for (Layer& layer : image.layers) {
-    for (Layer& sample : sample_layers(layer)) parts.push_back(sampled_part(sample, stage, {}));
+    for (Layer& sample : sample_layers(layer)) parts.push_back(sampled_part(sample, reading));
   }
   return Texture::stack(TextureShape::array, {std::move(parts)});
 }
@@ -194,13 +210,19 @@ const BaseFormat& seen_format(const Context& c, const TextureObject& texture,
   return base_format(has_mode ? texture.parameters.depth_mode : GL_RED);
 }
 
+TexelFormat read_format(const TextureRequest& request, TexelFormat held,
+                        const SamplerParameters& sampler) {
+  if (is_integer(held)) return format_for(request);
+  return is_8_bit(held) && sampler.srgb_decode == GL_SKIP_DECODE_EXT ? TexelFormat::rgba8 : held;
+}
+
 UnitTexture buffer_texture(Context& c, TextureObject& texture, const TextureRequest& request) {
   BufferTexels& texels = texture.buffer_texels;
   if (texels.count() == 0 || !suits(request, texels.format->texels())) {
     return blank_texture(c, texture.target, request);
   }
   const TextureRef& picture = texels.texels(c);
-  return {.sampled = {picture},
+  return {.sampled = {picture, {.swizzle = texels.format->base.sampled}},
           .complete = true,
           .padding = static_cast<int>(picture->size().area()) - texels.count()};
 }
@@ -225,27 +247,29 @@ UnitTexture unit_texture(Context& c, const TextureRequest& request, const Render
   TextureImage* base = texture.image(0, first);
   const bool uses_mips = base != nullptr && target.has_mips() && filter.mip != MipFilter::none;
   const int last = uses_mips ? texture.last_level() : first;
-  if (!texture.has_chain(first, last) || !suits(request, base->format.texels()) ||
+  if (!texture.has_chain(first, last) ||
+      !suits(request, base->format.texels(), target.is_ordinary()) ||
       !allows_filter(c, *base, sampler)) {
     return blank_texture(c, target, request);
   }
 
+  const Reading reading{read_format(request, base->format.texels(), sampler), request.stage, pass};
   const bool holds_depths = has_depth(base->format.kind());
   const BaseFormat& format = seen_format(c, texture, *base);
   const Swizzles channels =
       holds_depths ? then(base_format(GL_INTENSITY).stored, format.sampled) : format.sampled;
-  UnitTexture unit{.sampled = {request.has_sample_layers
-                                   ? sampled_samples(*base, request.stage)
-                                   : sampled_levels(texture, first, last, request.stage, pass),
-                               {.filter = filter,
-                                .border = border_color(sampler, *base),
-                                .compare = comparison(sampler.compare_function),
-                                .anisotropy = static_cast<int>(sampler.anisotropy),
-                                .seamless = c.is_es() || c.state<CubeFiltering>().seamless,
-                                .swizzle = then(channels, chosen_swizzles(texture.parameters))}},
-                   .complete = true,
-                   .base_format = format.name,
-                   .compares = holds_depths && sampler.compare_mode != GL_NONE};
+  UnitTexture unit{
+      .sampled = {request.has_sample_layers ? sampled_samples(*base, reading)
+                                            : sampled_levels(texture, first, last, reading),
+                  {.filter = filter,
+                   .border = border_color(sampler, *base),
+                   .compare = comparison(sampler.compare_function),
+                   .anisotropy = static_cast<int>(sampler.anisotropy),
+                   .seamless = c.is_es() || c.state<CubeFiltering>().seamless,
+                   .swizzle = then(channels, chosen_swizzles(texture.parameters))}},
+      .complete = true,
+      .base_format = format.name,
+      .compares = holds_depths && sampler.compare_mode != GL_NONE};
   set_addresses(target, sampler, unit);
   if (holds_depths) unit.clamps[2] = base->format.precision.type != GL_FLOAT;
   // One level may be the first of a longer picture.

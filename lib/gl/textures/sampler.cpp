@@ -27,6 +27,7 @@ auto* enum_parameter(Parameters& parameters, GLenum name) {
   if (name == GL_TEXTURE_WRAP_T) return &parameters.wraps[1];
   if (name == GL_TEXTURE_WRAP_R) return &parameters.wraps[2];
   if (name == GL_TEXTURE_COMPARE_MODE) return &parameters.compare_mode;
+  if (name == GL_TEXTURE_SRGB_DECODE_EXT) return &parameters.srgb_decode;
   return name == GL_TEXTURE_COMPARE_FUNC ? &parameters.compare_function : nullptr;
 }
 
@@ -48,6 +49,8 @@ bool accepts(GLenum name, GLenum value) {
       return is_plain_filter;
     case GL_TEXTURE_COMPARE_MODE:
       return is_one_of(value, GL_NONE, GL_COMPARE_REF_TO_TEXTURE);
+    case GL_TEXTURE_SRGB_DECODE_EXT:
+      return is_one_of(value, GL_DECODE_EXT, GL_SKIP_DECODE_EXT);
     case GL_TEXTURE_COMPARE_FUNC:
       return value >= GL_NEVER && value <= GL_ALWAYS;
     default:

@@ -30,6 +30,7 @@ struct SamplerParameters {
   float anisotropy = 1;
   GLenum compare_mode = GL_NONE;
   GLenum compare_function = GL_LEQUAL;
+  GLenum srgb_decode = GL_DECODE_EXT;
 };
 
 /// Null if the unit has no sampler object bound.

@@ -3,6 +3,7 @@
 
 #include "core/mips.hpp"
 #include "gl/context/chapter.hpp"
+#include "gl/entry/dispatch.hpp"
 #include "gl/pixels/es_formats.hpp"
 #include "gl/textures/named_image.hpp"
 #include "gl/textures/sampled.hpp"
@@ -11,6 +12,16 @@ namespace touchstone::gl {
 namespace {
 
 constexpr int max_buffer_texels = 1 << 24;
+
+// Raises the errors that all commands for immutable storage share.
+TextureObject& texture_to_fix(Context& c, const ImageTarget& target, GLenum format, Extent size) {
+  require_enum(texture_format(c, format, GL_INVALID_ENUM).is_sized(), format);
+  require(std::min({size.width, size.height, size.depth}) >= 1, GL_INVALID_VALUE,
+          "the size is under 1");
+  TextureObject& texture = texture_of(c, target);
+  require(target.is_proxy || texture.name != 0, GL_INVALID_OPERATION, "no texture is bound");
+  return texture;
+}
 
 void allocate(Context& c, int dimensions, GLenum name, GLsizei levels, GLenum format_name,
               Extent size) {
@@ -21,11 +32,8 @@ void allocate(Context& c, int dimensions, GLenum name, GLsizei levels, GLenum fo
   const TextureTarget& kind = *target.target;
   require_enum(kind.dimensions == dimensions && kind.is_ordinary(), name);
   const InternalFormat& format = texture_format(c, format_name, GL_INVALID_ENUM);
-  require_enum(format.is_sized(), format_name);
-  require(std::min({levels, size.width, size.height, size.depth}) >= 1, GL_INVALID_VALUE,
-          "the size or the number of levels is under 1");
-  TextureObject& texture = texture_of(c, target);
-  require(target.is_proxy || texture.name != 0, GL_INVALID_OPERATION, "no texture is bound");
+  require(levels >= 1, GL_INVALID_VALUE, "the number of levels is under 1");
+  TextureObject& texture = texture_to_fix(c, target, format_name, size);
   const Extent first = kind.layered(size);
   const int depth = kind.shape == TextureShape::volume ? first.depth : 0;
   const int most =
@@ -61,23 +69,47 @@ void allocate_samples(Context& c, int dimensions, GLenum name, GLsizei samples, 
   texture_of(c, target).set_image(0, 0, std::move(image));
 }
 
+void fix_samples(Context& c, int dimensions, GLenum name, GLsizei samples, GLenum format_name,
+                 Extent size, bool fixed_locations) {
+  const ImageTarget target = find_image_target(c, name);
+  TextureObject& texture = texture_to_fix(c, target, format_name, size);
+  allocate_samples(c, dimensions, name, samples, format_name, size, fixed_locations);
+  if (!target.is_proxy) texture.immutable_levels = 1;
+}
+
 // The bytes of one texel of a buffer texture.
 std::size_t packed_bytes(const InternalFormat& format) {
   return (format.bits(GL_RED) + format.bits(GL_GREEN) + format.bits(GL_BLUE) +
-          format.bits(GL_ALPHA)) /
+          format.bits(GL_ALPHA) + format.bits(GL_LUMINANCE) + format.bits(GL_INTENSITY)) /
          8;
+}
+
+// Whether the format's name promises just the bytes that it is held in.
+bool suits_buffers(const InternalFormat& format) {
+  const auto [texels, type, bits] = format.precision;
+  const bool is_whole =
+      type != GL_UNSIGNED_NORMALIZED ||
+      is_one_of(format.name, GL_R8, GL_R16, GL_RG8, GL_RG16, GL_RGBA8, GL_RGBA16, GL_ALPHA8,
+                GL_ALPHA16, GL_LUMINANCE8, GL_LUMINANCE16, GL_LUMINANCE8_ALPHA8,
+                GL_LUMINANCE16_ALPHA16, GL_INTENSITY8, GL_INTENSITY16);
+  return is_whole && is_color(texels) && format.is_drawable() && format.base.name != GL_RGB &&
+         bits[0] % 8 == 0;
+}
+
+BufferTexels& bound_texels(Context& c) {
+  return bound_texture(c, texture_target(c, GL_TEXTURE_BUFFER), c.active_texture).buffer_texels;
 }
 
 const Chapter storage_chapter{{
     .values = {constant<max_buffer_texels>(GL_MAX_TEXTURE_BUFFER_SIZE),
+               {GL_TEXTURE_BUFFER_FORMAT_ARB,
+                [](Context& c) { return Values(bound_texels(c).format->name); }},
                constant<multisample_count>(GL_MAX_COLOR_TEXTURE_SAMPLES),
                constant<multisample_count>(GL_MAX_DEPTH_TEXTURE_SAMPLES),
                constant<multisample_count>(GL_MAX_INTEGER_SAMPLES),
                {GL_TEXTURE_BUFFER_DATA_STORE_BINDING,
                 [](Context& c) {
-                  const TextureTarget& target = texture_target(c, GL_TEXTURE_BUFFER);
-                  const BufferRef& buffer =
-                      bound_texture(c, target, c.active_texture).buffer_texels.buffer;
+                  const BufferRef& buffer = bound_texels(c).buffer;
                   return Values(buffer ? buffer->name : 0);
                 }}},
 }};
@@ -90,6 +122,7 @@ int BufferTexels::count() const {
 }
 
 const TextureRef& BufferTexels::texels(const Context& c) {
+  if (buffer->mapping) count_revision();  // It may change again without a call.
   if (picture && bytes == buffer->bytes) return picture;
   bytes = buffer->bytes;
   const auto [client_format, type] = natural_client_format(*format);
@@ -102,7 +135,8 @@ const TextureRef& BufferTexels::texels(const Context& c) {
     std::ranges::fill(row, Pixel{});
     client.decode(bytes.data(), first, row.first(std::min(total - first, width)));
   };
-  return picture = to_texels({client.kind(), size, read}, format->texels()).picture();
+  return picture = to_texels({client.kind(), size, read}, format->texels(), format->base.stored)
+                       .picture();
 }
 
 void glTexStorage1D(Context& c, GLenum target, GLsizei levels, GLenum internalformat,
@@ -132,18 +166,24 @@ void glTexImage3DMultisample(Context& c, GLenum target, GLsizei samples, GLenum 
                    fixedsamplelocations);
 }
 
+void glTexStorage2DMultisample(Context& c, GLenum target, GLsizei samples, GLenum internalformat,
+                               GLsizei width, GLsizei height, GLboolean fixedsamplelocations) {
+  fix_samples(c, 2, target, samples, internalformat, {width, height}, fixedsamplelocations);
+}
+
+void glTexStorage3DMultisample(Context& c, GLenum target, GLsizei samples, GLenum internalformat,
+                               GLsizei width, GLsizei height, GLsizei depth,
+                               GLboolean fixedsamplelocations) {
+  fix_samples(c, 3, target, samples, internalformat, {width, height, depth}, fixedsamplelocations);
+}
+
 void glTexBuffer(Context& c, GLenum target, GLenum internalformat, GLuint buffer) {
   require_enum(target == GL_TEXTURE_BUFFER, target);
   const InternalFormat& format = texture_format(c, internalformat, GL_INVALID_ENUM);
-  const bool is_plain =
-      format.is_sized() && format.is_drawable() &&
-      is_one_of(format.base.name, GL_RED, GL_RG, GL_RGBA) && format.precision.bits[0] % 8 == 0 &&
-      !is_one_of(internalformat, GL_RGBA2, GL_RGBA4, GL_RGB5_A1, GL_RGBA12, GL_SRGB8_ALPHA8);
-  require_enum(is_plain, internalformat);
+  require_enum(suits_buffers(format), internalformat);
   BufferRef bytes = c.shared<Names<BufferObject>>().find(buffer);
   require(bytes != nullptr || buffer == 0, GL_INVALID_OPERATION, "there is no such buffer");
-  bound_texture(c, texture_target(c, target), c.active_texture).buffer_texels = {std::move(bytes),
-                                                                                 &format};
+  bound_texels(c) = {std::move(bytes), &format};
 }
 
 }  // namespace touchstone::gl

@@ -46,6 +46,8 @@ Extent TextureImage::whole() const {
 
 void TextureImage::write(const PixelSource& pixels, TexelOffset to) {
   if (format.blocks != nullptr) {
+    require(format.blocks->encode != nullptr, GL_INVALID_OPERATION,
+            "the format takes only blocks that are compressed already");
     write_blocks(format.blocks->encode(pixels).span(), pixels.size, to);
   } else if (target.name == GL_TEXTURE_1D_ARRAY) {
     const std::vector<int> columns = counting(0, pixels.size.width);
@@ -105,8 +107,9 @@ PixelSource TextureImage::read_layer(int z, PixelKind kind) {
 }
 
 TextureObject::TextureObject(const TextureTarget& kind) : target(kind) {
-  if (target.storage != TextureStorage::one_level) return;
-  parameters.sampler.min_filter = GL_LINEAR;
+  if (target.has_mips()) return;
+  parameters.sampler.min_filter = parameters.sampler.mag_filter =
+      target.is_ordinary() ? GL_LINEAR : GL_NEAREST;
   parameters.sampler.wraps.fill(GL_CLAMP_TO_EDGE);
 }
 

@@ -54,7 +54,7 @@ AttributeArray readable(const ArrayBinding& binding) {
                        .format = binding.format,
                        .divisor = binding.divisor};
   if (binding.buffer) {
-    require(!binding.buffer->mapping, GL_INVALID_OPERATION, "an array's buffer is mapped");
+    require(!binding.buffer->is_locked(), GL_INVALID_OPERATION, "an array's buffer is mapped");
     const std::span<std::byte> rest =
         BufferRange{binding.buffer, reinterpret_cast<GLintptr>(binding.pointer)}.bytes();
     array.data = rest.data();

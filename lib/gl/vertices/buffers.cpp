@@ -7,6 +7,7 @@
 #include "gl/context/binding.hpp"
 #include "gl/context/chapter.hpp"
 #include "gl/draw/transform_feedback.hpp"
+#include "gl/entry/dispatch.hpp"
 #include "gl/vertices/arrays.hpp"
 
 namespace touchstone::gl {
@@ -14,6 +15,9 @@ namespace {
 
 constexpr GLsizeiptr max_buffer_bytes = std::numeric_limits<GLint>::max();
 constexpr int uniform_offset_alignment = 16;
+/// The bits of a mapping that the buffer's storage must allow.
+constexpr GLbitfield mapping_rights =
+    GL_MAP_READ_BIT | GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
 
 constexpr std::array<GLenum, 8> context_targets{
     GL_ARRAY_BUFFER,     GL_PIXEL_PACK_BUFFER,        GL_PIXEL_UNPACK_BUFFER,
@@ -38,15 +42,26 @@ bool lies_within(GLintptr offset, GLsizeiptr size, std::size_t total) {
 std::span<std::byte> unmapped_range(BufferObject& buffer, GLintptr offset, GLsizeiptr size) {
   require(lies_within(offset, size, buffer.bytes.size()), GL_INVALID_VALUE,
           "the range is outside the buffer");
-  require(!buffer.mapping, GL_INVALID_OPERATION, "the buffer is mapped");
+  require(!buffer.is_locked(), GL_INVALID_OPERATION, "the buffer is mapped");
   return std::span(buffer.bytes).subspan(offset, size);
 }
 
 void* map(BufferObject& buffer, const BufferObject::Mapping& mapping) {
   require(!buffer.mapping, GL_INVALID_OPERATION, "the buffer is mapped already");
+  require((mapping.access & mapping_rights & ~buffer.allowed()) == 0, GL_INVALID_OPERATION,
+          "the buffer's storage does not allow this access");
   require(!buffer.bytes.empty(), GL_OUT_OF_MEMORY, "the buffer is empty");
   buffer.mapping = mapping;
   return buffer.bytes.data() + mapping.offset;
+}
+
+void allocate(BufferObject& buffer, GLsizeiptr size, const void* data, GLenum usage) {
+  require(!buffer.storage_flags, GL_INVALID_OPERATION, "the buffer is immutable");
+  require(size <= max_buffer_bytes, GL_OUT_OF_MEMORY, "a buffer holds less than 2 GiB");
+  const auto* given = static_cast<const std::byte*>(data);
+  buffer.bytes = given != nullptr ? std::vector(given, given + size) : std::vector<std::byte>(size);
+  buffer.usage = usage;
+  buffer.mapping.reset();
 }
 
 GLenum simple_access(const Context& c, const BufferObject& buffer) {
@@ -129,6 +144,7 @@ BufferRef buffer_to_bind(Context& c, GLuint name) {
 
 std::span<std::byte> BufferRange::bytes() const {
   if (!buffer || !lies_within(offset, 0, buffer->bytes.size())) return {};
+  if (buffer->mapping) count_revision();  // It may change again without a call.
   const std::span<std::byte> rest = std::span(buffer->bytes).subspan(offset);
   return size == 0 ? rest : rest.first(std::min<std::size_t>(size, rest.size()));
 }
@@ -194,16 +210,28 @@ void glBufferData(Context& c, GLenum target, GLsizeiptr size, const void* data, 
   BufferObject& buffer = bound_buffer(c, target);
   require(size >= 0, GL_INVALID_VALUE, "the size is negative");
   require_enum(usage >= GL_STREAM_DRAW && usage <= GL_DYNAMIC_COPY && c.has_enum(usage), usage);
-  require(size <= max_buffer_bytes, GL_OUT_OF_MEMORY, "a buffer holds less than 2 GiB");
-  const auto* given = static_cast<const std::byte*>(data);
-  buffer.bytes = given != nullptr ? std::vector(given, given + size) : std::vector<std::byte>(size);
-  buffer.usage = usage;
-  buffer.mapping.reset();
+  allocate(buffer, size, data, usage);
+}
+
+void glBufferStorage(Context& c, GLenum target, GLsizeiptr size, const void* data,
+                     GLbitfield flags) {
+  const auto has = [&](GLbitfield any) { return (flags & any) != 0; };
+  BufferObject& buffer = bound_buffer(c, target);
+  require(size > 0, GL_INVALID_VALUE, "the size is not above 0");
+  require(!has(~(mapping_rights | GL_DYNAMIC_STORAGE_BIT | GL_CLIENT_STORAGE_BIT)) &&
+              (!has(GL_MAP_PERSISTENT_BIT) || has(GL_MAP_READ_BIT | GL_MAP_WRITE_BIT)) &&
+              (!has(GL_MAP_COHERENT_BIT) || has(GL_MAP_PERSISTENT_BIT)),
+          GL_INVALID_VALUE, "the flags are unknown, or do not go together");
+  allocate(buffer, size, data, GL_DYNAMIC_DRAW);
+  buffer.storage_flags = flags;
 }
 
 void glBufferSubData(Context& c, GLenum target, GLintptr offset, GLsizeiptr size,
                      const void* data) {
-  const std::span<std::byte> range = unmapped_range(bound_buffer(c, target), offset, size);
+  BufferObject& buffer = bound_buffer(c, target);
+  const std::span<std::byte> range = unmapped_range(buffer, offset, size);
+  require((buffer.allowed() & GL_DYNAMIC_STORAGE_BIT) != 0, GL_INVALID_OPERATION,
+          "the buffer's storage is not dynamic");
   if (data != nullptr) std::copy_n(static_cast<const std::byte*>(data), size, range.begin());
 }
 
@@ -223,6 +251,21 @@ void glCopyBufferSubData(Context& c, GLenum read_target, GLenum write_target, GL
   std::ranges::copy(from, to.begin());
 }
 
+// It keeps its bytes, so that a picture never depends on what was invalidated.
+void glInvalidateBufferSubData(Context& c, GLuint buffer, GLintptr offset, GLsizeiptr length) {
+  const BufferRef found = c.shared<Names<BufferObject>>().find(buffer);
+  require(found && lies_within(offset, length, found->bytes.size()), GL_INVALID_VALUE,
+          "there is no such buffer, or the range is outside it");
+  require(!found->is_locked() || offset >= found->mapping->offset + found->mapping->length ||
+              offset + length <= found->mapping->offset,
+          GL_INVALID_OPERATION, "the range is mapped");
+}
+
+void glInvalidateBufferData(Context& c, GLuint buffer) {
+  const BufferRef found = c.shared<Names<BufferObject>>().find(buffer);
+  glInvalidateBufferSubData(c, buffer, 0, found ? std::ssize(found->bytes) : 0);
+}
+
 void* glMapBuffer(Context& c, GLenum target, GLenum access) {
   require_enum(
       access == GL_WRITE_ONLY || (!c.is_es() && is_one_of(access, GL_READ_ONLY, GL_READ_WRITE)),
@@ -237,8 +280,7 @@ void* glMapBufferRange(Context& c, GLenum target, GLintptr offset, GLsizeiptr le
                        GLbitfield access) {
   constexpr GLbitfield discarding =
       GL_MAP_INVALIDATE_RANGE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT | GL_MAP_UNSYNCHRONIZED_BIT;
-  constexpr GLbitfield known =
-      GL_MAP_READ_BIT | GL_MAP_WRITE_BIT | GL_MAP_FLUSH_EXPLICIT_BIT | discarding;
+  constexpr GLbitfield known = mapping_rights | GL_MAP_FLUSH_EXPLICIT_BIT | discarding;
   BufferObject& buffer = bound_buffer(c, target);
   require(lies_within(offset, length, buffer.bytes.size()), GL_INVALID_VALUE,
           "the range is outside the buffer");
@@ -282,6 +324,10 @@ void glGetBufferParameter(Context& c, GLenum target, GLenum pname, const Results
       return params.set(buffer.mapping.has_value());
     case GL_BUFFER_ACCESS_FLAGS:
       return params.set(mapping.access);
+    case GL_BUFFER_IMMUTABLE_STORAGE:
+      return params.set(buffer.storage_flags.has_value());
+    case GL_BUFFER_STORAGE_FLAGS:
+      return params.set(buffer.allowed());
     case GL_BUFFER_MAP_OFFSET:
       return params.set(mapping.offset);
     case GL_BUFFER_MAP_LENGTH:

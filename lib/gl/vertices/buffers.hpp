@@ -21,6 +21,16 @@ struct BufferObject : Object {
   std::vector<std::byte> bytes;
   GLenum usage = GL_STATIC_DRAW;
   std::optional<Mapping> mapping;
+  std::optional<GLbitfield> storage_flags;  ///< From glBufferStorage, which fixes its size.
+
+  /// Whether it is mapped in a way that keeps commands from using it.
+  [[nodiscard]] bool is_locked() const {
+    return mapping && (mapping->access & GL_MAP_PERSISTENT_BIT) == 0;
+  }
+  /// What may be done to it, as glBufferStorage says that.
+  [[nodiscard]] GLbitfield allowed() const {
+    return storage_flags.value_or(GL_MAP_READ_BIT | GL_MAP_WRITE_BIT | GL_DYNAMIC_STORAGE_BIT);
+  }
 };
 
 using BufferRef = std::shared_ptr<BufferObject>;

@@ -78,6 +78,10 @@ std::span<const WindowFormat> window_formats() {
         }
       }
     }
+    for (WindowFormat format : std::vector(*all)) {
+      format.srgb = true;
+      all->push_back(format);
+    }
     return all;
   }();
   return *formats;

@@ -14,6 +14,7 @@ namespace touchstone::gl::egl {
 struct Surface {
   DrawableRef drawable;
   int config_id = 0;
+  ::Drawable native = 0;  ///< Its window or pixmap.
 };
 
 struct RenderingContext {

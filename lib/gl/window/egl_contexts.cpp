@@ -36,6 +36,9 @@ ContextRequest read_request(const EGLint* attributes) {
   check(!request.es ||
             (!request.forward_compatible && !list.values.contains(EGL_CONTEXT_OPENGL_PROFILE_MASK)),
         EGL_BAD_ATTRIBUTE);
+  check(std::pair(request.major, request.minor) < std::pair(3, 2) || request.core ||
+            profile == EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT,
+        EGL_BAD_MATCH);
   return request;
 }
 

@@ -87,16 +87,17 @@ void open(Connection& connection) {
                                                   : XOpenDisplay(nullptr);
     check(connection.x11 != nullptr || connection.platform == EGL_NONE, EGL_NOT_INITIALIZED);
   }
-  std::optional<XVisualInfo> visual;
+  std::vector<XVisualInfo> visuals;
   if (connection.x11 != nullptr)
-    visual = true_color_visual(connection.x11, DefaultScreen(connection.x11));
+    visuals = true_color_visuals(connection.x11, DefaultScreen(connection.x11));
   connection.formats.clear();
   connection.configs.clear();
   for (const WindowFormat& format : window_formats()) {
-    if (format.accumulation || !format.double_buffered) continue;
+    if (format.accumulation || format.srgb || !format.double_buffered) continue;
     connection.formats.push_back(format);
-    connection.configs.push_back(make_config(format, static_cast<int>(connection.formats.size()),
-                                             visual ? static_cast<int>(visual->visualid) : 0));
+    connection.configs.push_back(
+        make_config(format, static_cast<int>(connection.formats.size()),
+                    visuals.empty() ? 0 : static_cast<int>(visuals[0].visualid)));
   }
   connection.is_initialized = true;
 }
@@ -134,7 +135,8 @@ const char* query_string(EGLDisplay display, EGLint name) {
     if (name == EGL_CLIENT_APIS) return "OpenGL OpenGL_ES";
     check(name == EGL_EXTENSIONS, EGL_BAD_PARAMETER);
     return "EGL_KHR_create_context EGL_KHR_fence_sync EGL_KHR_get_all_proc_addresses "
-           "EGL_KHR_no_config_context EGL_KHR_surfaceless_context EGL_KHR_wait_sync";
+           "EGL_KHR_gl_colorspace EGL_KHR_no_config_context EGL_KHR_surfaceless_context "
+           "EGL_KHR_wait_sync";
   });
 }
 

@@ -6,33 +6,44 @@
 namespace touchstone::gl::egl {
 namespace {
 
+WindowFormat surface_format(const Connection& connection, int id, const AttributeList& attributes) {
+  const int space = attributes.get(EGL_GL_COLORSPACE, EGL_GL_COLORSPACE_LINEAR);
+  check(attributes.is_known && is_one_of(space, EGL_GL_COLORSPACE_LINEAR, EGL_GL_COLORSPACE_SRGB),
+        EGL_BAD_ATTRIBUTE);
+  WindowFormat format = connection.formats[id - 1];
+  format.srgb = space == EGL_GL_COLORSPACE_SRGB;
+  return format;
+}
+
 // For a window, or else a pixmap, which has only one buffer.
-template <bool is_window>
+template <bool is_window, typename Attribute = EGLint>
 EGLSurface create_native_surface(EGLDisplay display, EGLConfig config, ::Drawable native,
-                                 const EGLint* attributes) {
+                                 const Attribute* attributes) {
   constexpr EGLint bad_native = is_window ? EGL_BAD_NATIVE_WINDOW : EGL_BAD_NATIVE_PIXMAP;
   return guarded([&] {
     Connection& connection = connection_of(display);
     check(connection.x11 != nullptr, bad_native);
     const int id = config_id(connection, config);
-    check(AttributeList(attributes, EGL_NONE,
-                        {EGL_RENDER_BUFFER, EGL_VG_COLORSPACE, EGL_VG_ALPHA_FORMAT})
-              .is_known,
-          EGL_BAD_ATTRIBUTE);
-    WindowFormat format = connection.formats[id - 1];
+    WindowFormat format = surface_format(
+        connection, id,
+        {attributes,
+         EGL_NONE,
+         {EGL_RENDER_BUFFER, EGL_GL_COLORSPACE, EGL_VG_COLORSPACE, EGL_VG_ALPHA_FORMAT}});
     format.double_buffered = is_window;
     const DrawableRef drawable = make_x11_drawable(connection.x11, native, format);
     check(drawable != nullptr, bad_native);
-    return connection.surfaces.add({drawable, id});
+    check(std::ranges::none_of(connection.surfaces.all(),
+                               [&](const auto& each) { return each.second.native == native; }),
+          EGL_BAD_ALLOC);
+    return connection.surfaces.add({drawable, id, native});
   });
 }
 
-// Its attributes are only hints, and come in two widths.
-template <bool is_window>
+template <bool is_window, typename Attribute>
 EGLSurface create_platform_surface(EGLDisplay display, EGLConfig config, const ::Drawable* native,
-                                   const void* /*attributes*/) {
+                                   const Attribute* attributes) {
   return create_native_surface<is_window>(display, config, native != nullptr ? *native : 0,
-                                          nullptr);
+                                          attributes);
 }
 
 EGLSurface create_pbuffer_surface(EGLDisplay display, EGLConfig config, const EGLint* attributes) {
@@ -42,15 +53,14 @@ EGLSurface create_pbuffer_surface(EGLDisplay display, EGLConfig config, const EG
     const AttributeList list(
         attributes, EGL_NONE,
         {EGL_WIDTH, EGL_HEIGHT, EGL_LARGEST_PBUFFER, EGL_TEXTURE_FORMAT, EGL_TEXTURE_TARGET,
-         EGL_MIPMAP_TEXTURE, EGL_VG_COLORSPACE, EGL_VG_ALPHA_FORMAT});
-    check(list.is_known, EGL_BAD_ATTRIBUTE);
+         EGL_MIPMAP_TEXTURE, EGL_GL_COLORSPACE, EGL_VG_COLORSPACE, EGL_VG_ALPHA_FORMAT});
+    const WindowFormat format = surface_format(connection, id, list);
     check(list.get(EGL_TEXTURE_FORMAT, EGL_NO_TEXTURE) == EGL_NO_TEXTURE, EGL_BAD_MATCH);
     const Size wanted{list.get(EGL_WIDTH, 0), list.get(EGL_HEIGHT, 0)};
     check(wanted.width >= 0 && wanted.height >= 0, EGL_BAD_PARAMETER);
     const Size size{std::min(wanted.width, max_side), std::min(wanted.height, max_side)};
     check(size == wanted || list.get(EGL_LARGEST_PBUFFER, EGL_FALSE) != EGL_FALSE, EGL_BAD_ALLOC);
-    return connection.surfaces.add(
-        {std::make_shared<Drawable>(connection.formats[id - 1], size), id});
+    return connection.surfaces.add({std::make_shared<Drawable>(format, size), id});
   });
 }
 
@@ -85,6 +95,8 @@ EGLint surface_attribute(const Surface& surface, EGLint name) {
     case EGL_VERTICAL_RESOLUTION:
     case EGL_PIXEL_ASPECT_RATIO:
       return EGL_UNKNOWN;
+    case EGL_GL_COLORSPACE:
+      return surface.drawable->format.srgb ? EGL_GL_COLORSPACE_SRGB : EGL_GL_COLORSPACE_LINEAR;
     case EGL_VG_COLORSPACE:
       return EGL_VG_COLORSPACE_sRGB;
     case EGL_VG_ALPHA_FORMAT:
@@ -161,8 +173,8 @@ Surface& surface_of(Connection& connection, EGLSurface surface) {
 std::span<const NamedProcedure> surface_procedures() {
   static const NamedProcedure all[]{
       named("eglCreateWindowSurface", create_native_surface<true>),
-      named("eglCreatePlatformWindowSurface", create_platform_surface<true>),
-      named("eglCreatePlatformWindowSurfaceEXT", create_platform_surface<true>),
+      named("eglCreatePlatformWindowSurface", create_platform_surface<true, EGLAttrib>),
+      named("eglCreatePlatformWindowSurfaceEXT", create_platform_surface<true, EGLint>),
       named("eglCreatePbufferSurface", create_pbuffer_surface),
       named("eglDestroySurface", destroy_surface),
       named("eglQuerySurface", query_surface),
@@ -170,8 +182,8 @@ std::span<const NamedProcedure> surface_procedures() {
       named("eglSwapBuffers", swap_buffers),
       named("eglSwapInterval", swap_interval),
       named("eglCreatePixmapSurface", create_native_surface<false>),
-      named("eglCreatePlatformPixmapSurface", create_platform_surface<false>),
-      named("eglCreatePlatformPixmapSurfaceEXT", create_platform_surface<false>),
+      named("eglCreatePlatformPixmapSurface", create_platform_surface<false, EGLAttrib>),
+      named("eglCreatePlatformPixmapSurfaceEXT", create_platform_surface<false, EGLint>),
       named("eglCreatePbufferFromClientBuffer", mismatch<EGLSurface>),
       named("eglCopyBuffers", copy_buffers),
       named("eglBindTexImage", mismatch<EGLBoolean>),

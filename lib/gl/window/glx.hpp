@@ -48,8 +48,10 @@ auto guarded(Display* display, int request, const Body& body) -> decltype(body()
 const WindowFormat& format_of(GLXFBConfig config);
 /// Its GLX_FBCONFIG_ID.
 int id_of(const WindowFormat& format);
-/// One visual serves every format, so it stands for the one that the program chose last.
-const WindowFormat& format_of_visual();
+/// The format that a visual of the screen stands for. Null if it is none of ours.
+const WindowFormat* format_of_visual(Display* display, int screen, VisualID visual);
+/// For a window that has no buffers yet.
+const WindowFormat& format_of_window(Display* display, Window window);
 
 std::span<const NamedProcedure> config_procedures();
 

@@ -7,7 +7,36 @@
 namespace touchstone::gl::glx {
 namespace {
 
-std::atomic<const WindowFormat*> chosen_format = nullptr;
+// That of a window with the screen's default visual.
+const WindowFormat& usual_format() { return window_formats()[id_of({.accumulation = true}) - 1]; }
+
+// Each format has a visual of its own. On a server with too few, the default one serves them all,
+// and stands for the format that the program chose last.
+class Visuals {
+ public:
+  Visuals(Display* display, int screen) : all_(true_color_visuals(display, screen)) {
+    if (are_enough()) std::swap(all_[0], all_[id_of(usual_format()) - 1]);
+  }
+
+  [[nodiscard]] const XVisualInfo* visual_of(const WindowFormat& format) const {
+    return all_.empty() ? nullptr : &all_[are_enough() ? id_of(format) - 1 : 0];
+  }
+
+  [[nodiscard]] const WindowFormat* format_of(VisualID visual) const {
+    const std::size_t index =
+        std::ranges::find(all_, visual, &XVisualInfo::visualid) - all_.begin();
+    if (index >= std::min(all_.size(), window_formats().size())) return nullptr;
+    if (are_enough()) return &window_formats()[index];
+    return chosen != nullptr ? chosen.load() : &usual_format();
+  }
+
+  static inline std::atomic<const WindowFormat*> chosen = nullptr;
+
+ private:
+  [[nodiscard]] bool are_enough() const { return all_.size() >= window_formats().size(); }
+
+  std::vector<XVisualInfo> all_;
+};
 
 Config make_config(const WindowFormat& format, VisualID visual, int screen) {
   using enum Match;
@@ -31,7 +60,7 @@ Config make_config(const WindowFormat& format, VisualID visual, int screen) {
           {GLX_ACCUM_ALPHA_SIZE, accumulation, at_least},
           {GLX_SAMPLE_BUFFERS, format.samples > 0 ? 1 : 0, at_least},
           {GLX_SAMPLES, format.samples, at_least},
-          {GLX_FRAMEBUFFER_SRGB_CAPABLE_ARB, 0, at_least},
+          {GLX_FRAMEBUFFER_SRGB_CAPABLE_ARB, format.srgb ? 1 : 0, at_least},
           {GLX_RENDER_TYPE, GLX_RGBA_BIT, all_bits},
           {GLX_DRAWABLE_TYPE, GLX_WINDOW_BIT | GLX_PIXMAP_BIT | GLX_PBUFFER_BIT, all_bits},
           {GLX_X_RENDERABLE, 1, exactly},
@@ -70,10 +99,10 @@ Element* allocated_copy(std::span<const Element> elements) {
 }
 
 XVisualInfo* visual_for(Display* display, int screen, const WindowFormat& format) {
-  const std::optional<XVisualInfo> visual = true_color_visual(display, screen);
-  if (!visual) return nullptr;
-  chosen_format = &format;
-  return allocated_copy<XVisualInfo>({&*visual, 1});
+  const Visuals visuals(display, screen);
+  const XVisualInfo* visual = visuals.visual_of(format);
+  Visuals::chosen = &format;
+  return visual != nullptr ? allocated_copy<XVisualInfo>({visual, 1}) : nullptr;
 }
 
 XVisualInfo* choose_visual(Display* display, int screen, const int* list) {
@@ -109,11 +138,10 @@ int give_attribute(const Config& config, int name, int* value) {
   return Success;
 }
 
-int get_visual_attribute(Display* /*display*/, XVisualInfo* visual, int name, int* value) {
+int get_visual_attribute(Display* display, XVisualInfo* visual, int name, int* value) {
   if (visual == nullptr) return GLX_BAD_VISUAL;
-  if (visual->c_class == TrueColor) {
-    return give_attribute(make_config(format_of_visual(), visual->visualid, visual->screen), name,
-                          value);
+  if (const WindowFormat* format = format_of_visual(display, visual->screen, visual->visualid)) {
+    return give_attribute(make_config(*format, visual->visualid, visual->screen), name, value);
   }
   return name == GLX_USE_GL ? give_attribute({{name, 0, Match::ignored}}, name, value)
                             : GLX_BAD_VISUAL;
@@ -122,8 +150,11 @@ int get_visual_attribute(Display* /*display*/, XVisualInfo* visual, int name, in
 int get_config_attribute(Display* display, GLXFBConfig config, int name, int* value) {
   return guarded(display, X_GLXGetFBConfigs, [&] {
     const int screen = DefaultScreen(display);
-    const VisualID visual = true_color_visual(display, screen).value_or(XVisualInfo{}).visualid;
-    return give_attribute(make_config(format_of(config), visual, screen), name, value);
+    const Visuals visuals(display, screen);
+    const XVisualInfo* visual = visuals.visual_of(format_of(config));
+    return give_attribute(
+        make_config(format_of(config), visual != nullptr ? visual->visualid : 0, screen), name,
+        value);
   });
 }
 
@@ -134,6 +165,7 @@ XVisualInfo* get_config_visual(Display* display, GLXFBConfig config) {
 
 const char* extensions_string() {
   return "GLX_ARB_create_context GLX_ARB_create_context_profile GLX_ARB_get_proc_address "
+         "GLX_ARB_framebuffer_sRGB GLX_EXT_framebuffer_sRGB "
          "GLX_ARB_multisample GLX_EXT_create_context_es2_profile GLX_EXT_create_context_es_profile "
          "GLX_EXT_swap_control GLX_EXT_visual_info GLX_EXT_visual_rating GLX_SGI_swap_control ";
 }
@@ -162,10 +194,16 @@ int id_of(const WindowFormat& format) {
   return static_cast<int>(std::ranges::find(formats, format) - formats.begin()) + 1;
 }
 
-const WindowFormat& format_of_visual() {
-  static constexpr WindowFormat usual{.accumulation = true};
-  const WindowFormat* chosen = chosen_format;
-  return chosen != nullptr ? *chosen : usual;
+const WindowFormat* format_of_visual(Display* display, int screen, VisualID visual) {
+  return Visuals(display, screen).format_of(visual);
+}
+
+const WindowFormat& format_of_window(Display* display, Window window) {
+  XWindowAttributes found{};
+  if (XGetWindowAttributes(display, window, &found) == 0) return usual_format();
+  const WindowFormat* format = format_of_visual(display, XScreenNumberOfScreen(found.screen),
+                                                XVisualIDFromVisual(found.visual));
+  return format != nullptr ? *format : usual_format();
 }
 
 std::span<const NamedProcedure> config_procedures() {

@@ -72,10 +72,11 @@ Surface& add_surface(Display* display, XID id, const DrawableRef& drawable) {
 }
 
 // A plain window gets its buffers when it is first used.
-Surface& surface_of(Display* display, XID id, const WindowFormat& format = format_of_visual()) {
-  Surface* found = find_surface(display, id);
-  return found != nullptr ? *found
-                          : add_surface(display, id, make_x11_drawable(display, id, format));
+Surface& surface_of(Display* display, XID id, const WindowFormat* format = nullptr) {
+  if (Surface* found = find_surface(display, id)) return *found;
+  return add_surface(
+      display, id,
+      make_x11_drawable(display, id, format != nullptr ? *format : format_of_window(display, id)));
 }
 
 XID add_with_new_id(Display* display, const DrawableRef& drawable) {
@@ -94,11 +95,18 @@ GLXContext add_context(const ContextRequest& request, const WindowFormat& format
   return static_cast<GLXContext>(registry().contexts.add({context, format, screen}));
 }
 
+const WindowFormat& checked_format(Display* display, const XVisualInfo* visual) {
+  const WindowFormat* format =
+      visual != nullptr ? format_of_visual(display, visual->screen, visual->visualid) : nullptr;
+  check(format != nullptr, {BadValue});
+  return *format;
+}
+
 GLXContext create_for_visual(Display* display, XVisualInfo* visual, GLXContext share,
                              Bool /*direct*/) {
   return guarded(display, X_GLXCreateContext, [&] {
-    check(visual != nullptr && visual->c_class == TrueColor, {BadValue});
-    return add_context({}, format_of_visual(), visual->screen, share);
+    const WindowFormat& format = checked_format(display, visual);
+    return add_context({}, format, visual->screen, share);
   });
 }
 
@@ -172,7 +180,7 @@ Bool make_context_current(Display* display, GLXDrawable draw, GLXDrawable read, 
     check(!is_busy(*found.context), {BadAccess});
     check((draw == None) == (read == None), {BadMatch});
     const auto drawable_of = [&](XID id) {
-      return id != None ? surface_of(display, id, found.format).drawable : nullptr;
+      return id != None ? surface_of(display, id, &found.format).drawable : nullptr;
     };
     bind_context(found.context, drawable_of(draw), drawable_of(read));
     display_of_context = display;
@@ -224,9 +232,9 @@ GLXPixmap create_pixmap(Display* display, GLXFBConfig config, Pixmap pixmap,
                  [&] { return add_pixmap(display, format_of(config), pixmap); });
 }
 
-GLXPixmap create_visual_pixmap(Display* display, XVisualInfo* /*visual*/, Pixmap pixmap) {
+GLXPixmap create_visual_pixmap(Display* display, XVisualInfo* visual, Pixmap pixmap) {
   return guarded(display, X_GLXCreateGLXPixmap,
-                 [&] { return add_pixmap(display, format_of_visual(), pixmap); });
+                 [&] { return add_pixmap(display, checked_format(display, visual), pixmap); });
 }
 
 GLXPbuffer create_pbuffer(Display* display, GLXFBConfig config, const int* attributes) {
@@ -253,7 +261,8 @@ void query_drawable(Display* display, GLXDrawable id, int name, unsigned* value)
     // Asking about a plain window must not settle its format.
     const Surface* known = find_surface(display, id);
     const Surface surface =
-        known != nullptr ? *known : Surface{make_x11_drawable(display, id, format_of_visual())};
+        known != nullptr ? *known
+                         : Surface{make_x11_drawable(display, id, format_of_window(display, id))};
     check(surface.drawable != nullptr, {GLXBadDrawable, true});
     surface.drawable->follow_size();
     const std::map<int, int> answers{{GLX_WIDTH, surface.drawable->size.width},

@@ -161,7 +161,10 @@ bool wants_read_backs() {
   return session().wants_shots() && session().last_frame == 0 && !session().has_shown;
 }
 
-void note_read_back(const TextureRef& picture, bool top_first) { take_shot(picture, top_first, 0); }
+void note_read_back(const TextureRef& picture, bool top_first, std::uint64_t call) {
+  take_shot(picture, top_first, 0);
+  session().latest->call = call;
+}
 
 bool is_capturing() { return !session().capture_file.empty(); }
 

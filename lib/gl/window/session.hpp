@@ -29,8 +29,9 @@ void note_front_buffer(const TextureRef& picture);
 
 /// Whether a picture is wanted from a program that has not swapped.
 bool wants_read_backs();
-/// The program has read from `picture`, a target with one sample of RGBA8.
-void note_read_back(const TextureRef& picture, bool top_first);
+/// The program has read from `picture`, a target with one sample of RGBA8. At `call` the draw
+/// framebuffer held it, and that is where a trace's player takes its pictures from.
+void note_read_back(const TextureRef& picture, bool top_first, std::uint64_t call);
 
 /// Whether a frame file is wanted, whose draws then need their names and marks.
 bool is_capturing();

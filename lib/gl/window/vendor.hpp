@@ -27,6 +27,8 @@ class Handles {
     return found != objects_.end() ? &found->second : nullptr;
   }
   void erase(const void* handle) { objects_.erase(handle); }
+  /// Pairs of a handle and its object.
+  [[nodiscard]] const auto& all() const { return objects_; }
   void clear() { objects_.clear(); }
 
  private:
@@ -39,11 +41,12 @@ class AttributeList {
   AttributeList() = default;
   /// Reads pairs of a name and a value, up to the name `end`. `list` may be null. Given the `known`
   /// names, it reads no further than any other.
-  AttributeList(const int* list, int end, std::initializer_list<int> known = {}) {
+  template <typename Number>
+  AttributeList(const Number* list, int end, std::initializer_list<int> known = {}) {
     for (; list != nullptr && *list != end; list += 2) {
       is_known = known.size() == 0 || std::ranges::count(known, *list) != 0;
       if (!is_known) return;
-      values[list[0]] = list[1];
+      values[static_cast<int>(list[0])] = static_cast<int>(list[1]);
     }
   }
 

@@ -84,19 +84,20 @@ class X11Presenter final : public Presenter {
 
 }  // namespace
 
-std::optional<XVisualInfo> true_color_visual(Display* display, int screen) {
+std::vector<XVisualInfo> true_color_visuals(Display* display, int screen) {
+  Visual* const usual = DefaultVisual(display, screen);
   XVisualInfo wanted{};
-  wanted.visualid = XVisualIDFromVisual(DefaultVisual(display, screen));
+  wanted.screen = screen;
+  wanted.depth = usual->c_class == TrueColor ? DefaultDepth(display, screen) : 24;
   wanted.c_class = TrueColor;
   int count = 0;
-  if (XVisualInfo* found =
-          XGetVisualInfo(display, VisualIDMask | VisualClassMask, &wanted, &count)) {
-    wanted = *found;
-    XFree(found);
-    return wanted;
-  }
-  if (XMatchVisualInfo(display, screen, 24, TrueColor, &wanted) == 0) return std::nullopt;
-  return wanted;
+  XVisualInfo* found = XGetVisualInfo(display, VisualScreenMask | VisualDepthMask | VisualClassMask,
+                                      &wanted, &count);
+  std::vector<XVisualInfo> visuals(found, found + count);
+  XFree(found);
+  std::ranges::stable_partition(visuals,
+                                [&](const XVisualInfo& each) { return each.visual == usual; });
+  return visuals;
 }
 
 DrawableRef make_x11_drawable(Display* display, ::Drawable target, const WindowFormat& format) {

@@ -8,8 +8,8 @@
 
 namespace touchstone::gl {
 
-/// The visual that windows should have: the screen's default, if that is true color.
-std::optional<XVisualInfo> true_color_visual(Display* display, int screen);
+/// The visuals that windows can have. The screen's default comes first, if that is true color.
+std::vector<XVisualInfo> true_color_visuals(Display* display, int screen);
 
 /// Null if `target` is no window or pixmap.
 DrawableRef make_x11_drawable(Display* display, ::Drawable target, const WindowFormat& format);

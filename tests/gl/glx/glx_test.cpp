@@ -82,6 +82,25 @@ TEST_F(X11, TheAccumulationBufferSumsScalesAndReturnsWithinTheScissor) {
   EXPECT_EQ(shown(12, 3), 0xFF0000U);
 }
 
+TEST_F(X11, EachVisualKeepsItsOwnBuffers) {
+  std::array plain{GLX_RGBA, 0};
+  std::array full{GLX_RGBA, GLX_STENCIL_SIZE, 1, GLX_FRAMEBUFFER_SRGB_CAPABLE_ARB, 1, 0};
+  XVisualInfo* first = glXChooseVisual(x, DefaultScreen(x), full.data());
+  XVisualInfo* second = glXChooseVisual(x, DefaultScreen(x), plain.data());
+  ASSERT_TRUE(glXMakeCurrent(x, window, glXCreateContext(x, first, nullptr, True)));
+  EXPECT_EQ(integer_of(GL_STENCIL_BITS), 8);
+  glEnable(GL_FRAMEBUFFER_SRGB);
+  glClearColor(0.2F, 0, 1, 1);
+  glClear(GL_COLOR_BUFFER_BIT);
+  glFlush();
+  EXPECT_EQ(shown(3, 3), 0x7C00FFU);
+  int bits = -1;
+  glXGetConfig(x, second, GLX_STENCIL_SIZE, &bits);
+  EXPECT_EQ(bits, 0);
+  XFree(first);
+  XFree(second);
+}
+
 TEST_F(X11, AFlushShowsASingleBuffer) {
   use_glx({GLX_STENCIL_SIZE, 1});
   EXPECT_EQ(integer_of(GL_STENCIL_BITS), 8);

@@ -45,7 +45,11 @@ GlContext::GlContext(const GlWindow& window) : display_(egl_display()) {
   EGLConfig config = nullptr;
   EGLint count = 0;
   eglChooseConfig(display_, wanted, &config, 1, &count);
-  const EGLint size[]{EGL_WIDTH, window.width, EGL_HEIGHT, window.height, EGL_NONE};
+  const EGLint size[]{
+      EGL_WIDTH,         window.width,
+      EGL_HEIGHT,        window.height,
+      EGL_GL_COLORSPACE, window.srgb ? EGL_GL_COLORSPACE_SRGB : EGL_GL_COLORSPACE_LINEAR,
+      EGL_NONE};
   surface_ = eglCreatePbufferSurface(display_, config, size);
   context_ =
       eglCreateContext(display_, config, window.sharing, context_attributes(window.kind).data());
