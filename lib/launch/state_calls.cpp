@@ -41,8 +41,8 @@ constexpr Row of_texture(std::string_view start, int selectors = 0) {
 
 // The first that fits a name counts.
 constexpr std::array rows{
-    Row{"glEnable(", 1},
-    Row{.start = "glDisable(", .selectors = 1, .same_as = "glEnable("},
+    Row{"glEnable(", 1, {}, Holder::context, Reader::both},
+    Row{"glDisable(", 1, {}, Holder::context, Reader::both, "glEnable("},
     of_both("glPopAttrib"),
     of_both("glBindFramebuffer"),
     of_both("glDrawBuffer"),
@@ -184,6 +184,7 @@ std::vector<TraceCall> StateCalls::in_force(std::string_view command) const {
     for (const auto& [key, setting] : settings) {
       const Row& row = *setting.row;
       if (row.reader == (is_draw ? Reader::clears : Reader::draws)) continue;
+      if (!is_draw && key.starts_with("glEnable(") && key != "glEnable(GL_SCISSOR_TEST") continue;
       if (row.flag.empty() || may_be_on(context, std::string(row.flag))) {
         calls.push_back(setting.call);
       }

@@ -15,7 +15,8 @@ foreach(script IN LISTS scripts)
   cmake_path(GET script STEM name)
   add_test(NAME launch.${name} COMMAND Python3::Interpreter -B ${script} --verbose)
   set_property(TEST launch.${name} PROPERTY ENVIRONMENT TOUCHSTONE=$<TARGET_FILE:touchstone::cli>
-    PAINTER=$<TARGET_FILE:painter> PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli)
+    PAINTER=$<TARGET_FILE:painter> PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli
+    CMAKE=${CMAKE_COMMAND} CTEST=${CMAKE_CTEST_COMMAND})
 endforeach()
 
 add_test(NAME launch.named_tests_are_on_the_driver COMMAND painter 0 name)

@@ -1,6 +1,6 @@
 // An OpenGL program for the tests to run. Frame N is red by 10 * N, with a green triangle in its
 // top left corner.
-// usage: painter FRAMES [name|read|aside|lack|fail|clock|spin|sleep|wait|large]...
+// usage: painter FRAMES [name|read|aside|lack|fail|clock|spin|sleep|wait|large|state]...
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 #define GL_GLEXT_PROTOTYPES
@@ -47,15 +47,26 @@ void bind_new_framebuffer() {
   glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, name);
 }
 
-void paint(int frame) {
+// None of it changes the picture. The depth test stays off.
+void set_state() {
+  glPushDebugGroup(GL_DEBUG_SOURCE_APPLICATION, 0, -1, "world");
+  glDepthFunc(GL_GREATER);
+  glEnable(GL_BLEND);
+  glBlendFunc(GL_ZERO, GL_ZERO);
+  glBlendFunc(GL_ONE, GL_ZERO);
+}
+
+void paint(int frame, bool with_state) {
   glClearColor(static_cast<float>(10 * frame) / 255, 0, 0, 1);
   glClear(GL_COLOR_BUFFER_BIT);
+  if (with_state) set_state();
   glColor3f(0, 1, 0);
   glBegin(GL_TRIANGLES);
   glVertex2f(-1, 1);
   glVertex2f(-1, 0.02F);
   glVertex2f(-0.02F, 1);
   glEnd();
+  if (with_state) glPopDebugGroup();
 }
 
 void pass_time(const std::set<std::string>& words) {
@@ -86,7 +97,7 @@ int main(int count, char** arguments) {
     }
     pass_time(words);
     if (words.contains("aside")) bind_new_framebuffer();
-    paint(frame);
+    paint(frame, words.contains("state"));
     if (words.contains("aside")) glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
     if (words.contains("lack")) eglGetProcAddress("glEndPerfQueryINTEL")();
     std::array<GLubyte, 4> pixel{};
