@@ -51,8 +51,9 @@ HWY_INLINE Fragments* find_fragments(const Shape& shape, Compare test, const Til
   const int left = shape.box.left & -block_side;
   const int top = shape.box.top & -block_side;
   const Box box = shape.box_from_origin();
-  int block = slot_of(left, top + block_y);
-  for (int block_x = 0; block_x < box.right; block_x += block_side, block += block_pixels) {
+  const auto [first, last] = shape.columns_at(block_y);
+  int block = slot_of(left + first, top + block_y);
+  for (int block_x = first; block_x < last; block_x += block_side, block += block_pixels) {
     if (!tile.wanted[block / block_pixels]) continue;
     for (int slot = block; slot < block + block_pixels; slot += lanes) {
       const Ints x = x_in_block() + splat(block_x);

@@ -1,8 +1,11 @@
 // One primitive within one tile, in the numbers that the kernel works with.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
+#include <span>
+#include <utility>
 
 #include "bounds/outline.hpp"
 #include "bounds/tile.hpp"
@@ -46,6 +49,20 @@ struct Cover {
   [[nodiscard]] Box box_from_origin() const {
     const auto [x, y] = origin();
     return {box.left - x, box.top - y, box.right - x, box.bottom - y};
+  }
+
+  /// From the origin, the columns of whole blocks that hold all that it may cover in the row of
+  /// blocks at `y`: the first, and one past the last. A long thin shape leaves out most of its box.
+  [[nodiscard]] std::pair<int, int> columns_at(int y) const {
+    int first = 0;
+    int end = box.right - (box.left & -block_side);
+    if (end <= 2 * block_side) return {first, end};
+    for (const ShapeSide& side : std::span(sides).first(side_count)) {
+      const int rest = side.possible - side.per_y * (side.per_y > 0 ? y + block_side - 1 : y);
+      if (side.per_x > 0) first = std::max(first, rest / side.per_x);
+      if (side.per_x < 0) end = std::min(end, rest / side.per_x + 1);
+    }
+    return {first & -block_side, end};
   }
 };
 

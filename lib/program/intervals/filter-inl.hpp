@@ -145,7 +145,12 @@ class RangeFilter {
       return read_across_edges(x, y, texel);
     const Integers offset =
         hn::ConvertTo(di, row) * hn::ConvertTo(di, axes_[0].side) + hn::ConvertTo(di, column);
-    loader_.load({plane_ + whole(footprint_.face), offset}, outside, texel);
+    const TexelPlace place{plane_ + whole(footprint_.face), offset};
+    if (!loader_.is_plain() || any(outside)) return loader_.load(place, outside, texel);
+    TexelWords words;
+    loader_.load_words(place, words);
+    loader_.for_each_channel([&](std::size_t channel, const auto& decode)
+                                 TOUCHSTONE_INLINED { texel[channel] = decode(words); });
   }
 
   /// Past a corner, a GPU may mix the three texels that meet there in any way.

@@ -145,13 +145,20 @@ class TexelLoader {
   // Scalar loads are quicker than gather instructions, and can reach any plane.
   static HWY_INLINE void gather(const program::TextureView& view, const TexelPlace& place,
                                 LaneWords& words) {
-    LaneWords planes;
     LaneWords offsets;
-    store_row(place.plane, planes.data());
     store_row(place.offset, offsets.data());
-    TOUCHSTONE_KEEP_IN_MEMORY(planes);
     TOUCHSTONE_KEEP_IN_MEMORY(offsets);
     const Word* const* const all = view.planes.data();
+    if (const std::int32_t plane = hn::GetLane(place.plane);
+        hn::AllTrue(di, place.plane == whole(plane))) {
+      const Word* const texels = all[plane];
+#pragma GCC unroll 16
+      for (std::size_t i = 0; i < lanes; ++i) words[i] = texels[offsets[i]];
+      return;
+    }
+    LaneWords planes;
+    store_row(place.plane, planes.data());
+    TOUCHSTONE_KEEP_IN_MEMORY(planes);
 #pragma GCC unroll 16
     for (std::size_t i = 0; i < lanes; ++i) words[i] = all[planes[i]][offsets[i]];
   }
