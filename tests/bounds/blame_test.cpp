@@ -12,7 +12,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 
 constexpr Size size{128, 96};
-constexpr State solid_state{.depth_test = Compare::greater_equal, .depth_write = true};
+const State solid_state{.depth_test = Compare::greater_equal, .depth_write = true};
 
 Draw named(std::string name, Draw draw) {
   draw.name = std::move(name);
@@ -32,7 +32,7 @@ struct Yard {
     const TextureRef scene = Texture::color_target(size);
     FrameBuilder builder(size);
     builder.begin_pass({.color = scene}).clear(sky).draw(wall).draw(crate);
-    const Draw show = with_vertices(sheet(size, ~0U, {.texture = scene, .filter = Filter::point}),
+    const Draw show = with_vertices(sheet(size, ~0U, {.texture = scene}),
                                     [](Vertex& vertex) { vertex.v = 1 - vertex.v; });
     return builder.begin_pass(builder.main_pass()).draw(named("show", show)).finish();
   }
@@ -111,13 +111,15 @@ Verdict through_a_target(const std::vector<Command>& commands) {
   return judged(frame, rendered(frame).image);
 }
 
-Doubt doubt_of(const std::vector<Command>& commands) {
-  return through_a_target(commands).unproven_causes.at(0).doubt;
+std::optional<Doubt> doubt_of(const std::vector<Command>& commands) {
+  const std::vector<UnprovenCause> causes = through_a_target(commands).unproven_causes;
+  return causes.empty() ? std::nullopt : std::optional(causes[0].doubt);
 }
 
 TEST(Doubts, TwoSurfacesAtAlmostOneDepthFight) {
-  const Verdict verdict = through_a_target(
-      {sheet(size, 0xFF000000, solid_state, 0.5F), named("decal", sheet(size, ~0U, solid_state, 0.5000001F))});
+  const Verdict verdict =
+      through_a_target({sheet(size, 0xFF000000, solid_state, 0.5F),
+                        named("decal", sheet(size, ~0U, solid_state, 0.5000001F))});
   EXPECT_THAT(describe(verdict), HasSubstr("why: z-fighting; two surfaces lie at almost the same "
                                            "depth\n  from: draw 2 \"decal\" in pass 1, about"));
   EXPECT_THAT(to_json(verdict), HasSubstr(R"("doubt": "z_fighting")"));
@@ -138,8 +140,12 @@ TEST(Doubts, OthersAreToldApart) {
   EXPECT_EQ(doubt_of({far}), Doubt::fine_texture);
   const Draw line{.primitive = Primitive::lines, .vertices = {{10, 20.5F}, {90, 20.5F}}};
   EXPECT_EQ(doubt_of({line}), Doubt::fine_geometry);
-  EXPECT_EQ(doubt_of({sheet(size, 0x80FFFFFF, {.alpha_test = AlphaTest{}})}), Doubt::cut_out);
-  std::vector<Command> haze(100, sheet(size, 0x80020202, {.blend = {BlendFactor::source_alpha, BlendFactor::one}}));
+  const Draw leaf =
+      with_vertices(sheet(size, 0x7FFFFFFF, {.alpha_test = AlphaTest{}}),
+                    [](Vertex& vertex) { vertex.color += vertex.x > 0 ? 0x02000000 : 0; });
+  EXPECT_EQ(doubt_of({leaf}), Doubt::cut_out);
+  std::vector<Command> haze(
+      100, sheet(size, 0x80020202, {.blend = {BlendFactor::source_alpha, BlendFactor::one}}));
   EXPECT_EQ(doubt_of(haze), Doubt::many_layers);
 }
 

@@ -26,7 +26,7 @@ constexpr double moved_cost = 1;           // It lies where a draw that is gone 
 constexpr double unlinked_cost = 12;       // It needs a second fault.
 
 // Suspects that trail the best by less than this for each stray are tried out, a few at most.
-constexpr double close_call = 1;
+constexpr double close_call = 0.4;
 constexpr std::size_t most_tried = 4;
 
 // Of telling which `strays` pixels are outside, among those and `sound` others.
