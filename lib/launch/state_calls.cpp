@@ -155,6 +155,9 @@ void StateCalls::add(const TraceCall& call) {
       break;
     case Holder::unit:
       context.settings[key + context.unit] = setting;
+      if (row->start == "glBindTexture(" && argument(text, 1) == "0") {
+        context.settings.erase(key + context.unit);
+      }
       break;
     case Holder::matrix:
       context.settings[key + context.matrix_mode] = setting;

@@ -78,7 +78,7 @@ TEST_F(Origins, AnUnprovenPixelNamesTheDrawAndTheOperation) {
   EXPECT_EQ(cause.pixels, 400);
   EXPECT_THAT(cause.operation, testing::AnyOf("sin", "fract"));
   EXPECT_THAT(describe(verdict),
-              HasSubstr("a GPU rounds\n  from: draw 4 \"ball\" in pass 2 \"scene\", at "));
+              HasSubstr("small errors\n  from: draw 4 \"ball\" in pass 2 \"scene\", at "));
 }
 
 TEST_F(Origins, AToleranceJudgesOnlyWhatIsUnproven) {

@@ -30,7 +30,7 @@ constexpr std::array<std::string_view, enum_names(FillRule()).size()> fill_rule_
 constexpr std::array<std::string_view, enum_names(Doubt()).size()> doubt_sentences{
     "z-fighting; two surfaces lie at almost the same depth",
     "undefined contents; nothing has cleared or filled them",
-    "a chaotic shader; its result hangs on how a GPU rounds",
+    "a chaotic shader; it magnifies a GPU's small errors",
     "a texture whose detail is finer than the pixels",
     "points, lines or triangles that are finer than the pixels",
     "an alpha test or a discard that is too close to call",
