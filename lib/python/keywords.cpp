@@ -31,6 +31,7 @@ class KeywordArguments final : public Arguments {
     const auto reader = readers_.find(keyword);
     if (reader == readers_.end()) {
       std::vector<std::string_view> valid;
+      valid.reserve(readers_.size());
       for (const auto& known : readers_) valid.push_back(known.first);
       throw Error(fmt::format("unknown option \"{}\": {}", keyword, suggest_name(keyword, valid)));
     }

@@ -11,10 +11,10 @@ from . import _native
 from ._errors import Error
 from ._options import SoftwareOptions, keywords
 
-# For each library: the module that reads its variable as it is imported, and the value for EGL.
+# For each library: the module that settles its choice as it is imported, and the value for EGL.
 _HEADLESS = {
     "MUJOCO_GL": ("mujoco", "egl"),
-    "PYGLET_HEADLESS": ("pyglet", "True"),
+    "PYGLET_HEADLESS": ("pyglet.gl", "True"),
     "PYOPENGL_PLATFORM": ("OpenGL.platform", "egl"),
 }
 # libglvnd's vendors, other than ours, and the Mesa that goes around libglvnd.
@@ -67,5 +67,7 @@ def use_opengl(**options: Unpack[SoftwareOptions]) -> None:
     except OSError as error:
         raise Error(f"use_opengl: cannot load the driver: {error}") from None
     os.environ.update(settings)
+    if "PYGLET_HEADLESS" in settings and "pyglet" in sys.modules:  # It has read the variable.
+        sys.modules["pyglet"].options["headless"] = True
     if "/libEGL.so" in libraries and not _egl_has_a_driver():
         raise _too_late("EGL has looked for its drivers already")
