@@ -40,8 +40,9 @@ std::string_view name(SimdTarget target) {
 }
 
 const std::vector<SimdTarget>& supported_simd_targets() {
-  static const std::vector<SimdTarget> targets = detect_targets();
-  return targets;
+  // Never destroyed: the OpenGL driver saves its frame while the program exits.
+  static const auto* const targets = new std::vector(detect_targets());
+  return *targets;
 }
 
 }  // namespace touchstone
