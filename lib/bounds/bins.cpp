@@ -21,11 +21,12 @@ Box clip_of(const Command& command, Size target) {
 
 }  // namespace
 
-Bins::Bins(const FramePass& pass, std::uint32_t first_number, const Outliner& outliner,
+Bins::Bins(const FramePass& pass, Way way, std::uint32_t first_number, const Outliner& outliner,
            double slack, const Kernel& kernel, ThreadPool& pool)
-    : kernel_(kernel), first_number_(first_number) {
+    : kernel_(kernel), way_(way), first_number_(first_number) {
   for (std::size_t i = 0; i < pass.commands.size(); ++i) {
-    const auto* draw = std::get_if<Draw>(&pass.commands[i]);
+    const Draw* draw = draw_of(pass.commands[i], way);
+    if (draw == nullptr && way == Way::other) continue;
     if (clip_of(pass.commands[i], pass.size).empty()) continue;
     add_groups(pass.first + i, draw != nullptr ? primitive_count(*draw) : 1);
   }
@@ -61,7 +62,7 @@ void Bins::measure(const FramePass& pass, const Outliner& outliner, double slack
                    std::size_t index) {
   const StepGroup& group = groups_[index];
   const Command& command = pass.commands[group.command - pass.first];
-  const auto* draw = std::get_if<Draw>(&command);
+  const Draw* draw = draw_of(command, way_);
   const Box clip = clip_of(command, pass.size);
   const std::size_t place = group.number - first_number_;
   TileRange whole;

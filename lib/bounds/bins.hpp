@@ -34,12 +34,25 @@ struct StepGroup {
   }
 };
 
+/// Which form of its draws some bins hold.
+enum class Way : std::uint8_t {
+  own,    ///< The frame's, with the clears and copies.
+  other,  ///< Their OtherWays, and nothing else.
+};
+
+/// Null unless the command is a draw, and has that form.
+inline const Draw* draw_of(const Command& command, Way way) {
+  const auto* draw = std::get_if<Draw>(&command);
+  if (draw == nullptr || way == Way::own) return draw;
+  return draw->other_way ? &draw->other_way->draw : nullptr;
+}
+
 class Bins {
  public:
   /// The steps are numbered from `first_number`. The bins also hold if every primitive moves by
   /// `slack` pixels. Throws Error for 2^32 steps.
-  Bins(const FramePass& pass, std::uint32_t first_number, const Outliner& outliner, double slack,
-       const Kernel& kernel, ThreadPool& pool);
+  Bins(const FramePass& pass, Way way, std::uint32_t first_number, const Outliner& outliner,
+       double slack, const Kernel& kernel, ThreadPool& pool);
 
   [[nodiscard]] std::uint32_t first_number() const { return first_number_; }
   /// The number after its last step's.
@@ -75,6 +88,7 @@ class Bins {
   }
 
   Kernel kernel_;
+  Way way_;
   std::uint32_t first_number_;
   std::uint32_t steps_ = 0;
   std::vector<StepGroup> groups_;

@@ -86,7 +86,8 @@ struct TexelKernel {
   /// What a GPU may store for these channels.
   TexelRange (*stored)(TexelFormat format, const Tolerances& tolerances, const FourWords& channels);
   /// What it may make of a pixel's samples. `to` has one.
-  void (*resolve)(const TexelPlanes& from, const Tolerances& tolerances, TexelPlanes& to, int slot);
+  void (*resolve)(const TexelPlanes& from, Resolve how, const Tolerances& tolerances,
+                  TexelPlanes& to, int slot);
   /// Widens a whole tile to hold `other` too.
   void (*include)(TexelPlanes& planes, const TexelPlanes& other);
 };

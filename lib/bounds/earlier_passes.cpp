@@ -50,16 +50,20 @@ class TileResults {
   void work_out(const GpuModel& gpu, const PassPlan& plan, const PassRole& role, const Box& box) {
     tile_.place(box);
     texels.resize(plan.sources.colors.size() + (role.is_sampled ? 1 : 0));
+    const Liberties open = plan.liberties_at(box);
+    bool is_first = true;
     // A renderer may draw its textures either way up, whatever it does with its picture.
     for (const FillRule rule : gpu.fill_rules()) {
-      const bool is_first = rule == gpu.fill_rules().front();
       tile_.depends_on_fill_rule = false;
-      plan.work_out(gpu, rule, tile_, {});
-      for (std::size_t i = 0; i < texels.size(); ++i) {
-        take_texels(plan.sources, i, is_first ? texels[i] : other_);
-        if (!is_first) gpu.texels.include(texels[i], other_);
-      }
-      if (role.stores_depth) take_depths(is_first);
+      for_each_subset(open, [&](Liberties taken) {
+        plan.work_out(gpu, rule, tile_, {}, taken);
+        for (std::size_t i = 0; i < texels.size(); ++i) {
+          take_texels(plan.sources, i, is_first ? texels[i] : other_);
+          if (!is_first) gpu.texels.include(texels[i], other_);
+        }
+        if (role.stores_depth) take_depths(is_first);
+        is_first = false;
+      });
       if (!tile_.depends_on_fill_rule) break;
     }
   }
@@ -115,7 +119,7 @@ class Carrier {
   void add(const FramePass& pass, const PassRole& role) {
     if (!role.stores() && !role.is_shown) return;
     PassPlan plan(pass, steps_, gpu_, pool_);
-    steps_ = plan.bins().end_number();
+    steps_ = plan.end_number();
     plan.sources = sources_of(pass);
     if (role.is_shown) add_shown(plan, role);
     if (!role.stores()) return;
@@ -148,19 +152,19 @@ class Carrier {
       } else if (target.samples() == 1 || target.samples() == first_target(pass.pass)->samples()) {
         sources.copied_colors.try_emplace(&target, texels_[&target]);
       } else if (!sources.copied_colors.contains(&target)) {
-        sources.copied_colors[&target] = resolved(texels_[&target]);
+        sources.copied_colors[&target] = resolved(texels_[&target], target.marks().resolve);
       }
     });
     return sources;
   }
 
-  StoredTiles<TexelPlanes> resolved(StoredTiles<TexelPlanes> tiles) {
+  StoredTiles<TexelPlanes> resolved(StoredTiles<TexelPlanes> tiles, Resolve how) {
     pool_.for_each(tiles.size(), [&](std::size_t index, int) {
       if (!tiles[index]) return;
       auto planes = std::make_shared<TexelPlanes>();
       planes->reshape(tiles[index]->format(), 1);
       for (int slot = 0; slot < tile_pixels; slot += block_pixels) {
-        gpu_.texels.resolve(*tiles[index], gpu_.tolerances, *planes, slot);
+        gpu_.texels.resolve(*tiles[index], how, gpu_.tolerances, *planes, slot);
       }
       made_bytes_ += planes->bytes();
       tiles[index] = std::move(planes);
@@ -200,7 +204,7 @@ class Carrier {
     StoredTiles<SampleDepths>& depths = depths_[depth];
     if (role.stores_depth) depths.resize(grid.count());
     pool_.for_each(grid.count(), [&](std::size_t index, int worker) {
-      if (!plan.bins().reaches(grid.box(index))) return;
+      if (!plan.reaches(grid.box(index))) return;
       if (!results_[worker]) results_[worker] = std::make_unique<TileResults>();
       TileResults& results = *results_[worker];
       results.work_out(gpu_, plan, role, grid.box(index));

@@ -103,8 +103,13 @@ void copy_colors(const PassContext& context, const Texture& source, const Copied
   if (!source.is_target()) {
     holder.fill(pixels.box, {});
     const std::span<const Word> words = source.words(0);
+    const bool is_marked = !source.marks().errors.empty();
+    const intervals::LevelRanges ends =
+        is_marked ? context.gpu.textures->ranges_of(source, 0) : intervals::LevelRanges{};
     return for_each_pixel(pixels, [&](int slot, int x, int y) {
-      const TexelRange range = picture_texel(context.gpu, source, words, x, y);
+      const std::size_t at = Size{source.size().width, y}.area() + x;
+      const TexelRange range = is_marked ? TexelRange{{ends.low[at]}, {ends.high[at]}}
+                                         : picture_texel(context.gpu, source, words, x, y);
       for (int sample = 0; sample < samples; ++sample) holder.set(sample, slot, range);
     });
   }

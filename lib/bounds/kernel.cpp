@@ -160,7 +160,11 @@ class Painter {
   }
 
  private:
-  [[nodiscard]] HWY_INLINE Source source(const Fragments& f, const ColorRange& color) const {
+  [[nodiscard]] HWY_INLINE Source source(const Fragments& f, ColorRange color) const {
+    if (HWY_UNLIKELY(f.shape->fades)) {
+      color =
+          choose(f.passed.sure, color, with_alpha_of(color, {shorts(0), color.green_alpha.high}));
+    }
     if (!resolved_.alpha_test) return {color, f.passed};
     return {color, both(f.passed, alpha_test(*resolved_.alpha_test, color))};
   }

@@ -33,7 +33,7 @@ enum class SamplerKind : std::uint8_t { point, bilinear, general };
 struct Sampler {
   Tolerances tolerances;
   std::span<const Image> levels{};
-  /// For a target, each texel lies between that of `levels` and this.
+  /// Unless it is empty, each texel lies between that of `levels` and this. So for each level.
   std::span<const Image> high_levels{};
   std::span<const Image> block_errors{};
   ResolvedFilter filter{};
@@ -44,9 +44,10 @@ struct Sampler {
 
 inline SamplerKind kind_of(const Sampler& sampler) {
   const ResolvedFilter& filter = sampler.filter;
-  if (!filter.is_plain || !sampler.high_levels.empty()) return SamplerKind::general;
+  if (!filter.is_plain) return SamplerKind::general;
   if (filter.minify == TexelFilter::nearest) {
-    return filter.mip == MipFilter::none ? SamplerKind::point : SamplerKind::general;
+    const bool is_point = filter.mip == MipFilter::none && sampler.high_levels.empty();
+    return is_point ? SamplerKind::point : SamplerKind::general;
   }
   return filter.mip == MipFilter::linear ? SamplerKind::general : SamplerKind::bilinear;
 }

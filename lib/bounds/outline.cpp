@@ -41,6 +41,14 @@ Outline Outline::at_sample(SampleOffset offset) const {
   return moved;
 }
 
+void Outline::blur(double pixels) {
+  for (Side& side : std::span(sides).first(side_count)) {
+    const Wide change = whole((length(side.edge.per_x) + length(side.edge.per_y)) * pixels);
+    side.sure += change;
+    side.possible -= change;
+  }
+}
+
 bool Outline::is_exact() const {
   return std::all_of(sides.begin(), sides.begin() + side_count,
                      [](const Side& side) { return side.sure == side.possible; });

@@ -53,6 +53,8 @@ struct Outline {
   [[nodiscard]] Coverage at(int x, int y) const;
   /// Covers the pixels that have a sample at `offset` within this one. It keeps the box.
   [[nodiscard]] Outline at_sample(SampleOffset offset) const;
+  /// Leaves in doubt what lies within so many pixels of a side, along both axes. It keeps the box.
+  void blur(double pixels);
   /// Whether every pixel is either sure or not covered.
   [[nodiscard]] bool is_exact() const;
 };

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <bit>
+#include <limits>
+#include <queue>
 #include <utility>
 
+#include "bounds/coarse_targets.hpp"
 #include "bounds/fills.hpp"
 #include "bounds/programs/painter.hpp"
 #include "core/commands.hpp"
@@ -25,12 +28,19 @@ double sample_reach(const FramePass& pass) {
   return first_target(pass.pass)->samples() > 1 ? half_pixel : 0;
 }
 
-Bins make_bins(const FramePass& pass, std::uint32_t first_number, double slack, const GpuModel& gpu,
-               ThreadPool& pool) {
+// Within this many pixels of its edges, a smooth polygon covers a pixel in part. A box filter would
+// reach a half.
+constexpr double smooth_reach = 0.75;
+// The samples of a pattern of two lie this far outside the four that we have.
+constexpr double other_samples_reach = 1.0 / 16;
+
+Bins make_bins(const FramePass& pass, Way way, std::uint32_t first_number, double slack,
+               const GpuModel& gpu, ThreadPool& pool) {
   return {pass,
+          way,
           first_number,
           gpu.outliner(pass.size, FillRule::top_left),
-          slack + sample_reach(pass),
+          slack + sample_reach(pass) + (way == Way::other ? smooth_reach : 0),
           gpu.kernel,
           pool};
 }
@@ -41,15 +51,17 @@ class TileWork {
   explicit TileWork(const PassContext& context)
       : context_(context), outliner_(gpu_.outliner(context.pass.size, context.rule)) {}
 
-  void run(const StepGroup& group, std::uint64_t steps) {
+  void run(const StepGroup& group, std::uint64_t steps, Way way) {
     const auto announce = [&] {
       if (observer_.before_step) observer_.before_step(group[0]);
     };
     visit(
         context_.pass.commands[group.command - context_.pass.first],
         [&](const Draw& draw) {
-          if (runs_as_program(draw)) return draw_by_program(draw, group, steps);
-          draw_by_fixed_stages(draw, group, steps);
+          fades_ = way == Way::other && draw.other_way->liberty == Liberty::smooth_polygons;
+          const Draw& drawn = way == Way::other ? draw.other_way->draw : draw;
+          if (runs_as_program(drawn)) return draw_by_program(drawn, group, steps);
+          draw_by_fixed_stages(drawn, group, steps);
         },
         [&](const Clear& clear) {
           announce();
@@ -60,6 +72,7 @@ class TileWork {
           copy_to_tile(context_, copy);
         },
         [](const OverlayMark&) { unreachable(); }, [](const RenderPass&) { unreachable(); });
+    if (has_coarse_target_) coarsen(context_);
   }
 
  private:
@@ -88,6 +101,7 @@ class TileWork {
     } else {
       const PictureLevels held = gpu_.textures->levels_of(texture);
       sampler.levels = held.levels;
+      sampler.high_levels = held.high_levels;
       sampler.block_errors = held.block_errors;
     }
     sampler.kind = kind_of(sampler);
@@ -100,9 +114,15 @@ class TileWork {
 
   // None if the primitive cannot reach a wanted pixel.
   [[nodiscard]] std::optional<Outline> outline_of(const Draw& draw, const Step& step) const {
-    if (!wants_all_ && !tile_.wants_any(outliner_.rough_box(draw, step.primitive, reach_)))
+    const double reach = reach_ + (fades_ ? smooth_reach : 0);
+    if (!wants_all_ && !tile_.wants_any(outliner_.rough_box(draw, step.primitive, reach)))
       return {};
-    return outliner_.outline(draw, step.primitive);
+    std::optional<Outline> outline = outliner_.outline(draw, step.primitive);
+    if (!outline || reach == 0) return outline;
+    outline->box = outliner_.rough_box(draw, step.primitive, reach);
+    if (fades_) outline->blur(smooth_reach);
+    if (has_other_samples_) outline->blur(other_samples_reach);
+    return outline;
   }
 
   // False if the outline cannot cover a pixel of `clip`.
@@ -119,6 +139,7 @@ class TileWork {
       swap_red_and_blue(shape.color);
       swap_red_and_blue(shape.specular);
     }
+    shape.fades = fades_;
     shape.number = step.number;
     const bool uses_depth = draw.state.depth_write || draw.state.depth_test != Compare::always;
     shape.depth_key = uses_depth ? depth_key(draw, step.primitive) : no_depth_key;
@@ -155,9 +176,8 @@ class TileWork {
         sample_offsets(tile_.samples(), draw.state.centered_samples);
     std::array<Shape, StepGroup::capacity> shapes;
     for_each_bit(steps, [&](int i) {
-      std::optional<Outline> outline = outline_of(draw, group[i]);
+      const std::optional<Outline> outline = outline_of(draw, group[i]);
       if (!outline) return;
-      if (reach_ > 0) outline->box = outliner_.rough_box(draw, group[i].primitive, reach_);
       SampleCovers covers;
       for (std::size_t sample = 0; sample < offsets.size(); ++sample) {
         covers.reaches[sample] =
@@ -183,6 +203,9 @@ class TileWork {
   Outliner outliner_;
   bool wants_all_ = tile_.wanted.all();
   double reach_ = sample_reach(context_.pass);
+  bool has_other_samples_ = first_target(context_.pass.pass)->marks().resolve == Resolve::any_mix;
+  bool has_coarse_target_ = has_coarse_target(sources_);
+  bool fades_ = false;                     // Whether the latest draw is of smooth polygons.
   std::optional<ProgramPainter> painter_;  // Of the latest draw that needed one.
 };
 
@@ -190,20 +213,45 @@ class TileWork {
 
 PassPlan::PassPlan(const FramePass& pass, std::uint32_t first_number, const GpuModel& gpu,
                    ThreadPool& pool)
-    : pass_(&pass), profile_(gpu.profile), bins_(make_bins(pass, first_number, 0, gpu, pool)) {
+    : pass_(&pass),
+      profile_(gpu.profile),
+      bins_(make_bins(pass, Way::own, first_number, 0, gpu, pool)),
+      other_bins_(make_bins(pass, Way::other, bins_.end_number(), 0, gpu, pool)) {
+  // Both a fragment's depth and a cleared one may be rounded to so few bits.
+  if (const int bits = pass.pass.depth ? pass.pass.depth->marks().bits[0] : 0; bits != 0) {
+    profile_.depth_error += 1.0 / (1U << bits);
+  }
   if (pass.pass.depth && pass.pass.depth->format() == TexelFormat::depth16) {
     profile_.depth_bits = std::min(profile_.depth_bits, 16);
   }
 }
 
 void PassPlan::allow_shift(double slack, const GpuModel& gpu, ThreadPool& pool) {
-  bins_ = make_bins(*pass_, bins_.first_number(), slack, gpu, pool);
+  bins_ = make_bins(*pass_, Way::own, bins_.first_number(), slack, gpu, pool);
+  other_bins_ = make_bins(*pass_, Way::other, bins_.end_number(), slack, gpu, pool);
 }
 
-void PassPlan::work_out(const GpuModel& gpu, FillRule rule, Tile& tile,
-                        const Observer& observer) const {
+Liberties PassPlan::liberty_of(std::size_t command) const {
+  const auto* draw = std::get_if<Draw>(&pass_->commands[command - pass_->first]);
+  return draw != nullptr && draw->other_way ? 1U << static_cast<int>(draw->other_way->liberty) : 0;
+}
+
+Liberties PassPlan::liberties_at(const Box& box) const {
+  Liberties found = 0;
+  if (other_bins_.groups().empty()) return found;
+  const auto add = [&](const StepGroup& group, std::uint64_t) {
+    found |= liberty_of(group.command);
+  };
+  bins_.for_each_reaching(box, add);
+  other_bins_.for_each_reaching(box, add);
+  return found;
+}
+
+void PassPlan::work_out(const GpuModel& gpu, FillRule rule, Tile& tile, const Observer& observer,
+                        Liberties taken) const {
   const PassContext context{*pass_, sources, gpu, profile_, rule, tile, observer};
   start_pass(context);
+  tile.touched = {};
   TileWork work(context);
   std::optional<std::size_t> current;
   const auto move_on = [&](std::optional<std::size_t> next) {
@@ -212,10 +260,27 @@ void PassPlan::work_out(const GpuModel& gpu, FillRule rule, Tile& tile,
     tile.touched = tile.covered = {};
     current = next;
   };
+  // The other ways go in among the rest, in the order of their commands.
+  std::queue<std::pair<const StepGroup*, std::uint64_t>> others;
+  const auto is_taken = [&](const StepGroup& group) {
+    return taken != 0 && (liberty_of(group.command) & taken) != 0;
+  };
+  const auto run_others_before = [&](std::size_t command) {
+    for (; !others.empty() && others.front().first->command < command; others.pop()) {
+      work.run(*others.front().first, others.front().second, Way::other);
+    }
+  };
+  if (taken != 0) {
+    other_bins_.for_each_reaching(tile.box, [&](const StepGroup& group, std::uint64_t steps) {
+      if (is_taken(group)) others.emplace(&group, steps);
+    });
+  }
   bins_.for_each_reaching(tile.box, [&](const StepGroup& group, std::uint64_t steps) {
+    run_others_before(group.command);
     move_on(group.command);
-    work.run(group, steps);
+    if (!is_taken(group)) work.run(group, steps, Way::own);
   });
+  run_others_before(std::numeric_limits<std::size_t>::max());
   move_on(std::nullopt);
 }
 
@@ -234,7 +299,8 @@ TexelRange PassPlan::texel_at(const GpuModel& gpu, const Tile& tile, const Textu
   if (target.samples() == 1) return tile.texels[index].at(0, slot);
   TexelPlanes resolved;
   resolved.reshape(target.format(), 1);
-  gpu.texels.resolve(tile.texels[index], gpu.tolerances, resolved, slot & -block_pixels);
+  gpu.texels.resolve(tile.texels[index], target.marks().resolve, gpu.tolerances, resolved,
+                     slot & -block_pixels);
   return resolved.at(0, slot);
 }
 

@@ -110,7 +110,19 @@ std::optional<EarlierPass> Plan::earlier_pass_of(std::size_t command) const {
 
 void Plan::work_out(Tile& tile, FillRule rule, const Observer& observer) const {
   tile.depends_on_fill_rule = false;
-  for (const PassPlan& pass : passes()) pass.work_out(gpu_, rule, tile, observer);
+  Liberties open = 0;
+  // Only a target like the picture can hold several results at once.
+  if (is_like_picture(*shown_)) {
+    for (const PassPlan& pass : passes()) open |= pass.liberties_at(tile.box);
+  }
+  for_each_subset(open, [&](Liberties taken) {
+    for (const PassPlan& pass : passes()) {
+      taken == 0 ? pass.work_out(gpu_, rule, tile, observer)
+                 : pass.work_out(gpu_, rule, tile, {}, taken);
+    }
+    if (taken != open) tile.include_kept();
+    if (taken != 0) tile.keep_colors();
+  });
   if (gpu_.deviation.curve != nullptr) apply(*gpu_.deviation.curve, tile);
 }
 

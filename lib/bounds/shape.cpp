@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "bounds/planes.hpp"
+#include "software/workspace.hpp"
 
 namespace touchstone::bounds {
 namespace {
@@ -42,11 +43,30 @@ VertexMark nearby_marks(const PlaneMaker& maker, const Triangle& triangle, const
     return static_cast<float>(std::clamp(PlaneMaker::greatest_nearby(maker.plane(values)),
                                          least(a, b, c), most(a, b, c)));
   };
-  return {
-      .position_error = nearby(&VertexMark::position_error),
-      .depth_error = nearby(&VertexMark::depth_error),
-      .depth_steps = mark(0).depth_steps,
-      .clipped = static_cast<std::uint16_t>(mark(0).clipped | mark(1).clipped | mark(2).clipped)};
+  VertexMark worst{.position_error = nearby(&VertexMark::position_error),
+                   .depth_error = nearby(&VertexMark::depth_error),
+                   .depth_steps = mark(0).depth_steps};
+  for (int corner = 0; corner < 3; ++corner) {
+    worst.clipped |= mark(corner).clipped;
+    worst.uv_error = std::max(worst.uv_error, mark(corner).uv_error);
+    std::ranges::transform(worst.color_errors, mark(corner).color_errors,
+                           worst.color_errors.begin(), std::ranges::max);
+  }
+  return worst;
+}
+
+std::array<std::int16_t, 4> color_errors(const VertexMark& marks, const Triangle& triangle) {
+  const auto& [a, b, c] = triangle;
+  const std::uint32_t varying = (a.color ^ b.color) | (a.color ^ c.color) |
+                                (a.specular ^ b.specular) | (a.specular ^ c.specular);
+  // Our clipper rounds the colors of a corner that it makes, and a GPU's keeps more bits.
+  const int rounding = marks.clipped != 0 && varying != 0 ? software::one_step / 2 : 0;
+  std::array<std::int16_t, 4> errors{};
+  std::ranges::transform(marks.color_errors, errors.begin(), [&](int error) {
+    return static_cast<std::int16_t>(
+        std::min(error * software::one_step / 256 + rounding, int{software::white_shade}));
+  });
+  return errors;
 }
 
 Plane depth_plane(const PlaneMaker& maker, const Triangle& triangle, double position_error,
@@ -110,7 +130,8 @@ std::uint32_t flat_depth_key(float z, float rhw) { return to_key(z <= 0 ? 0 : mi
       uses_marks(draw, profile) ? nearby_marks(maker, outline.triangle, draw) : VertexMark{};
   const double position_error = outline.position_error + marks.position_error;
   shape.facing = outline.facing;
-  shape.has_rounded_colors = marks.clipped != 0;
+  shape.color_errors = color_errors(marks, outline.triangle);
+  shape.uv_error = marks.uv_error;
   shape.position_error = static_cast<float>(position_error);
   shape.gradient_error = static_cast<float>(outline.gradient_error);
   shape.depth = depth_plane(maker, outline.triangle, position_error, marks, profile);
@@ -129,7 +150,7 @@ std::uint32_t flat_depth_key(float z, float rhw) { return to_key(z <= 0 ? 0 : mi
 std::uint32_t depth_key(const Draw& draw, std::size_t primitive) {
   const auto indices = primitive_vertices(draw, primitive);
   const Vertex& first = draw.vertices[indices[0]];
-  std::uint64_t hash = 0;
+  std::uint64_t hash = draw.tie_group;
   bool flat = true;
   for (const std::uint32_t index : indices) {
     const Vertex& vertex = draw.vertices[index];

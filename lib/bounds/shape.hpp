@@ -70,7 +70,10 @@ struct Cover {
 struct Shape : Cover {
   std::uint32_t number;  ///< Of the primitive, within the frame.
   Facing facing;
-  bool has_rounded_colors;  ///< Our clipper made a corner, and a GPU would keep more bits there.
+  bool fades;  ///< Where it is not sure to cover a pixel, its alpha may be any less.
+  /// How far a GPU's red, green, blue and alpha may be at any corner, in the device's levels.
+  std::array<std::int16_t, 4> color_errors;
+  float uv_error;
   float position_error;
   float gradient_error;
   float clipping_error_x;  ///< How many pixels a GPU's clipper may move the attributes.

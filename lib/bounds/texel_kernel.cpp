@@ -174,7 +174,8 @@ float resolve_error(TexelFormat format, int samples) {
   return 0.5F * roundings / (format == TexelFormat::rgba16 ? 65535.0F : 255.0F);
 }
 
-void resolve(const TexelPlanes& from, const Tolerances& tolerances, TexelPlanes& to, int block) {
+void resolve(const TexelPlanes& from, Resolve how, const Tolerances& tolerances, TexelPlanes& to,
+             int block) {
   const Format format(from.format(), tolerances.conversion);
   const float error = resolve_error(from.format(), from.samples());
   for (int slot = block; slot < block + block_pixels; slot += lanes) {
@@ -191,6 +192,12 @@ void resolve(const TexelPlanes& from, const Tolerances& tolerances, TexelPlanes&
       // A GPU need not decode them first.
       const Format as_bytes(TexelFormat::rgba8, tolerances.conversion);
       result = joined(as_bytes, result, mean_of(from, slot, as_bytes, error));
+    } else if (from.format() == TexelFormat::rgba8 && how == Resolve::mean_in_any_light) {
+      const Format as_light(TexelFormat::srgba8, tolerances.conversion);
+      result = joined(format, result, mean_of(from, slot, as_light, error));
+    }
+    for (int sample = 0; how == Resolve::any_mix && sample < from.samples(); ++sample) {
+      result = joined(format, result, format.load_from(from, sample, slot));
     }
     format.store_to(to, 0, slot, result, mixed);
   }

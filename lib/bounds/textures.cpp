@@ -8,27 +8,17 @@
 #include "bounds/alternatives.hpp"
 #include "bounds/block_errors.hpp"
 #include "core/commands.hpp"
+#include "core/mip_filters.hpp"
 #include "core/mips.hpp"
 #include "touchstone/compressed.hpp"
 
 namespace touchstone::bounds {
 namespace {
 
-// The weights of texels 2i, 2i + 1 and 2i + 2, along a side of `above`, in texel i below them.
-std::array<float, 3> reduction_weights(MipReduction filter, int above, int i) {
-  if (above == 1 || above % 2 == 0) return {0.5F, 0.5F, 0};
-  const auto place = static_cast<float>(std::min<std::size_t>(i, 3));
-  const auto side = static_cast<float>(above);
-  const float below = (side - 1) / 2;
-  if (filter == MipReduction::other)
-    return {(below - place) / side, below / side, (place + 1) / side};
-  const float past_middle = (place + 0.5F) / below - 0.5F;
-  return {std::max(-past_middle, 0.0F), 1 - std::abs(past_middle), std::max(past_middle, 0.0F)};
-}
-
 Rgba8 reduced_texel(const Image& above, MipReduction filter, int x, int y) {
-  const auto across = reduction_weights(filter, above.width(), x);
-  const auto down = reduction_weights(filter, above.height(), y);
+  const auto weights = filter == MipReduction::bilinear ? bilinear_weights : area_weights;
+  const MipWeights across = weights(above.width(), x);
+  const MipWeights down = weights(above.height(), y);
   Rgba<float> sum{0.5F, 0.5F, 0.5F, 0.5F};
   for (int j = 0; j < 3; ++j) {
     for (int i = 0; i < 3; ++i) {
@@ -77,13 +67,15 @@ Image mip_errors(const Image& level, int rounding, float shift) {
   return errors;
 }
 
-// `sign` is -1 for the least that each texel may be, and 1 for the most.
-Image with_errors(Image level, const Image& block_errors, int sign) {
+// `sign` is -1 for the least that each texel may be, and 1 for the most. There is an error for each
+// texel, or for each block of 4x4.
+Image with_errors(Image level, const Image& errors, int sign) {
+  const int shift = errors.size() == level.size() ? 0 : 2;
   for (int y = 0; y < level.height(); ++y) {
     for (int x = 0; x < level.width(); ++x) {
       for (const auto channel : {&Rgba8::r, &Rgba8::g, &Rgba8::b, &Rgba8::a}) {
         std::uint8_t& value = level.at(x, y).*channel;
-        const int error = block_errors.at(x / 4, y / 4).*channel;
+        const int error = errors.at(x >> shift, y >> shift).*channel;
         value = static_cast<std::uint8_t>(std::clamp(value + sign * error, 0, 255));
       }
     }
@@ -106,19 +98,23 @@ PictureLevels Textures::levels_of(const Texture& picture) const {
   if (is_as_given(picture)) return {picture.levels()};
   Prepared& prepared = prepared_.at(&picture);
   std::call_once(prepared.once, [&] { prepare(picture, prepared); });
-  return {prepared.levels.empty() ? picture.levels() : prepared.levels, prepared.block_errors};
+  return {prepared.levels.empty() ? picture.levels() : prepared.levels, prepared.block_errors,
+          prepared.high_levels};
 }
 
 intervals::LevelRanges Textures::ranges_of(const Texture& picture, int level) const {
   if (is_as_given(picture)) return {};
   const PictureLevels held = levels_of(picture);
-  if (held.block_errors.empty())
-    return {words_of(held.levels[level]), words_of(held.levels[level])};
+  const bool has_high = !held.high_levels.empty() && !held.high_levels[level].empty();
+  const std::span<const Image> high = has_high ? held.high_levels : held.levels;
+  if (held.block_errors.empty()) return {words_of(held.levels[level]), words_of(high[level])};
   Prepared& prepared = prepared_.at(&picture);
   std::call_once(prepared.widened_once, [&] {
     for (std::size_t i = 0; i < held.levels.size(); ++i) {
       prepared.low.push_back(with_errors(held.levels[i], held.block_errors[i], -1));
-      prepared.high.push_back(with_errors(held.levels[i], held.block_errors[i], 1));
+      const bool is_range = !held.high_levels.empty() && !held.high_levels[i].empty();
+      prepared.high.push_back(
+          with_errors((is_range ? held.high_levels : held.levels)[i], held.block_errors[i], 1));
     }
   });
   return {words_of(prepared.low[level]), words_of(prepared.high[level])};
@@ -126,6 +122,20 @@ intervals::LevelRanges Textures::ranges_of(const Texture& picture, int level) co
 
 void Textures::prepare(const Texture& texture, Prepared& prepared) const {
   prepared.block_errors = block_errors(texture, profile_);
+  deviate(texture, prepared);
+  const std::vector<Image>& errors = texture.marks().errors;
+  if (errors.empty()) return;
+  std::vector<Image>& levels = prepared.levels;
+  if (levels.empty()) levels.assign(texture.levels().begin(), texture.levels().end());
+  prepared.high_levels.resize(levels.size());
+  for (std::size_t i = 0; i < errors.size(); ++i) {
+    if (errors[i].empty()) continue;
+    prepared.high_levels[i] = with_errors(levels[i], errors[i], 1);
+    levels[i] = with_errors(std::move(levels[i]), errors[i], -1);
+  }
+}
+
+void Textures::deviate(const Texture& texture, Prepared& prepared) const {
   const bool remade =
       deviation_.mips != MipReduction::none && texture.levels().size() > 1 && !texture.blocks();
   if (!remade && deviation_.curve == nullptr) return;

@@ -20,6 +20,7 @@ inline const program::Word* words_of(const Image& image) {
 struct PictureLevels {
   std::span<const Image> levels{};
   std::span<const Image> block_errors{};  ///< As block_errors() gives them.
+  std::span<const Image> high_levels{};   ///< As in Sampler, for a picture with marks.
 };
 
 /// Prepares each texture when it is first asked for. Any number of threads may use it at once.
@@ -36,15 +37,18 @@ class Textures {
     std::once_flag once;
     std::vector<Image> levels;  ///< Empty if they are the texture's own.
     std::vector<Image> block_errors;
+    std::vector<Image> high_levels;
     std::once_flag widened_once;
     std::vector<Image> low;  ///< The levels, less and plus their errors.
     std::vector<Image> high;
   };
 
   [[nodiscard]] bool is_as_given(const Texture& picture) const {
-    return !is_8_bit(picture.format()) || (deviation_ == TextureDeviation() && !picture.blocks());
+    return !is_8_bit(picture.format()) || (deviation_ == TextureDeviation() && !picture.blocks() &&
+                                           picture.marks().errors.empty());
   }
   void prepare(const Texture& texture, Prepared& prepared) const;
+  void deviate(const Texture& texture, Prepared& prepared) const;
 
   Profile profile_;
   TextureDeviation deviation_;

@@ -86,14 +86,14 @@ void Outliner::end_line_exactly(Outline& outline, const Draw& draw, std::size_t 
   outline.position_error += most(0.0, from - line.first(), line.end() - 1 - to);
 }
 
-// The driver's own rule may light any pixel near the line. If that is a pixel wide, it need light
-// no particular one; nor if it is clipped, since a wide one is clipped along its middle.
+// The driver's own rule may light any pixel near the line. It lights one in each column, so one
+// that is the only candidate there is sure. A line that is clipped has none, since a wide one
+// is clipped along its middle.
 void Outliner::loosen_line(Outline& outline, const Draw& draw, std::size_t primitive) const {
   const auto ends = primitive_vertices(draw, primitive);
   const int thickness = line_thickness(draw.state);
   const WholeSizes widths = whole_sizes(draw.state.line_width);
-  const bool has_sure_pixels =
-      widths.least > 1 && !may_be_clipped(draw, ends[0]) && !may_be_clipped(draw, ends[1]);
+  const bool has_sure_pixels = !may_be_clipped(draw, ends[0]) && !may_be_clipped(draw, ends[1]);
   // A wide one may be a rectangle, which is thicker on a slant and has slanted ends.
   const Side& along = outline.sides[0];
   const double slope =

@@ -47,7 +47,7 @@ void Tile::mark_replaced(const Box& pixels) {
   touched = covered = pixels == box ? ~PixelSet() : PixelSet::of(pixels);
 }
 
-void Tile::set(int slot, const Alternatives& alternatives) {
+void SplitPlanes::set(int slot, const Alternatives& alternatives) {
   const PixelBounds whole = alternatives.hull();
   low[slot] = whole.low;
   high[slot] = whole.high;
@@ -55,6 +55,23 @@ void Tile::set(int slot, const Alternatives& alternatives) {
   if (alternatives.size() == 1) return;
   split.add(slot);
   split_alternatives[slot] = alternatives;
+}
+
+void Tile::keep_colors() {
+  if (!kept) kept = std::make_unique<SplitPlanes>();
+  static_cast<ColorPlanes&>(*kept) = *this;
+  kept->split = split;
+  split.for_each_slot([&](int slot) { kept->split_alternatives[slot] = split_alternatives[slot]; });
+}
+
+void Tile::include_kept() {
+  for (int slot = 0; slot < tile_pixels; ++slot) {
+    const bool is_split = split.contains(slot) || kept->split.contains(slot);
+    if ((!is_split && hull(slot) == kept->hull(slot)) || !wanted[slot / block_pixels]) continue;
+    Alternatives all = alternatives(slot);
+    for (const PixelBounds& range : kept->alternatives(slot)) all.add(range);
+    set(slot, all);
+  }
 }
 
 void Tile::fill_depth(const Box& pixels, const StoredDepth& depth) {

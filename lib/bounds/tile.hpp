@@ -59,6 +59,18 @@ struct ColorPlanes {
   TilePlane<Rgba8> high;
 };
 
+/// With the alternatives of the pixels that have several.
+struct SplitPlanes : ColorPlanes {
+  PixelSet split;                              ///< Those pixels.
+  TilePlane<Alternatives> split_alternatives;  ///< Set for them only.
+
+  [[nodiscard]] PixelBounds hull(int slot) const { return {low[slot], high[slot]}; }
+  [[nodiscard]] Alternatives alternatives(int slot) const {
+    return split.contains(slot) ? split_alternatives[slot] : Alternatives(hull(slot));
+  }
+  void set(int slot, const Alternatives& alternatives);
+};
+
 struct DepthPlanes {
   TilePlane<float> depth_low;
   TilePlane<float> depth_high;
@@ -75,7 +87,7 @@ inline bool is_like_picture(const Texture& target) {
 }
 
 /// Its own DepthPlanes are those of the first sample.
-struct Tile : ColorPlanes, DepthPlanes {
+struct Tile : SplitPlanes, DepthPlanes {
   Tile();
   ~Tile();
 
@@ -84,9 +96,6 @@ struct Tile : ColorPlanes, DepthPlanes {
   std::bitset<tile_pixels / block_pixels> wanted;
   bool has_witnesses;
   bool depends_on_fill_rule;  ///< False if its bounds are sure to be the same by either rule.
-
-  PixelSet split;                              ///< The pixels that have several alternatives.
-  TilePlane<Alternatives> split_alternatives;  ///< Set for those pixels only.
 
   /// Where the latest command may have written a color, and where it must have.
   PixelSet touched;
@@ -100,6 +109,7 @@ struct Tile : ColorPlanes, DepthPlanes {
   /// For each of PassSources::colors, unless the tile's own colors hold it.
   std::array<TexelPlanes, max_color_targets> texels;
   std::unique_ptr<ProgramWorkspace> workspace;  ///< Null until it is needed.
+  std::unique_ptr<SplitPlanes> kept;            ///< Likewise.
 
   [[nodiscard]] int samples() const { return sample_count; }
   void set_samples(int count);
@@ -123,11 +133,9 @@ struct Tile : ColorPlanes, DepthPlanes {
   void fill_depth(const Box& pixels, const StoredDepth& depth);
   void fill_stencil(const Box& pixels, std::int32_t sure_bits, std::int32_t possible_bits);
 
-  [[nodiscard]] PixelBounds hull(int slot) const { return {low[slot], high[slot]}; }
-  [[nodiscard]] Alternatives alternatives(int slot) const {
-    return split.contains(slot) ? split_alternatives[slot] : Alternatives(hull(slot));
-  }
-  void set(int slot, const Alternatives& alternatives);
+  /// Keeps a copy of its colors, and later adds those to what it holds by then as alternatives.
+  void keep_colors();
+  void include_kept();
 };
 
 /// Copies the pixels of `box`, which lies in one tile and starts at its corner. If `flipped`, the

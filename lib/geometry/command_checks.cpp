@@ -58,7 +58,7 @@ void check_draw(const DrawType& draw, const CommandPlace& place) {
 bool is_valid(const VertexMark& mark) {
   const auto is_error = [](float error) { return error >= 0 && error <= coordinate_limit; };
   return is_error(mark.position_error) && is_error(mark.depth_error) &&
-         is_error(std::abs(mark.depth_steps));
+         is_error(std::abs(mark.depth_steps)) && is_error(mark.uv_error);
 }
 
 void check_target(std::string_view key, const TextureRef& target, TextureKind kind,
@@ -133,6 +133,19 @@ void check(const Draw& draw, const CommandPlace& place) {
   }
 }
 
+void check(const OtherWay& other, const Draw& draw) {
+  const auto textures_of = [](const Draw& each) {
+    std::vector<const Texture*> textures;
+    for_each_texture(each, [&](const TextureRef& texture) { textures.push_back(texture.get()); });
+    return textures;
+  };
+  if (other.liberty > Liberty::smooth_polygons || other.draw.other_way ||
+      textures_of(other.draw) != textures_of(draw)) {
+    throw Error(
+        "other_way: expected a named liberty, and a draw with the same textures and no other way");
+  }
+}
+
 void check(const ClipDraw& draw, const CommandPlace& place) { check_draw(draw, place); }
 
 std::size_t corners_of(const ProgramDraw& draw) {
@@ -149,10 +162,17 @@ void check(const ProgramDraw& draw, const CommandPlace& place) {
   }
   const std::size_t primitives = primitive_count(draw.primitive, corners);
   for (const auto& [key, count] : {std::pair("edge_flags", draw.edge_flags.size()),
-                                   std::pair("primitive_ids", draw.primitive_ids.size())}) {
+                                   std::pair("primitive_ids", draw.primitive_ids.size()),
+                                   std::pair("flat_sources", draw.flat_sources.size())}) {
     if (count == 0 || count == primitives) continue;
     throw Error(fmt::format("{}: expected one for each of the {} {}, found {}", key, primitives,
                             is_thin(draw.primitive) ? "primitives" : "triangles", count));
+  }
+  const auto is_primitive = [&](std::uint32_t number) { return number < primitives; };
+  if (!draw.flat_sources.empty() &&
+      (draw.geometry || !std::ranges::all_of(draw.flat_sources, is_primitive))) {
+    throw Error(fmt::format("flat_sources: expected numbers under {}, and no geometry program",
+                            primitives));
   }
 }
 

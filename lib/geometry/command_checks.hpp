@@ -16,6 +16,8 @@ struct CommandPlace {
 void check(const Draw& draw, const CommandPlace& place);
 void check(const ClipDraw& draw, const CommandPlace& place);
 void check(const ProgramDraw& draw, const CommandPlace& place);
+/// Whether it can stand in for `draw`.
+void check(const OtherWay& other, const Draw& draw);
 void check(const Clear& clear, const CommandPlace& place);
 void check(const Copy& copy, const CommandPlace& place);
 void check(const RenderPass& pass, const Limits& limits);

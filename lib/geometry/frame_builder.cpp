@@ -97,12 +97,42 @@ struct FrameBuilder::Contents {
     texel_bytes = total;
   }
 
+  void narrow(Draw& draw) const {
+    if (pass.more_colors.empty()) narrow_to_target(draw.state, 0);
+  }
+
+  // Checks a draw in screen space, and takes it through the primitive stage.
+  void finish(Draw& draw) {
+    check_room(triangle_count(draw));
+    geometry::check(draw, place());
+    const std::uint32_t tie_group = draw.tie_group;
+    geometry::run_primitive_stage(draw, destination(), vertex_stage.memory());
+    draw.tie_group = tie_group;
+  }
+
+  Draw shade(const ProgramDraw& draw, const ClipSpace& space, std::optional<Liberty> liberty) {
+    const FloatEnvironment environment;
+    geometry::check(draw, place());
+    check_room(triangle_count(draw.primitive, geometry::corners_of(draw)) * draw.instances);
+    geometry::Destination to = destination();
+    to.liberty = liberty;
+    Draw shaded = vertex_stage.run(draw, volume_of(space), to);
+    shaded.tie_group = draw.tie_group;
+    return shaded;
+  }
+
+  void attach(Draw& draw, OtherWay other) const {
+    geometry::check(other, draw);
+    narrow(other.draw);
+    draw.other_way = std::make_shared<const OtherWay>(std::move(other));
+  }
+
   void append(Draw&& draw) {
     const std::uint64_t count = triangle_count(draw);
     check_room(count);
     count_textures([&](const auto& add) { for_each_texture(draw, add); });
     triangles += count;
-    if (pass.more_colors.empty()) narrow_to_target(draw.state, 0);
+    narrow(draw);
     commands.reserve(last_count);
     commands.emplace_back(std::move(draw));
   }
@@ -134,9 +164,13 @@ FrameBuilder& FrameBuilder::operator=(FrameBuilder&& other) noexcept = default;
 FrameBuilder::~FrameBuilder() = default;
 
 FrameBuilder& FrameBuilder::draw(Draw draw) {
-  contents_->check_room(triangle_count(draw));
-  geometry::check(draw, contents_->place());
-  geometry::run_primitive_stage(draw, contents_->destination(), contents_->vertex_stage.memory());
+  const std::shared_ptr<const OtherWay> given = std::exchange(draw.other_way, nullptr);
+  contents_->finish(draw);
+  if (given) {
+    OtherWay other = *given;
+    contents_->finish(other.draw);
+    contents_->attach(draw, std::move(other));
+  }
   contents_->append(std::move(draw));
   return *this;
 }
@@ -152,12 +186,16 @@ FrameBuilder& FrameBuilder::draw(const ClipDraw& draw, const ClipSpace& space) {
 }
 
 FrameBuilder& FrameBuilder::draw(const ProgramDraw& draw, const ClipSpace& space) {
-  const FloatEnvironment environment;
-  geometry::check(draw, contents_->place());
-  contents_->check_room(triangle_count(draw.primitive, geometry::corners_of(draw)) *
-                        draw.instances);
-  contents_->append(
-      contents_->vertex_stage.run(draw, contents_->volume_of(space), contents_->destination()));
+  contents_->append(contents_->shade(draw, space, std::nullopt));
+  return *this;
+}
+
+FrameBuilder& FrameBuilder::or_draw(Liberty liberty, const ProgramDraw& draw,
+                                    const ClipSpace& space) {
+  std::vector<Command>& commands = contents_->commands;
+  Draw* const last = commands.empty() ? nullptr : std::get_if<Draw>(&commands.back());
+  if (last == nullptr) throw Error("other_way: expected a draw just before it");
+  contents_->attach(*last, {liberty, contents_->shade(draw, space, liberty)});
   return *this;
 }
 

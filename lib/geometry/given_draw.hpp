@@ -27,7 +27,7 @@ struct GivenDraw {
   std::span<const Uv> uv2{};
   std::span<const float> varyings{};
   std::span<const float> varying_errors{};
-  std::span<const VertexMark> marks{};  ///< Only if it was given in screen space.
+  std::span<const VertexMark> marks{};  ///< In clip space, only their errors of colors and uv.
 
   // These are of a draw that was given in clip space.
   const ViewVolume* volume = nullptr;
@@ -45,6 +45,8 @@ struct GivenDraw {
   std::span<const std::uint8_t> edge_flags{};  ///< For each triangle.
   /// Set if the primitive stage is to give gl_PrimitiveID. If it is empty, that counts from 0.
   std::optional<std::span<const std::uint32_t>> primitive_ids{};
+  std::span<const std::uint32_t> flat_sources{};
+  bool smooth_points = false;
   bool rectangular_lines = false;
   bool joined_lines = false;
 
@@ -66,6 +68,7 @@ struct Destination {
   bool makes_marks = true;
   std::uint64_t most_triangles = 0;  ///< That there is room for.
   ThreadPool* threads = nullptr;     ///< If there are any, they share the vertices of large draws.
+  std::optional<Liberty> liberty{};  ///< The one that is taken, if the draw is an OtherWay.
 };
 
 }  // namespace touchstone::geometry

@@ -78,6 +78,7 @@ class PrimitiveStage {
         state_(draw.state),
         is_flat_(is_flat(draw.state, draw.program)),
         is_lasting_(destination.makes_marks),
+        shows_outer_points_(destination.liberty == Liberty::points),
         memory_(memory),
         indices_(memory.indices),
         // Only marks tell which way an outline faces.
@@ -127,9 +128,18 @@ class PrimitiveStage {
       for (std::size_t number = 0; number < count; ++number) {
         const auto [a, b, c] = primitive_vertices(instance, number);
         const std::array corners{a + offset, b + offset, c + offset};
-        if (!is_plain || !add_uncut(corners)) add_primitive(corners, number);
+        if (is_plain && add_uncut(corners)) continue;
+        changes_ = {};
+        if (is_flat_) changes_.provoking = provoking_vertex(instance, number) + offset;
+        add_primitive(corners, number);
       }
     }
+  }
+
+  [[nodiscard]] std::uint32_t provoking_vertex(const Instance& instance, std::size_t number) const {
+    if (!draw_.flat_sources.empty()) number = draw_.flat_sources[number];
+    const std::size_t corner = provoking_corner(draw_.primitive, state_.shading, number);
+    return primitive_vertices(instance, number)[corner];
   }
 
   // The short way for most triangles of a draw that `starts_result`. Returns whether it served.
@@ -153,11 +163,6 @@ class PrimitiveStage {
 
   [[gnu::noinline]] void add_primitive(std::array<std::uint32_t, 3> corners, std::size_t number) {
     const Primitive primitive = draw_.primitive;
-    changes_ = {};
-    if (is_flat_) changes_.provoking = corners[provoking_corner(primitive, state_.shading, number)];
-    if (const auto& ids = draw_.primitive_ids; is_flat_ && ids) {
-      changes_.id = ids->empty() ? static_cast<std::uint32_t>(number) : (*ids)[number];
-    }
     if (is_thin(primitive)) {
       add_piece(Indices(corners).first(primitive == Primitive::lines ? 2 : 1));
     } else if (!is_biased(state_) && state_.polygon_mode == PolygonMode::fill) {
@@ -195,7 +200,7 @@ class PrimitiveStage {
       all &= draw_.outside[corners[i]];
       any |= draw_.outside[corners[i]];
     }
-    if (is_hidden(all, any)) return;
+    if (is_hidden(shows_outer_points_ ? all & ~outside::sides : all, any)) return;
     if ((any & outside::not_finite) != 0) {
       const std::uint32_t dropped = vertices_.add_dropped();
       std::fill_n(indices_.extend(corners.size()), corners.size(), dropped);
@@ -261,6 +266,7 @@ class PrimitiveStage {
   const State& state_;
   bool is_flat_;
   bool is_lasting_;  // Frames with marks are kept, and often only in part.
+  bool shows_outer_points_;
   StageMemory& memory_;
   Slab<std::uint32_t>& indices_;
   std::vector<HalfSpace<with_distances>> all_planes_;
@@ -281,7 +287,10 @@ void carry_enhancements(const Draw& from, Indices origins, Draw& to) {
 }
 
 void widen_if_needed(Draw& draw, Widening how, const Destination& destination) {
-  how.rectangular_lines |= destination.multisampled && !draw.state.centered_samples;
+  how.smooth_lines = how.rectangular_lines;
+  how.multisampled = destination.multisampled && !draw.state.centered_samples;
+  how.rectangular_lines |= how.multisampled;
+  how.liberty = destination.liberty;
   const bool needed =
       draw.primitive == Primitive::points
           ? destination.multisampled || draw.program || !how.point_sizes.empty()
@@ -380,8 +389,10 @@ Draw run_primitive_stage(const GivenDraw& draw, const Destination& destination,
                          StageMemory& memory) {
   PrimitiveStage stage(draw, destination, memory);
   Draw result = stage.run();
-  widen_if_needed(result, {stage.point_sizes(), draw.rectangular_lines, true, draw.joined_lines},
-                  destination);
+  widen_if_needed(
+      result,
+      {stage.point_sizes(), draw.rectangular_lines, true, draw.joined_lines, draw.smooth_points},
+      destination);
   return result;
 }
 

@@ -101,8 +101,19 @@ VertexMark ScreenVertices::mark_of(std::uint32_t index) const {
   const Homogeneous given = draw_.position(index);
   const bool has_place = (draw_.outside[index] & (outside::at_eye | outside::not_finite)) == 0;
   const Homogeneous own = has_place ? given : Homogeneous{0, 0, 0, 1};
-  return mark_at(own, std::max(transform_error * largest_coordinate(own), position_error(index)),
-                 std::abs(given[0]) > given[3] || std::abs(given[1]) > given[3]);
+  VertexMark mark =
+      mark_at(own, std::max(transform_error * largest_coordinate(own), position_error(index)),
+              std::abs(given[0]) > given[3] || std::abs(given[1]) > given[3]);
+  include_errors(mark, index);
+  return mark;
+}
+
+void ScreenVertices::include_errors(VertexMark& mark, std::uint32_t index) const {
+  if (draw_.marks.empty()) return;
+  const VertexMark& given = draw_.marks[index];
+  std::ranges::transform(mark.color_errors, given.color_errors, mark.color_errors.begin(),
+                         std::ranges::max);
+  mark.uv_error = std::max(mark.uv_error, given.uv_error);
 }
 
 void ScreenVertices::add_values(std::uint32_t index) {
@@ -130,6 +141,7 @@ std::uint32_t ScreenVertices::add(const Homogeneous& position, const std::array<
         std::max({cutting_error * largest, transform_error * largest_coordinate(position),
                   mixer.error([&](std::uint32_t i) { return position_error(i); })});
     memory_.marks.push_back(mark_at(position, error, true));
+    for (const std::uint32_t index : primitive) include_errors(memory_.marks.back(), index);
   }
   if (!draw_.uv2.empty()) {
     result_.uv2.push_back(
@@ -174,6 +186,7 @@ void ScreenVertices::take_flat_values(std::uint32_t provoking,
   const Vertex& from = draw_.vertices[provoking];
   vertex.color = from.color;
   vertex.specular = (vertex.specular & fog_bits) | (from.specular & ~fog_bits);
+  if (has_marks_) include_errors(memory_.marks.back(), provoking);
   for (std::size_t varying = 0; varying < varying_count_; ++varying) {
     const program::Port& port = varying_port(*draw_.program.program(), varying);
     if (port.interpolation != Interpolation::flat) continue;

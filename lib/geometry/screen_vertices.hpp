@@ -47,6 +47,8 @@ class ScreenVertices {
   [[nodiscard]] VertexMark mark_at(const Homogeneous& position, double error, bool clipped) const;
   [[nodiscard]] VertexMark mark_of(std::uint32_t index) const;
   void add_values(std::uint32_t index);
+  /// Widens its errors of colors and uv to those of a given vertex.
+  void include_errors(VertexMark& mark, std::uint32_t index) const;
   [[nodiscard]] double position_error(std::uint32_t index) const;
   [[nodiscard]] std::uint32_t last() const {
     return static_cast<std::uint32_t>(result_.vertices.size() - 1);

@@ -8,6 +8,7 @@
 #include "core/primitives.hpp"
 #include "geometry/command_checks.hpp"
 #include "geometry/program_checks.hpp"
+#include "geometry/vertex_errors.hpp"
 #include "geometry/vertex_inputs.hpp"
 #include "geometry/vertex_outputs.hpp"
 #include "program/evaluator.hpp"
@@ -21,21 +22,46 @@ using program::block_lanes;
 using program::BuiltIn;
 using program::Word;
 
-// Runs a program on `count` lanes, a block at a time. `fill` and `keep` get each block's first lane
-// and its size.
-template <typename Fill, typename Keep>
-void run_blocks(const BoundProgram& bound, std::size_t count, const Fill& fill, const Keep& keep) {
-  const program::DrawValues values(*bound.program(), bound.uniforms().span());
-  program::Evaluator evaluator;
-  evaluator.start(values);
-  program::TextureSampler sampler(bound, nullptr);
-  for (std::size_t first = 0; first < count; first += block_lanes) {
-    const std::size_t size = std::min(block_lanes, count - first);
-    fill(evaluator, first, size);
-    evaluator.run(size, sampler);
-    keep(evaluator, size);
+// A program that runs exactly and, if that is wanted, on ranges too.
+class Runner {
+ public:
+  Runner(const BoundProgram& bound, bool with_ranges)
+      : values_(*bound.program(), bound.uniforms().span()), sampler_(bound, nullptr) {
+    exact.start(values_);
+    if (with_ranges) ranges.emplace().start(draw_ranges_.emplace(bound, Profile()));
   }
-}
+
+  // `fill` and `keep` get each block's first lane and its size.
+  template <typename Fill, typename Keep>
+  void run(std::size_t count, const Fill& fill, const Keep& keep) {
+    for (std::size_t first = 0; first < count; first += block_lanes) {
+      const std::size_t size = std::min(block_lanes, count - first);
+      fill(first, size);
+      exact.run(size, sampler_);
+      if (ranges) ranges->run(size);
+      keep(size);
+    }
+  }
+
+  // Each input and output has that many: ours, and then the least and the most.
+  [[nodiscard]] std::size_t forms() const { return ranges ? 3 : 1; }
+  [[nodiscard]] std::span<Word> input(std::size_t form, std::size_t index) {
+    if (form == 0) return exact.input(index);
+    return form == 1 ? ranges->input(index).low : ranges->input(index).high;
+  }
+  [[nodiscard]] std::span<const Word> output(std::size_t form, std::size_t index) const {
+    if (form == 0) return exact.output(index);
+    return form == 1 ? ranges->output(index).low : ranges->output(index).high;
+  }
+
+  program::Evaluator exact;
+  std::optional<intervals::RangeEvaluator> ranges;
+
+ private:
+  program::DrawValues values_;
+  program::TextureSampler sampler_;
+  std::optional<intervals::DrawRanges> draw_ranges_;
+};
 
 // The places in a strip or fan of a triangle's corners, with its provoking vertex where a list has
 // it.
@@ -64,18 +90,21 @@ std::uint32_t corners_taken(const ProgramDraw& draw) {
   return taken;
 }
 
-ShadedPrimitives shade_vertices(const ProgramDraw& draw) {
+ShadedPrimitives shade_vertices(const ProgramDraw& draw, bool with_ranges) {
   VertexInputs inputs(draw);
   ShadedPrimitives shaded{draw.vertex.program(), {}, inputs.count(), corners_taken(draw), {}};
-  shaded.outputs.resize(shaded.program->interface.outputs.size());
-  run_blocks(
-      draw.vertex, inputs.count(),
-      [&](program::Evaluator& evaluator, std::size_t first, std::size_t size) {
-        inputs.fill(evaluator, first, size);
+  const std::size_t each = shaded.program->interface.outputs.size();
+  Runner runner(draw.vertex, with_ranges);
+  shaded.outputs.resize(each * runner.forms());
+  runner.run(
+      inputs.count(),
+      [&](std::size_t first, std::size_t size) {
+        inputs.fill(runner.exact, first, size);
+        if (runner.ranges) fill_ranges(*runner.ranges, *shaded.program, inputs, size);
       },
-      [&](const program::Evaluator& evaluator, std::size_t size) {
+      [&](std::size_t size) {
         for (std::size_t i = 0; i < shaded.outputs.size(); ++i) {
-          const std::span<const Word> lanes = evaluator.output(i).first(size);
+          const std::span<const Word> lanes = runner.output(i / each, i % each).first(size);
           shaded.outputs[i].insert(shaded.outputs[i].end(), lanes.begin(), lanes.end());
         }
       });
@@ -101,14 +130,15 @@ ShadedPrimitives shade_vertices(const ProgramDraw& draw) {
 
 class GeometryStage {
  public:
-  GeometryStage(const ProgramDraw& draw, std::uint64_t most_triangles)
+  GeometryStage(const ProgramDraw& draw, std::uint64_t most_triangles, bool with_ranges)
       : draw_(draw),
         program_(*draw.geometry.program()),
         layout_(program_.interface.geometry),
         most_triangles_(most_triangles),
-        taken_(shade_vertices(draw)),
+        runner_(draw.geometry, with_ranges),
+        taken_(shade_vertices(draw, with_ranges)),
         given_{draw.geometry.program(),
-               std::vector<std::vector<Word>>(layout_.outputs_each),
+               std::vector<std::vector<Word>>(layout_.outputs_each * runner_.forms()),
                0,
                layout_.corners_given,
                {}} {}
@@ -118,24 +148,30 @@ class GeometryStage {
     for (std::size_t input = 0; input < sources.size(); ++input) {
       sources[input] = find_source(*taken_.program, program_, input);
     }
-    run_blocks(
-        draw_.geometry, taken_.indices.size() / taken_.corners,
-        [&](program::Evaluator& evaluator, std::size_t first, std::size_t size) {
-          for (std::size_t input = 0; input < sources.size(); ++input) {
-            const std::span<Word> lanes = evaluator.input(input);
-            if (!lanes.empty())
-              fill(program_.interface.inputs[input], sources[input], first, lanes.first(size));
+    const std::size_t each = taken_.outputs.size() / runner_.forms();
+    runner_.run(
+        taken_.indices.size() / taken_.corners,
+        [&](std::size_t first, std::size_t size) {
+          for (std::size_t i = 0; i < sources.size() * runner_.forms(); ++i) {
+            const std::size_t form = i / sources.size();
+            const std::size_t input = i % sources.size();
+            const std::span<Word> lanes = runner_.input(form, input);
+            if (lanes.empty()) continue;
+            const Output& source = sources[input];
+            fill(program_.interface.inputs[input],
+                 source ? taken_.outputs[*source + form * each].data() : nullptr, first,
+                 lanes.first(size));
           }
         },
-        [&](const program::Evaluator& evaluator, std::size_t size) {
-          keep(evaluator, size);
+        [&](std::size_t size) {
+          keep(size);
           check_limit();
         });
     return std::move(given_);
   }
 
  private:
-  void fill(const program::Port& port, const Output& source, std::size_t first,
+  void fill(const program::Port& port, const Word* source, std::size_t first,
             std::span<Word> lanes) const {
     const std::size_t per_instance = taken_.indices.size() / taken_.corners / draw_.instances;
     for (std::size_t i = 0; i < lanes.size(); ++i) {
@@ -143,21 +179,22 @@ class GeometryStage {
         lanes[i] = static_cast<Word>((first + i) % per_instance);
       } else {
         const std::uint32_t vertex = taken_.indices[(first + i) * taken_.corners + port.vertex];
-        lanes[i] = source ? taken_.outputs[*source][vertex] : 0;
+        lanes[i] = source != nullptr ? source[vertex] : 0;
       }
     }
   }
 
-  void keep(const program::Evaluator& evaluator, std::size_t size) {
+  void keep(std::size_t size) {
+    const std::size_t each = layout_.outputs_each;
     std::array<Word, block_lanes> counts{};  // Of the vertices that each lane has emitted.
-    std::ranges::transform(evaluator.output(program_.interface.outputs.size() - 1).first(size),
+    std::ranges::transform(runner_.exact.output(program_.interface.outputs.size() - 1).first(size),
                            counts.begin(),
                            [&](Word count) { return std::min(count, layout_.most_vertices); });
     const std::size_t total = std::accumulate(counts.begin(), counts.end(), given_.vertex_count);
     std::vector<const Word*> vertices(std::ranges::max(counts));
-    for (std::size_t i = 0; i < layout_.outputs_each; ++i) {
+    for (std::size_t i = 0; i < given_.outputs.size(); ++i) {
       for (std::size_t vertex = 0; vertex < vertices.size(); ++vertex) {
-        vertices[vertex] = evaluator.output(vertex * layout_.outputs_each + i).data();
+        vertices[vertex] = runner_.output(i / each, vertex * each + i % each).data();
       }
       given_.outputs[i].resize(total);
       Word* next = given_.outputs[i].data() + given_.vertex_count;
@@ -170,7 +207,7 @@ class GeometryStage {
 
   // Of the next `count` vertices, which one primitive has emitted.
   void add_strips(std::size_t count) {
-    const std::vector<Word>& starts_strip = given_.outputs.back();
+    const std::vector<Word>& starts_strip = given_.outputs[layout_.outputs_each - 1];
     std::size_t strip = given_.vertex_count;
     for (std::size_t i = 0; i < count; ++i) {
       if (starts_strip[given_.vertex_count] != 0) strip = given_.vertex_count;
@@ -196,6 +233,7 @@ class GeometryStage {
   const Program& program_;
   const program::GeometryLayout& layout_;
   std::uint64_t most_triangles_;
+  Runner runner_;
   ShadedPrimitives taken_;
   ShadedPrimitives given_;
 };
@@ -206,10 +244,11 @@ ShadedPrimitives none_of(const ShadedPrimitives& all) {
 
 }  // namespace
 
-ShadedPrimitives shade_primitives(const ProgramDraw& draw, std::uint64_t most_triangles) {
+ShadedPrimitives shade_primitives(const ProgramDraw& draw, std::uint64_t most_triangles,
+                                  bool with_ranges) {
   check_geometry_programs(draw);
-  if (!draw.geometry) return shade_vertices(draw);
-  ShadedPrimitives all = GeometryStage(draw, most_triangles).run();
+  if (!draw.geometry) return shade_vertices(draw, with_ranges);
+  ShadedPrimitives all = GeometryStage(draw, most_triangles, with_ranges).run();
   if (!draw.layer) return all;
   auto kept = by_layer(all, draw.state.shading).extract(*draw.layer);
   return kept ? std::move(kept.mapped()) : none_of(all);

@@ -13,7 +13,8 @@ namespace touchstone::geometry {
 
 struct ShadedPrimitives {
   ProgramRef program;  ///< That gave them.
-  /// For each of that program's outputs, or of one emitted vertex's, a word for each vertex.
+  /// For each of that program's outputs, or of one emitted vertex's, a word for each vertex. With
+  /// ranges, the least that a GPU may get for each follows, and then the most.
   std::vector<std::vector<program::Word>> outputs;
   std::size_t vertex_count = 0;
   std::uint32_t corners = 3;  ///< Of each primitive.
@@ -24,7 +25,8 @@ struct ShadedPrimitives {
 
 /// Runs both programs. The caller holds a FloatEnvironment. Throws Error as FrameBuilder::draw
 /// does, or if the geometry program gives over `most_triangles`.
-ShadedPrimitives shade_primitives(const ProgramDraw& draw, std::uint64_t most_triangles);
+ShadedPrimitives shade_primitives(const ProgramDraw& draw, std::uint64_t most_triangles,
+                                  bool with_ranges = false);
 
 /// Sorts them by their gl_Layer. Each part has only the vertices that it uses.
 std::map<std::uint32_t, ShadedPrimitives> by_layer(const ShadedPrimitives& all, Shading shading);

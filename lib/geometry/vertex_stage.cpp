@@ -28,6 +28,12 @@ float* rows_in(Slab<T>& slab, bool wanted, std::size_t count, std::size_t each =
   return reinterpret_cast<float*>(slab.extend(count * each));
 }
 
+void give_errors(const VertexErrors& errors, GivenDraw& given) {
+  given.varying_errors = errors.varyings();
+  given.position_errors = errors.positions();
+  given.marks = errors.marks();
+}
+
 }  // namespace
 
 /// Where a draw's shaded vertices go. Threads may fill different blocks of it at once.
@@ -94,6 +100,8 @@ class VertexStage::Room {
             .point_sizes = memory_.given_point_sizes.elements(),
             .clip_distances = memory_.clip_distances.elements(),
             .edge_flags = draw_.edge_flags.span(),
+            .flat_sources = draw_.flat_sources.span(),
+            .smooth_points = draw_.smooth_points,
             .rectangular_lines = draw_.rectangular_lines,
             .joined_lines = draw_.joined_lines};
   }
@@ -116,7 +124,8 @@ class VertexStage::Room {
 Draw VertexStage::run(const ProgramDraw& draw, const ViewVolume& volume,
                       const Destination& destination) {
   if (draw.geometry) {
-    return run(draw, shade_primitives(draw, destination.most_triangles), volume, destination);
+    return run(draw, shade_primitives(draw, destination.most_triangles, destination.makes_marks),
+               volume, destination);
   }
   ThreadPool* const threads = destination.threads;
   workers_.resize(threads != nullptr ? threads->threads() : 1);
@@ -143,10 +152,7 @@ Draw VertexStage::run(const ProgramDraw& draw, const ViewVolume& volume,
   given.lowest_index = inputs.lowest_index();
   given.instances = draw.instances;
   given.primitive_ids = draw.primitive_ids.span();
-  if (errors_) {
-    given.varying_errors = errors_->varyings();
-    given.position_errors = errors_->positions();
-  }
+  if (errors_) give_errors(*errors_, given);
   return run_primitive_stage(given, destination, memory_);
 }
 
@@ -185,6 +191,10 @@ Draw VertexStage::run(const ProgramDraw& draw, ShadedPrimitives shaded, const Vi
   const std::optional<Buffer<std::uint32_t>> indices = std::move(shaded.indices);
   GivenDraw given = room.as_given(indices, any_outside);
   given.joined_lines = true;
+  if (destination.makes_marks) {
+    (errors_ ? *errors_ : errors_.emplace()).take(shaded, *outputs_);
+    give_errors(*errors_, given);
+  }
   return run_primitive_stage(given, destination, memory_);
 }
 

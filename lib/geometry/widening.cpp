@@ -12,6 +12,20 @@ namespace {
 constexpr float least_point_size = 0.125F;
 constexpr float greatest_point_size = 1024;
 
+// How many pixels a GPU's edge of a smooth line may be from ours. The area that a slanted edge
+// covers differs from our ramp by up to 0.043, and a width may be rounded to eighths.
+constexpr double line_edge_error = 0.1;
+// The same for a smooth point, which each driver filters in its own way, or not at all.
+constexpr double point_edge_error = 0.8;
+
+// What is in doubt about a new corner, beyond what is about the vertex that it comes from.
+struct Doubt {
+  double position = 0;                  // In pixels.
+  std::array<double, 2> coordinates{};  // Of gl_PointCoord.
+  std::uint32_t other_end = 0;          // Of its line.
+  double share = 0;                     // Of the way there, from which its values may come.
+};
+
 bool is_dropped(const Vertex& vertex) {
   return !(std::abs(vertex.x) <= coordinate_limit && std::abs(vertex.y) <= coordinate_limit &&
            std::isfinite(vertex.z));
@@ -39,7 +53,7 @@ class Widener {
       } else if (has_points) {
         add_point(ends[0]);
       } else {
-        add_line(ends[0], ends[1]);
+        add_line(number);
       }
     }
     Draw result = finished();
@@ -55,7 +69,8 @@ class Widener {
   }
 
   [[gnu::always_inline]] std::uint32_t add(std::uint32_t origin, const Pair& place,
-                                           const Pair& coordinates) {
+                                           const Pair& coordinates, const Doubt& doubt = {}) {
+    if (!draw_.marks.empty()) doubts_.push_back(doubt);
     Vertex& vertex = vertices_.emplace_back(draw_.vertices[origin]);
     vertex.x = static_cast<float>(place[0]);
     vertex.y = static_cast<float>(place[1]);
@@ -79,16 +94,44 @@ class Widener {
     const float own = how_.point_sizes.empty() ? 0 : how_.point_sizes[index];
     const float size =
         own > 0 ? std::clamp(own, least_point_size, greatest_point_size) : draw_.state.point_size;
+    const Vertex& center = draw_.vertices[index];
+    if (how_.liberty == Liberty::points) return add_drivers_point(index, size);
     const double radius = nearest_whole(double{size} * 8) / 16;
-    const double x = snapped(draw_.vertices[index].x) - radius;
-    const double y = snapped(draw_.vertices[index].y) - radius;
-    for (const Pair& corner : {Pair{0, 0}, Pair{1, 0}, Pair{1, 1}, Pair{0, 1}}) {
-      add(index, {x + corner[0] * 2 * radius, y + corner[1] * 2 * radius}, corner);
+    const Pair place{snapped(center.x), snapped(center.y)};
+    // A GPU snaps more finely, and settles a tie in its own way.
+    const double moved = std::max(std::abs(place[0] - center.x), std::abs(place[1] - center.y));
+    add_square(index, place, radius, 0.5, {moved + std::abs(radius - size / 2.0) + 1.0 / 256});
+  }
+
+  // `reach` is how far gl_PointCoord runs from the middle.
+  void add_square(std::uint32_t index, const Pair& center, double radius, double reach,
+                  const Doubt& doubt) {
+    for (const auto& [x, y] : {Pair{-1, -1}, Pair{1, -1}, Pair{1, 1}, Pair{-1, 1}}) {
+      add(index, {center[0] + x * radius, center[1] + y * radius},
+          {0.5 + x * reach, 0.5 + y * reach}, doubt);
     }
     join_four();
   }
 
-  void add_line(std::uint32_t first, std::uint32_t second) {
+  void add_drivers_point(std::uint32_t index, double size) {
+    const Pair center{draw_.vertices[index].x, draw_.vertices[index].y};
+    if (how_.smooth_points) {
+      // It may be as large as a disc two pixels across.
+      const double radius = std::max(size, 1.0) / 2 + 1;
+      const double error = (point_edge_error + std::max(2 - size, 0.0) / 2) / size;
+      return add_square(index, center, radius, radius / size, {.coordinates = {error, error}});
+    }
+    const double radius = std::max(nearest_whole(size), 1.0) / 2;
+    // A tie in size goes either way. With samples it may be a disc, whose edge lies 0.3 of its
+    // radius inside the corners.
+    const double tie = std::abs(2 * radius - size) > 0.5 - 1.0 / 16 && size > 1 ? 0.5 : 0;
+    const double error = how_.multisampled ? 0.5 + 0.3 * radius : tie + 1.0 / 256;
+    add_square(index, center, radius, 0.5, {error});
+  }
+
+  void add_line(std::size_t number) {
+    const std::uint32_t first = primitive_vertices(draw_, number)[0];
+    const std::uint32_t second = primitive_vertices(draw_, number)[1];
     const Pair from{draw_.vertices[first].x, draw_.vertices[first].y};
     const Pair to{draw_.vertices[second].x, draw_.vertices[second].y};
     const double dx = to[0] - from[0];
@@ -104,15 +147,115 @@ class Widener {
       return;
     }
     if (length == 0) return;
-    const double half = draw_.state.line_width / 2.0;
-    const auto add_corner = [&](std::uint32_t end, const Pair& place, double along, double across) {
-      add(end, {place[0] - dy / length * across, place[1] + dx / length * across}, {along, across});
+    const Segment line{{first, second}, {from, to}, {dx, dy}, length};
+    if (how_.liberty == Liberty::lines && how_.smooth_lines) return add_faded_line(line, number);
+    // A GPU may round the width to eighths.
+    const bool is_rounded = how_.multisampled && std::fmod(draw_.state.line_width, 0.125F) != 0;
+    add_rectangle(line, draw_.state.line_width / 2.0, {0, 0, start}, {1, 0, along_},
+                  {is_rounded ? 1.0 / 16 : 0, {0, how_.smooth_lines ? line_edge_error : 0}});
+  }
+
+  struct Segment {
+    std::array<std::uint32_t, 2> ends;
+    std::array<Pair, 2> places;
+    Pair change;
+    double length;
+  };
+
+  // A side of a rectangle that crosses a line: so many pixels on from one of its ends, with that
+  // first coordinate.
+  struct Rung {
+    std::size_t end;
+    double on;
+    double along;
+  };
+
+  void add_rectangle(const Segment& line, double half_width, const Rung& before, const Rung& after,
+                     Doubt doubt) {
+    const double x = line.change[0] / line.length;
+    const double y = line.change[1] / line.length;
+    const auto add_corner = [&](const Rung& rung, double across) {
+      const Pair& place = line.places[rung.end];
+      doubt.other_end = line.ends[1 - rung.end];
+      add(line.ends[rung.end],
+          {place[0] - y * across + x * rung.on, place[1] + x * across + y * rung.on},
+          {rung.along, across}, doubt);
     };
-    add_corner(first, from, start, -half);
-    add_corner(second, to, along_, -half);
-    add_corner(second, to, along_, half);
-    add_corner(first, from, start, half);
+    add_corner(before, -half_width);
+    add_corner(after, -half_width);
+    add_corner(after, half_width);
+    add_corner(before, half_width);
     join_four();
+  }
+
+  // Whether line `number` goes on from the one before it, and turns by under 8 degrees.
+  [[nodiscard]] bool goes_straight_on(std::size_t number) const {
+    if (number == 0 || number >= primitive_count(draw_)) return false;
+    const auto end = [&](std::size_t line, std::size_t which) {
+      const Vertex& vertex = draw_.vertices[primitive_vertices(draw_, line)[which]];
+      return Pair{vertex.x, vertex.y};
+    };
+    const Pair joint = end(number, 0);
+    const Pair in{joint[0] - end(number - 1, 0)[0], joint[1] - end(number - 1, 0)[1]};
+    const Pair out{end(number, 1)[0] - joint[0], end(number, 1)[1] - joint[1]};
+    return end(number - 1, 1) == joint &&
+           7 * std::abs(in[0] * out[1] - in[1] * out[0]) < in[0] * out[0] + in[1] * out[1];
+  }
+
+  // The first coordinate is the share of the line's coverage that a pixel keeps. Where it runs into
+  // the next line, that falls evenly over a pixel. At any other end it may be anything, since some
+  // drivers cut a line off along a row or a column.
+  void add_faded_line(const Segment& line, std::size_t number) {
+    const double width = draw_.state.line_width - 1;
+    // A slanted line touches pixels whose centers are up to 0.707 from it.
+    const double half = std::max(width, 1.0) / 2 + 0.75;
+    const auto [least, most] = std::minmax({std::abs(line.change[0]), std::abs(line.change[1])});
+    // One that is under a pixel wide may be that much fainter.
+    const double faintness = std::max(1 - width, 0.0);
+    const auto doubt = [&](double share) {
+      return Doubt{0, {share, line_edge_error}, 0, std::min(1 / line.length, 1.0)};
+    };
+    std::array<Rung, 2> inner{};
+    for (std::size_t end = 0; end < 2; ++end) {
+      const bool is_joined = goes_straight_on(number + end);
+      const double reach = is_joined ? 0.5 : 0.75 + (half - 0.5) * least / most;
+      const double inward = end == 0 ? 1 : -1;
+      const double depth = std::min(line.length / 2, reach);
+      const double share = std::min(0.5 + depth, 1.0);
+      const Rung outer{end, -inward * reach, 0};
+      const Rung rim{end, inward * depth, share};
+      const Doubt at_end = doubt(is_joined ? line_edge_error + faintness + 1 - share : 1);
+      add_rectangle(line, half, end == 0 ? outer : rim, end == 0 ? rim : outer, at_end);
+      inner[end] = {end, rim.on, 1};
+    }
+    if (inner[0].on - inner[1].on < line.length) {
+      add_rectangle(line, half, inner[0], inner[1], doubt(faintness));
+    }
+  }
+
+  void add_doubts(std::span<VertexMark> marks, std::span<float> errors, std::size_t count) const {
+    const std::optional<std::size_t> place = point_coordinates(draw_.program);
+    for (std::size_t i = 0; i < doubts_.size(); ++i) {
+      const auto& [position, coordinates, other_end, share] = doubts_[i];
+      const auto add_to = [](float& error, double more) {
+        error = static_cast<float>(std::min<double>(coordinate_limit, error + more));
+      };
+      const std::size_t own = origins_[i];
+      add_to(marks[i].position_error, position);
+      if (share > 0) {
+        add_to(marks[i].depth_error,
+               share * std::abs(draw_.vertices[own].z - draw_.vertices[other_end].z));
+      }
+      if (errors.empty()) continue;
+      for (std::size_t k = 0; k < count && share > 0; ++k) {
+        const float change =
+            draw_.varyings[own * count + k] - draw_.varyings[other_end * count + k];
+        add_to(errors[i * count + k], share * std::abs(change));
+      }
+      for (std::size_t k = 0; k < 2 && place; ++k) {
+        add_to(errors[i * count + *place + k], coordinates[k]);
+      }
+    }
   }
 
   // A row of `each` elements for every new vertex.
@@ -136,6 +279,8 @@ class Widener {
       }
     }
     std::vector<VertexMark> marks = carried(draw_.marks);
+    std::vector<float> errors = carried(draw_.varying_errors, count);
+    add_doubts(marks, errors, count);
     Draw result = draw_;
     if (!stays_lines()) {
       for (VertexMark& mark : marks) mark.back = 0;
@@ -148,7 +293,7 @@ class Widener {
     result.uv2 = carried(draw_.uv2);
     result.marks = std::move(marks);
     result.varyings = std::move(varyings);
-    result.varying_errors = carried(draw_.varying_errors, count);
+    result.varying_errors = std::move(errors);
     return result;
   }
 
@@ -160,6 +305,7 @@ class Widener {
 
   std::vector<Vertex> vertices_;
   std::vector<Uv> coordinates_;
+  std::vector<Doubt> doubts_;  // Only if there are marks.
   std::vector<std::uint32_t> origins_;
   std::vector<std::uint32_t> indices_;
 };

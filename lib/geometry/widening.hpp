@@ -2,6 +2,7 @@
 // docs/guides/geometry.md says when and how.
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "touchstone/frame.hpp"
@@ -13,6 +14,11 @@ struct Widening {
   bool rectangular_lines = false;        ///< Without this, lines stay lines.
   bool measures_lines = false;           ///< Whether to put their coordinates in gl_PointCoord.
   bool joined_lines = false;
+  // The rest change only what the bounds read.
+  bool smooth_points = false;
+  bool smooth_lines = false;
+  bool multisampled = false;
+  std::optional<Liberty> liberty{};
 };
 
 /// `draw` is of points or lines, in screen space. `origins` gets the vertex of `draw`

@@ -57,6 +57,7 @@ class Generator {
     Members shaded{{"vertex_program", "clip_space"}, draw.lines};
     for (const char* key : {"vertices", "marks", "varyings"}) draw.add(key, reference(key));
     draw.add("varying_errors", reference("numbers"));
+    draw.add("tie_group", reference("whole"));
     draw.add("other_way", reference("other_way"));
     define("draw", object_of<State>(draw));
     shaded.add("vertex_program", reference("program"));

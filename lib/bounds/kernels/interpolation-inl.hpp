@@ -88,14 +88,23 @@ class Interpolator {
   }
 
   [[nodiscard]] HWY_INLINE ColorRange color(const CornerColors& corners) const {
-    if (corners.is_constant_) return between(corners.first_, corners.first_);
+    const auto [r, g, b, a] = shape_.color_errors;
+    const Color error{as_shorts(splat(r | b << 16)), as_shorts(splat(g | a << 16))};
+    if (corners.is_constant_) {
+      return {widened(exactly(corners.first_.red_blue), error.red_blue),
+              widened(exactly(corners.first_.green_alpha), error.green_alpha)};
+    }
     const Weight second = weight(shape_.weights[0]);
     const Weight third = weight(shape_.weights[1]);
     const auto& [to_second, to_third] = corners.changes_;
-    return {weighted(corners.first_.red_blue, to_second.red_blue, second, to_third.red_blue, third),
+    return {weighted(corners.first_.red_blue, to_second.red_blue, second, to_third.red_blue, third,
+                     error.red_blue),
             weighted(corners.first_.green_alpha, to_second.green_alpha, second,
-                     to_third.green_alpha, third)};
+                     to_third.green_alpha, third, error.green_alpha)};
   }
+
+  /// How far a GPU's texture coordinates may be at any corner.
+  [[nodiscard]] float uv_error() const { return shape_.uv_error; }
 
   /// By what share a difference taken anywhere in the pixel's 2x2 block may differ from the rates
   /// at the pixel. From 1 up, it may be anything.
@@ -129,12 +138,12 @@ class Interpolator {
   }
 
   [[nodiscard]] HWY_INLINE Range weighted(Shorts first, Shorts to_second, const Weight& second,
-                                          Shorts to_third, const Weight& third) const {
+                                          Shorts to_third, const Weight& third,
+                                          Shorts at_corners) const {
     const Shorts value = hn::SaturatedSub(first - minus_times(to_second, second.value),
                                           minus_times(to_third, third.value));
     const Shorts error = hn::SaturatedAdd(second.error_in(to_second), third.error_in(to_third));
-    return widened(exactly(value),
-                   hn::SaturatedAdd(error, shorts(shape_.has_rounded_colors ? one_step / 2 : 0)));
+    return widened(exactly(value), hn::SaturatedAdd(error, at_corners));
   }
 
   const Shape& shape_;

@@ -97,6 +97,19 @@ HWY_INLINE ColorRange with_filter_error(const ColorRange& texel, int error) {
   return {half(texel.red_blue), half(texel.green_alpha)};
 }
 
+/// By either texel filter, from texels that are known or from their ranges.
+HWY_NOINLINE inline ColorRange read_level(const Sampler& sampler, int level, TexelFilter filter,
+                                          const Lookup& lookup, Mask live) {
+  const LevelReader reader(sampler, level, filter);
+  ColorRange color = filter == TexelFilter::linear ? reader.bilinear(lookup.u, lookup.v, live)
+                                                   : reader.point(lookup.u, lookup.v, live);
+  if (sampler.high_levels.empty() || sampler.high_levels[level].empty()) return color;
+  // A filter's result grows with every texel.
+  Sampler high = sampler;
+  high.levels = std::exchange(high.high_levels, {});
+  return hull(color, read_level(high, level, filter, lookup, live));
+}
+
 HWY_INLINE ColorRange sample_bilinear(const Sampler& sampler, const Lookup& lookup, Mask live) {
   const auto& [u, v, squared] = lookup;
   const Ints finest = level_for(sampler, squared.low);
@@ -105,25 +118,14 @@ HWY_INLINE ColorRange sample_bilinear(const Sampler& sampler, const Lookup& look
   int level = any(hn::And(live, to_mask(finest == splat(0)))) ? 0 : least_of(finest, live);
   for (; any(live); ++level) {
     const Mask reads = hn::AndNot(to_mask(finest > splat(level)), live);
-    color = choose(
-        reads, hull(color, LevelReader(sampler, level, TexelFilter::linear).bilinear(u, v, reads)),
-        color);
+    const ColorRange texel =
+        sampler.high_levels.empty()
+            ? LevelReader(sampler, level, TexelFilter::linear).bilinear(u, v, reads)
+            : read_level(sampler, level, TexelFilter::linear, lookup, reads);
+    color = choose(reads, hull(color, texel), color);
     live = hn::And(live, to_mask(coarsest > splat(level)));
   }
   return color;
-}
-
-/// By either texel filter, from a picture or from the ranges of a target.
-HWY_NOINLINE inline ColorRange read_level(const Sampler& sampler, int level, TexelFilter filter,
-                                          const Lookup& lookup, Mask live) {
-  const LevelReader reader(sampler, level, filter);
-  ColorRange color = filter == TexelFilter::linear ? reader.bilinear(lookup.u, lookup.v, live)
-                                                   : reader.point(lookup.u, lookup.v, live);
-  if (sampler.high_levels.empty()) return color;
-  // A filter's result grows with every texel.
-  Sampler high = sampler;
-  high.levels = std::exchange(high.high_levels, {});
-  return hull(color, read_level(high, level, filter, lookup, live));
 }
 
 /// Any mixture of neighboring levels within `lods`, which lie in the chain.
@@ -175,8 +177,9 @@ HWY_INLINE Lookup look_up_at(const Sampler& sampler, const Interpolator& interpo
                              const UvPlanes& planes) {
   const Attribute u = interpolator.attribute(planes.u, planes.span_error.u);
   const Attribute v = interpolator.attribute(planes.v, planes.span_error.v);
-  return {{u.value, u.error},
-          {v.value, v.error},
+  const Floats at_corners = splat(interpolator.uv_error());
+  return {{u.value, u.error + at_corners},
+          {v.value, v.error + at_corners},
           rho_squared(sampler, u, v, interpolator.gradient_error())};
 }
 

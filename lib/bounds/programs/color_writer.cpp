@@ -25,6 +25,9 @@ bool ColorWriter::write(const FragmentOutputs& outputs, const WaitingBlock& bloc
     if (setups_[i].resolved.write_mask == 0 || !outputs.has_color(location)) continue;
     has_written = true;
     outputs.color(location, target->format(), block, color);
+    if (block.shape->fades) {
+      for_each_bit(~block.samples[0].sure & whole_block, [&](int at) { color[3].low[at] = 0; });
+    }
     const bool has_second = outputs.has_color(FragmentOutputs::second_color);
     if (has_second) outputs.color(FragmentOutputs::second_color, target->format(), block, second);
     if (!sources.is_own_color(i)) {

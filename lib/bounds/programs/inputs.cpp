@@ -8,6 +8,7 @@
 #include "bounds/planes.hpp"
 #include "program/evaluator.hpp"
 #include "program/fixed_stages.hpp"
+#include "software/workspace.hpp"
 
 namespace touchstone::bounds {
 namespace {
@@ -93,11 +94,11 @@ std::array<double, 3> FragmentInputs::values_of(std::size_t number) const {
 
 std::array<float, 3> FragmentInputs::errors_of(std::size_t number) const {
   if (!draw_.program) {
-    // A corner that was made by cutting has 8 bits of color from our clipper, and 16 from a GPU's.
-    const float rounding = shape_->has_rounded_colors    ? 0.5F / 255
-                           : span(values_of(number)) > 0 ? 0x1p-16F
-                                                         : 0;
-    const float error = number < fixed_colors ? rounding : 0;
+    if (number >= fixed_colors) return {shape_->uv_error, shape_->uv_error, shape_->uv_error};
+    // A corner that a GPU makes by cutting has 16 bits of color.
+    const float error =
+        static_cast<float>(shape_->color_errors[number % 4]) / software::white_shade +
+        (span(values_of(number)) > 0 ? 0x1p-16F : 0);
     return {error, error, error};
   }
   // A renderer that snaps exactly takes the vertices as they are, however they were made.

@@ -93,7 +93,10 @@ void ProgramPainter::set_depths(const WaitingBlock& block, int sample, BlockDept
   depths.facing = shape.facing;
   if (outputs_.has_depth() && !tests_first_) {
     depths.key = no_depth_key;
-    return outputs_.depths(block, static_cast<float>(depth_step(context_.profile)), depths.range);
+    // The pass's own error is more than the GPU's where its depths may have fewer bits.
+    const double coarser = context_.profile.depth_error - context_.gpu.profile.depth_error;
+    const auto error = static_cast<float>(depth_step(context_.profile) + coarser);
+    return outputs_.depths(block, error, depths.range);
   }
   const SampleOffset offset = sample_offsets(samples_, draw_.state.centered_samples)[sample];
   depths.key = shape.depth_key;

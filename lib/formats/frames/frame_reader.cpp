@@ -88,7 +88,7 @@ class FrameReader {
       return;
     }
     check_draw_keys(field);
-    for (const std::string_view key : {"marks", "varying_errors", "other_way"}) {
+    for (const std::string_view key : {"marks", "varying_errors", "tie_group", "other_way"}) {
       if (field.find(key))
         field[key].fail("expected none in clip space, since Touchstone makes them");
     }
@@ -96,15 +96,16 @@ class FrameReader {
   }
 
   static void check_draw_keys(const Field& field) {
-    field.check_keys(
-        {"name", "primitive", "vertices", "indices", "clip_space", "marks", "program", "varyings",
-         "varying_errors", "other_way", "vertex_program", "clear", "copy", "pass", "overlay"},
-        state_keys<State>);
+    field.check_keys({"name", "primitive", "vertices", "indices", "clip_space", "marks", "program",
+                      "varyings", "varying_errors", "tie_group", "other_way", "vertex_program",
+                      "clear", "copy", "pass", "overlay"},
+                     state_keys<State>);
   }
 
   Draw read_screen_draw(const Field& field) {
     check_draw_keys(field);
     Draw draw = read_draw<Draw>(field, read_vertex);
+    field.read("tie_group", draw.tie_group, read_index);
     if (const auto marks = field.find("marks")) draw.marks = read_array(*marks, read_mark);
     if (const auto errors = field.find("varying_errors")) {
       draw.varying_errors = stored_.read(*errors, read_error);

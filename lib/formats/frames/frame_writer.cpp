@@ -260,6 +260,7 @@ class FrameWriter {
     if (!draw.varyings.empty()) object.add("varyings", write_array(draw.varyings));
     if (!draw.varying_errors.empty())
       object.add("varying_errors", write_array(draw.varying_errors));
+    if (draw.tie_group != 0) object.add("tie_group", draw.tie_group);
     if (const auto& other = draw.other_way) {
       object.add("other_way",
                  Json::object({{"liberty", other->liberty}, {"draw", write_draw(other->draw)}}));

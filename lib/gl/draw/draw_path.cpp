@@ -10,11 +10,13 @@
 #include "gl/draw/fragment_state.hpp"
 #include "gl/draw/frame_state.hpp"
 #include "gl/draw/layers.hpp"
+#include "gl/draw/other_ways.hpp"
 #include "gl/draw/queries.hpp"
 #include "gl/draw/stream.hpp"
 #include "gl/draw/transform_feedback.hpp"
 #include "gl/draw/vertex_feed.hpp"
 #include "gl/entry/dispatch.hpp"
+#include "gl/fixed/transforms.hpp"
 #include "gl/pixels/polygon_stipple.hpp"
 #include "gl/shaders/objects.hpp"
 #include "gl/vertices/immediate.hpp"
@@ -88,6 +90,11 @@ void take_settings(Context& c, DrawCache& cache, const DrawKey& key, const Faces
   cache.key = key;
 }
 
+ShadingRequest request_for(const DrawCache& cache, const DrawKey& key, const Faces& faces) {
+  return {cache.surface, key.purpose, rasterized_as(key.corners, faces.mode), key.varying,
+          key.homogeneous};
+}
+
 // Gives the cache's draw all but its vertices. check_state() has returned true.
 DrawCache& prepare(Context& c, const DrawKey& key, const Faces& faces, std::uint32_t instances) {
   DrawCache& cache = c.state<DrawCache>();
@@ -101,8 +108,7 @@ DrawCache& prepare(Context& c, const DrawKey& key, const Faces& faces, std::uint
       draw.state = cache.unshaded;
       draw.fragment = {};
     }
-    ShadingRequest request{cache.surface, key.purpose, rasterized_as(key.corners, faces.mode),
-                           key.varying, key.homogeneous};
+    ShadingRequest request = request_for(cache, key, faces);
     if (key.purpose == ShadingPurpose::draw && request.rasterized == Rasterized::polygons &&
         c.state<PolygonState>().stipple) {
       request.stipple = &c.state<PolygonStipple>().rows;
@@ -116,13 +122,15 @@ DrawCache& prepare(Context& c, const DrawKey& key, const Faces& faces, std::uint
   return cache;
 }
 
-void add_draw(const RenderPass& pass, const ProgramDraw& draw, const ClipSpace& space) {
+void add_draw(const RenderPass& pass, const ProgramDraw& draw, const ClipSpace& space,
+              const std::optional<OtherDraw>& other = std::nullopt) {
   if (!first_target(pass)) return;
   const std::size_t varyings = draw.fragment ? varying_count(*draw.fragment.program()) : 0;
   const std::size_t uniforms = draw.fragment ? draw.fragment.uniforms().size() : 0;
   const std::size_t corners = std::size_t{draw.vertex_count} * draw.instances;
   const std::size_t bytes = corners * (sizeof(Vertex) + 4 * varyings + 4) + 4 * uniforms;
-  commands_for(pass, bytes).draw(draw, space);
+  FrameBuilder& builder = commands_for(pass, bytes).draw(draw, space);
+  if (other) builder.or_draw(other->liberty, other->draw, space);
 }
 
 struct Batch {
@@ -144,7 +152,10 @@ void rasterize_faces(Context& c, const Batch& batch, const Faces& faces) {
   ProgramDraw& draw = cache.draw;
   const VertexFeed feed(c, batch.source, batch.primitives, cache.inputs, draw);
   if (!batch.geometry || !batch.geometry->sets_layer || cache.surface.layers == 0) {
-    return add_draw(cache.surface.pass, draw, cache.space);
+    if (!is_capturing()) return add_draw(cache.surface.pass, draw, cache.space);
+    draw.tie_group = loaded_matrices(c);
+    return add_draw(cache.surface.pass, draw, cache.space,
+                    other_way(c, request_for(cache, key, faces), batch.primitives, draw));
   }
   draw_to_layers(c, cache.surface, draw, cache.space);
 }

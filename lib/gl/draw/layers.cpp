@@ -11,7 +11,8 @@ void draw_to_layers(Context& c, const DrawSurface& surface, const ProgramDraw& d
                     const ClipSpace& space) {
   geometry::VertexStage stage;
   const geometry::Destination destination{surface.samples > 1, is_capturing(), Limits().triangles};
-  const auto all = geometry::shade_primitives(draw, destination.most_triangles);
+  const auto all =
+      geometry::shade_primitives(draw, destination.most_triangles, destination.makes_marks);
   for (auto& [layer, primitives] : geometry::by_layer(all, draw.state.shading)) {
     if (layer >= static_cast<std::uint32_t>(surface.layers)) break;
     const RenderPass pass = draw_surface(c, static_cast<int>(layer)).pass;

@@ -7,6 +7,7 @@
 #include "gl/context/context.hpp"
 #include "gl/draw/fragment_state.hpp"
 #include "gl/draw/shading.hpp"
+#include "gl/window/session.hpp"
 
 namespace touchstone::gl {
 namespace {
@@ -98,6 +99,11 @@ void add_polygons(Context& c, GLenum mode, Vertices vertices, const AttributeArr
     for_each_polygon<first_provokes>(mode, vertices, [&](const auto& corners, std::size_t) {
       ids.resize(ids.size() + corners.size() - 2, ids.empty() ? 0 : ids.back() + 1);
     });
+  }
+  if (mode == GL_QUADS && is_capturing()) {
+    for (std::size_t first = before / 3; first < list.indices.size() / 3; first += 2) {
+      list.quads.push_back(static_cast<std::uint32_t>(first));
+    }
   }
   if (!has_outlines(c)) return;
   const bool has_flags = is_one_of(mode, GL_TRIANGLES, GL_QUADS, GL_POLYGON);

@@ -30,6 +30,8 @@ struct PrimitiveList {
   std::vector<std::uint32_t> ids{};
   /// Whether a line goes on with the stipple of the one before, if that ended at its first vertex.
   bool joined = false;
+  /// While capturing, the first of the two triangles of each of GL_QUADS.
+  std::vector<std::uint32_t> quads{};
 
   [[nodiscard]] std::size_t size() const { return indices.empty() ? count : indices.size(); }
   [[nodiscard]] std::uint32_t vertex(std::size_t place) const {

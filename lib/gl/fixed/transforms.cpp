@@ -1,5 +1,6 @@
 #include "gl/fixed/transforms.hpp"
 
+#include <bitset>
 #include <cmath>
 
 #include "core/portable_math.hpp"
@@ -12,6 +13,7 @@ constexpr std::size_t max_depth = 32;
 
 struct MatrixStack {
   std::vector<Matrix> matrices{identity_matrix};
+  std::bitset<max_depth> loaded{};  // Which of them began with glLoadMatrix.
 };
 
 struct MatrixStacks {
@@ -21,11 +23,19 @@ struct MatrixStacks {
   std::array<MatrixStack, program_matrices> program;
 };
 
-std::vector<Matrix>& stack(Context& c, GLenum mode) {
+MatrixStack& whole_stack(Context& c, GLenum mode) {
   MatrixStacks& all = c.state<MatrixStacks>();
-  if (mode == GL_TEXTURE) return all.texture[fixed_function_unit(c)].matrices;
-  if (mode >= GL_MATRIX0_ARB) return all.program[mode - GL_MATRIX0_ARB].matrices;
-  return (mode == GL_MODELVIEW ? all.modelview : all.projection).matrices;
+  if (mode == GL_TEXTURE) return all.texture[fixed_function_unit(c)];
+  if (mode >= GL_MATRIX0_ARB) return all.program[mode - GL_MATRIX0_ARB];
+  return mode == GL_MODELVIEW ? all.modelview : all.projection;
+}
+
+std::vector<Matrix>& stack(Context& c, GLenum mode) { return whole_stack(c, mode).matrices; }
+
+void load(Context& c, const Matrix& matrix) {
+  auto& [matrices, loaded] = whole_stack(c, c.state<TransformState>().mode);
+  matrices.back() = matrix;
+  loaded[matrices.size() - 1] = matrix != identity_matrix;
 }
 
 std::vector<Matrix>& current_stack(Context& c) { return stack(c, c.state<TransformState>().mode); }
@@ -119,6 +129,14 @@ const Matrix& program_matrix(Context& c, int index) {
   return stack(c, GL_MATRIX0_ARB + index).back();
 }
 
+std::uint32_t loaded_matrices(Context& c) {
+  const auto bit_if_loaded = [](const MatrixStack& each, std::uint32_t bit) {
+    return each.loaded[each.matrices.size() - 1] ? bit : 0;
+  };
+  const MatrixStacks& all = c.state<MatrixStacks>();
+  return bit_if_loaded(all.projection, 1) | bit_if_loaded(all.modelview, 2);
+}
+
 int fixed_function_unit(const Context& c) {
   require(c.active_texture < max_texture_coords, GL_INVALID_OPERATION,
           "the active texture unit has no fixed function");
@@ -133,8 +151,9 @@ void glMatrixMode(Context& c, GLenum mode) {
 }
 
 void glPushMatrix(Context& c) {
-  std::vector<Matrix>& matrices = current_stack(c);
+  auto& [matrices, loaded] = whole_stack(c, c.state<TransformState>().mode);
   require(matrices.size() < max_depth, GL_STACK_OVERFLOW, "the stack is full");
+  loaded[matrices.size()] = loaded[matrices.size() - 1];
   matrices.push_back(matrices.back());
 }
 
@@ -144,13 +163,11 @@ void glPopMatrix(Context& c) {
   matrices.pop_back();
 }
 
-void glLoadIdentity(Context& c) { current_stack(c).back() = identity_matrix; }
+void glLoadIdentity(Context& c) { load(c, identity_matrix); }
 
-void glLoadMatrix(Context& c, const Numbers& m) { current_stack(c).back() = matrix_of(m); }
+void glLoadMatrix(Context& c, const Numbers& m) { load(c, matrix_of(m)); }
 
-void glLoadTransposeMatrix(Context& c, const Numbers& m) {
-  current_stack(c).back() = transposed(matrix_of(m));
-}
+void glLoadTransposeMatrix(Context& c, const Numbers& m) { load(c, transposed(matrix_of(m))); }
 
 void glMultMatrix(Context& c, const Numbers& m) { multiply(c, matrix_of(m)); }
 

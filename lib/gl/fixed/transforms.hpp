@@ -22,6 +22,11 @@ const Matrix& projection_matrix(Context& c);
 const Matrix& texture_matrix(Context& c, int unit);
 const Matrix& program_matrix(Context& c, int index);
 
+/// For Draw::tie_group: whether the projection and the modelview matrix each began as one that was
+/// loaded. A program may load what it has read back, and its trace then holds the last bits of
+/// another driver.
+std::uint32_t loaded_matrices(Context& c);
+
 /// The active texture unit. Raises GL_INVALID_OPERATION if it has no fixed function.
 int fixed_function_unit(const Context& c);
 

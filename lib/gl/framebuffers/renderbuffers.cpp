@@ -94,6 +94,7 @@ void glRenderbufferStorageMultisample(Context& c, GLenum target, GLsizei samples
   require_memory(format, {width, height}, count);
   renderbuffer.format_name = internalformat;
   renderbuffer.pixels.emplace(format, Size{width, height}, count);
+  renderbuffer.pixels->note_asked_samples(samples);
 }
 
 void glRenderbufferStorage(Context& c, GLenum target, GLenum internalformat, GLsizei width,

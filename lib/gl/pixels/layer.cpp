@@ -30,6 +30,11 @@ PixelSource rounded(const InternalFormat& format, const PixelSource& source) {
   });
 }
 
+TextureRef with_marks(TextureRef texture, TextureMarks marks) {
+  if (std::ranges::all_of(marks.errors, &Image::empty)) marks.errors.clear();
+  return marks == TextureMarks() ? texture : Texture::marked(*texture, std::move(marks));
+}
+
 }  // namespace
 
 bool fits_in_memory(const InternalFormat& format, Extent size, int samples) {
@@ -40,6 +45,11 @@ bool fits_in_memory(const InternalFormat& format, Extent size, int samples) {
 void require_memory(const InternalFormat& format, Extent size, int samples) {
   require(fits_in_memory(format, size, samples), GL_OUT_OF_MEMORY,
           "the image would take more than 1 GiB");
+}
+
+TextureRef target_like(const Texture& source, Size size, int samples) {
+  return with_marks(Texture::target(size, source.format(), samples),
+                    {.resolve = samples > 1 ? source.marks().resolve : Resolve::mean});
 }
 
 RenderPass pass_for(const TextureRef& target) {
@@ -58,6 +68,34 @@ void Layer::note_drawing(ColorMask mask) {
     if (stored[i] == unswizzled[i]) continue;
     if (changes[i] || stored[i] == Swizzle::r) is_as_stored_ = false;
   }
+}
+
+bool Layer::keeps_errors() const { return is_capturing() && is_8_bit(format_->texels()); }
+
+void Layer::note_undefined() {
+  if (keeps_errors()) errors_ = undefined_errors(*format_, size_);
+}
+
+void Layer::note_generated_from(Layer& above) {
+  if (!keeps_errors() || target_ || above.target_) return;
+  errors_ = generated_errors(read(whole()), above.read(above.whole()), above.errors());
+}
+
+Image Layer::errors() {
+  if (!keeps_errors() || target_) return {};
+  if (!block_ && !picture_) note_undefined();
+  return with_format_errors(errors_, read(whole()), *format_, compressor_);
+}
+
+TextureRef Layer::new_target(Size size, TexelFormat format) const {
+  TextureMarks marks;
+  if (is_capturing()) {
+    marks.bits = least_bits(*format_);
+    if (samples_ > 1) {
+      marks.resolve = asked_samples_ < 3 ? Resolve::any_mix : Resolve::mean_in_any_light;
+    }
+  }
+  return with_marks(Texture::target(size, format, samples_), std::move(marks));
 }
 
 Pixel Layer::zero() const { return swizzled(Pixel{}, format_->base.stored); }
@@ -99,10 +137,18 @@ void Layer::write(TexelBlock block, PixelPosition to) {
   if (!needs_target && block.size() == size_) {
     *this = Layer(*format_, size_);
     block_ = std::move(block);
-  } else if (needs_target || target_ || picture_) {
+  } else if (needs_target || target_ || picture_ ||
+             (is_capturing() && !block_ && !keeps_errors())) {
+    // In the last case, only a target can say that the rest is undefined.
     copy_into(target(), {.source = std::move(block).picture(), .to = to});
   } else {
-    if (!block_) block_.emplace(format_->texels(), size_, zero());
+    if (!block_) {
+      block_.emplace(format_->texels(), size_, zero());
+      note_undefined();
+    }
+    for (int y = 0; y < block.size().height && !errors_.empty(); ++y) {
+      std::fill_n(&errors_.at(to.x, to.y + y), block.size().width, Rgba8{0, 0, 0, 0});
+    }
     block_->put(block.rows(), to);
   }
 }
@@ -124,7 +170,8 @@ TexelBlock Layer::take_block() {
 const TextureRef& Layer::texture() {
   if (target_) return target();
   if (!picture_ || picture_level_ != 0) {
-    picture_ = take_block().picture();
+    TextureMarks marks{.errors = {errors()}};
+    picture_ = with_marks(take_block().picture(), std::move(marks));
     picture_level_ = 0;
   }
   return picture_;
@@ -143,10 +190,11 @@ TextureRef Layer::picture() {
 const TextureRef& Layer::target() {
   end_standing_in();
   if (target_) return target_;
-  TextureRef made = Texture::target(size_, format_->texels(), samples_);
+  TextureRef made = new_target(size_, format_->texels());
   if (block_ || picture_) {
     copy_into(made, {.source = texture()});
     picture_ = nullptr;
+    errors_ = {};
   } else if (!has_color(format_->kind())) {
     // A depth target starts at zero by itself.
     if (is_capturing()) add_clear(pass_for(made), {.depth = 0, .stencil = 0, .undefined = true});
@@ -160,7 +208,7 @@ const TextureRef& Layer::target(Size size, TexelFormat format) {
   if (stand_in_ && stand_in_->size() == size && stand_in_->format() == format) return stand_in_;
   const TextureRef& own = target();
   if (size == size_ && format == own->format()) return own;
-  stand_in_ = Texture::target(size, format, samples_);
+  stand_in_ = new_target(size, format);
   copy_into(stand_in_, {.source = own});
   return stand_in_;
 }
@@ -179,8 +227,12 @@ const TextureRef& Layer::chain(std::span<Layer* const> levels) {
   if (is_current) return first;
 
   std::vector<TexelBlock> blocks;
-  for (Layer* level : levels) blocks.push_back(level->take_block());
-  const TextureRef made = TexelBlock::chain(std::move(blocks));
+  TextureMarks marks;
+  for (Layer* level : levels) {
+    marks.errors.push_back(level->errors());
+    blocks.push_back(level->take_block());
+  }
+  const TextureRef made = with_marks(TexelBlock::chain(std::move(blocks)), std::move(marks));
   for (int i = 0; i < count; ++i) {
     levels[i]->picture_ = made;
     levels[i]->picture_level_ = i;

@@ -6,6 +6,7 @@
 
 #include "gl/pixels/internal_formats.hpp"
 #include "gl/pixels/pixel_source.hpp"
+#include "gl/pixels/texel_errors.hpp"
 #include "touchstone/frame.hpp"
 
 namespace touchstone::gl {
@@ -38,6 +39,11 @@ class Layer {
   /// Call it before a draw that may change the channels of `mask`.
   void note_drawing(ColorMask mask);
 
+  // These three tell the bounds of a captured frame where another driver's texels may differ.
+  void note_asked_samples(int count) { asked_samples_ = count; }
+  void note_compressed_by_driver() { compressor_ = Compressor::driver; }
+  void note_generated_from(Layer& above);
+
   /// `rect` must lie in it. Several samples are resolved.
   TexelRows read(const Rect& rect);
   /// The same as pixels of `kind`, which it must have, with the channels of BaseFormat::read_back.
@@ -62,6 +68,11 @@ class Layer {
   [[nodiscard]] Pixel zero() const;
   TexelBlock take_block();
   void end_standing_in();
+  [[nodiscard]] bool keeps_errors() const;
+  void note_undefined();
+  /// As TextureMarks has them, while no target holds the pixels.
+  Image errors();
+  [[nodiscard]] TextureRef new_target(Size size, TexelFormat format) const;
 
   const InternalFormat* format_;
   Size size_;
@@ -73,8 +84,13 @@ class Layer {
   TextureRef target_;
   int picture_level_ = 0;
   TextureRef stand_in_;
+  int asked_samples_ = multisample_count;
+  Compressor compressor_ = Compressor::program;
+  Image errors_;  // Besides those of its format.
 };
 
+/// A target with the format of `source`, and if it has as many samples, with its marks.
+TextureRef target_like(const Texture& source, Size size, int samples);
 /// A pass that draws only to `target`, whether that holds colors or depths.
 RenderPass pass_for(const TextureRef& target);
 /// Adds `copy` to the stream.

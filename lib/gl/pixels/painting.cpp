@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <tuple>
 
 #include "gl/context/numbers.hpp"
 #include "gl/draw/draw.hpp"
@@ -119,6 +120,27 @@ std::vector<Vertex> corners(const Paint& colors, const Stretch& stretch, std::ui
   return vertices;
 }
 
+// `slack` is in texels of `source`.
+void loosen_coordinates(Draw& draw, const Texture& source, float slack) {
+  const Uv error{slack / static_cast<float>(source.size().width),
+                 slack / static_cast<float>(source.size().height)};
+  if (!draw.program) {
+    const VertexMark mark{.uv_error = std::max(error.u, error.v)};
+    draw.marks = std::vector(draw.vertices.size(), mark);
+    return;
+  }
+  const std::size_t each = varying_count(*draw.program.program());
+  std::vector<float> varyings(draw.vertices.size() * each);
+  std::vector<float> errors(varyings.size());
+  for (std::size_t i = 0; i < draw.vertices.size(); ++i) {
+    const std::size_t u = (i + 1) * each - 2;
+    std::tie(varyings[u], varyings[u + 1]) = std::pair(draw.vertices[i].u, draw.vertices[i].v);
+    std::tie(errors[u], errors[u + 1]) = std::pair(error.u, error.v);
+  }
+  draw.varyings = std::move(varyings);
+  draw.varying_errors = std::move(errors);
+}
+
 bool fits_fixed_stages(const RenderPass& pass, const Paint& colors) {
   if (!pass.color) return true;
   if (pass.color->format() != TexelFormat::rgba8) return false;
@@ -158,6 +180,7 @@ void paint(Context& c, const RenderPass& pass, const Paint& colors, const Stretc
   } else {
     draw.program = paint_program(colors, filter);
   }
+  if (stretch.slack > 0) loosen_coordinates(draw, *colors.source, stretch.slack);
   const bool keeps_picture = colors.source && !colors.source->is_target();
   commands_for(pass, keeps_picture ? colors.source->texel_bytes() : 0).draw(std::move(draw));
 }
@@ -171,8 +194,7 @@ void copy_nearest(TextureRef source, const TextureRef& target, const Stretch& st
     // The columns first, into a target of their own, and then its rows.
     const auto [top, last] = std::minmax({runs.rows.front().from, runs.rows.back().from});
     const int height = std::max(runs.rows.back().length + runs.rows.back().from, last + 1) - top;
-    TextureRef between =
-        Texture::target({box.width(), height}, source->format(), source->samples());
+    TextureRef between = target_like(*source, {box.width(), height}, source->samples());
     for (PixelRun& column : runs.columns) column.to -= box.left;
     copy_runs(source, between, runs.columns, std::array{PixelRun{top, 0, height}}, parts);
     source = std::move(between);
@@ -183,7 +205,7 @@ void copy_nearest(TextureRef source, const TextureRef& target, const Stretch& st
 }
 
 TextureRef snapshot(const TextureRef& source, const Rect& rect, int samples) {
-  TextureRef copy = Texture::target({rect.width, rect.height}, source->format(), samples);
+  TextureRef copy = target_like(*source, {rect.width, rect.height}, samples);
   add_copy(pass_for(copy), {source, rect}, copy->texel_bytes());
   return copy;
 }

@@ -25,6 +25,8 @@ struct Stretch {
   Edges to{};
   Box clip{};  ///< Of the destination.
   TexelFilter filter = TexelFilter::nearest;
+  /// For the bounds: how many of the source's texels away another driver may sample.
+  float slack = 0;
 };
 
 /// A color for each pixel: the source's, if there is one, times `scale`, plus `bias`.

@@ -111,6 +111,11 @@ constexpr std::string_view smooth_line = R"(
 gl__coverage = min(gl__line.x * 0.5 + 0.5 - abs(gl__point_coord.y), gl__line.x);
 )";
 
+constexpr std::string_view line_with_faded_ends = R"(
+gl__coverage = clamp(max(gl__line.x, 1.0) * 0.5 + 0.5 - abs(gl__point_coord.y), 0.0, 1.0) *
+               clamp(gl__point_coord.x, 0.0, 1.0);
+)";
+
 /// Gives the built-in inputs their values, and drops the fragments that are not covered.
 std::string before_fragment(const FragmentEntry& entry, const glsl::LinkedStage& stage) {
   std::string text;
@@ -133,7 +138,7 @@ std::string before_fragment(const FragmentEntry& entry, const glsl::LinkedStage&
     text += fmt::format("gl_TexCoord[{}] = vec4({}, 0, 1);\n", unit, point);
   }
   if (entry.smooth_point) text += smooth_point;
-  if (entry.smooth_line) text += smooth_line;
+  if (entry.smooth_line) text += entry.fades_line_ends ? line_with_faded_ends : smooth_line;
   return text;
 }
 

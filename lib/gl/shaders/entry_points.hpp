@@ -30,6 +30,7 @@ struct FragmentEntry {
   std::uint8_t sprite_coordinates = 0;  ///< A bit for each unit whose coordinates it replaces.
   bool smooth_point = false;
   bool smooth_line = false;
+  bool fades_line_ends = false;
   bool line_stipple = false;
   bool polygon_stipple = false;
   bool clamps_colors = false;

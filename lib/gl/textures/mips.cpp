@@ -76,9 +76,11 @@ void fill_layer(Context& c, TextureImage& above, TextureImage& level, int z) {
     update_box_level(source.texture()->levels()[0], texels, clip_box(texels.size()));
     destination.write(TexelBlock(TexelFormat::rgba8, std::move(texels)), {});
   } else if (is_plain) {
+    // Where a side is odd, each driver weighs the texels in its own way, along both.
+    const bool is_even = halves_exactly(above.size.width) && halves_exactly(above.size.height);
     copy_colors(c, source, destination,
                 {edges_of(source.whole()), edges_of(destination.whole()),
-                 clip_box(destination.size()), TexelFilter::linear},
+                 clip_box(destination.size()), TexelFilter::linear, is_even ? 0.0F : 1.0F},
                 Srgb::linear);
     // The fixed stages sample a chain only if none of its levels is a target.
     if (format.texels() == TexelFormat::rgba8 && !source.is_target()) {
@@ -89,6 +91,7 @@ void fill_layer(Context& c, TextureImage& above, TextureImage& level, int z) {
   } else {
     destination.write(filtered_layer(above, level.size, z), {});
   }
+  if (above.size.depth == level.size.depth) destination.note_generated_from(source);
 }
 
 bool can_be_filtered(const Context& c, const InternalFormat& format) {

@@ -65,7 +65,10 @@ void allocate_samples(Context& c, int dimensions, GLenum name, GLsizei samples, 
           "there cannot be so many samples");
   std::unique_ptr<TextureImage> image = make_image(c, target, {format_name, format, size});
   if (samples > multisample_count) image = nullptr;
-  if (image) image->fixed_sample_locations = fixed_locations;
+  if (image) {
+    image->fixed_sample_locations = fixed_locations;
+    for (Layer& layer : image->layers) layer.note_asked_samples(samples);
+  }
   texture_of(c, target).set_image(0, 0, std::move(image));
 }
 

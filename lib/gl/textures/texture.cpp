@@ -49,6 +49,7 @@ void TextureImage::write(const PixelSource& pixels, TexelOffset to) {
     require(format.blocks->encode != nullptr, GL_INVALID_OPERATION,
             "the format takes only blocks that are compressed already");
     write_blocks(format.blocks->encode(pixels).span(), pixels.size, to);
+    layers[to.z].note_compressed_by_driver();
   } else if (target.name == GL_TEXTURE_1D_ARRAY) {
     const std::vector<int> columns = counting(0, pixels.size.width);
     for (int y = 0; y < pixels.size.height; ++y) {

@@ -132,6 +132,7 @@ void forget_vertices(Immediate& state) {
   state.varying = state.homogeneous = state.changed = 0;
   state.primitives.indices.clear();
   state.primitives.edge_flags.clear();
+  state.primitives.quads.clear();
   state.primitives.ids.clear();
   state.primitives.joined = false;
   state.calls.vertices_waiting = false;

@@ -121,6 +121,12 @@ KeptPass filling(const TextureRef& target) {
   return {pass, {copy_of(held.color, target->format())}};
 }
 
+std::size_t bytes_of(const Draw& draw) {
+  return draw.vertices.span().size_bytes() + draw.marks.span().size_bytes() +
+         draw.varyings.span().size_bytes() + draw.varying_errors.span().size_bytes() +
+         (draw.indices ? draw.indices->span().size_bytes() : 0);
+}
+
 void make_opaque(FrameBuilder& builder) {
   const auto right = static_cast<float>(builder.size().width);
   const auto bottom = static_cast<float>(builder.size().height);
@@ -163,9 +169,7 @@ void FrameCapture::recall(const TextureRef& target) {
 void FrameCapture::count(const Command& command) {
   bytes_ += sizeof command;
   if (const auto* draw = std::get_if<Draw>(&command)) {
-    bytes_ += draw->vertices.span().size_bytes() + draw->marks.span().size_bytes() +
-              draw->varyings.span().size_bytes() + draw->varying_errors.span().size_bytes() +
-              (draw->indices ? draw->indices->span().size_bytes() : 0);
+    bytes_ += bytes_of(*draw) + (draw->other_way ? bytes_of(draw->other_way->draw) : 0);
   }
   for_each_texture(command, [&](const TextureRef& texture) {
     if (counted_.insert(texture.get()).second) bytes_ += texture->texel_bytes();
@@ -194,8 +198,7 @@ void FrameCapture::keep_within(std::size_t bytes) {
   counted_.clear();
 }
 
-Frame frame_of(const std::vector<KeptPass>& passes, const TextureRef& picture, bool top_first,
-               bool is_opaque) {
+Frame frame_of(const std::vector<KeptPass>& passes, const TextureRef& picture, bool top_first) {
   const Size size = picture->size();
   RenderPass main_pass{.color = top_first ? picture : Texture::color_target(size)};
   for (const auto& [pass, commands] : passes) {
@@ -210,11 +213,11 @@ Frame frame_of(const std::vector<KeptPass>& passes, const TextureRef& picture, b
     go_to(pass);
     for (const Command& command : commands) builder.add(command);
   }
-  if (!top_first || !is_opaque) go_to(builder.main_pass());
+  go_to(builder.main_pass());
   for (int y = 0; !top_first && y < size.height; ++y) {
     builder.copy({picture, Rect{0, y, size.width, 1}, {0, size.height - 1 - y}});
   }
-  if (!is_opaque) make_opaque(builder);
+  make_opaque(builder);
   return builder.finish();
 }
 

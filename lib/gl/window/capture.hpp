@@ -38,9 +38,8 @@ class FrameCapture {
   std::size_t bytes_ = 0;
 };
 
-/// The frame that `passes` make, whose picture is `picture` with its top row first, and made opaque
-/// unless it `is_opaque`.
-Frame frame_of(const std::vector<KeptPass>& passes, const TextureRef& picture, bool top_first,
-               bool is_opaque);
+/// The frame that `passes` make, whose picture is `picture` with its top row first, and made
+/// opaque.
+Frame frame_of(const std::vector<KeptPass>& passes, const TextureRef& picture, bool top_first);
 
 }  // namespace touchstone::gl

@@ -75,13 +75,11 @@ void save_latest() {
   for (int y = 0; !s.latest->top_first && y < image.height() / 2; ++y) {
     std::ranges::swap_ranges(image.row(y), image.row(image.height() - 1 - y));
   }
-  bool is_opaque = true;
-  for (Rgba8& pixel : image.pixels()) is_opaque &= std::exchange(pixel.a, 255) == 255;
+  for (Rgba8& pixel : image.pixels()) pixel.a = 255;
   try {
     if (!s.picture_file.empty()) save_image(s.picture_file, image);
     if (is_capturing()) {
-      save_frame(frame_of(s.latest->passes, s.latest->target, s.latest->top_first, is_opaque),
-                 s.capture_file);
+      save_frame(frame_of(s.latest->passes, s.latest->target, s.latest->top_first), s.capture_file);
     }
     report(fmt::format("saved {} {}", s.latest->swaps, s.latest->call));
   } catch (const std::exception& error) {

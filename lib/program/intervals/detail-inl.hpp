@@ -98,8 +98,9 @@ class PixelShape {
   }
 
   /// The most taps that an anisotropic filter may take. A texture that is magnified, with its bias
-  /// and without, gets one.
-  [[nodiscard]] HWY_INLINE Floats taps(int anisotropy, Floats bias) const {
+  /// and without, gets one, unless the driver is free to take more.
+  [[nodiscard]] HWY_INLINE Floats taps(int anisotropy, Floats bias,
+                                       const Latitude& latitude) const {
     const Floats area = least_magnitude(
         difference(product(sides_[0][0], sides_[1][1]), product(sides_[0][1], sides_[1][0])));
     const Floats length_squared = hn::Max(longer_squared_.high, diagonal_squared_ * real(0.5F));
@@ -107,7 +108,8 @@ class PixelShape {
     const Floats pairs = round_up(length_squared / area * real(0.5F));
     const Floats most = real(static_cast<float>(anisotropy));
     const Mask is_magnified = half_log2(length_squared) + hn::Max(bias, real(0)) < real(0.02F);
-    return pick(is_magnified, real(1), pick(pairs + pairs < most, pairs + pairs, most));
+    const Floats taps = pick(pairs + pairs < most, pairs + pairs, most);
+    return latitude.spreads_magnified ? taps : pick(is_magnified, real(1), taps);
   }
 
   /// The logarithm of the least length that each of that many taps may get.

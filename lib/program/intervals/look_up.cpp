@@ -167,7 +167,7 @@ class RangeSampler {
       const PixelShape shape(coordinates, view_);
       detail = shape.detail(run_.latitude);
       if (const int most = run_.sampling.anisotropy; most > 1) {
-        const Floats taps = shape.taps(most, bias.high + coordinates.detail_error);
+        const Floats taps = shape.taps(most, bias.high + coordinates.detail_error, run_.latitude);
         detail.low = hn::Min(detail.low, shape.detail_of_tap(taps) - real(run_.latitude.lod_below));
         spread_taps(taps, levels_raised(detail, bias), coordinates, spread);
       }
@@ -391,6 +391,7 @@ Latitude::Latitude(const Profile& profile)
     : texel_error(static_cast<float>(profile.texel_error)),
       lod_below(static_cast<float>(std::max(profile.lod_below, Profile().lod_below))),
       lod_above(static_cast<float>(std::max(profile.lod_above, Profile().lod_above))),
+      spreads_magnified(profile.snap_error > 0),
       mixes_bytes(profile.filter_error >= 1),
       filter_error(static_cast<float>((profile.filter_error - (mixes_bytes ? 0.9 : 0)) / 255)) {}
 

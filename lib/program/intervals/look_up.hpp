@@ -20,6 +20,9 @@ struct Latitude {
   float texel_error;
   float lod_below;
   float lod_above;
+  /// Whether an anisotropic filter may take several taps of a texture that is not minified, as
+  /// OpenGL's may.
+  bool spreads_magnified;
   bool mixes_bytes;  ///< Whether each mix of bytes may be rounded to a byte. Two make up one step.
   float filter_error;  ///< Besides the rounding to a byte, as a share of a channel's range.
 };
