@@ -149,10 +149,13 @@ class Widener {
     if (length == 0) return;
     const Segment line{{first, second}, {from, to}, {dx, dy}, length};
     if (how_.liberty == Liberty::lines && how_.smooth_lines) return add_faded_line(line, number);
-    // A GPU may round the width to eighths.
+    // A GPU may round the width to eighths, and snaps the ends before it widens them.
     const bool is_rounded = how_.multisampled && std::fmod(draw_.state.line_width, 0.125F) != 0;
     add_rectangle(line, draw_.state.line_width / 2.0, {0, 0, start}, {1, 0, along_},
-                  {is_rounded ? 1.0 / 16 : 0, {0, how_.smooth_lines ? line_edge_error : 0}});
+                  {is_rounded          ? 1.0 / 16
+                   : how_.multisampled ? 1.0 / 64
+                                       : 0,
+                   {0, how_.smooth_lines ? line_edge_error : 0}});
   }
 
   struct Segment {

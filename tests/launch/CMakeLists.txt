@@ -22,3 +22,17 @@ endforeach()
 add_test(NAME launch.named_tests_are_on_the_driver COMMAND painter 0 name)
 set_property(TEST launch.named_tests_are_on_the_driver PROPERTY PASS_REGULAR_EXPRESSION Touchstone)
 touchstone_use_opengl_driver(launch.named_tests_are_on_the_driver)
+
+# What OpenGL leaves to the driver, against the pictures of real ones.
+add_executable(freedoms freedoms/freedoms.c)
+target_link_libraries(freedoms PRIVATE OpenGL::OpenGL OpenGL::EGL m)
+set_target_properties(freedoms PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_executable(freedoms_tests freedoms/freedoms_test.cpp)
+touchstone_configure_target(freedoms_tests)
+touchstone_use_internals(freedoms_tests)
+target_compile_options(freedoms_tests PRIVATE -O0)
+target_compile_definitions(freedoms_tests PRIVATE FREEDOMS="$<TARGET_FILE:freedoms>")
+target_link_libraries(freedoms_tests PRIVATE GTest::gmock_main)
+add_dependencies(freedoms_tests freedoms touchstone_gl)
+add_test(NAME launch.freedoms COMMAND freedoms_tests
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/freedoms)

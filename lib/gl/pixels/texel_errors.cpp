@@ -29,13 +29,13 @@ void add_error(Rgba8& error, const InternalFormat& format, const ErrorOf& error_
   error = std::bit_cast<Rgba8>(channels);
 }
 
-// A driver takes either of the two nearest coarse steps.
+// A driver takes either of the two nearest coarse steps, or those of a format with a bit more.
 int rounding_error(int value, int bits) {
-  if (bits == 0) return 0;
+  if (bits == 0 || value % 255 == 0) return 0;
   const int most = (1 << bits) - 1;
   const int below = value * most / 255 * 255 / most;
   const int above = ((value * most + 254) / 255 * 255 + most - 1) / most;
-  return std::max(value - below, above - value);
+  return std::max({value - below, above - value, 255 / (2 * most + 1) + 1});
 }
 
 // A decoder may be off by 3% of the distance between a block's two ends, which is up to three times
