@@ -1,6 +1,7 @@
 #include "gl/draw/other_ways.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "gl/context/context.hpp"
@@ -11,6 +12,12 @@ namespace {
 
 bool is_multisampled(Context& c, const DrawSurface& surface) {
   return surface.samples > 0 && c.state<MultisampleState>().enabled;
+}
+
+// A size that lies halfway between two whole ones may be rounded to either.
+float rounded_the_other_way(float given, float drawn) {
+  const bool is_tie = given > 1 && std::abs(std::abs(given - drawn) - 0.5F) < 1.0F / 16;
+  return is_tie ? drawn + std::copysign(1.0F, given - drawn) : drawn;
 }
 
 // We cut a quad from its provoking vertex. Cut the other way, one half lacks that vertex.
@@ -43,10 +50,12 @@ std::optional<OtherDraw> other_polygons(Context& c, const DrawSurface& surface,
 
 std::optional<OtherDraw> other_lines(Context& c, ShadingRequest request, const ProgramDraw& draw) {
   const bool is_smooth = draw.rectangular_lines;
-  if (!is_smooth && draw.state.line_width >= 1) return std::nullopt;
+  const float ours = draw.state.line_width;
+  const float width = std::max(rounded_the_other_way(c.state<LineState>().width, ours), 1.0F);
+  if (!is_smooth && width == ours) return std::nullopt;
   OtherDraw other{Liberty::lines, draw};
   if (!is_smooth) {
-    other.draw.state.line_width = 1;
+    other.draw.state.line_width = width;
     return other;
   }
   request.fades_line_ends = true;
@@ -60,12 +69,14 @@ std::optional<OtherDraw> other_lines(Context& c, ShadingRequest request, const P
 std::optional<OtherDraw> other_points(Context& c, const DrawSurface& surface,
                                       const ProgramDraw& draw) {
   const PointState& point = c.state<PointState>();
+  const float size = rounded_the_other_way(point.size, draw.state.point_size);
   // The bounds have a rule of their own for single pixels, which also sees a missing one.
-  if (draw.state.point_size == 1 && !draw.fragment && surface.samples == 0 && !point.program_size &&
-      point.attenuation == PointState().attenuation) {
+  if (size == 1 && draw.state.point_size == 1 && !draw.fragment && surface.samples == 0 &&
+      !point.program_size && point.attenuation == PointState().attenuation) {
     return std::nullopt;
   }
   OtherDraw other{Liberty::points, draw};
+  other.draw.state.point_size = size;
   other.draw.smooth_points =
       c.is_legacy() && point.smooth && !point.sprite && !is_multisampled(c, surface);
   return other;

@@ -1,8 +1,5 @@
 // All that a filter may give anywhere in a box of coordinates and levels. A part of look_up.cpp.
 
-/// Past this many texels in a level, a look-up may give anything that its format holds.
-inline constexpr float most_texels = 400;
-
 /// Where to filter. Lanes that do not matter have zeros.
 struct Footprint {
   std::array<Range, 3> coordinates;  ///< From 0 to 1 across the texture.
@@ -83,7 +80,7 @@ class RangeFilter {
         axis.locate(footprint_.coordinates[i], footprint_.offsets[i], error);
       texels = texels * (axis.at.high - axis.at.low + real(i < 2 ? 2 : 1));
     }
-    too_many_ = texels > real(most_texels);
+    too_many_ = texels > real(run_.most_texels);
     first_plane_ = level * whole(base.layers);
     if (!is_volume()) return;
     alignas(64) std::array<Word, lanes> planes;

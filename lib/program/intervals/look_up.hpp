@@ -45,6 +45,7 @@ struct LookUpRun {
   const Latitude& latitude;
   Word* words;
   std::size_t count;
+  float most_texels;  ///< Past so many in a level, it may give anything that its format holds.
   ReadProbe* probe = nullptr;
 };
 

@@ -78,7 +78,7 @@ void RangeEvaluator::run(std::size_t count) {
       if ((stopped[lane] & wanted()[lane]) != 0) program::refuse_endless_loop(program);
     }
   }
-  narrow_by_cases(block, count, machine_->spare);
+  if (!block.is_hurried()) narrow_by_cases(block, count, machine_->spare);
 }
 
 OutputRanges RangeEvaluator::output(std::size_t index) const {

@@ -51,6 +51,7 @@ void Registers::run(std::size_t count, int most_decisions, Watcher* watcher) {
   for (std::size_t lane = 0; lane < padded; lane += lane_group) {
     std::fill_n(&decisions(lane), lane_group, 0);
   }
+  look_ups_ = 0;
   const auto read = [&](const Step& step) { look_up(step, padded, watcher); };
   BlockRun block{draw_->plan->steps, words(),        padded, draw_->bound.uniforms().span(),
                  most_decisions,     std::cref(read)};
@@ -73,9 +74,10 @@ void Registers::copy_inputs(const Registers& from, std::size_t from_lane, std::s
 
 void Registers::look_up(const Step& step, std::size_t count, Watcher* watcher) {
   const LookUpSlots& slots = draw_->plan->look_ups[step.immediate];
+  ++look_ups_;
   look_up_kernel_({slots, step.guard, draw_->textures[slots.what.texture],
                    draw_->bound.textures()[slots.what.sampling_resource()].sampling,
-                   draw_->latitude, words(), count,
+                   draw_->latitude, words(), count, is_hurried() ? 16.0F : 400.0F,
                    watcher != nullptr ? &watcher->probe : nullptr});
 }
 

@@ -38,6 +38,9 @@ class Registers {
   /// Runs `count` lanes. Each takes its first `most_decisions` as ways() says.
   void run(std::size_t count, int most_decisions, Watcher* watcher = nullptr);
 
+  /// Whether the last run has made so many look-ups that it takes less care, to end in good time.
+  [[nodiscard]] bool is_hurried() const { return look_ups_ > 128; }
+
   /// Copies the inputs of one lane of `from`, which has started the same draw.
   void copy_inputs(const Registers& from, std::size_t from_lane, std::size_t lane);
 
@@ -63,6 +66,7 @@ class Registers {
   LookUpKernel* look_up_kernel_;
   const DrawRanges::Contents* draw_ = nullptr;
   std::vector<Group> memory_;
+  std::size_t look_ups_ = 0;  // Of the last run.
 };
 
 }  // namespace touchstone::intervals
