@@ -163,6 +163,9 @@ class PrimitiveStage {
 
   [[gnu::noinline]] void add_primitive(std::array<std::uint32_t, 3> corners, std::size_t number) {
     const Primitive primitive = draw_.primitive;
+    if (const auto& ids = draw_.primitive_ids; is_flat_ && ids) {
+      changes_.id = ids->empty() ? static_cast<std::uint32_t>(number) : (*ids)[number];
+    }
     if (is_thin(primitive)) {
       add_piece(Indices(corners).first(primitive == Primitive::lines ? 2 : 1));
     } else if (!is_biased(state_) && state_.polygon_mode == PolygonMode::fill) {

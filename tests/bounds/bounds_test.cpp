@@ -92,7 +92,7 @@ TEST(Bounds, ALinesColorMayComeFromAPixelAway) {
         .vertices = {{.x = 2, .y = 7, .color = dark}, {.x = 2 + length, .y = 7, .color = red}}};
   };
   EXPECT_EQ(reds({line(18)}, 5, 7, snapped_profile()), Reds(49, 51));
-  EXPECT_EQ(reds({line(18)}, 5, 7), Reds(0, 61));
+  EXPECT_EQ(reds({line(18)}, 5, 7), Reds(39, 61));
   EXPECT_EQ(reds({line(0.25F)}, 2, 7), Reds(0, 255));
 }
 

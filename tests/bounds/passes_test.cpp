@@ -101,11 +101,11 @@ TEST(BoundsOfState, TellWidthsAndSizesApart) {
 }
 
 TEST(BoundsOfStencil, ADoubtfulValueLeavesBothColorsAndNothingBetween) {
-  // A driver's line need light no particular pixel.
+  // Between two rows, a driver's line may light either.
   const Draw line{.primitive = Primitive::lines,
                   .state = {.color_mask = {false, false, false},
                             .stencil = Stencil{.pass = StencilOp::decrement_wrap}},
-                  .vertices = {{2, 5}, {60, 5}}};
+                  .vertices = {{2, 5.5F}, {60, 5.5F}}};
   const Frame frame =
       frame_of(size, {line, sheet(size, red, {.stencil = Stencil{Compare::not_equal, 0}})});
   EXPECT_EQ(explain(frame, 20, 5).alternatives.size(), 2);

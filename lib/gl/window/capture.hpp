@@ -38,8 +38,7 @@ class FrameCapture {
   std::size_t bytes_ = 0;
 };
 
-/// The frame that `passes` make, whose picture is `picture` with its top row first, and made
-/// opaque.
+/// The frame that `passes` make, whose picture is `picture` made opaque, with its top row first.
 Frame frame_of(const std::vector<KeptPass>& passes, const TextureRef& picture, bool top_first);
 
 }  // namespace touchstone::gl
