@@ -23,6 +23,8 @@ RULES = {
     r"\bvector_size\b": "core/small_vector.hpp",
     r"\blong\b|\bssize_t\b": "an integer of a stated width",
     r"\bM_(PI|E|SQRT|LN|LOG)\w*": "<numbers>",
+    r"\bthread_local std::": "platform::thread_text, or a type with no destructor",
+    r"\.wait\((?!lock|\))": "platform::wait_while, for an atomic",
     r"\.native\(\)": "string(), since a path is of wide characters on Windows",
     r"#include <(sys/\w+|unistd|fcntl|dlfcn|link|pthread|sched|spawn|poll|fnmatch|dirent|strings)"
     r"\.h>": "core/platform",

@@ -2,18 +2,19 @@
 
 #include <new>
 
+#include "core/platform/text.hpp"
 #include "touchstone/device.hpp"
 
 namespace touchstone::c {
 namespace {
 
-thread_local std::string stored_message;
 thread_local const char* message = "";
 
 TouchstoneStatus report(TouchstoneStatus status, const char* function, const char* cause) noexcept {
   try {
-    stored_message = fmt::format("{}: {}", function, cause);
-    message = stored_message.c_str();
+    std::string& stored = platform::thread_text("message");
+    stored = fmt::format("{}: {}", function, cause);
+    message = stored.c_str();
   } catch (const std::bad_alloc&) {
     message = "out of memory";
   }

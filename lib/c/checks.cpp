@@ -5,6 +5,7 @@
 #include "c/options.hpp"
 #include "c/pixels.hpp"
 #include "c/sized.hpp"
+#include "core/platform/text.hpp"
 #include "touchstone/explain.hpp"
 #include "touchstone/golden.hpp"
 #include "touchstone/looks.hpp"
@@ -38,11 +39,11 @@ void check_against_golden(const TouchstonePixels* pixels, const char* name,
 }
 
 TouchstoneVerdict to_c(const Verdict& verdict) {
-  thread_local std::string cause;
-  thread_local std::string causes;
-  thread_local std::string fill_rule;
-  thread_local std::string text;
-  thread_local std::string json;
+  std::string& cause = platform::thread_text("verdict cause");
+  std::string& causes = platform::thread_text("verdict causes");
+  std::string& fill_rule = platform::thread_text("verdict fill_rule");
+  std::string& text = platform::thread_text("verdict text");
+  std::string& json = platform::thread_text("verdict json");
   cause = verdict.cause ? name_of(*verdict.cause) : "";
   causes.clear();
   for (const Cause each : verdict.causes)
@@ -66,8 +67,8 @@ TouchstoneVerdict to_c(const Verdict& verdict) {
 }
 
 TouchstoneExplanation to_c(const Explanation& explanation) {
-  thread_local std::string text;
-  thread_local std::string json;
+  std::string& text = platform::thread_text("explanation text");
+  std::string& json = platform::thread_text("explanation json");
   text = describe(explanation);
   json = to_json(explanation);
   TouchstoneExplanation out{};

@@ -7,6 +7,7 @@
 #include "c/pixels.hpp"
 #include "c/sized.hpp"
 #include "core/commands.hpp"
+#include "core/platform/text.hpp"
 #include "touchstone/software_device.hpp"
 #include "touchstone/vulkan_device.hpp"
 
@@ -41,7 +42,7 @@ void render_into(Device& device, const Input& input, Rendering& rendering) {
 }
 
 TouchstoneRendering to_c(const Rendering& rendering) {
-  thread_local std::string warnings;
+  std::string& warnings = platform::thread_text("rendering warnings");
   warnings.clear();
   for (const std::string& warning : rendering.warnings) warnings += warning + '\n';
   TouchstoneRendering out{};
@@ -105,7 +106,7 @@ TouchstoneStatus touchstone_device_create(const TouchstoneDeviceOptions* options
 
 TouchstoneStatus touchstone_device_name(TouchstoneDevice* device, const char** name) {
   return call(__func__, [&] {
-    thread_local std::string text;
+    std::string& text = platform::thread_text("device text");
     text = find(device)->device->info().name;
     *required("name", name) = text.c_str();
   });

@@ -117,6 +117,7 @@ Exit parse_and_run(std::span<const std::unique_ptr<Command>> commands,
                "touchstone");
   app.set_version_flag("--version", fmt::format("touchstone {} (pixel rules {})",
                                                 TOUCHSTONE_VERSION, pixel_rules_version));
+  app.allow_windows_style_options(false);  // A word that starts with a slash is a path.
   app.require_subcommand(1)->footer(std::string(overview));
   app.get_formatter()->column_width(32);
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");

@@ -4,13 +4,19 @@ include(CMakePackageConfigHelpers)
 # What a static library needs at link time, as pkg-config and Debian name it.
 set(static_modules "")
 set(static_packages "")
+set(system_libraries -pthread -ldl)
+set(module_destination ${CMAKE_INSTALL_LIBDIR})
+if(WIN32)
+  set(system_libraries ${windows_link_flags})
+  set(module_destination ${CMAKE_INSTALL_BINDIR})
+endif()
 if(NOT BUILD_SHARED_LIBS)
   set(static_modules fmt libdeflate libpng libxxhash libzstd zlib)
   set(static_packages libdeflate-dev libfmt-dev libpng-dev libxxhash-dev libzstd-dev pkg-config
     zlib1g-dev)
   target_link_libraries(touchstone INTERFACE
     $<INSTALL_INTERFACE:$<LINK_ONLY:PkgConfig::touchstone_dependencies>>
-    "$<INSTALL_INTERFACE:-pthread;${CMAKE_DL_LIBS}>")
+    "$<INSTALL_INTERFACE:${system_libraries}>")
 endif()
 
 # Targets
@@ -30,7 +36,7 @@ target_link_directories(touchstone INTERFACE $<INSTALL_INTERFACE:${CMAKE_INSTALL
 
 install(TARGETS ${libraries} touchstone_gtest touchstone_cli EXPORT touchstone-targets)
 if(modules)
-  install(TARGETS ${modules} DESTINATION ${CMAKE_INSTALL_LIBDIR})
+  install(TARGETS ${modules} DESTINATION ${module_destination})
 endif()
 if(TOUCHSTONE_OPENGL)
   set_target_properties(touchstone_gl PROPERTIES INSTALL_RPATH "$ORIGIN;$ORIGIN/..")
@@ -58,6 +64,7 @@ install(FILES ${helpers}
 # pkg-config
 
 function(touchstone_install_pc name system_libraries)
+  list(JOIN system_libraries " " system_libraries)
   list(JOIN ARGN " " requires)
   file(RELATIVE_PATH lib_to_include ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
   configure_file(lib/cmake/touchstone.pc.in package/${name}.pc @ONLY)
@@ -65,13 +72,13 @@ function(touchstone_install_pc name system_libraries)
     DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 endfunction()
 
-touchstone_install_pc(touchstone "-pthread -ldl" ${static_modules})
+touchstone_install_pc(touchstone "${system_libraries}" ${static_modules})
 touchstone_install_pc(touchstone_vulkan "" touchstone)
 touchstone_install_pc(touchstone_c "")
 
 # The .deb
 
-if(PROJECT_IS_TOP_LEVEL)
+if(PROJECT_IS_TOP_LEVEL AND NOT WIN32)
   set(CPACK_GENERATOR DEB)
   set(CPACK_PACKAGE_CONTACT "The Touchstone project")
   set(CPACK_STRIP_FILES ON)

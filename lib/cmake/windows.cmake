@@ -5,6 +5,20 @@
 set(TOUCHSTONE_OPENGL OFF)
 set(BUILD_SHARED_LIBS OFF)
 
+# Whatever links the library gets these flags. core/platform/windows/utf8_paths.cpp says why a
+# function is wrapped. Its name depends on the C library.
+set(windows_link_flags "")
+if(MINGW)
+  include(CheckCXXSymbolExists)
+  check_cxx_symbol_exists(_UCRT cstdlib TOUCHSTONE_UCRT)
+  if(TOUCHSTONE_UCRT)
+    set(codecvt_do_in _ZNKSt7codecvtIwc9_MbstatetE5do_inERS0_PKcS4_RS4_PwS6_RS6_)
+  else()
+    set(codecvt_do_in _ZNKSt7codecvtIwciE5do_inERiPKcS3_RS3_PwS5_RS5_)
+  endif()
+  set(windows_link_flags -lsynchronization -Wl,--wrap=${codecvt_do_in})
+endif()
+
 # The DLL TARGET exports only the functions that follow.
 function(touchstone_export_functions target)
   list(JOIN ARGN "\n" names)

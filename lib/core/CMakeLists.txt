@@ -3,6 +3,11 @@ touchstone_add_layer(core Threads::Threads)
 if(NOT WIN32)
   set_source_files_properties(image.cpp PROPERTIES COMPILE_OPTIONS -fvisibility=default)
 endif()
+if(MINGW)
+  set_source_files_properties(platform/windows/utf8_paths.cpp PROPERTIES
+    COMPILE_DEFINITIONS TOUCHSTONE_WRAPPED_DO_IN=__wrap_${codecvt_do_in})
+  target_link_libraries(touchstone_layers INTERFACE ${windows_link_flags})
+endif()
 
 # Highway's headers, set up for the targets that simd.hpp lists, whatever -march says.
 find_path(TOUCHSTONE_HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)

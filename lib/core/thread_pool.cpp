@@ -25,9 +25,9 @@ namespace {
 // clock: that would move the pinned time of a program on the OpenGL driver.
 constexpr int most_polls = 400;
 
-void wait_for_change(const std::atomic<unsigned>& value, unsigned old) {
+void wait_for_change(const std::atomic<int>& value, int old) {
   for (int polls = 0; value == old && polls < most_polls; ++polls) std::this_thread::yield();
-  value.wait(old);
+  platform::wait_while(value, old);
 }
 
 // The tasks of one call of for_each. It ends when they have, so a thread that is slow to wake holds
@@ -46,13 +46,13 @@ class Round {
     if (!is_open_) return;
     ++visitors_;
     if (is_open_) work(worker);
-    if (--visitors_ == 0) visitors_.notify_one();
+    if (--visitors_ == 0) platform::wake_all(visitors_);
   }
 
   void work_and_close(int worker) {
     work(worker);
     is_open_ = false;
-    for (unsigned left = visitors_; left != 0; left = visitors_) wait_for_change(visitors_, left);
+    for (int left = visitors_; left != 0; left = visitors_) wait_for_change(visitors_, left);
     if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
   }
 
@@ -73,7 +73,7 @@ class Round {
   }
 
   std::atomic<bool> is_open_{false};
-  std::atomic<unsigned> visitors_{0};
+  std::atomic<int> visitors_{0};
   const ThreadPool::Task* task_ = nullptr;
   std::size_t count_ = 0;
   std::atomic<std::size_t> next_{0};
@@ -96,8 +96,8 @@ struct ThreadPool::Shared {
   int threads = 1;
   std::size_t most_helpers = 0;
   std::vector<std::thread> helpers;
-  int process = 0;                // The one that started them.
-  std::atomic<unsigned> news{0};  // Raised whenever there is something for a waiting thread.
+  int process = 0;           // The one that started them.
+  std::atomic<int> news{0};  // Raised whenever there is something for a waiting thread.
   std::atomic<bool> stopping{false};
 
   Round owners_round;
@@ -111,7 +111,7 @@ struct ThreadPool::Shared {
 
   void announce() {
     ++news;
-    news.notify_all();
+    platform::wake_all(news);
   }
 
   // A child of fork() inherits the list of helpers, but none of them.
@@ -154,7 +154,7 @@ struct ThreadPool::Shared {
   template <typename IsDone>
   void help(int worker, const IsDone& is_done) {
     const FloatEnvironment environment;
-    for (unsigned seen = news; !is_done(); seen = news) {
+    for (int seen = news; !is_done(); seen = news) {
       run_job_if_waiting(worker);
       owners_round.visit(worker);
       jobs_round.visit(worker);

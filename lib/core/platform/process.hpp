@@ -1,6 +1,7 @@
-// This process: its cores, its memory and its shared libraries.
+// This process: its threads, its memory and its shared libraries.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <filesystem>
 #include <string>
@@ -12,6 +13,10 @@ int process_id();
 
 /// How many cores it may run on.
 int allowed_cores();
+
+/// As the atomic's own wait and notify_all, which can lose a wake-up under mingw's GCC 12.
+void wait_while(const std::atomic<int>& value, int old);
+void wake_all(std::atomic<int>& value);
 
 inline constexpr std::size_t cache_line = 64;
 inline constexpr std::size_t huge_page = std::size_t{2} << 20;

@@ -1,7 +1,8 @@
-// Where text follows the system's tables or customs.
+// Where text depends on the system.
 #pragma once
 
 #include <string>
+#include <string_view>
 
 namespace touchstone::platform {
 
@@ -11,5 +12,9 @@ std::string lowercase_letters(const std::string& text);
 
 /// Quoted, if need be, to be one word of a command in the system's usual shell.
 std::string shell_word(const std::string& text);
+
+/// This thread's string for a `purpose`, which is a literal. Under mingw, a thread_local string
+/// would be destroyed after its memory is freed.
+std::string& thread_text(std::string_view purpose);
 
 }  // namespace touchstone::platform

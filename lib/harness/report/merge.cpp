@@ -105,7 +105,8 @@ void separate_suites(std::vector<Record>& records) {
     }
   }
   for (Record& record : records) {
-    if (shared.contains(record.suite)) record.suite = record.golden_case.folders.out / record.suite;
+    if (shared.contains(record.suite))
+      record.suite = (record.golden_case.folders.out / record.suite).string();
   }
 }
 
@@ -146,7 +147,8 @@ Leftovers find_leftovers(std::span<const Record> records) {
     }
     for (const auto& [name, count] : disowned) {
       if (count < users.scenes.size() || users.names.contains(name)) continue;
-      (users.shots ? leftovers.shots : leftovers.goldens).push_back(find_png(folder, name));
+      (users.shots ? leftovers.shots : leftovers.goldens)
+          .push_back(find_png(folder, name).string());
     }
   }
   return leftovers;

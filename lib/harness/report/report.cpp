@@ -114,9 +114,9 @@ Report write_report(const SuiteResult& suite, const SuiteOptions& options,
   Leftovers leftovers;
   for (const std::string& name : suite.orphans) {
     if (options.shots.empty()) {
-      leftovers.goldens.push_back(find_png(options.folders.golden, name));
+      leftovers.goldens.push_back(find_png(options.folders.golden, name).string());
     } else {
-      leftovers.shots.push_back(find_png(options.shots, name));
+      leftovers.shots.push_back(find_png(options.shots, name).string());
     }
   }
   return write_run(suite.cases, options.folders, leftovers, observer);

@@ -1,10 +1,11 @@
 // JPEG, through libjpeg-turbo.
 #include "image/pictures/codec.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstdio>
-#include <cstdlib>
 #include <tuple>
+#include <utility>
 // These need <cstdio>, and the second needs the first.
 // clang-format off
 #include <jpeglib.h>
@@ -110,7 +111,8 @@ class JpegDecoder final : public PictureDecoder {
 
  private:
   void read_header(std::span<const std::uint8_t> file) {
-    jpeg_mem_src(&jpeg_, file.data(), file.size());
+    const auto size = static_cast<std::uint32_t>(std::min<std::size_t>(file.size(), UINT32_MAX));
+    jpeg_mem_src(&jpeg_, file.data(), size);
     jpeg_read_header(&jpeg_, TRUE);
   }
 
@@ -134,21 +136,35 @@ class JpegDecoder final : public PictureDecoder {
   int picture_ = 1;
 };
 
-std::vector<std::uint8_t> encode(const PixelsToSave& picture) {
-  char* bytes = nullptr;
-  std::size_t size = 0;
-  const auto release = [&](std::FILE* open) {
-    std::fclose(open);
-    std::free(bytes);
-  };
-  // Unlike libjpeg's own memory destination, this can be freed after an error.
-  const std::unique_ptr<std::FILE, decltype(release)> file(open_memstream(&bytes, &size), release);
-  if (!file) throw std::bad_alloc();
+// Unlike libjpeg's own memory destination, this is freed after an error.
+struct GrowingBytes : jpeg_destination_mgr {
+  GrowingBytes() : jpeg_destination_mgr{} {
+    init_destination = [](j_compress_ptr jpeg) { grow(jpeg); };
+    empty_output_buffer = grow;
+    term_destination = [](j_compress_ptr jpeg) {
+      auto& self = static_cast<GrowingBytes&>(*jpeg->dest);
+      self.bytes.resize(self.bytes.size() - self.free_in_buffer);
+    };
+  }
 
+  static boolean grow(j_compress_ptr jpeg) {
+    auto& self = static_cast<GrowingBytes&>(*jpeg->dest);
+    const std::size_t filled = self.bytes.size();
+    self.bytes.resize(2 * filled + 4096);
+    self.next_output_byte = &self.bytes[filled];
+    self.free_in_buffer = self.bytes.size() - filled;
+    return TRUE;
+  }
+
+  std::vector<std::uint8_t> bytes;
+};
+
+std::vector<std::uint8_t> encode(const PixelsToSave& picture) {
+  GrowingBytes file;
   Session<jpeg_compress_struct> session;
   jpeg_compress_struct& jpeg = session.state;
   jpeg_create_compress(&jpeg);
-  jpeg_stdio_dest(&jpeg, file.get());
+  jpeg.dest = &file;
   jpeg.image_width = picture.size.width;
   jpeg.image_height = picture.size.height;
   jpeg.input_components = 4;
@@ -163,7 +179,7 @@ std::vector<std::uint8_t> encode(const PixelsToSave& picture) {
     jpeg_write_scanlines(&jpeg, &row, 1);
   }
   jpeg_finish_compress(&jpeg);
-  return {bytes, bytes + size};
+  return std::move(file.bytes);
 }
 
 constexpr PictureCodec codec{open_with<JpegDecoder>, encode};

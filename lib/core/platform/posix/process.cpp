@@ -45,6 +45,10 @@ int allowed_cores() {
   return std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
 }
 
+void wait_while(const std::atomic<int>& value, int old) { value.wait(old); }
+
+void wake_all(std::atomic<int>& value) { value.notify_all(); }
+
 void* allocate_block(std::size_t bytes) {
   void* block = nullptr;
   if (posix_memalign(&block, bytes >= huge_page ? huge_page : cache_line, bytes) != 0) {

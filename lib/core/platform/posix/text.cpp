@@ -3,6 +3,7 @@
 #include <clocale>
 #include <cwctype>
 #include <filesystem>
+#include <map>
 
 #include "core/letter_case.hpp"
 
@@ -23,6 +24,11 @@ std::string shell_word(const std::string& text) {
   std::string word = "'";
   for (const char letter : text) word += letter == '\'' ? R"('\'')" : std::string(1, letter);
   return word + '\'';
+}
+
+std::string& thread_text(std::string_view purpose) {
+  thread_local std::map<std::string_view, std::string> texts;
+  return texts[purpose];
 }
 
 }  // namespace touchstone::platform

@@ -16,6 +16,10 @@
 // It must follow windows.h.
 #include <psapi.h>
 
+#ifdef _MSC_VER
+#pragma comment(lib, "synchronization")
+#endif
+
 namespace touchstone {
 
 const Quotas& process_quotas() {
@@ -66,6 +70,13 @@ int allowed_cores() {
   if (allowed != all) return std::popcount(allowed);
   return std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
 }
+
+void wait_while(const std::atomic<int>& value, int old) {
+  while (value == old)
+    WaitOnAddress(const_cast<std::atomic<int>*>(&value), &old, sizeof old, INFINITE);
+}
+
+void wake_all(std::atomic<int>& value) { WakeByAddressAll(&value); }
 
 // Huge pages take a privilege that users lack.
 void* allocate_block(std::size_t bytes) {
