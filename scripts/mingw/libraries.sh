@@ -52,22 +52,23 @@ build_library() {
 }
 
 get_libraries() {
-  local unity=(-DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=16) # Three times as quick.
   get_ready_made
   build_library fmtlib -DFMT_DOC=OFF -DFMT_TEST=OFF
   build_library xxhash/cmake_unofficial -DXXHASH_BUILD_XXHSUM=OFF
   build_library googletest -DBUILD_GMOCK=OFF
 
-  build_library glslang -DENABLE_{HLSL,OPT,SPVREMAPPER,CTEST,PCH}=OFF -DCMAKE_UNITY_BUILD=OFF
+  build_library glslang -DENABLE_{HLSL,OPT,SPVREMAPPER,CTEST,PCH}=OFF
   build_library spirv-cross -DSPIRV_CROSS_{CLI,ENABLE_{TESTS,HLSL,CPP,REFLECT,C_API,UTIL}}=OFF
   unpack spirv-tools
-  # Only the validator is used, and no switch leaves out the optimizer and the reducer.
-  sed -i '/^add_subdirectory/d' "$work/sources/spirv-tools/source/CMakeLists.txt"
-  : >"$work/sources/spirv-tools/source/spirv_reducer_options.cpp"
+  # No switch leaves out the optimizer, which is most of it. Two files clash in a unity build.
+  local apart='operand.cpp spirv_reducer_options.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON'
+  sed -i "s/^add_subdirectory.*/set_source_files_properties($apart)/" \
+    "$work/sources/spirv-tools/source/CMakeLists.txt"
   build_library spirv-tools -DSPIRV-Headers_SOURCE_DIR="$libraries" -DSPIRV_WERROR=OFF \
-    -DSPIRV_SKIP_EXECUTABLES=ON "${unity[@]}"
+    -DSPIRV_SKIP_EXECUTABLES=ON -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=16
 
-  build_library imath
+  build_library imath -DIMATH_INSTALL_PKG_CONFIG=ON
   build_library openexr -DOPENEXR_{BUILD_TOOLS,INSTALL_EXAMPLES}=OFF -DOPENEXR_INSTALL_PKG_CONFIG=ON
-  build_library meshoptimizer
+  # It is static, so it needs its private libraries too.
+  sed -i 's/^Requires: Imath$/&, zlib/' "$libraries/lib/pkgconfig/OpenEXR.pc"
 } >&2
