@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/mips.hpp"
+#include "core/platform/process.hpp"
 
 namespace touchstone::software {
 namespace {
@@ -86,9 +87,9 @@ void PreparedTexture::help_to_fill(int level) {
     if (++progress.done < bands) continue;
     pairs_[ends_[level] - 1] = 0;
     finest_filled_ = level;
-    finest_filled_.notify_all();
+    platform::wake_all(finest_filled_);
   }
-  finest_filled_.wait(level + 1);
+  platform::wait_while(finest_filled_, level + 1);
 }
 
 void PreparedTexture::refresh(Box changed) {
