@@ -3,7 +3,7 @@
 # Those with a C interface are conda-forge's. Its C++ libraries have MSVC's ABI, which mingw cannot
 # link, so those are built from Debian's sources: the versions that the Linux build has.
 
-work=$root/build/windows
+work=${root:?}/build/windows
 libraries=$work/libraries/Library
 cross=(-G Ninja --toolchain "$root/scripts/mingw/toolchain.cmake" --log-level=WARNING -Wno-dev
   --no-warn-unused-cli  -DCMAKE_BUILD_TYPE=Release -DCMAKE_C_COMPILER_LAUNCHER=ccache -DCMAKE_CXX_COMPILER_LAUNCHER=ccache)
