@@ -114,7 +114,7 @@ class TileWork {
 
   // None if the primitive cannot reach a wanted pixel.
   [[nodiscard]] std::optional<Outline> outline_of(const Draw& draw, const Step& step) const {
-    const double reach = reach_ + (fades_ ? smooth_reach : 0);
+    const double reach = (draw.state.centered_samples ? 0 : reach_) + (fades_ ? smooth_reach : 0);
     if (!wants_all_ && !tile_.wants_any(outliner_.rough_box(draw, step.primitive, reach)))
       return {};
     std::optional<Outline> outline = outliner_.outline(draw, step.primitive);
