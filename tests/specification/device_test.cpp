@@ -328,12 +328,14 @@ TEST(Specification, CommonStates) {
                     .blend = blends.at(random.below(blends.size()))};
       if (random.chance(0.2)) draw.state.alpha_test = AlphaTest{.reference = 60};
       std::vector<Vertex> vertices(draw.vertices.begin(), draw.vertices.end());
-      const std::array is_constant{random.chance(0.4), random.chance(0.4), random.chance(0.3)};
+      const std::array is_constant{random.chance(0.4), random.chance(0.4), random.chance(0.3),
+                                   random.chance(0.2)};
       const std::uint32_t color = random.chance(0.5) ? 0xFFFFFFFF : random.bits();
       for (Vertex& vertex : vertices) {
         if (is_constant[0]) vertex.rhw = 0.75F;
         if (is_constant[1]) vertex.color = color;
         if (is_constant[2]) vertex.z = 0.625F;
+        if (is_constant[3]) vertex.u = vertex.v = 0.3F;
       }
       set_vertices(draw, vertices);
     });

@@ -47,7 +47,10 @@ class WindowLoads {
   HWY_INLINE bool load(std::size_t i, Corners& corners) const {
     const auto start = [i](const Positions& positions, int before, int last) {
       const int middle = (positions.values[i] + positions.values[i + lanes - 1]) >> 9;
-      return std::max(std::min(middle - before, last), 0);
+      const int first = middle - before;
+      if (HWY_LIKELY(last >= 0 && static_cast<Word>(first) <= static_cast<Word>(last)))
+        return first;
+      return first < 0 || last < 0 ? 0 : last;
     };
     const int left = start(across_, width / 2 - 1, last_left_);
     const int top = start(down_, 1, last_top_);

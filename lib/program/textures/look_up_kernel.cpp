@@ -172,15 +172,13 @@ void sample_taps(const Request& request, Places& places, const Details& details,
 }
 
 /// Each channel goes straight to the first result that the swizzle gives it to.
-Channels wanted_channels(const Request& request) {
-  if (request.compares) return {request.block.results[0]};
-  Channels channels{};
-  for (int place = 3; place >= 0; --place) {
+void find_wanted_channels(const Request& request, Channels& channels) {
+  channels = {request.compares ? request.block.results[0] : nullptr};
+  for (int place = 3; place >= 0 && !request.compares; --place) {
     const Swizzle which = request.sampling.swizzle[place];
     if (which >= Swizzle::zero || (request.block.wanted >> place & 1) == 0) continue;
     channels[static_cast<std::size_t>(which)] = request.block.results[place];
   }
-  return channels;
 }
 
 void give(const Request& request, std::size_t place, const Channels& channels, Swizzle which) {
@@ -196,7 +194,7 @@ void give(const Request& request, std::size_t place, const Channels& channels, S
   }
 }
 
-/// Fills the results that wanted_channels() left.
+/// Fills the results that find_wanted_channels() left.
 void give_the_rest(const Request& request, const Channels& channels) {
   for (std::size_t place = 0; place < 4 && !request.compares; ++place) {
     if ((request.block.wanted >> place & 1) == 0) continue;
@@ -226,7 +224,8 @@ void sample(const Request& request) {
   } else {
     choose_levels(request, details, levels);
   }
-  const Channels result = wanted_channels(request);
+  Channels result;
+  find_wanted_channels(request, result);
   if (details.most_taps > 1) {
     sample_taps(request, places, details, levels, result);
   } else {
@@ -310,7 +309,8 @@ struct Fetches {
 
 void fetch(const Request& request) {
   const Fetches at(request);
-  const Channels result = wanted_channels(request);
+  Channels result;
+  find_wanted_channels(request, result);
   sample_layer(request, {at.across, at.down, at.layer, at.choice}, result);
   for (Word* const channel : result) {
     for (std::size_t i = 0; at.any_outside && channel != nullptr && i < request.block.count;

@@ -45,7 +45,9 @@ class Blender {
       : color_(pipeline.resolved.color_blend),
         alpha_(pipeline.resolved.alpha_blend),
         is_separate_(alpha_ != color_),
-        constant_(std::bit_cast<std::int32_t>(blend_bytes(pipeline.state->blend_constant))) {}
+        constant_(kind == BlendKind::general
+                      ? std::bit_cast<std::int32_t>(blend_bytes(pipeline.state->blend_constant))
+                      : 0) {}
 
   /// RGBA8, before the color mask.
   HWY_INLINE Ints operator()(Color source, Ints behind) const {

@@ -50,7 +50,7 @@ class DepthPlane {
   HWY_INLINE explicit DepthPlane(const std::array<float, 3>& depth)
       : first_(splat(depth[0])), to_second_(splat(depth[1])), to_third_(splat(depth[2])) {}
 
-  /// The first corner's, which is the depth everywhere if the triangle has_one_depth.
+  /// The first corner's, which is the depth everywhere if that is_constant.
   [[nodiscard]] HWY_INLINE Ints first() const { return clamped(first_); }
 
   HWY_INLINE Ints operator()(const EdgeValues& edges) const {
@@ -67,8 +67,9 @@ class DepthPlane {
   Floats to_third_;
 };
 
-inline bool has_one_depth(const Batch& batch, int triangle) {
-  return batch.depth.to_second[triangle] == 0 && batch.depth.to_third[triangle] == 0;
+template <typename T>
+bool is_constant(const Interpolant<T>& values, int triangle) {
+  return values.to_second[triangle] == 0 && values.to_third[triangle] == 0;
 }
 
 /// Holds the triangle's depths.

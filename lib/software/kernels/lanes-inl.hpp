@@ -171,7 +171,7 @@ struct EachTriangle {
 class RecordedTriangles {
  public:
   HWY_INLINE explicit RecordedTriangles(const std::int32_t& records)
-      : first_(records >> 16), offsets_(hn::ShiftRight<16>(load(records)) - splat(first_)) {}
+      : first_(first_for(&records)), offsets_(hn::ShiftRight<16>(load(records)) - splat(first_)) {}
 
   template <typename T>
   HWY_INLINE auto operator()(const Column<T>& column) const {
@@ -180,6 +180,12 @@ class RecordedTriangles {
   }
 
  private:
+  // An aligned vector if that serves, since a load across two cache lines takes twice as long.
+  static HWY_INLINE int first_for(const std::int32_t* records) {
+    const int first = *records >> 16;
+    return (first ^ records[lanes - 1] >> 16) < lanes ? first & -lanes : first;
+  }
+
   int first_;
   Ints offsets_;
 };

@@ -127,29 +127,20 @@ class PackedTests {
  private:
   HWY_NOINLINE std::int32_t* test_each(const std::int32_t* records, int size, std::int32_t* kept) {
     const Comparison test = test_;
-    Fragments& fragments = work_.fragments;
+    const Fragments& fragments = work_.fragments;
     Tile::Plane& plane = work_.tile.depth;
-    // What each is tested against is found in turn, since it may be an earlier one's depth.
-    const auto find_held = [&](bool writes) TOUCHSTONE_INLINED {
+    const std::int32_t* const first = kept;
+    const auto test_all = [&](bool writes) TOUCHSTONE_INLINED {
 #pragma GCC unroll 4
       for (std::ptrdiff_t i = 0; i < size; ++i) {
-        std::int32_t& place = plane[fragments.pixel[i]];
-        const std::int32_t held = place;
+        std::int32_t& held = plane[fragments.pixel[i]];
         const std::int32_t depth = fragments.depth[i];
-        fragments.behind[i] = held;
-        if (writes) place = held ^ ((held ^ depth) & -std::int32_t{test.passes(depth, held)});
+        if (!test.passes(depth, held)) continue;
+        if (writes) held = depth;
+        *kept++ = records[i];
       }
     };
-    writes_ ? find_held(true) : find_held(false);
-    Test passes(test);
-    const std::int32_t* const first = kept;
-    for (int at = 0; at < size; at += lanes) {
-      const unsigned bits =
-          mask_bits(hn::And(hn::FirstN(di, size - at),
-                            passes(load(fragments.depth[at]), load(fragments.behind[at]))));
-      store(compress(load(records[at]), bits), *kept);
-      kept += hwy::PopCount(bits);
-    }
+    writes_ ? test_all(true) : test_all(false);
     work_.fates.rejected_by_depth |= kept - first < size;
     return kept;
   }

@@ -150,7 +150,7 @@ template <typename Edges>
 HWY_NOINLINE void find_depths(Workspace& work, const Runs runs) {
   const OneTriangle read{runs.triangle};
   DepthPlane plane(work.batch, read);
-  if (has_one_depth(work.batch, runs.triangle)) {
+  if (is_constant(work.batch.depth, runs.triangle)) {
     for (int at = 0; at < runs.size(); at += lanes) store(plane.first(), work.fragments.depth[at]);
     return;
   }
@@ -276,7 +276,7 @@ HWY_NOINLINE int test_depth(Workspace& work, int triangle, int count) {
   const bool writes = state.depth_write && work.batch.pipeline->resolved.tests_first();
   if (!writes && surely_passes(work, triangle)) return count;
   DepthPlane plane(work.batch, OneTriangle{triangle});
-  if (has_one_depth(work.batch, triangle)) {
+  if (is_constant(work.batch.depth, triangle)) {
     return test_depth(work, count, writes,
                       [depth = plane.first()](std::size_t) TOUCHSTONE_INLINED { return depth; });
   }
@@ -314,9 +314,33 @@ HWY_NOINLINE inline void shade_and_write(Workspace& work, const Runs runs) {
   work.fates.wrote = true;
 }
 
+/// Whether every fragment of a textured triangle reads the same place, as in a user interface.
+inline bool has_one_texel(const Batch& batch, int triangle) {
+  const StageColumns& stage = batch.stages[0];
+  return (stage.varying >> triangle & 1) == 0 && is_constant(stage.u, triangle) &&
+         is_constant(stage.v, triangle);
+}
+
+/// Fills the weights that modulate_and_write() needs, and gives the texels.
+template <typename Edges>
+const FragmentColors& weigh_and_sample(Workspace& work, const Runs runs) {
+  const bool is_textured = work.batch.pipeline->samplers[0].texture != nullptr;
+  const bool is_plain = !is_textured || has_one_texel(work.batch, runs.triangle);
+  Runs first = runs;
+  first.count = is_textured ? 1 : 0;
+  weigh<Edges>(work, is_plain && runs.has_one(work.batch.color) ? first : runs);
+  if (!is_plain || !is_textured) return first_texels(work, runs);
+  // A run's first lane always lies in the triangle.
+  sample(work, 0, first);
+  FragmentColors& texels = work.fragments.samples[0].texel;
+  Color texel{as_shorts(splat(texels.red_blue[0])), as_shorts(splat(texels.green_alpha[0]))};
+  for (int at = 0; at < runs.size(); at += lanes) store_color(texel, texels, at);
+  return texels;
+}
+
 /// With texel times color only, in one loop.
-HWY_NOINLINE inline void modulate_and_write(Workspace& work, const Runs runs) {
-  const FragmentColors& texels = first_texels(work, runs);
+HWY_NOINLINE inline void modulate_and_write(Workspace& work, const Runs runs,
+                                            const FragmentColors& texels) {
   ColorPlane color(work.batch.color, OneTriangle{runs.triangle});
   if (is_flat(work.batch.color, runs.triangle)) {
     blend_runs(work, runs, [&](int at) TOUCHSTONE_INLINED {
@@ -345,8 +369,12 @@ void draw_listed_runs(Workspace& work, int triangle, int count) {
   for (int first = 0; first < live; first += Runs::capacity) {
     const Runs runs = piece_of_runs(work, triangle, first, live);
     if (pipeline.resolved.alpha_test && pipeline.state->depth_write) find_depths<Edges>(work, runs);
-    weigh<Edges>(work, runs);
-    (pipeline.back_end == BackEnd::modulate ? modulate_and_write : shade_and_write)(work, runs);
+    if (pipeline.back_end == BackEnd::modulate) {
+      modulate_and_write(work, runs, weigh_and_sample<Edges>(work, runs));
+    } else {
+      weigh<Edges>(work, runs);
+      shade_and_write(work, runs);
+    }
   }
 }
 

@@ -43,8 +43,7 @@ class ColorPlane {
 };
 
 inline bool is_flat(const ColorInterpolant& color, int triangle) {
-  return (color.red_blue.to_second[triangle] | color.red_blue.to_third[triangle] |
-          color.green_alpha.to_second[triangle] | color.green_alpha.to_third[triangle]) == 0;
+  return is_constant(color.red_blue, triangle) && is_constant(color.green_alpha, triangle);
 }
 
 /// Samples the first stage, if there is one.
