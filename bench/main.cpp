@@ -78,6 +78,11 @@ std::vector<Case> select_cases(const Request& request) {
     if (name == "small-programs") {
       cases.push_back(of_commands(name, [&] { return small_program_draws(request.size()); }));
     }
+    for (const int statements : {50, 500}) {
+      if (name != fmt::format("{}-statements", statements)) continue;
+      cases.push_back(of_commands(
+          name, [&request, statements] { return long_program_draw(request.size(), statements); }));
+    }
     if (cases.size() == before) cases.push_back(loaded(name, request));
   }
   return cases;
@@ -110,8 +115,8 @@ void add_options(CLI::App& app, Request& request) {
   Rules& rules = request.rules;
   app.option_defaults()->always_capture_default();
   app.add_option("cases", request.cases,
-                 "standard, wide, states, programs, small-programs, one of their members, or a "
-                 "frame, scene or model file");
+                 "standard, wide, states, programs, small-programs, one of their members, "
+                 "50-statements, 500-statements, or a frame, scene or model file");
   app.add_option("--size", request.sides, "WxH; a frame file keeps its own")
       ->delimiter('x')
       ->expected(2)

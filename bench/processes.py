@@ -216,13 +216,14 @@ def repeated(frame, times, joined):
 
 
 def growth(options):
-    """Time and peak memory as triangles, draws and pixels grow tenfold."""
+    """Time and peak memory as triangles, draws, pixels and a program grow tenfold."""
     size = options.size or "1920x1080"
     dense, draws, overdraw = frame_files(["dense", "small-draws", "overdraw-solid"], size)
     pairs = {
         "small triangles": [dense, repeated(dense, 10, joined=False)],
         "one-triangle draws": [draws, repeated(draws, 10, joined=False)],
         "pixels": frame_files(["layers"], "1920x1080") + frame_files(["layers"], "6072x3415"),
+        "statements of a program": frame_files(["50-statements", "500-statements"], size),
         "10,000 and 100,000 full-screen triangles": [
             repeated(overdraw, times, joined=True) for times in (100, 1000)
         ],

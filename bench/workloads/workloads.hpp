@@ -25,6 +25,8 @@ std::vector<Workload> wide_workloads();
 std::vector<Workload> state_workloads(Random random, int mixtures);
 /// 10,000 draws of one small lit and textured quad, each with its own uniforms.
 trial::Commands small_program_draws(Size size);
+/// One program over the whole frame, of so many statements of arithmetic.
+trial::Commands long_program_draw(Size size, int statements);
 
 /// Four planes that fill the frame, all but the first blended, so that no pixel can be skipped.
 std::vector<Draw> layer_draws(Stage& stage, Size texture_size);
