@@ -17,15 +17,15 @@ int pitch(const Image& level) { return level.width() + 2; }
 // With one pair to spare: a sample of the last loads, and ignores, its right neighbor.
 std::int32_t pair_count(const Image& level) { return pitch(level) * (level.height() + 2) + 1; }
 
-constexpr int group = 8;
+constexpr int pairs_at_once = 8;
 
 // With a fixed count and copies that nothing can overlap, compilers use vectors for this.
 void make_pairs(const Rgba8* upper, const Rgba8* lower, TexelPair* pairs) {
-  std::array<std::array<std::uint32_t, group>, 2> rows;
+  std::array<std::array<std::uint32_t, pairs_at_once>, 2> rows;
   std::memcpy(rows[0].data(), upper, sizeof rows[0]);
   std::memcpy(rows[1].data(), lower, sizeof rows[1]);
-  std::array<std::array<std::uint32_t, 2>, group> words;
-  for (int i = 0; i < group; ++i) {
+  std::array<std::array<std::uint32_t, 2>, pairs_at_once> words;
+  for (int i = 0; i < pairs_at_once; ++i) {
     const auto [red_blue, green_alpha] = pair_words(rows[0][i], rows[1][i]);
     words[i][0] = red_blue;
     words[i][1] = green_alpha;
@@ -112,7 +112,7 @@ void PreparedTexture::fill_row(int level, int y, const Box& texels) {
   TexelPair* row = &pairs_[starts_[level] + y * pitch(image)];
   int x = texels.left;
   if (y > 0 && y < image.height()) {
-    for (; x + group <= texels.right; x += group) {
+    for (; x + pairs_at_once <= texels.right; x += pairs_at_once) {
       make_pairs(&image.at(x, y - 1), &image.at(x, y), row + 1 + x);
     }
   }

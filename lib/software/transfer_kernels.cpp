@@ -177,8 +177,12 @@ HWY_INLINE void fetch_row(const std::byte* first, std::size_t bytes) {
 void encode_row(TexelFormat format, const std::byte* from, int count, std::byte* to) {
   for (int at = 0; at < count; at += lanes) {
     const std::size_t offset = at * sizeof(Word);
-    store_texels(Codec::encode(format, load_texels(from + offset, 1, count - at)), 1, count - at,
-                 to + offset);
+    Four given = load_texels(from + offset, 1, count - at);
+    // With the formats named, no other's code is compiled here.
+    Four texels = format == TexelFormat::stencil8  ? Codec::encode(TexelFormat::stencil8, given)
+                  : format == TexelFormat::depth16 ? Codec::encode(TexelFormat::depth16, given)
+                                                   : Codec::encode(TexelFormat::depth32f, given);
+    store_texels(texels, 1, count - at, to + offset);
   }
 }
 
@@ -258,7 +262,7 @@ void read_texels(const TexelView& from, const Box& pixels, void* to) {
   const std::size_t each = from.layout.texel_bytes;
   auto* next = static_cast<std::byte*>(to);
   if (from.texels == nullptr) {
-    const program::FourWords texel = starting_texel(from.layout.format);
+    const Texel texel = starting_texel(from.layout.format);
     for (std::size_t i = 0; i < Size{pixels.width(), pixels.height()}.area(); ++i) {
       std::memcpy(next + i * each, texel.data(), each);
     }

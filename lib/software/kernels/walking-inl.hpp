@@ -162,14 +162,15 @@ inline void queue_primitive(Workspace& work, const Plan& plan, int triangle) {
   if (primitive.surface.area == 0) return;
   Queue& queue = work.block->queue;
   const std::size_t before = queue.size;
+  const bool is_simple = has_fast_paths && plan.is_simple;
   if (batch.pipeline->figure == Figure::line) {
     primitive.edges = EdgeKind::line;
     walk<LineShape, IntegerEdges<true>, false>(work, plan, triangle, primitive);
   } else if (!is_narrow(primitive.surface)) {
     primitive.edges = EdgeKind::wide;
-    (plan.is_simple ? walk<TriangleShape, DoubleEdges, true>
-                    : walk<TriangleShape, DoubleEdges, false>)(work, plan, triangle, primitive);
-  } else if (plan.is_simple) {
+    (is_simple ? walk<TriangleShape, DoubleEdges, true>
+               : walk<TriangleShape, DoubleEdges, false>)(work, plan, triangle, primitive);
+  } else if (is_simple) {
     walk<TriangleShape, IntegerEdges<false>, true>(work, plan, triangle, primitive);
   } else {
     walk<TriangleShape, IntegerEdges<false>, false>(work, plan, triangle, primitive);
