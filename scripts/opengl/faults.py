@@ -82,7 +82,10 @@ class Subject:
         if not listing.exists():
             listing.parent.mkdir(parents=True, exist_ok=True)
             start = {"FAULT_CALL": str(self.swaps[self.frame - 1])}
-            listing.write_text(self.replay(self.golden, start))
+            listed = self.replay(self.golden, start)
+            # Trying each fault and undoing it can move a few pixels, so the golden is drawn afresh.
+            self.replay(self.golden, {"FAULT": "none"})
+            listing.write_text(listed)
         calls = defaultdict(list)
         for kind, call in re.findall(r"^applies (\S+) (\d+)", listing.read_text(), re.MULTILINE):
             calls[kind].append(int(call))

@@ -117,9 +117,9 @@ class Examination {
 // Goes back by the command that widened the bounds most, for as long as it had them from a target.
 std::optional<UnprovenCause> cause_at(const Plan& plan, FillRule rule, Pixel pixel, Tile& tile) {
   std::optional<UnprovenCause> cause;
-  constexpr int most_passes = 64;
+  constexpr int most_targets = 64;
   TargetPixel place = shown_pixel(plan, pixel);
-  for (int passes = 0; passes < most_passes; ++passes) {
+  for (int passes = 0; passes < most_targets; ++passes) {
     const std::vector<Contribution> all =
         contributions_to(plan, rule, place, Detail::fragments, tile);
     if (all.empty()) break;

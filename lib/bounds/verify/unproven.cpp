@@ -44,9 +44,11 @@ std::vector<UnprovenDraw> unproven_draws(const Plan& plan, const Survey& survey,
 
 std::vector<UnprovenCause> unproven_causes(const Plan& plan, const Survey& survey,
                                            TileWorkers& workers) {
-  constexpr std::size_t most_followed = 64;
-  const PixelSample sample = sample_pixels(
-      plan, [&](std::size_t index) { return survey.tiles[index].unproven; }, most_followed);
+  const auto unproven = [&](std::size_t index) { return survey.tiles[index].unproven; };
+  // Each takes about as long as a tile does, so a few unproven pixels get fewer.
+  const std::uint64_t total = sample_pixels(plan, unproven, 0).total;
+  const PixelSample sample =
+      sample_pixels(plan, unproven, std::clamp<std::uint64_t>(total / 32, 8, 64));
   std::vector<std::optional<UnprovenCause>> found(sample.pixels.size());
   workers.for_each(found.size(), [&](std::size_t i, Tile& tile) {
     found[i] = cause_at(plan, survey.rule, sample.pixels[i], tile);
