@@ -64,8 +64,8 @@ add_executable(small_draws_bench small_draws.cpp)
 target_link_libraries(small_draws_bench PRIVATE touchstone touchstone_c fmt::fmt)
 touchstone_configure_target(small_draws_bench)
 
-add_executable(gl_pixels_bench gl_pixels.cpp)
-target_link_libraries(gl_pixels_bench PRIVATE touchstone fmt::fmt OpenGL::OpenGL OpenGL::EGL)
-touchstone_configure_target(gl_pixels_bench)
+add_executable(gl_calls_bench gl_calls.cpp)
+target_link_libraries(gl_calls_bench PRIVATE touchstone fmt::fmt OpenGL::OpenGL OpenGL::EGL)
+touchstone_configure_target(gl_calls_bench)
 
 add_subdirectory(faults)

@@ -6,9 +6,14 @@
 
 namespace touchstone {
 
+/// The memory that a draw keeps alive, besides its textures.
+std::size_t array_bytes(const Draw& draw);
+
 struct BuilderAccess {
   /// Has it share the vertices of large draws among `threads`, which must outlive it.
   static void lend(FrameBuilder& builder, ThreadPool& threads);
+  /// Of all its draws.
+  static std::size_t array_bytes(const FrameBuilder& builder);
 };
 
 }  // namespace touchstone

@@ -49,6 +49,7 @@ struct FrameBuilder::Contents {
   std::unordered_set<const Texture*> textures{};
   std::uint64_t triangles = 0;
   std::uint64_t texel_bytes = 0;
+  std::size_t array_bytes = 0;
   bool in_overlay = false;
   std::size_t last_count = 0;  // Of the commands of the frame before.
   geometry::VertexStage vertex_stage{};
@@ -132,6 +133,7 @@ struct FrameBuilder::Contents {
     check_room(count);
     count_textures([&](const auto& add) { for_each_texture(draw, add); });
     triangles += count;
+    array_bytes += touchstone::array_bytes(draw);
     narrow(draw);
     commands.reserve(last_count);
     commands.emplace_back(std::move(draw));
@@ -274,8 +276,19 @@ FrameBuilder& FrameBuilder::for_drawing_only() {
   return *this;
 }
 
+std::size_t array_bytes(const Draw& draw) {
+  const auto bytes = [](const auto&... arrays) { return (arrays.span().size_bytes() + ...); };
+  return bytes(draw.vertices, draw.uv2, draw.marks, draw.varyings, draw.varying_errors) +
+         (draw.indices ? bytes(*draw.indices) : 0) +
+         (draw.program ? bytes(draw.program.uniforms()) : 0);
+}
+
 void BuilderAccess::lend(FrameBuilder& builder, ThreadPool& threads) {
   builder.contents_->threads = &threads;
+}
+
+std::size_t BuilderAccess::array_bytes(const FrameBuilder& builder) {
+  return builder.contents_->array_bytes;
 }
 
 Size FrameBuilder::size() const { return contents_->pass_size(); }
@@ -288,6 +301,7 @@ Frame FrameBuilder::finish() {
   contents.pass = contents.main_pass;
   contents.textures.clear();
   contents.triangles = contents.texel_bytes = 0;
+  contents.array_bytes = 0;
   contents.in_overlay = false;
   contents.last_count = commands.size();
   return FrameAccess::make(contents.main_pass, std::move(commands),

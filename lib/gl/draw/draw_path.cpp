@@ -125,11 +125,7 @@ DrawCache& prepare(Context& c, const DrawKey& key, const Faces& faces, std::uint
 void add_draw(const RenderPass& pass, const ProgramDraw& draw, const ClipSpace& space,
               const std::optional<OtherDraw>& other = std::nullopt) {
   if (!first_target(pass)) return;
-  const std::size_t varyings = draw.fragment ? varying_count(*draw.fragment.program()) : 0;
-  const std::size_t uniforms = draw.fragment ? draw.fragment.uniforms().size() : 0;
-  const std::size_t corners = std::size_t{draw.vertex_count} * draw.instances;
-  const std::size_t bytes = corners * (sizeof(Vertex) + 4 * varyings + 4) + 4 * uniforms;
-  FrameBuilder& builder = commands_for(pass, bytes).draw(draw, space);
+  FrameBuilder& builder = commands_for(pass).draw(draw, space);
   if (other) builder.or_draw(other->liberty, other->draw, space);
 }
 

@@ -17,11 +17,8 @@ void draw_to_layers(Context& c, const DrawSurface& surface, const ProgramDraw& d
     if (layer >= static_cast<std::uint32_t>(surface.layers)) break;
     const RenderPass pass = draw_surface(c, static_cast<int>(layer)).pass;
     if (!first_target(pass)) continue;
-    Draw part =
-        stage.run(draw, std::move(primitives), {space, first_target(pass)->size()}, destination);
-    const std::size_t words = part.varyings.size() + part.program.uniforms().size();
-    const std::size_t bytes = part.vertices.size() * sizeof(Vertex) + words * sizeof(float);
-    commands_for(pass, bytes).draw(std::move(part));
+    commands_for(pass).draw(
+        stage.run(draw, std::move(primitives), {space, first_target(pass)->size()}, destination));
   }
 }
 

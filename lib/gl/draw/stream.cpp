@@ -72,7 +72,7 @@ struct Submission {
 class Stream {
  public:
   FrameBuilder& commands_for(const RenderPass& pass, std::size_t bytes) {
-    if (bytes_ >= enough_bytes) start(take_waiting());
+    if (bytes_ + BuilderAccess::array_bytes(builder_) >= enough_bytes) start(take_waiting());
     if (!same_targets(pass, pass_)) {
       builder_.begin_pass(pass);
       pass_ = pass;

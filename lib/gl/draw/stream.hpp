@@ -14,7 +14,7 @@ inline bool same_targets(const RenderPass& a, const RenderPass& b) {
   return a.color == b.color && a.depth == b.depth && a.more_colors == b.more_colors;
 }
 
-/// Where to add one command for `pass`. `bytes` is roughly the memory that the command keeps alive.
+/// Where to add one command for `pass`. `bytes` is the memory of textures that only it keeps alive.
 /// Waiting commands run when they hold too much, so do not keep the builder.
 FrameBuilder& commands_for(const RenderPass& pass, std::size_t bytes = 0);
 

@@ -307,6 +307,12 @@ std::optional<Swizzles> ClientFormat::bytes_to_channels() const {
   return bytes;
 }
 
+int ClientFormat::plain_floats() const {
+  const bool is_plain = type_->name == GL_FLOAT && !order_.swap_bytes &&
+                        is_one_of(components_->name, GL_RGBA, GL_DEPTH_COMPONENT);
+  return is_plain ? components_->count : 0;
+}
+
 void ClientFormat::decode(const std::byte* row, std::size_t first, std::span<Pixel> pixels) const {
   std::ranges::fill(pixels, Pixel{0, 0, 0, 1});
   if (type_->number == Number::bit) {

@@ -36,6 +36,8 @@ class ClientFormat {
   [[nodiscard]] std::optional<Swizzles> bytes_to_channels() const;
   /// Likewise, the channel that gives each byte.
   [[nodiscard]] std::optional<Swizzles> channels_to_bytes() const;
+  /// 4 for RGBA and 1 for depths, if they are this processor's floats; otherwise 0.
+  [[nodiscard]] int plain_floats() const;
 
   /// Reads the pixels of `row` from number `first` on. Channels that it lacks are of (0, 0, 0, 1).
   void decode(const std::byte* row, std::size_t first, std::span<Pixel> pixels) const;

@@ -37,6 +37,16 @@ void shuffle_row(const PixelSource& source, int y, const Swizzles& channels, std
                         source.size.width);
 }
 
+// Returns whether the source has that many floats for each pixel, and so could be copied.
+template <typename RowAt>
+bool copy_floats(const PixelSource& source, int per_pixel, const RowAt& row_at) {
+  if (!source.floats || source.floats->per_pixel != per_pixel) return false;
+  for (int y = 0; y < source.size.height; ++y) {
+    std::memcpy(row_at(y), source.floats->row(y), sizeof(float) * per_pixel * source.size.width);
+  }
+  return true;
+}
+
 void swizzle_all(std::span<Pixel> pixels, const Swizzles& channels) {
   if (channels == unswizzled) return;
   for (Pixel& pixel : pixels) pixel = swizzled(pixel, channels);
@@ -56,6 +66,8 @@ PixelSource client_pixels(const ClientImage& image) {
   if (const std::optional<Swizzles> channels = format.bytes_to_channels()) {
     source.bytes = {[image](int y) { return image.row(y).data(); }, format.pixel_bits() / 8,
                     *channels};
+  } else if (const int floats = format.plain_floats()) {
+    source.floats = {[image](int y) { return image.row(y).data(); }, floats};
   }
   return source;
 }
@@ -67,17 +79,23 @@ PixelSource color_pixels(const TexelRows& texels, const Swizzles& channels) {
                        swizzle_all(row, channels);
                      }};
   if (is_8_bit(texels.format)) source.bytes = {[=](int y) { return texels.row(y); }, 4, channels};
+  if (texels.format == TexelFormat::rgba32f && channels == unswizzled) {
+    source.floats = {[=](int y) { return texels.row(y); }, 4};
+  }
   return source;
 }
 
 PixelSource depth_stencil_pixels(const std::optional<TexelRows>& depths,
                                  const std::optional<TexelRows>& stencil_values) {
   const PixelKind one_kind = depths ? PixelKind::depth : PixelKind::stencil;
-  return {depths && stencil_values ? PixelKind::depth_stencil : one_kind,
-          (depths ? depths : stencil_values)->size, [=](int y, std::span<Pixel> row) {
-            if (depths) decode_texels(depths->format, depths->row(y), row);
-            if (stencil_values) decode_texels(TexelFormat::stencil8, stencil_values->row(y), row);
-          }};
+  PixelSource source{depths && stencil_values ? PixelKind::depth_stencil : one_kind,
+                     (depths ? depths : stencil_values)->size, [=](int y, std::span<Pixel> row) {
+                       if (depths) decode_texels(depths->format, depths->row(y), row);
+                       if (stencil_values)
+                         decode_texels(TexelFormat::stencil8, stencil_values->row(y), row);
+                     }};
+  if (!stencil_values) source.floats = {[=](int y) { return depths->row(y); }, 1};
+  return source;
 }
 
 PixelSource changed(PixelSource source, std::function<void(std::span<Pixel>)> change) {
@@ -120,6 +138,10 @@ TexelBlock to_texels(const PixelSource& source, TexelFormat format, const Swizzl
     for (int y = 0; y < height; ++y) shuffle_row(source, y, channels, block.row(y), 4);
     return block;
   }
+  if (format == TexelFormat::rgba32f && channels == unswizzled &&
+      copy_floats(source, 4, [&](int y) { return block.row(y); })) {
+    return block;
+  }
   std::vector<Pixel> row(width);
   for (int y = 0; y < height; ++y) {
     source.read(y, row);
@@ -137,6 +159,8 @@ void pack(const PixelSource& source, const ClientImage& image) {
     for (int y = 0; y < height; ++y) shuffle_row(source, y, *channels, image.row(y).data(), each);
     return;
   }
+  const auto row_at = [&](int y) { return image.row(y).data(); };
+  if (copy_floats(source, image.format().plain_floats(), row_at)) return;
   std::vector<Pixel> row(width);
   for (int y = 0; y < height; ++y) {
     source.read(y, row);

@@ -17,11 +17,17 @@ struct PixelSource {
     int per_pixel;
     Swizzles channels;  ///< The byte that gives each channel, as r for the first.
   };
+  /// Likewise, RGBA or depths as floats.
+  struct Floats {
+    std::function<const std::byte*(int y)> row;
+    int per_pixel;
+  };
 
   PixelKind kind = PixelKind::color;
   Size size{};
   std::function<void(int y, std::span<Pixel> row)> read{};
   std::optional<Bytes> bytes{};
+  std::optional<Floats> floats{};
 };
 
 /// Layer 0 of `image`, which must have pixels.

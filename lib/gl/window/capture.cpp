@@ -7,6 +7,7 @@
 
 #include "core/commands.hpp"
 #include "core/resolved_state.hpp"
+#include "geometry/builder_access.hpp"
 #include "gl/draw/stream.hpp"
 
 namespace touchstone::gl {
@@ -121,12 +122,6 @@ KeptPass filling(const TextureRef& target) {
   return {pass, {copy_of(held.color, target->format())}};
 }
 
-std::size_t bytes_of(const Draw& draw) {
-  return draw.vertices.span().size_bytes() + draw.marks.span().size_bytes() +
-         draw.varyings.span().size_bytes() + draw.varying_errors.span().size_bytes() +
-         (draw.indices ? draw.indices->span().size_bytes() : 0);
-}
-
 void make_opaque(FrameBuilder& builder) {
   const auto right = static_cast<float>(builder.size().width);
   const auto bottom = static_cast<float>(builder.size().height);
@@ -169,7 +164,7 @@ void FrameCapture::recall(const TextureRef& target) {
 void FrameCapture::count(const Command& command) {
   bytes_ += sizeof command;
   if (const auto* draw = std::get_if<Draw>(&command)) {
-    bytes_ += bytes_of(*draw) + (draw->other_way ? bytes_of(draw->other_way->draw) : 0);
+    bytes_ += array_bytes(*draw) + (draw->other_way ? array_bytes(draw->other_way->draw) : 0);
   }
   for_each_texture(command, [&](const TextureRef& texture) {
     if (counted_.insert(texture.get()).second) bytes_ += texture->texel_bytes();
