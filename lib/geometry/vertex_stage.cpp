@@ -14,7 +14,7 @@ namespace {
 using program::block_lanes;
 
 // The vertices that a thread takes at a time.
-constexpr std::size_t share = 8 * block_lanes;
+constexpr std::size_t task_size = 8 * block_lanes;
 
 bool has_any(std::span<const Output> outputs) {
   return std::ranges::any_of(outputs, [](const Output& output) { return output.has_value(); });
@@ -138,14 +138,14 @@ Draw VertexStage::run(const ProgramDraw& draw, const ViewVolume& volume,
   const Room room(draw, draw.primitive, *outputs_, volume, count, memory_);
   program::TextureSampler sampler(draw.vertex, nullptr);
   std::atomic<Outside> any_outside = 0;
-  if (threads == nullptr || errors_ || count < 2 * share) {
+  if (threads == nullptr || errors_ || count < 2 * task_size) {
     any_outside.store(shade(workers_[0], inputs, sampler, room, 0, count),
                       std::memory_order_relaxed);
   } else {
-    threads->for_each((count + share - 1) / share, [&](std::size_t part, int worker) {
+    threads->for_each((count + task_size - 1) / task_size, [&](std::size_t part, int worker) {
       VertexInputs own = inputs;
-      any_outside |= shade(workers_[worker], own, sampler, room, part * share,
-                           std::min((part + 1) * share, count));
+      any_outside |= shade(workers_[worker], own, sampler, room, part * task_size,
+                           std::min((part + 1) * task_size, count));
     });
   }
   GivenDraw given = room.as_given(inputs.indices(), any_outside);

@@ -186,6 +186,22 @@ TEST_F(Contexts, DrawsWithoutASwapHoldFlatMemory) {
   EXPECT_EQ(pixel_at(4, 4), white);
 }
 
+TEST_F(Contexts, TexturesThatAreDrawnAndDeletedWithoutASwapHoldFlatMemory) {
+  const std::vector<Bytes4> texels(std::size_t{512} * 512, green);
+  const std::size_t before = heap_bytes();
+  std::size_t most = before;
+  glEnable(GL_TEXTURE_2D);
+  for (int i = 0; i < 600; ++i) {
+    const GLuint texture = new_texture();
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, 512, 512, 0, GL_RGBA, GL_UNSIGNED_BYTE, texels.data());
+    draw_whole_quad();
+    glDeleteTextures(1, &texture);
+    most = std::max(most, heap_bytes());
+  }
+  EXPECT_LT(most - before, std::size_t{400} << 20);
+  EXPECT_EQ(pixel_at(4, 4), green);
+}
+
 TEST_F(Contexts, FramesThatMakeAndDeleteObjectsHoldFlatMemory) {
   std::size_t early = 0;
   glEnable(GL_TEXTURE_2D);

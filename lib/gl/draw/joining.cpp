@@ -18,7 +18,7 @@ namespace touchstone::gl {
 namespace {
 
 // Copying more elements than this costs as much as a draw.
-constexpr std::int64_t most_elements = 96;
+constexpr std::int64_t most_joined_elements = 96;
 
 struct JoiningState {
   std::uint64_t last_revision = 0;      // At the last small draw.
@@ -48,7 +48,7 @@ bool copies_exactly(Context& c, Attribute attribute, const AttributeArray& array
 }  // namespace
 
 bool may_join(Context& c, const VertexSource& source, GLsizei count) {
-  if (std::int64_t{count} * std::popcount(source.varying) > most_elements) return false;
+  if (std::int64_t{count} * std::popcount(source.varying) > most_joined_elements) return false;
   JoiningState& state = c.state<JoiningState>();
   // Where the state changes before each draw, none would have another to join.
   if (std::exchange(state.last_revision, Context::revision()) != Context::revision()) return false;

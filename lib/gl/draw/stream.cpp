@@ -18,6 +18,8 @@ namespace {
 
 // Commands start to run once they hold about this much.
 constexpr std::size_t enough_bytes = std::size_t{16} << 20;
+// Or once textures of this size have been made since they last did.
+constexpr std::size_t enough_texel_bytes = std::size_t{32} << 20;
 
 // A frame's main pass must be able to hold a picture, which OpenGL's targets may not. So each is a
 // pass of its own, and the main pass stays empty.
@@ -71,16 +73,20 @@ struct Submission {
 
 class Stream {
  public:
-  FrameBuilder& commands_for(const RenderPass& pass, std::size_t bytes) {
-    if (bytes_ + BuilderAccess::array_bytes(builder_) >= enough_bytes) start(take_waiting());
+  FrameBuilder& commands_for(const RenderPass& pass) {
+    if (bytes_ + BuilderAccess::array_bytes(builder_) >= enough_bytes ||
+        texel_bytes_ >= enough_texel_bytes)
+      start(take_waiting());
     if (!same_targets(pass, pass_)) {
       builder_.begin_pass(pass);
       pass_ = pass;
       bytes_ += sizeof(Command);
     }
-    bytes_ += 2 * sizeof(Command) + bytes;
+    bytes_ += 2 * sizeof(Command);
     return builder_;
   }
+
+  void count(const Texture& texture) { texel_bytes_ += texture.texel_bytes(); }
 
   void count_samples_in(const std::shared_ptr<std::uint64_t>& counter) {
     if (counter_ == counter) return;
@@ -121,6 +127,7 @@ class Stream {
   }
 
   Submission take_waiting() {
+    texel_bytes_ = 0;
     if (std::exchange(bytes_, 0) == 0) return {};
     pass_ = {};
     Frame frame = builder_.finish();
@@ -145,6 +152,7 @@ class Stream {
   FrameBuilder builder_ = new_builder(threads_);
   RenderPass pass_;
   std::size_t bytes_ = 0;
+  std::size_t texel_bytes_ = 0;
   std::shared_ptr<std::uint64_t> counter_;
   std::optional<OwedCopy> owed_;
   Submission running_;
@@ -169,8 +177,11 @@ std::string running_call() {
 
 }  // namespace
 
-FrameBuilder& commands_for(const RenderPass& pass, std::size_t bytes) {
-  return stream().commands_for(pass, bytes);
+FrameBuilder& commands_for(const RenderPass& pass) { return stream().commands_for(pass); }
+
+TextureRef counted(TextureRef texture) {
+  stream().count(*texture);
+  return texture;
 }
 
 void add_clear(const RenderPass& pass, Clear clear) {
@@ -178,9 +189,9 @@ void add_clear(const RenderPass& pass, Clear clear) {
   commands_for(pass).clear(clear);
 }
 
-void add_copy(const RenderPass& pass, Copy copy, std::size_t bytes) {
+void add_copy(const RenderPass& pass, Copy copy) {
   copy.name = running_call();
-  commands_for(pass, bytes).copy(copy);
+  commands_for(pass).copy(copy);
 }
 
 void count_samples_in(const std::shared_ptr<std::uint64_t>& counter) {

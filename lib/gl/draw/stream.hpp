@@ -14,13 +14,16 @@ inline bool same_targets(const RenderPass& a, const RenderPass& b) {
   return a.color == b.color && a.depth == b.depth && a.more_colors == b.more_colors;
 }
 
-/// Where to add one command for `pass`. `bytes` is the memory of textures that only it keeps alive.
-/// Waiting commands run when they hold too much, so do not keep the builder.
-FrameBuilder& commands_for(const RenderPass& pass, std::size_t bytes = 0);
+/// Where to add one command for `pass`. Waiting commands run when they hold too much, so do not
+/// keep the builder.
+FrameBuilder& commands_for(const RenderPass& pass);
+
+/// Every new picture and target goes through this, since waiting commands may be all that keeps it.
+TextureRef counted(TextureRef texture);
 
 /// These name the command by the call that is running.
 void add_clear(const RenderPass& pass, Clear clear);
-void add_copy(const RenderPass& pass, Copy copy, std::size_t bytes);
+void add_copy(const RenderPass& pass, Copy copy);
 
 /// Has the samples of the `counted` draws that follow added to `counter`, as they run.
 void count_samples_in(const std::shared_ptr<std::uint64_t>& counter);

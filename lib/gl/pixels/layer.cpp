@@ -48,7 +48,7 @@ void require_memory(const InternalFormat& format, Extent size, int samples) {
 }
 
 TextureRef target_like(const Texture& source, Size size, int samples) {
-  return with_marks(Texture::target(size, source.format(), samples),
+  return with_marks(counted(Texture::target(size, source.format(), samples)),
                     {.resolve = samples > 1 ? source.marks().resolve : Resolve::mean});
 }
 
@@ -56,10 +56,7 @@ RenderPass pass_for(const TextureRef& target) {
   return is_color(target->format()) ? RenderPass{.color = target} : RenderPass{.depth = target};
 }
 
-void copy_into(const TextureRef& target, const Copy& copy) {
-  const std::size_t kept = copy.source->is_target() ? 0 : copy.source->texel_bytes();
-  add_copy(pass_for(target), copy, kept);
-}
+void copy_into(const TextureRef& target, const Copy& copy) { add_copy(pass_for(target), copy); }
 
 void Layer::note_drawing(ColorMask mask) {
   const Swizzles& stored = format_->base.stored;
@@ -95,7 +92,7 @@ TextureRef Layer::new_target(Size size, TexelFormat format) const {
       marks.resolve = asked_samples_ < 3 ? Resolve::any_mix : Resolve::mean_in_any_light;
     }
   }
-  return with_marks(Texture::target(size, format, samples_), std::move(marks));
+  return with_marks(counted(Texture::target(size, format, samples_)), std::move(marks));
 }
 
 Pixel Layer::zero() const { return swizzled(Pixel{}, format_->base.stored); }

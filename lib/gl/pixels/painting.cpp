@@ -181,8 +181,7 @@ void paint(Context& c, const RenderPass& pass, const Paint& colors, const Stretc
     draw.program = paint_program(colors, filter);
   }
   if (stretch.slack > 0) loosen_coordinates(draw, *colors.source, stretch.slack);
-  const bool keeps_picture = colors.source && !colors.source->is_target();
-  commands_for(pass, keeps_picture ? colors.source->texel_bytes() : 0).draw(std::move(draw));
+  commands_for(pass).draw(std::move(draw));
 }
 
 void copy_nearest(TextureRef source, const TextureRef& target, const Stretch& stretch,
@@ -206,7 +205,7 @@ void copy_nearest(TextureRef source, const TextureRef& target, const Stretch& st
 
 TextureRef snapshot(const TextureRef& source, const Rect& rect, int samples) {
   TextureRef copy = target_like(*source, {rect.width, rect.height}, samples);
-  add_copy(pass_for(copy), {source, rect}, copy->texel_bytes());
+  add_copy(pass_for(copy), {source, rect});
   return copy;
 }
 

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <functional>
 
+#include "gl/draw/stream.hpp"
 #include "program/textures/texel_value.hpp"
 
 namespace touchstone::gl {
@@ -84,7 +85,7 @@ TextureRef TexelBlock::chain(std::vector<TexelBlock> levels) {
   if (levels.front().format_ == TexelFormat::rgba8) {
     std::vector<Image> images;
     for (TexelBlock& level : levels) images.push_back(std::move(level.image_));
-    return Texture::from_levels(std::move(images));
+    return counted(Texture::from_levels(std::move(images)));
   }
   std::vector<Texels> texels;
   for (TexelBlock& level : levels) {
@@ -94,7 +95,7 @@ TextureRef TexelBlock::chain(std::vector<TexelBlock> levels) {
     }
     texels.push_back({level.format_, level.size_, std::move(level.words_)});
   }
-  return Texture::from_texels(std::move(texels));
+  return counted(Texture::from_texels(std::move(texels)));
 }
 
 TextureRef TexelBlock::picture() && {

@@ -45,7 +45,7 @@ std::vector<Layer> sample_layers(Layer& image) {
               .vertices = {{-0.5F, -0.5F}, {right, -0.5F}, {-0.5F, bottom}, {right, bottom}}};
     draw.state.color_mask.a = true;
     draw.program = {copying_program(source->format()), {number, 0, 0, 0}, {{source}}};
-    commands_for(pass_for(target), target->texel_bytes()).draw(std::move(draw));
+    commands_for(pass_for(target)).draw(std::move(draw));
   }
   return layers;
 }
