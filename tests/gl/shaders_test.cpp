@@ -68,6 +68,14 @@ TEST(GlUniform, SamplersOfTwoTypesCannotShareAUnit) {
   const GLuint program = use_program(plain_vertex, R"(
       uniform sampler2D a; uniform samplerCube b;
       void main() { gl_FragColor = texture2D(a, vec2(0)) + textureCube(b, vec3(1)); })");
+  GLint is_valid = GL_TRUE;
+  glValidateProgram(program);
+  glGetProgramiv(program, GL_VALIDATE_STATUS, &is_valid);
+  EXPECT_EQ(is_valid, GL_FALSE);
+  // A draw counts only those that the program has set.
+  glUniform1i(glGetUniformLocation(program, "a"), 0);
+  EXPECT_GL_ERROR(GL_NO_ERROR, glDrawArrays(GL_POINTS, 0, 1));
+  glUniform1i(glGetUniformLocation(program, "b"), 0);
   EXPECT_GL_ERROR(GL_INVALID_OPERATION, glDrawArrays(GL_POINTS, 0, 1));
   EXPECT_GL_ERROR(GL_INVALID_VALUE, glUniform1i(glGetUniformLocation(program, "b"), 1000));
   glUniform1i(glGetUniformLocation(program, "b"), 1);

@@ -18,6 +18,7 @@ struct RenderingContext {
 
 struct Surface {
   DrawableRef drawable;
+  std::optional<int> config_id{};  // Of a pixmap, which may lack its config's back buffer.
   unsigned long event_mask = 0;
   int swap_interval = 1;  // No swap waits, whatever it says.
 };
@@ -222,8 +223,11 @@ void destroy_window(Display* display, GLXWindow window) {
 }
 
 GLXPixmap add_pixmap(Display* display, WindowFormat format, Pixmap pixmap) {
+  const int config_id = id_of(format);
   format.double_buffered = false;
-  return add_with_new_id(display, make_x11_drawable(display, pixmap, format));
+  const XID id = add_with_new_id(display, make_x11_drawable(display, pixmap, format));
+  find_surface(display, id)->config_id = config_id;
+  return id;
 }
 
 GLXPixmap create_pixmap(Display* display, GLXFBConfig config, Pixmap pixmap,
@@ -265,13 +269,14 @@ void query_drawable(Display* display, GLXDrawable id, int name, unsigned* value)
                          : Surface{make_x11_drawable(display, id, format_of_window(display, id))};
     check(surface.drawable != nullptr, {GLXBadDrawable, true});
     surface.drawable->follow_size();
-    const std::map<int, int> answers{{GLX_WIDTH, surface.drawable->size.width},
-                                     {GLX_HEIGHT, surface.drawable->size.height},
-                                     {GLX_FBCONFIG_ID, id_of(surface.drawable->format)},
-                                     {GLX_PRESERVED_CONTENTS, True},
-                                     {GLX_LARGEST_PBUFFER, False},
-                                     {GLX_SWAP_INTERVAL_EXT, surface.swap_interval},
-                                     {GLX_MAX_SWAP_INTERVAL_EXT, 1}};
+    const std::map<int, int> answers{
+        {GLX_WIDTH, surface.drawable->size.width},
+        {GLX_HEIGHT, surface.drawable->size.height},
+        {GLX_FBCONFIG_ID, surface.config_id.value_or(id_of(surface.drawable->format))},
+        {GLX_PRESERVED_CONTENTS, True},
+        {GLX_LARGEST_PBUFFER, False},
+        {GLX_SWAP_INTERVAL_EXT, surface.swap_interval},
+        {GLX_MAX_SWAP_INTERVAL_EXT, 1}};
     if (value != nullptr && answers.contains(name)) *value = answers.at(name);
     return True;
   });
