@@ -66,7 +66,8 @@ class Unit:
         stamp = self.stamp(settings)
         if stamp.exists():
             return True
-        command = ["clang-tidy", "--quiet", self.source, "--", *self.flags]
+        # The flags are GCC's, and Clang has no use for some.
+        command = ["clang-tidy", "--quiet", self.source, "--", *self.flags, "-Qunused-arguments"]
         result = subprocess.run(command, capture_output=True, text=True, errors="replace")
         if result.returncode != 0:
             print(result.stdout or result.stderr, end="", flush=True)
