@@ -238,8 +238,20 @@ class GeometryStage {
   ShadedPrimitives given_;
 };
 
-ShadedPrimitives none_of(const ShadedPrimitives& all) {
-  return {all.program, std::vector<std::vector<Word>>(all.outputs.size()), 0, all.corners, {}};
+// Some primitives of a draw, as their vertices there and their corners among those.
+struct Selection {
+  std::vector<std::uint32_t> vertices;
+  std::vector<std::uint32_t> indices;
+};
+
+ShadedPrimitives part_of(const ShadedPrimitives& all, Selection selection) {
+  const std::size_t count = selection.vertices.size();
+  ShadedPrimitives part{all.program, {}, count, all.corners, std::move(selection.indices)};
+  for (const std::vector<Word>& output : all.outputs) {
+    std::ranges::transform(selection.vertices, part.outputs.emplace_back(count).begin(),
+                           [&](std::uint32_t vertex) { return output[vertex]; });
+  }
+  return part;
 }
 
 }  // namespace
@@ -251,29 +263,28 @@ ShadedPrimitives shade_primitives(const ProgramDraw& draw, std::uint64_t most_tr
   ShadedPrimitives all = GeometryStage(draw, most_triangles, with_ranges).run();
   if (!draw.layer) return all;
   auto kept = by_layer(all, draw.state.shading).extract(*draw.layer);
-  return kept ? std::move(kept.mapped()) : none_of(all);
+  return kept ? std::move(kept.mapped()) : part_of(all, {});
 }
 
 std::map<std::uint32_t, ShadedPrimitives> by_layer(const ShadedPrimitives& all, Shading shading) {
   const Output layers = find_output(*all.program, BuiltIn::layer, 0, 0);
   const std::size_t provoking = shading == Shading::flat_last ? all.corners - 1 : 0;
-  std::map<std::uint32_t, ShadedPrimitives> parts;
-  // The part that each vertex was last copied to, and its place there.
-  std::vector<std::pair<const ShadedPrimitives*, std::uint32_t>> copies(all.vertex_count);
+  std::map<std::uint32_t, Selection> selections;
+  // The selection that each vertex was last added to, and its place there.
+  std::vector<std::pair<const Selection*, std::uint32_t>> places(all.vertex_count);
   for (std::size_t first = 0; first < all.indices.size(); first += all.corners) {
-    const Word layer = layers ? all.outputs[*layers][all.indices[first + provoking]] : 0;
-    const auto found = parts.find(layer);
-    ShadedPrimitives& part = found != parts.end() ? found->second : parts[layer] = none_of(all);
+    Selection& chosen =
+        selections[layers ? all.outputs[*layers][all.indices[first + provoking]] : 0];
     for (const std::uint32_t vertex : std::span(all.indices).subspan(first, all.corners)) {
-      if (copies[vertex].first != &part) {
-        copies[vertex] = {&part, static_cast<std::uint32_t>(part.vertex_count++)};
-        for (std::size_t i = 0; i < all.outputs.size(); ++i) {
-          part.outputs[i].push_back(all.outputs[i][vertex]);
-        }
+      if (places[vertex].first != &chosen) {
+        places[vertex] = {&chosen, static_cast<std::uint32_t>(chosen.vertices.size())};
+        chosen.vertices.push_back(vertex);
       }
-      part.indices.push_back(copies[vertex].second);
+      chosen.indices.push_back(places[vertex].second);
     }
   }
+  std::map<std::uint32_t, ShadedPrimitives> parts;
+  for (auto& [layer, selection] : selections) parts[layer] = part_of(all, std::move(selection));
   return parts;
 }
 

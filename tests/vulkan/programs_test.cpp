@@ -53,6 +53,13 @@ TEST_F(Programs, FragCoordHasTheCenterDepthAndRhw) {
   EXPECT_THAT(channels({leaning(program, {})}, {2, 1}), are_near({2.5F, 1.5F, 0.3125F, 1.5F}));
 }
 
+TEST_F(Programs, APrimitivesIdIsAVaryingAfterTheOthers) {
+  const BoundProgram program = fragment(R"(layout(location = 5) in float given;
+      void main() { result = vec4(gl_PrimitiveID, given, 0, 0); })");
+  const float id = std::bit_cast<float>(7);
+  EXPECT_THAT(channels({leaning(program, {2, id, 2, id, 2, id})}, {2, 1}), are_near({7, 2, 0, 0}));
+}
+
 TEST_F(Programs, FacingFollowsTheStatesFrontFace) {
   Draw clockwise = leaning(fragment("void main() { result = vec4(gl_FrontFacing); }"), {});
   EXPECT_EQ(channels({clockwise})[0], 0);

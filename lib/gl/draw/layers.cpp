@@ -2,6 +2,7 @@
 
 #include "core/commands.hpp"
 #include "geometry/vertex_stage.hpp"
+#include "gl/context/context.hpp"
 #include "gl/draw/stream.hpp"
 #include "gl/window/session.hpp"
 
@@ -9,7 +10,7 @@ namespace touchstone::gl {
 
 void draw_to_layers(Context& c, const DrawSurface& surface, const ProgramDraw& draw,
                     const ClipSpace& space) {
-  geometry::VertexStage stage;
+  auto& stage = c.state<geometry::VertexStage>();
   const geometry::Destination destination{surface.samples > 1, is_capturing(), Limits().triangles};
   const auto all =
       geometry::shade_primitives(draw, destination.most_triangles, destination.makes_marks);

@@ -73,15 +73,21 @@ void mend_booleans(const Type& type, std::span<Word> words) {
 }  // namespace
 
 Resources resources_of(const LinkedStage& stage) {
-  Resources all;
+  std::vector<const Global*> uniforms;
   for (const Global& global : stage.globals) {
-    if (global.storage != Storage::uniform || !global.active) continue;
+    if (global.storage == Storage::uniform && global.active) uniforms.push_back(&global);
+  }
+  // Blocks are large and seldom change, so two draws' uniforms most often differ before them.
+  std::ranges::stable_sort(uniforms, {}, &Global::is_block);
+  Resources all;
+  for (const Global* const uniform : uniforms) {
+    const Global& global = *uniform;
     add_samplers(all, global, global.type, 0);
     if (global.type.base == Base::sampler) continue;
     const bool partly = global.type.is_array() && global.elements != Variable::all_elements;
     const int slots =
         (partly ? global.type.with_length(global.highest_index + 1) : global.type).slots();
-    all.uniforms.push_back({&global, all.slots, slots});
+    all.uniforms.push_back({uniform, all.slots, slots});
     all.slots += slots;
     program::limits::uniform_words.check(static_cast<std::uint64_t>(all.slots) * 4);
   }
