@@ -200,6 +200,20 @@ TEST(GlProgram, OneThatPassesALimitIsNamedAsUnsupported) {
   EXPECT_EQ(parameter(program, GL_LINK_STATUS), GL_FALSE);
 }
 
+TEST(GlProgram, AFetchReachesLevelsThatTheFilterDoesNot) {
+  const GlContext context;
+  new_texture();
+  glTexStorage2D(GL_TEXTURE_2D, 2, GL_RGBA8, 2, 2);
+  glTexSubImage2D(GL_TEXTURE_2D, 1, 0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, gl_colors::white.data());
+  use_program(plain_vertex, R"(#version 130
+      uniform sampler2D t;
+      void main() {
+        gl_FragColor = vec4(texelFetch(t, ivec2(0), 1).r, textureLod(t, vec2(0), 1).r, textureSize(t, 1));
+      })");
+  draw_with_program();
+  EXPECT_THAT(pixel_at(0, 0), ElementsAre(255, 0, 255, 255));
+}
+
 TEST(GlProgram, ALookUpThatFailsFindsNothing) {
   const GlContext context;
   EXPECT_GL_ERROR(GL_INVALID_VALUE, [] {

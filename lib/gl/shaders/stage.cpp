@@ -138,7 +138,8 @@ Samplers Stage::samplers(const DrawState& draw, const UniformValues& values) con
                           .stage = linked_->stage,
                           .level_bias = draw.c.state<TexturingState>().level_biases[unit],
                           .numbers = type_enum({kind.texel}),
-                          .has_sample_layers = kind.has_sample_layers(linked_->stage)},
+                          .has_sample_layers = kind.has_sample_layers(linked_->stage),
+                          .names_levels = resources_.names_levels},
                          draw.request.surface.pass));
   }
   return all;

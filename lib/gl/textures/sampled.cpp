@@ -245,7 +245,9 @@ UnitTexture unit_texture(Context& c, const TextureRequest& request, const Render
   const Filter filter = filter_of(sampler, request.level_bias);
   const int first = texture.base_level();
   TextureImage* base = texture.image(0, first);
-  const bool uses_mips = base != nullptr && target.has_mips() && filter.mip != MipFilter::none;
+  const bool uses_mips = base != nullptr && target.has_mips() &&
+                         (filter.mip != MipFilter::none ||
+                          (request.names_levels && texture.has_chain(first, texture.last_level())));
   const int last = uses_mips ? texture.last_level() : first;
   if (!texture.has_chain(first, last) ||
       !suits(request, base->format.texels(), target.is_ordinary()) ||

@@ -43,6 +43,7 @@ struct TextureRequest {
   /// as not complete.
   GLenum numbers = GL_FLOAT;
   bool has_sample_layers = false;  ///< For a multisampled one, as glsl::SamplerKind says.
+  bool names_levels = false;  ///< If so, it gets a whole chain of levels even without a mip filter.
 };
 
 /// Where the draw's `pass` draws to the texture, it samples a copy. So this may add commands.

@@ -47,6 +47,21 @@ void add_samplers(Resources& into, const Global& uniform, const Type& type, int 
   }
 }
 
+bool names_level(const Expression& expression) {
+  const std::vector<Expression>& operands = expression.operands;
+  const LookUp::Kind kind = expression.look_up.kind;
+  if (kind != LookUp::Kind::sample && operands[0].type.sampler.has_levels()) {
+    const Expression& level = operands[kind == LookUp::Kind::fetch ? 2 : 1];
+    if (level.kind != Expression::Kind::literal || level.words[0] != 0) return true;
+  }
+  return std::ranges::any_of(operands, names_level);
+}
+
+bool holds_named_level(const Statement& statement) {
+  return (statement.expression && names_level(*statement.expression)) ||
+         std::ranges::any_of(statement.body, holds_named_level);
+}
+
 /// Where each buffer starts, and the last ends. None holds more than GPUs allow, unless one uniform
 /// or block does.
 std::vector<int> buffer_edges(const Resources& resources) {
@@ -80,6 +95,8 @@ Resources resources_of(const LinkedStage& stage) {
   // Blocks are large and seldom change, so two draws' uniforms most often differ before them.
   std::ranges::stable_sort(uniforms, {}, &Global::is_block);
   Resources all;
+  all.names_levels = std::ranges::any_of(
+      stage.functions, [](const Function* function) { return holds_named_level(*function->body); });
   for (const Global* const uniform : uniforms) {
     const Global& global = *uniform;
     add_samplers(all, global, global.type, 0);

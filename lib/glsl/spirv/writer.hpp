@@ -45,6 +45,7 @@ struct Resources {
   std::vector<UniformPlace> uniforms;
   int slots = 0;
   std::vector<SamplerPlace> samplers;  ///< In the order of the module's sampler variables.
+  bool names_levels = false;  ///< Whether texelFetch or textureSize may ask for a level past 0.
 };
 
 /// It points into `stage`.

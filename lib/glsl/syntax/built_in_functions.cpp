@@ -33,7 +33,7 @@ constexpr Instruction whole(spv::Op opcode) { return {opcode, false, false}; }
 /// These came with GLSL 130, but Mesa has them in every desktop version, and programs rely on it.
 constexpr Since as_in_mesa{110, 300};
 constexpr Since glsl_300_es{Since::never, 300};
-constexpr Since nowhere{Since::never, Since::never};
+constexpr Since by_extension{Since::never, Since::never};
 constexpr Extension packing = Extension::shading_language_packing;
 
 constexpr auto built_ins = std::to_array<BuiltIn>({
@@ -108,9 +108,9 @@ constexpr auto built_ins = std::to_array<BuiltIn>({
     {"outerProduct", "MRF", whole(spv::OpOuterProduct), glsl_120},
     {"packHalf2x16", "u2", whole(GLSLstd450PackHalf2x16), glsl_300_es, packing},
     {"packSnorm2x16", "u2", whole(GLSLstd450PackSnorm2x16), glsl_300_es, packing},
-    {"packSnorm4x8", "u4", whole(GLSLstd450PackSnorm4x8), nowhere, packing},
+    {"packSnorm4x8", "u4", whole(GLSLstd450PackSnorm4x8), by_extension, packing},
     {"packUnorm2x16", "u2", whole(GLSLstd450PackUnorm2x16), glsl_300_es, packing},
-    {"packUnorm4x8", "u4", whole(GLSLstd450PackUnorm4x8), nowhere, packing},
+    {"packUnorm4x8", "u4", whole(GLSLstd450PackUnorm4x8), by_extension, packing},
     {"pow", "FFF", each(GLSLstd450Pow)},
     {"radians", "FF", each(GLSLstd450Radians)},
     {"reflect", "FFF", whole(GLSLstd450Reflect)},
@@ -131,9 +131,9 @@ constexpr auto built_ins = std::to_array<BuiltIn>({
     {"uintBitsToFloat", "FU", each(spv::OpBitcast), {330, 300}, Extension::shader_bit_encoding},
     {"unpackHalf2x16", "2u", whole(GLSLstd450UnpackHalf2x16), glsl_300_es, packing},
     {"unpackSnorm2x16", "2u", whole(GLSLstd450UnpackSnorm2x16), glsl_300_es, packing},
-    {"unpackSnorm4x8", "4u", whole(GLSLstd450UnpackSnorm4x8), nowhere, packing},
+    {"unpackSnorm4x8", "4u", whole(GLSLstd450UnpackSnorm4x8), by_extension, packing},
     {"unpackUnorm2x16", "2u", whole(GLSLstd450UnpackUnorm2x16), glsl_300_es, packing},
-    {"unpackUnorm4x8", "4u", whole(GLSLstd450UnpackUnorm4x8), nowhere, packing},
+    {"unpackUnorm4x8", "4u", whole(GLSLstd450UnpackUnorm4x8), by_extension, packing},
 });
 static_assert(std::ranges::is_sorted(built_ins, {}, &BuiltIn::name));
 
