@@ -150,7 +150,7 @@ std::uint32_t flat_depth_key(float z, float rhw) { return to_key(z <= 0 ? 0 : mi
 std::uint32_t depth_key(const Draw& draw, std::size_t primitive) {
   const auto indices = primitive_vertices(draw, primitive);
   const Vertex& first = draw.vertices[indices[0]];
-  std::uint64_t hash = draw.tie_group;
+  std::uint64_t hash = std::uint64_t{draw.tie_group} << 1 | (draw.state.centered_samples ? 1U : 0U);
   bool flat = true;
   for (const std::uint32_t index : indices) {
     const Vertex& vertex = draw.vertices[index];

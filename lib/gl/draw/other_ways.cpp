@@ -6,6 +6,7 @@
 
 #include "gl/context/context.hpp"
 #include "gl/draw/fragment_state.hpp"
+#include "gl/fixed/coloring.hpp"
 
 namespace touchstone::gl {
 namespace {
@@ -39,16 +40,27 @@ void recut_quads(std::span<const std::uint32_t> quads, ProgramDraw& draw) {
   draw.flat_sources = std::move(flat_sources);
 }
 
-std::optional<OtherDraw> other_polygons(Context& c, const DrawSurface& surface,
+void shade_again(Context& c, ShadingRequest request, ProgramDraw& draw) {
+  const BoundProgram own = draw.fragment;
+  request.is_other_way = true;
+  shade(c, request, draw);
+  // A texture that the draw also draws to has been copied anew, to the same effect.
+  draw.fragment = {draw.fragment.program(), draw.fragment.uniforms(), own.textures()};
+}
+
+std::optional<OtherDraw> other_polygons(Context& c, const ShadingRequest& request,
                                         const PrimitiveList& primitives, const ProgramDraw& draw) {
-  const bool is_smooth = c.state<PolygonState>().smooth && !is_multisampled(c, surface);
-  if (!is_smooth && primitives.quads.empty()) return std::nullopt;
+  const bool is_smooth = c.state<PolygonState>().smooth && !is_multisampled(c, request.surface);
+  const bool is_fogged = c.state<FogState>().enabled && draw.fragment;
+  if (!is_smooth && !is_fogged && primitives.quads.empty()) return std::nullopt;
   OtherDraw other{is_smooth ? Liberty::smooth_polygons : Liberty::quads, draw};
+  if (is_fogged) shade_again(c, request, other.draw);
   if (!primitives.quads.empty()) recut_quads(primitives.quads, other.draw);
   return other;
 }
 
-std::optional<OtherDraw> other_lines(Context& c, ShadingRequest request, const ProgramDraw& draw) {
+std::optional<OtherDraw> other_lines(Context& c, const ShadingRequest& request,
+                                     const ProgramDraw& draw) {
   const bool is_smooth = draw.rectangular_lines;
   const float ours = draw.state.line_width;
   const float width = std::max(rounded_the_other_way(c.state<LineState>().width, ours), 1.0F);
@@ -58,11 +70,7 @@ std::optional<OtherDraw> other_lines(Context& c, ShadingRequest request, const P
     other.draw.state.line_width = width;
     return other;
   }
-  request.fades_line_ends = true;
-  shade(c, request, other.draw);
-  // A texture that the draw also draws to has been copied anew, to the same effect.
-  const BoundProgram& fading = other.draw.fragment;
-  other.draw.fragment = {fading.program(), fading.uniforms(), draw.fragment.textures()};
+  shade_again(c, request, other.draw);
   return other;
 }
 
@@ -94,7 +102,7 @@ std::optional<OtherDraw> other_way(Context& c, const ShadingRequest& request,
     case Rasterized::polygons:
       break;
   }
-  return other_polygons(c, request.surface, primitives, draw);
+  return other_polygons(c, request, primitives, draw);
 }
 
 }  // namespace touchstone::gl

@@ -45,7 +45,7 @@ struct ShadingRequest {
   AttributeSet homogeneous = ~AttributeSet{0};  ///< Those of them whose w may differ from 1.
   /// For polygons while their stipple is on: 32 rows from the bottom, with bit x for column x.
   const std::array<std::uint32_t, 32>* stipple = nullptr;
-  bool fades_line_ends = false;  ///< Whether smooth lines are for Liberty::lines.
+  bool is_other_way = false;  ///< Whether it is for an OtherDraw.
 };
 
 /// The attribute that a location of the vertex program reads.

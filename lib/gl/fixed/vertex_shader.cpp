@@ -173,6 +173,8 @@ VertexRecipe vertex_recipe(Context& c, const ShadingRequest& request, const Want
   recipe.fog_coordinate =
       wanted.fog && (recipe.hands_on || c.state<FogState>().source == GL_FOG_COORD);
   if (recipe.hands_on) return recipe;
+  recipe.signed_fog = wanted.fog && !recipe.fog_coordinate && request.is_other_way &&
+                      request.rasterized == Rasterized::polygons;
   recipe.attenuates_points = request.rasterized == Rasterized::points &&
                              c.state<PointState>().attenuation != no_attenuation;
   if (wanted.colors && c.state<LightingState>().enabled) add_lighting(c, request, recipe);
@@ -204,6 +206,7 @@ std::string shader_text(const VertexRecipe& recipe) {
     text += recipe.fog_coordinate ? "gl_FogFragCoord = gl_FogCoord;\n"
                                   : "gl_FogFragCoord = abs(eye.z);\n";
   }
+  if (recipe.signed_fog) text += "gl_FogFragCoord *= gl_Position.w < 0.0 ? -1.0 : 1.0;\n";
   if (recipe.attenuates_points) text += point_attenuation;
   return text + "}\n";
 }

@@ -41,6 +41,7 @@ struct VertexRecipe {
   WantedOutputs wanted{};
   bool hands_on = false;  ///< For ShadingPurpose::pixels.
   bool fog_coordinate = false;
+  bool signed_fog = false;  ///< Whether the depth of a vertex behind the eye is negative.
   bool attenuates_points = false;
   bool normalize = false;
   bool rescale_normal = false;

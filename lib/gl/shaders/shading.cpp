@@ -179,7 +179,7 @@ class DrawShading {
       entry.smooth_point = point.smooth && !is_sprite() && !is_multisampled();
     } else if (is(Rasterized::lines)) {
       entry.smooth_line = c_.state<LineState>().smooth && !is_multisampled();
-      entry.fades_line_ends = request_.fades_line_ends;
+      entry.fades_line_ends = request_.is_other_way;
       entry.line_stipple = c_.state<LineState>().stipple;
     }
     return entry;

@@ -256,6 +256,21 @@ static void lit_and_clipped(void) {
   }
 }
 
+static void half_sizes_and_fog_behind_the_eye(void) {
+  glPointSize(2.5F);
+  glBegin(GL_POINTS);
+  for (int i = 0; i < 40; ++i) glVertex2f(side * chance(), side * (1 + chance()) / 2);
+  glEnd();
+  perspective();
+  glEnable(GL_FOG);
+  glFogf(GL_FOG_DENSITY, 0.1F);
+  glBegin(GL_TRIANGLES);
+  glVertex3f(-20, -1, 5);
+  glVertex3f(20, -1, 5);
+  glVertex3f(0, -1, -30);
+  glEnd();
+}
+
 int main(void) {
   static void (*const frames[])(void) = {lines,
                                          points,
@@ -276,7 +291,8 @@ int main(void) {
                                          anisotropy,
                                          decals,
                                          smooth_polygons,
-                                         lit_and_clipped};
+                                         lit_and_clipped,
+                                         half_sizes_and_fog_behind_the_eye};
   const EGLDisplay display = eglGetDisplay(EGL_DEFAULT_DISPLAY);
   const EGLint wanted[] = {EGL_SURFACE_TYPE,
                            EGL_PBUFFER_BIT,
