@@ -42,6 +42,7 @@ include(lib/cmake/golden_tests.cmake)
 include(lib/cmake/matchers.cmake)
 include(lib/cmake/opengl_tests.cmake)
 include(lib/cmake/targets.cmake)
+include(lib/cmake/unity.cmake)
 add_subdirectory(lib)
 
 # Under FetchContent's OVERRIDE_FIND_PACKAGE, find_package() reads this.

@@ -76,11 +76,13 @@ function(touchstone_add_layer name)
   target_link_libraries(touchstone_${name} PRIVATE fmt::fmt ${ARGN})
   target_sources(touchstone_layers INTERFACE $<TARGET_OBJECTS:touchstone_${name}>)
   target_link_libraries(touchstone_layers INTERFACE ${ARGN})
+  touchstone_compile_by_folder(touchstone_${name})
 endfunction()
 
 # Says that SOURCE, of the layer NAME, is vector code that Highway compiles for each target.
 function(touchstone_add_kernels name source)
   target_link_libraries(touchstone_${name} PRIVATE touchstone_highway)
+  set_property(SOURCE ${source} PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
   # Checks on pointers and scopes keep every inlined vector in memory, and a kernel then takes ten
   # minutes to compile. AddressSanitizer still checks each access.
   if(TOUCHSTONE_FUZZ OR CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize=address")

@@ -34,7 +34,7 @@ DetailSurface read_detail(const Field& field, SceneReader& reader, Field::Keys m
   return detail;
 }
 
-AlphaSettings read_settings(const Field& field, SceneReader& reader) {
+AlphaSettings read_alpha_settings(const Field& field, SceneReader& reader) {
   AlphaQuality quality;
   field.read("quality", quality.level, [](const Field& level) { return level.integer(1, 5); });
   field.read("multipass", quality.multipass, &Field::boolean);
@@ -145,7 +145,7 @@ Plan read_steps(const Field& owner, std::string_view owner_path, SceneReader& re
 Submit read_alpha_lists(const Field& field, SceneReader& reader) {
   field.check_keys({"delay_mask", "quality", "multipass", "safe_mode", "details", "building_detail",
                     "environment_detail", "steps"});
-  AlphaSettings settings = read_settings(field, reader);
+  AlphaSettings settings = read_alpha_settings(field, reader);
   return [settings = std::move(settings), plan = read_steps(field, field.path(), reader)](
              Scene& scene, const PoseContext& context) {
     scene.alpha_lists = AlphaPolicy{settings, plan(scene, context)};

@@ -13,7 +13,7 @@
 namespace touchstone {
 namespace {
 
-struct Header {
+struct DdsHeader {
   std::uint32_t signature;
   std::uint32_t size;
   std::uint32_t flags;
@@ -26,7 +26,7 @@ struct Header {
   dds::PixelFormat format;
   std::array<std::uint32_t, 5> caps;
 };
-static_assert(sizeof(Header) == 128);
+static_assert(sizeof(DdsHeader) == 128);
 
 // Follows the header if the format's code is DX10.
 struct Extension {
@@ -37,7 +37,7 @@ struct Extension {
   std::uint32_t alpha_mode;
 };
 
-[[noreturn]] void refuse(std::string_view found) {
+[[noreturn]] void refuse_shape(std::string_view found) {
   throw Error(fmt::format("unsupported DDS: expected a single 2D picture, found {}", found));
 }
 
@@ -45,10 +45,10 @@ Encoding extended_encoding(const Extension& extension) {
   constexpr std::uint32_t texture_2d = 3;
   constexpr std::uint32_t cube_flag = 0x4;
   constexpr std::uint32_t premultiplied_mode = 2;
-  if ((extension.flags & cube_flag) != 0) refuse("a cube map");
-  if (extension.layers > 1) refuse(fmt::format("an array of {}", extension.layers));
+  if ((extension.flags & cube_flag) != 0) refuse_shape("a cube map");
+  if (extension.layers > 1) refuse_shape(fmt::format("an array of {}", extension.layers));
   if (extension.dimension != texture_2d) {
-    refuse(extension.dimension > texture_2d ? "a volume" : "a 1D texture");
+    refuse_shape(extension.dimension > texture_2d ? "a volume" : "a 1D texture");
   }
   Encoding encoding = dds::dxgi_encoding(extension.format);
   encoding.arrangement.premultiplied = (extension.alpha_mode & 7) == premultiplied_mode;
@@ -56,7 +56,7 @@ Encoding extended_encoding(const Extension& extension) {
 }
 
 // The bytes from one row of level 0 to the next, or 0 if the header does not say.
-std::size_t stated_pitch(const Header& header) {
+std::size_t stated_pitch(const DdsHeader& header) {
   constexpr std::uint32_t has_pitch = 0x8;
   constexpr std::uint32_t has_level_size = 0x80000;
   if ((header.flags & has_pitch) != 0) return header.pitch;
@@ -86,8 +86,8 @@ struct Layout {
 
 // Rows are meant to be packed, but old tools padded them, most often to 4 bytes. Since a header's
 // pitch may be absent or wrong, the file's length has the last word.
-Layout find_layout(const Header& header, const StoredFormat& format, std::span<const Size> levels,
-                   std::size_t total) {
+Layout find_layout(const DdsHeader& header, const StoredFormat& format,
+                   std::span<const Size> levels, std::size_t total) {
   const Layout packed{format};
   if (!std::holds_alternative<MaskedFormat>(format)) return packed;
   const Size top{levels[0].width, 1};
@@ -129,14 +129,14 @@ Container parse_dds(const Buffer<std::uint8_t>& file) {
     offset += length;
     return file_part("DDS", file, part, offset - length, length).span();
   };
-  const auto header = number_at<Header>(take("header", sizeof(Header)), 0);
+  const auto header = number_at<DdsHeader>(take("header", sizeof(DdsHeader)), 0);
   if (header.size != sizeof header - sizeof header.signature) {
     throw Error(fmt::format("corrupt DDS: expected a header of 124 bytes, found {}", header.size));
   }
   constexpr std::uint32_t cube_cap = 0x200;
   constexpr std::uint32_t volume_cap = 0x200000;
-  if ((header.caps[1] & cube_cap) != 0) refuse("a cube map");
-  if ((header.caps[1] & volume_cap) != 0) refuse("a volume");
+  if ((header.caps[1] & cube_cap) != 0) refuse_shape("a cube map");
+  if ((header.caps[1] & volume_cap) != 0) refuse_shape("a volume");
 
   const std::uint32_t most_levels = std::bit_width(std::max(header.width, header.height));
   const std::vector<Size> sizes =

@@ -13,7 +13,7 @@
 namespace touchstone {
 namespace {
 
-struct Header {
+struct Ktx2Header {
   std::array<char, 12> signature;
   std::uint32_t format;
   std::uint32_t type_size;
@@ -30,7 +30,7 @@ struct Header {
   std::uint32_t keys_length;
   std::array<std::uint64_t, 2> global_data;
 };
-static_assert(sizeof(Header) == 80);
+static_assert(sizeof(Ktx2Header) == 80);
 
 struct LevelEntry {
   std::uint64_t offset;
@@ -42,7 +42,7 @@ struct LevelEntry {
   throw Error(fmt::format("unsupported KTX2: expected {}, found {}", expected, found));
 }
 
-void check_kind(const Header& header) {
+void check_kind(const Ktx2Header& header) {
   constexpr std::string_view single = "a single 2D picture";
   if (header.faces == 6) refuse(single, "a cube map");
   if (header.layers > 0) refuse(single, fmt::format("an array of {}", header.layers));
@@ -143,7 +143,7 @@ Container parse_ktx2(const Buffer<std::uint8_t>& file) {
   const auto part = [&](std::string_view name, std::uint64_t offset, std::uint64_t length) {
     return file_part("KTX2", file, name, offset, length);
   };
-  const auto header = number_at<Header>(part("header", 0, sizeof(Header)).span(), 0);
+  const auto header = number_at<Ktx2Header>(part("header", 0, sizeof(Ktx2Header)).span(), 0);
   check_kind(header);
   const std::vector<Size> sizes = level_sizes("KTX2", header.width, header.height, header.levels);
   Container container;

@@ -187,7 +187,7 @@ class BmpDecoder final : public PictureDecoder {
 };
 
 // Other programs see alpha only if the header has a mask for it.
-std::vector<std::uint8_t> encode(const PixelsToSave& picture) {
+std::vector<std::uint8_t> encode_bmp(const PixelsToSave& picture) {
   const std::uint32_t version = picture.opaque ? info_header : v4_header;
   const std::uint32_t start = file_header_bytes + version;
   std::vector<std::uint8_t> file(start);
@@ -214,7 +214,7 @@ std::vector<std::uint8_t> encode(const PixelsToSave& picture) {
 }  // namespace
 
 const PictureCodec& bmp_codec() {
-  static constexpr PictureCodec codec{open_with<BmpDecoder>, encode};
+  static constexpr PictureCodec codec{open_with<BmpDecoder>, encode_bmp};
   return codec;
 }
 

@@ -128,7 +128,7 @@ class TgaDecoder final : public PictureDecoder {
   Spare spare_ = Spare::undeclared;
 };
 
-std::vector<std::uint8_t> encode(const PixelsToSave& picture) {
+std::vector<std::uint8_t> encode_tga(const PixelsToSave& picture) {
   std::vector<std::uint8_t> file(12);
   file[2] = true_color;
   append_number(file, static_cast<std::uint16_t>(picture.size.width));
@@ -144,7 +144,7 @@ std::vector<std::uint8_t> encode(const PixelsToSave& picture) {
 }  // namespace
 
 const PictureCodec& tga_codec() {
-  static constexpr PictureCodec codec{open_with<TgaDecoder>, encode};
+  static constexpr PictureCodec codec{open_with<TgaDecoder>, encode_tga};
   return codec;
 }
 

@@ -18,7 +18,8 @@ namespace touchstone {
 namespace {
 
 constexpr float studio_field_of_view = 30;
-constexpr float fill = 0.9F;  // The share of the picture's width or height that the subject spans.
+constexpr float filled_share =
+    0.9F;  // The share of the picture's width or height that the subject spans.
 
 // From the front and above; then from behind, and both from below.
 constexpr std::array<Vec3, 4> view_directions{{{0.47F, 0.36F, -0.81F},
@@ -110,8 +111,8 @@ class Spread {
 // Moves the camera as near as it can be and see them all.
 template <typename Points>
 void fit_perspective(Camera& camera, const Sides& sides, Points for_each_point) {
-  Wedge wide(sides.right * fill);
-  Wedge tall(sides.bottom * fill);
+  Wedge wide(sides.right * filled_share);
+  Wedge tall(sides.bottom * filled_share);
   float nearest = 1;
   for_each_point([&](Vec3 point) {
     wide.add(point.x, point.z);
@@ -138,7 +139,7 @@ void fit_orthographic(Camera& camera, const Sides& sides, Points for_each_point)
   BoxBuilder box;
   for_each_point([&](Vec3 point) { box.add(point); });
   const Vec3 half = box.half_extents();
-  const float height = 2 * std::max(half.y, half.x * sides.bottom / sides.right) / fill;
+  const float height = 2 * std::max(half.y, half.x * sides.bottom / sides.right) / filled_share;
   const Vec3 eye{box.middle().x, box.middle().y, box.box().least.z - gap};
   camera.position = camera.orientation * eye;
   camera.near = gap / 16;

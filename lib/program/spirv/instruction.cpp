@@ -1,5 +1,4 @@
 // Reading one instruction, and the wording of the reader's errors.
-#define SPV_ENABLE_UTILITY_CODE
 #include <fmt/core.h>
 
 #include <spirv/unified1/spirv.hpp>
