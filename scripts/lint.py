@@ -44,7 +44,7 @@ def included_by(file, folders):
 
 
 class Unit:
-    """A source file, as the build compiles it."""
+    """A source file, or one that includes a folder of them, as the build compiles it."""
 
     def __init__(self, entry):
         self.source = Path(entry["file"]).resolve()
@@ -59,7 +59,7 @@ class Unit:
         text = "\n".join([settings, *self.flags, *map(str, self.files)]).replace(str(ROOT), "")
         digest = hashlib.sha256(text.encode())
         for file in self.files:
-            digest.update(file.read_bytes())
+            digest.update(file.read_bytes().replace(bytes(ROOT), b""))
         return CACHE / digest.hexdigest()
 
     def tidy(self, settings):
@@ -77,7 +77,7 @@ class Unit:
 
 
 def units_for(files, build):
-    """The sources among `files`, and one source for each header that none of those includes."""
+    """The units among `files`, and one unit for each other file that none of those includes."""
     entries = json.loads((build / "compile_commands.json").read_text())
     units = {unit.source: unit for unit in map(Unit, entries)}
     chosen = [units[file] for file in files if file in units]
@@ -93,7 +93,7 @@ def tidy(files, build):
     settings += (ROOT / ".clang-tidy").read_text()
     with ThreadPoolExecutor(int(output_of("nproc"))) as pool:
         passes = list(pool.map(lambda unit: unit.tidy(settings), units_for(files, build)))
-    print(f"clang-tidy: {sum(passes)} of {len(passes)} sources pass")
+    print(f"clang-tidy: {sum(passes)} of {len(passes)} units pass")
     return all(passes)
 
 
