@@ -13,14 +13,15 @@ namespace touchstone::glsl {
 using program::Interpolation;
 using program::Word;
 
+inline constexpr int never = 1000;  ///< A version later than any.
+
 /// The first versions of the two families of GLSL that have a feature.
 struct Since {
-  static constexpr int never = 1000;
-
   int desktop = 110;
   int es = 100;
 };
 
+inline constexpr Since nowhere{never, never};
 inline constexpr Since glsl_120{120, 300};  ///< Arrays as values, and matrices that are not square.
 inline constexpr Since glsl_130{130, 300};  ///< Whole integers, `switch`, `in` and `out`.
 

@@ -44,7 +44,7 @@ void Language::require(Since since, std::string_view what) const {
   if (version.has(since)) return;
   const int needed = version.es ? since.es : since.desktop;
   const char* const family = version.es ? "GLSL ES" : "GLSL";
-  if (needed == Since::never) refuse("{} has no {}", family, what);
+  if (needed == never) refuse("{} has no {}", family, what);
   refuse("{} {} has no {}, which came with {}", family, version.number, what, needed);
 }
 

@@ -46,7 +46,7 @@ constexpr Precision even(TexelFormat texels, GLenum type, int bits) {
 }
 
 // A format gets the bits that it asks for where the specification requires that, and else more.
-constexpr Precision bytes = even(TexelFormat::rgba8, GL_UNSIGNED_NORMALIZED, 8);
+constexpr Precision in_bytes = even(TexelFormat::rgba8, GL_UNSIGNED_NORMALIZED, 8);
 constexpr Precision srgb = even(TexelFormat::srgba8, GL_UNSIGNED_NORMALIZED, 8);
 constexpr Precision tens{TexelFormat::rgba16, GL_UNSIGNED_NORMALIZED, {10, 10, 10, 2}};
 constexpr Precision shorts = even(TexelFormat::rgba16, GL_UNSIGNED_NORMALIZED, 16);
@@ -68,43 +68,43 @@ constexpr Precision stencil_values = even(TexelFormat::depth32f, GL_UNSIGNED_INT
 
 // clang-format off
 constexpr InternalFormat internal_formats[]{
-    {GL_RGBA, rgba, bytes}, {GL_RGBA8, rgba, bytes}, {4, rgba, bytes}, {GL_RGBA2, rgba, bytes},
-    {GL_RGBA4, rgba, bytes}, {GL_RGB5_A1, rgba, bytes}, {GL_COMPRESSED_RGBA, rgba, bytes},
+    {GL_RGBA, rgba, in_bytes}, {GL_RGBA8, rgba, in_bytes}, {4, rgba, in_bytes}, {GL_RGBA2, rgba, in_bytes},
+    {GL_RGBA4, rgba, in_bytes}, {GL_RGB5_A1, rgba, in_bytes}, {GL_COMPRESSED_RGBA, rgba, in_bytes},
     {GL_RGB10_A2, rgba, tens}, {GL_RGBA12, rgba, shorts}, {GL_RGBA16, rgba, shorts},
     {GL_RGBA16F, rgba, halves}, {GL_RGBA32F, rgba, floats},
 
-    {GL_RGB, rgb, bytes}, {GL_RGB8, rgb, bytes}, {3, rgb, bytes}, {GL_R3_G3_B2, rgb, bytes},
-    {GL_RGB4, rgb, bytes}, {GL_RGB5, rgb, bytes}, {GL_RGB565, rgb, bytes},
-    {GL_COMPRESSED_RGB, rgb, bytes}, {GL_RGB10, rgb, shorts}, {GL_RGB12, rgb, shorts},
+    {GL_RGB, rgb, in_bytes}, {GL_RGB8, rgb, in_bytes}, {3, rgb, in_bytes}, {GL_R3_G3_B2, rgb, in_bytes},
+    {GL_RGB4, rgb, in_bytes}, {GL_RGB5, rgb, in_bytes}, {GL_RGB565, rgb, in_bytes},
+    {GL_COMPRESSED_RGB, rgb, in_bytes}, {GL_RGB10, rgb, shorts}, {GL_RGB12, rgb, shorts},
     {GL_RGB16, rgb, shorts}, {GL_RGB16F, rgb, halves}, {GL_RGB32F, rgb, floats},
     {GL_R11F_G11F_B10F, rgb, small_floats}, {GL_RGB9_E5, rgb, shared_exponent},
 
-    {GL_RG, rg, bytes}, {GL_RG8, rg, bytes}, {GL_COMPRESSED_RG, rg, bytes}, {GL_RG16, rg, shorts},
+    {GL_RG, rg, in_bytes}, {GL_RG8, rg, in_bytes}, {GL_COMPRESSED_RG, rg, in_bytes}, {GL_RG16, rg, shorts},
     {GL_RG16F, rg, halves}, {GL_RG32F, rg, floats},
-    {GL_RED, red, bytes}, {GL_R8, red, bytes}, {GL_COMPRESSED_RED, red, bytes},
+    {GL_RED, red, in_bytes}, {GL_R8, red, in_bytes}, {GL_COMPRESSED_RED, red, in_bytes},
     {GL_R16, red, shorts}, {GL_R16F, red, halves}, {GL_R32F, red, floats},
 
-    {GL_ALPHA, alpha, bytes}, {GL_ALPHA4, alpha, bytes}, {GL_ALPHA8, alpha, bytes},
-    {GL_COMPRESSED_ALPHA, alpha, bytes}, {GL_ALPHA12, alpha, shorts}, {GL_ALPHA16, alpha, shorts},
+    {GL_ALPHA, alpha, in_bytes}, {GL_ALPHA4, alpha, in_bytes}, {GL_ALPHA8, alpha, in_bytes},
+    {GL_COMPRESSED_ALPHA, alpha, in_bytes}, {GL_ALPHA12, alpha, shorts}, {GL_ALPHA16, alpha, shorts},
     {GL_ALPHA16F_ARB, alpha, halves}, {GL_ALPHA32F_ARB, alpha, floats},
 
-    {GL_LUMINANCE, luminance, bytes}, {1, luminance, bytes}, {GL_LUMINANCE4, luminance, bytes},
-    {GL_LUMINANCE8, luminance, bytes}, {GL_COMPRESSED_LUMINANCE, luminance, bytes},
+    {GL_LUMINANCE, luminance, in_bytes}, {1, luminance, in_bytes}, {GL_LUMINANCE4, luminance, in_bytes},
+    {GL_LUMINANCE8, luminance, in_bytes}, {GL_COMPRESSED_LUMINANCE, luminance, in_bytes},
     {GL_LUMINANCE12, luminance, shorts}, {GL_LUMINANCE16, luminance, shorts},
     {GL_LUMINANCE16F_ARB, luminance, halves}, {GL_LUMINANCE32F_ARB, luminance, floats},
 
-    {GL_LUMINANCE_ALPHA, luminance_alpha, bytes}, {2, luminance_alpha, bytes},
-    {GL_LUMINANCE4_ALPHA4, luminance_alpha, bytes}, {GL_LUMINANCE6_ALPHA2, luminance_alpha, bytes},
-    {GL_LUMINANCE8_ALPHA8, luminance_alpha, bytes},
-    {GL_COMPRESSED_LUMINANCE_ALPHA, luminance_alpha, bytes},
+    {GL_LUMINANCE_ALPHA, luminance_alpha, in_bytes}, {2, luminance_alpha, in_bytes},
+    {GL_LUMINANCE4_ALPHA4, luminance_alpha, in_bytes}, {GL_LUMINANCE6_ALPHA2, luminance_alpha, in_bytes},
+    {GL_LUMINANCE8_ALPHA8, luminance_alpha, in_bytes},
+    {GL_COMPRESSED_LUMINANCE_ALPHA, luminance_alpha, in_bytes},
     {GL_LUMINANCE12_ALPHA4, luminance_alpha, shorts},
     {GL_LUMINANCE12_ALPHA12, luminance_alpha, shorts},
     {GL_LUMINANCE16_ALPHA16, luminance_alpha, shorts},
     {GL_LUMINANCE_ALPHA16F_ARB, luminance_alpha, halves},
     {GL_LUMINANCE_ALPHA32F_ARB, luminance_alpha, floats},
 
-    {GL_INTENSITY, intensity, bytes}, {GL_INTENSITY4, intensity, bytes},
-    {GL_INTENSITY8, intensity, bytes}, {GL_COMPRESSED_INTENSITY, intensity, bytes},
+    {GL_INTENSITY, intensity, in_bytes}, {GL_INTENSITY4, intensity, in_bytes},
+    {GL_INTENSITY8, intensity, in_bytes}, {GL_COMPRESSED_INTENSITY, intensity, in_bytes},
     {GL_INTENSITY12, intensity, shorts}, {GL_INTENSITY16, intensity, shorts},
     {GL_INTENSITY16F_ARB, intensity, halves}, {GL_INTENSITY32F_ARB, intensity, floats},
 
@@ -165,23 +165,23 @@ constexpr InternalFormat internal_formats[]{
     {GL_INTENSITY32I_EXT, intensity, ints(32)}, {GL_INTENSITY8UI_EXT, intensity, uints(8)},
     {GL_INTENSITY16UI_EXT, intensity, uints(16)}, {GL_INTENSITY32UI_EXT, intensity, uints(32)},
 
-    {GL_COMPRESSED_RGB_S3TC_DXT1_EXT, rgb, bytes, &codec::dxt1},
-    {GL_COMPRESSED_RGBA_S3TC_DXT1_EXT, rgba, bytes, &codec::dxt1_with_alpha},
-    {GL_COMPRESSED_RGBA_S3TC_DXT3_EXT, rgba, bytes, &codec::dxt3},
-    {GL_COMPRESSED_RGBA_S3TC_DXT5_EXT, rgba, bytes, &codec::dxt5},
+    {GL_COMPRESSED_RGB_S3TC_DXT1_EXT, rgb, in_bytes, &codec::dxt1},
+    {GL_COMPRESSED_RGBA_S3TC_DXT1_EXT, rgba, in_bytes, &codec::dxt1_with_alpha},
+    {GL_COMPRESSED_RGBA_S3TC_DXT3_EXT, rgba, in_bytes, &codec::dxt3},
+    {GL_COMPRESSED_RGBA_S3TC_DXT5_EXT, rgba, in_bytes, &codec::dxt5},
     {GL_COMPRESSED_SRGB_S3TC_DXT1_EXT, rgb, srgb, &codec::dxt1},
     {GL_COMPRESSED_SRGB_ALPHA_S3TC_DXT1_EXT, rgba, srgb, &codec::dxt1_with_alpha},
     {GL_COMPRESSED_SRGB_ALPHA_S3TC_DXT3_EXT, rgba, srgb, &codec::dxt3},
     {GL_COMPRESSED_SRGB_ALPHA_S3TC_DXT5_EXT, rgba, srgb, &codec::dxt5},
-    {GL_COMPRESSED_RED_RGTC1, red, bytes, &codec::rgtc1},
+    {GL_COMPRESSED_RED_RGTC1, red, in_bytes, &codec::rgtc1},
     {GL_COMPRESSED_SIGNED_RED_RGTC1, red, snorm(8), &codec::rgtc1_signed},
-    {GL_COMPRESSED_RG_RGTC2, rg, bytes, &codec::rgtc2},
+    {GL_COMPRESSED_RG_RGTC2, rg, in_bytes, &codec::rgtc2},
     {GL_COMPRESSED_SIGNED_RG_RGTC2, rg, snorm(8), &codec::rgtc2_signed},
-    {GL_COMPRESSED_RGB8_ETC2, rgb, bytes, &codec::etc2},
+    {GL_COMPRESSED_RGB8_ETC2, rgb, in_bytes, &codec::etc2},
     {GL_COMPRESSED_SRGB8_ETC2, rgb, srgb, &codec::etc2},
-    {GL_COMPRESSED_RGB8_PUNCHTHROUGH_ALPHA1_ETC2, rgba, bytes, &codec::etc2_with_holes},
+    {GL_COMPRESSED_RGB8_PUNCHTHROUGH_ALPHA1_ETC2, rgba, in_bytes, &codec::etc2_with_holes},
     {GL_COMPRESSED_SRGB8_PUNCHTHROUGH_ALPHA1_ETC2, rgba, srgb, &codec::etc2_with_holes},
-    {GL_COMPRESSED_RGBA8_ETC2_EAC, rgba, bytes, &codec::etc2_with_alpha},
+    {GL_COMPRESSED_RGBA8_ETC2_EAC, rgba, in_bytes, &codec::etc2_with_alpha},
     {GL_COMPRESSED_SRGB8_ALPHA8_ETC2_EAC, rgba, srgb, &codec::etc2_with_alpha},
     {GL_COMPRESSED_R11_EAC, red, shorts, &codec::eac1},
     {GL_COMPRESSED_SIGNED_R11_EAC, red, snorm(16), &codec::eac1_signed},

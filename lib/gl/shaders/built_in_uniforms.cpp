@@ -95,7 +95,7 @@ struct Row {
   void (*write)(const DrawState& draw, int index, Slots out);
 };
 
-constexpr auto rows = std::to_array<Row>({
+constexpr auto built_in_rows = std::to_array<Row>({
     {"DepthRange",
      [](const DrawState& draw, int, Slots out) {
        const auto [near, far] = draw.c.state<ViewportState>().depth_range;
@@ -181,8 +181,8 @@ BuiltInUniform built_in_uniform(std::string_view name) {
           out.put(assembly::parameter(draw.c, stage, local, index));
         };
   }
-  const auto row = std::ranges::find(rows, name, &Row::name);
-  invariant(row != rows.end());
+  const auto row = std::ranges::find(built_in_rows, name, &Row::name);
+  invariant(row != built_in_rows.end());
   return row->write;
 }
 

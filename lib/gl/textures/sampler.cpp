@@ -65,13 +65,13 @@ std::shared_ptr<SamplerObject> named_sampler(Context& c, GLuint name) {
   return sampler;
 }
 
-void set_parameter(Context& c, GLuint sampler, GLenum name, const Numbers& numbers,
-                   BorderNumbers border) {
+void set_sampler_parameter(Context& c, GLuint sampler, GLenum name, const Numbers& numbers,
+                           BorderNumbers border) {
   SamplerParameters& parameters = named_sampler(c, sampler)->parameters;
   require_enum(c.has_enum(name) && parameters.set(c, name, numbers, border), name);
 }
 
-Values parameter(Context& c, GLuint sampler, GLenum name, BorderNumbers border) {
+Values sampler_parameter(Context& c, GLuint sampler, GLenum name, BorderNumbers border) {
   const std::optional<Values> values = named_sampler(c, sampler)->parameters.get(name, border);
   require_enum(c.has_enum(name) && values.has_value(), name);
   return *values;
@@ -150,19 +150,19 @@ void glBindSampler(Context& c, GLuint unit, GLuint sampler) {
 }
 
 void glSamplerParameter(Context& c, GLuint sampler, GLenum pname, const Numbers& param) {
-  set_parameter(c, sampler, pname, param, BorderNumbers::normalized);
+  set_sampler_parameter(c, sampler, pname, param, BorderNumbers::normalized);
 }
 
 void glSamplerParameterI(Context& c, GLuint sampler, GLenum pname, const Numbers& param) {
-  set_parameter(c, sampler, pname, param, BorderNumbers::as_they_are);
+  set_sampler_parameter(c, sampler, pname, param, BorderNumbers::as_they_are);
 }
 
 void glGetSamplerParameter(Context& c, GLuint sampler, GLenum pname, const Results& params) {
-  params.set(parameter(c, sampler, pname, BorderNumbers::normalized));
+  params.set(sampler_parameter(c, sampler, pname, BorderNumbers::normalized));
 }
 
 void glGetSamplerParameterI(Context& c, GLuint sampler, GLenum pname, const Results& params) {
-  params.set(parameter(c, sampler, pname, BorderNumbers::as_they_are));
+  params.set(sampler_parameter(c, sampler, pname, BorderNumbers::as_they_are));
 }
 
 }  // namespace touchstone::gl

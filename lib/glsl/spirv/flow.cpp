@@ -2,11 +2,6 @@
 #include "glsl/spirv/emitter.hpp"
 
 namespace touchstone::glsl {
-namespace {
-
-using Kind = Statement::Kind;
-
-}  // namespace
 
 void Emitter::write_function(const Function& function) {
   Words types;
@@ -31,29 +26,29 @@ void Emitter::write_function(const Function& function) {
 void Emitter::run(const Statement& statement) {
   if (!code_.in_block()) return;
   switch (statement.kind) {
-    case Kind::block:
+    case Statement::Kind::block:
       for (const Statement& one : statement.body) run(one);
       return;
-    case Kind::expression:
+    case Statement::Kind::expression:
       if (!statement.expression->pure) value(*statement.expression);
       return;
-    case Kind::branch:
+    case Statement::Kind::branch:
       return branch(statement);
-    case Kind::loop:
-    case Kind::do_loop:
+    case Statement::Kind::loop:
+    case Statement::Kind::do_loop:
       return loop(statement);
-    case Kind::choice:
+    case Statement::Kind::choice:
       return choose(statement);
-    case Kind::label:
+    case Statement::Kind::label:
       return;
-    case Kind::break_:
+    case Statement::Kind::break_:
       return code_.end_block(spv::OpBranch, {exits_.back().break_to});
-    case Kind::continue_:
+    case Statement::Kind::continue_:
       return code_.end_block(spv::OpBranch, {exits_.back().continue_to});
-    case Kind::return_:
+    case Statement::Kind::return_:
       if (!statement.expression) return code_.end_block(spv::OpReturn);
       return code_.end_block(spv::OpReturnValue, {value(*statement.expression).id});
-    case Kind::discard:
+    case Statement::Kind::discard:
       return code_.end_block(spv::OpKill);
   }
 }
@@ -88,7 +83,7 @@ void Emitter::loop(const Statement& statement) {
   code_.add(spv::OpLoopMerge, {exits.break_to, exits.continue_to, spv::LoopControlMaskNone});
   code_.end_block(spv::OpBranch, {first});
   code_.start_block(first);
-  if (statement.kind == Kind::loop && statement.expression) {
+  if (statement.kind == Statement::Kind::loop && statement.expression) {
     const Id body = code_.new_id();
     go_on_if_it_holds(body);
     code_.start_block(body);
@@ -99,7 +94,7 @@ void Emitter::loop(const Statement& statement) {
   code_.end_block(spv::OpBranch, {exits.continue_to});
   code_.start_block(exits.continue_to);
   run(statement.body[1]);
-  if (statement.kind == Kind::do_loop) go_on_if_it_holds(header);
+  if (statement.kind == Statement::Kind::do_loop) go_on_if_it_holds(header);
   code_.end_block(spv::OpBranch, {header});
   code_.start_block(exits.break_to);
 }
@@ -110,7 +105,7 @@ void Emitter::choose(const Statement& statement) {
   Words labels(statement.body.size());  // Labels in a row share a block.
   for (std::size_t i = 0; i < labels.size(); ++i) {
     const Statement& one = statement.body[i];
-    if (one.kind != Kind::label) continue;
+    if (one.kind != Statement::Kind::label) continue;
     labels[i] = i > 0 && labels[i - 1] != 0 ? labels[i - 1] : code_.new_id();
     if (one.expression) {
       operands.insert(operands.end(), {one.expression->words[0], labels[i]});

@@ -61,7 +61,7 @@ void Parser::interface_block(const Qualifiers& given) {
   const bool uniform = given.storage == "uniform";
   if (uniform && !language_.has(Extension::uniform_buffer_object))
     language_.require({140, 300}, "uniform blocks");
-  if (!uniform) language_.require({150, Since::never}, "blocks of inputs and outputs");
+  if (!uniform) language_.require({150, never}, "blocks of inputs and outputs");
   const Storage storage = storage_of(given, {});
   const Layout& layout = given.layout;
   if ((!uniform &&

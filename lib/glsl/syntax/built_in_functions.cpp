@@ -32,8 +32,8 @@ constexpr Instruction whole(spv::Op opcode) { return {opcode, false, false}; }
 
 /// These came with GLSL 130, but Mesa has them in every desktop version, and programs rely on it.
 constexpr Since as_in_mesa{110, 300};
-constexpr Since glsl_300_es{Since::never, 300};
-constexpr Since by_extension{Since::never, Since::never};
+constexpr Since glsl_300_es{never, 300};
+constexpr Since by_extension{never, never};
 constexpr Extension packing = Extension::shading_language_packing;
 
 constexpr auto built_ins = std::to_array<BuiltIn>({

@@ -119,9 +119,8 @@ void Parser::check_port(const Variable& variable, const Qualifiers& qualifiers) 
     allowed &= varying && language_.has({150, 300}) &&
                !(language_.version.es && (type.contains_array() || type.structure->depth > 1));
   } else if (!varying) {
-    allowed &= variable.storage == Storage::input
-                   ? !type.is_array() || language_.has({150, Since::never})
-                   : type.columns == 1;
+    allowed &= variable.storage == Storage::input ? !type.is_array() || language_.has({150, never})
+                                                  : type.columns == 1;
   }
   if (!allowed) refuse("`{}` {} cannot be {}", qualifiers.storage, variable.name, type.name());
   if (integral && varying && variable.interpolation != Interpolation::flat &&
@@ -176,8 +175,7 @@ Statement Parser::initialize(Variable& variable, Expression value) {
   if (is_port(storage) || variable.built_in != in_prelude() || variable.type.samplers() > 0) {
     refuse("`{}` cannot have an initializer", variable.name);
   }
-  if (storage == Storage::uniform)
-    language_.require({120, Since::never}, "initializers of uniforms");
+  if (storage == Storage::uniform) language_.require({120, never}, "initializers of uniforms");
   variable.assigned = true;
   variable.elements = Variable::all_elements;
   if (storage != Storage::local && value.constant) {
@@ -210,7 +208,7 @@ bool Parser::redeclare(const Variable& declared) {
                             language_.has(glsl_130) && earlier.type == declared.type;
   const bool places = declared.coordinates && earlier.type == declared.type &&
                       (!earlier.used || earlier.coordinates) &&
-                      language_.has({150, Since::never}, Extension::fragment_coord_conventions);
+                      language_.has({150, never}, Extension::fragment_coord_conventions);
   const bool repeats = language_.stage == ShaderStage::geometry &&
                        earlier.storage == Storage::input && earlier.type == declared.type;
   if ((!sizes && !interpolates && !places && !repeats) || earlier.storage != declared.storage ||

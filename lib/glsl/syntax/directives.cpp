@@ -57,7 +57,7 @@ void Directives::set_version(Version version, bool compatibility) {
   define_if(version.has({130, 100}), "GL_FRAGMENT_PRECISION_HIGH");
   for (const NamedExtension& one : extensions)
     define_if(one.es == version.es && options_.offers(one.name), one.name);
-  define_if(version.has({150, Since::never}) && !compatibility, "GL_core_profile");
+  define_if(version.has({150, never}) && !compatibility, "GL_core_profile");
   define_if(compatibility, "GL_compatibility_profile");
   language.extensions[static_cast<std::size_t>(Extension::compatibility)] =
       compatibility || (version == Version{140} && options_.offers("GL_ARB_compatibility"));

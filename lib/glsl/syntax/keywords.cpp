@@ -8,9 +8,7 @@
 namespace touchstone::glsl {
 namespace {
 
-constexpr int never = Since::never;
 constexpr Since always{};
-constexpr Since nowhere{never, never};
 
 struct Group {
   Since reserved;

@@ -37,8 +37,7 @@ void Parser::layout_word(const std::string& name, Layout& into) {
     if (*value < 0) refuse("`{}` cannot be negative", name);
   };
   const bool blocks = language_.has({140, 300}, Extension::uniform_buffer_object);
-  const bool coordinates =
-      language_.has({150, Since::never}, Extension::fragment_coord_conventions);
+  const bool coordinates = language_.has({150, never}, Extension::fragment_coord_conventions);
   const bool locations = language_.has({330, 300}, Extension::explicit_attrib_location);
   const auto topology = std::ranges::find(topologies, name);
   if (locations && name == "location") {

@@ -148,8 +148,8 @@ Expression reference(Variable& variable) {
 }
 
 bool converts(const Language& language, const Type& from, const Type& to) {
-  return from == to || (language.has({120, Since::never}) && from.is_integral() &&
-                        from.with_base(Base::real) == to);
+  return from == to ||
+         (language.has({120, never}) && from.is_integral() && from.with_base(Base::real) == to);
 }
 
 Expression converted(const Language& language, Expression value, const Type& to) {

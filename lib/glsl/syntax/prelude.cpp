@@ -8,10 +8,6 @@
 namespace touchstone::glsl {
 namespace {
 
-constexpr int never = Since::never;
-
-constexpr Since nowhere{never, never};
-
 /// Who has a name: these stages, from `since` and before `until`, or with the extension.
 struct Reach {
   std::string_view stages = "vgf";

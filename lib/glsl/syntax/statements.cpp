@@ -8,9 +8,7 @@
 namespace touchstone::glsl {
 namespace {
 
-using Kind = Statement::Kind;
-
-Statement holding(Kind kind, std::optional<Expression> expression, Statement first,
+Statement holding(Statement::Kind kind, std::optional<Expression> expression, Statement first,
                   Statement second) {
   Statement made{kind, std::move(expression)};
   made.body.push_back(std::move(first));
@@ -33,7 +31,7 @@ Statement Parser::statement() {
     if (peek().text == word) return jump();
   }
   if (starts_declaration()) return declaration();
-  Statement made{Kind::expression, expression()};
+  Statement made{Statement::Kind::expression, expression()};
   expect(";");
   return made;
 }
@@ -82,7 +80,7 @@ Statement Parser::branch() {
   Statement yes = side(!constant || holds);
   Statement no = accept("else") ? side(!holds) : Statement{};
   if (constant) return holds ? std::move(yes) : std::move(no);
-  return holding(Kind::branch, std::move(test), std::move(yes), std::move(no));
+  return holding(Statement::Kind::branch, std::move(test), std::move(yes), std::move(no));
 }
 
 /// One that cannot run is checked, but what it names does not become active.
@@ -107,20 +105,21 @@ Statement Parser::loop(bool is_for) {
   if (is_for && starts_declaration()) {
     start = declaration();
   } else if (is_for && !accept(";")) {
-    start = {Kind::expression, expression()};
+    start = {Statement::Kind::expression, expression()};
     expect(";");
   }
   if (!is_for || peek().text != ";") test = condition();
   if (is_for) {
     expect(";");
-    if (peek().text != ")") step = {Kind::expression, expression()};
+    if (peek().text != ")") step = {Statement::Kind::expression, expression()};
   }
   expect(")");
   ++loops_;
-  Statement turns = holding(Kind::loop, std::move(test), unscoped_statement(), std::move(step));
+  Statement turns =
+      holding(Statement::Kind::loop, std::move(test), unscoped_statement(), std::move(step));
   --loops_;
   scopes_.pop_back();
-  return holding(Kind::block, std::nullopt, std::move(start), std::move(turns));
+  return holding(Statement::Kind::block, std::nullopt, std::move(start), std::move(turns));
 }
 
 Statement Parser::do_loop() {
@@ -133,12 +132,12 @@ Statement Parser::do_loop() {
   expect_boolean(test);
   expect(")");
   expect(";");
-  return holding(Kind::do_loop, std::move(test), std::move(body), {});
+  return holding(Statement::Kind::do_loop, std::move(test), std::move(body), {});
 }
 
 Statement Parser::choice() {
   expect("(");
-  Statement made{Kind::choice, expression()};
+  Statement made{Statement::Kind::choice, expression()};
   const Type type = made.expression->type;
   if (!type.is_scalar() || !type.is_integral()) refuse("cannot switch on {}", type.name());
   expect(")");
@@ -147,7 +146,7 @@ Statement Parser::choice() {
   ++switches_;
   std::set<Words> labels;
   while (!accept("}")) {
-    Statement label{Kind::label};
+    Statement label{Statement::Kind::label};
     if (accept("case")) {
       const Expression value = converted(language_, expression(), type);
       if (!value.constant) refuse("a label must be constant");
@@ -174,16 +173,16 @@ Statement Parser::jump() {
   Statement made;
   if (accept("break")) {
     if (loops_ + switches_ == 0) refuse("`break` is outside any loop");
-    made.kind = Kind::break_;
+    made.kind = Statement::Kind::break_;
   } else if (accept("continue")) {
     if (loops_ == 0) refuse("`continue` is outside any loop");
-    made.kind = Kind::continue_;
+    made.kind = Statement::Kind::continue_;
   } else if (accept("discard")) {
     if (language_.stage != ShaderStage::fragment) refuse("only a fragment shader can discard");
-    made.kind = Kind::discard;
+    made.kind = Statement::Kind::discard;
   } else {
     take();
-    made.kind = Kind::return_;
+    made.kind = Statement::Kind::return_;
     has_return_ = true;
     if (peek().text != ";") made.expression = expression();
     const Type type = made.expression ? made.expression->type : Type{};
