@@ -7,11 +7,13 @@ add_subdirectory(support/programs)
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(touchstone_test_support STATIC ${support_sources})
 touchstone_configure_target(touchstone_test_support)
+touchstone_compile_by_folder(touchstone_test_support)
 target_include_directories(touchstone_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(touchstone_test_support PUBLIC touchstone GTest::gmock fmt::fmt)
 
 # Makes the *.cpp files of the current folder the program NAME_tests, linked to the libraries that
 # follow. Test bodies are not optimized, which halves their build time; put loops in support/.
+# The files are compiled as one, so each has a namespace of its own name.
 function(touchstone_add_unit_tests name)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   add_executable(${name}_tests ${sources})

@@ -27,7 +27,7 @@ struct Question {
 };
 
 // The likeliest pixel of a group, which is not lit.
-struct Suspect {
+struct UnlitPixel {
   std::uint32_t group;
   StrayPixel pixel;
 };
@@ -42,13 +42,13 @@ class Hearing {
 
   std::vector<StrayPixel> absences(TileWorkers& workers) {
     if (groups_ == 0) return {};
-    std::vector<std::vector<Suspect>> doubts(questions_.size());
+    std::vector<std::vector<UnlitPixel>> doubts(questions_.size());
     workers.for_each(questions_.size(), [&](std::size_t index, Tile& tile) {
       for (int turn = 0; turn < most_turns; ++turn) ask(index, turn, tile, doubts[index]);
     });
     std::vector<StrayPixel> absent;
-    for (const std::vector<Suspect>& of_tile : doubts) {
-      for (const Suspect& doubt : of_tile) {
+    for (const std::vector<UnlitPixel>& of_tile : doubts) {
+      for (const UnlitPixel& doubt : of_tile) {
         if (!lit_[doubt.group]) absent.push_back(doubt.pixel);
       }
     }
@@ -79,7 +79,7 @@ class Hearing {
     ++groups_;
   }
 
-  void ask(std::size_t index, int turn, Tile& tile, std::vector<Suspect>& doubts) {
+  void ask(std::size_t index, int turn, Tile& tile, std::vector<UnlitPixel>& doubts) {
     std::vector<Question> asked;
     std::ranges::copy_if(
         questions_[index], std::back_inserter(asked),
