@@ -49,6 +49,13 @@ struct StateReader {
     if (!presets<Group>.empty() && !field.is_object()) {
       return presets<Group>.at(field.one_of(preset_names<Group>)).value;
     }
+    if constexpr (std::is_same_v<Group, BlendConstant>) {
+      if (!field.is_object()) {
+        const Rgba8 color = read_color(field);
+        const auto share = [](std::uint8_t byte) { return static_cast<float>(byte) / 255; };
+        return {share(color.r), share(color.g), share(color.b), share(color.a)};
+      }
+    }
     if constexpr (std::is_same_v<Group, Stage2>) {
       field.check_keys({"uv"}, state_keys<Group>);
     } else {

@@ -132,6 +132,8 @@ class Generator {
   Json schema_of(std::string_view key, const FieldRules& rules) {
     if constexpr (is_optional<Value>) {
       return schema_of<typename Value::value_type>(key, rules);
+    } else if constexpr (std::is_same_v<Value, BlendConstant>) {
+      return either(reference("color"), group<Value>(key));
     } else if constexpr (StateGroup<Value>) {
       return group<Value>(key);
     } else if constexpr (std::is_enum_v<Value>) {
