@@ -6,8 +6,7 @@
 #include "touchstone/explain.hpp"
 #include "touchstone/input.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::blame_difference_test {
 
 constexpr Size size{32, 32};
 
@@ -49,5 +48,4 @@ TEST(BlameDifference, RefusesPicturesOfAnotherFrame) {
               testing::HasSubstr("32x32"));
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::blame_difference_test

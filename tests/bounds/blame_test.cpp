@@ -5,8 +5,7 @@
 #include "bounds/shots.hpp"
 #include "support/random_draws.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::blame_test {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
@@ -149,5 +148,4 @@ TEST(Doubts, OthersAreToldApart) {
   EXPECT_EQ(doubt_of(haze), Doubt::many_layers);
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::blame_test

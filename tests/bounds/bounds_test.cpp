@@ -5,8 +5,7 @@
 #include "bounds/shots.hpp"
 #include "touchstone/compressed.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::bounds_test {
 
 constexpr Size size{32, 32};
 constexpr std::uint32_t red = 0xFFC80000;
@@ -232,5 +231,4 @@ TEST(Bounds, AreTheSameOnEverySimdTargetAndThreadCount) {
   }
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::bounds_test

@@ -8,8 +8,7 @@
 #include "bounds/shots.hpp"
 #include "support/files.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::explain_test {
 
 using testing::AllOf;
 using testing::HasSubstr;
@@ -81,5 +80,4 @@ TEST(Profiles, ABadFileIsRefusedWithItsPlace) {
   EXPECT_THAT(error_of([] { load_profile("vulcan"); }), HasSubstr("vulkan"));
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::explain_test

@@ -7,8 +7,7 @@
 
 #include "touchstone/explain.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::fill_rule_test {
 
 // Its height is odd, so that mirrored 2x2 blocks are not ours.
 constexpr Size size{150, 91};
@@ -82,5 +81,4 @@ TEST(FillRule, BoundsAndExplanationsHoldBoth) {
   EXPECT_EQ(explain(frame, 9, 30, load_profile("direct3d")).bounds.high.r, 0);
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::fill_rule_test

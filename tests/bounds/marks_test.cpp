@@ -7,8 +7,7 @@
 #include "touchstone/frame_file.hpp"
 #include "touchstone/program_draw.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::marks_test {
 
 constexpr Size size{8, 8};
 constexpr std::uint32_t white = 0xFFFFFFFF;
@@ -155,5 +154,4 @@ TEST_F(GeometryPrograms, WhatTheyEmitHasTheErrorsOfBothStages) {
   EXPECT_FALSE(allows(frame, 150));
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::marks_test

@@ -4,8 +4,7 @@
 #include "bounds/shaded.hpp"
 #include "touchstone/explain.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::origins_test {
 
 using testing::HasSubstr;
 
@@ -118,5 +117,4 @@ TEST_F(Origins, AnExplanationGoesBackToTheScene) {
   EXPECT_THAT(describe(explain(staged(chaotic), 20, 20)), HasSubstr("  widened by "));
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::origins_test

@@ -7,8 +7,7 @@
 #include "support/random_frames.hpp"
 #include "touchstone/explain.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::passes_test {
 
 constexpr Size size{80, 72};
 constexpr std::uint32_t red = 0xFFC80000;
@@ -202,5 +201,4 @@ TEST(BoundsOfGeometry, ADecalIsProvenOnlyWithItsBias) {
   EXPECT_EQ(alternatives({.constant = -1, .slope = -1}), 1);
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::passes_test

@@ -8,8 +8,7 @@
 #include "support/random_program_frames.hpp"
 #include "touchstone/explain.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::programs_test {
 
 using enum TexelFormat;
 using testing::ElementsAre;
@@ -268,5 +267,4 @@ TEST_F(BoundsOfPrograms, QuadsMayStartAtTheBottom) {
   EXPECT_EQ(red_by(FillRule::bottom_left), 4);  // 2.5^2 - 1.5^2.
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::programs_test

@@ -6,8 +6,7 @@
 #include "support/files.hpp"
 #include "touchstone/input.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::proof_test {
 
 using testing::HasSubstr;
 
@@ -176,5 +175,4 @@ TEST(FarCorners, LeaveAFloorProvable) {
   EXPECT_GT(verify(frame, rendered(far_floor(Mips::none)).image, options).outside, 300);
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::proof_test

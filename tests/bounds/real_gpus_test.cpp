@@ -8,8 +8,7 @@
 #include "touchstone/frame_file.hpp"
 #include "touchstone/image_io.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::real_gpus_test {
 
 namespace fs = std::filesystem;
 using testing::ElementsAre;
@@ -89,5 +88,4 @@ TEST(RealGpus, FaultyPicturesFailAndOnlyTrueCausesAreNamed) {
   }
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::real_gpus_test

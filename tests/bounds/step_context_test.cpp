@@ -8,8 +8,7 @@
 #include "touchstone/explain.hpp"
 #include "touchstone/software_device.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::step_context_test {
 
 void expect_placed(const ExplainedStep& explained, const Frame& frame) {
   const PixelStep& step = explained.step;
@@ -53,5 +52,4 @@ TEST(StepContext, EveryPassOfARandomFrameIsFollowedToWhatItsTargetHolds) {
   EXPECT_GT(copies, 20);
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::step_context_test

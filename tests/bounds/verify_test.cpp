@@ -7,8 +7,7 @@
 #include "core/portable_math.hpp"
 #include "support/files.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::verify_test {
 
 using testing::AllOf;
 using testing::ElementsAre;
@@ -292,5 +291,4 @@ TEST(Verify, BadArgumentsAreRefusedByName) {
   EXPECT_THAT(error(size, {.profile = {.subpixel_bits = 40}}), HasSubstr("subpixel_bits"));
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::verify_test

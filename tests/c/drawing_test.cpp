@@ -14,8 +14,7 @@
 #include "touchstone/golden.hpp"
 #include "touchstone/image_io.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::drawing_test {
 
 using testing::HasSubstr;
 
@@ -213,5 +212,4 @@ TEST_F(CInterface, ThreadsMayShareABuilderAndKeepTheirOwnMessages) {
   EXPECT_EQ(rendered(frame.handle).at(3, 1).b, 150);
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::drawing_test

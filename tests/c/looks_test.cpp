@@ -3,8 +3,7 @@
 #include "support/pixels.hpp"
 #include "touchstone/image_io.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::looks_test {
 
 TEST_F(CInterface, DrawsJudgesAndExplainsEveryLook) {
   Owned<TouchstoneFrame> frame;
@@ -21,5 +20,4 @@ TEST_F(CInterface, DrawsJudgesAndExplainsEveryLook) {
   EXPECT_THAT(explanation.text, testing::HasSubstr("world[0]"));
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::looks_test

@@ -6,8 +6,7 @@
 
 #include "c/c_support.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::mistakes_test {
 
 class CMistakes : public CInterface {
  protected:
@@ -194,5 +193,4 @@ TEST_F(CMistakes, AFailedCallLeavesANullHandle) {
   EXPECT_EQ(device, nullptr);
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::mistakes_test

@@ -13,8 +13,7 @@
 #include "touchstone/input.hpp"
 #include "touchstone/software_device.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::options_test {
 
 using testing::HasSubstr;
 
@@ -176,5 +175,4 @@ TEST_F(COptions, AnAnimationPlaysToTheGivenTime) {
   EXPECT_EQ(status_of("shrink", 1, early), TOUCHSTONE_BAD_INPUT);
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::options_test

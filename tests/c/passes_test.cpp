@@ -10,8 +10,7 @@
 #include "touchstone/frame_file.hpp"
 #include "touchstone/software_device.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::passes_test {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
@@ -234,5 +233,4 @@ TEST_F(CPasses, ABadReadWritesNothing) {
   EXPECT_THAT(depths, testing::Each(7));
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::passes_test

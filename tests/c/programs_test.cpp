@@ -6,8 +6,7 @@
 #include "support/pixels.hpp"
 #include "touchstone/shader_compiler.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::programs_test {
 
 using testing::ElementsAre;
 
@@ -146,5 +145,4 @@ TEST_F(CPrograms, ReportMistakes) {
                       "whole levels"));
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::programs_test

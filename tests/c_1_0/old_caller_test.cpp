@@ -12,8 +12,7 @@
 
 #define ASSERT_OK(call) ASSERT_EQ(call, TOUCHSTONE_OK) << touchstone_message()
 
-namespace touchstone {
-namespace {
+namespace touchstone::old_caller_test {
 
 using testing::HasSubstr;
 
@@ -208,5 +207,4 @@ TEST_F(OldCaller, RendersVerifiesAndExplains) {
   ASSERT_OK(touchstone_check_golden(pixels, "a", golden.c_str(), out.c_str()));
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::old_caller_test

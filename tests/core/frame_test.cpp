@@ -8,8 +8,7 @@
 #include "support/pixels.hpp"
 #include "support/random_draws.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::frame_test {
 
 using testing::HasSubstr;
 
@@ -141,5 +140,4 @@ TEST(FrameBuilder, CountsASharedTextureOnce) {
               HasSubstr("`texel_bytes`"));
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::frame_test

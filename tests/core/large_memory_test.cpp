@@ -8,8 +8,7 @@
 #include <span>
 #include <vector>
 
-namespace touchstone {
-namespace {
+namespace touchstone::large_memory_test {
 
 TEST(LargeMemory, BlocksThatAreUsedAgainNeverOverlapLiveOnes) {
   struct Block {
@@ -31,5 +30,4 @@ TEST(LargeMemory, BlocksThatAreUsedAgainNeverOverlapLiveOnes) {
   }
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::large_memory_test

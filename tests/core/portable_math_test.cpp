@@ -6,8 +6,7 @@
 #include <cmath>
 #include <numbers>
 
-namespace touchstone {
-namespace {
+namespace touchstone::portable_math_test {
 
 TEST(PortableMath, TrigonometryMatchesLibm) {
   for (int i = -2000; i <= 2000; ++i) {
@@ -46,5 +45,4 @@ TEST(PortableMath, SrgbCurvesUndoEachOther) {
   }
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::portable_math_test

@@ -6,8 +6,7 @@
 #include "core/files.hpp"
 #include "support/files.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::quotas_test {
 
 class ControlGroups : public testing::Test {
  protected:
@@ -79,5 +78,4 @@ TEST_F(ControlGroups, WhatIsMissingDamagedOrAnothersSetsNoQuota) {
   EXPECT_EQ(quotas().cores, std::nullopt);
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::quotas_test

@@ -11,8 +11,7 @@
 #include "core/standard/int128.hpp"
 #include "core/wide.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::standard_cpp_test {
 
 using Words = std::array<std::uint64_t, 2>;
 
@@ -81,5 +80,4 @@ TEST(StandardCpp, ArrayVectorIsTheCompilersVector) {
   }
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::standard_cpp_test

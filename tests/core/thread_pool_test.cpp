@@ -15,8 +15,7 @@
 #include "support/pixels.hpp"
 #include "touchstone/error.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::thread_pool_test {
 
 bool runs_each_once(ThreadPool& pool, std::size_t count) {
   std::vector<int> runs(count);
@@ -121,5 +120,4 @@ TEST(ThreadPool, FinishRethrowsWhatTheJobThrewOnce) {
   }
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::thread_pool_test

@@ -10,8 +10,7 @@
 #include "support/model.hpp"
 #include "support/random_draws.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::triangles_test {
 
 Draw triangle_from(const Vertex& first) { return {.vertices = {first, {.x = 9}, {.y = 9}}}; }
 
@@ -78,5 +77,4 @@ TEST(Edges, CoverWhatTheModelCovers) {
   }
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::triangles_test

@@ -8,8 +8,7 @@
 #include "touchstone/input.hpp"
 #include "touchstone/software_device.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::capture_test {
 
 using testing::HasSubstr;
 using testing::StartsWith;
@@ -114,5 +113,4 @@ TEST_F(Capture, RefusesWhatPassesALimit) {
   EXPECT_THAT(refusal(input_of(points, 5'001)), HasSubstr("`triangles`"));
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::capture_test

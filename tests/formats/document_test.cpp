@@ -8,8 +8,7 @@
 
 #include "touchstone/input.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::document_test {
 
 using testing::HasSubstr;
 using testing::ThrowsMessage;
@@ -47,5 +46,4 @@ TEST(Document, AnArrayPastItsFileIsRefused) {
                   HasSubstr("held: draws[0].vertices.file: expected at least 64 bytes, found 32")));
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::document_test

@@ -12,8 +12,7 @@
 #include "support/pixels.hpp"
 #include "support/random_draws.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::field_test {
 
 using testing::HasSubstr;
 using testing::StartsWith;
@@ -123,5 +122,4 @@ TEST(Json, AnyTextStaysText) {
   EXPECT_EQ(object.text(), "{\"a\\\"\": \"\\\\\\n\xEF\xBF\xBD\", \"b\": [1, true, null]}");
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::field_test

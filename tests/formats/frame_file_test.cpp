@@ -13,8 +13,7 @@
 #include "touchstone/input.hpp"
 #include "touchstone/software_device.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::frame_file_test {
 
 using testing::AllOf;
 using testing::ElementsAre;
@@ -402,5 +401,4 @@ TEST(Finish, AGlowOverNothingGainsAlpha) {
             (Rgba8{255, 102, 0, 100}));
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::frame_file_test

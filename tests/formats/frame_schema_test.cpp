@@ -11,8 +11,7 @@
 #include "touchstone/names.hpp"
 #include "touchstone/program_draw.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::frame_schema_test {
 
 // The schema is generated from this definition to its end.
 constexpr std::string_view first_generated = "    \"generated\": {";
@@ -175,5 +174,4 @@ TEST(FrameSchema, FollowsTheTableOfState) {
   FAIL() << file << " is out of date. To regenerate it:\n  cp " << fresh << " " << file;
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::frame_schema_test

@@ -11,8 +11,7 @@
 #include "touchstone/image_io.hpp"
 #include "touchstone/input.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::ignore_test {
 
 using testing::HasSubstr;
 using testing::ThrowsMessage;
@@ -111,5 +110,4 @@ TEST_F(IgnoreKey, DoesNotStopARenderAtAnotherSize) {
   EXPECT_EQ(input.frame.size(), (Size{8, 8}));
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::ignore_test

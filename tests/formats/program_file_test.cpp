@@ -8,8 +8,7 @@
 #include "touchstone/shader_compiler.hpp"
 #include "touchstone/software_device.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::program_file_test {
 
 using testing::AllOf;
 using testing::ElementsAre;
@@ -127,5 +126,4 @@ TEST_F(ProgramFile, NamesThePlaceOfAMistake) {
               HasSubstr("a depth format"));
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::program_file_test

@@ -6,8 +6,7 @@
 #include "support/files.hpp"
 #include "support/pixels.hpp"
 
-namespace touchstone::fuzz {
-namespace {
+namespace touchstone::fuzz::replay_test {
 
 class Inputs : public testing::TestWithParam<Target> {};
 
@@ -28,5 +27,4 @@ TEST_P(Inputs, AreAcceptedOrRefusedCleanly) {
 INSTANTIATE_TEST_SUITE_P(Fuzz, Inputs, testing::ValuesIn(targets),
                          [](const auto& test) { return std::string(test.param.name); });
 
-}  // namespace
-}  // namespace touchstone::fuzz
+}  // namespace touchstone::fuzz::replay_test

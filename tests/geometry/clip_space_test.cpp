@@ -8,8 +8,7 @@
 
 #include "software/drawing.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::clip_space_test {
 
 using testing::HasSubstr;
 
@@ -159,5 +158,4 @@ TEST(ClipSpace, BadSettingsAreRefusedByName) {
   EXPECT_THAT(error({.clip_planes = {{}, {INFINITY}}}), HasSubstr("clip_planes[1]"));
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::clip_space_test

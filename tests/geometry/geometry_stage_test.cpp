@@ -8,8 +8,7 @@
 #include "support/pixels.hpp"
 #include "touchstone/shader_compiler.hpp"
 
-namespace touchstone::geometry {
-namespace {
+namespace touchstone::geometry::geometry_stage_test {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
@@ -112,5 +111,4 @@ TEST_F(GeometryPrograms, AreHeldToTheFramesLimit) {
   EXPECT_THAT(error_of([&] { std::ignore = emitted(); }), HasSubstr("the limit `triangles`"));
 }
 
-}  // namespace
-}  // namespace touchstone::geometry
+}  // namespace touchstone::geometry::geometry_stage_test

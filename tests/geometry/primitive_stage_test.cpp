@@ -3,8 +3,7 @@
 
 #include "software/drawing.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::primitive_stage_test {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
@@ -143,5 +142,4 @@ TEST(Builder, TargetsCountTowardTheLimitOnTexels) {
               HasSubstr("`texel_bytes`"));
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::primitive_stage_test

@@ -11,8 +11,7 @@
 #include "touchstone/shader_compiler.hpp"
 #include "touchstone/software_device.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::programs_test {
 
 using testing::AllOf;
 using testing::Each;
@@ -335,5 +334,4 @@ TEST(VertexStage, NotesHowFarAGpuMayBeUnlessTheFrameIsOnlyDrawn) {
   EXPECT_TRUE(std::get<Draw>(drawn.commands()[0]).varying_errors.empty());
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::programs_test

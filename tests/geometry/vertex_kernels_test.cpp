@@ -11,8 +11,7 @@
 
 #include "geometry/slab.hpp"
 
-namespace touchstone::geometry {
-namespace {
+namespace touchstone::geometry::vertex_kernels_test {
 
 using program::Word;
 using testing::ElementsAre;
@@ -167,5 +166,4 @@ TEST(Slab, UsesABlockAgainOnceItsBuffersHaveGone) {
   EXPECT_EQ(next().data(), first);
 }
 
-}  // namespace
-}  // namespace touchstone::geometry
+}  // namespace touchstone::geometry::vertex_kernels_test

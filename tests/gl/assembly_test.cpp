@@ -5,8 +5,7 @@
 
 #include "gl/context.hpp"
 
-namespace touchstone::test {
-namespace {
+namespace touchstone::test::assembly_test {
 
 using testing::ElementsAre;
 
@@ -53,5 +52,4 @@ TEST(GlAssembly, AnErrorHasItsPlaceAndLeavesNothingToDrawWith) {
   EXPECT_GL_ERROR(GL_INVALID_OPERATION, glDrawArrays(GL_POINTS, 0, 1));
 }
 
-}  // namespace
-}  // namespace touchstone::test
+}  // namespace touchstone::test::assembly_test

@@ -13,8 +13,7 @@
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 
-namespace touchstone::test {
-namespace {
+namespace touchstone::test::context_test {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
@@ -252,5 +251,4 @@ TEST_F(Contexts, OneWithoutASurfaceHasNoFramebuffer) {
   EXPECT_GL_ERROR(GL_INVALID_FRAMEBUFFER_OPERATION, glRecti(0, 0, 1, 1));
 }
 
-}  // namespace
-}  // namespace touchstone::test
+}  // namespace touchstone::test::context_test

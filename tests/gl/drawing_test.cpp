@@ -3,8 +3,7 @@
 
 #include "gl/context.hpp"
 
-namespace touchstone::test {
-namespace {
+namespace touchstone::test::drawing_test {
 
 using testing::Each;
 using testing::ElementsAre;
@@ -323,5 +322,4 @@ TEST(Es, DrawsFixedPointAttributesAndLacksFixedFunction) {
   }
 }
 
-}  // namespace
-}  // namespace touchstone::test
+}  // namespace touchstone::test::drawing_test

@@ -3,8 +3,7 @@
 
 #include "gl/context.hpp"
 
-namespace touchstone::test {
-namespace {
+namespace touchstone::test::fixed_function_test {
 
 using testing::ElementsAre;
 using testing::FloatNear;
@@ -222,5 +221,4 @@ TEST(GlFixedFunction, ItsDepthsTieWithThoseOfFtransform) {
   EXPECT_THAT(pixels_in(0, 0, 32, 32), testing::Each(Bytes4{}));
 }
 
-}  // namespace
-}  // namespace touchstone::test
+}  // namespace touchstone::test::fixed_function_test

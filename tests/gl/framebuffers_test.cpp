@@ -1,8 +1,7 @@
 // Framebuffer objects, clears and blits.
 #include "gl/context.hpp"
 
-namespace touchstone::test {
-namespace {
+namespace touchstone::test::framebuffers_test {
 
 using testing::Each;
 using testing::ElementsAre;
@@ -166,5 +165,4 @@ TEST(GlBlit, SamplesAreResolvedToTheirMean) {
   EXPECT_THAT(pixel_at(0, 0), Each(128));
 }
 
-}  // namespace
-}  // namespace touchstone::test
+}  // namespace touchstone::test::framebuffers_test

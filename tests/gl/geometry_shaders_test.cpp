@@ -1,8 +1,7 @@
 // Geometry shaders, layers, gl_PrimitiveID, and what the stages before the fragments can sample.
 #include "gl/shaders.hpp"
 
-namespace touchstone::test {
-namespace {
+namespace touchstone::test::geometry_shaders_test {
 
 using testing::ElementsAre;
 
@@ -172,5 +171,4 @@ TEST_P(GlSamples, EachStageReadsWhatWasJustDrawnToAPlainTexture) {
 INSTANTIATE_TEST_SUITE_P(Stages, GlSamples,
                          testing::Values(GL_VERTEX_SHADER, GL_GEOMETRY_SHADER, GL_FRAGMENT_SHADER));
 
-}  // namespace
-}  // namespace touchstone::test
+}  // namespace touchstone::test::geometry_shaders_test

@@ -1,8 +1,7 @@
 // Packing, unpacking and the pixel transfer; pixel rectangles and bitmaps.
 #include "gl/context.hpp"
 
-namespace touchstone::test {
-namespace {
+namespace touchstone::test::pixel_rectangles_test {
 
 using testing::Each;
 using testing::ElementsAre;
@@ -217,5 +216,4 @@ TEST(GlPixels, FormatsAndTypesMustGoTogether) {
   EXPECT_GL_ERROR(GL_INVALID_VALUE, glPixelStorei(GL_PACK_ALIGNMENT, 3));
 }
 
-}  // namespace
-}  // namespace touchstone::test
+}  // namespace touchstone::test::pixel_rectangles_test

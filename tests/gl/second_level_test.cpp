@@ -1,8 +1,7 @@
 // What OpenGL 3.3 and ES 3.0 add to drawing.
 #include "gl/context.hpp"
 
-namespace touchstone::test {
-namespace {
+namespace touchstone::test::second_level_test {
 
 using testing::ElementsAre;
 
@@ -113,5 +112,4 @@ TEST(SecondLevel, TheCoreProfileNeedsAVertexArrayObject) {
   EXPECT_GL_ERROR(GL_INVALID_ENUM, glGetString(GL_EXTENSIONS));
 }
 
-}  // namespace
-}  // namespace touchstone::test
+}  // namespace touchstone::test::second_level_test

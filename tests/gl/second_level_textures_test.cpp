@@ -3,8 +3,7 @@
 
 #include "gl/context.hpp"
 
-namespace touchstone::test {
-namespace {
+namespace touchstone::test::second_level_textures_test {
 
 using testing::Each;
 using testing::ElementsAre;
@@ -263,5 +262,4 @@ TEST(GlMultisampleTexture, EachSampleIsWhereTheQuerySaysItIs) {
   EXPECT_EQ(shaded("sampler2DMS", "texelFetch(s, ivec2(0), p.x)"), expected);
 }
 
-}  // namespace
-}  // namespace touchstone::test
+}  // namespace touchstone::test::second_level_textures_test

@@ -1,8 +1,7 @@
 // Shader and program objects, and what the driver does around a shader.
 #include "gl/shaders.hpp"
 
-namespace touchstone::test {
-namespace {
+namespace touchstone::test::shaders_test {
 
 using testing::ElementsAre;
 
@@ -249,5 +248,4 @@ TEST(GlProgram, ATargetOfOtherNumbersGetsTheBits) {
   EXPECT_EQ(number, -7);
 }
 
-}  // namespace
-}  // namespace touchstone::test
+}  // namespace touchstone::test::shaders_test

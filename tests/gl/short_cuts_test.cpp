@@ -8,8 +8,7 @@
 
 #include "gl/context.hpp"
 
-namespace touchstone::test {
-namespace {
+namespace touchstone::test::short_cuts_test {
 
 using testing::Each;
 using testing::ElementsAre;
@@ -237,5 +236,4 @@ TEST_F(ShortCuts, AChildThatIsForkedAfterASwapHasTheWholePicture) {
   EXPECT_EQ(status, 0);
 }
 
-}  // namespace
-}  // namespace touchstone::test
+}  // namespace touchstone::test::short_cuts_test

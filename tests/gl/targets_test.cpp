@@ -2,8 +2,7 @@
 // layers.
 #include "gl/context.hpp"
 
-namespace touchstone::test {
-namespace {
+namespace touchstone::test::targets_test {
 
 using testing::Each;
 using testing::ElementsAre;
@@ -219,5 +218,4 @@ TEST(GlInstances, AnAttributeStepsOnceForEachDivisor) {
   EXPECT_THAT(letters(), Each("rrrb"));
 }
 
-}  // namespace
-}  // namespace touchstone::test
+}  // namespace touchstone::test::targets_test

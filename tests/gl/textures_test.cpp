@@ -1,8 +1,7 @@
 // The first level's textures.
 #include "gl/context.hpp"
 
-namespace touchstone::test {
-namespace {
+namespace touchstone::test::textures_test {
 
 using testing::Each;
 using testing::ElementsAre;
@@ -268,5 +267,4 @@ TEST(GlTexture, InEsTheTypeChoosesThePrecision) {
   EXPECT_GL_ERROR(GL_INVALID_OPERATION, define(GL_RGB, 1, 1, &red));
 }
 
-}  // namespace
-}  // namespace touchstone::test
+}  // namespace touchstone::test::textures_test

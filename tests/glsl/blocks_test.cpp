@@ -1,8 +1,7 @@
 // Interface blocks: their lengths, their layouts, and what stages must agree on.
 #include "linked.hpp"
 
-namespace touchstone::glsl {
-namespace {
+namespace touchstone::glsl::blocks_test {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
@@ -100,5 +99,4 @@ TEST(GlslBlock, NoBufferHoldsMoreThanAGpuAllows) {
   EXPECT_THAT(sizes, ElementsAre(4, 16384, 16384, 8));
 }
 
-}  // namespace
-}  // namespace touchstone::glsl
+}  // namespace touchstone::glsl::blocks_test

@@ -9,8 +9,7 @@
 #include "program/evaluator.hpp"
 #include "touchstone/error.hpp"
 
-namespace touchstone::glsl {
-namespace {
+namespace touchstone::glsl::compiler_test {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
@@ -287,5 +286,4 @@ TEST(Glsl, ShuffledWordsGiveAValidModuleOrAnError) {
   EXPECT_GT(accepted, 100);
 }
 
-}  // namespace
-}  // namespace touchstone::glsl
+}  // namespace touchstone::glsl::compiler_test

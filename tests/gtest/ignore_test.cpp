@@ -5,8 +5,7 @@
 #include "touchstone/gtest.hpp"
 #include "touchstone/image_io.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::ignore_test {
 
 TEST(IgnoringMatchers, LeaveOutJustTheirRegions) {
   const TemporaryFolder folder;
@@ -28,5 +27,4 @@ TEST(IgnoringMatchers, LeaveOutJustTheirRegions) {
   matcher_folders() = usual;
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::ignore_test

@@ -7,8 +7,7 @@
 #include "touchstone/gtest.hpp"
 #include "touchstone/software_device.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::matchers_test {
 
 TEST(UseGoldens, GivesAbsoluteFoldersWhateverTheirNames) {
   const auto& [golden, out] = matcher_folders();
@@ -67,5 +66,4 @@ TEST_F(Matchers, EachShotOfATestHasItsOwnResult) {
   EXPECT_TRUE(std::filesystem::exists(stem + "-2.result.json"));
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::matchers_test

@@ -11,8 +11,7 @@
 #include "touchstone/image_io.hpp"
 #include "touchstone/software_device.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::golden_test {
 
 namespace fs = std::filesystem;
 using Action = Approval::Action;
@@ -255,5 +254,4 @@ TEST_F(Golden, AShotIsJudgedByBoundsAndNeverApproved) {
   EXPECT_THAT(approve_case(), is_one(Action::refused));
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::golden_test

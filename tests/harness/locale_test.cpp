@@ -13,8 +13,7 @@
 #include "touchstone/report.hpp"
 #include "touchstone/suite.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::locale_test {
 
 class InTurkish : public testing::Test {
  protected:
@@ -65,5 +64,4 @@ TEST_F(InTurkish, FilesAndMessagesAreWrittenAsEverywhere) {
   });
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::locale_test

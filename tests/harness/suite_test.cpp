@@ -11,8 +11,7 @@
 #include "touchstone/input.hpp"
 #include "touchstone/report.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::suite_test {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
@@ -243,5 +242,4 @@ TEST_P(EveryGolden, HasTheSameBytesOnEverySimdTargetAndThreadCount) {
 
 INSTANTIATE_TEST_SUITE_P(Part, EveryGolden, testing::Range(1, parts + 1));
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::suite_test

@@ -7,8 +7,7 @@
 #include <string>
 #include <vector>
 
-namespace touchstone {
-namespace {
+namespace touchstone::wildcards_test {
 
 std::string some_of(const std::vector<std::string>& pieces, std::mt19937& random) {
   std::string text;
@@ -34,5 +33,4 @@ TEST(Wildcards, MatchAsFnmatchDoes) {
   EXPECT_GT(matches, 1000);
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::wildcards_test

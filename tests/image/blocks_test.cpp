@@ -11,8 +11,7 @@
 #include "pictures.hpp"
 #include "support/pixels.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::blocks_test {
 
 Image decode_hex(BlockFormat format, const std::string& hex) {
   Bytes bytes;
@@ -148,5 +147,4 @@ TEST(BlockEncoders, ThreadCountNeverChangesABlock) {
   EXPECT_EQ(encode(1), encode(5));
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::blocks_test

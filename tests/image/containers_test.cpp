@@ -13,8 +13,7 @@
 #include "touchstone/image_io.hpp"
 #include "touchstone/texture_io.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::containers_test {
 
 using testing::HasSubstr;
 using Masks = std::array<unsigned, 4>;
@@ -276,5 +275,4 @@ TEST(Ktx2, AZlibLevelMustInflateToExactlyItsSize) {
   EXPECT_THAT(refusal(vast), HasSubstr("not a zlib stream of 1073741824 bytes"));
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::containers_test

@@ -11,8 +11,7 @@
 #include "support/files.hpp"
 #include "support/pixels.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::files_test {
 
 namespace fs = std::filesystem;
 using testing::HasSubstr;
@@ -98,5 +97,4 @@ TEST(Files, AFailedWriteLeavesTheOldFileAndNothingElse) {
   EXPECT_EQ(std::distance(fs::directory_iterator(folder.path()), {}), 1);
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::files_test

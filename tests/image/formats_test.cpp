@@ -10,8 +10,7 @@
 #include "touchstone/image_io.hpp"
 #include "touchstone/texture_io.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::formats_test {
 
 using namespace std::string_view_literals;
 using testing::HasSubstr;
@@ -191,5 +190,4 @@ TEST(Containers, AZstdLevelMustInflateToExactlyItsSize) {
   EXPECT_THAT(refusal(vast), HasSubstr("not a zstd stream of 1073741824 bytes"));
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::formats_test

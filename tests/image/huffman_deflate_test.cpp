@@ -7,8 +7,7 @@
 #include <random>
 #include <vector>
 
-namespace touchstone {
-namespace {
+namespace touchstone::huffman_deflate_test {
 
 using Bytes = std::vector<std::uint8_t>;
 
@@ -60,5 +59,4 @@ TEST(HuffmanDeflate, BytesThatTheEstimateMissesStillFit) {
   EXPECT_LE(round_trip(bytes), huffman_deflate_bound(bytes.size()));
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::huffman_deflate_test

@@ -7,8 +7,7 @@
 #include "touchstone/image_io.hpp"
 #include "touchstone/texture_io.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::modules_test {
 
 TEST(PictureModules, BuiltInFormatsLoadNone) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");  // A fresh process, whatever ran before.
@@ -52,5 +51,4 @@ TEST(PictureModules, ABuildWithoutThemNamesTheSwitch) {
 
 #endif
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::modules_test

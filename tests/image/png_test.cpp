@@ -14,8 +14,7 @@
 #include "support/pixels.hpp"
 #include "touchstone/image_io.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::png_test {
 
 using testing::HasSubstr;
 using testing::StartsWith;
@@ -134,5 +133,4 @@ TEST(Png, ASizePastTheLimitOrTheFileIsRefused) {
               HasSubstr("cannot hold 16133x16132 pixels"));
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::png_test

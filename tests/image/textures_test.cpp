@@ -15,8 +15,7 @@
 #include "support/pixels.hpp"
 #include "touchstone/texture_io.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::textures_test {
 
 namespace fs = std::filesystem;
 using testing::ElementsAre;
@@ -281,5 +280,4 @@ TEST_F(TextureCache, TwoProcessesMayFillItAtOnce) {
   EXPECT_EQ(std::distance(fs::directory_iterator(folder.path()), {}), 1);
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::textures_test

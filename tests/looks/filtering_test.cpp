@@ -5,8 +5,7 @@
 
 #include "in_a_look.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::filtering_test {
 
 using Filters = InALook;
 
@@ -173,5 +172,4 @@ TEST_F(Filters, TheSceneIsEnlargedFromItsShareAndTheOverlayIsNot) {
   EXPECT_EQ(image.at(13, 6), opaque_black);
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::filtering_test

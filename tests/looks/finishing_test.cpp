@@ -1,8 +1,7 @@
 // The float frame, easing, bloom, dither, the 16-bit look and the gamma ramp.
 #include "in_a_look.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::finishing_test {
 
 using Finishing = InALook;
 
@@ -145,5 +144,4 @@ TEST_F(Finishing, SixteenBitDepthCannotTellCloseSurfacesApart) {
   EXPECT_EQ(pixel(draws, {look_settings(Look::classic)}), opaque_white);
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::finishing_test

@@ -8,8 +8,7 @@
 #include "touchstone/compressed.hpp"
 #include "touchstone/input.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::lighting_test {
 
 using Float3 = std::array<float, 3>;
 
@@ -246,5 +245,4 @@ TEST_F(Lighting, RoughSurfacesReflectTheMeanOfAFace) {
       is_near(pixel({Patch{.extras = material(1, 1)}.draw()}, look), encode(0.45 * 0.05088)));
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::lighting_test

@@ -11,8 +11,7 @@
 #include "touchstone/verify.hpp"
 #include "touchstone/vulkan_device.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::look_scenes_test {
 
 // The edit to a scene's text that turns its feature off.
 struct Switch {
@@ -92,5 +91,4 @@ TEST(LookScenes, EachHasASwitch) {
   EXPECT_THAT(unlisted, testing::ElementsAre("gamma-ramp"));
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::look_scenes_test

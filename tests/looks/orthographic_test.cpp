@@ -5,8 +5,7 @@
 #include "support/files.hpp"
 #include "touchstone/input.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::orthographic_test {
 
 using ParallelRays = InALook;
 
@@ -35,5 +34,4 @@ TEST_F(ParallelRays, AHighlightIsInTheMiddleOfABallWhereverItStands) {
   }
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::orthographic_test

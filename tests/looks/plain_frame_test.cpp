@@ -7,8 +7,7 @@
 #include "support/files.hpp"
 #include "touchstone/input.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::plain_frame_test {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
@@ -205,5 +204,4 @@ TEST_F(PlainFrames, DataThatDoesNotFitIsRefusedByName) {
               HasSubstr("draw 0: expected a surface point for each of 4 vertices, found 1"));
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::plain_frame_test

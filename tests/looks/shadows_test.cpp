@@ -4,8 +4,7 @@
 
 #include "in_a_look.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::shadows_test {
 
 using Float3 = std::array<float, 3>;
 
@@ -185,5 +184,4 @@ TEST_F(Shadows, AnEdgeHoldsStillAsTheCameraMovesAndTurns) {
   EXPECT_TRUE(same_pixels(first, seen_from({-133.7F, 58.2F, 91}, -0.33F), 2));
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::shadows_test

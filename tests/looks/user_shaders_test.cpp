@@ -7,8 +7,7 @@
 #include "touchstone/input.hpp"
 #include "touchstone/shader_compiler.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::user_shaders_test {
 
 using testing::ElementsAre;
 using testing::StartsWith;
@@ -311,5 +310,4 @@ TEST_F(UserShader, TheBuiltInShadersReplaceThemselvesWithoutChangingThePicture) 
   }
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::user_shaders_test

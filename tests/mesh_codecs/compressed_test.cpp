@@ -11,8 +11,7 @@
 #include "model/scene_contents.hpp"
 #include "touchstone/shapes.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::compressed_test {
 
 using testing::HasSubstr;
 
@@ -256,5 +255,4 @@ TEST_F(Compressed, DamagedDataIsRefusedAtItsPlace) {
   }
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::compressed_test

@@ -11,8 +11,7 @@
 #include "touchstone/model_instance.hpp"
 #include "touchstone/random.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::animation_test {
 
 using testing::DoubleNear;
 using testing::ElementsAre;
@@ -279,5 +278,4 @@ TEST_F(Animated, AnAnimationThatCannotBePlayedSaysWhyAndLeavesTheModelWhole) {
   EXPECT_THAT(error_of([&] { tip(playing({"blush", std::nan("")})); }), HasSubstr("finite"));
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::animation_test

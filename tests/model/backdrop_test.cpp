@@ -12,8 +12,7 @@
 #include "touchstone/shapes.hpp"
 #include "touchstone/software_device.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::backdrop_test {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
@@ -270,5 +269,4 @@ TEST(StudioView, GoesRoundAModelThatShowsOnlyItsBack) {
   EXPECT_LT(studio_view(model_of(shapes::quad())).camera.position.z, 0);
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::backdrop_test

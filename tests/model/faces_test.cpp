@@ -9,8 +9,7 @@
 #include "scene_contents.hpp"
 #include "support/pixels.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::faces_test {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
@@ -156,5 +155,4 @@ TEST(Faces, ABadIndexOrAMissingTextureIsNamed) {
   EXPECT_THAT(error({.material = 1, .mode = FaceMode::light_mapped}), HasSubstr("no light map"));
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::faces_test

@@ -10,8 +10,7 @@
 #include "scene_contents.hpp"
 #include "touchstone/random.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::gltf_test {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
@@ -464,5 +463,4 @@ TEST_F(Gltf, RandomDamageGivesAModelOrAnErrorThatNamesTheFile) {
   EXPECT_GT(loaded, 0);
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::gltf_test

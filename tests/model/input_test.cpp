@@ -10,8 +10,7 @@
 #include "model_files.hpp"
 #include "touchstone/software_device.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::input_test {
 
 using testing::HasSubstr;
 
@@ -130,5 +129,4 @@ TEST(PublicModels, EachIsWholeFramedAndHasItsPublishedTriangleCount) {
   }
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::input_test

@@ -6,8 +6,7 @@
 #include "touchstone/model_instance.hpp"
 #include "touchstone/shapes.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::instance_test {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
@@ -280,5 +279,4 @@ TEST(Cockpit, RidesWithTheCameraBehindItsBacking) {
   EXPECT_TRUE(near(on_screen(corners[2]), {707, 684, 1000}, 0.01F));
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::instance_test

@@ -5,8 +5,7 @@
 
 #include "model_files.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::linked_files_test {
 
 using testing::HasSubstr;
 
@@ -36,5 +35,4 @@ TEST_F(LinkedFiles, APathOfTheAuthorsMachineIsSoughtBesideTheModel) {
   EXPECT_TRUE(is_missing(find("maps/stone.png")));
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::linked_files_test

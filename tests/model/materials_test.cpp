@@ -7,8 +7,7 @@
 #include "scene_contents.hpp"
 #include "touchstone/shapes.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::materials_test {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
@@ -278,5 +277,4 @@ TEST_F(Materials, AnOpacityMapGivesItsAlphaOrElseItsBrightnessAndNeverErasesAll)
   EXPECT_EQ(first_texel(material_of(with_mask("./leaf.png")).first.texture).a, 255);
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::materials_test

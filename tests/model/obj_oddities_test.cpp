@@ -4,8 +4,7 @@
 #include "obj_files.hpp"
 #include "touchstone/model_view.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::obj_oddities_test {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
@@ -151,5 +150,4 @@ TEST_F(Obj, ALeanModelHoldsNoBacksAndGivesTheSamePicture) {
   EXPECT_TRUE(same_pixels(picture(stored), picture(lean)));
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::obj_oddities_test

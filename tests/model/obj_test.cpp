@@ -11,8 +11,7 @@
 #include "scene_contents.hpp"
 #include "touchstone/random.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::obj_test {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
@@ -241,5 +240,4 @@ TEST_F(Obj, MarkersBecomeAttachments) {
   EXPECT_EQ(light.range, 0);
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::obj_test

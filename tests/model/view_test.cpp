@@ -4,8 +4,7 @@
 
 #include "model_files.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::view_test {
 
 using testing::HasSubstr;
 using testing::ThrowsMessage;
@@ -141,5 +140,4 @@ TEST_F(Views, ContradictionsAreRefused) {
   refused(write("a.frame.json", R"({"frame": 1})"), {.view = {.up = UpAxis::z}}, "`up`");
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::view_test

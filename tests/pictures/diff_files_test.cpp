@@ -9,8 +9,7 @@
 #include "support/pixels.hpp"
 #include "touchstone/diff.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::diff_files_test {
 
 using testing::HasSubstr;
 
@@ -185,5 +184,4 @@ TEST(Diff, IgnoredPixelsAreNeitherCountedNorTheWorst) {
               testing::Ne("(no error)"));
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::diff_files_test

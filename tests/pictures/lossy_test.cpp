@@ -7,8 +7,7 @@
 #include "core/files.hpp"
 #include "touchstone/image_io.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::lossy_test {
 
 // The files are sweep.py's source picture. The hashes are FNV-1a, of the RGBA that Pillow 9.4
 // reads.
@@ -27,5 +26,4 @@ TEST(Lossy, TexelsAreThoseOfTheUsualDecoders) {
   }
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::lossy_test

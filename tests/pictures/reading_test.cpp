@@ -7,8 +7,7 @@
 #include "support/pixels.hpp"
 #include "touchstone/texture_io.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::reading_test {
 
 using testing::Each;
 using testing::HasSubstr;
@@ -284,5 +283,4 @@ TEST(Pictures, AnLfsPointerIsNamedWhateverItsExtension) {
   }
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::reading_test

@@ -8,8 +8,7 @@
 #include "support/files.hpp"
 #include "support/pixels.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::saving_test {
 
 using testing::HasSubstr;
 
@@ -91,5 +90,4 @@ TEST(Damage, StrayBytesAndAMissingEndMarkerCostAJpegNothing) {
   EXPECT_EQ(pixels_of({whole.begin(), whole.end() - 2}), pixels_of(whole));
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::saving_test

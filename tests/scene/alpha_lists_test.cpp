@@ -10,8 +10,7 @@
 #include "scene/staging.hpp"
 #include "support/pixels.hpp"
 
-namespace touchstone::staging {
-namespace {
+namespace touchstone::staging::alpha_lists_test {
 
 constexpr Surface solid{};
 constexpr Surface blended{.type = surface_type::alpha};
@@ -305,5 +304,4 @@ TEST(AlphaPolicy, TakesTheWorldsMeshesInTheOrderAdded) {
   EXPECT_EQ(draw(scene).names(), "solid near far sprite");
 }
 
-}  // namespace
-}  // namespace touchstone::staging
+}  // namespace touchstone::staging::alpha_lists_test

@@ -8,8 +8,7 @@
 
 #include "support/random_draws.hpp"
 
-namespace touchstone::pipeline {
-namespace {
+namespace touchstone::pipeline::clipper_test {
 
 using Position = std::array<double, 3>;
 
@@ -64,5 +63,4 @@ TEST(Clipper, CutsByTheNearPlaneAndThenTheSides) {
   EXPECT_GT(drawn, 50);
 }
 
-}  // namespace
-}  // namespace touchstone::pipeline
+}  // namespace touchstone::pipeline::clipper_test

@@ -8,8 +8,7 @@
 #include "support/pixels.hpp"
 #include "touchstone/shapes.hpp"
 
-namespace touchstone::staging {
-namespace {
+namespace touchstone::staging::looks_test {
 
 using Floats = std::array<float, 3>;
 
@@ -164,5 +163,4 @@ TEST(Looks, EachCubeFaceSeesWhatIsReflectedOnItsSide) {
   }
 }
 
-}  // namespace
-}  // namespace touchstone::staging
+}  // namespace touchstone::staging::looks_test

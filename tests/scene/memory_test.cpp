@@ -11,8 +11,7 @@
 #include "touchstone/shapes.hpp"
 #include "touchstone/software_device.hpp"
 
-namespace touchstone::staging {
-namespace {
+namespace touchstone::staging::memory_test {
 
 using testing::HasSubstr;
 
@@ -178,5 +177,4 @@ TEST_F(SceneTextures, ThoseWithinTheLimitAreAllLoaded) {
   EXPECT_EQ(render(*make_software_device(), load(total)).image.at(4, 4), picture_.at(0, 0));
 }
 
-}  // namespace
-}  // namespace touchstone::staging
+}  // namespace touchstone::staging::memory_test

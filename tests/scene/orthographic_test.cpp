@@ -5,8 +5,7 @@
 #include "staging.hpp"
 #include "touchstone/shapes.hpp"
 
-namespace touchstone::staging {
-namespace {
+namespace touchstone::staging::orthographic_test {
 
 constexpr Size screen{80, 60};
 
@@ -112,5 +111,4 @@ TEST(Orthographic, AViewWithNoHeightOrDepthIsRefused) {
       refusal("far"));
 }
 
-}  // namespace
-}  // namespace touchstone::staging
+}  // namespace touchstone::staging::orthographic_test

@@ -3,8 +3,7 @@
 #include "support/pixels.hpp"
 #include "touchstone/software_device.hpp"
 
-namespace touchstone::staging {
-namespace {
+namespace touchstone::staging::passes_test {
 
 TEST(SceneInAPass, FillsThatPassesTarget) {
   Scene scene;
@@ -22,5 +21,4 @@ TEST(SceneInAPass, FillsThatPassesTarget) {
   EXPECT_TRUE(same_pixels(expected, device->read(screen).color));
 }
 
-}  // namespace
-}  // namespace touchstone::staging
+}  // namespace touchstone::staging::passes_test

@@ -13,8 +13,7 @@
 #include "support/random_draws.hpp"
 #include "touchstone/shapes.hpp"
 
-namespace touchstone::staging {
-namespace {
+namespace touchstone::staging::properties_test {
 
 constexpr Size small{64, 48};
 // Adds 1 to a pixel's red each time that it is drawn.
@@ -356,5 +355,4 @@ TEST(Shapes, FaceTheWayOfTheirNormals) {
   EXPECT_EQ(shapes::quad().normals[0], (Vec3{0, 0, -1}));
 }
 
-}  // namespace
-}  // namespace touchstone::staging
+}  // namespace touchstone::staging::properties_test

@@ -10,8 +10,7 @@
 #include "touchstone/input.hpp"
 #include "touchstone/shapes.hpp"
 
-namespace touchstone::staging {
-namespace {
+namespace touchstone::staging::rules_test {
 
 constexpr float nan = std::numeric_limits<float>::quiet_NaN();
 
@@ -365,5 +364,4 @@ TEST(Errors, SortedTrianglesHaveAFifthOfTheLimit) {
             "of it), found 3");
 }
 
-}  // namespace
-}  // namespace touchstone::staging
+}  // namespace touchstone::staging::rules_test

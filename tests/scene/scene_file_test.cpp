@@ -14,8 +14,7 @@
 #include "touchstone/input.hpp"
 #include "touchstone/software_device.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::scene_file_test {
 
 Image picture_of(const Input& input) { return render(*make_software_device(), input).image; }
 
@@ -263,5 +262,4 @@ TEST_F(SceneFile, CountsThatMultiplyAreRefused) {
   EXPECT_EQ(statistic(full, "mesh_polygons"), 200);
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::scene_file_test

@@ -9,8 +9,7 @@
 
 #include "scene/staging.hpp"
 
-namespace touchstone::staging {
-namespace {
+namespace touchstone::staging::sorting_test {
 
 using pipeline::SortItem;
 
@@ -53,5 +52,4 @@ TEST(Sorting, ManySpritesOfTwoSetsAreDrawnFromFarToNear) {
   for (std::size_t i = 0; i < count; ++i) ASSERT_EQ(corners[6 * i].u, count - 1 - i);
 }
 
-}  // namespace
-}  // namespace touchstone::staging
+}  // namespace touchstone::staging::sorting_test

@@ -18,8 +18,7 @@
 #include "touchstone/shapes.hpp"
 #include "touchstone/software_device.hpp"
 
-namespace touchstone::staging {
-namespace {
+namespace touchstone::staging::values_test {
 
 using pipeline::Columns;
 using pipeline::Instance;
@@ -435,5 +434,4 @@ TEST(Balls, AreFansOf32Corners) {
   EXPECT_TRUE(draw_alone(Ball{.position = {0, 0, 99}, .size = 50}).draws.empty());
 }
 
-}  // namespace
-}  // namespace touchstone::staging
+}  // namespace touchstone::staging::values_test

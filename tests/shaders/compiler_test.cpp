@@ -6,8 +6,7 @@
 #include "support/pixels.hpp"
 #include "touchstone/shader_compiler.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::compiler_test {
 
 using testing::AllOf;
 using testing::ElementsAre;
@@ -259,5 +258,4 @@ TEST_F(Compiler, SixtyFourOfAKindIsTheMost) {
               HasSubstr("at most 64 surface and lighting"));
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::compiler_test

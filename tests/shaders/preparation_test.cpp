@@ -7,8 +7,7 @@
 #include "support/pixels.hpp"
 #include "touchstone/shader_compiler.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::preparation_test {
 
 using testing::AllOf;
 using testing::HasSubstr;
@@ -123,5 +122,4 @@ TEST_F(Preparation, SpirvFromACallerIsValidated) {
   EXPECT_THAT(read(), AllOf(StartsWith("a.spv: expected valid SPIR-V"), HasSubstr("IMul")));
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::preparation_test

@@ -4,8 +4,7 @@
 #include "software/drawing.hpp"
 #include "touchstone/names.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::accuracy_test {
 
 int count_for(Shape shape, Size size) {
   const auto area = static_cast<int>(size.area());
@@ -240,5 +239,4 @@ TEST(Bias, BlendingHasNone) {
   }
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::accuracy_test

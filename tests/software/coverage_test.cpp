@@ -7,8 +7,7 @@
 
 #include "software/drawing.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::coverage_test {
 
 using Rows = std::vector<std::string>;
 
@@ -205,5 +204,4 @@ TEST(Warnings, WritingBlackOnBlackEarnsNone) {
   EXPECT_THAT(rendered(frame_of({8, 8}, {sheet({8, 8}, 0xFF000000)})).warnings, testing::IsEmpty());
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::coverage_test

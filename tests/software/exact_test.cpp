@@ -4,8 +4,7 @@
 
 #include "software/drawing.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::exact_test {
 
 constexpr Size size{75, 53};
 constexpr std::array shapes{Shape::tiny, Shape::small, Shape::large, Shape::sliver, Shape::far};
@@ -233,5 +232,4 @@ TEST(WildVertices, CoverageAndDroppedCountsStayExact) {
   }
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::exact_test

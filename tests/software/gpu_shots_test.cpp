@@ -4,8 +4,7 @@
 #include "touchstone/frame_file.hpp"
 #include "touchstone/image_io.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::gpu_shots_test {
 
 // The GPU drew each line as a parallelogram. That lights the same pixels as the diamond-exit rule,
 // but for one at each end, which is less than a pixel from it in x and in y.
@@ -54,5 +53,4 @@ TEST(RealGpu, ShadesWithinThreeLevels) {
   EXPECT_LT(share_beyond("foliage", 3), 0.0005);
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::gpu_shots_test

@@ -4,8 +4,7 @@
 #include "software/drawing.hpp"
 #include "touchstone/history.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::history_cap_test {
 
 constexpr Size size{2, 2};
 
@@ -45,5 +44,4 @@ TEST(PixelHistory, KeepsWhatMadeThePixelAndCountsTheRest) {
   EXPECT_EQ(history.depth, 0.5F);
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::history_cap_test

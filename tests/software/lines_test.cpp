@@ -7,8 +7,7 @@
 #include "core/line_pixels.hpp"
 #include "software/drawing.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::lines_test {
 
 using Pixels = std::set<std::pair<int, int>>;
 
@@ -141,5 +140,4 @@ TEST(Points, AreSquaresOfTheirSize) {
   }
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::lines_test

@@ -5,8 +5,7 @@
 #include "software/drawing.hpp"
 #include "touchstone/history.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::operations_test {
 
 // Small triangles are packed, and large ones drawn in runs.
 constexpr std::array sizes{Size{2, 2}, Size{60, 40}};
@@ -134,5 +133,4 @@ TEST(LogicOperations, JoinTheBitsAndIgnoreTheBlend) {
   }
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::operations_test

@@ -4,8 +4,7 @@
 #include "software/drawing.hpp"
 #include "touchstone/history.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::passes_test {
 
 using testing::HasSubstr;
 
@@ -156,5 +155,4 @@ TEST(GoingOn, ReadsOnlyPixelsOfATarget) {
               HasSubstr("3x1 at (2, 2)"));
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::passes_test

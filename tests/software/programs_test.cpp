@@ -6,8 +6,7 @@
 #include "touchstone/history.hpp"
 #include "touchstone/shader_compiler.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::programs_test {
 
 using testing::ElementsAre;
 using testing::FloatNear;
@@ -173,5 +172,4 @@ TEST(FixedStages, InFloatsAreCloseToTheirOwnArithmetic) {
   }
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::programs_test

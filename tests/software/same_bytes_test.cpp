@@ -9,8 +9,7 @@
 #include "software/drawing.hpp"
 #include "touchstone/history.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::same_bytes_test {
 
 // Every state, then the common ones in bulk, then wild vertices.
 Frame busy_frame(int seed) {
@@ -213,5 +212,4 @@ TEST(PixelHistory, SaysWhichTestRejectedEachFragment) {
   EXPECT_THROW(pixel_history(frame, 8, 0), Error);
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::same_bytes_test

@@ -4,8 +4,7 @@
 #include "software/drawing.hpp"
 #include "touchstone/history.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::samplers_test {
 
 constexpr Size size{16, 16};
 
@@ -99,5 +98,4 @@ TEST(Samplers, AHistoryShowsWhereTheKernelRead) {
   EXPECT_EQ(read.y, 2);
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::samplers_test

@@ -4,8 +4,7 @@
 #include "software/drawing.hpp"
 #include "software/prepared_texture.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::shortcuts_test {
 
 constexpr Size size{150, 70};
 
@@ -124,5 +123,4 @@ TEST(Exactly, TheWidestTextureIsReproduced) {
   }
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::shortcuts_test

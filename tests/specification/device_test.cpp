@@ -16,8 +16,7 @@
 #include "touchstone/shader_compiler.hpp"
 #include "touchstone/software_device.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::device_test {
 
 using testing::AssertionResult;
 
@@ -342,5 +341,4 @@ TEST(Specification, CommonStates) {
   });
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::device_test

@@ -9,8 +9,7 @@
 #include "support/random_draws.hpp"
 #include "touchstone/names.hpp"
 
-namespace touchstone::specification {
-namespace {
+namespace touchstone::specification::look_up_test {
 
 using program::Argument;
 using program::LookUp;
@@ -143,5 +142,4 @@ TEST(Specification, LookUps) {
   }
 }
 
-}  // namespace
-}  // namespace touchstone::specification
+}  // namespace touchstone::specification::look_up_test

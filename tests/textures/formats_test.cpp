@@ -11,8 +11,7 @@
 #include "touchstone/names.hpp"
 #include "touchstone/stacks.hpp"
 
-namespace touchstone::program {
-namespace {
+namespace touchstone::program::formats_test {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
@@ -114,5 +113,4 @@ TEST(Stacks, TakeTheMipsOfTheirLayers) {
   EXPECT_EQ(stack_layers(TextureShape::volume, {picture, picture})->level_count(), 1);
 }
 
-}  // namespace
-}  // namespace touchstone::program
+}  // namespace touchstone::program::formats_test

@@ -13,8 +13,7 @@
 #include "touchstone/names.hpp"
 #include "touchstone/stacks.hpp"
 
-namespace touchstone::program {
-namespace {
+namespace touchstone::program::look_up_test {
 
 using testing::ElementsAre;
 using testing::FloatNear;
@@ -390,5 +389,4 @@ TEST(LookUps, SwizzleDecodeAndNeverMixIntegers) {
   EXPECT_EQ(std::bit_cast<int>(look_up(integers, {}, middle)[0][0]), -7);
 }
 
-}  // namespace
-}  // namespace touchstone::program
+}  // namespace touchstone::program::look_up_test

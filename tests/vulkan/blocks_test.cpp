@@ -6,8 +6,7 @@
 #include "on_gpu.hpp"
 #include "touchstone/compressed.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::blocks_test {
 
 class Blocks : public OnGpu {
  protected:
@@ -56,5 +55,4 @@ TEST(BlocksOfATexture, MustFitItsLevels) {
   EXPECT_THAT(refusal({Image({4, 4}), Image({2, 2})}), testing::HasSubstr("level 1: expected 16"));
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::blocks_test

@@ -11,8 +11,7 @@
 #include "touchstone/shader_compiler.hpp"
 #include "touchstone/verify.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::bounds_test {
 
 class WithinBounds : public OnGpu {
  protected:
@@ -172,5 +171,4 @@ TEST_F(WithinBounds, ThePublicFrames) {
   }
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::bounds_test

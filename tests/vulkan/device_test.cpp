@@ -13,8 +13,7 @@
 #include "touchstone/input.hpp"
 #include "touchstone/software_device.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::device_test {
 
 using testing::HasSubstr;
 using VulkanDeviceTest = OnGpu;
@@ -304,5 +303,4 @@ TEST_F(OnGpu, ManyDevicesMayFollowOneAnother) {
   }
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::device_test

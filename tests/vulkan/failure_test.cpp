@@ -7,8 +7,7 @@
 #include "touchstone/compressed.hpp"
 #include "vulkan/device.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::failure_test {
 
 using testing::HasSubstr;
 using VulkanFailure = OnGpu;
@@ -178,5 +177,4 @@ TEST_F(VulkanFailure, AValidationMessageFailsTheFrame) {
   EXPECT_GT(heard, 0);
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::failure_test

@@ -10,8 +10,7 @@
 #include "touchstone/verify.hpp"
 #include "vulkan/device.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::limits_test {
 
 using testing::HasSubstr;
 
@@ -164,5 +163,4 @@ TEST_F(LesserGpu, SoIsASamplerThatItLacks) {
               HasSubstr("draw 0: test.frag: a shadow sampler needs"));
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::limits_test

@@ -6,8 +6,7 @@
 #include "on_gpu.hpp"
 #include "touchstone/shader_compiler.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::memory_test {
 
 // 0 where the system does not say.
 double resident_mib() {
@@ -59,5 +58,4 @@ TEST_F(OnGpu, MemoryStaysFlatAsStatesChange) {
   EXPECT_LT(resident_mib() - before, 4);
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::memory_test

@@ -4,8 +4,7 @@
 #include "like_software.hpp"
 #include "touchstone/compressed.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::passes_test {
 
 using testing::HasSubstr;
 using Passes = LikeSoftware;
@@ -162,5 +161,4 @@ TEST_F(Passes, ANewTargetNeverInheritsFromADestroyedOne) {
   }
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::passes_test

@@ -6,8 +6,7 @@
 #include "on_gpu.hpp"
 #include "touchstone/shader_compiler.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::programs_test {
 
 using testing::ElementsAre;
 using testing::FloatNear;
@@ -280,5 +279,4 @@ TEST_F(Programs, AStackFollowsTheTargetsAmongItsParts) {
   }
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::programs_test

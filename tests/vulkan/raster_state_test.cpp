@@ -3,8 +3,7 @@
 
 #include "like_software.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::raster_state_test {
 
 using testing::HasSubstr;
 using RasterState = LikeSoftware;
@@ -208,5 +207,4 @@ TEST_F(RasterState, EveryFilterWithBiasRangeAndBorders) {
   }
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::raster_state_test

@@ -7,8 +7,7 @@
 #include "core/sample_positions.hpp"
 #include "on_gpu.hpp"
 
-namespace touchstone {
-namespace {
+namespace touchstone::targets_test {
 
 using testing::Each;
 using testing::ElementsAre;
@@ -251,5 +250,4 @@ TEST_F(Targets, AProgramReadsSingleSamples) {
   EXPECT_THAT(channels(program.set_texture("t", pass.color)), ElementsAre(0, 0, 1, 0));
 }
 
-}  // namespace
-}  // namespace touchstone
+}  // namespace touchstone::targets_test

@@ -29,7 +29,7 @@ void raise_error(Context* c, GLenum code, std::string_view reason) {
 }
 
 template <typename Body>
-Word carry_out(Context& c, CallState& calls, const EntryPoint& entry, const Body& body) {
+CallWord carry_out(Context& c, CallState& calls, const EntryPoint& entry, const Body& body) {
   calls.current.command = entry.name;
   try {
     if (entry.kind >= EntryKind::passing) {
@@ -45,7 +45,8 @@ Word carry_out(Context& c, CallState& calls, const EntryPoint& entry, const Body
   }
 }
 
-Word record_and_run(Context& c, CallState& calls, const EntryPoint& entry, const Word* arguments) {
+CallWord record_and_run(Context& c, CallState& calls, const EntryPoint& entry,
+                        const CallWord* arguments) {
   if (calls.list_mode != 0 && entry.record != nullptr) {
     try {
       calls.current.command = entry.name;
@@ -61,7 +62,8 @@ Word record_and_run(Context& c, CallState& calls, const EntryPoint& entry, const
   return carry_out(c, calls, entry, [&] { return entry.run(c, arguments); });
 }
 
-Word run_locked(Context& c, CallState& calls, const EntryPoint& entry, const Word* arguments) {
+CallWord run_locked(Context& c, CallState& calls, const EntryPoint& entry,
+                    const CallWord* arguments) {
   if (entry.only_copies) return record_and_run(c, calls, entry, arguments);
   const FloatEnvironment environment;
   if (entry.kind == EntryKind::attribute) return record_and_run(c, calls, entry, arguments);
@@ -115,30 +117,30 @@ void take_error(Context* c) {
   }
 }
 
-Word enter(const EntryPoint& entry, const Word* arguments) {
+CallWord enter(const EntryPoint& entry, const CallWord* arguments) {
   Context* const c = current;
   if (c == nullptr) return 0;
   if ((entry.apis >> static_cast<int>(c->api) & 1) == 0) return refuse(entry.name);
   CallState& calls = c->state<CallState>();
   calls.current.number += calls.step;
   calls.called = entry.name;
-  const Word result = run_locked(*c, calls, entry, arguments);
+  const CallWord result = run_locked(*c, calls, entry, arguments);
   if (calls.messages_waiting) deliver_messages(*c);
   return result;
 }
 
-void execute(Context& c, const EntryPoint& entry, const Word* arguments) {
+void execute(Context& c, const EntryPoint& entry, const CallWord* arguments) {
   carry_out(c, c.state<CallState>(), entry, [&] { return entry.run(c, arguments); });
 }
 
 void execute(Context& c, const EntryPoint& entry, const Replay& replay) {
   carry_out(c, c.state<CallState>(), entry, [&] {
     replay(c);
-    return Word{0};
+    return CallWord{0};
   });
 }
 
-Word refuse(const char* name) {
+CallWord refuse(const char* name) {
   if (current == nullptr) return 0;
   report_unsupported(name);
   current->state<CallState>().current.command = name;

@@ -38,7 +38,7 @@ void make_current(Context* context);
 void count_revision();
 
 /// Carries out a command of a display list, and takes its errors.
-void execute(Context& c, const EntryPoint& entry, const Word* arguments);
+void execute(Context& c, const EntryPoint& entry, const CallWord* arguments);
 void execute(Context& c, const EntryPoint& entry, const Replay& replay);
 
 /// Called in a catch block, turns the exception into an error of `c`, if there is one, or a report.

@@ -20,9 +20,9 @@ enum class EntryKind : std::uint8_t {
 
 struct EntryPoint {
   const char* name;
-  Word (*run)(Context&, const Word* arguments);
+  CallWord (*run)(Context&, const CallWord* arguments);
   /// Adds the call to the open display list. Null for a command that lists never hold.
-  void (*record)(Context&, const EntryPoint&, const Word* arguments);
+  void (*record)(Context&, const EntryPoint&, const CallWord* arguments);
   ApiSet apis;
   std::uint8_t arity;
   EntryKind kind;
@@ -30,14 +30,14 @@ struct EntryPoint {
 };
 
 template <typename Value>
-Word to_word(Value value) {
-  Word word = 0;
+CallWord to_word(Value value) {
+  CallWord word = 0;
   std::memcpy(&word, &value, sizeof(Value));
   return word;
 }
 
 template <typename Value>
-Value from_word(Word word) {
+Value from_word(CallWord word) {
   Value value;
   std::memcpy(&value, &word, sizeof(Value));
   return value;
@@ -48,6 +48,6 @@ inline void require_numbers(const void* numbers, GLsizei count) {
 }
 
 /// A program's call, in the calling thread's context. Without one it does nothing.
-Word enter(const EntryPoint& entry, const Word* arguments);
+CallWord enter(const EntryPoint& entry, const CallWord* arguments);
 
 }  // namespace touchstone::gl

@@ -217,7 +217,7 @@ def entry_point(entries: Entries, command: Command) -> list[str]:
     before, called = call(command, definition)
     has_result = command.result != "void"
     body = f"return to_word({called});" if has_result else f"{called}; return 0;"
-    lines = [f"Word run_{name}(Context& c, const Word* a) {{ {before}{body} }}"]
+    lines = [f"CallWord run_{name}(Context& c, const CallWord* a) {{ {before}{body} }}"]
 
     record = "nullptr"
     if entries.apis[name] & LEGACY_APIS and not has_result and not IMMEDIATE.fullmatch(name):
@@ -226,7 +226,7 @@ def entry_point(entries: Entries, command: Command) -> list[str]:
             command, entries.definitions.get(f"record_{definition.name}")
         ):
             record = f"list_{name}"
-            head = f"void {record}(Context& c, const EntryPoint& e, const Word* a)"
+            head = f"void {record}(Context& c, const EntryPoint& e, const CallWord* a)"
             lines.append(f"{head} {{ {body_for_lists} }}")
 
     kind = next(kind for kind, pattern in KINDS.items() if re.fullmatch(pattern, name[2:]))
@@ -241,7 +241,7 @@ def entry_point(entries: Entries, command: Command) -> list[str]:
     if has_result:
         entered = f"return from_word<{command.result}>({entered})"
     head = f"{command.result} public_{name}({declared})"
-    return [*lines, f"{head} {{ const Word a[] = {{{words}}}; {entered}; }}"]
+    return [*lines, f"{head} {{ const CallWord a[] = {{{words}}}; {entered}; }}"]
 
 
 def source(includes: list[str], outer: list[str], inner: list[str], tables: list[str]) -> list[str]:
@@ -280,7 +280,7 @@ def entries_source(entries: Entries) -> list[str]:
 
 def refusals_source(registry: Registry) -> list[str]:
     names = sorted(registry.commands)
-    functions = [f'Word refuse_{name}() {{ return refuse("{name}"); }}' for name in names]
+    functions = [f'CallWord refuse_{name}() {{ return refuse("{name}"); }}' for name in names]
     rows = [procedure(name, f"refuse_{name}") for name in names]
     return source(["entry/tables"], [], functions, table("NamedProcedure", "refusals", rows))
 

@@ -10,7 +10,7 @@ namespace touchstone::gl {
 /// A bit for each Api.
 using ApiSet = std::uint8_t;
 /// Any argument or result.
-using Word = std::uint64_t;
+using CallWord = std::uint64_t;
 using Procedure = void (*)();
 
 struct NamedProcedure {
@@ -37,7 +37,7 @@ std::span<const KnownEnum> known_enums();
 std::span<const Extension> extensions();
 
 /// Reports the command as unsupported, and returns 0.
-Word refuse(const char* name);
+CallWord refuse(const char* name);
 
 /// What a program calls for an OpenGL command. Null if gl.xml has none of that name.
 Procedure find_procedure(std::string_view name);

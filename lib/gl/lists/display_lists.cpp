@@ -21,7 +21,7 @@ struct CallHeader {
 };
 
 struct DisplayList : Object {
-  std::vector<Word> words;
+  std::vector<CallWord> words;
   std::vector<Replay> replays;
 };
 
@@ -56,8 +56,8 @@ void call_list(Context& c, GLuint name) {
   if (found == lists.end() || !found->second || nesting == max_nesting) return;
   const DisplayList& list = *found->second;  // No command of a list can delete one.
   ++nesting;
-  const Word* const end = list.words.data() + list.words.size();
-  for (const Word* call = list.words.data(); call != end;) {
+  const CallWord* const end = list.words.data() + list.words.size();
+  for (const CallWord* call = list.words.data(); call != end;) {
     const auto& entry = *from_word<const EntryPoint*>(call[0]);
     const auto header = from_word<CallHeader>(call[1]);
     if (header.replay != 0) {
@@ -119,13 +119,13 @@ const Chapter lists_chapter{{
 
 }  // namespace
 
-void record_call(Context& c, const EntryPoint& entry, const Word* arguments,
+void record_call(Context& c, const EntryPoint& entry, const CallWord* arguments,
                  std::initializer_list<Pointee> pointees) {
   const auto bytes_of = [&](const Pointee& pointee) {
     const bool has_elements = arguments[pointee.argument] != 0 && pointee.count > 0;
     return has_elements ? static_cast<std::size_t>(pointee.count) * pointee.element_bytes : 0;
   };
-  const auto words_of = [&](const Pointee& p) { return (bytes_of(p) + 7) / sizeof(Word); };
+  const auto words_of = [&](const Pointee& p) { return (bytes_of(p) + 7) / sizeof(CallWord); };
   std::size_t size = entry.arity;
   for (const Pointee& pointee : pointees) size += words_of(pointee);
   constexpr std::size_t most_words = std::size_t{1} << 24;
@@ -133,7 +133,7 @@ void record_call(Context& c, const EntryPoint& entry, const Word* arguments,
 
   ListState& lists = c.state<ListState>();
   lists.run = nullptr;
-  std::vector<Word>& words = lists.open->words;
+  std::vector<CallWord>& words = lists.open->words;
   const std::size_t first = words.size() + 2;
   words.resize(first + size);
   words[first - 2] = to_word(&entry);
@@ -150,7 +150,7 @@ void record_call(Context& c, const EntryPoint& entry, const Word* arguments,
   }
 }
 
-bool record_attribute(Context& c, const EntryPoint& entry, const Word* arguments) {
+bool record_attribute(Context& c, const EntryPoint& entry, const CallWord* arguments) {
   bool is_kept = true;
   divert_values(c, keep_value);
   try {
@@ -162,7 +162,7 @@ bool record_attribute(Context& c, const EntryPoint& entry, const Word* arguments
   return is_kept;
 }
 
-void record_plain(Context& c, const EntryPoint& entry, const Word* arguments) {
+void record_plain(Context& c, const EntryPoint& entry, const CallWord* arguments) {
   record_call(c, entry, arguments, {});
 }
 
@@ -174,22 +174,23 @@ void record_replay(Context& c, const EntryPoint& entry, Replay replay) {
   list.words.insert(list.words.end(), {to_word(&entry), to_word(header)});
 }
 
-void record_image(Context& c, const EntryPoint& entry, const Word* arguments, int argument,
+void record_image(Context& c, const EntryPoint& entry, const CallWord* arguments, int argument,
                   const ImageArgument& image) {
   const bool has_target = std::string_view(entry.name).find("TexImage") != std::string_view::npos;
   if (has_target && is_proxy(from_word<GLenum>(arguments[0]))) {
     if (c.state<CallState>().list_mode == GL_COMPILE) execute(c, entry, arguments);
     return;
   }
-  record_replay(c, entry,
-                [&entry, argument, kept = keep_image(c, image),
-                 words = std::vector<Word>(arguments, arguments + entry.arity)](Context& later) {
-                  kept(later, [&](const void* pixels) {
-                    std::vector<Word> with_pixels = words;
-                    with_pixels[argument] = to_word(pixels);
-                    entry.run(later, with_pixels.data());
-                  });
-                });
+  record_replay(
+      c, entry,
+      [&entry, argument, kept = keep_image(c, image),
+       words = std::vector<CallWord>(arguments, arguments + entry.arity)](Context& later) {
+        kept(later, [&](const void* pixels) {
+          std::vector<CallWord> with_pixels = words;
+          with_pixels[argument] = to_word(pixels);
+          entry.run(later, with_pixels.data());
+        });
+      });
 }
 
 void glNewList(Context& c, GLuint list, GLenum mode) {
@@ -205,7 +206,7 @@ void glNewList(Context& c, GLuint list, GLenum mode) {
 void glEndList(Context& c) {
   ListState& lists = c.state<ListState>();
   require(lists.open != nullptr, GL_INVALID_OPERATION, "no list is open");
-  std::vector<Word>& words = lists.open->words;
+  std::vector<CallWord>& words = lists.open->words;
   words.shrink_to_fit();
   for (const std::size_t at : lists.pointers) words[at] = to_word(words.data() + words[at]);
   lists.pointers = {};

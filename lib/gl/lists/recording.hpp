@@ -16,14 +16,14 @@ struct Pointee {
   std::size_t element_bytes;
 };
 
-void record_call(Context& c, const EntryPoint& entry, const Word* arguments,
+void record_call(Context& c, const EntryPoint& entry, const CallWord* arguments,
                  std::initializer_list<Pointee> pointees);
 /// For a command of EntryKind::attribute. It returns false, having done nothing, if that raises an
 /// error.
-bool record_attribute(Context& c, const EntryPoint& entry, const Word* arguments);
-void record_plain(Context& c, const EntryPoint& entry, const Word* arguments);
+bool record_attribute(Context& c, const EntryPoint& entry, const CallWord* arguments);
+void record_plain(Context& c, const EntryPoint& entry, const CallWord* arguments);
 /// `argument` is the one that points to the image.
-void record_image(Context& c, const EntryPoint& entry, const Word* arguments, int argument,
+void record_image(Context& c, const EntryPoint& entry, const CallWord* arguments, int argument,
                   const ImageArgument& image);
 void record_replay(Context& c, const EntryPoint& entry, Replay replay);
 
