@@ -1,4 +1,4 @@
-"""Checks the shape of the whole tree, as docs/reference/architecture.md lays it out. usage: structure.py
+"""Checks the shape of the whole tree, as docs/reference/architecture.md lays it out.
 
 Each folder of lib/ may include only some of the others, and no two types may share a name in one
 namespace: the linker would merge their inline functions without a word.
