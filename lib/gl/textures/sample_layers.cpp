@@ -39,10 +39,11 @@ std::vector<Layer> sample_layers(Layer& image) {
   std::vector<Layer> layers(multisample_count, Layer(image.format(), image.size()));
   for (std::uint32_t number = 0; number < layers.size(); ++number) {
     const TextureRef& target = layers[number].target();
-    Draw draw{.name = fmt::format("sample {} of a texture", number),
-              .primitive = Primitive::strip,
-              .state = {.depth_write = !is_color(source->format())},
-              .vertices = {{-0.5F, -0.5F}, {right, -0.5F}, {-0.5F, bottom}, {right, bottom}}};
+    Draw draw;
+    draw.name = fmt::format("sample {} of a texture", number);
+    draw.primitive = Primitive::strip;
+    draw.vertices = {{-0.5F, -0.5F}, {right, -0.5F}, {-0.5F, bottom}, {right, bottom}};
+    draw.state.depth_write = !is_color(source->format());
     draw.state.color_mask.a = true;
     draw.program = {copying_program(source->format()), {number, 0, 0, 0}, {{source}}};
     commands_for(pass_for(target)).draw(std::move(draw));
