@@ -26,6 +26,20 @@ void add_scalars(Wires& wires, Wire& wire, const Type& type, bool is_block) {
   }
 }
 
+/// Gives the wires locations, each of which holds up to four of one kind.
+void pack(Wires& wires) {
+  const auto kind = [](const Wire& one) {
+    return std::tuple(one.interpolation, one.centroid, one.base);
+  };
+  std::ranges::stable_sort(wires, {}, kind);
+  for (std::size_t i = 1; i < wires.size(); ++i) {
+    const Wire& last = wires[i - 1];
+    const bool joins = last.component < 3 && kind(last) == kind(wires[i]);
+    wires[i].location = last.location + (joins ? 0 : 1);
+    wires[i].component = joins ? last.component + 1 : 0;
+  }
+}
+
 }  // namespace
 
 void add_wires(Wires& wires, const std::string& variable, const Type& type, int first_location) {
@@ -60,37 +74,34 @@ Wires varying_wires(const LinkedStage& fragment) {
     });
     program::limits::ports.check(wires.size());
   }
-  const auto kind = [](const Wire& one) {
-    return std::tuple(one.interpolation, one.centroid, one.base);
-  };
-  std::ranges::stable_sort(wires, {}, kind);
-  for (std::size_t i = 1; i < wires.size(); ++i) {
-    const Wire& last = wires[i - 1];
-    const bool joins = last.component < 3 && kind(last) == kind(wires[i]);
-    wires[i].location = last.location + (joins ? 0 : 1);
-    wires[i].component = joins ? last.component + 1 : 0;
-  }
+  pack(wires);
   return wires;
 }
 
 CornerWires corner_wires(const LinkedStage& geometry) {
   CornerWires wires;
   if (geometry.stage != ShaderStage::geometry) return wires;
+  // Floats stay floats, since a range of them that holds 0 is no range of words.
+  const auto connect = [&](Wire output, Wire input, const Type& type) {
+    program::limits::ports.check(wires.inputs.size() + type.scalars());
+    add_scalars(wires.outputs, output, type, false);
+    add_scalars(wires.inputs, input, type, false);
+  };
   for (const Global& global : geometry.globals) {
     if (global.storage != Storage::input || !global.active || !global.type.is_array()) continue;
     const Type corner = global.type.part(0);
     if (!global.built_in) {
-      add_words(wires.outputs, global.name, 0, corner.scalars());
-      add_words(wires.inputs, global.name, 0, corner.scalars());
+      connect({global.name}, {global.name}, corner);
       continue;
     }
     for (int i = 0, first = 0; i < corner.parts(); first += corner.part(i++).scalars()) {
       const Field& member = corner.structure->fields[i];
       if (!global.members.contains(member.name)) continue;
-      add_words(wires.outputs, member.name, 0, member.type.scalars());
-      add_words(wires.inputs, global.name, first, member.type.scalars());
+      connect({member.name}, {global.name, first}, member.type);
     }
   }
+  pack(wires.outputs);
+  pack(wires.inputs);
   return wires;
 }
 

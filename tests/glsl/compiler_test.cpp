@@ -126,6 +126,8 @@ TEST(Glsl, AGeometryShaderTakesOnlyTheMembersThatItNames) {
   const CornerWires wires = corner_wires(stage);
   ASSERT_EQ(wires.outputs.size(), 6);
   EXPECT_EQ(wires.outputs[0].variable, "gl_Position");
+  // As words, the bounds would lose all that they know of a coordinate near 0.
+  for (const Wire& wire : wires.outputs) EXPECT_EQ(wire.base, Base::real);
   const program::GeometryLayout layout =
       valid_program(stage, {wires.inputs, {}, {}})->interface.geometry;
   EXPECT_THAT((std::array{layout.corners_taken, layout.corners_given, layout.most_vertices}),
