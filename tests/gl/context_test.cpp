@@ -201,19 +201,23 @@ TEST_F(Contexts, TexturesThatAreDrawnAndDeletedWithoutASwapHoldFlatMemory) {
   EXPECT_EQ(pixel_at(4, 4), green);
 }
 
+// Each thread takes its own memory whenever it first gets work, but a leak shows in every stretch.
 TEST_F(Contexts, FramesThatMakeAndDeleteObjectsHoldFlatMemory) {
-  std::size_t early = 0;
   glEnable(GL_TEXTURE_2D);
-  for (int frame = 0; frame < 10'000; ++frame) {
-    const GLuint texture = new_texture();
-    glCopyTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, 0, 0, 8, 8, 0);
-    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-    draw_whole_quad();
-    glDeleteTextures(1, &texture);
-    context.swap();
-    if (frame == 1000) early = heap_bytes();
+  bool is_flat = false;
+  for (int stretch = 0; stretch < 50 && !is_flat; ++stretch) {
+    const std::size_t before = heap_bytes();
+    for (int frame = 0; frame < 4000; ++frame) {
+      const GLuint texture = new_texture();
+      glCopyTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, 0, 0, 8, 8, 0);
+      glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+      draw_whole_quad();
+      glDeleteTextures(1, &texture);
+      context.swap();
+    }
+    is_flat = heap_bytes() < before + (48 << 10);
   }
-  EXPECT_LT(heap_bytes(), early + (256 << 10));
+  EXPECT_TRUE(is_flat);
 }
 
 TEST(Egl, ChoosesTheSmallestConfigThatFitsAndRefusesBadHandles) {
