@@ -200,7 +200,7 @@ void ScreenVertices::take_flat_values(std::uint32_t provoking,
   }
 }
 
-void ScreenVertices::offset_depth(const DepthOffset& offset) {
+void ScreenVertices::offset_depth(const DepthOffset& offset) const {
   VertexMark unused;
   Vertex& vertex = result_.vertices.back();
   if (std::isfinite(vertex.z)) offset.apply(vertex, has_marks_ ? memory_.marks.back() : unused);

@@ -32,8 +32,8 @@ class ScreenVertices {
 
   // These change the last vertex.
   void take_flat_values(std::uint32_t provoking, std::optional<std::uint32_t> primitive_id);
-  void offset_depth(const DepthOffset& offset);
-  void mark_back() { memory_.marks.back().back = 1; }
+  void offset_depth(const DepthOffset& offset) const;
+  void mark_back() const { memory_.marks.back().back = 1; }
 
   /// Of each vertex, if the draw has them.
   [[nodiscard]] std::span<const float> point_sizes() const {

@@ -17,7 +17,7 @@ struct Evidence {
 };
 
 /// `reference` is the software device's picture of `frame`.
-Judgment judge_by_bounds(const GoldenCase& golden_case, const Image& shot, const Frame& frame,
+Judgment judge_by_bounds(const GoldenCase& golden_case, const Image& given, const Frame& frame,
                          const Image& reference, const VerifyOptions& options,
                          const Evidence& evidence = {});
 

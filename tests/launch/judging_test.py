@@ -9,8 +9,12 @@ from workspace import PROGRAM, SOURCE, png
 
 
 def picture(frame, corner=(0, 255, 0), alpha=255, side=32):
-    return png([[(*(corner if x + y < 15 else (10 * frame, 0, 0)), alpha) for x in range(side)]
-                for y in range(side)])
+    return png(
+        [
+            [(*(corner if x + y < 15 else (10 * frame, 0, 0)), alpha) for x in range(side)]
+            for y in range(side)
+        ]
+    )
 
 
 class Judging(Painted):
@@ -50,14 +54,23 @@ class Judging(Painted):
             calls = self.json("explain", "a.trace", x, "2")["calls"]
             return [call["text"] for call in calls["state"]]
 
-        self.assertEqual(state("2"), ["glViewport(0, 0, 32, 32)", "glEnable(GL_BLEND)",
-                                      "glBlendFunc(GL_ONE, GL_ZERO)", "glColor3f(0, 1, 0)"])
+        self.assertEqual(
+            state("2"),
+            [
+                "glViewport(0, 0, 32, 32)",
+                "glEnable(GL_BLEND)",
+                "glBlendFunc(GL_ONE, GL_ZERO)",
+                "glColor3f(0, 1, 0)",
+            ],
+        )
         self.assertEqual([text.split("(")[0] for text in state("30")], ["glClearColor"])
 
     def test_a_screenshot_is_judged_by_the_capture_whatever_its_alpha(self):
         self.touchstone("run", "--frame", "2", "--capture", "a.frame.json", "--", PAINTER, "3")
         self.touchstone("verify", "a.frame.json", self.write("a.png", picture(2, alpha=0)))
-        self.touchstone("verify", "a.frame.json", self.write("b.png", picture(3, alpha=0)), status=1)
+        self.touchstone(
+            "verify", "a.frame.json", self.write("b.png", picture(3, alpha=0)), status=1
+        )
 
     def test_a_trace_that_is_cut_short_gives_only_the_frames_that_it_has(self):
         self.record("whole.trace", "20")
@@ -87,14 +100,17 @@ class Judging(Painted):
 
     def test_ctest_runs_each_trace(self):
         self.record("traces/menu.trace", "2")
-        self.write("CMakeLists.txt", f"""
+        self.write(
+            "CMakeLists.txt",
+            f"""
             cmake_minimum_required(VERSION 3.25)
             project(game NONE)
             enable_testing()
             add_executable(touchstone::cli IMPORTED)
             set_target_properties(touchstone::cli PROPERTIES IMPORTED_LOCATION "{PROGRAM}")
             include("{SOURCE}/lib/cmake/golden_tests.cmake")
-            touchstone_add_golden_tests(SCENES traces DEVICES opengl)""")
+            touchstone_add_golden_tests(SCENES traces DEVICES opengl)""",
+        )
         self.execute([os.environ["CMAKE"], "-S", ".", "-B", "build", "-G", "Ninja"])
         printed = self.execute([os.environ["CTEST"], "--test-dir", "build", "-V"]).stdout
         self.assertRegex(printed, r"(?s)driver: .*golden\.opengl\.menu \.+ +Passed")

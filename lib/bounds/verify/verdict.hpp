@@ -6,7 +6,7 @@
 namespace touchstone::bounds {
 
 /// As verify(), once the shot's size and the options have been checked.
-Verdict verdict_on(const Plan& plan, const Image& shot, const VerifyOptions& options,
+Verdict verdict_on(const Plan& plan, const Image& given, const VerifyOptions& options,
                    TileWorkers& workers);
 
 }  // namespace touchstone::bounds

@@ -33,27 +33,27 @@ constexpr BaseFormat red = kept_as_seen(GL_RED, {r, zero, zero, one}, only_red);
 constexpr BaseFormat rg = kept_as_seen(GL_RG, {r, g, zero, one}, {true, true, false, false});
 constexpr BaseFormat rgb = kept_as_seen(GL_RGB, {r, g, b, one}, {true, true, true, false});
 constexpr BaseFormat rgba = kept_as_seen(GL_RGBA, unswizzled, {true, true, true, true});
-constexpr BaseFormat depth = kept_as_seen(GL_DEPTH_COMPONENT, unswizzled, {});
+constexpr BaseFormat depth_alone = kept_as_seen(GL_DEPTH_COMPONENT, unswizzled, {});
 constexpr BaseFormat stencil = kept_as_seen(GL_STENCIL_INDEX, unswizzled, {});
 constexpr BaseFormat depth_stencil = kept_as_seen(GL_DEPTH_STENCIL, unswizzled, {});
 
 constexpr std::array base_formats{
     &alpha, &luminance, &luminance_alpha, &intensity, &red,          &rg,
-    &rgb,   &rgba,      &depth,           &stencil,   &depth_stencil};
+    &rgb,   &rgba,      &depth_alone,     &stencil,   &depth_stencil};
 
 constexpr Precision even(TexelFormat texels, GLenum type, int bits) {
   return {texels, type, {bits, bits, bits, bits}};
 }
 
 // A format gets the bits that it asks for where the specification requires that, and else more.
-constexpr Precision in_bytes = even(TexelFormat::rgba8, GL_UNSIGNED_NORMALIZED, 8);
-constexpr Precision srgb = even(TexelFormat::srgba8, GL_UNSIGNED_NORMALIZED, 8);
+constexpr Precision plain_bytes = even(TexelFormat::rgba8, GL_UNSIGNED_NORMALIZED, 8);
+constexpr Precision srgb_bytes = even(TexelFormat::srgba8, GL_UNSIGNED_NORMALIZED, 8);
 constexpr Precision tens{TexelFormat::rgba16, GL_UNSIGNED_NORMALIZED, {10, 10, 10, 2}};
 constexpr Precision shorts = even(TexelFormat::rgba16, GL_UNSIGNED_NORMALIZED, 16);
 constexpr Precision shared_exponent = even(TexelFormat::rgba16f, GL_FLOAT, 9);
 constexpr Precision small_floats{TexelFormat::rg11b10f, GL_FLOAT, {11, 11, 10}};
 constexpr Precision halves = even(TexelFormat::rgba16f, GL_FLOAT, 16);
-constexpr Precision floats = even(TexelFormat::rgba32f, GL_FLOAT, 32);
+constexpr Precision full_floats = even(TexelFormat::rgba32f, GL_FLOAT, 32);
 constexpr Precision whole_tens{TexelFormat::rgba32u, GL_UNSIGNED_INT, {10, 10, 10, 2}};
 constexpr Precision snorm(int bits) {
   return even(TexelFormat::rgba32f, GL_SIGNED_NORMALIZED, bits);
@@ -62,68 +62,68 @@ constexpr Precision ints(int bits) { return even(TexelFormat::rgba32i, GL_INT, b
 constexpr Precision uints(int bits) { return even(TexelFormat::rgba32u, GL_UNSIGNED_INT, bits); }
 // Depths are always held as floats, which the device tests fastest.
 constexpr Precision short_depths = even(TexelFormat::depth32f, GL_UNSIGNED_NORMALIZED, 16);
-constexpr Precision depths = even(TexelFormat::depth32f, GL_UNSIGNED_NORMALIZED, 24);
+constexpr Precision usual_depths = even(TexelFormat::depth32f, GL_UNSIGNED_NORMALIZED, 24);
 constexpr Precision float_depths = even(TexelFormat::depth32f, GL_FLOAT, 32);
-constexpr Precision stencil_values = even(TexelFormat::depth32f, GL_UNSIGNED_INT, 8);
+constexpr Precision stencil_bytes = even(TexelFormat::depth32f, GL_UNSIGNED_INT, 8);
 
 // clang-format off
 constexpr InternalFormat internal_formats[]{
-    {GL_RGBA, rgba, in_bytes}, {GL_RGBA8, rgba, in_bytes}, {4, rgba, in_bytes}, {GL_RGBA2, rgba, in_bytes},
-    {GL_RGBA4, rgba, in_bytes}, {GL_RGB5_A1, rgba, in_bytes}, {GL_COMPRESSED_RGBA, rgba, in_bytes},
+    {GL_RGBA, rgba, plain_bytes}, {GL_RGBA8, rgba, plain_bytes}, {4, rgba, plain_bytes}, {GL_RGBA2, rgba, plain_bytes},
+    {GL_RGBA4, rgba, plain_bytes}, {GL_RGB5_A1, rgba, plain_bytes}, {GL_COMPRESSED_RGBA, rgba, plain_bytes},
     {GL_RGB10_A2, rgba, tens}, {GL_RGBA12, rgba, shorts}, {GL_RGBA16, rgba, shorts},
-    {GL_RGBA16F, rgba, halves}, {GL_RGBA32F, rgba, floats},
+    {GL_RGBA16F, rgba, halves}, {GL_RGBA32F, rgba, full_floats},
 
-    {GL_RGB, rgb, in_bytes}, {GL_RGB8, rgb, in_bytes}, {3, rgb, in_bytes}, {GL_R3_G3_B2, rgb, in_bytes},
-    {GL_RGB4, rgb, in_bytes}, {GL_RGB5, rgb, in_bytes}, {GL_RGB565, rgb, in_bytes},
-    {GL_COMPRESSED_RGB, rgb, in_bytes}, {GL_RGB10, rgb, shorts}, {GL_RGB12, rgb, shorts},
-    {GL_RGB16, rgb, shorts}, {GL_RGB16F, rgb, halves}, {GL_RGB32F, rgb, floats},
+    {GL_RGB, rgb, plain_bytes}, {GL_RGB8, rgb, plain_bytes}, {3, rgb, plain_bytes}, {GL_R3_G3_B2, rgb, plain_bytes},
+    {GL_RGB4, rgb, plain_bytes}, {GL_RGB5, rgb, plain_bytes}, {GL_RGB565, rgb, plain_bytes},
+    {GL_COMPRESSED_RGB, rgb, plain_bytes}, {GL_RGB10, rgb, shorts}, {GL_RGB12, rgb, shorts},
+    {GL_RGB16, rgb, shorts}, {GL_RGB16F, rgb, halves}, {GL_RGB32F, rgb, full_floats},
     {GL_R11F_G11F_B10F, rgb, small_floats}, {GL_RGB9_E5, rgb, shared_exponent},
 
-    {GL_RG, rg, in_bytes}, {GL_RG8, rg, in_bytes}, {GL_COMPRESSED_RG, rg, in_bytes}, {GL_RG16, rg, shorts},
-    {GL_RG16F, rg, halves}, {GL_RG32F, rg, floats},
-    {GL_RED, red, in_bytes}, {GL_R8, red, in_bytes}, {GL_COMPRESSED_RED, red, in_bytes},
-    {GL_R16, red, shorts}, {GL_R16F, red, halves}, {GL_R32F, red, floats},
+    {GL_RG, rg, plain_bytes}, {GL_RG8, rg, plain_bytes}, {GL_COMPRESSED_RG, rg, plain_bytes}, {GL_RG16, rg, shorts},
+    {GL_RG16F, rg, halves}, {GL_RG32F, rg, full_floats},
+    {GL_RED, red, plain_bytes}, {GL_R8, red, plain_bytes}, {GL_COMPRESSED_RED, red, plain_bytes},
+    {GL_R16, red, shorts}, {GL_R16F, red, halves}, {GL_R32F, red, full_floats},
 
-    {GL_ALPHA, alpha, in_bytes}, {GL_ALPHA4, alpha, in_bytes}, {GL_ALPHA8, alpha, in_bytes},
-    {GL_COMPRESSED_ALPHA, alpha, in_bytes}, {GL_ALPHA12, alpha, shorts}, {GL_ALPHA16, alpha, shorts},
-    {GL_ALPHA16F_ARB, alpha, halves}, {GL_ALPHA32F_ARB, alpha, floats},
+    {GL_ALPHA, alpha, plain_bytes}, {GL_ALPHA4, alpha, plain_bytes}, {GL_ALPHA8, alpha, plain_bytes},
+    {GL_COMPRESSED_ALPHA, alpha, plain_bytes}, {GL_ALPHA12, alpha, shorts}, {GL_ALPHA16, alpha, shorts},
+    {GL_ALPHA16F_ARB, alpha, halves}, {GL_ALPHA32F_ARB, alpha, full_floats},
 
-    {GL_LUMINANCE, luminance, in_bytes}, {1, luminance, in_bytes}, {GL_LUMINANCE4, luminance, in_bytes},
-    {GL_LUMINANCE8, luminance, in_bytes}, {GL_COMPRESSED_LUMINANCE, luminance, in_bytes},
+    {GL_LUMINANCE, luminance, plain_bytes}, {1, luminance, plain_bytes}, {GL_LUMINANCE4, luminance, plain_bytes},
+    {GL_LUMINANCE8, luminance, plain_bytes}, {GL_COMPRESSED_LUMINANCE, luminance, plain_bytes},
     {GL_LUMINANCE12, luminance, shorts}, {GL_LUMINANCE16, luminance, shorts},
-    {GL_LUMINANCE16F_ARB, luminance, halves}, {GL_LUMINANCE32F_ARB, luminance, floats},
+    {GL_LUMINANCE16F_ARB, luminance, halves}, {GL_LUMINANCE32F_ARB, luminance, full_floats},
 
-    {GL_LUMINANCE_ALPHA, luminance_alpha, in_bytes}, {2, luminance_alpha, in_bytes},
-    {GL_LUMINANCE4_ALPHA4, luminance_alpha, in_bytes}, {GL_LUMINANCE6_ALPHA2, luminance_alpha, in_bytes},
-    {GL_LUMINANCE8_ALPHA8, luminance_alpha, in_bytes},
-    {GL_COMPRESSED_LUMINANCE_ALPHA, luminance_alpha, in_bytes},
+    {GL_LUMINANCE_ALPHA, luminance_alpha, plain_bytes}, {2, luminance_alpha, plain_bytes},
+    {GL_LUMINANCE4_ALPHA4, luminance_alpha, plain_bytes}, {GL_LUMINANCE6_ALPHA2, luminance_alpha, plain_bytes},
+    {GL_LUMINANCE8_ALPHA8, luminance_alpha, plain_bytes},
+    {GL_COMPRESSED_LUMINANCE_ALPHA, luminance_alpha, plain_bytes},
     {GL_LUMINANCE12_ALPHA4, luminance_alpha, shorts},
     {GL_LUMINANCE12_ALPHA12, luminance_alpha, shorts},
     {GL_LUMINANCE16_ALPHA16, luminance_alpha, shorts},
     {GL_LUMINANCE_ALPHA16F_ARB, luminance_alpha, halves},
-    {GL_LUMINANCE_ALPHA32F_ARB, luminance_alpha, floats},
+    {GL_LUMINANCE_ALPHA32F_ARB, luminance_alpha, full_floats},
 
-    {GL_INTENSITY, intensity, in_bytes}, {GL_INTENSITY4, intensity, in_bytes},
-    {GL_INTENSITY8, intensity, in_bytes}, {GL_COMPRESSED_INTENSITY, intensity, in_bytes},
+    {GL_INTENSITY, intensity, plain_bytes}, {GL_INTENSITY4, intensity, plain_bytes},
+    {GL_INTENSITY8, intensity, plain_bytes}, {GL_COMPRESSED_INTENSITY, intensity, plain_bytes},
     {GL_INTENSITY12, intensity, shorts}, {GL_INTENSITY16, intensity, shorts},
-    {GL_INTENSITY16F_ARB, intensity, halves}, {GL_INTENSITY32F_ARB, intensity, floats},
+    {GL_INTENSITY16F_ARB, intensity, halves}, {GL_INTENSITY32F_ARB, intensity, full_floats},
 
-    {GL_SRGB, rgb, srgb}, {GL_SRGB8, rgb, srgb}, {GL_COMPRESSED_SRGB, rgb, srgb},
-    {GL_SRGB_ALPHA, rgba, srgb}, {GL_SRGB8_ALPHA8, rgba, srgb},
-    {GL_COMPRESSED_SRGB_ALPHA, rgba, srgb},
-    {GL_SLUMINANCE, luminance, srgb}, {GL_SLUMINANCE8, luminance, srgb},
-    {GL_COMPRESSED_SLUMINANCE, luminance, srgb},
-    {GL_SLUMINANCE_ALPHA, luminance_alpha, srgb}, {GL_SLUMINANCE8_ALPHA8, luminance_alpha, srgb},
-    {GL_COMPRESSED_SLUMINANCE_ALPHA, luminance_alpha, srgb},
+    {GL_SRGB, rgb, srgb_bytes}, {GL_SRGB8, rgb, srgb_bytes}, {GL_COMPRESSED_SRGB, rgb, srgb_bytes},
+    {GL_SRGB_ALPHA, rgba, srgb_bytes}, {GL_SRGB8_ALPHA8, rgba, srgb_bytes},
+    {GL_COMPRESSED_SRGB_ALPHA, rgba, srgb_bytes},
+    {GL_SLUMINANCE, luminance, srgb_bytes}, {GL_SLUMINANCE8, luminance, srgb_bytes},
+    {GL_COMPRESSED_SLUMINANCE, luminance, srgb_bytes},
+    {GL_SLUMINANCE_ALPHA, luminance_alpha, srgb_bytes}, {GL_SLUMINANCE8_ALPHA8, luminance_alpha, srgb_bytes},
+    {GL_COMPRESSED_SLUMINANCE_ALPHA, luminance_alpha, srgb_bytes},
 
-    {GL_DEPTH_COMPONENT, depth, depths}, {GL_DEPTH_COMPONENT16, depth, short_depths},
-    {GL_DEPTH_COMPONENT24, depth, depths}, {GL_DEPTH_COMPONENT32, depth, depths},
-    {GL_DEPTH_STENCIL, depth_stencil, depths}, {GL_DEPTH24_STENCIL8, depth_stencil, depths},
-    {GL_DEPTH_COMPONENT32F, depth, float_depths},
+    {GL_DEPTH_COMPONENT, depth_alone, usual_depths}, {GL_DEPTH_COMPONENT16, depth_alone, short_depths},
+    {GL_DEPTH_COMPONENT24, depth_alone, usual_depths}, {GL_DEPTH_COMPONENT32, depth_alone, usual_depths},
+    {GL_DEPTH_STENCIL, depth_stencil, usual_depths}, {GL_DEPTH24_STENCIL8, depth_stencil, usual_depths},
+    {GL_DEPTH_COMPONENT32F, depth_alone, float_depths},
     {GL_DEPTH32F_STENCIL8, depth_stencil, float_depths},
-    {GL_STENCIL_INDEX, stencil, stencil_values}, {GL_STENCIL_INDEX1, stencil, stencil_values},
-    {GL_STENCIL_INDEX4, stencil, stencil_values}, {GL_STENCIL_INDEX8, stencil, stencil_values},
-    {GL_STENCIL_INDEX16, stencil, stencil_values},
+    {GL_STENCIL_INDEX, stencil, stencil_bytes}, {GL_STENCIL_INDEX1, stencil, stencil_bytes},
+    {GL_STENCIL_INDEX4, stencil, stencil_bytes}, {GL_STENCIL_INDEX8, stencil, stencil_bytes},
+    {GL_STENCIL_INDEX16, stencil, stencil_bytes},
 
     {GL_RED_SNORM, red, snorm(8)}, {GL_R8_SNORM, red, snorm(8)}, {GL_R16_SNORM, red, snorm(16)},
     {GL_RG_SNORM, rg, snorm(8)}, {GL_RG8_SNORM, rg, snorm(8)}, {GL_RG16_SNORM, rg, snorm(16)},
@@ -165,24 +165,24 @@ constexpr InternalFormat internal_formats[]{
     {GL_INTENSITY32I_EXT, intensity, ints(32)}, {GL_INTENSITY8UI_EXT, intensity, uints(8)},
     {GL_INTENSITY16UI_EXT, intensity, uints(16)}, {GL_INTENSITY32UI_EXT, intensity, uints(32)},
 
-    {GL_COMPRESSED_RGB_S3TC_DXT1_EXT, rgb, in_bytes, &codec::dxt1},
-    {GL_COMPRESSED_RGBA_S3TC_DXT1_EXT, rgba, in_bytes, &codec::dxt1_with_alpha},
-    {GL_COMPRESSED_RGBA_S3TC_DXT3_EXT, rgba, in_bytes, &codec::dxt3},
-    {GL_COMPRESSED_RGBA_S3TC_DXT5_EXT, rgba, in_bytes, &codec::dxt5},
-    {GL_COMPRESSED_SRGB_S3TC_DXT1_EXT, rgb, srgb, &codec::dxt1},
-    {GL_COMPRESSED_SRGB_ALPHA_S3TC_DXT1_EXT, rgba, srgb, &codec::dxt1_with_alpha},
-    {GL_COMPRESSED_SRGB_ALPHA_S3TC_DXT3_EXT, rgba, srgb, &codec::dxt3},
-    {GL_COMPRESSED_SRGB_ALPHA_S3TC_DXT5_EXT, rgba, srgb, &codec::dxt5},
-    {GL_COMPRESSED_RED_RGTC1, red, in_bytes, &codec::rgtc1},
+    {GL_COMPRESSED_RGB_S3TC_DXT1_EXT, rgb, plain_bytes, &codec::dxt1},
+    {GL_COMPRESSED_RGBA_S3TC_DXT1_EXT, rgba, plain_bytes, &codec::dxt1_with_alpha},
+    {GL_COMPRESSED_RGBA_S3TC_DXT3_EXT, rgba, plain_bytes, &codec::dxt3},
+    {GL_COMPRESSED_RGBA_S3TC_DXT5_EXT, rgba, plain_bytes, &codec::dxt5},
+    {GL_COMPRESSED_SRGB_S3TC_DXT1_EXT, rgb, srgb_bytes, &codec::dxt1},
+    {GL_COMPRESSED_SRGB_ALPHA_S3TC_DXT1_EXT, rgba, srgb_bytes, &codec::dxt1_with_alpha},
+    {GL_COMPRESSED_SRGB_ALPHA_S3TC_DXT3_EXT, rgba, srgb_bytes, &codec::dxt3},
+    {GL_COMPRESSED_SRGB_ALPHA_S3TC_DXT5_EXT, rgba, srgb_bytes, &codec::dxt5},
+    {GL_COMPRESSED_RED_RGTC1, red, plain_bytes, &codec::rgtc1},
     {GL_COMPRESSED_SIGNED_RED_RGTC1, red, snorm(8), &codec::rgtc1_signed},
-    {GL_COMPRESSED_RG_RGTC2, rg, in_bytes, &codec::rgtc2},
+    {GL_COMPRESSED_RG_RGTC2, rg, plain_bytes, &codec::rgtc2},
     {GL_COMPRESSED_SIGNED_RG_RGTC2, rg, snorm(8), &codec::rgtc2_signed},
-    {GL_COMPRESSED_RGB8_ETC2, rgb, in_bytes, &codec::etc2},
-    {GL_COMPRESSED_SRGB8_ETC2, rgb, srgb, &codec::etc2},
-    {GL_COMPRESSED_RGB8_PUNCHTHROUGH_ALPHA1_ETC2, rgba, in_bytes, &codec::etc2_with_holes},
-    {GL_COMPRESSED_SRGB8_PUNCHTHROUGH_ALPHA1_ETC2, rgba, srgb, &codec::etc2_with_holes},
-    {GL_COMPRESSED_RGBA8_ETC2_EAC, rgba, in_bytes, &codec::etc2_with_alpha},
-    {GL_COMPRESSED_SRGB8_ALPHA8_ETC2_EAC, rgba, srgb, &codec::etc2_with_alpha},
+    {GL_COMPRESSED_RGB8_ETC2, rgb, plain_bytes, &codec::etc2},
+    {GL_COMPRESSED_SRGB8_ETC2, rgb, srgb_bytes, &codec::etc2},
+    {GL_COMPRESSED_RGB8_PUNCHTHROUGH_ALPHA1_ETC2, rgba, plain_bytes, &codec::etc2_with_holes},
+    {GL_COMPRESSED_SRGB8_PUNCHTHROUGH_ALPHA1_ETC2, rgba, srgb_bytes, &codec::etc2_with_holes},
+    {GL_COMPRESSED_RGBA8_ETC2_EAC, rgba, plain_bytes, &codec::etc2_with_alpha},
+    {GL_COMPRESSED_SRGB8_ALPHA8_ETC2_EAC, rgba, srgb_bytes, &codec::etc2_with_alpha},
     {GL_COMPRESSED_R11_EAC, red, shorts, &codec::eac1},
     {GL_COMPRESSED_SIGNED_R11_EAC, red, snorm(16), &codec::eac1_signed},
     {GL_COMPRESSED_RG11_EAC, rg, shorts, &codec::eac2},
@@ -198,7 +198,7 @@ const InternalFormat* find(GLenum name) {
 }  // namespace
 
 PixelKind InternalFormat::kind() const {
-  if (&base == &depth) return PixelKind::depth;
+  if (&base == &depth_alone) return PixelKind::depth;
   if (&base == &stencil) return PixelKind::stencil;
   if (&base == &depth_stencil) return PixelKind::depth_stencil;
   return is_integer(texels()) ? PixelKind::integer : PixelKind::color;
@@ -225,7 +225,7 @@ int InternalFormat::bits(GLenum channel) const {
     case GL_DEPTH:
       return if_base(GL_DEPTH_COMPONENT, GL_DEPTH_STENCIL);
     default:
-      return has_stencil(kind()) ? stencil_values.bits[0] : 0;
+      return has_stencil(kind()) ? stencil_bytes.bits[0] : 0;
   }
 }
 

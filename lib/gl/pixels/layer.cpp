@@ -30,7 +30,7 @@ PixelSource rounded(const InternalFormat& format, const PixelSource& source) {
   });
 }
 
-TextureRef with_marks(TextureRef texture, TextureMarks marks) {
+TextureRef with_marks(const TextureRef& texture, TextureMarks marks) {
   if (std::ranges::all_of(marks.errors, &Image::empty)) marks.errors.clear();
   return marks == TextureMarks() ? texture : Texture::marked(*texture, std::move(marks));
 }

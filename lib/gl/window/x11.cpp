@@ -95,8 +95,8 @@ std::vector<XVisualInfo> true_color_visuals(Display* display, int screen) {
                                       &wanted, &count);
   std::vector<XVisualInfo> visuals(found, found + count);
   XFree(found);
-  std::ranges::stable_partition(visuals,
-                                [&](const XVisualInfo& each) { return each.visual == usual; });
+  std::stable_partition(visuals.begin(), visuals.end(),
+                        [&](const XVisualInfo& each) { return each.visual == usual; });
   return visuals;
 }
 

@@ -9,7 +9,7 @@ namespace touchstone::intervals {
 namespace {
 
 /// A lane has at most two cases to the power of this.
-constexpr int most_decisions = 5;
+constexpr int decisions_tried = 5;
 /// A narrower fragment is not worth it. A vertex always is.
 constexpr double least_fragment_width = 1.0 / 16;
 /// A lane is left as it is once its cases together have this share of its width.
@@ -44,7 +44,7 @@ struct Search {
 
   /// Goes on to the next case, depth first. False if there is none.
   bool advance(Word decisions) {
-    const Word untried = ~ways & ((1U << std::min<Word>(decisions, most_decisions)) - 1);
+    const Word untried = ~ways & ((1U << std::min<Word>(decisions, decisions_tried)) - 1);
     const Word last = std::bit_floor(untried);
     ways = (ways & (last - 1)) | last;
     return untried != 0;
@@ -86,7 +86,7 @@ class CaseRunner {
       spare_.row(slots::wanted)[lane] = source == search.lane ? ~0U : 0;
       spare_.ways(lane) = search.ways;
     }
-    spare_.run(count * stride_, most_decisions);
+    spare_.run(count * stride_, decisions_tried);
     std::vector<Search> unfinished;
     for (std::size_t i = 0; i < count; ++i) {
       if (goes_on(some[i], i * stride_ + some[i].lane % stride_)) {

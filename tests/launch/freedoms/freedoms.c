@@ -22,11 +22,13 @@ static void perspective(void) {
   glMatrixMode(GL_MODELVIEW);
 }
 
+static int row_of(int index, int columns) { return index / columns; }
+
 static void rectangle(float x, float y, float width, float height, float repeats) {
   glBegin(GL_TRIANGLE_STRIP);
   for (int i = 0; i < 4; ++i) {
-    glTexCoord2f(i % 2 * repeats, i / 2 * repeats);
-    glVertex2f(x + i % 2 * width, y + i / 2 * height);
+    glTexCoord2f(i % 2 * repeats, row_of(i, 2) * repeats);
+    glVertex2f(x + i % 2 * width, y + row_of(i, 2) * height);
   }
   glEnd();
 }
@@ -51,7 +53,7 @@ static void lines(void) {
   static const float widths[] = {0.5F, 1, 1.5F, 2, 3.3F, 6};
   for (int i = 0; i < 6; ++i) {
     glLineWidth(widths[i]);
-    const float x = 43 + i % 3 * 85 + chance(), y = 64 + i / 3 * 128 + chance();
+    const float x = 43 + i % 3 * 85 + chance(), y = 64 + row_of(i, 3) * 128 + chance();
     glBegin(GL_LINES);
     for (int turn = 0; turn < 12; ++turn) {
       const float angle = turn * M_PI / 6 + (turn % 3 ? 0.3F * chance() : 0);
@@ -134,7 +136,8 @@ static void quads(void) {
       const int y = corner / 2, x = mode == GL_QUAD_STRIP ? corner % 2 : (corner + y) % 2;
       any_color();
       glTexCoord2f(x, y);
-      glVertex2f(i % 6 * 45 - 6 + x * 30 + 12 * chance(), i / 6 * 90 - 8 + y * 70 + 15 * chance());
+      glVertex2f(i % 6 * 45 - 6 + x * 30 + 12 * chance(),
+                 row_of(i, 6) * 90 - 8 + y * 70 + 15 * chance());
     }
     glEnd();
     if (!is_listed) continue;
@@ -192,7 +195,7 @@ static void coarse_textures(void) {
       GL_COMPRESSED_RGB, GL_RGB4,       GL_COMPRESSED_RGB_S3TC_DXT1_EXT};
   for (int i = 0; i < 9; ++i) {
     texture(formats[i], 32, 32, 0);
-    rectangle(i % 3 * 84 + 8, i / 3 * 84 + 8, 32, 32, 1);
+    rectangle(i % 3 * 84 + 8, row_of(i, 3) * 84 + 8, 32, 32, 1);
   }
 }
 
@@ -223,7 +226,7 @@ static void decals(void) {
   for (int i = 0; i < 6; ++i) {
     any_color();
     glPolygonOffset(-(i % 3), i < 3 ? -1 : -50);
-    rectangle(i % 3 - 1, 1.5F + i / 3, 0.8F, 0.8F, 1);
+    rectangle(i % 3 - 1, 1.5F + row_of(i, 3), 0.8F, 0.8F, 1);
   }
 }
 
@@ -248,7 +251,7 @@ static void lit_and_clipped(void) {
   for (int row = 0; row < 24; ++row) {
     glBegin(GL_TRIANGLE_STRIP);
     for (int i = 0; i < 50; ++i) {
-      const float x = i / 2 * 0.2F - 2.4F, y = (row + i % 2) * 0.2F - 2.4F;
+      const float x = row_of(i, 2) * 0.2F - 2.4F, y = (row + i % 2) * 0.2F - 2.4F;
       glNormal3f(-0.6F * cos(2 * x), 0.2F * y, 1);
       glVertex3f(x, y, 0.3F * sin(2 * x) - 2.2F);
     }
