@@ -33,12 +33,4 @@ Frame FrameAccess::enhanced(Frame frame, std::shared_ptr<const FrameEnhancements
   return frame;
 }
 
-Frame with_changed_draws(const Frame& frame, const std::function<void(Draw&)>& change) {
-  std::vector<Command> commands(frame.commands().begin(), frame.commands().end());
-  for (Command& command : commands) {
-    if (auto* draw = std::get_if<Draw>(&command)) change(*draw);
-  }
-  return FrameAccess::make(frame.main_pass(), std::move(commands));
-}
-
 }  // namespace touchstone

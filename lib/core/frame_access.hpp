@@ -1,7 +1,6 @@
 // Makes frames of commands that have been checked already.
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <vector>
 
@@ -15,8 +14,5 @@ struct FrameAccess {
   /// Shares the commands of `frame`.
   static Frame enhanced(Frame frame, std::shared_ptr<const FrameEnhancements> enhancements);
 };
-
-/// `frame` without its enhancements, each draw having gone through `change`, which keeps it valid.
-Frame with_changed_draws(const Frame& frame, const std::function<void(Draw&)>& change);
 
 }  // namespace touchstone
