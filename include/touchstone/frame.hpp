@@ -57,7 +57,7 @@ struct Draw {
 /// What OpenGL lets a driver draw in more ways than one. A driver takes each of these liberties in
 /// all of a frame's draws, or in none.
 enum class Liberty : std::uint8_t {
-  quads,            ///< It cuts them along the other diagonal.
+  quads,            ///< It cuts them along the other diagonal, and fogs by signed depths.
   points,           ///< It rounds their sizes, and shows those whose centers are out of view.
   lines,            ///< It fades the ends of smooth ones, and draws none under a pixel wide.
   smooth_polygons,  ///< It covers each pixel that one touches, with less alpha at the edges.

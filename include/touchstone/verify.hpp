@@ -56,8 +56,8 @@ struct VerifyOptions {
   bool opaque = false;  ///< The shot is of a window, so its alpha is taken to be 255.
 };
 
-/// `options`, with what the input's file asks for: its ignored regions, any share unproven if it
-/// is unprovable on purpose, and `opaque` if OpenGL drew it.
+/// `options`, with what the input's file asks for: its ignored regions, and any share unproven if
+/// that is on purpose. OpenGL's frames are `opaque`, and by default have a `mediump` of 16 bits.
 TOUCHSTONE_API VerifyOptions options_for(const Input& input, VerifyOptions options = {});
 
 struct StrayPixel {

@@ -86,9 +86,11 @@ TouchstoneExplanation to_c(const Explanation& explanation) {
 void explain_into(TouchstoneExplanation* explanation, const TouchstoneFrame* handle,
                   const char* pass, PixelPosition pixel, const TouchstoneVerifyOptions* options) {
   const OutputStruct out("explanation", required("explanation", explanation));
-  const Frame frame = plain_frame(judged_input(*find(handle)).frame);
+  const Input input = judged_input(*find(handle));
+  const Frame frame = plain_frame(input.frame);
   const TextureRef target = pass != nullptr ? target_of_pass(frame, pass) : nullptr;
-  out.fill(to_c(explain(frame, pixel.x, pixel.y, to_verify_options(options).profile, target)));
+  const Profile profile = options_for(input, to_verify_options(options)).profile;
+  out.fill(to_c(explain(frame, pixel.x, pixel.y, profile, target)));
 }
 
 }  // namespace

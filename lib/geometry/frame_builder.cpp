@@ -117,7 +117,10 @@ struct FrameBuilder::Contents {
     check_room(triangle_count(draw.primitive, geometry::corners_of(draw)) * draw.instances);
     geometry::Destination to = destination();
     to.liberty = liberty;
-    Draw shaded = vertex_stage.run(draw, volume_of(space), to);
+    // Some drivers cut a smooth line at the side of the view, and fade it there.
+    Draw shaded = liberty == Liberty::lines && draw.rectangular_lines
+                      ? vertex_stage.run(draw, geometry::ViewVolume(space, pass_size(), 0), to)
+                      : vertex_stage.run(draw, volume_of(space), to);
     shaded.tie_group = draw.tie_group;
     return shaded;
   }

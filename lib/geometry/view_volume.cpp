@@ -11,8 +11,6 @@
 namespace touchstone::geometry {
 namespace {
 
-// Edges that end within this many pixels of the viewport are not cut, so they stay where they are.
-constexpr double guard_band = 1024;
 constexpr float farthest_viewport = 1 << 20;
 
 void check_viewport(const Viewport& viewport) {
@@ -50,7 +48,7 @@ void check_space(const ClipSpace& space) {
 
 }  // namespace
 
-ViewVolume::ViewVolume(const ClipSpace& space, Size target) : target_(target) {
+ViewVolume::ViewVolume(const ClipSpace& space, Size target, double guard_band) : target_(target) {
   check_space(space);
   const Viewport viewport = space.viewport.value_or(
       Viewport{0, 0, static_cast<float>(target.width), static_cast<float>(target.height)});

@@ -42,8 +42,9 @@ inline constexpr Outside not_finite = 1 << 29;
 
 class ViewVolume {
  public:
-  /// Throws Error, naming the member, if `space` is not valid.
-  ViewVolume(const ClipSpace& space, Size target);
+  /// Throws Error, naming the member, if `space` is not valid. Edges that end within `guard_band`
+  /// pixels of the viewport are not cut, so they stay where they are.
+  ViewVolume(const ClipSpace& space, Size target, double guard_band = 1024);
 
   /// Near, far, the draw's own, and the four sides of a guard band around the viewport.
   [[nodiscard]] std::span<const HalfSpace<4>> planes() const {

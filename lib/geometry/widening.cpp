@@ -15,7 +15,10 @@ constexpr float greatest_point_size = 1024;
 // How many pixels a GPU's edge of a smooth line may be from ours. The area that a slanted edge
 // covers differs from our ramp by up to 0.043, and a width may be rounded to eighths.
 constexpr double line_edge_error = 0.1;
-// The same for a smooth point, which each driver filters in its own way, or not at all.
+// A joint that opens by no more pixels than this adds little to that.
+constexpr double slight_kink = 0.02;
+// The same as the first for a smooth point, which each driver filters in its own way, or not at
+// all.
 constexpr double point_edge_error = 0.8;
 
 // What is in doubt about a new corner, beyond what is about the vertex that it comes from.
@@ -24,6 +27,7 @@ struct Doubt {
   std::array<double, 2> coordinates{};  // Of gl_PointCoord.
   std::uint32_t other_end = 0;          // Of its line.
   double share = 0;                     // Of the way there, from which its values may come.
+  double depth_share = 0;               // The same for its depth.
 };
 
 bool is_dropped(const Vertex& vertex) {
@@ -149,13 +153,18 @@ class Widener {
     if (length == 0) return;
     const Segment line{{first, second}, {from, to}, {dx, dy}, length};
     if (how_.liberty == Liberty::lines && how_.smooth_lines) return add_faded_line(line, number);
-    // A GPU may round the width to eighths, and snaps the ends before it widens them.
-    const bool is_rounded = how_.multisampled && std::fmod(draw_.state.line_width, 0.125F) != 0;
     add_rectangle(line, draw_.state.line_width / 2.0, {0, 0, start}, {1, 0, along_},
-                  {is_rounded          ? 1.0 / 16
-                   : how_.multisampled ? 1.0 / 64
-                                       : 0,
-                   {0, how_.smooth_lines ? line_edge_error : 0}});
+                  draw_.marks.empty() ? Doubt{} : doubt_of_line(number));
+  }
+
+  [[nodiscard]] Doubt doubt_of_line(std::size_t number) const {
+    // A GPU may round the width to eighths, and snaps the ends before it widens them.
+    const bool is_rounded = std::fmod(draw_.state.line_width, 0.125F) != 0;
+    const double moved = !how_.multisampled ? 0 : is_rounded ? 1.0 / 16 : 1.0 / 64;
+    if (!how_.smooth_lines) return {moved};
+    // Near a joint, it may take a pixel from the line on the other side.
+    const double kink = std::max(kink_at(number).value_or(0), kink_at(number + 1).value_or(0));
+    return {moved + kink, {0, line_edge_error - std::min(kink, slight_kink)}};
   }
 
   struct Segment {
@@ -183,6 +192,9 @@ class Widener {
       add(line.ends[rung.end],
           {place[0] - y * across + x * rung.on, place[1] + x * across + y * rung.on},
           {rung.along, across}, doubt);
+      if (rung.on == 0) return;
+      const double rise = draw_.vertices[line.ends[1]].z - draw_.vertices[line.ends[0]].z;
+      vertices_.back().z += static_cast<float>(rise * rung.on / line.length);
     };
     add_corner(before, -half_width);
     add_corner(after, -half_width);
@@ -191,9 +203,11 @@ class Widener {
     join_four();
   }
 
-  // Whether line `number` goes on from the one before it, and turns by under 8 degrees.
-  [[nodiscard]] bool goes_straight_on(std::size_t number) const {
-    if (number == 0 || number >= primitive_count(draw_)) return false;
+  // If line `number` runs straight on from the one before it: how many pixels their sides are apart
+  // at the joint. Some drivers cut shallow lines off along a column and steep ones along a row, so
+  // the two must be of one kind. Long lines lose less if a turn counts as two ends.
+  [[nodiscard]] std::optional<double> kink_at(std::size_t number) const {
+    if (number == 0 || number >= primitive_count(draw_)) return std::nullopt;
     const auto end = [&](std::size_t line, std::size_t which) {
       const Vertex& vertex = draw_.vertices[primitive_vertices(draw_, line)[which]];
       return Pair{vertex.x, vertex.y};
@@ -201,8 +215,16 @@ class Widener {
     const Pair joint = end(number, 0);
     const Pair in{joint[0] - end(number - 1, 0)[0], joint[1] - end(number - 1, 0)[1]};
     const Pair out{end(number, 1)[0] - joint[0], end(number, 1)[1] - joint[1]};
-    return end(number - 1, 1) == joint &&
-           7 * std::abs(in[0] * out[1] - in[1] * out[0]) < in[0] * out[0] + in[1] * out[1];
+    const double across = std::abs(in[0] * out[1] - in[1] * out[0]);
+    const double along = in[0] * out[0] + in[1] * out[1];
+    const auto [least, most] =
+        std::minmax({std::abs(in[0]) - std::abs(in[1]), std::abs(out[0]) - std::abs(out[1])});
+    constexpr double snapping = 1.0 / 128;
+    const bool are_alike = least > snapping || most < -snapping;
+    if (end(number - 1, 1) != joint || !are_alike || 7 * across >= along) return std::nullopt;
+    const double kink = across / along * draw_.state.line_width / 2;
+    const bool are_long = along > 6 * 6;
+    return are_long && kink > slight_kink ? std::nullopt : std::optional(kink);
   }
 
   // The first coordinate is the share of the line's coverage that a pixel keeps. Where it runs into
@@ -215,13 +237,16 @@ class Widener {
     const auto [least, most] = std::minmax({std::abs(line.change[0]), std::abs(line.change[1])});
     // One that is under a pixel wide may be that much fainter.
     const double faintness = std::max(1 - width, 0.0);
+    const double cut = 0.75 + (half - 0.5) * least / most;
+    // A driver may stretch the line's values over its faded ends. Depth follows our corners, and
+    // the other values stay those of the vertices.
     const auto doubt = [&](double share) {
-      return Doubt{0, {share, line_edge_error}, 0, std::min(1 / line.length, 1.0)};
+      return Doubt{0, {share, line_edge_error}, 0, (cut + 0.5) / line.length, 0.55 / line.length};
     };
     std::array<Rung, 2> inner{};
     for (std::size_t end = 0; end < 2; ++end) {
-      const bool is_joined = goes_straight_on(number + end);
-      const double reach = is_joined ? 0.5 : 0.75 + (half - 0.5) * least / most;
+      const bool is_joined = kink_at(number + end).has_value();
+      const double reach = is_joined ? 0.5 : cut;
       const double inward = end == 0 ? 1 : -1;
       const double depth = std::min(line.length / 2, reach);
       const double share = std::min(0.5 + depth, 1.0);
@@ -239,7 +264,7 @@ class Widener {
   void add_doubts(std::span<VertexMark> marks, std::span<float> errors, std::size_t count) const {
     const std::optional<std::size_t> place = point_coordinates(draw_.program);
     for (std::size_t i = 0; i < doubts_.size(); ++i) {
-      const auto& [position, coordinates, other_end, share] = doubts_[i];
+      const auto& [position, coordinates, other_end, share, depth_share] = doubts_[i];
       const auto add_to = [](float& error, double more) {
         error = static_cast<float>(std::min<double>(coordinate_limit, error + more));
       };
@@ -247,7 +272,7 @@ class Widener {
       add_to(marks[i].position_error, position);
       if (share > 0) {
         add_to(marks[i].depth_error,
-               share * std::abs(draw_.vertices[own].z - draw_.vertices[other_end].z));
+               depth_share * std::abs(draw_.vertices[own].z - draw_.vertices[other_end].z));
       }
       if (errors.empty()) continue;
       for (std::size_t k = 0; k < count && share > 0; ++k) {

@@ -39,4 +39,10 @@ bool Function::takes_the_same(const Function& other) const {
   return std::ranges::equal(parameters, other.parameters, {}, type_of, type_of);
 }
 
+Precision highest_precision(std::span<const Expression> operands) {
+  Precision highest = Precision::none;
+  for (const Expression& operand : operands) highest = std::max(highest, operand.precision);
+  return highest;
+}
+
 }  // namespace touchstone::glsl

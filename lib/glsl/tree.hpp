@@ -7,6 +7,7 @@
 #include <map>
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -18,8 +19,6 @@ namespace touchstone::glsl {
 using Words = std::vector<Word>;
 
 enum class Storage : std::uint8_t { local, global, constant, input, output, uniform };
-
-enum class Precision : std::uint8_t { none, low, medium, high };
 
 /// Of gl_FragCoord.
 struct CoordinateLayout {
@@ -144,10 +143,14 @@ struct Expression {
   const Function* function = nullptr;
   Instruction instruction{};
   LookUp look_up{};
+  Precision precision = Precision::none;  ///< Only ES has any.
   bool constant = false;
   bool pure = true;  ///< Whether it changes nothing.
   int depth = 1;
 };
+
+/// That at which an operation on them is done.
+Precision highest_precision(std::span<const Expression> operands);
 
 struct Statement {
   enum class Kind : std::uint8_t {

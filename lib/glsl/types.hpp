@@ -89,9 +89,12 @@ struct Type {
   bool operator==(const Type& other) const;
 };
 
+enum class Precision : std::uint8_t { none, low, medium, high };
+
 struct Field {
   std::string name;
   Type type;
+  Precision precision = Precision::none;
   // For a member of a block of varyings.
   Interpolation interpolation = Interpolation::perspective;
   bool centroid = false;

@@ -11,8 +11,9 @@ void ExplainJob::declare(Arguments& arguments) {
 }
 
 Explanation ExplainJob::run(const Warn& warn) const {
-  const Profile profile = bounds.over({}).profile;
+  const VerifyOptions given = bounds.over({});
   const Input loaded = input.load_plain();
+  const Profile profile = options_for(loaded, given).profile;
   warn(loaded.warnings);
   const TextureRef target = pass ? target_of_pass(loaded.frame, *pass) : nullptr;
   Explanation explanation = explain(loaded.frame, pixel.x, pixel.y, profile, target);

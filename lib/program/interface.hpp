@@ -29,7 +29,7 @@ enum class BuiltIn : std::uint8_t {
   helper_invocation,  ///< A mask.
   frag_depth,
   discarded,        ///< Our own output: the mask of the lanes that met a `discard`.
-  primitive_index,  ///< An input of the geometry stage.
+  primitive_index,  ///< An input of the geometry and fragment stages.
   layer,
   starts_strip,  ///< Our own output for each vertex that the geometry stage emits: a mask.
   emitted,       ///< And for how many it has emitted, which may be more than it has room for.

@@ -26,7 +26,7 @@ HACK_PAGES = Path("/usr/share/xscreensaver/config")
 SIZE = "800x600"
 HACK_SIZE = "400x300"
 HACKS_IN_A_SET = 30
-SETS = ("tuning", "held-out", "reserve", "second-level")
+SETS = ("tuning", "held-out", "more-tuning", "reserve", "second-level")
 
 Verdict = dict[str, Any]
 
@@ -55,14 +55,17 @@ def can_be_recorded(hack: str) -> bool:
 
 
 def subjects(name: str) -> list[Subject]:
-    """The programs take turns between the first two sets, and the other hacks between three."""
+    """The programs take turns between the first two sets, and the other hacks between three.
+    The reserve has the hacks that those have no room for."""
     if name == "second-level":
         return [Subject(each, SIZE) for each in catalog.second_level(SIZE)]
     turn = SETS.index(name)
     programs = catalog.first_level(SIZE)
     left_out = {"sonar", *(each.name for each in programs)}  # That one pings the network.
     hacks = [each.name for each in catalog.all_hacks() if each.name not in left_out]
-    hacks = [each for each in hacks[turn::3] if can_be_recorded(each)][:HACKS_IN_A_SET]
+    turns = [[each for each in hacks[first::3] if can_be_recorded(each)] for first in range(3)]
+    left_over = sorted(each for some in turns for each in some[HACKS_IN_A_SET:])
+    hacks = left_over if name == "reserve" else turns[turn][:HACKS_IN_A_SET]
     return [
         *(Subject(each, SIZE) for each in (programs[turn::2] if turn < 2 else [])),
         *(Subject(catalog.hack(each, HACK_SIZE), HACK_SIZE) for each in hacks),

@@ -152,6 +152,14 @@ TEST(Unproven, AFileMaySayThatItIsOnPurpose) {
   EXPECT_FALSE(verify(input.frame, Image(size, {255, 0, 0, 255}), options_for(input)).passed);
 }
 
+TEST(Proof, OpenGlMayUse16BitsUnlessAProfileIsChosen) {
+  Input input{.frame = frame_of(size, {})};
+  EXPECT_EQ(options_for(input).profile.mediump_bits, 32);
+  input.from_opengl = true;
+  EXPECT_EQ(options_for(input).profile.mediump_bits, 16);
+  EXPECT_EQ(options_for(input, {.profile = {.name = "own"}}).profile.mediump_bits, 32);
+}
+
 // A checkered floor 200 wide, seen from 2 above it and cut only by a near plane 0.1 away. Two of
 // its corners lie 100,000 pixels from the target.
 Frame far_floor(Mips mips) {

@@ -288,4 +288,30 @@ TEST(Glsl, ShuffledWordsGiveAValidModuleOrAnError) {
   EXPECT_GT(accepted, 100);
 }
 
+// The kinds of operation that a GPU may do in 16 bits.
+std::set<program::Op> relaxed_in(const std::string& body) {
+  const ProgramRef made = valid_program(
+      linked({"#version 100\nprecision mediump float; varying vec2 uv; varying highp float far;"
+              "uniform sampler2D s; uniform struct { highp float a; float b; } u;"
+              "highp float widen(float x) { return x; } void main() {" +
+              body + "}"}));
+  std::set<program::Op> found;
+  for (std::size_t i = 0; i < made->code.operations.size(); ++i) {
+    if (made->code.origins[i].is_relaxed) found.insert(made->code.operations[i].op);
+  }
+  return found;
+}
+
+TEST(Glsl, AnOperationIsMediumpOnlyIfAllItsOperandsAre) {
+  using program::Op;
+  using testing::Contains;
+  EXPECT_THAT(relaxed_in("gl_FragColor = vec4(uv.x * u.b);"), Contains(Op::multiply));
+  EXPECT_THAT(relaxed_in("gl_FragColor = texture2D(s, uv) * 0.3;"), Contains(Op::multiply));
+  EXPECT_THAT(relaxed_in("float x = far; x += uv.y; gl_FragColor = vec4(x);"), Contains(Op::add));
+  for (const std::string value :
+       {"uv.x * far", "uv.x * u.a", "widen(uv.x) * 0.3", "texture2D(s, uv)"}) {
+    EXPECT_THAT(relaxed_in("gl_FragColor = vec4(" + value + ");"), testing::IsEmpty()) << value;
+  }
+}
+
 }  // namespace touchstone::glsl::compiler_test

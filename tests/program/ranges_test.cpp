@@ -276,6 +276,12 @@ TEST(Ranges, NestedLoopsInDoubtEndQuickly) {
       RunsFrom(-infinity, infinity));
 }
 
+TEST(Ranges, ASineFromACosineOf1IsNotNaN) {
+  const std::string sine = "sqrt(1 - sqrt(x) * sqrt(x))";
+  EXPECT_EQ(range_of(sine, {GivenRange{1}}).width(), 0);
+  EXPECT_EQ(range_of(sine, {around(1, 1e-6)}).width(), infinity);
+}
+
 TEST(Ranges, MediumpHas16BitsOnlyOnAPhone) {
   const BoundProgram bound = bind_source(R"(
     layout(location = 0) in float x; layout(location = 0) out vec2 result;

@@ -93,10 +93,9 @@ HWY_NOINLINE inline ColorRange with_overshoot(const Shape& shape, const State& s
 /// Allows for the shading error, and rounds to whole steps.
 HWY_INLINE ColorRange rounded(const DrawSetup& setup, const ColorRange& color) {
   const Shorts error = shorts(setup.tolerances.shading + one_step / 2);
-  // Black adds nothing on any GPU, however many layers of it there are.
-  const Shorts black = shorts(setup.resolved.color_blend == blend::off ? -1 : 0);
+  // Black stays black on any GPU, so it adds nothing, however many layers of it there are.
   const auto error_of = [&](const Range& range) TOUCHSTONE_INLINED {
-    return hn::IfThenElseZero(range.high > black, error);
+    return hn::IfThenElseZero(range.high > shorts(0), error);
   };
   // A value that is one whole step all around the pixel has nothing to be rounded. That is relied
   // on only where a step would matter: in alpha, and under a logic operation.

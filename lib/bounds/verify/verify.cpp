@@ -38,6 +38,9 @@ void measure_widths(const bounds::Survey& survey, std::uint64_t judged, Verdict&
 VerifyOptions options_for(const Input& input, VerifyOptions options) {
   options.ignore.add(input.ignore.magnified(input.finish.supersample));
   options.opaque = options.opaque || input.from_opengl;
+  // Under OpenGL ES, even desktop drivers do so.
+  if (input.from_opengl && options.profile.name == Profile().name)
+    options.profile.mediump_bits = 16;
   if (input.unprovable) options.max_unproven = 1;
   if (input.tolerance.threshold > 0 || input.tolerance.max_pixels > 0) {
     options.tolerance = input.tolerance;

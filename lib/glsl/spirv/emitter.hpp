@@ -56,6 +56,7 @@ class Emitter {
   Result convert(const Result& from, Base to);
   Result construct(const Type& type, const Results& arguments);
   Result apply(const Instruction& instruction, const Type& type, Results operands);
+  Result operate(const Expression& expression, Results operands);
   Result swizzle(const Result& vector, const Words& components);
   Result equal(const Result& a, const Result& b);
   Result conditional(const Expression& expression);

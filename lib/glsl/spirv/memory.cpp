@@ -187,7 +187,7 @@ Result Emitter::assign(const Expression& expression) {
   Result before;
   if (expression.kind != Kind::assign) {
     before = load(destination);
-    result = apply(expression.instruction, expression.type, {before, result});
+    result = operate(expression, {before, result});
   }
   store(destination, result);
   return expression.kind == Kind::post_update ? before : result;

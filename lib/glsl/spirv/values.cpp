@@ -32,7 +32,7 @@ Result Emitter::value(const Expression& expression) {
     case Kind::construct:
       return construct(expression.type, values(operands));
     case Kind::instruction:
-      return apply(expression.instruction, expression.type, values(operands));
+      return operate(expression, values(operands));
     case Kind::equal: {
       const Results both = values(operands);
       return equal(both[0], both[1]);
@@ -158,6 +158,25 @@ Result Emitter::apply(const Instruction& instruction, const Type& type, Results 
   }
   if (instruction.extended) return code_.add_extended(instruction.opcode, type, ids_of(operands));
   return code_.add(static_cast<spv::Op>(instruction.opcode), type, ids_of(operands));
+}
+
+/// Marks where a GPU may use 16 bits. A value that no arithmetic touches keeps all of its own, such
+/// as a varying that goes straight to a look-up.
+Result Emitter::operate(const Expression& expression, Results operands) {
+  const Precision precision = highest_precision(expression.operands);
+  if (stage_.stage != ShaderStage::fragment || precision == Precision::none ||
+      precision == Precision::high) {
+    return apply(expression.instruction, expression.type, std::move(operands));
+  }
+  const auto relaxed = [&](const Result& result) {
+    if (result.type.base == Base::real) code_.decorate(result.id, spv::DecorationRelaxedPrecision);
+    return result;
+  };
+  for (Result& operand : operands) {
+    if (operand.type.base != Base::real) continue;
+    operand = relaxed(code_.add(spv::OpCopyObject, operand.type, {operand.id}));
+  }
+  return relaxed(apply(expression.instruction, expression.type, std::move(operands)));
 }
 
 Result Emitter::swizzle(const Result& vector, const Words& components) {

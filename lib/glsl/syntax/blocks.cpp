@@ -13,7 +13,7 @@ Type laid_out(Shader& shader, Type type, bool row_major) {
   if (type.structure == nullptr) return type;
   Structure copy{.name = type.structure->name, .fields = {}, .is_packed = true};
   for (const Field& field : type.structure->fields) {
-    copy.add({field.name, laid_out(shader, field.type, row_major)});
+    copy.add({field.name, laid_out(shader, field.type, row_major), field.precision});
   }
   type.structure = &shader.structures.emplace_back(std::move(copy));
   return type;
@@ -106,7 +106,7 @@ Type Parser::structure_of(std::string_view name, std::span<const Member> members
   Structure made{.name = std::string(name), .fields = {}, .is_packed = true};
   for (const auto& [own_name, variable] : members) {
     if (name != "gl_PerVertex") check_name(own_name);
-    made.add({variable.name, variable.type,
+    made.add({variable.name, variable.type, variable.precision,
               variable.interpolation.value_or(Interpolation::perspective), variable.centroid});
   }
   return {.base = Base::structure, .structure = &shader_.structures.emplace_back(std::move(made))};

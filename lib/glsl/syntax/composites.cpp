@@ -101,8 +101,10 @@ Expression selected(Expression whole, std::string_view name) {
   for (int i = 0; type.structure != nullptr && !type.is_array() && i < type.parts(); ++i) {
     if (type.structure->fields[i].name != name) continue;
     if (Variable* const block = block_of(whole)) block->members.emplace(name, -1);
-    return node(Kind::part, type.part(i),
-                list_of(std::move(whole), literal(int_type, {static_cast<Word>(i)})));
+    Expression field = node(Kind::part, type.part(i),
+                            list_of(std::move(whole), literal(int_type, {static_cast<Word>(i)})));
+    field.precision = type.structure->fields[i].precision;
+    return field;
   }
   refuse("{} has no field `{}`", type.name(), name);
 }

@@ -185,6 +185,7 @@ Expression Parser::call_of(const Function& function, Expressions arguments) {
   function_->callees.push_back(&function);
   Expression made = node(Expression::Kind::call, function.result, std::move(arguments));
   made.function = &function;
+  made.precision = function.precision;
   return made;
 }
 

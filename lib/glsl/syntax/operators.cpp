@@ -40,6 +40,13 @@ constexpr std::array<Operator, 14> operators{{
      spv::OpUGreaterThanEqual},
 }};
 
+Precision precision_from(Kind kind, std::span<const Expression> operands) {
+  if (kind == Kind::sequence) return operands.back().precision;
+  const bool follows_first = kind == Kind::part || kind == Kind::look_up || kind == Kind::assign ||
+                             kind == Kind::update || kind == Kind::post_update;
+  return highest_precision(follows_first ? operands.first(1) : operands);
+}
+
 [[noreturn]] void misfit(std::string_view symbol, const Type& a, const Type& b) {
   refuse("`{}` does not take {} and {}", symbol, a.name(), b.name());
 }
@@ -126,6 +133,7 @@ Expression node(Kind kind, const Type& type, Expressions operands) {
     made.pure &= operand.pure;
     made.depth = std::max(made.depth, operand.depth + 1);
   }
+  if (type.base != Base::boolean) made.precision = precision_from(kind, made.operands);
   limits::expression_depth.check(made.depth);
   return made;
 }
@@ -143,8 +151,11 @@ Expression literal(const Type& type, Words words) {
 Expression reference(Variable& variable) {
   const bool constant = variable.storage == Storage::constant;
   if (constant && variable.type.is_basic()) return literal(variable.type, variable.value);
-  return {
-      .kind = Kind::variable, .type = variable.type, .variable = &variable, .constant = constant};
+  return {.kind = Kind::variable,
+          .type = variable.type,
+          .variable = &variable,
+          .precision = variable.precision,
+          .constant = constant};
 }
 
 bool converts(const Language& language, const Type& from, const Type& to) {

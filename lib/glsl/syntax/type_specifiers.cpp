@@ -62,7 +62,7 @@ Precision Parser::precision_keyword() {
   return accept("highp") ? Precision::high : Precision::none;
 }
 
-// Precisions change no result here, but ES requires them, and compares them between stages.
+// Precisions change no result of ours. The bounds read them, and ES compares them between stages.
 Precision Parser::precision_of(const Type& type, Precision given) const {
   if (given == Precision::none && !language_.version.es) return given;
   const std::string family = precision_family(type);
@@ -117,11 +117,11 @@ Type Parser::structure() {
   Structure made{std::string(name), {}};
   expect("{");
   do {
-    const Precision precision = precision_keyword();
+    const Precision given = precision_keyword();
     const Type base = type_specifier();
-    static_cast<void>(precision_of(base, precision));
+    const Precision precision = precision_of(base, given);
     do {
-      Field field{std::string(new_name()), with_brackets(base)};
+      Field field{std::string(new_name()), with_brackets(base), precision};
       check_name(field.name);
       if (field.type.length == Type::unsized) refuse("the field `{}` needs a length", field.name);
       made.add(std::move(field));

@@ -180,9 +180,12 @@ HWY_INLINE Range reciprocal(const Range& x, bool is_plus_zero = false) {
   return pick(positive, size, anything_unless(negative, -size));
 }
 
+/// That of 1 is exact, as shaders that go from a cosine to its sine rely on.
 HWY_INLINE Range square_root(const Range& x) {
-  return anything_unless(x.low >= real(0),
-                         loosened({hn::Sqrt(x.low), hn::Sqrt(x.high)}, real(6 * ulp)));
+  const auto share = [](Floats end)
+                         HWY_ATTR { return hn::IfThenZeroElse(end == real(1), real(6 * ulp)); };
+  return anything_unless(
+      x.low >= real(0), loosened({hn::Sqrt(x.low), hn::Sqrt(x.high)}, share(x.low), share(x.high)));
 }
 
 /// Vulkan's 3 + 2|x| ULP, and our own.

@@ -274,6 +274,26 @@ static void half_sizes_and_fog_behind_the_eye(void) {
   glEnd();
 }
 
+// Strips of short and long lines that turn through every angle, hide their own joints by depth, and
+// leave the window.
+static void smooth_curves(void) {
+  glEnable(GL_LINE_SMOOTH);
+  glEnable(GL_BLEND);
+  glEnable(GL_DEPTH_TEST);
+  for (int ring = 0; ring < 12; ++ring) {
+    const int count = ring % 3 == 0 ? 40 : ring % 3 == 1 ? 150 : 900;
+    const float radius = 22 + ring * 12.3F;
+    glLineWidth(1 + ring % 4 * 0.5F);
+    glBegin(GL_LINE_STRIP);
+    for (int i = 0; i <= count; ++i) {
+      const float angle = ring + i * 2 * M_PI / count;
+      glColor3f(0.5F + 0.4F * cos(3 * angle), 0.8F, 0.5F + 0.4F * sin(angle));
+      glVertex3f(121 + radius * cos(angle), 133 + radius * sin(angle), 0.5F * sin(2 * angle));
+    }
+    glEnd();
+  }
+}
+
 int main(void) {
   static void (*const frames[])(void) = {lines,
                                          points,
@@ -295,7 +315,8 @@ int main(void) {
                                          decals,
                                          smooth_polygons,
                                          lit_and_clipped,
-                                         half_sizes_and_fog_behind_the_eye};
+                                         half_sizes_and_fog_behind_the_eye,
+                                         smooth_curves};
   const EGLDisplay display = eglGetDisplay(EGL_DEFAULT_DISPLAY);
   const EGLint wanted[] = {EGL_SURFACE_TYPE,
                            EGL_PBUFFER_BIT,

@@ -8,7 +8,7 @@
 namespace touchstone {
 namespace {
 
-constexpr int frame_count = 21;
+constexpr int frame_count = 22;
 constexpr int multisampled_lines = 12;
 
 template <typename Change>

@@ -105,7 +105,8 @@ class WaywardGpu final : public Sampler {
     if (op == Op::subtract) return sum(operands[0], operands[1], -1);
     if (op == Op::multiply) return a * b;
     if (op == Op::divide) return quotient(a, b);
-    if (op == Op::square_root) return off_by(std::sqrt(a), 8);
+    if (op == Op::square_root)
+      return std::clamp(off_by(std::sqrt(a), 8), a < 1 ? 0.0 : 1.0, a > 1 ? HUGE_VAL : 1.0);
     if (op == Op::sine) return std::sin(a) + wobble() * 0.999 * 0x1p-11;
     if (op == Op::cosine) return std::cos(a) + wobble() * 0.999 * 0x1p-11;
     if (op == Op::arc_tangent) return off_by(std::atan2(a, b), 8000);
