@@ -79,6 +79,7 @@ class PrimitiveStage {
         is_flat_(is_flat(draw.state, draw.program)),
         is_lasting_(destination.makes_marks),
         shows_outer_points_(destination.liberty == Liberty::points),
+        shows_outer_lines_(destination.liberty == Liberty::lines && draw.rectangular_lines),
         memory_(memory),
         indices_(memory.indices),
         // Only marks tell which way an outline faces.
@@ -203,6 +204,9 @@ class PrimitiveStage {
       all &= draw_.outside[corners[i]];
       any |= draw_.outside[corners[i]];
     }
+    if (shows_outer_lines_ && (all & outside::sides) != 0) {
+      all = any &= ~(outside::sides | draw_.volume->guard_band());
+    }
     if (is_hidden(shows_outer_points_ ? all & ~outside::sides : all, any)) return;
     if ((any & outside::not_finite) != 0) {
       const std::uint32_t dropped = vertices_.add_dropped();
@@ -270,6 +274,7 @@ class PrimitiveStage {
   bool is_flat_;
   bool is_lasting_;  // Frames with marks are kept, and often only in part.
   bool shows_outer_points_;
+  bool shows_outer_lines_;
   StageMemory& memory_;
   Slab<std::uint32_t>& indices_;
   std::vector<HalfSpace<with_distances>> all_planes_;
@@ -392,10 +397,14 @@ Draw run_primitive_stage(const GivenDraw& draw, const Destination& destination,
                          StageMemory& memory) {
   PrimitiveStage stage(draw, destination, memory);
   Draw result = stage.run();
-  widen_if_needed(
-      result,
-      {stage.point_sizes(), draw.rectangular_lines, true, draw.joined_lines, draw.smooth_points},
-      destination);
+  widen_if_needed(result,
+                  {.point_sizes = stage.point_sizes(),
+                   .rectangular_lines = draw.rectangular_lines,
+                   .measures_lines = true,
+                   .joined_lines = draw.joined_lines,
+                   .smooth_points = draw.smooth_points,
+                   .volume = draw.volume},
+                  destination);
   return result;
 }
 

@@ -48,7 +48,7 @@ void check_space(const ClipSpace& space) {
 
 }  // namespace
 
-ViewVolume::ViewVolume(const ClipSpace& space, Size target, double guard_band) : target_(target) {
+ViewVolume::ViewVolume(const ClipSpace& space, Size target, double band) : target_(target) {
   check_space(space);
   const Viewport viewport = space.viewport.value_or(
       Viewport{0, 0, static_cast<float>(target.width), static_cast<float>(target.height)});
@@ -71,8 +71,8 @@ ViewVolume::ViewVolume(const ClipSpace& space, Size target, double guard_band) :
   }
   for (const auto& [a, b, c, d] : space.clip_planes) add({a, b, c, d});
   const double height = std::abs(half_height);
-  for (const double sign : {1, -1}) add({sign * half_width, 0, 0, half_width + guard_band});
-  for (const double sign : {1, -1}) add({0, sign * height, 0, height + guard_band});
+  for (const double sign : {1, -1}) add({sign * half_width, 0, 0, half_width + band});
+  for (const double sign : {1, -1}) add({0, sign * height, 0, height + band});
 }
 
 std::vector<HalfSpace<with_distances>> ViewVolume::planes_with_distances() const {
@@ -82,6 +82,14 @@ std::vector<HalfSpace<with_distances>> ViewVolume::planes_with_distances() const
   }
   for (std::size_t axis = 4; axis < with_distances; ++axis) all.emplace_back().normal[axis] = 1;
   return all;
+}
+
+double ViewVolume::distance_to(const Position<2>& from, const Position<2>& to) const {
+  const auto along = [&](std::size_t axis) {
+    const auto [least, most] = std::minmax(from[axis], to[axis]);
+    return std::max(least - center_[axis], center_[axis] - most) - std::abs(scale_[axis]);
+  };
+  return std::max(along(0), along(1));
 }
 
 std::optional<Rect> ViewVolume::within_viewport(const std::optional<Rect>& scissor) const {

@@ -42,21 +42,27 @@ inline constexpr Outside not_finite = 1 << 29;
 
 class ViewVolume {
  public:
-  /// Throws Error, naming the member, if `space` is not valid. Edges that end within `guard_band`
+  /// Throws Error, naming the member, if `space` is not valid. Edges that end within `band`
   /// pixels of the viewport are not cut, so they stay where they are.
-  ViewVolume(const ClipSpace& space, Size target, double guard_band = 1024);
+  ViewVolume(const ClipSpace& space, Size target, double band = 1024);
 
   /// Near, far, the draw's own, and the four sides of a guard band around the viewport.
   [[nodiscard]] std::span<const HalfSpace<4>> planes() const {
     return std::span(planes_).first(plane_count_);
   }
-  /// The same, and then one for each clip distance.
+  /// The bits of Outside for those four.
+  [[nodiscard]] Outside guard_band() const { return 15U << (plane_count_ - 4); }
+  /// The planes, and then one for each clip distance.
   [[nodiscard]] std::vector<HalfSpace<with_distances>> planes_with_distances() const;
 
   /// Pixels to the right and down, and depth, for each unit of x / w, y / w and z / w.
   [[nodiscard]] const Position<3>& scale() const { return scale_; }
   /// The pixel and depth where those are 0.
   [[nodiscard]] const Position<3>& center() const { return center_; }
+
+  /// How many pixels a line on the screen stays beyond a side of the viewport. Under 0 if it may be
+  /// in view.
+  [[nodiscard]] double distance_to(const Position<2>& from, const Position<2>& to) const;
 
   /// `scissor`, less what lies outside the viewport.
   [[nodiscard]] std::optional<Rect> within_viewport(const std::optional<Rect>& scissor) const;

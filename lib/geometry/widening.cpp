@@ -243,10 +243,16 @@ class Widener {
     const auto doubt = [&](double share) {
       return Doubt{0, {share, line_edge_error}, 0, (cut + 0.5) / line.length, 0.55 / line.length};
     };
+    const double away =
+        how_.volume != nullptr ? how_.volume->distance_to(line.places[0], line.places[1]) : -1;
+    if (away > half + cut) return;
+    // Some drivers draw a line that is out of view, if its side reaches in.
+    if (away > 0) return add_rectangle(line, half, {0, -cut, 1}, {1, cut, 1}, doubt(1));
     std::array<Rung, 2> inner{};
     for (std::size_t end = 0; end < 2; ++end) {
       const bool is_joined = kink_at(number + end).has_value();
-      const double reach = is_joined ? 0.5 : cut;
+      // The two rectangles at a joint differ, since the same triangles would tie in depth.
+      const double reach = is_joined ? 0.5 + static_cast<double>(end) / 256 : cut;
       const double inward = end == 0 ? 1 : -1;
       const double depth = std::min(line.length / 2, reach);
       const double share = std::min(0.5 + depth, 1.0);

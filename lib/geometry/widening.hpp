@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 
+#include "geometry/view_volume.hpp"
 #include "touchstone/frame.hpp"
 
 namespace touchstone::geometry {
@@ -19,6 +20,7 @@ struct Widening {
   bool smooth_lines = false;
   bool multisampled = false;
   std::optional<Liberty> liberty{};
+  const ViewVolume* volume = nullptr;  ///< If the draw was in clip space.
 };
 
 /// `draw` is of points or lines, in screen space. `origins` gets the vertex of `draw`

@@ -88,6 +88,7 @@ gl_FragDepth = clamp({}, min(gl_DepthRange.near, gl_DepthRange.far),
 constexpr std::string_view fragment_declarations = R"(
 in vec2 gl__point_coord;
 float gl__coverage;
+bool gl__is_left_out;
 ivec2 gl__pixel;
 uniform float gl__y_origin, gl__height, gl__alpha_reference;
 uniform uint gl__polygon_stipple[32];
@@ -111,9 +112,12 @@ constexpr std::string_view smooth_line = R"(
 gl__coverage = min(gl__line.x * 0.5 + 0.5 - abs(gl__point_coord.y), gl__line.x);
 )";
 
+// At a slanted joint, some drivers leave out pixels that are up to 60% covered. The bounds cannot
+// tell what `fract` gives here, and so allow both.
 constexpr std::string_view line_with_faded_ends = R"(
-gl__coverage = clamp(max(gl__line.x, 1.0) * 0.5 + 0.5 - abs(gl__point_coord.y), 0.0, 1.0) *
-               clamp(gl__point_coord.x, 0.0, 1.0);
+gl__coverage = clamp(max(gl__line.x, 1.0) * 0.5 + 0.5 - abs(gl__point_coord.y), 0.0, 1.0);
+gl__is_left_out = gl__coverage < 0.6 * fract(16.0 * gl__point_coord.y);
+gl__coverage *= clamp(gl__point_coord.x, 0.0, 1.0);
 )";
 
 /// Gives the built-in inputs their values, and drops the fragments that are not covered.
@@ -149,7 +153,7 @@ std::string after_fragment(const FragmentEntry& entry, const glsl::LinkedStage& 
   std::string text;
   if (entry.polygon_stipple) text += polygon_stipple;
   if (entry.line_stipple) text += line_stipple;
-  if (smooth) text += "if (!(gl__coverage > 0.0)) discard;\n";
+  if (smooth) text += "if (gl__is_left_out || !(gl__coverage > 0.0)) discard;\n";
   std::string last;
   for (int target = 0; target < max_draw_buffers; ++target) {
     const ColorOutput output = color_output(stage, outputs, {target});
