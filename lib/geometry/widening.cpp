@@ -154,17 +154,17 @@ class Widener {
     const Segment line{{first, second}, {from, to}, {dx, dy}, length};
     if (how_.liberty == Liberty::lines && how_.smooth_lines) return add_faded_line(line, number);
     add_rectangle(line, draw_.state.line_width / 2.0, {0, 0, start}, {1, 0, along_},
-                  draw_.marks.empty() ? Doubt{} : doubt_of_line(number));
+                  draw_.marks.empty() ? Doubt{} : doubt_of_line(number, length));
   }
 
-  [[nodiscard]] Doubt doubt_of_line(std::size_t number) const {
+  [[nodiscard]] Doubt doubt_of_line(std::size_t number, double length) const {
     // A GPU may round the width to eighths, and snaps the ends before it widens them.
     const bool is_rounded = std::fmod(draw_.state.line_width, 0.125F) != 0;
     const double moved = !how_.multisampled ? 0 : is_rounded ? 1.0 / 16 : 1.0 / 64;
     if (!how_.smooth_lines) return {moved};
     // Near a joint, it may take a pixel from the line on the other side.
     const double kink = std::max(kink_at(number).value_or(0), kink_at(number + 1).value_or(0));
-    return {moved + kink, {0, line_edge_error - std::min(kink, slight_kink)}};
+    return {moved + kink, {0, line_edge_error - std::min(kink, slight_kink)}, 0, 1 / length};
   }
 
   struct Segment {

@@ -1,4 +1,5 @@
 # A sky, two lights with shadows, metals, instances, particles, glow and a label.
+# With --plain, it has no sky and no glow.
 extends Spatial
 
 var spun = MultiMeshInstance.new()
@@ -29,15 +30,20 @@ func add_camera():
 	var camera = add(Camera.new(), Vector3(0, 4, 8))
 	camera.look_at(Vector3(0, 1, 0), Vector3.UP)
 	var world = Environment.new()
+	world.tonemap_mode = Environment.TONE_MAPPER_FILMIC
+	world.ambient_light_energy = 0.4
+	world.tonemap_exposure = 0.7
+	camera.environment = world
+	if "--plain" in OS.get_cmdline_args():
+		world.background_mode = Environment.BG_COLOR
+		world.background_color = Color.steelblue
+		world.ambient_light_color = Color.lightblue
+		return
 	world.background_mode = Environment.BG_SKY
 	world.background_sky = ProceduralSky.new()
 	world.background_sky.texture_size = ProceduralSky.TEXTURE_SIZE_256
 	world.background_sky.radiance_size = Sky.RADIANCE_SIZE_32
-	world.tonemap_mode = Environment.TONE_MAPPER_FILMIC
-	world.ambient_light_energy = 0.4
-	world.tonemap_exposure = 0.7
 	world.glow_enabled = true
-	camera.environment = world
 
 
 func add_cubes():
