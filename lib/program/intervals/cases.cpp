@@ -1,6 +1,7 @@
 #include "program/intervals/cases.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 
 #include "program/intervals/port_range.hpp"
@@ -14,15 +15,18 @@ constexpr int decisions_tried = 5;
 constexpr double least_fragment_width = 1.0 / 16;
 /// A lane is left as it is once its cases together have this share of its width.
 constexpr double least_gain = 0.75;
+/// Where this many fragments of a block are wide, one in `trial_spacing` goes first. If none of
+/// those gains, the rest are left as they are.
+constexpr std::size_t least_for_a_trial = 48;
+constexpr std::size_t trial_spacing = 7;
 
 using Outputs = std::vector<PortRange>;
 
-Outputs outputs_of(Registers& registers, std::size_t lane) {
-  Outputs outputs;
+void read_outputs(Registers& registers, std::size_t lane, Outputs& outputs) {
+  outputs.clear();
   for (const auto& [first, type] : registers.draw()->plan->outputs) {
     outputs.push_back({type, registers.row(first)[lane], registers.row(first + block_lanes)[lane]});
   }
-  return outputs;
 }
 
 /// Masks aside.
@@ -75,6 +79,14 @@ class CaseRunner {
     spare.start(*block.draw());
   }
 
+  /// Returns whether any lane got narrower.
+  bool run(std::vector<Search> searches) {
+    has_gained_ = false;
+    while (!searches.empty()) run_some(searches);
+    return has_gained_;
+  }
+
+ private:
   /// Runs the next case of as many as fit, and drops those that are finished.
   void run_some(std::vector<Search>& searches) {
     const std::size_t count = std::min(searches.size(), block_lanes / stride_);
@@ -87,28 +99,26 @@ class CaseRunner {
       spare_.ways(lane) = search.ways;
     }
     spare_.run(count * stride_, decisions_tried);
-    std::vector<Search> unfinished;
+    std::size_t unfinished = 0;
     for (std::size_t i = 0; i < count; ++i) {
       if (goes_on(some[i], i * stride_ + some[i].lane % stride_)) {
-        unfinished.push_back(std::move(some[i]));
+        std::swap(some[unfinished++], some[i]);
       }
     }
-    searches.resize(searches.size() - count);
-    std::ranges::move(unfinished, std::back_inserter(searches));
+    searches.resize(searches.size() - count + unfinished);
   }
 
- private:
   bool goes_on(Search& search, std::size_t lane) {
-    const Outputs outputs = outputs_of(spare_, lane);
-    if (outputs.back().low != 0) return false;  // Its loop never ends, so the case may not be real.
-    const auto discarded =
-        std::ranges::find(ports_, program::BuiltIn::discarded, &program::Port::built_in);
-    search.add(outputs, discarded != ports_.end() && outputs[discarded - ports_.begin()].low != 0);
+    read_outputs(spare_, lane, outputs_);
+    if (outputs_.back().low != 0)
+      return false;  // Its loop never ends, so the case may not be real.
+    search.add(outputs_, discarded_ < ports_.size() && outputs_[discarded_].low != 0);
     if (search.is_kept && widest(search.joined) >= search.width * least_gain) return false;
     if (search.advance(spare_.decisions(lane))) return true;
-    const Outputs before = outputs_of(block_, search.lane);
-    for (std::size_t i = 0; i < before.size(); ++i) {
-      const PortRange narrower = before[i].within(search.joined[i]);
+    has_gained_ = true;
+    read_outputs(block_, search.lane, outputs_);
+    for (std::size_t i = 0; i < outputs_.size(); ++i) {
+      const PortRange narrower = outputs_[i].within(search.joined[i]);
       const std::uint32_t first = block_.draw()->plan->outputs[i].first;
       block_.row(first)[search.lane] = narrower.low;
       block_.row(first + block_lanes)[search.lane] = narrower.high;
@@ -119,7 +129,12 @@ class CaseRunner {
   Registers& block_;
   Registers& spare_;
   const std::vector<program::Port>& ports_;
+  std::size_t discarded_ =
+      std::ranges::find(ports_, program::BuiltIn::discarded, &program::Port::built_in) -
+      ports_.begin();
   std::size_t stride_;
+  Outputs outputs_;
+  bool has_gained_ = false;
 };
 
 }  // namespace
@@ -127,14 +142,24 @@ class CaseRunner {
 void narrow_by_cases(Registers& block, std::size_t count, Registers& spare) {
   const bool is_vertex = block.draw()->bound.program()->interface.stage == ShaderStage::vertex;
   std::vector<Search> searches;
+  Outputs outputs;
   for (std::size_t lane = 0; lane < count; ++lane) {
     if (block.decisions(lane) == 0) continue;
-    const double width = widest(outputs_of(block, lane));
+    read_outputs(block, lane, outputs);
+    const double width = widest(outputs);
     if (width > (is_vertex ? 0 : least_fragment_width)) searches.push_back({lane, width});
   }
   if (searches.empty()) return;
   CaseRunner runner(block, spare);
-  while (!searches.empty()) runner.run_some(searches);
+  if (!is_vertex && searches.size() >= least_for_a_trial) {
+    std::array<std::vector<Search>, 2> parts;
+    for (std::size_t i = 0; i < searches.size(); ++i) {
+      parts[i % trial_spacing == 0 ? 0 : 1].push_back(std::move(searches[i]));
+    }
+    if (!runner.run(std::move(parts[0]))) return;
+    searches = std::move(parts[1]);
+  }
+  runner.run(std::move(searches));
 }
 
 }  // namespace touchstone::intervals
