@@ -1,7 +1,6 @@
 #include "program/intervals/cases.hpp"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 
 #include "program/intervals/port_range.hpp"
@@ -15,10 +14,6 @@ constexpr int decisions_tried = 5;
 constexpr double least_fragment_width = 1.0 / 16;
 /// A lane is left as it is once its cases together have this share of its width.
 constexpr double least_gain = 0.75;
-/// Where this many fragments of a block are wide, one in `trial_spacing` goes first. If none of
-/// those gains, the rest are left as they are.
-constexpr std::size_t least_for_a_trial = 48;
-constexpr std::size_t trial_spacing = 7;
 
 using Outputs = std::vector<PortRange>;
 
@@ -79,11 +74,8 @@ class CaseRunner {
     spare.start(*block.draw());
   }
 
-  /// Returns whether any lane got narrower.
-  bool run(std::vector<Search> searches) {
-    has_gained_ = false;
+  void run(std::vector<Search> searches) {
     while (!searches.empty()) run_some(searches);
-    return has_gained_;
   }
 
  private:
@@ -115,7 +107,6 @@ class CaseRunner {
     search.add(outputs_, discarded_ < ports_.size() && outputs_[discarded_].low != 0);
     if (search.is_kept && widest(search.joined) >= search.width * least_gain) return false;
     if (search.advance(spare_.decisions(lane))) return true;
-    has_gained_ = true;
     read_outputs(block_, search.lane, outputs_);
     for (std::size_t i = 0; i < outputs_.size(); ++i) {
       const PortRange narrower = outputs_[i].within(search.joined[i]);
@@ -134,7 +125,6 @@ class CaseRunner {
       ports_.begin();
   std::size_t stride_;
   Outputs outputs_;
-  bool has_gained_ = false;
 };
 
 }  // namespace
@@ -151,14 +141,6 @@ void narrow_by_cases(Registers& block, std::size_t count, Registers& spare) {
   }
   if (searches.empty()) return;
   CaseRunner runner(block, spare);
-  if (!is_vertex && searches.size() >= least_for_a_trial) {
-    std::array<std::vector<Search>, 2> parts;
-    for (std::size_t i = 0; i < searches.size(); ++i) {
-      parts[i % trial_spacing == 0 ? 0 : 1].push_back(std::move(searches[i]));
-    }
-    if (!runner.run(std::move(parts[0]))) return;
-    searches = std::move(parts[1]);
-  }
   runner.run(std::move(searches));
 }
 
