@@ -237,6 +237,8 @@ class Widener {
     const auto [least, most] = std::minmax({std::abs(line.change[0]), std::abs(line.change[1])});
     // One that is under a pixel wide may be that much fainter.
     const double faintness = std::max(1 - width, 0.0);
+    // A driver may filter wide lines in another way, which is brighter at their corners.
+    const double fading_error = width > 2 ? 0.22 : line_edge_error;
     const double cut = 0.75 + (half - 0.5) * least / most;
     // A driver may stretch the line's values over its faded ends. Depth follows our corners, and
     // the other values stay those of the vertices.
@@ -252,13 +254,13 @@ class Widener {
     for (std::size_t end = 0; end < 2; ++end) {
       const bool is_joined = kink_at(number + end).has_value();
       // The two rectangles at a joint differ, since the same triangles would tie in depth.
-      const double reach = is_joined ? 0.5 + static_cast<double>(end) / 256 : cut;
+      const double reach = is_joined ? 0.7 + static_cast<double>(end) / 256 : cut;
       const double inward = end == 0 ? 1 : -1;
-      const double depth = std::min(line.length / 2, reach);
+      const double depth = std::min(line.length / 2, is_joined ? 0.5 : cut);
       const double share = std::min(0.5 + depth, 1.0);
-      const Rung outer{end, -inward * reach, 0};
+      const Rung outer{end, -inward * reach, is_joined ? 0.5 - reach : 0};
       const Rung rim{end, inward * depth, share};
-      const Doubt at_end = doubt(is_joined ? line_edge_error + faintness + 1 - share : 1);
+      const Doubt at_end = doubt(is_joined ? fading_error + faintness + 1 - share : 1);
       add_rectangle(line, half, end == 0 ? outer : rim, end == 0 ? rim : outer, at_end);
       inner[end] = {end, rim.on, 1};
     }
