@@ -16,9 +16,8 @@ bool is_multisampled(Context& c, const DrawSurface& surface) {
 }
 
 // A size that lies halfway between two whole ones may be rounded to either.
-float rounded_the_other_way(float given, float drawn) {
-  const bool is_tie = given > 1 && std::abs(std::abs(given - drawn) - 0.5F) < 1.0F / 16;
-  return is_tie ? drawn + std::copysign(1.0F, given - drawn) : drawn;
+bool is_tie(float given, float drawn) {
+  return given > 1 && std::abs(std::abs(given - drawn) - 0.5F) < 1.0F / 16;
 }
 
 // We cut a quad from its provoking vertex. Cut the other way, one half lacks that vertex.
@@ -63,7 +62,8 @@ std::optional<OtherDraw> other_lines(Context& c, const ShadingRequest& request,
                                      const ProgramDraw& draw) {
   const bool is_smooth = draw.rectangular_lines;
   const float ours = draw.state.line_width;
-  const float width = std::max(rounded_the_other_way(c.state<LineState>().width, ours), 1.0F);
+  const float given = c.state<LineState>().width;
+  const float width = is_tie(given, ours) ? ours + std::copysign(1.0F, given - ours) : ours;
   if (!is_smooth && width == ours) return std::nullopt;
   OtherDraw other{Liberty::lines, draw};
   if (!is_smooth) {
@@ -77,7 +77,8 @@ std::optional<OtherDraw> other_lines(Context& c, const ShadingRequest& request,
 std::optional<OtherDraw> other_points(Context& c, const DrawSurface& surface,
                                       const ProgramDraw& draw) {
   const PointState& point = c.state<PointState>();
-  const float size = rounded_the_other_way(point.size, draw.state.point_size);
+  // The bounds round it both ways.
+  const float size = is_tie(point.size, draw.state.point_size) ? point.size : draw.state.point_size;
   // The bounds have a rule of their own for single pixels, which also sees a missing one.
   if (size == 1 && draw.state.point_size == 1 && !draw.fragment && surface.samples == 0 &&
       !point.program_size && point.attenuation == PointState().attenuation) {

@@ -112,11 +112,11 @@ constexpr std::string_view smooth_line = R"(
 gl__coverage = min(gl__line.x * 0.5 + 0.5 - abs(gl__point_coord.y), gl__line.x);
 )";
 
-// At a slanted joint, some drivers leave out pixels that are up to 60% covered. The bounds cannot
-// tell what `fract` gives here, and so allow both.
+// At a slanted joint of wide lines, some drivers leave out pixels that are up to 60% covered. The
+// bounds cannot tell what `fract` gives here, and so allow both.
 constexpr std::string_view line_with_faded_ends = R"(
 gl__coverage = clamp(max(gl__line.x, 1.0) * 0.5 + 0.5 - abs(gl__point_coord.y), 0.0, 1.0);
-gl__is_left_out = gl__coverage < 0.6 * fract(16.0 * gl__point_coord.y);
+gl__is_left_out = gl__line.x > 1.0 && gl__coverage < 0.6 * fract(16.0 * gl__point_coord.y);
 gl__coverage *= clamp(gl__point_coord.x, 0.0, 1.0);
 )";
 
