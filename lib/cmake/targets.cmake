@@ -90,9 +90,11 @@ function(touchstone_add_kernels name source)
       -fno-sanitize=alignment,null,object-size,pointer-overflow,vptr
       $<IF:$<BOOL:${TOUCHSTONE_FUZZ}>,-fno-sanitize-coverage=trace-cmp,-fno-sanitize-address-use-after-scope>)
   endif()
-  # GCC would spend half of its time on the plain C++ target in searching for aliases.
+  # GCC would spend half of its time on the plain C++ target in searching for aliases. And it
+  # interleaves independent chains of instructions only if asked, which CPUs with small queues need.
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     set_property(SOURCE ${source} APPEND PROPERTY COMPILE_OPTIONS
-      --param=sccvn-max-alias-queries-per-access=100 --param=dse-max-alias-queries-per-store=32)
+      --param=sccvn-max-alias-queries-per-access=100 --param=dse-max-alias-queries-per-store=32
+      -fschedule-insns -fsched-pressure)
   endif()
 endfunction()

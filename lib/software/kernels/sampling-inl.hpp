@@ -86,10 +86,10 @@ HWY_NOINLINE void locate(Workspace& work, int stage, const Layout& layout, const
   }
 }
 
-/// Filters the footprints at `address(lane)`. `byte` is 0, or 0x80 to take the top-left texel
+/// `words` are the four of each lane's footprint. `byte` is 0, or 0x80 to take the top-left texel
 /// alone.
-template <typename Address>
-HWY_INLINE Color filter(const Address& address, Ints across, Ints down, std::uint32_t byte) {
+HWY_INLINE Color filter(const std::array<Ints, 4>& words, Ints across, Ints down,
+                        std::uint32_t byte) {
   // A lane holds 256 * upper + lower, so modulo 2^16 these two products sum to
   // upper * (256 - f) + lower * f.
   const auto f = hn::BitCast(dus, pick_bytes(down, 0x80008000 + byte * 0x00010001));
@@ -104,7 +104,6 @@ HWY_INLINE Color filter(const Address& address, Ints across, Ints down, std::uin
     const auto sum = left - hn::MulHigh(left, share) + hn::MulHigh(column(second), share);
     return hn::BitCast(ds, hn::ShiftRight<1>(sum));
   };
-  auto words = load_transposed(address);
   return {row(words[0], words[2]), row(words[1], words[3])};
 }
 
@@ -117,10 +116,16 @@ HWY_NOINLINE inline void fetch(Workspace& work, int stage, int size, FragmentCol
   FragmentSamples& samples = work.fragments.samples[stage];
   const std::uint32_t byte = is_nearest_throughout(sampler.filter) ? 0x80 : 0;
   const auto filter_all = [&](const auto& address) TOUCHSTONE_INLINED {
+    const auto words_at = [&](std::ptrdiff_t at) TOUCHSTONE_INLINED {
+      return load_transposed([&](int lane) TOUCHSTONE_INLINED { return address(at + lane); });
+    };
+    // Each vector is loaded a turn early, so that the long chain of its filter need not wait.
+    auto words = words_at(0);
     for (std::ptrdiff_t at = 0; at < size; at += lanes) {
-      store_color(filter([&](int lane) TOUCHSTONE_INLINED { return address(at + lane); },
-                         load(samples.across[at]), load(samples.down[at]), byte),
-                  texels, at);
+      auto next = words_at(at + lanes < size ? at + lanes : at);
+      store_color(filter(words, load(samples.across[at]), load(samples.down[at]), byte), texels,
+                  at);
+      words = next;
     }
   };
   // Packed fragments may stop short of a whole vector.
