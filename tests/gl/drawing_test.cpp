@@ -123,6 +123,20 @@ TEST_F(Drawing, FrontAndBackHaveTheirOwnPolygonModes) {
   EXPECT_THAT(letters(), ElementsAre(".w.w", "....", ".w.w", "ww.."));
 }
 
+TEST_F(Drawing, FacesWithDifferentModesKeepTheirOrder) {
+  glPolygonMode(GL_BACK, GL_POINT);
+  const auto triangle = [](std::array<float, 3> color, std::array<float, 6> corners) {
+    glColor3fv(color.data());
+    for (std::size_t i = 0; i < 6; i += 2) glVertex2fv(&corners[i]);
+  };
+  glBegin(GL_TRIANGLES);
+  triangle({1, 1, 1}, {0, 0, 8, 0, 0, 8});
+  triangle({1, 0, 0}, {0.5F, 0.5F, 0.5F, 3.5F, 3.5F, 3.5F});
+  triangle({0, 1, 0}, {0, 0, 1.2F, 0, 0, 1.2F});
+  glEnd();
+  EXPECT_THAT(letters(), ElementsAre("rwwr", "wwww", "wwww", "gwww"));
+}
+
 TEST_F(Drawing, WithoutPositionsNothingIsDrawn) {
   glTranslatef(1.5F, 1.5F, 0);
   glDrawArrays(GL_POINTS, 0, 1);

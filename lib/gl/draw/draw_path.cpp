@@ -6,6 +6,7 @@
 
 #include "core/commands.hpp"
 #include "gl/context/debug.hpp"
+#include "gl/draw/face_runs.hpp"
 #include "gl/draw/feedback.hpp"
 #include "gl/draw/fragment_state.hpp"
 #include "gl/draw/frame_state.hpp"
@@ -168,8 +169,15 @@ void draw_batch(Context& c, const Batch& batch) {
   const auto [front, back] = polygon.modes;
   const GLenum culled = polygon.cull ? polygon.cull_face : GL_NONE;
   if (culled == GL_NONE && front == back) return rasterize_faces(c, batch, {front});
-  if (is_one_of(culled, GL_NONE, GL_FRONT)) rasterize_faces(c, batch, {back, GL_FRONT});
-  if (is_one_of(culled, GL_NONE, GL_BACK)) rasterize_faces(c, batch, {front, GL_BACK});
+  const auto rasterize = [&](const Batch& part) {
+    if (is_one_of(culled, GL_NONE, GL_FRONT))
+      rasterize_faces(c, part, {polygon.modes[1], GL_FRONT});
+    if (is_one_of(culled, GL_NONE, GL_BACK)) rasterize_faces(c, part, {polygon.modes[0], GL_BACK});
+  };
+  if (culled != GL_NONE || batch.geometry || batch.instances > 1) return rasterize(batch);
+  for (const PrimitiveList& run : face_runs(c, batch.source, batch.primitives)) {
+    rasterize({batch.source, run, 1, std::nullopt});
+  }
 }
 
 }  // namespace
