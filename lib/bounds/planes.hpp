@@ -121,15 +121,19 @@ class PerspectiveMaker {
                                      const Profile& profile) const {
     // A share of what it cuts off. NVIDIA's is about 2^-19, and this allows half as much again.
     constexpr double loss = 0x1.8p-19;
-    double worst = 0;
+    std::array<double, 2> cut_off{};  // Before the target, and after it.
     for (const Corner& corner : triangle_) {
       const std::int64_t place = corner.*axis >> profile.subpixel_bits;
-      const double cut_off =
+      const double beyond =
           static_cast<double>(std::max(-place, place - side)) - profile.guard_band;
       // It works before the division by w, where a corner near the camera is not so far away.
-      if (cut_off > 0) worst = std::max(worst, cut_off * std::min(nearby_rhw_ / corner.rhw, 1.0));
+      double& worst = cut_off[place < 0 ? 0 : 1];
+      if (beyond > 0) worst = std::max(worst, beyond * std::min(nearby_rhw_ / corner.rhw, 1.0));
     }
-    return profile.snap_error == 0 ? 0 : static_cast<float>(worst * loss);
+    if (profile.snap_error == 0) return 0;
+    const auto [less, more] = std::minmax(cut_off[0], cut_off[1]);
+    // Where it cuts off both ends, it loses up to 2^-26 of each times the triangle's thinness.
+    return static_cast<float>(more * loss + (less > 0 ? less * 0x1p-25 * thinness() : 0));
   }
 
   [[nodiscard]] UvPlanes uv(Uv Corner::*member) const {
@@ -157,6 +161,19 @@ class PerspectiveMaker {
   }
 
  private:
+  // Its length over its height.
+  [[nodiscard]] double thinness() const {
+    const auto& [a, b, c] = triangle_;
+    const auto side = [](const Corner& from, const Corner& to) {
+      return std::array{static_cast<double>(to.x - from.x), static_cast<double>(to.y - from.y)};
+    };
+    const auto squared = [](const std::array<double, 2>& v) { return v[0] * v[0] + v[1] * v[1]; };
+    const auto ab = side(a, b);
+    const auto ac = side(a, c);
+    return most(squared(ab), squared(ac), squared(side(b, c))) /
+           std::max(std::abs(ab[0] * ac[1] - ab[1] * ac[0]), 1.0);
+  }
+
   const PlaneMaker& maker_;
   const Triangle& triangle_;
   PlaneMaker::Values rhw_{};

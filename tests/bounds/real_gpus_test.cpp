@@ -27,6 +27,11 @@ TEST(H100, CorrectPicturesPass) {
   }
 }
 
+// Its texture lies 12 pixels from where it should.
+TEST(H100, ASliverThatIsClippedAtBothEndsIsWithinBounds) {
+  EXPECT_EQ(own_verdict("sliver", "upward").outside, 0);
+}
+
 TEST(H100, TheFillRuleFollowsTheDirectionOfTheRows) {
   const Profile direct3d = load_profile("direct3d");
   EXPECT_EQ(own_verdict("panels", "upward").fill_rule, FillRule::bottom_left);
