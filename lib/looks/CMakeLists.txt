@@ -26,11 +26,4 @@ touchstone_add_look_shader(shadow.vert shadow vert -DVERTEX)
 touchstone_add_look_shader(cutout.vert shadow vert -DVERTEX -DCUTOUT)
 
 # Their text, which users' functions are put into.
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${shaders})
-set(entries "")
-foreach(shader IN LISTS shaders)
-  file(READ ${shader} text)
-  cmake_path(GET shader FILENAME name)
-  string(APPEND entries "{\"${name}\", R\"glsl(${text})glsl\"},\n")
-endforeach()
-file(CONFIGURE OUTPUT embedded_shaders.inc CONTENT "@entries@" @ONLY)
+touchstone_embed_shaders(embedded_shaders.inc ${shaders})

@@ -9,11 +9,4 @@ touchstone_use_internals(touchstone_trial_programs)
 
 # The shaders' text is built in, so that the programs run from any folder.
 file(GLOB shaders CONFIGURE_DEPENDS shaders/*)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${shaders})
-set(entries "")
-foreach(shader IN LISTS shaders)
-  file(READ ${shader} text)
-  cmake_path(GET shader FILENAME name)
-  string(APPEND entries "{\"${name}\", R\"glsl(${text})glsl\"},\n")
-endforeach()
-file(CONFIGURE OUTPUT trial_shaders.inc CONTENT "@entries@" @ONLY)
+touchstone_embed_shaders(trial_shaders.inc ${shaders})
