@@ -61,6 +61,8 @@ TEST(Refusal, WhatIsNotSupportedIsNamedWithItsLine) {
   EXPECT_THAT(error("", "double(x) * x"), HasSubstr("Capability Float64 is not supported"));
   EXPECT_THAT(error("", "interpolateAtCentroid(x)"), HasSubstr("Capability InterpolationFunction"));
   EXPECT_THAT(error("", "gl_SampleMaskIn[0]"), HasSubstr("BuiltIn SampleMask is not supported"));
+  EXPECT_THAT(error("in float gl_ClipDistance[1];", "gl_ClipDistance[0]"),
+              HasSubstr("gl_ClipDistance as a fragment's input is not supported"));
   EXPECT_THAT(error("layout(binding = 0) buffer B { int n; };", "n"),
               HasSubstr("a storage buffer"));
   EXPECT_THAT(error("layout(binding = 0, r32f) uniform image2D i;", "imageLoad(i, ivec2(0))"),

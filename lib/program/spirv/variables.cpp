@@ -113,6 +113,8 @@ void check_stage(const State& state, const Port& port, bool is_output) {
   }
   if (port.built_in == BuiltIn::layer && !is_geometry)
     unsupported("gl_Layer outside the geometry stage");
+  if (port.built_in == BuiltIn::clip_distance && is_fragment_input)
+    unsupported("gl_ClipDistance as a fragment's input");
 }
 
 // The geometry stage's inputs are arrays, with an element for each vertex.
