@@ -160,7 +160,9 @@ BoundProgram::BoundProgram(ProgramRef program, Buffer<std::uint32_t> uniforms,
 BoundProgram& BoundProgram::set(std::string_view name, std::span<const double> values) {
   const FloatEnvironment environment;
   const Program& owner = *given(values_ ? program() : nullptr);
-  const Element element = element_of(name);
+  // In an array of arrays, "grid[1]" is itself the name of an array.
+  const bool is_whole = owner.interface.find_uniform(name) != nullptr;
+  const Element element = is_whole ? Element{name} : element_of(name);
   const Uniform* uniform = owner.interface.find_uniform(element.array);
   if (uniform == nullptr) {
     std::vector<std::string_view> known;

@@ -212,6 +212,18 @@ TEST_F(Programs, SetUniformsAndTexturesByName) {
   EXPECT_THAT(error_of([&] { built(draw, vulkan_space); }), HasSubstr("expected pictures"));
 }
 
+TEST_F(Programs, SetARowOfAnArrayOfArrays) {
+  ProgramDraw draw{.vertex = vertex("layout(binding = 0) uniform Block { float grid[2][2]; };"
+                                    "layout(location = 0) out vec4 kept;",
+                                    "kept = vec4(grid[0][0], grid[0][1], grid[1][0], grid[1][1]);"),
+                   .fragment = fragment("layout(location = 0) in vec4 kept;", "kept"),
+                   .attributes = {triangle},
+                   .vertex_count = 3};
+  draw.vertex.set("grid[1]", {3, 4}).set("grid[0][1]", {2});
+  const Buffer<float> varyings = built(draw, vulkan_space).varyings;
+  EXPECT_THAT(std::vector(varyings.begin(), varyings.begin() + 4), ElementsAre(0, 2, 3, 4));
+}
+
 TEST_F(Programs, MakeSquaresOfPoints) {
   const Draw draw = built(ProgramDraw{.primitive = Primitive::points,
                                       .state = {.cull = Cull::counter_clockwise},
