@@ -74,6 +74,16 @@ TEST_F(GeometryPrograms, EmitAsManyAsEachPrimitiveAsksUpToTheirMost) {
   EXPECT_EQ(built().vertices[0].x, 12);  // A point's left side, at 5/8 of the way from the middle.
 }
 
+TEST_F(GeometryPrograms, HaveRoomOnlyForWhatTheyCanEmit) {
+  use("points", "points", "if (number[0] > 0) emit(1); if (number[0] > 1) emit(2); emit(3);");
+  EXPECT_EQ(draw_.geometry.program()->interface.geometry.most_vertices, 3U);
+  draw_.primitive = Primitive::points;
+  draw_.vertex_count = 3;
+  EXPECT_THAT(emitted(), ElementsAre(3, 1, 3, 1, 2, 3));
+  use("points", "points", "if (false) emit(1);");
+  EXPECT_THAT(emitted(), ElementsAre());
+}
+
 TEST_F(GeometryPrograms, TakeAdjacentVerticesAndChooseALayer) {
   use("triangles_adjacency", "line_strip",
       "gl_Layer = gl_PrimitiveIDIn; emit(number[1]); gl_Layer = gl_PrimitiveIDIn; "

@@ -17,7 +17,7 @@ std::uint32_t corners_for(Word mode,
   return found != table.end() ? found->second : 0;
 }
 
-const State::Emitting& emitting(const State& state) {
+State::Emitting& emitting(State& state) {
   if (!state.emitting) unsupported("emitting outside the geometry stage");
   return *state.emitting;
 }
@@ -44,7 +44,7 @@ bool read_geometry_mode(State& state, const Instruction& mode) {
          (mode[2] == spv::ExecutionModeInvocations && mode[3] == 1);
 }
 
-std::vector<std::uint32_t> make_room_to_emit(State& state, std::vector<std::uint32_t> declared) {
+void make_room_to_emit(State& state, std::vector<std::uint32_t> declared) {
   GeometryLayout& layout = state.interface.geometry;
   if (layout.corners_taken == 0 || layout.corners_given == 0) {
     damaged("the primitives that the geometry stage takes and gives", "none");
@@ -54,27 +54,19 @@ std::vector<std::uint32_t> make_room_to_emit(State& state, std::vector<std::uint
   declared.push_back(state.add_cells(1));
   layout.outputs_each = static_cast<std::uint32_t>(outputs.size());
   limits::emitted_scalars.check(std::uint64_t{layout.outputs_each} * layout.most_vertices);
-
-  // One that emits nothing still has a vertex's ports, by which the next stage is matched.
-  const std::vector<Port> each = outputs;
-  for (std::uint32_t vertex = 1; vertex < layout.most_vertices; ++vertex) {
-    outputs.insert(outputs.end(), each.begin(), each.end());
-  }
-  outputs.push_back(
-      {.name = "count", .built_in = BuiltIn::emitted, .type = Scalar::unsigned_integer});
-  std::vector<std::uint32_t> cells(outputs.size());
-  std::iota(cells.begin(), cells.end(), state.add_cells(cells.size()));
-  state.emitting = {std::move(declared), cells.front(), cells.back()};
-  return cells;
+  const std::uint32_t first = state.add_cells(outputs.size() * std::max(layout.most_vertices, 1U));
+  state.emitting = State::Emitting{std::move(declared), first, state.add_cells(1), 0};
 }
 
-void emit_vertex(State& state) {
-  const auto& [declared, first, counter] = emitting(state);
+void emit_vertex(State& state, bool repeats) {
+  auto& [declared, first, counter, most_so_far] = emitting(state);
+  const std::uint32_t room = state.interface.geometry.most_vertices;
+  most_so_far = repeats ? room : std::min(most_so_far + 1, room);
   Builder& builder = state.builder;
   Scalars values;
   for (const std::uint32_t cell : declared) values.push_back(state.read_cells(cell, 1)[0]);
   const Value count = state.read_cells(counter, 1)[0];
-  for (Word vertex = 0; vertex < state.interface.geometry.most_vertices; ++vertex) {
+  for (Word vertex = 0; vertex < most_so_far; ++vertex) {
     const Value is_next = builder.emit(Op::equal_words, {count, builder.constant(vertex)});
     if (is_next == no_lanes) continue;
     state.write_cells(first + vertex * values.size(), values,
@@ -87,6 +79,24 @@ void emit_vertex(State& state) {
 
 void end_primitive(State& state) {
   state.write_cells(emitting(state).declared.back(), {all_lanes}, state.mask);
+}
+
+std::vector<std::uint32_t> finish_emitting(State& state) {
+  const State::Emitting& emitted = emitting(state);
+  state.interface.geometry.most_vertices = emitted.most_so_far;
+
+  // One that emits nothing still has a vertex's ports, by which the next stage is matched.
+  std::vector<Port>& outputs = state.interface.outputs;
+  const std::vector<Port> each = outputs;
+  for (std::uint32_t vertex = 1; vertex < emitted.most_so_far; ++vertex) {
+    outputs.insert(outputs.end(), each.begin(), each.end());
+  }
+  std::vector<std::uint32_t> cells(outputs.size());
+  std::iota(cells.begin(), cells.end(), emitted.first);
+  outputs.push_back(
+      {.name = "count", .built_in = BuiltIn::emitted, .type = Scalar::unsigned_integer});
+  cells.push_back(emitted.counter);
+  return cells;
 }
 
 }  // namespace touchstone::program::spirv

@@ -133,7 +133,7 @@ class Flow {
       case spv::OpDemoteToHelperInvocation:
         return discard();
       case spv::OpEmitVertex:
-        return emit_vertex(state_);
+        return emit_vertex(state_, open_loops_ > 0);
       case spv::OpEndPrimitive:
         return end_primitive(state_);
       case spv::OpPhi: {
@@ -277,6 +277,7 @@ class Flow {
     loop.before = {state_.mask, call.waiting[construct.merge]};
     loop.before.insert(loop.before.end(), state_.cells.begin(), state_.cells.end());
     builder_.emit(Op::loop, {});
+    ++open_loops_;
     for (const Value value : loop.before)
       loop.carries.push_back(builder_.emit(Op::carry, {value, value}));
     state_.mask = loop.turning = loop.carries[0];
@@ -307,6 +308,7 @@ class Flow {
         if (cell == loop.carries[i]) cell = loop.before[i];
       }
       builder_.emit(Op::repeat, {again});
+      --open_loops_;
       return false;
     }
     if (again == no_lanes) return false;
@@ -328,6 +330,7 @@ class Flow {
   Scalars result_;                 ///< Of the last call to end.
   std::set<const Block*> rolled_;  ///< The headers of loops that are not worth writing out again.
   std::size_t unrolled_ = 0;
+  int open_loops_ = 0;  ///< The loops of ours that have begun and not ended.
 };
 
 }  // namespace

@@ -71,6 +71,7 @@ class State {
     std::vector<std::uint32_t> declared;  ///< The cells of one vertex's outputs.
     std::uint32_t first;                  ///< Of the emitted vertices.
     std::uint32_t counter;
+    std::uint32_t most_so_far;  ///< No lane has kept more vertices than this.
   };
   std::optional<Emitting> emitting;  ///< In the geometry stage.
 

@@ -80,8 +80,9 @@ Translation translate(std::span<const std::uint8_t> bytes, const ReadOptions& op
   state.interface.stage = options.stage;
   read_modes(state, entry[2]);
   std::vector<std::uint32_t> cells = read_globals(state, entry);
-  if (options.stage == ShaderStage::geometry) cells = make_room_to_emit(state, std::move(cells));
+  if (options.stage == ShaderStage::geometry) make_room_to_emit(state, cells);
   const Ending ending = run_function(state, entry[2]);
+  if (state.emitting) cells = finish_emitting(state);
 
   std::vector<Value> outputs;
   for (std::size_t i = 0; i < cells.size(); ++i) {
