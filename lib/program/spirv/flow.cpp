@@ -154,7 +154,7 @@ class Flow {
 
   void discard() {
     if (state_.interface.stage != ShaderStage::fragment)
-      unsupported("discard in the vertex stage or the geometry stage");
+      unsupported("discard outside the fragment stage");
     add(state_.cells[discarded_], state_.mask);
   }
 

@@ -13,7 +13,7 @@ namespace {
 
 Scalars derivatives(State& state, Scalars values, Derivative kind) {
   if (state.interface.stage != ShaderStage::fragment)
-    unsupported("a derivative in the vertex stage");
+    unsupported("a derivative outside the fragment stage");
   for (Value& value : values) {
     value = state.builder.emit(Op::derivative, {value, state.mask}, static_cast<Word>(kind));
   }
