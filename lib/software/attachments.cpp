@@ -28,7 +28,8 @@ void Attachments::will_change(const Box& box) const {
 
 Paste Paste::of(HeldPlane& plane, std::size_t attachment) {
   Paste paste{plane.view(), attachment};
-  if (plane.is_fresh) paste.fill = starting_texel(plane.layout.format);
+  // The view decides, since a thread that samples the plane may have written it out by now.
+  if (paste.source.texels == nullptr) paste.fill = starting_texel(plane.layout.format);
   return paste;
 }
 
