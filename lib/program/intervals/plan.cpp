@@ -242,9 +242,9 @@ class Planner {
 
 std::shared_ptr<const Plan> plan_for(const ProgramRef& program, bool relaxes) {
   static std::mutex mutex;
-  static std::map<std::weak_ptr<const Program>, std::array<std::shared_ptr<const Plan>, 2>,
-                  std::owner_less<>>
-      plans;
+  using Plans = std::array<std::shared_ptr<const Plan>, 2>;
+  // A frame may still be built while the process exits.
+  static auto& plans = *new std::map<std::weak_ptr<const Program>, Plans, std::owner_less<>>;
   const std::lock_guard lock(mutex);
   std::shared_ptr<const Plan>& plan = plans[program][relaxes ? 1 : 0];
   if (!plan) {
