@@ -34,6 +34,9 @@ struct GoldenCase {
   std::string device = "image";  ///< What drew the picture, as the name of a folder.
   GoldenFolders folders{};
   std::string gpu{};  ///< The GPU that drew it and its driver, if any, for reports.
+  /// The files of the program that drew it. Once one changes, the picture cannot be approved. By
+  /// default they are this process's program and its own shared libraries.
+  std::vector<std::filesystem::path> program{};
 };
 
 enum class CaseStatus : std::uint8_t {
@@ -84,6 +87,10 @@ TOUCHSTONE_API CaseResult check_golden(const GoldenCase& golden_case, const Imag
 /// Throws Error as check_golden does, or if an option is out of range.
 TOUCHSTONE_API CaseResult check_bounds(const GoldenCase& golden_case, const Image& shot,
                                        const Frame& frame, const VerifyOptions& options = {});
+
+/// Records that the case has no picture, and why, in place of its earlier result. Throws Error as
+/// check_golden does.
+TOUCHSTONE_API CaseResult record_error(const GoldenCase& golden_case, const std::string& cause);
 
 struct Approval {
   enum class Action : std::uint8_t {

@@ -16,7 +16,7 @@ constexpr int json_version = 1;
 
 Console Console::beside(const std::filesystem::path& file) const {
   Console console = *this;
-  console.silent_ = platform::is_standard_output(file);
+  console.silent_ = silent_ || platform::is_standard_output(file);
   if (console.silent_ && json_) {
     throw Error(file.string() + ": expected another file, since --json takes standard output");
   }

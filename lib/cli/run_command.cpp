@@ -3,6 +3,7 @@
 #include "jobs/ignore_options.hpp"
 #include "jobs/options.hpp"
 #include "launch/process.hpp"
+#include "touchstone/golden.hpp"
 #include "touchstone/image_io.hpp"
 #include "touchstone/opengl.hpp"
 
@@ -45,7 +46,15 @@ is pinned, at 1/60 s a swap. A program that needs an X server can run under
     }
     if (command_.empty()) throw Error("expected a command after --; see `touchstone run --help`");
     if (!records) launch::Process{command_, driver_environment(options_.software)}.become();
-    return record(console.beside(output_.path));
+    const Console beside = console.beside(output_.path).beside(capture_.path);
+    // An earlier pass must not outlast a run that fails, or that is killed.
+    leave_error(command_[0] + ": it was still running when the test was ended");
+    try {
+      return record(beside);
+    } catch (const Error& error) {
+      leave_error(error.what());
+      throw;
+    }
   }
 
  private:
@@ -57,6 +66,18 @@ is pinned, at 1/60 s a swap. A program that needs an X server can run under
     }
     console.say_json(Json::object({{"environment", object}}));
     return Exit::passed;
+  }
+
+  [[nodiscard]] GoldenCase golden_case() const {
+    GoldenCase own{test_.value_or(""), std::string(name_of(DeviceKind::software)), folders_};
+    // A program that is found on PATH is taken to be installed, and not the one under test.
+    if (const std::filesystem::path file = command_[0]; file.has_parent_path())
+      own.program = {file};
+    return own;
+  }
+
+  void leave_error(const std::string& cause) const {
+    if (test_) record_error(golden_case(), cause);
   }
 
   Exit record(const Console& console) {
@@ -72,11 +93,13 @@ is pinned, at 1/60 s a swap. A program that needs an X server can run under
     }
     auto status = static_cast<Exit>(recording.status);
     if (recording.status != 0) {
-      console.error(fmt::format("{}: ended with status {}", command_[0], recording.status));
+      const std::string cause =
+          fmt::format("{}: ended with status {}", command_[0], recording.status);
+      console.error(cause);
+      leave_error(cause);
     } else if (test_) {
-      const CaseResult result = check_golden(
-          {*test_, std::string(name_of(DeviceKind::software)), folders_}, recording.picture, {},
-          recording.frame ? &*recording.frame : nullptr, ignore);
+      const CaseResult result = check_golden(golden_case(), recording.picture, {},
+                                             recording.frame ? &*recording.frame : nullptr, ignore);
       if (result.failed()) status = Exit::failed;
       console.say(result.failed() ? fmt::format("FAILED {}\n{}", *test_, result.message)
                                   : "1 passed");

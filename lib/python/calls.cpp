@@ -2,12 +2,11 @@
 
 #include <array>
 
-#include "core/float_environment.hpp"
 #include "formats/json/json.hpp"
 #include "harness/comparison.hpp"
-#include "harness/judge.hpp"
 #include "jobs/explain_job.hpp"
 #include "jobs/verify_job.hpp"
+#include "touchstone/golden.hpp"
 #include "touchstone/report.hpp"
 
 namespace touchstone::python {
@@ -144,8 +143,7 @@ Answer explain_pixel(const Source& source, const Keywords& keywords) {
 Answer check_picture(const std::string& name, const Image& actual, const Source* drawn_from,
                      const std::vector<fs::path>& scripts, const Masks& masks,
                      const Keywords& keywords) {
-  const FloatEnvironment environment;
-  GoldenCase golden_case{name};
+  GoldenCase golden_case{.name = name, .program = scripts};
   Tolerance tolerance;
   IgnoreArguments ignore = ignoring(masks);
   read_keywords(keywords, [&](Arguments& arguments) {
@@ -156,14 +154,8 @@ Answer check_picture(const std::string& name, const Image& actual, const Source*
   IgnoredRegions regions = ignore.load();
   const Input* input = drawn_from != nullptr ? &std::get<Input>(drawn_from->held) : nullptr;
   if (input != nullptr) regions.add(input->ignore);
-  Judgment judgment = judge_by_golden(golden_case, actual, tolerance,
-                                      input != nullptr ? &input->frame : nullptr, regions);
-  if (!judgment.actual.empty()) {
-    for (const fs::path& script : scripts) {
-      judgment.record.provenance.program.emplace(script.string(), file_state(script));
-    }
-  }
-  const CaseResult result = save_judgment(std::move(judgment));
+  const CaseResult result = check_golden(golden_case, actual, tolerance,
+                                         input != nullptr ? &input->frame : nullptr, regions);
   return {result.message, to_json(result)};
 }
 

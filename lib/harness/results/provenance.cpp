@@ -28,6 +28,12 @@ States read_states(const Field& list) {
   return states;
 }
 
+States states_of(std::span<const fs::path> files) {
+  States states;
+  for (const fs::path& file : files) states.emplace(fs::absolute(file).string(), file_state(file));
+  return states;
+}
+
 }  // namespace
 
 std::string file_state(const fs::path& file) {
@@ -72,14 +78,10 @@ fs::path read_path(const Field& field) {
   return std::string(bytes.begin(), bytes.end());
 }
 
-const States& this_program() {
-  static const States program = [] {
-    States states;
-    for (const fs::path& file : platform::loaded_files())
-      states.emplace(file.string(), file_state(file));
-    return states;
-  }();
-  return program;
+States program_states(std::span<const fs::path> files) {
+  if (!files.empty()) return states_of(files);
+  static const States own = states_of(platform::loaded_files());
+  return own;
 }
 
 Json describe_provenance(const Provenance& provenance) {

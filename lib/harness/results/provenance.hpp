@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <map>
 #include <mutex>
+#include <span>
 #include <string>
 #include <tuple>
 
@@ -51,8 +52,8 @@ struct Provenance {
   [[nodiscard]] std::string key_of(const std::filesystem::path& file) const;
 };
 
-/// Provenance::program, for this process.
-const std::map<std::string, std::string>& this_program();
+/// Provenance::program, for a program of these files or, with none, for this process.
+std::map<std::string, std::string> program_states(std::span<const std::filesystem::path> files);
 
 Json describe_provenance(const Provenance& provenance);
 Provenance read_provenance(const Field& object);

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <utility>
 
 #include "core/file_identity.hpp"
 #include "core/files.hpp"
@@ -145,7 +144,7 @@ std::string full_message(const Record& record) {
 }  // namespace
 
 CaseFiles::CaseFiles(const GoldenCase& golden_case) {
-  const auto& [name, device, folders, gpu] = golden_case;
+  const auto& [name, device, folders, gpu, program] = golden_case;
   check_relative("a case's name", name);
   check_relative("a device's name", device);
   golden = find_png(folders.golden, name);
@@ -199,9 +198,10 @@ CaseResult save_judgment(Judgment judgment) {
   const GoldenFolders& folders = record.golden_case.folders;
   if (record.provenance.scenes.empty()) {  // It is a run by itself.
     record.suite = suite_name(folders.golden);
-    auto program = std::exchange(record.provenance, begin_run(folders.out)).program;
-    if (program.empty() && !judgment.actual.empty()) program = this_program();
-    record.provenance.program = std::move(program);
+    record.provenance = begin_run(folders.out);
+    if (!judgment.actual.empty()) {
+      record.provenance.program = program_states(record.golden_case.program);
+    }
   }
   if (judgment.difference) record.ignored = judgment.difference->ignored;
   record.actual_pixels = judgment.actual.size().area();
@@ -217,6 +217,11 @@ CaseResult save_judgment(Judgment judgment) {
   const std::string text = result_text(judgment);
   if (!holds(files.result, text) || !platform::touch(files.result)) write_file(files.result, text);
   return result;
+}
+
+CaseResult record_error(const GoldenCase& golden_case, const std::string& cause) {
+  return save_judgment(
+      {{.golden_case = golden_case, .status = CaseStatus::error, .summary = cause}});
 }
 
 Record load_record(const fs::path& file) {
@@ -311,7 +316,7 @@ std::string suite_name(const fs::path& folder) {
 }
 
 std::string approve_command(const GoldenCase& golden_case) {
-  const auto& [name, device, folders, gpu] = golden_case;
+  const auto& [name, device, folders, gpu, program] = golden_case;
   const GoldenFolders usual;
   using platform::shell_word;
   std::string command = "touchstone approve";
