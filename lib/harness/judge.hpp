@@ -6,9 +6,10 @@
 namespace touchstone {
 
 /// `frame` is what the picture was drawn from, perhaps supersampled; or null if that is unknown.
+/// If the frame is of a `trace`, a failure has the worst pixel's calls too.
 Judgment judge_by_golden(const GoldenCase& golden_case, const Image& actual,
                          const Tolerance& tolerance, const Frame* frame,
-                         const IgnoredRegions& ignore);
+                         const IgnoredRegions& ignore, const std::filesystem::path& trace = {});
 
 /// What a judgment holds besides its verdict.
 struct Evidence {

@@ -38,14 +38,15 @@ std::string describe_origin(const Explanation& explanation) {
 }
 
 void add_blame(const Frame& given, const Image& expected, const Image& actual,
-               const PixelPair& worst, Record& record) {
+               const PixelPair& worst, const std::filesystem::path& trace, Record& record) {
   const Frame frame = plain_frame(given);
   const int scale = frame.size().width / actual.width();
   if (frame.size() != Size{actual.width() * scale, actual.height() * scale}) return;
   const BlamedSample sample = blame_difference(frame, expected, actual, worst.x, worst.y);
   record.supersample = scale;
   record.sample = {sample.x, sample.y};
-  const Explanation explanation = explain(frame, sample.x, sample.y);
+  Explanation explanation = explain(frame, sample.x, sample.y);
+  if (!trace.empty()) explanation.calls = find_calls(trace, explanation);
   record.summary += '\n' + describe_maker(frame, sample.command) + describe_origin(explanation);
   record.history = describe(explanation);
 }
@@ -76,12 +77,15 @@ void add_expected(const Picture& golden, Record& record) {
 }
 
 void describe_failure(const Picture& golden, const Image& actual, const Frame* frame,
-                      const Difference& difference, Record& record) {
+                      const std::filesystem::path& trace, const Difference& difference,
+                      Record& record) {
   record.status = difference.worst ? CaseStatus::differs : CaseStatus::wrong_size;
   add_expected(golden, record);
   if (difference.worst) {
     record.worst = {difference.worst->x, difference.worst->y};
-    if (frame != nullptr) add_blame(*frame, to_8_bits(golden), actual, *difference.worst, record);
+    if (frame != nullptr) {
+      add_blame(*frame, to_8_bits(golden), actual, *difference.worst, trace, record);
+    }
   } else {
     record.summary = describe_wrong_size("golden", golden.size(), actual.size());
   }
@@ -128,7 +132,7 @@ std::string describe_placeholder(const std::filesystem::path& golden) {
 
 Judgment judge_by_golden(const GoldenCase& golden_case, const Image& actual,
                          const Tolerance& tolerance, const Frame* frame,
-                         const IgnoredRegions& ignore) {
+                         const IgnoredRegions& ignore, const std::filesystem::path& trace) {
   const std::filesystem::path file = CaseFiles(golden_case).golden;
   if (actual.empty()) throw Error(golden_case.name + ": expected a picture, found an empty image");
   Judgment judgment{{golden_case}};
@@ -143,7 +147,7 @@ Judgment judge_by_golden(const GoldenCase& golden_case, const Image& actual,
     });
     judgment.difference = found;
     if (!same || found.ignored > 0) record.summary = describe(found);
-    if (!found.passed()) describe_failure(*golden, actual, frame, found, record);
+    if (!found.passed()) describe_failure(*golden, actual, frame, trace, found, record);
   }
   if (!same) judgment.actual = actual;
   return judgment;

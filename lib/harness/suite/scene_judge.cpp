@@ -130,8 +130,10 @@ Judgment SceneJudge::judge(const SceneFile& scene, const Allowance& allowance) {
       judgment =
           ended(golden_case, options_.require_device ? CaseStatus::no_device : CaseStatus::skipped,
                 gpu_absence_);
+    } else if (is_trace_file(scene.file) && !uses_bounds(options_)) {
+      judgment = judge_trace(golden_case, scene, allowance, provenance);
     } else {
-      Input input = load(scene, allowance, provenance);
+      Input input = load(scene, Contents::draws, allowance, provenance);
       input.frame = plain_frame(input.frame);
       judgment = judge_input(golden_case, scene.file, input, allowance);
     }
@@ -146,12 +148,13 @@ Judgment SceneJudge::judge(const SceneFile& scene, const Allowance& allowance) {
   return judgment;
 }
 
-Input SceneJudge::load(const SceneFile& scene, const Allowance& allowance, Provenance& provenance) {
+Input SceneJudge::load(const SceneFile& scene, Contents contents, const Allowance& allowance,
+                       Provenance& provenance) {
   InputOptions input_options = is_model_file(scene.file) ? options_.model : InputOptions();
   if (scene.view) input_options.view.angles = scene.view;
   input_options.threads = allowance.threads;
   input_options.simd = options_.software.simd;
-  input_options.picture_only = !uses_bounds(options_);
+  input_options.picture_only = contents == Contents::picture;
   input_options.limits = options_.limits;
   if (allowance.memory_bytes)
     input_options.limits = within(options_.limits, *allowance.memory_bytes);
@@ -174,6 +177,25 @@ Input SceneJudge::load(const SceneFile& scene, const Allowance& allowance, Prove
     // The lowered limits may be at fault. If not, the error comes again when it runs alone.
     if (allowance.memory_bytes) throw NeedsMemory{4 * *allowance.memory_bytes + 1};
     throw;
+  }
+}
+
+// A trace is quicker to replay for its picture alone. Only a difference needs its draws, to blame.
+Judgment SceneJudge::judge_trace(const GoldenCase& golden_case, const SceneFile& scene,
+                                 const Allowance& allowance, Provenance& provenance) {
+  const Input copied = load(scene, Contents::picture, allowance, provenance);
+  require(bytes_to_judge(copied.frame, false), allowance);
+  const Image picture = allowance.software.render(copied.frame).image;
+  Judgment judgment = judge_by_golden(golden_case, picture, {}, nullptr, copied.ignore);
+  if (judgment.record.status != CaseStatus::differs) return judgment;
+  try {
+    const Input drawn = load(scene, Contents::draws, allowance, provenance);
+    require(bytes_to_judge(drawn.frame, false), allowance);
+    return judge_by_golden(golden_case, picture, {}, &drawn.frame, drawn.ignore, scene.file);
+  } catch (const Error& error) {  // The picture can still be reviewed and approved.
+    judgment.record.warnings.push_back(
+        fmt::format("cannot name the call to blame: {}", error.what()));
+    return judgment;
   }
 }
 

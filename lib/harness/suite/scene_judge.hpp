@@ -35,7 +35,13 @@ class SceneJudge {
   Judgment judge(const SceneFile& scene, const Allowance& allowance);
 
  private:
-  Input load(const SceneFile& scene, const Allowance& allowance, Provenance& provenance);
+  /// What is kept of a trace. Any other scene has its draws.
+  enum class Contents : bool { picture, draws };
+
+  Input load(const SceneFile& scene, Contents contents, const Allowance& allowance,
+             Provenance& provenance);
+  Judgment judge_trace(const GoldenCase& golden_case, const SceneFile& scene,
+                       const Allowance& allowance, Provenance& provenance);
   Judgment judge_input(const GoldenCase& golden_case, const std::filesystem::path& file,
                        const Input& input, const Allowance& allowance);
   Judgment judge_gpu(const GoldenCase& golden_case, const Input& input, const Image& reference,
