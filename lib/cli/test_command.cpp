@@ -56,7 +56,7 @@ review the failures, then fix them or run `touchstone approve`.)"};
   void declare(Arguments& arguments) override {
     SceneSelection& selection = options_.selection;
     arguments.add(
-        {"SCENES", "", "The folder of frame files, scene files or models (default: scenes)"},
+        {"SCENES", "", "The folder of frames, scenes, models or traces (default: scenes)"},
         selection.folder);
     declare_folders(arguments, options_.folders);
     arguments.add({"--filter", "GLOB", "Only the names that match; may be repeated"},
@@ -180,10 +180,12 @@ review the failures, then fix them or run `touchstone approve`.)"};
   }
 
   [[nodiscard]] Exit no_match(const Console& console) const {
+    const std::string_view wanted = options_.system_opengl
+                                        ? "--device opengl takes only those named *.trace"
+                                        : "scenes are named *.frame.json, *.scene.json or *.trace, "
+                                          "and models *.gltf, *.glb or *.obj";
     console.error(
-        fmt::format("{}: no scene matched; scenes are named *.frame.json, *.scene.json or *.trace, "
-                    "and models *.gltf, *.glb or *.obj",
-                    options_.selection.folder.string()));
+        fmt::format("{}: no scene matched; {}", options_.selection.folder.string(), wanted));
     return Exit::failed;
   }
 

@@ -90,7 +90,7 @@ VerifyOptions gpu_verify_options() { return {built_in_profile("vulkan").value()}
 SuiteResult run_suite(const SuiteOptions& options) {
   const FloatEnvironment environment;
   remove_report(options.folders.out);
-  if (options.make_gpu && !options.shots.empty()) {
+  if ((options.make_gpu || options.system_opengl) && !options.shots.empty()) {
     throw Error("expected either shots to judge or a GPU device to test, found both");
   }
   make_software_device(options.software);  // Refuses bad options once, and not in every case.
