@@ -52,8 +52,9 @@ TouchstoneStatus touchstone_program_create(const TouchstoneProgramSource* source
 
 TouchstoneStatus touchstone_program_varying_count(const TouchstoneProgram* program, size_t* count) {
   return call(__func__, [&] {
-    *required("count", count) =
-        varying_count(*program_of("program", required("program", program)).program());
+    const auto found = find(program);
+    const std::scoped_lock turn(found->turn);
+    *required("count", count) = varying_count(*found->bound.program());
   });
 }
 
