@@ -42,14 +42,14 @@ class Hearing {
 
   std::vector<StrayPixel> absences(TileWorkers& workers) {
     if (groups_ == 0) return {};
-    std::vector<std::vector<UnlitPixel>> doubts(questions_.size());
+    std::vector<std::vector<UnlitPixel>> unlit(questions_.size());
     workers.for_each(questions_.size(), [&](std::size_t index, Tile& tile) {
-      for (int turn = 0; turn < most_turns; ++turn) ask(index, turn, tile, doubts[index]);
+      for (int turn = 0; turn < most_turns; ++turn) ask(index, turn, tile, unlit[index]);
     });
     std::vector<StrayPixel> absent;
-    for (const std::vector<UnlitPixel>& of_tile : doubts) {
-      for (const UnlitPixel& doubt : of_tile) {
-        if (!lit_[doubt.group]) absent.push_back(doubt.pixel);
+    for (const std::vector<UnlitPixel>& of_tile : unlit) {
+      for (const UnlitPixel& each : of_tile) {
+        if (!lit_[each.group]) absent.push_back(each.pixel);
       }
     }
     return absent;
@@ -79,7 +79,7 @@ class Hearing {
     ++groups_;
   }
 
-  void ask(std::size_t index, int turn, Tile& tile, std::vector<UnlitPixel>& doubts) {
+  void ask(std::size_t index, int turn, Tile& tile, std::vector<UnlitPixel>& unlit) {
     std::vector<Question> asked;
     std::ranges::copy_if(
         questions_[index], std::back_inserter(asked),
@@ -101,7 +101,7 @@ class Hearing {
       if (pixel.excess == 0) {
         lit_[question.group].store(true, std::memory_order_relaxed);
       } else if (question.is_likeliest) {
-        doubts.push_back({question.group, pixel});
+        unlit.push_back({question.group, pixel});
       }
     }
   }

@@ -26,16 +26,16 @@ struct Theory {
 };
 
 // One form of a mistake.
-struct Suspect {
+struct Mistake {
   Cause cause;
   std::function<void(Theory&)> apply;
 };
 
 // Flat shapes on whole pixels can fit several of these, so the commonest come first.
-std::vector<Suspect> all_suspects(const Profile& profile) {
+std::vector<Mistake> all_mistakes(const Profile& profile) {
   static const Curve encode(portable::srgb_encode);
   static const Curve decode(portable::srgb_decode);
-  std::vector<Suspect> list{
+  std::vector<Mistake> list{
       {Cause::flipped_rows, [](Theory& t) { t.misreading.flips_rows = true; }},
       {Cause::swapped_red_blue, [](Theory& t) { t.misreading.swaps_red_and_blue = true; }},
       {Cause::swapped_vertex_colors,
@@ -75,18 +75,18 @@ std::vector<Suspect> all_suspects(const Profile& profile) {
 
 // Each of `theories` with one more mistake. Causes are added in the order of Cause if `in_order`,
 // so that no combination is made twice.
-std::vector<Theory> extended(std::span<const Theory> theories, std::span<const Suspect> suspects,
+std::vector<Theory> extended(std::span<const Theory> theories, std::span<const Mistake> mistakes,
                              bool in_order) {
   std::vector<Theory> result;
   for (const Theory& theory : theories) {
-    for (const Suspect& suspect : suspects) {
+    for (const Mistake& mistake : mistakes) {
       const auto excludes = [&](Cause own) {
-        return in_order ? own >= suspect.cause : own == suspect.cause;
+        return in_order ? own >= mistake.cause : own == mistake.cause;
       };
       if (std::ranges::any_of(theory.causes, excludes)) continue;
       result.push_back(theory);
-      result.back().causes.push_back(suspect.cause);
-      suspect.apply(result.back());
+      result.back().causes.push_back(mistake.cause);
+      mistake.apply(result.back());
     }
   }
   return result;
@@ -175,12 +175,12 @@ class Trial {
 
 Diagnosis find_causes(const Plan& plan, const Shot& shot, const Survey& failed,
                       TileWorkers& workers) {
-  const std::vector<Suspect> suspects = all_suspects(plan.profile());
+  const std::vector<Mistake> mistakes = all_mistakes(plan.profile());
   Trial trial(plan, shot, failed, workers);
   // Of two mistakes that each spoil the whole picture, neither explains anything alone.
-  const std::vector<Theory> singles = extended({&trial.best(), 1}, suspects, true);
-  if (!trial.improve(singles) && !trial.improve(extended(singles, suspects, true))) return {};
-  while (!trial.explains_all() && trial.improve(extended({&trial.best(), 1}, suspects, false))) {
+  const std::vector<Theory> singles = extended({&trial.best(), 1}, mistakes, true);
+  if (!trial.improve(singles) && !trial.improve(extended(singles, mistakes, true))) return {};
+  while (!trial.explains_all() && trial.improve(extended({&trial.best(), 1}, mistakes, false))) {
   }
   return trial.diagnosis();
 }

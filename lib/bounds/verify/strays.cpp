@@ -20,7 +20,7 @@ std::int32_t channels_outside(const StrayPixel& stray) {
 }
 
 // Follows one stray pixel through the frame, in the channels that are outside. The first guess is
-// the last command that moved them far enough to account for the excess or, failing that, on the
+// the last command that moved them far enough to account for the excess or, failing that, the
 // one that moved them most. One that replaces them clears all before it.
 class Inquiry {
  public:

@@ -47,7 +47,7 @@ std::string why_stale(const Record& record, const Home& home, FileStates& states
 }
 
 // Whether anything that the record was made from or compared with is there.
-bool has_trace_in(const Record& record, const Home& home) {
+bool has_files_in(const Record& record, const Home& home) {
   std::error_code ignored;
   return fs::exists(find_png(home.golden, record.golden_case.name), ignored) ||
          std::ranges::any_of(record.provenance.files, [&](const auto& file) {
@@ -57,13 +57,13 @@ bool has_trace_in(const Record& record, const Home& home) {
 }
 
 // The home of each record. Any project may have a folder called "scenes", so one in which moved
-// results have left no trace is not taken for theirs.
+// results have no file is not taken for theirs.
 std::vector<Home> find_homes(std::span<const Record> records, const fs::path& own_golden) {
   std::vector<Home> homes;
   std::set<fs::path> known;
   for (const Record& record : records) {
     const Home& home = homes.emplace_back(home_for_report(record, own_golden));
-    if (!known.contains(home.scenes) && (record.in_place || has_trace_in(record, home))) {
+    if (!known.contains(home.scenes) && (record.in_place || has_files_in(record, home))) {
       known.insert(home.scenes);
     }
   }
