@@ -97,6 +97,9 @@ TEST_F(CMistakes, NullStaleMadeUpAndMistypedHandlesAreCaught) {
   EXPECT_TRUE(is_bad(nullptr, "touchstone_builder_begin_overlay: expected a builder, found null"));
   EXPECT_TRUE(is_bad(frame_.handle, "expected a builder, found a frame"));
   EXPECT_TRUE(is_bad(&image_, "never made"));
+  size_t count = 0;
+  EXPECT_TRUE(refused(touchstone_program_varying_count(nullptr, &count), "found null",
+                      TOUCHSTONE_BAD_HANDLE));
 
   ASSERT_OK(touchstone_release(builder_.handle));
   Owned<TouchstoneBuilder> successor;

@@ -30,6 +30,7 @@ class EarlierReports(Suite):
             ("absent", 2),
             ("--shard 0/2", 2),
             ("--gpu any", 2),
+            ("--device opengl --shots golden", 2),
             ("--filter none", 1),
             ("--no-report", 0),
             ("--fliter a", 2),

@@ -124,6 +124,16 @@ TEST_F(Golden, AFailureNamesTheDrawThatMadeTheWorstPixel) {
               HasSubstr("last written by draw 1 \"hull\""));
 }
 
+TEST_F(Golden, APictureIsNotApprovedOnceItsProgramHasChanged) {
+  golden_case.program = {folder / "game"};
+  write_file(folder / "game", std::string("old"));
+  ASSERT_TRUE(check(image).failed());
+  write_file(folder / "game", std::string("new"));
+  EXPECT_THAT(approve_case(), is_one(Action::refused));
+  ASSERT_TRUE(check(image).failed());
+  EXPECT_THAT(approve_case(), is_one(Action::written));
+}
+
 TEST_F(Golden, ANameCannotLeaveItsFolder) {
   for (const char* name : {"", "../a", "a/../../b", "/a", "a/"}) {
     golden_case.name = name;
