@@ -35,4 +35,10 @@ TEST_F(LinkedFiles, APathOfTheAuthorsMachineIsSoughtBesideTheModel) {
   EXPECT_TRUE(is_missing(find("maps/stone.png")));
 }
 
+// A name that is too long stops root too, which a closed folder does not.
+TEST_F(LinkedFiles, APathThatCannotBeFollowedIsSoughtBesideTheModel) {
+  const std::filesystem::path file = write("wood.png", "");
+  EXPECT_EQ(find(std::string(300, 'a') + "/wood.png"), file);
+}
+
 }  // namespace touchstone::linked_files_test

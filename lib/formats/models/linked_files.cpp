@@ -17,9 +17,15 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// A path may be neither there nor missing, as one through another user's closed folder is.
+bool is_there(const fs::path& path) {
+  std::error_code ignored;
+  return !is_missing(path) && fs::exists(path, ignored);
+}
+
 // The entry of `folder` called `name`: exactly, or else in another case.
 std::optional<fs::path> entry_in_any_case(const fs::path& folder, const fs::path& name) {
-  if (!is_missing(folder / name)) return folder / name;
+  if (is_there(folder / name)) return folder / name;
   std::vector<fs::path> found;
   std::error_code error;
   for (fs::directory_iterator entry(folder.empty() ? "." : folder, error);
@@ -36,7 +42,7 @@ std::optional<fs::path> entry_in_any_case(const fs::path& folder, const fs::path
 }
 
 std::optional<fs::path> find_in_any_case(const fs::path& path) {
-  if (!is_missing(path)) return path;
+  if (is_there(path)) return path;
   std::optional<fs::path> found = fs::path();
   for (const fs::path& step : path) {
     if (found) found = entry_in_any_case(*found, step);
