@@ -64,6 +64,12 @@ TEST(Field, AnUnknownKeyOrNameSuggestsTheNearest) {
               HasSubstr("the nearest is \"equal\"; valid are always, never,"));
 }
 
+TEST(Field, LongTextIsCutBetweenLetters) {
+  const std::string start(59, 'a');
+  EXPECT_EQ(error_reading('"' + start + "\xC3\xA9\"", &Field::number),
+            "dir/a.json: expected a number, found \"" + start + "...\"");
+}
+
 TEST(Field, AWholeNumberMayBeWrittenAsAFraction) {
   const auto integer = [](const Field& field) { return field.integer(0, 1000); };
   EXPECT_EQ(integer(parse("1.0").root()), 1);

@@ -36,8 +36,10 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 }
 
 std::string quote(std::string_view text) {
-  return fmt::format("\"{}{}\"", text.substr(0, longest_quote),
-                     text.size() > longest_quote ? "..." : "");
+  if (text.size() <= longest_quote) return fmt::format("\"{}\"", text);
+  std::size_t length = longest_quote;
+  while (length > 0 && (text[length] & 0xC0) == 0x80) --length;  // Keeps UTF-8 letters whole.
+  return fmt::format("\"{}...\"", text.substr(0, length));
 }
 
 bool has(Field::Keys names, std::string_view name) {
