@@ -1,4 +1,5 @@
 // Reads ignored regions: a mask's file, and the key "ignore" of frame and scene files.
+#include "core/finish.hpp"
 #include "formats/loaders.hpp"
 #include "formats/state_fields.hpp"
 #include "touchstone/image_io.hpp"
@@ -25,9 +26,8 @@ IgnoredRegions read_ignored_regions(const Field& list, const Input& input,
   }
   // A scene may be rendered at any size. Its regions need to fit only if it is then compared.
   if (!options.size) {
-    const Size frame = input.frame.size();
-    const int factor = input.finish.supersample;
-    list.blame([&] { IgnoredPixels(regions, {frame.width / factor, frame.height / factor}); });
+    const Size size = finished_size(input.frame.size(), input.finish.supersample);
+    list.blame([&] { IgnoredPixels(regions, size); });
   }
   return regions;
 }

@@ -13,6 +13,16 @@ namespace {
 constexpr std::string_view mask_letters = "rgba";
 constexpr std::array mask_channels{&ColorMask::r, &ColorMask::g, &ColorMask::b, &ColorMask::a};
 
+ColorMask read_color_mask(const Field& field) {
+  ColorMask mask{false, false, false, false};
+  for (const char letter : field.text()) {
+    const std::size_t channel = mask_letters.find(letter);
+    if (channel == std::string_view::npos) field.expected("only letters of \"rgba\"");
+    mask.*mask_channels.at(channel) = true;
+  }
+  return mask;
+}
+
 Json write_color_mask(ColorMask mask) {
   std::string letters;
   for (std::size_t i = 0; i < mask_channels.size(); ++i) {
@@ -149,14 +159,13 @@ struct StateWriter {
 
 }  // namespace
 
-int read_version(const Field& root, std::string_view key, int newest) {
+void read_version(const Field& root, std::string_view key, int newest) {
   const Field field = root[key];
   const int version = field.integer(1);
   if (version > newest) {
     field.fail(fmt::format("version {} is newer than this build of Touchstone, which reads {}",
                            version, newest));
   }
-  return version;
 }
 
 Rgba8 read_color(const Field& field) {
@@ -196,16 +205,6 @@ Filter read_filter(const Field& field) {
 
 Blend read_blend(const Field& field) { return StateReader().read_group<Blend>(field); }
 AlphaTest read_alpha_test(const Field& field) { return StateReader().read_group<AlphaTest>(field); }
-
-ColorMask read_color_mask(const Field& field) {
-  ColorMask mask{false, false, false, false};
-  for (const char letter : field.text()) {
-    const std::size_t channel = mask_letters.find(letter);
-    if (channel == std::string_view::npos) field.expected("only letters of \"rgba\"");
-    mask.*mask_channels.at(channel) = true;
-  }
-  return mask;
-}
 
 Tolerance read_tolerance(const Field& field) {
   field.check_keys({"threshold", "max_pixels"});

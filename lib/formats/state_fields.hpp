@@ -21,7 +21,7 @@ using TextureNamer = std::function<std::string(const TextureRef& texture)>;
 
 /// Reads the member `key` of `root`, a format's version, and refuses one that is past `newest`.
 /// Call it before check_keys, since a newer file may have newer keys.
-int read_version(const Field& root, std::string_view key, int newest);
+void read_version(const Field& root, std::string_view key, int newest);
 
 /// "#rrggbb" or "#rrggbbaa".
 Rgba8 read_color(const Field& field);
@@ -39,8 +39,6 @@ Filter read_filter(const Field& field);
 Blend read_blend(const Field& field);
 /// {"compare", "reference"}.
 AlphaTest read_alpha_test(const Field& field);
-/// Any letters of "rgba".
-ColorMask read_color_mask(const Field& field);
 /// {"threshold", "max_pixels"}.
 Tolerance read_tolerance(const Field& field);
 

@@ -57,13 +57,6 @@ Chunks split_glb(const Bytes& file) {
   return chunks;
 }
 
-bool is_glb(const InputFile& file) {
-  constexpr std::string_view magic = "glTF";
-  std::string start(std::min<std::uint64_t>(file.size(), magic.size()), '\0');
-  file.read(0, std::as_writable_bytes(std::span(start)));
-  return start == magic;
-}
-
 void check_version(const Field& root) {
   const Field version = root["asset"]["version"];
   const bool second = version.is_number()
@@ -78,7 +71,7 @@ File::File(const fs::path& path, const Limits& limits, ModelBudget& budget)
     : budget_(budget), json_(read_document(path, limits)) {}
 
 JsonDocument File::read_document(const fs::path& path, const Limits& limits) {
-  const bool binary = is_glb(InputFile(path));
+  const bool binary = file_starts_with(path, "glTF");
   const Bytes file =
       read_file(path, binary ? FileLimit{} : FileLimit{limits.json_bytes, "json_bytes"});
   budget_.add_file(file.size());

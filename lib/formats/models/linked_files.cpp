@@ -66,11 +66,15 @@ bool is_missing(const fs::path& file) {
   return true;
 }
 
-void refuse_lfs_pointer(const fs::path& file) {
+bool file_starts_with(const fs::path& file, std::string_view text) {
   const InputFile input(file);
-  std::string start(std::min<std::uint64_t>(input.size(), lfs_pointer_start.size()), '\0');
+  std::string start(std::min<std::uint64_t>(input.size(), text.size()), '\0');
   input.read(0, std::as_writable_bytes(std::span(start)));
-  if (!is_lfs_pointer(start)) return;
+  return start == text;
+}
+
+void refuse_lfs_pointer(const fs::path& file) {
+  if (!file_starts_with(file, lfs_pointer_start)) return;
   throw Error(
       fmt::format("{}: expected the file's contents, found {}", file.string(), lfs_pointer_found));
 }

@@ -14,6 +14,9 @@ std::filesystem::path find_linked_file(const std::filesystem::path& from, std::s
 /// Whether nothing has this name. A file that cannot be read is not missing.
 bool is_missing(const std::filesystem::path& file);
 
+/// Throws Error if the file cannot be opened.
+bool file_starts_with(const std::filesystem::path& file, std::string_view text);
+
 /// Throws Error if the file cannot be opened, or is what Git LFS leaves until it is fetched.
 void refuse_lfs_pointer(const std::filesystem::path& file);
 

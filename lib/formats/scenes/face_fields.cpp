@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "formats/scenes/model_fields.hpp"
+#include "formats/scenes/scene_parts.hpp"
 #include "formats/state_fields.hpp"
 
 namespace touchstone {
@@ -63,13 +64,6 @@ FaceLevel read_face_level(const Field& object, SceneReader& reader) {
                 material.maps = reader.maps_beside(material.texture);
                 return material;
               }));
-  return level;
-}
-
-Level read_mesh_level(const Field& object, SceneReader& reader) {
-  object.check_keys({"mesh", "until"});
-  Level level{reader.mesh(object["mesh"])};
-  object.read("until", level.until, &Field::positive_float);
   return level;
 }
 

@@ -39,10 +39,7 @@ Cloak read_cloak(const Field& object) {
 
 Flash read_flash(const Field& object, const Model& model) {
   object.check_keys({"muzzle", "tick", "duration", "size", "light"});
-  std::size_t muzzles = 0;
-  for (const Part& part : model.parts()) {
-    muzzles += std::ranges::count(part.attachments, AttachmentKind::muzzle, &Attachment::kind);
-  }
+  const std::size_t muzzles = count_muzzles(model);
   if (muzzles == 0) object.fail("the model has no muzzle");
   Flash flash;
   object.read("muzzle", flash.muzzle,

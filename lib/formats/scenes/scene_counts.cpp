@@ -48,6 +48,14 @@ std::string_view read_draw_name(const Field& field) {
   return field.text();
 }
 
+std::size_t count_muzzles(const Model& model) {
+  std::size_t muzzles = 0;
+  for (const Part& part : model.parts()) {
+    muzzles += std::ranges::count(part.attachments, AttachmentKind::muzzle, &Attachment::kind);
+  }
+  return muzzles;
+}
+
 void SceneCounts::add_triangles(const Field& field, std::uint64_t triangles) {
   field.blame([&] { spend(triangles_, triangles, limits_.triangles, "triangles"); });
 }
@@ -97,10 +105,7 @@ void SceneCounts::add_model(const Field& field, const ModelData& model) {
 }
 
 void SceneCounts::add_flashes(const Field& field, ModelInstance& instance) {
-  std::uint64_t muzzles = 0;
-  for (const Part& part : instance.model().parts()) {
-    muzzles += std::ranges::count(part.attachments, AttachmentKind::muzzle, &Attachment::kind);
-  }
+  const std::uint64_t muzzles = count_muzzles(instance.model());
   for (const Flash& flash : instance.flashes) {
     add_objects(field, objects_in_an_attachment * (flash.muzzle ? 1 : muzzles));
   }

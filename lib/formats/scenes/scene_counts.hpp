@@ -11,11 +11,15 @@
 
 namespace touchstone {
 
+class Model;          // model.hpp
 struct ModelData;     // model.hpp
 class ModelInstance;  // model_instance.hpp
 
 /// An object's or a part's name. Its length is limited, since each of its draws has a copy.
 std::string_view read_draw_name(const Field& field);
+
+/// Without those of the models that are mounted on it.
+std::size_t count_muzzles(const Model& model);
 
 /// Call each function before memory is taken. Past a limit, it throws Error at `field`.
 class SceneCounts {

@@ -91,12 +91,8 @@ std::vector<Level> read_levels(const Field& field, SceneReader& reader) {
   const auto list = field.find("levels");
   if (!list) return {{reader.mesh(field["mesh"])}};
   if (field.find("mesh")) field.fail(R"(expected "mesh" or "levels", found both)");
-  std::vector<Level> levels = read_list(*list, [&](const Field& entry) {
-    entry.check_keys({"mesh", "until"});
-    Level level{reader.mesh(entry["mesh"])};
-    entry.read("until", level.until, &Field::positive_float);
-    return level;
-  });
+  std::vector<Level> levels =
+      read_list(*list, [&](const Field& entry) { return read_mesh_level(entry, reader); });
   if (levels.empty()) list->expected("at least one level");
   return levels;
 }
@@ -232,6 +228,13 @@ Submit read_star_field(const Field& field, StarKind kind, Layer layer, SceneRead
 }
 
 }  // namespace
+
+Level read_mesh_level(const Field& object, SceneReader& reader) {
+  object.check_keys({"mesh", "until"});
+  Level level{reader.mesh(object["mesh"])};
+  object.read("until", level.until, &Field::positive_float);
+  return level;
+}
 
 Submit read_mesh_object(const Field& object, Layer layer, SceneReader& reader) {
   check_mesh_keys(object);

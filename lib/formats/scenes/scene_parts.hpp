@@ -21,6 +21,8 @@ inline constexpr Names<5> shape_names{"box", "sphere", "torus", "grid", "quad"};
 MeshRef read_mesh(const Field& field, SceneReader& reader);
 
 // scene_objects.cpp
+/// {"mesh", "until"}.
+Level read_mesh_level(const Field& object, SceneReader& reader);
 Submit read_mesh_object(const Field& object, Layer layer, SceneReader& reader);
 Submit read_sprite_set(const Field& object, Layer layer, SceneReader& reader);
 Submit read_sky(const Field& object, Layer layer, SceneReader& reader);

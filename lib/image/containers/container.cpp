@@ -4,7 +4,6 @@
 #include <zstd.h>
 
 #include <algorithm>
-#include <bit>
 #include <climits>
 #include <limits>
 
@@ -93,7 +92,7 @@ std::vector<Size> level_sizes(std::string_view kind, std::uint32_t width, std::u
   };
   std::vector<Size> sizes{{side(width), side(height)}};
   check_size("picture size", sizes.front());
-  const std::uint32_t most = std::bit_width(std::max(width, height));
+  const std::uint32_t most = full_level_count(sizes.front());
   if (count > most) {
     throw Error(fmt::format("corrupt {}: expected at most {} levels for {}x{}, found {}", kind,
                             most, width, height, count));

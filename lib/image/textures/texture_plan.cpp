@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
 
 #include "core/file_identity.hpp"
 #include "core/files.hpp"
@@ -13,8 +12,7 @@ namespace touchstone {
 namespace {
 
 std::size_t level_count(const PictureSource& source, std::optional<Mips> mips = std::nullopt) {
-  const std::size_t full =
-      std::bit_width<unsigned>(std::max(source.size().width, source.size().height));
+  const std::size_t full = full_level_count(source.size());
   if (mips) return *mips == Mips::none ? 1 : full;
   return source.chain_length().value_or(full);
 }
