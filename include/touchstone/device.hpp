@@ -17,7 +17,7 @@ inline constexpr int pixel_rules_version = 2;
 
 enum class DeviceKind : std::uint8_t { software, vulkan };
 
-/// Only the reference look follows the pixel rules; the others need the Vulkan device.
+/// Every device draws each of these. docs/guides/looks.md describes them.
 enum class Look : std::uint8_t { reference, enhanced, classic };
 
 struct DeviceInfo {
@@ -57,7 +57,7 @@ class TOUCHSTONE_API Device {
   virtual ~Device() = default;
 
   /// Draws `frame` from fresh targets. It neither sees nor changes those that go_on() left.
-  /// Throws Error, having drawn nothing, if the frame needs a look that this device lacks.
+  /// Throws Error, having drawn nothing, if the frame needs something that this device lacks.
   Rendering render(const Frame& frame) {
     Rendering rendering;
     render_into(frame, rendering);

@@ -17,7 +17,7 @@ TOUCHSTONE_API Frame load_frame(const std::filesystem::path& file, const Limits&
 
 /// Writes a file that renders to the same bytes. Textures, and all but a few vertices, go to files
 /// beside it that are named after their contents, so a save that fails harms no earlier one.
-/// Enhancements are not saved. Throws Error if a file cannot be written.
+/// A look or shaders are saved as passes and programs. Throws Error if a file cannot be written.
 TOUCHSTONE_API void save_frame(const Frame& frame, const std::filesystem::path& file);
 
 }  // namespace touchstone

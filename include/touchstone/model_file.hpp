@@ -20,8 +20,8 @@ struct ImportOptions {
   bool material_maps = true;  ///< Whether to load the maps that only the enhanced look reads.
   bool highlights = false;    ///< Gives glossy materials that do not glow a highlight pass.
   TextureOptions textures{};  ///< Its `limits` hold for the whole file.
-  /// A picture that is missing is then a warning, not an error: a material's color becomes a
-  /// magenta checker, and any other map is left out.
+  /// A picture that is missing or unsupported is then a warning, not an error: a material's color
+  /// becomes a magenta checker, and any other map is left out.
   bool mark_missing_pictures = false;
   /// A file whose meshes hold at least this many triangles gets Lean groups, which take a third of
   /// the memory, for a model that is drawn once. Lights baked into one light both sides alike.
