@@ -17,9 +17,15 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// A path may be neither there nor missing, as one through another user's closed folder is.
+bool is_there(const fs::path& path) {
+  std::error_code ignored;
+  return !is_missing(path) && fs::exists(path, ignored);
+}
+
 // The entry of `folder` called `name`: exactly, or else in another case.
 std::optional<fs::path> entry_in_any_case(const fs::path& folder, const fs::path& name) {
-  if (!is_missing(folder / name)) return folder / name;
+  if (is_there(folder / name)) return folder / name;
   std::vector<fs::path> found;
   std::error_code error;
   for (fs::directory_iterator entry(folder.empty() ? "." : folder, error);
@@ -36,7 +42,7 @@ std::optional<fs::path> entry_in_any_case(const fs::path& folder, const fs::path
 }
 
 std::optional<fs::path> find_in_any_case(const fs::path& path) {
-  if (!is_missing(path)) return path;
+  if (is_there(path)) return path;
   std::optional<fs::path> found = fs::path();
   for (const fs::path& step : path) {
     if (found) found = entry_in_any_case(*found, step);
@@ -60,11 +66,15 @@ bool is_missing(const fs::path& file) {
   return true;
 }
 
-void refuse_lfs_pointer(const fs::path& file) {
+bool file_starts_with(const fs::path& file, std::string_view text) {
   const InputFile input(file);
-  std::string start(std::min<std::uint64_t>(input.size(), lfs_pointer_start.size()), '\0');
+  std::string start(std::min<std::uint64_t>(input.size(), text.size()), '\0');
   input.read(0, std::as_writable_bytes(std::span(start)));
-  if (!is_lfs_pointer(start)) return;
+  return start == text;
+}
+
+void refuse_lfs_pointer(const fs::path& file) {
+  if (!file_starts_with(file, lfs_pointer_start)) return;
   throw Error(
       fmt::format("{}: expected the file's contents, found {}", file.string(), lfs_pointer_found));
 }
