@@ -26,12 +26,6 @@ std::vector<std::size_t> effects_in(const LookContext& context, EffectStage stag
   return running;
 }
 
-bool has_overlay(const Frame& frame) {
-  const std::span<const Command> last = frame.passes().back().commands;
-  return std::ranges::any_of(
-      last, [](const Command& command) { return std::holds_alternative<OverlayMark>(command); });
-}
-
 // The picture passes from target to target, each made from the one before. The last is the frame's
 // own, so a look that needs no step draws straight into that.
 class PictureSteps {
@@ -47,7 +41,7 @@ class PictureSteps {
         resolves_(formats_.samples > 1),
         finishes_(settings.bloom || is_float(formats_.color) ||
                   formats_.scene_size != frame.size()),
-        spares_scene_(early_.empty() && !late_.empty() && has_overlay(frame)),
+        spares_scene_(early_.empty() && !late_.empty() && !overlay_of(frame).empty()),
         widens_(formats_.finished != TexelFormat::rgba8),
         steps_left_(u32(resolves_) + u32(finishes_) + early_.size() + u32(spares_scene_) +
                     late_.size() + u32(widens_)) {}

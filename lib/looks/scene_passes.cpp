@@ -21,7 +21,19 @@ std::span<const Command> before_overlay(std::span<const Command> commands) {
   return {commands.begin(), std::ranges::find_if(commands, is_overlay_mark)};
 }
 
+// Whether the look's `target` cannot take a copy of these colors, so that they must be drawn.
+bool needs_pasting(const Texture& source, const PassLook& look, const Texture& target) {
+  return look.target_size != look.size ||
+         (source.format() != target.format() && !is_8_bit(target.format())) ||
+         (source.samples() > 1 && target.samples() > 1 && source.samples() != target.samples());
+}
+
 }  // namespace
+
+std::span<const Command> overlay_of(const Frame& frame) {
+  const std::span<const Command> last = frame.passes().back().commands;
+  return last.subspan(std::min(before_overlay(last).size() + 1, last.size()));
+}
 
 ScenePasses::ScenePasses(const LookContext& context, const Frame& frame,
                          const FrameFormats& formats, TextureRef color)
@@ -38,41 +50,72 @@ ScenePasses::ScenePasses(const LookContext& context, const Frame& frame,
     stand_ins_[depth] =
         fits ? depth : context.targets.take(formats.scene_size, format, formats.samples);
   }
-  const std::span<const Command> last = frame.passes().back().commands;
-  overlay_ = last.subspan(std::min(before_overlay(last).size() + 1, last.size()));
 }
 
 void ScenePasses::add_scene(const PassLook& look) {
   const TextureRef& picture = frame_.main_pass().color;
-  bool picture_is_behind = false;
   for (const FramePass& given : frame_.passes()) {
     const std::span<const Command> commands = before_overlay(given.commands);
     if (commands.empty()) continue;
-    if (picture_is_behind && reads_picture(given)) {
-      screen_.copy("the picture so far", stand_in(picture), picture);
-      picture_is_behind = false;
-    }
     RenderPass pass = given.pass;
     pass.color = stand_in(pass.color);
     pass.depth = stand_in(pass.depth);
     if (pass.name.empty() && given.pass.color == picture) pass.name = "scene";
-    begin(given, pass);
     const bool is_scene = stand_ins_.contains(first_target(given.pass));
-    add(commands, is_scene ? look : PassLook{given.size}, pass);
-    picture_is_behind |= pass.color != given.pass.color;
+    const PassLook own_look = is_scene ? look : PassLook{given.size};
+    prepare(commands, own_look, pass);
+    begin(given, pass);
+    add(commands, own_look, pass);
+    for_each_target(given.pass, [&](const TextureRef& target) {
+      if (stand_in(target) != target) behind_.insert(target);
+    });
   }
 }
 
 void ScenePasses::add_overlay(const PassLook& look, const TextureRef& target) {
-  if (!has_overlay()) return;
+  const std::span<const Command> commands = overlay_of(frame_);
+  if (commands.empty()) return;
   const RenderPass pass{"overlay", target};
+  prepare(commands, look, pass);
   context_.frame.begin_pass(pass);
-  add(overlay_, look, pass);
+  add(commands, look, pass);
 }
 
 const TextureRef& ScenePasses::stand_in(const TextureRef& target) const {
   const auto found = stand_ins_.find(target);
   return found != stand_ins_.end() ? found->second : target;
+}
+
+void ScenePasses::prepare(std::span<const Command> commands, const PassLook& look,
+                          const RenderPass& pass) {
+  std::set<TextureRef> converted;
+  for (const Command& command : commands) {
+    if (const auto* draw = std::get_if<Draw>(&command)) {
+      for_each_texture(*draw, [&](const TextureRef& texture) { catch_up(texture); });
+      const MaterialMaps& maps = enhancements_of(*draw).maps;
+      for (const TextureRef* map : {&maps.normal, &maps.material, &maps.emissive}) catch_up(*map);
+    }
+    // A copy of depths reads the stand-in itself.
+    const auto* each = std::get_if<Copy>(&command);
+    if (each == nullptr || !is_color(each->source->format())) continue;
+    const TextureRef& source = each->source;
+    catch_up(source);
+    const bool is_readable = source->format() == TexelFormat::rgba8 && source->samples() == 1;
+    if (is_readable || !needs_pasting(*source, look, *pass.color)) continue;
+    if (!converted.insert(source).second) continue;
+    TextureRef& readable = readable_[source];
+    if (!readable) readable = context_.targets.take(source->size(), TexelFormat::rgba8);
+    context_.frame.begin_pass({"a copy's source", readable}).copy({.source = source});
+  }
+}
+
+void ScenePasses::catch_up(const TextureRef& target) {
+  if (behind_.erase(target) == 0) return;
+  if (is_color(target->format())) {
+    screen_.copy("the picture so far", stand_in(target), target);
+  } else {
+    screen_.copy_depth(stand_in(target), target);
+  }
 }
 
 void ScenePasses::begin(const FramePass& given, const RenderPass& pass) {
@@ -120,14 +163,15 @@ void ScenePasses::add(std::span<const Command> commands, const PassLook& look,
 
 void ScenePasses::copy(Copy copy, const PassLook& look, const RenderPass& pass,
                        PassCommands& commands) {
-  const bool is_scaled = look.target_size != look.size;
   const Texture& given = *copy.source;
   if (is_color(given.format())) {
-    const bool fits = given.format() == pass.color->format() || is_8_bit(pass.color->format());
-    if (is_scaled || !fits) return commands.paste(copy);
+    if (needs_pasting(given, look, *pass.color)) {
+      if (readable_.contains(copy.source)) copy.source = readable_.at(copy.source);
+      return commands.paste(copy);
+    }
   } else {
     copy.source = stand_in(copy.source);
-    if (is_scaled || copy.source->size() != given.size() ||
+    if (look.target_size != look.size || copy.source->size() != given.size() ||
         (given.format() != TexelFormat::stencil8 &&
          copy.source->format() != pass.depth->format())) {
       throw Error(
@@ -136,21 +180,6 @@ void ScenePasses::copy(Copy copy, const PassLook& look, const RenderPass& pass,
     }
   }
   context_.frame.copy(copy);
-}
-
-bool ScenePasses::reads_picture(const FramePass& pass) const {
-  bool reads = false;
-  const auto note = [&](const TextureRef& texture) {
-    reads |= texture == frame_.main_pass().color;
-  };
-  for (const Command& command : pass.commands) {
-    for_each_texture(command, note);
-    if (const auto* draw = std::get_if<Draw>(&command)) {
-      const MaterialMaps& maps = enhancements_of(*draw).maps;
-      for (const TextureRef* map : {&maps.normal, &maps.material, &maps.emissive}) note(*map);
-    }
-  }
-  return reads;
 }
 
 }  // namespace touchstone::looks

@@ -4,12 +4,16 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <span>
 
 #include "looks/pass_commands.hpp"
 #include "looks/screen_passes.hpp"
 
 namespace touchstone::looks {
+
+/// The commands that follow the overlay mark.
+std::span<const Command> overlay_of(const Frame& frame);
 
 class ScenePasses {
  public:
@@ -20,7 +24,6 @@ class ScenePasses {
   /// Adds all that comes before the overlay mark. Throws Error, naming the draw, for what `look`
   /// cannot do.
   void add_scene(const PassLook& look);
-  [[nodiscard]] bool has_overlay() const { return !overlay_.empty(); }
   /// Adds what follows the mark, onto a target of the frame's size.
   void add_overlay(const PassLook& look, const TextureRef& target);
 
@@ -28,16 +31,21 @@ class ScenePasses {
   [[nodiscard]] const TextureRef& stand_in(const TextureRef& target) const;
 
  private:
+  /// Adds the passes that must come before one with these commands, for the sake of what they read.
+  void prepare(std::span<const Command> commands, const PassLook& look, const RenderPass& pass);
+  /// Fills a target from its stand-in, if it is behind that.
+  void catch_up(const TextureRef& target);
   void begin(const FramePass& given, const RenderPass& pass);
   void add(std::span<const Command> commands, const PassLook& look, const RenderPass& pass);
   void copy(Copy copy, const PassLook& look, const RenderPass& pass, PassCommands& commands);
-  [[nodiscard]] bool reads_picture(const FramePass& pass) const;
 
   const LookContext& context_;
   const Frame& frame_;
   ScreenPasses screen_;
   std::map<TextureRef, TextureRef> stand_ins_;  ///< For every target of the scene.
-  std::span<const Command> overlay_;
+  std::set<TextureRef> behind_;  ///< The targets that lack what was last drawn to their stand-ins.
+  /// For sources of copies that the fixed stages cannot read, the same as one sample of RGBA8.
+  std::map<TextureRef, TextureRef> readable_;
 };
 
 }  // namespace touchstone::looks

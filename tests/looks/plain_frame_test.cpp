@@ -1,11 +1,13 @@
 // What a look makes of a frame: its passes, names and targets, and what it refuses.
 #include <gmock/gmock.h>
 
+#include <fstream>
 #include <string>
 
 #include "in_a_look.hpp"
 #include "support/files.hpp"
 #include "touchstone/input.hpp"
+#include "touchstone/shader_compiler.hpp"
 
 namespace touchstone::plain_frame_test {
 
@@ -142,6 +144,52 @@ TEST_F(PlainFrames, AFramesOwnPassesAndCopiesWorkInEveryLook) {
     }
     EXPECT_NEAR(drawn.depth.at(4, 12), 0.5, 1e-4);
     EXPECT_EQ(drawn.depth.at(20, 12), 0);
+  }
+}
+
+// The scene copies the source while it is red, and the overlay its left half once it is blue.
+TEST_F(PlainFrames, AnyTargetThatSuitsThePictureIsCopiedToItInEveryLook) {
+  for (const TextureRef& source :
+       {Texture::target(size, TexelFormat::rgba8, 2), Texture::target(size, TexelFormat::srgba8)}) {
+    FrameBuilder builder(size);
+    const RenderPass main = builder.main_pass();
+    builder.begin_pass({.color = source}).copy({Texture::create(Image(size, red))});
+    builder.begin_pass(main).copy({source});
+    builder.begin_pass({.color = source}).copy({Texture::create(Image(size, blue))});
+    builder.begin_pass(main).begin_overlay().copy({source, Rect{0, 0, 12, 16}});
+    const Frame frame = builder.finish();
+    for (const LookSettings& look : other_targets()) {
+      const Image image = device->render(with_look(frame, look)).image;
+      EXPECT_NEAR(image.at(4, 8).b, 200, 8);
+      EXPECT_NEAR(image.at(20, 8).r, 200, 8);
+    }
+  }
+}
+
+// The scene's program shows the first depth on the right, and the overlay's the second on the left.
+TEST_F(PlainFrames, AProgramReadsThePicturesDepthInEveryLook) {
+  if (!has_shader_compiler()) GTEST_SKIP() << "the build has no shader compiler";
+  const TemporaryFolder folder;
+  std::ofstream(folder / "depth.frag") << R"(#version 450
+      layout(binding = 0) uniform sampler2D depth;
+      layout(location = 0) out vec4 color;
+      void main() { color = vec4(texelFetch(depth, ivec2(0), 0).rrr, 1.0); })";
+  const std::string shown = R"(
+      "program": {"file": "depth.frag", "textures": {"depth": "@depth"}},
+      "vertices": [[-1, -1, 0, 1, "#ffffff"], [99, -1, 0, 1, "#ffffff"],
+                   [-1, 99, 0, 1, "#ffffff"]])";
+  const std::string text = R"({"frame": 1, "size": [24, 16], "draws": [
+      {"clear": {"depth": 0.2}}, {"pass": {"color": "@color"}}, {)" +
+                           shown + R"(},
+      {"pass": "main"}, {"clear": {"depth": 0.6}}, {"pass": {"color": "@color"}},
+      {"overlay": true}, {"scissor": [0, 0, 12, 16], )" +
+                           shown + "}]}";
+  std::ofstream(folder / "depth.frame.json") << text;
+  const Frame frame = load_input(folder / "depth.frame.json").frame;
+  for (const LookSettings& look : other_targets()) {
+    const Image image = device->render(with_look(frame, look)).image;
+    EXPECT_NEAR(image.at(20, 8).g, 51, 4);
+    EXPECT_NEAR(image.at(4, 8).g, 153, 4);
   }
 }
 
