@@ -166,6 +166,17 @@ TEST(Flash, ShrinksOverItsDurationAndLightsInItsTexturesColor) {
   for (const int tick : {99, 150, 151}) EXPECT_EQ(names_in(submitted(instance, tick)).size(), 1);
 }
 
+TEST(Flash, LightsInWhiteIfItsTexturesAreNotPlainPictures) {
+  ModelData data{.parts = {plate("", {{.kind = AttachmentKind::muzzle}})}};
+  data.textures.flash = {Texture::color_target({1, 1}),
+                         Texture::from_texels({{TexelFormat::rgb565, {1, 1}, {0U}}})};
+  ModelInstance instance(Model::create(data));
+  instance.flashes = {{.tick = 100, .casts_light = true}};
+  const Scene scene = submitted(instance, 110);
+  ASSERT_EQ(scene.lights.size(), 1);
+  EXPECT_TRUE(near(rgb(scene.lights[0].color), {1, 1, 1}));
+}
+
 TEST(ModelLight, IsBakedIntoItsOwnClassAndThenCastsNoPointLight) {
   Attachment red = light(3);
   red.place.position = {60, 0, 80};

@@ -85,7 +85,7 @@ Rgb flash_hue(const EffectTextures& given) {
   const PlumeTextures textures = flash_textures(given);
   std::array<std::uint64_t, 3> sums{};
   for (const TextureRef& texture : {textures.nozzle, textures.blade}) {
-    if (texture->is_target()) continue;  // Only a device knows its texels.
+    if (texture->levels().empty()) continue;  // It is not a picture of 8 bits.
     for (const Rgba8 texel : texture->levels().front().pixels()) {
       sums[0] += texel.r;
       sums[1] += texel.g;
