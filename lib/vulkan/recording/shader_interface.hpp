@@ -36,8 +36,6 @@ struct DrawConstants {
   float least_alpha = 0;  ///< Under alpha_to_coverage, more than this covers that sample.
   float alpha_reference = 0;
   std::array<float, 3> alpha_passes{};  ///< 1 or 0, for an alpha that is less, equal and greater.
-
-  friend bool operator==(const DrawConstants&, const DrawConstants&) = default;
 };
 
 /// Those of copy.glsl.

@@ -82,13 +82,10 @@ void within(const Draw& draw, const Triangle& corners, const Weights& weights,
   }
 }
 
-GpuVertex along(const GpuVertex& from, const GpuVertex& to, double share) {
-  return within({from, to, from}, {1 - share, share, 0});
-}
-
 std::array<GpuVertex, 2> column_ends(const GpuVertex& a, const GpuVertex& b,
                                      const std::array<double, 2>& shares) {
-  const GpuVertex column = along(a, b, std::clamp(shares[0], 0.0, 1.0));
+  const double held = std::clamp(shares[0], 0.0, 1.0);
+  const GpuVertex column = within({a, b, a}, {1 - held, held, 0});
   std::array ends{column, column};
   std::array<double, 2> weights{};  // Of `b`, in perspective.
   for (const int i : {0, 1}) {

@@ -26,9 +26,6 @@ GpuVertex within(const std::array<GpuVertex, 3>& corners, const Weights& weights
 void within(const Draw& draw, const Triangle& corners, const Weights& weights,
             std::span<float> vertex);
 
-/// On a line, from 0 at `from` to 1 at `to`.
-GpuVertex along(const GpuVertex& from, const GpuVertex& to, double share);
-
 /// The two ends of a quad that draws one column of a line, which lies at the first of `shares`.
 /// Both have the column's values, clamped to the line's ends, but for the texture coordinates:
 /// those change as the line's do, since that picks the mip level.
