@@ -73,8 +73,31 @@ CallWord run_locked(Context& c, CallState& calls, const EntryPoint& entry,
 
 }  // namespace
 
-std::mutex& driver_mutex() {
-  static std::mutex mutex;
+void DriverMutex::lock() {
+  const std::thread::id self = std::this_thread::get_id();
+  if (holder_.load(std::memory_order_relaxed) != self) {
+    mutex_.lock();
+    holder_.store(self, std::memory_order_relaxed);
+  }
+  ++depth_;
+}
+
+bool DriverMutex::try_lock() {
+  const std::thread::id self = std::this_thread::get_id();
+  if (holder_.load(std::memory_order_relaxed) == self || !mutex_.try_lock()) return false;
+  holder_.store(self, std::memory_order_relaxed);
+  ++depth_;
+  return true;
+}
+
+void DriverMutex::unlock() {
+  if (--depth_ != 0) return;
+  holder_.store(std::thread::id(), std::memory_order_relaxed);
+  mutex_.unlock();
+}
+
+DriverMutex& driver_mutex() {
+  static DriverMutex mutex;
   // A child of fork() must not inherit it from a thread that is in the middle of a call, nor
   // commands that another thread has half run.
   const auto settle = [] {

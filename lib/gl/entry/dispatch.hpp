@@ -1,7 +1,9 @@
 // What happens around every call.
 #pragma once
 
+#include <atomic>
 #include <mutex>
+#include <thread>
 
 #include "gl/context/chapter.hpp"
 #include "gl/entry/entry_point.hpp"
@@ -26,8 +28,24 @@ struct CallState {
   GLenum error = GL_NO_ERROR;
 };
 
+/// The thread that holds it may lock it again, since Xlib ends the program from within a call when
+/// the server reports an error, and exit handlers then call the driver. Unlike
+/// std::recursive_mutex, a child of fork() can unlock it.
+class DriverMutex {
+ public:
+  void lock();
+  /// Fails on the thread that holds it, too.
+  bool try_lock();
+  void unlock();
+
+ private:
+  std::mutex mutex_;
+  std::atomic<std::thread::id> holder_{};
+  int depth_ = 0;
+};
+
 /// The one lock, which guards all shared objects, the window systems and the device.
-std::mutex& driver_mutex();
+DriverMutex& driver_mutex();
 
 /// Null if the calling thread has none.
 Context* current_context();

@@ -1,4 +1,8 @@
 // GLX, and EGL's windows, on an X server.
+#include <unistd.h>
+
+#include <cstdlib>
+
 #include "gl/context.hpp"
 
 #include <EGL/egl.h>
@@ -148,6 +152,18 @@ TEST_F(X11, AVersionThatTheDriverLacksIsAnErrorOfTheProtocol) {
   EXPECT_EQ(code, first_error + 9);  // GLXBadFBConfig.
   XFree(configs);
   XSetErrorHandler(earlier);
+}
+
+TEST_F(X11, AnExitHandlerMayCallTheDriverAfterAnErrorWithinASwap) {
+  const auto fail_in_a_swap = [&] {
+    ::alarm(30);
+    use_glx({GLX_DOUBLEBUFFER});
+    std::atexit([] { std::_Exit(glIsEnabled(GL_DITHER) ? 7 : 8); });
+    XMapWindow(x, None);
+    glXSwapBuffers(x, window);
+  };
+  testing::GTEST_FLAG(death_test_style) = "threadsafe";  // The child needs its own connection.
+  EXPECT_EXIT(fail_in_a_swap(), testing::ExitedWithCode(7), "BadWindow");
 }
 
 TEST_F(X11, EglShowsAWindow) {
