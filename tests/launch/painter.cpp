@@ -1,6 +1,7 @@
 // An OpenGL program for the tests to run. Frame N is red by 10 * N, with a green triangle in its
 // top left corner.
-// usage: painter FRAMES [name|read|aside|lack|fail|clock|spin|sleep|wait|large|state]...
+// usage: painter FRAMES
+// [name|read|aside|lack|fail|clock|spin|sleep|wait|large|state|thread|quit]...
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 #define GL_GLEXT_PROTOTYPES
@@ -81,14 +82,11 @@ void pass_time(const std::set<std::string>& words) {
   }
 }
 
-}  // namespace
-
-int main(int count, char** arguments) {
-  const std::set<std::string> words(arguments + 2, arguments + count);
+void paint_frames(int frames, const std::set<std::string>& words) {
   open_surface(words.contains("large") ? 2048 : 32);
   if (words.contains("name")) std::printf("%s\n", glGetString(GL_RENDERER));
   const auto start = steady_clock::now();
-  for (int frame = 1; frame <= std::stoi(arguments[1]); ++frame) {
+  for (int frame = 1; frame <= frames; ++frame) {
     unsigned seed = 0;
     if (words.contains("clock") && getrandom(&seed, sizeof seed, 0) > 0) {
       std::printf("%ld %ld %d %u\n", (steady_clock::now() - start) / 1us, time(nullptr), getpid(),
@@ -107,5 +105,18 @@ int main(int count, char** arguments) {
       eglSwapBuffers(eglGetCurrentDisplay(), eglGetCurrentSurface(EGL_DRAW));
     }
   }
+}
+
+}  // namespace
+
+int main(int count, char** arguments) {
+  const std::set<std::string> words(arguments + 2, arguments + count);
+  const auto work = [&] { paint_frames(std::stoi(arguments[1]), words); };
+  if (words.contains("thread")) {
+    std::thread(work).join();
+  } else {
+    work();
+  }
+  if (words.contains("quit")) _exit(0);
   return words.contains("fail") ? 7 : 0;
 }

@@ -77,6 +77,7 @@ class PinnedClock(Painted):
         self.assertEqual(self.microseconds(), [0, 16666, 33333, 50000])
         self.assertEqual(self.microseconds("sleep"), [0, 16666, 33333, 50000])
         self.assertEqual(self.microseconds("wait"), [0, 20000, 40000, 60000])
+        self.assertEqual(self.microseconds("wait", "thread"), [0, 20000, 40000, 60000])
         self.assertEqual(self.microseconds("spin"), [0, 50000, 100000, 150000])
 
     def test_stands_still_while_the_driver_draws(self):

@@ -47,7 +47,7 @@ void note_swap() {
   swapping_thread = ::syscall(SYS_gettid);
   const Nanoseconds sixtieth = (swaps + 1) * second / 60 - swaps * second / 60;
   swaps = (swaps + 1) % 60;
-  frame_start = std::max<Nanoseconds>(shared_time, frame_start + sixtieth);
+  frame_start = std::max(peek_time(), frame_start + sixtieth);
   shared_time = own_time = frame_start;
   reads = 0;
 }

@@ -101,7 +101,10 @@ TOUCHSTONE_REPLACES int select(int count, fd_set* reading, fd_set* writing, fd_s
   static const auto next = TOUCHSTONE_NEXT(select);
   const Nanoseconds length =
       timeout != nullptr ? to_nanoseconds({timeout->tv_sec, timeout->tv_usec * 1000}) : 0;
-  if (count == 0 && timeout != nullptr) return sleep_for(length) != 0 ? -1 : 0;
+  if (count == 0 && timeout != nullptr) {
+    const timespec time = to_timespec(length);
+    return nanosleep(&time, nullptr);
+  }
   return after_polling(next(count, reading, writing, failing, timeout), length);
 }
 
