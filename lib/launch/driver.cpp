@@ -35,6 +35,7 @@ struct Report {
       rest.erase(0, 1);
       has_context |= kind == "context";
       is_saved |= kind == "saved";
+      has_ended |= kind == "ended";
       if (kind == "saved" || kind == "ended") std::istringstream(rest) >> swaps >> call;
       if (kind == "unsupported") unsupported.insert(rest);
       if (kind == "failed") failure = rest;
@@ -51,12 +52,18 @@ struct Report {
       return "it drew nothing through Touchstone: it made no OpenGL context, or made it on another "
              "driver";
     }
+    if (!has_ended) {
+      return frame ? fmt::format("expected at least {} swaps, found fewer", *frame)
+                   : "it ended without running its exit handlers, as by _exit(), so its last "
+                     "picture was not saved; choose a swap with --frame";
+    }
     return frame ? fmt::format("expected at least {} swaps, found {}", *frame, swaps)
                  : "expected a swap or a read-back of colors, found none";
   }
 
   bool has_context = false;
   bool is_saved = false;
+  bool has_ended = false;
   int swaps = 0;
   std::uint64_t call = 0;
   std::set<std::string> unsupported;
@@ -83,8 +90,9 @@ Recording record(Process process, std::string_view subject, const RecordingOptio
   Environment& variables = process.environment;
   variables.emplace_back("TOUCHSTONE_GL_REPORT", report_file.string());
   variables.emplace_back("TOUCHSTONE_GL_PICTURE", picture.string());
-  if (options.draws) variables.emplace_back("TOUCHSTONE_GL_CAPTURE", frame.string());
-  if (options.frame) variables.emplace_back("TOUCHSTONE_GL_FRAME", std::to_string(*options.frame));
+  // Both are always set, since this process may have them from an outer recording.
+  variables.emplace_back("TOUCHSTONE_GL_CAPTURE", options.draws ? frame.string() : "");
+  variables.emplace_back("TOUCHSTONE_GL_FRAME", std::to_string(options.frame.value_or(0)));
 
   Recording recording{.status = process.run()};
   const FileWatch deaf(nullptr);  // No result depends on these files, which are about to go.

@@ -57,8 +57,10 @@ Words whole_environment(const Environment& changes) {
 }  // namespace
 
 ScratchFolder::ScratchFolder() {
-  std::string name =
-      absolute(std::filesystem::temp_directory_path() / "touchstone-XXXXXX").string();
+  std::error_code error;
+  const std::filesystem::path parent = std::filesystem::temp_directory_path(error);
+  if (error) fail("TMPDIR", "use the folder for temporary files", error.value());
+  std::string name = absolute(parent / "touchstone-XXXXXX").string();
   if (::mkdtemp(name.data()) == nullptr) fail(name, "make this folder", errno);
   path_ = name;
 }

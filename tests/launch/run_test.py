@@ -36,13 +36,21 @@ class Run(Painted):
         elsewhere = ["env", "-u", "__EGL_VENDOR_LIBRARY_FILENAMES", PAINTER, "9"]
         for command, cause in [
             ([PAINTER, "2"], "expected at least 3 swaps, found 2"),
+            ([PAINTER, "2", "quit"], "expected at least 3 swaps, found fewer"),
             ([PAINTER, "9", "lack"], "glEndPerfQueryINTEL"),
             (elsewhere, "another driver"),
             (["./nothing"], "./nothing: cannot start"),
         ]:
             result = self.touchstone("run", "--frame", "3", "-o", "a.png", "--", *command, status=2)
             self.assertIn(cause, result.stderr)
+        result = self.touchstone("run", "-o", "a.png", "--", PAINTER, "2", "quit", status=2)
+        self.assertIn("_exit()", result.stderr)
         self.assertEqual(self.files(), {})
+
+    def test_takes_no_frame_from_an_outer_run(self):
+        environment = {**os.environ, "TOUCHSTONE_GL_FRAME": "1"}
+        self.touchstone("run", "-o", "a.png", "--", PAINTER, "2", env=environment)
+        self.assert_shows("a.png", 2)
 
     def test_compares_with_a_golden_that_can_be_approved(self):
         self.touchstone("run", "--test", "a/b", "--", PAINTER, "2", status=1)
