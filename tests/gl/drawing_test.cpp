@@ -175,6 +175,17 @@ TEST_F(Drawing, AnArrayMayChangeAsSoonAsItsDrawReturns) {
   EXPECT_EQ(pixel_at(2, 1), blue);
 }
 
+TEST_F(Drawing, AConvertedArrayIsReadFromTheDrawsFirstVertex) {
+  constexpr std::array<GLfloat, 8> corners{0, 0, 0, 0, 9, 0, 0, 9};
+  const std::array colors{green, red, red, red};
+  glVertexPointer(2, GL_FLOAT, 0, corners.data());
+  glColorPointer(GL_BGRA, GL_UNSIGNED_BYTE, 0, colors.data());
+  glEnableClientState(GL_VERTEX_ARRAY);
+  glEnableClientState(GL_COLOR_ARRAY);
+  glDrawArrays(GL_TRIANGLES, 1, 3);
+  EXPECT_THAT(letters(), Each("bbbb"));
+}
+
 TEST_F(Drawing, InterleavedArraysHaveTheirPartsInOrder) {
   struct Corner {
     GLfloat s, t;

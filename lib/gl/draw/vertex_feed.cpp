@@ -79,7 +79,10 @@ VertexFeed::VertexFeed(Context& c, const VertexSource& source, const PrimitiveLi
 AttributeArray VertexFeed::readable(const AttributeArray& array, std::uint32_t first,
                                     std::uint32_t last) {
   if (library_type(array.format) && array.holds(last)) return array;
-  std::vector<Vec4>& values = converted_.emplace_back(std::size_t{last} + 1);
+  // Those before `first` are never touched, so a small draw from a large buffer stays cheap.
+  const std::size_t count = std::size_t{last} + 1;
+  const std::span values(
+      converted_.emplace_back(std::make_unique_for_overwrite<Vec4[]>(count)).get(), count);
   for (std::size_t i = first; i <= last; ++i)
     values[i] = array.element(static_cast<std::uint32_t>(i));
   AttributeArray converted = array_of(values, array.element_type());

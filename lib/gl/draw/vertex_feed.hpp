@@ -1,6 +1,7 @@
 // Gives a draw of the frame its attributes and indices.
 #pragma once
 
+#include <memory>
 #include <optional>
 
 #include "geometry/shaded_primitives.hpp"
@@ -22,7 +23,7 @@ class VertexFeed {
   AttributeArray readable(const AttributeArray& array, std::uint32_t first, std::uint32_t last);
 
   std::optional<GatheredVertices> gathered_;
-  std::vector<std::vector<Vec4>> converted_;
+  std::vector<std::unique_ptr<Vec4[]>> converted_;
 };
 
 /// What the vertex and geometry shaders give, for the chapters that hand it back to the program.
