@@ -250,6 +250,23 @@ TEST(Egl, HasOneDevice) {
   EXPECT_STREQ(eglQueryString(on_device, EGL_VENDOR), "Touchstone");
 }
 
+TEST(Egl, OneDisplayRefusesTheContextsOfAnother) {
+  EGLDisplay first = egl_display();
+  const auto query =
+      reinterpret_cast<PFNEGLQUERYDEVICESEXTPROC>(eglGetProcAddress("eglQueryDevicesEXT"));
+  EGLDeviceEXT device = nullptr;
+  EGLint count = 0;
+  ASSERT_TRUE(query(1, &device, &count));
+  EGLDisplay second = eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, nullptr);
+  ASSERT_TRUE(eglInitialize(second, nullptr, nullptr));
+  eglBindAPI(EGL_OPENGL_API);
+  EGLContext of_first = eglCreateContext(first, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, nullptr);
+  EGLContext of_second = eglCreateContext(second, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, nullptr);
+  EXPECT_FALSE(eglDestroyContext(second, of_first));
+  EXPECT_TRUE(eglDestroyContext(second, of_second));
+  EXPECT_TRUE(eglDestroyContext(first, of_first));
+}
+
 TEST_F(Contexts, OneWithoutASurfaceHasNoFramebuffer) {
   ASSERT_TRUE(eglMakeCurrent(egl_display(), EGL_NO_SURFACE, EGL_NO_SURFACE, context.handle()));
   EXPECT_GL_ERROR(GL_INVALID_FRAMEBUFFER_OPERATION, glRecti(0, 0, 1, 1));

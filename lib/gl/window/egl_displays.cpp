@@ -116,6 +116,8 @@ EGLBoolean terminate(EGLDisplay display) {
   return guarded([&] {
     Connection& connection = any_connection(display);
     connection.is_initialized = false;
+    // One that is current lives on, and the X display may be closed next.
+    for (const auto& each : connection.surfaces.all()) each.second.drawable->presenter.reset();
     connection.surfaces.clear();
     connection.contexts.clear();
     connection.fences.clear();

@@ -33,7 +33,7 @@ class Handles {
 
  private:
   std::map<const void*, Kind> objects_;
-  std::uintptr_t next_ = 0x10000;
+  static inline std::uintptr_t next_ = 0x10000;  // So that no two displays give out the same.
 };
 
 class AttributeList {
