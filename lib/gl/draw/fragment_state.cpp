@@ -173,8 +173,9 @@ void glDepthMask(Context& c, GLboolean write) { c.state<DepthState>().write = wr
 
 void glBlendFuncSeparate(Context& c, GLenum source_rgb, GLenum destination_rgb, GLenum source_alpha,
                          GLenum destination_alpha) {
-  for (const GLenum factor : {source_rgb, source_alpha}) require_factor(c, factor);
-  for (const GLenum factor : {destination_rgb, destination_alpha}) require_factor(c, factor);
+  for (const GLenum factor : {source_rgb, source_alpha, destination_rgb, destination_alpha}) {
+    require_factor(c, factor);
+  }
   ColorState& color = c.state<ColorState>();
   color.source_rgb = source_rgb;
   color.destination_rgb = destination_rgb;

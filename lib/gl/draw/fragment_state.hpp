@@ -112,6 +112,8 @@ struct PolygonState {
   bool offset_point = false;
   float offset_factor = 0;
   float offset_units = 0;
+
+  [[nodiscard]] bool fills_both_faces() const { return modes[0] == GL_FILL && modes[1] == GL_FILL; }
 };
 
 struct ShadeState {

@@ -213,6 +213,10 @@ State fragment_state(Context& c, const DrawSurface& surface) {
   return state;
 }
 
+bool is_multisampled(Context& c, const DrawSurface& surface) {
+  return surface.samples > 0 && c.state<MultisampleState>().enabled;
+}
+
 void set_rasterization(Context& c, const DrawSurface& surface, int corners, const Faces& faces,
                        ProgramDraw& draw) {
   State& state = draw.state;
@@ -223,18 +227,18 @@ void set_rasterization(Context& c, const DrawSurface& surface, int corners, cons
   state.shading = first ? Shading::flat_first : Shading::flat_last;
   if (corners == 3) set_polygons(polygon, surface, faces, state);
 
-  const bool is_multisampled = surface.samples > 0 && c.state<MultisampleState>().enabled;
+  const bool has_samples = is_multisampled(c, surface);
   if (corners == 1 || faces.mode == GL_POINT) {
     const PointState& point = c.state<PointState>();
     const float size = std::min(std::max(point.size, point.min_size), point.max_size);
     state.point_size =
-        drawn_size(size, c.is_legacy() && !point.smooth && !point.sprite && !is_multisampled);
+        drawn_size(size, c.is_legacy() && !point.smooth && !point.sprite && !has_samples);
   } else if (corners == 2 || faces.mode == GL_LINE) {
     const LineState& line = c.state<LineState>();
-    draw.rectangular_lines = line.smooth && !is_multisampled;
+    draw.rectangular_lines = line.smooth && !has_samples;
     // The fragment program fades a smooth line over one more pixel.
     state.line_width =
-        drawn_size(line.width, !line.smooth && !is_multisampled) + (draw.rectangular_lines ? 1 : 0);
+        drawn_size(line.width, !line.smooth && !has_samples) + (draw.rectangular_lines ? 1 : 0);
   }
 }
 

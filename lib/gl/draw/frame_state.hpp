@@ -9,6 +9,9 @@ namespace touchstone::gl {
 ClipSpace clip_space(const DrawSurface& surface, const std::array<GLint, 4>& viewport,
                      const std::array<double, 2>& depth_range);
 
+/// Whether the surface has samples, and GL_MULTISAMPLE is on.
+bool is_multisampled(Context& c, const DrawSurface& surface);
+
 /// The polygons of one facing, or of both, that are drawn alike.
 struct Faces {
   GLenum mode = GL_FILL;

@@ -32,7 +32,7 @@ bool hides_seams(Context& c) {
   const Executable* const program = current_executable(c);
   return !is_capturing() && is_rasterizing(c) && !captures_primitives(c) &&
          !numbers_primitives(c) && tracked_materials(c) == 0 && !c.state<LineState>().stipple &&
-         c.state<PolygonState>().modes == std::array<GLenum, 2>{GL_FILL, GL_FILL} &&
+         c.state<PolygonState>().fills_both_faces() &&
          (program == nullptr || std::ranges::none_of(program->attributes, is_index));
 }
 

@@ -6,14 +6,11 @@
 
 #include "gl/context/context.hpp"
 #include "gl/draw/fragment_state.hpp"
+#include "gl/draw/frame_state.hpp"
 #include "gl/fixed/coloring.hpp"
 
 namespace touchstone::gl {
 namespace {
-
-bool is_multisampled(Context& c, const DrawSurface& surface) {
-  return surface.samples > 0 && c.state<MultisampleState>().enabled;
-}
 
 // A size that lies halfway between two whole ones may be rounded to either.
 bool is_tie(float given, float drawn) {

@@ -14,10 +14,6 @@ namespace {
 
 using Vertices = std::span<const std::uint32_t>;
 
-bool has_outlines(Context& c) {
-  return c.state<PolygonState>().modes != std::array<GLenum, 2>{GL_FILL, GL_FILL};
-}
-
 struct Counting {
   std::vector<std::uint32_t> numbers;
 };
@@ -105,7 +101,7 @@ void add_polygons(Context& c, GLenum mode, Vertices vertices, const AttributeArr
       list.quads.push_back(static_cast<std::uint32_t>(first));
     }
   }
-  if (!has_outlines(c)) return;
+  if (c.state<PolygonState>().fills_both_faces()) return;
   const bool has_flags = is_one_of(mode, GL_TRIANGLES, GL_QUADS, GL_POLYGON);
   const Vec4& current = current_value(c, Attribute::edge_flag);
   const auto flag = [&](std::uint32_t index) -> unsigned {
@@ -154,7 +150,8 @@ int corners_of(GLenum mode) {
 }
 
 bool is_plain_list(Context& c, GLenum mode) {
-  return is_one_of(mode, GL_POINTS, GL_LINES) || (mode == GL_TRIANGLES && !has_outlines(c));
+  return is_one_of(mode, GL_POINTS, GL_LINES) ||
+         (mode == GL_TRIANGLES && c.state<PolygonState>().fills_both_faces());
 }
 
 std::span<const std::uint32_t> counting(Context& c, std::size_t count) {

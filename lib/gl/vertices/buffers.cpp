@@ -72,6 +72,10 @@ GLenum simple_access(const Context& c, const BufferObject& buffer) {
   return c.is_es() ? GL_WRITE_ONLY : GL_READ_WRITE;
 }
 
+BufferRef buffer_to_bind(Context& c, GLuint name) {
+  return name != 0 ? object_to_bind<BufferObject>(c, name) : nullptr;
+}
+
 void bind_range(Context& c, GLenum target, GLuint index, GLuint name, GLintptr offset,
                 GLsizeiptr size) {
   const std::span<BufferRange> bindings = indexed_bindings(c, target);
@@ -133,13 +137,8 @@ const Chapter buffers_chapter{{
 BufferRef& buffer_binding(Context& c, GLenum target) {
   if (target == GL_ELEMENT_ARRAY_BUFFER) return bound_vertex_array(c).elements;
   const auto* found = std::ranges::find(context_targets, target);
-
   require_enum(found != context_targets.end(), target);
   return c.state<BufferBindings>().targets[found - context_targets.begin()];
-}
-
-BufferRef buffer_to_bind(Context& c, GLuint name) {
-  return name != 0 ? object_to_bind<BufferObject>(c, name) : nullptr;
 }
 
 std::span<std::byte> BufferRange::bytes() const {

@@ -38,9 +38,6 @@ using BufferRef = std::shared_ptr<BufferObject>;
 /// What is bound to `target`, which may be null. Raises GL_INVALID_ENUM for a bad target.
 BufferRef& buffer_binding(Context& c, GLenum target);
 
-/// The object that binding `name` gives: null for 0, and a new one if need be.
-BufferRef buffer_to_bind(Context& c, GLuint name);
-
 /// A range of one, as glBindBufferRange binds it.
 struct BufferRange {
   BufferRef buffer{};
