@@ -159,10 +159,11 @@ TEST_F(X11, AnExitHandlerMayCallTheDriverAfterAnErrorWithinASwap) {
     ::alarm(30);
     use_glx({GLX_DOUBLEBUFFER});
     std::atexit([] { std::_Exit(glIsEnabled(GL_DITHER) ? 7 : 8); });
+    glXSwapBuffers(x, window);  // libglvnd asks the server about the window only once.
     XMapWindow(x, None);
     glXSwapBuffers(x, window);
   };
-  testing::GTEST_FLAG(death_test_style) = "threadsafe";  // The child needs its own connection.
+  GTEST_FLAG_SET(death_test_style, "threadsafe");  // The child needs its own connection.
   EXPECT_EXIT(fail_in_a_swap(), testing::ExitedWithCode(7), "BadWindow");
 }
 
