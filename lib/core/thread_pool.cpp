@@ -125,7 +125,9 @@ struct ThreadPool::Shared {
     try {
       while (helpers.size() < std::min(tasks - 1, most_helpers)) {
         if (helpers.empty()) process = platform::process_id();
-        helpers.emplace_back(&Shared::serve, this, static_cast<int>(helpers.size()) + 1);
+        const int worker = static_cast<int>(helpers.size()) + 1;
+        helpers.reserve(most_helpers);
+        helpers.push_back(platform::start_quiet_thread([this, worker] { serve(worker); }));
       }
     } catch (const std::system_error&) {
       most_helpers = helpers.size();

@@ -5,7 +5,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <array>
 #include <atomic>
+#include <csignal>
 #include <cstdlib>
 #include <memory>
 #include <string>
@@ -118,6 +120,19 @@ TEST(ThreadPool, FinishRethrowsWhatTheJobThrewOnce) {
     EXPECT_EQ(error_of([&] { pool.finish(); }), "lost");
     EXPECT_EQ(error_of([&] { pool.finish(); }), "(no error)");
   }
+}
+
+TEST(ThreadPool, LeavesSignalsToTheProgramsOwnThreads) {
+  ThreadPool pool(2);
+  std::array<std::atomic<int>, 2> blocks{-1, -1};
+  pool.for_each(2, [&](std::size_t, int worker) {
+    sigset_t mask;
+    pthread_sigmask(SIG_BLOCK, nullptr, &mask);
+    blocks[worker] = sigismember(&mask, SIGUSR1);
+    while (blocks[1 - worker] < 0) std::this_thread::yield();
+  });
+  EXPECT_EQ(blocks[0], 0);
+  EXPECT_EQ(blocks[1], 1);
 }
 
 }  // namespace touchstone::thread_pool_test

@@ -4,7 +4,9 @@
 #include <atomic>
 #include <cstddef>
 #include <filesystem>
+#include <functional>
 #include <string>
+#include <thread>
 #include <vector>
 
 namespace touchstone::platform {
@@ -13,6 +15,10 @@ int process_id();
 
 /// How many cores it may run on.
 int allowed_cores();
+
+/// Starts a thread that takes none of the signals that are sent to the process. They are for the
+/// program that links us, which may wait for them on a thread of its own.
+std::thread start_quiet_thread(std::function<void()> run);
 
 /// As the atomic's own wait and notify_all, which can lose a wake-up under mingw's GCC 12.
 void wait_while(const std::atomic<int>& value, int old);

@@ -8,7 +8,9 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <csignal>
 #include <cstdlib>
+#include <memory>
 #include <thread>
 
 #include "core/platform/file_system.hpp"
@@ -38,6 +40,19 @@ int add_loaded_file(dl_phdr_info* loaded, std::size_t /*size*/, void* files) {
 }  // namespace
 
 int process_id() { return ::getpid(); }
+
+std::thread start_quiet_thread(std::function<void()> run) {
+  sigset_t held;
+  sigfillset(&held);
+  for (const int own : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGSYS, SIGPROF})
+    sigdelset(&held, own);
+  // A thread starts with its creator's mask.
+  sigset_t before;
+  pthread_sigmask(SIG_BLOCK, &held, &before);
+  const auto restore = [](const sigset_t* mask) { pthread_sigmask(SIG_SETMASK, mask, nullptr); };
+  const std::unique_ptr<sigset_t, decltype(restore)> restored(&before, restore);
+  return std::thread(std::move(run));
+}
 
 int allowed_cores() {
   cpu_set_t allowed;

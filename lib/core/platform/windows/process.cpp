@@ -62,6 +62,8 @@ HMODULE load_by_name(const fs::path& name) {
 
 int process_id() { return static_cast<int>(GetCurrentProcessId()); }
 
+std::thread start_quiet_thread(std::function<void()> run) { return std::thread(std::move(run)); }
+
 int allowed_cores() {
   DWORD_PTR allowed = 0;
   DWORD_PTR all = 0;
