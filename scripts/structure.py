@@ -45,7 +45,7 @@ MAY_INCLUDE: dict[str, tuple[str, ...]] = {
     ),
     "c": (),
     "jobs": (),
-    "python": ("jobs/", "formats/json/", "harness/comparison.hpp", "harness/judge.hpp"),
+    "python": ("jobs/", "formats/json/", "harness/comparison.hpp"),
     "cli": ("jobs/", "formats/json/json.hpp", "launch/process.hpp"),
 }
 

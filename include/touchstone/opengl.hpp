@@ -29,6 +29,8 @@ struct RecordingOptions {
   bool draws = false;  ///< Whether to keep the frame that drew it.
   SoftwareOptions software{};
   Limits limits{};
+  /// Sends the program's standard output to standard error, for a caller that writes data there.
+  bool prints_aside = false;
 };
 
 /// When a picture was taken.

@@ -20,6 +20,8 @@ class Console {
   explicit Console(bool json) : json_(json) {}
 
   [[nodiscard]] bool json() const { return json_; }
+  /// Whether standard output has JSON or a file, and so must have nothing else.
+  [[nodiscard]] bool carries_data() const { return json_ || silent_; }
   /// The console of a command that writes `file`. If that is standard output, no results are
   /// printed, and asking for JSON throws Error.
   [[nodiscard]] Console beside(const std::filesystem::path& file) const;

@@ -84,6 +84,7 @@ is pinned, at 1/60 s a swap. A program that needs an X server can run under
     capture_.must_spare(output_.path, "where the picture goes");
     const IgnoredRegions ignore = ignore_.load(output_);
     options_.draws = !capture_.path.empty();
+    options_.prints_aside = console.carries_data();
     const Recording recording = record_program(command_, options_);
     Json object = Json::object({{"status", recording.status}});
     if (!recording.picture.empty()) {

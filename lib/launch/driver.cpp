@@ -126,6 +126,7 @@ Environment driver_environment(const SoftwareOptions& options) {
 
 Recording record_program(const std::vector<std::string>& command, const RecordingOptions& options) {
   launch::Process process{command, driver_environment(options.software)};
+  process.prints_aside = options.prints_aside;
   if (options.frame) {
     // By its name on the library path, since this variable could not hold a path with a space.
     process.prepend("LD_PRELOAD", "libtouchstone_clock.so");

@@ -28,6 +28,7 @@ struct Process {
   Environment environment{};         ///< Over this process's own.
   std::filesystem::path log{};       ///< If given, takes both its output streams.
   std::string package{};             ///< What to install if the program is missing.
+  bool prints_aside = false;         ///< As in RecordingOptions.
 
   /// Puts `item` at the front of a variable that lists things between colons.
   void prepend(const std::string& name, const std::string& item);

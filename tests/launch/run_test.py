@@ -1,5 +1,6 @@
 """`touchstone run` and its pinned clock."""
 
+import json
 import os
 import unittest
 
@@ -13,6 +14,12 @@ class Run(Painted):
         result = self.touchstone("run", "--", "sh", "-c", script, "sh", *words, status=9)
         self.assertEqual(result.stdout, "|".join(words) + "|")
         self.assertIn("Touchstone", self.touchstone("run", "--", PAINTER, "0", "name").stdout)
+
+    def test_keeps_the_programs_own_output_out_of_json(self):
+        command = [PAINTER, "1", "name"]
+        result = self.touchstone("run", "--json", "-o", "a.png", "--", *command)
+        self.assertEqual(json.loads(result.stdout)["swaps"], 1)
+        self.assertIn("Touchstone", result.stderr)
 
     def test_prints_variables_that_choose_the_driver(self):
         lines = self.touchstone("run", "--env").stdout.splitlines()
