@@ -65,6 +65,40 @@ TEST(GlFramebuffer, ADrawThatSamplesItsOwnTargetSeesItAsItWas) {
   EXPECT_THAT(pixels_in(0, 0, 2, 2), ElementsAre(green, red, white, blue));
 }
 
+TEST(GlFramebuffer, ADrawThatSamplesItsOwnTargetIsNeverLost) {
+  constexpr const char* plain_vertex =
+      "attribute vec4 position; void main() { gl_Position = position; }";
+  constexpr const char* sampling_fragment =
+      "uniform sampler2D own; void main() { gl_FragColor = texture2D(own, vec2(0.5)).grba; }";
+  constexpr const char* sampling_vertex =
+      "attribute vec4 position; uniform sampler2D own; varying vec4 color;"
+      "void main() { gl_Position = position; color = texture2D(own, vec2(0.5)).grba; }";
+  constexpr const char* plain_fragment =
+      "varying vec4 color; void main() { gl_FragColor = color; }";
+  struct Case {
+    GLenum format;
+    int depth_side;
+    const char* vertex;
+    const char* fragment;
+  };
+  const GlContext context({.width = 2, .height = 2});
+  for (const auto& [format, depth_side, vertex, fragment] :
+       {Case{GL_SRGB8_ALPHA8, 2, plain_vertex, sampling_fragment},
+        {GL_RGBA8, 1, plain_vertex, sampling_fragment},
+        {GL_RGBA8, 2, sampling_vertex, plain_fragment}}) {
+    const GLuint texture = new_texture();
+    glTexImage2D(GL_TEXTURE_2D, 0, format, 2, 2, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
+    new_framebuffer();
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture, 0);
+    glClearColor(1, 0, 0, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+    attach(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT16, depth_side);
+    use_program(vertex, fragment);
+    draw_with_program();
+    EXPECT_EQ(pixel_at(0, 0), green) << format << ' ' << depth_side;
+  }
+}
+
 TEST(GlFramebuffer, AttachmentsOfTwoSizesShareTheirCorner) {
   const GlContext context;
   new_framebuffer();

@@ -210,6 +210,20 @@ const TextureRef& Layer::target(Size size, TexelFormat format) {
   return stand_in_;
 }
 
+bool Layer::is_drawn_by(const RenderPass& pass) const {
+  const TextureRef& drawn = stand_in_ ? stand_in_ : target_;
+  return drawn != nullptr && (drawn == pass.color || drawn == pass.depth ||
+                              std::ranges::count(pass.more_colors, drawn) != 0);
+}
+
+Layer Layer::target_copy() const {
+  Layer copy = *this;
+  copy.target_ = target_like(*target_, size_, samples_);
+  copy_into(copy.target_, {target_, whole()});
+  copy.end_standing_in();
+  return copy;
+}
+
 void Layer::end_standing_in() {
   if (stand_in_) copy_into(target_, {.source = std::exchange(stand_in_, nullptr)});
 }

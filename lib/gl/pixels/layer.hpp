@@ -55,11 +55,18 @@ class Layer {
 
   /// A picture or target with these pixels as its level 0.
   const TextureRef& texture();
+  /// A picture of these pixels. Those of a target are read back, and may then leave it.
   TextureRef picture();
   const TextureRef& target();
   /// A target for the corner of `size` at (0, 0), and for `format`, which has the same bytes. If
   /// it is not the layer's own, it stands in for that until the layer is next used.
   const TextureRef& target(Size size, TexelFormat format);
+
+  /// Whether `pass` has its target, or the one that stands in for that. Any use of the layer may
+  /// take that away, and a draw that is still to be added to the pass would be lost.
+  [[nodiscard]] bool is_drawn_by(const RenderPass& pass) const;
+  /// Another layer with these pixels, which leaves this one as it is. It must be a target.
+  [[nodiscard]] Layer target_copy() const;
 
   /// One picture with these as its levels. None of them is a target.
   static const TextureRef& chain(std::span<Layer* const> levels);

@@ -203,8 +203,8 @@ void copy_nearest(TextureRef source, const TextureRef& target, const Stretch& st
   copy_runs(source, target, runs.columns, runs.rows, parts);
 }
 
-TextureRef snapshot(const TextureRef& source, const Rect& rect, int samples) {
-  TextureRef copy = target_like(*source, {rect.width, rect.height}, samples);
+TextureRef snapshot(const TextureRef& source, const Rect& rect) {
+  TextureRef copy = target_like(*source, {rect.width, rect.height}, 1);
   add_copy(pass_for(copy), {source, rect});
   return copy;
 }

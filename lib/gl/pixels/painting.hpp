@@ -53,8 +53,8 @@ struct DepthStencilParts {
 void copy_nearest(TextureRef source, const TextureRef& target, const Stretch& stretch,
                   DepthStencilParts parts = {});
 
-/// `rect` of `source`, as a new target.
-TextureRef snapshot(const TextureRef& source, const Rect& rect, int samples = 1);
+/// `rect` of `source`, as a new target of one sample.
+TextureRef snapshot(const TextureRef& source, const Rect& rect);
 
 /// Whether sRGB texels stand for linear light, or for the numbers that they hold.
 enum class Srgb : std::uint8_t { as_stored, linear };

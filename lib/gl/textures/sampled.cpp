@@ -61,11 +61,6 @@ UnitTexture blank_texture(Context& c, const TextureTarget& target, const Texture
           .padding = 1};
 }
 
-bool draws_to(const RenderPass& pass, const TextureRef& part) {
-  return part == pass.color || part == pass.depth ||
-         std::ranges::count(pass.more_colors, part) != 0;
-}
-
 // How a draw reads the layers of a texture.
 struct Reading {
   TexelFormat format;  // Theirs, or another of the same bytes.
@@ -74,6 +69,10 @@ struct Reading {
 };
 
 TextureRef sampled_part(Layer& layer, const Reading& reading) {
+  if (layer.is_drawn_by(reading.pass)) {
+    Layer copy = layer.target_copy();
+    return sampled_part(copy, reading);
+  }
   const bool is_own = reading.format == layer.format().texels();
   if (!is_own && (reading.stage != ShaderStage::fragment || is_integer(reading.format))) {
     TexelRows rows = layer.read(layer.whole());
@@ -81,9 +80,8 @@ TextureRef sampled_part(Layer& layer, const Reading& reading) {
     return TexelBlock(rows).picture();
   }
   if (reading.stage != ShaderStage::fragment) return layer.picture();
-  const TextureRef& part =
-      is_own && layer.samples() == 1 ? layer.texture() : layer.target(layer.size(), reading.format);
-  return draws_to(reading.pass, part) ? snapshot(part, layer.whole(), layer.samples()) : part;
+  return is_own && layer.samples() == 1 ? layer.texture()
+                                        : layer.target(layer.size(), reading.format);
 }
 
 // The library's texture for some levels of a complete one.
@@ -116,7 +114,10 @@ TextureRef sampled_levels(TextureObject& texture, int first, int last, const Rea
 TextureRef sampled_samples(TextureImage& image, const Reading& reading) {
   std::vector<TextureRef> parts;
   for (Layer& layer : image.layers) {
-    for (Layer& sample : sample_layers(layer)) parts.push_back(sampled_part(sample, reading));
+    std::optional<Layer> copy;
+    if (layer.is_drawn_by(reading.pass)) copy = layer.target_copy();
+    for (Layer& sample : sample_layers(copy ? *copy : layer))
+      parts.push_back(sampled_part(sample, reading));
   }
   return Texture::stack(TextureShape::array, {std::move(parts)});
 }
