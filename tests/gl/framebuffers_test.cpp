@@ -122,6 +122,16 @@ TEST(GlFramebuffer, SrgbIsEncodedOnlyWhenThatIsOn) {
               ElementsAre(Bytes4{51, 51, 51, 51}, Bytes4{124, 124, 124, 51}));
 }
 
+TEST(GlFramebuffer, OnlyTheDesktopInvalidatesAWindowsBufferByItsSide) {
+  constexpr GLenum buffer = GL_BACK_LEFT;
+  {
+    const GlContext context;
+    EXPECT_GL_ERROR(GL_NO_ERROR, glInvalidateFramebuffer(GL_FRAMEBUFFER, 1, &buffer));
+  }
+  const GlContext context({.kind = GlKind::es});
+  EXPECT_GL_ERROR(GL_INVALID_ENUM, glInvalidateFramebuffer(GL_FRAMEBUFFER, 1, &buffer));
+}
+
 TEST(GlClear, TheScissorAndMasksApplyToEveryDrawBuffer) {
   const GlContext context;
   new_framebuffer();

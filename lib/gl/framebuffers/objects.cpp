@@ -263,7 +263,11 @@ void glInvalidateFramebuffer(Context& c, GLenum target, GLsizei numAttachments,
   const bool is_window = bound_framebuffer(c, use_of(c, target)).name == 0;
   for (const GLenum point : array_argument(numAttachments, attachments)) {
     if (is_window) {
-      require_enum(is_one_of(point, GL_COLOR, GL_DEPTH, GL_STENCIL), point);
+      const bool is_side = point >= GL_FRONT_LEFT && point <= GL_BACK_RIGHT;
+      const bool is_legacy_buffer = point == GL_ACCUM || (point >= GL_AUX0 && point <= GL_AUX3);
+      require_enum(is_one_of(point, GL_COLOR, GL_DEPTH, GL_STENCIL) || (is_side && !c.is_es()) ||
+                       (is_legacy_buffer && c.is_legacy()),
+                   point);
     } else {
       attachments_at(c, target, point);
     }
