@@ -99,6 +99,27 @@ TEST(GlShader, YRunsUpInWindowsAndTexturesAlike) {
   EXPECT_THAT(pixel_at(1, 6), ElementsAre(1, 6, 1, 1));
 }
 
+TEST(GlShader, ADesktopContextHasTheExtensionsOfGlslEs) {
+  const GlContext context;
+  use_program("#version 100\nattribute vec4 position; void main() { gl_Position = position; }",
+              R"(#version 100
+      #extension GL_OES_standard_derivatives : require
+      #extension GL_EXT_frag_depth : require
+      void main() {
+        gl_FragColor = vec4(0, fwidth(gl_FragCoord.x), 0, 1);
+        gl_FragDepthEXT = 0.75;
+      })");
+  glEnable(GL_DEPTH_TEST);
+  glDepthFunc(GL_ALWAYS);
+  glEnable(GL_DEPTH_CLAMP);
+  glDepthRange(0, 0.25);
+  draw_with_program();
+  EXPECT_EQ(pixel_at(2, 2), gl_colors::green);
+  float depth = 0;
+  glReadPixels(2, 2, 1, 1, GL_DEPTH_COMPONENT, GL_FLOAT, &depth);
+  EXPECT_EQ(depth, 0.25F);
+}
+
 TEST(GlShader, EitherStageMayBeFixedFunction) {
   const GlContext context;
   for (const auto& [type, source] :

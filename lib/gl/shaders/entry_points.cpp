@@ -80,9 +80,12 @@ std::string rounded_outputs(const FragmentEntry& entry, const glsl::LinkedStage&
   return text;
 }
 
+// What GLSL ES 100 calls gl_FragDepth. The entry's GLSL lacks it, and so declares it.
+constexpr std::string_view es_depth = "gl_FragDepthEXT";
+
 constexpr std::string_view clamped_depth = R"(
-gl_FragDepth = clamp({}, min(gl_DepthRange.near, gl_DepthRange.far),
-                     max(gl_DepthRange.near, gl_DepthRange.far));
+{} = clamp({}, min(gl_DepthRange.near, gl_DepthRange.far),
+           max(gl_DepthRange.near, gl_DepthRange.far));
 )";
 
 constexpr std::string_view fragment_declarations = R"(
@@ -168,9 +171,10 @@ std::string after_fragment(const FragmentEntry& entry, const glsl::LinkedStage& 
   const ColorOutput second = color_output(stage, outputs, {0, 1});
   if (entry.alpha_to_one && second.type == glsl::Type{glsl::Base::real, 4})
     text += second.text() + ".a = 1.0;\n";
-  if (entry.clamps_depth)
-    text += fmt::format(clamped_depth,
-                        stage.assigns("gl_FragDepth") ? "gl_FragDepth" : "gl_FragCoord.z");
+  if (entry.clamps_depth) {
+    const std::string_view depth = stage.uses(es_depth) ? es_depth : "gl_FragDepth";
+    text += fmt::format(clamped_depth, depth, stage.assigns(depth) ? depth : "gl_FragCoord.z");
+  }
   return text + rounded_outputs(entry, stage, outputs);
 }
 
@@ -217,7 +221,8 @@ std::string shader_text(const FragmentEntry& entry, const glsl::LinkedStage& sta
         name);
   }
   for (const glsl::Global& global : stage.globals) {
-    if (global.storage != glsl::Storage::output || global.built_in) continue;
+    if (global.storage != glsl::Storage::output || (global.built_in && global.name != es_depth))
+      continue;
     declarations += fmt::format("out {} {};\n", global.type.name(), global.name);
   }
   return whole_text(declarations, before, after_fragment(entry, stage, outputs));

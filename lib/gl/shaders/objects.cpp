@@ -57,13 +57,15 @@ Object* find_object(Context& c, GLuint name) {
 }
 
 glsl::CompileOptions options_of(const Context& c, GLenum type) {
+  // Every context takes GLSL ES, with its extensions.
+  const unsigned apis = 1U << static_cast<int>(c.api) | 1U << static_cast<int>(Api::es);
   return {.stage = type == GL_VERTEX_SHADER     ? ShaderStage::vertex
                    : type == GL_GEOMETRY_SHADER ? ShaderStage::geometry
                                                 : ShaderStage::fragment,
           .es = c.is_es(),
-          .offers = [&c](std::string_view name) {
+          .offers = [apis](std::string_view name) {
             return std::ranges::any_of(extensions(), [&](const Extension& one) {
-              return one.name == name && (one.apis >> static_cast<int>(c.api) & 1) != 0;
+              return one.name == name && (one.apis & apis) != 0;
             });
           }};
 }
