@@ -8,6 +8,7 @@
 #include "core/invariant.hpp"
 #include "gl/assembly/programs.hpp"
 #include "gl/context/chapter.hpp"
+#include "gl/draw/draw.hpp"
 #include "gl/draw/fragment_state.hpp"
 #include "gl/fixed/coloring.hpp"
 #include "gl/fixed/fixed_stages.hpp"
@@ -195,11 +196,8 @@ class DrawShading {
       entry.alpha_test = test.function;
       return;
     }
-    constexpr std::array compares{Compare::never,        Compare::less,    Compare::equal,
-                                  Compare::less_equal,   Compare::greater, Compare::not_equal,
-                                  Compare::greater_equal};
     draw_.state.alpha_test = {
-        compares[test.function - GL_NEVER],
+        comparison(test.function),
         static_cast<std::uint8_t>(nearest_int(clamp_unit(test.reference) * 255.0))};
   }
 

@@ -69,15 +69,14 @@ void fill_layer(Context& c, TextureImage& above, TextureImage& level, int z) {
   Layer& destination = level.layers[z];
   const bool is_plain =
       above.size.depth == level.size.depth && format.is_drawable() && has_color(format.kind());
+  const bool is_even = halves_exactly(above.size.width) && halves_exactly(above.size.height);
   if (is_plain && format.texels() == TexelFormat::rgba8 && !source.is_target() &&
-      source.is_as_stored() && halves_exactly(above.size.width) &&
-      halves_exactly(above.size.height)) {
+      source.is_as_stored() && is_even) {
     Image texels = Image::uninitialized(destination.size());
     update_box_level(source.texture()->levels()[0], texels, clip_box(texels.size()));
     destination.write(TexelBlock(TexelFormat::rgba8, std::move(texels)), {});
   } else if (is_plain) {
     // Where a side is odd, each driver weighs the texels in its own way, along both.
-    const bool is_even = halves_exactly(above.size.width) && halves_exactly(above.size.height);
     copy_colors(c, source, destination,
                 {edges_of(source.whole()), edges_of(destination.whole()),
                  clip_box(destination.size()), TexelFilter::linear, is_even ? 0.0F : 1.0F},
