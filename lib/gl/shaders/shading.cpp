@@ -10,6 +10,7 @@
 #include "gl/context/chapter.hpp"
 #include "gl/draw/draw.hpp"
 #include "gl/draw/fragment_state.hpp"
+#include "gl/draw/frame_state.hpp"
 #include "gl/fixed/coloring.hpp"
 #include "gl/fixed/fixed_stages.hpp"
 #include "gl/fixed/lighting.hpp"
@@ -134,9 +135,7 @@ class DrawShading {
     return request_.rasterized == kind && request_.purpose == ShadingPurpose::draw;
   }
   [[nodiscard]] bool is_sprite() const { return !c_.is_legacy() || c_.state<PointState>().sprite; }
-  [[nodiscard]] bool is_multisampled() const {
-    return request_.surface.samples > 0 && c_.state<MultisampleState>().enabled;
-  }
+  [[nodiscard]] bool is_multisampled() const { return gl::is_multisampled(c_, request_.surface); }
   /// Whether the fixed function lights this draw.
   [[nodiscard]] bool is_lit() const {
     return vertex_ == nullptr && c_.state<LightingState>().enabled;
