@@ -123,7 +123,7 @@ class Scheduler {
     constexpr std::uint32_t before_gradients = (1U << static_cast<int>(Argument::x_by_x)) - 1;
     constexpr std::uint32_t up_to_gradients = (2U << static_cast<int>(Argument::z_by_y)) - 1;
     for (const auto& [op, immediate, operands] : code_.operations) {
-      if (op == Op::texel) variants_[operands[0]] |= 1U << immediate;
+      if (op == Op::texel) variants_[operands[0]] |= static_cast<std::uint8_t>(1U << immediate);
       const std::uint32_t given = op == Op::look_up ? code_.look_ups[immediate].arguments : 0;
       for (int i = 0; i < static_cast<int>(operands.size()); ++i) {
         const bool is_gradient = i >= std::popcount(given & before_gradients) &&

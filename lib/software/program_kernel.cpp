@@ -25,7 +25,8 @@ HWY_NOINLINE void observe_outputs(Block& block, int samples) {
   ObservedFragment& observed = block.observed;
   observed.shaded = true;
   for (int sample = 0; sample < samples; ++sample) {
-    if (block.stamps[0].live[sample] != 0) observed.passed |= 1U << sample;
+    if (block.stamps[0].live[sample] != 0)
+      observed.passed |= static_cast<std::uint8_t>(1U << sample);
   }
 }
 

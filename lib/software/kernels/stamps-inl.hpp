@@ -48,7 +48,8 @@ HWY_INLINE unsigned to_quad_order(unsigned bits) {
   static constexpr auto spread = [] {
     std::array<std::uint16_t, 1 << stamp_width> of_row{};
     for (unsigned row = 0; row < of_row.size(); ++row) {
-      for (int x = 0; x < stamp_width; x += 2) of_row[row] |= (row >> x & 3) << 2 * x;
+      for (int x = 0; x < stamp_width; x += 2)
+        of_row[row] |= static_cast<std::uint16_t>((row >> x & 3) << 2 * x);
     }
     return of_row;
   }();

@@ -90,7 +90,7 @@ class Walker {
     if (observed.covered == 0) {
       observed.depth = hn::ExtractLane(as_float(depth), std::countr_zero(mask_bits(live)));
     }
-    observed.covered |= 1U << sample;
+    observed.covered |= static_cast<std::uint8_t>(1U << sample);
   }
 
   template <typename Covers>
