@@ -219,10 +219,12 @@ class Widener {
     const double along = in[0] * out[0] + in[1] * out[1];
     const auto [least, most] =
         std::minmax({std::abs(in[0]) - std::abs(in[1]), std::abs(out[0]) - std::abs(out[1])});
-    constexpr double snapping = 1.0 / 128;
-    const bool are_alike = least > snapping || most < -snapping;
-    if (end(number - 1, 1) != joint || !are_alike || 7 * across >= along) return std::nullopt;
-    const double kink = across / along * draw_.state.line_width / 2;
+    if (end(number - 1, 1) != joint || 7 * across >= along) return std::nullopt;
+    const double turn = across / along;
+    // With this much, snapping cannot change their kind, nor can two more pixels of such turns.
+    const double margin = 1.0 / 128 + 3 * turn;
+    if (least <= margin && most >= -margin) return std::nullopt;
+    const double kink = turn * draw_.state.line_width / 2;
     const bool are_long = along > 6 * 6;
     return are_long && kink > slight_kink ? std::nullopt : std::optional(kink);
   }

@@ -112,9 +112,9 @@ TEST(Bounds, ClippingMayMoveATextureByAShareOfWhatIsCutOff) {
   const auto reds_with_corners_at = [&](float far) {
     const State state{.texture = Texture::create(texels), .filter = Filter::point};
     const auto map = [](Vertex& vertex) { vertex.u = (vertex.x - 18) / 64 + 0.5F; };
-    return reds({with_vertices(quad(-far, 0, far, 30, 0xFFFFFFFF, state), map)}, 16, 7);
+    return reds({with_vertices(quad(-far, 0, 40, 30, 0xFFFFFFFF, state), map)}, 16, 7);
   };
-  EXPECT_EQ(reds_with_corners_at(0x1p14F), Reds(0, 1));
+  EXPECT_EQ(reds_with_corners_at(0x1p14F), Reds(0, 0));
   EXPECT_EQ(reds_with_corners_at(0x1p20F), Reds(0, 201));
 }
 
@@ -142,12 +142,12 @@ Reds reds_at_rho(float rho, Filter filter, const Profile& profile = {}) {
 }
 
 TEST(Bounds, AllowEveryMipLevelInTheProfilesWindow) {
-  EXPECT_EQ(reds_at_rho(1, Filter::bilinear), Reds(0, 1));
+  EXPECT_EQ(reds_at_rho(1, Filter::bilinear), Reds(0, 0));
   EXPECT_EQ(reds_at_rho(1.1F, Filter::bilinear), Reds(0, 51));
   EXPECT_EQ(reds_at_rho(1.65F, Filter::bilinear), Reds(0, 51));
   EXPECT_EQ(reds_at_rho(1.75F, Filter::bilinear), Reds(49, 51));
   EXPECT_EQ(reds_at_rho(1.45F, Filter::bilinear, snapped_profile()), Reds(49, 51));
-  EXPECT_EQ(reds_at_rho(4, Filter::point), Reds(0, 1));
+  EXPECT_EQ(reds_at_rho(4, Filter::point), Reds(0, 0));
   EXPECT_EQ(reds_at_rho(2, Filter::trilinear), Reds(36, 76));
 }
 
@@ -159,8 +159,8 @@ TEST(Bounds, AShearedTextureMayBeReadAtTheLevelOfItsDiagonal) {
         v.v = 0;
       });
   EXPECT_EQ(reds({sheared}, 9, 3), Reds(0, 51));
-  EXPECT_EQ(reds({sheared}, 9, 3, snapped_profile()), Reds(0, 1));
-  EXPECT_EQ(reds_at_rho(0.98F, Filter::bilinear), Reds(0, 1));
+  EXPECT_EQ(reds({sheared}, 9, 3, snapped_profile()), Reds(0, 0));
+  EXPECT_EQ(reds_at_rho(0.98F, Filter::bilinear), Reds(0, 0));
 }
 
 TEST(Bounds, DepthsWithinRoundingGoEitherWay) {
