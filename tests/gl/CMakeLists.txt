@@ -25,9 +25,11 @@ touchstone_configure_target(glx_tests)
 target_compile_options(glx_tests PRIVATE -O0)
 target_link_libraries(glx_tests PRIVATE touchstone_gl_context OpenGL::GLX X11::X11 GTest::gmock_main)
 find_program(TOUCHSTONE_XVFB_RUN xvfb-run)
-# A server that resets after its last client refuses the next for a moment.
+# A server that resets after its last client refuses the next for a moment. It is kept from
+# our driver, which it could not load in a sanitized build.
 add_test(NAME gl.x11
-  COMMAND ${TOUCHSTONE_XVFB_RUN} -a -s "-screen 0 320x240x24 -noreset" $<TARGET_FILE:glx_tests>)
+  COMMAND env -u __GLX_VENDOR_LIBRARY_NAME ${TOUCHSTONE_XVFB_RUN} -a -s "-screen 0 320x240x24 -noreset"
+          env __GLX_VENDOR_LIBRARY_NAME=touchstone $<TARGET_FILE:glx_tests>)
 touchstone_use_opengl_driver(gl.x11)
 if(NOT TOUCHSTONE_XVFB_RUN)
   set_tests_properties(gl.x11 PROPERTIES DISABLED ON)
