@@ -96,13 +96,15 @@ def second_level(size: str) -> list[Program]:
     godot = ["godot3-runner", "--path", str(INPUTS / "godot"), "--resolution", size]
     godot += ["--audio-driver", "Dummy", "--fixed-fps", "20"]
     gtk = ["env", "GDK_DEBUG=gl-glx", "gtk4-widget-factory"]  # Under apitrace, its EGL side aborts.
+    # On several threads, it makes its edges in an order that varies.
+    solvespace = ["env", "OMP_NUM_THREADS=1", "solvespace", str(INPUTS / "plate.slvs")]
     love = ["love", str(INPUTS / "love3")]
     script = ["/usr/bin/python3", "-B", str(INPUTS / "moderngl_scene.py"), size]
     return [
         Program("f3d", [*f3d, *effects], level=2, swaps=0),
         Program("f3d-plain", [*f3d, ship], level=2, swaps=0),
         Program("f3d-peeled", [*f3d, *peeled], level=2, swaps=0),
-        Program("solvespace", ["solvespace", str(INPUTS / "plate.slvs")], level=2, swaps=2),
+        Program("solvespace", solvespace, level=2, swaps=2),
         Program("godot", godot, level=2, swaps=8),
         Program("godot-plain", [*godot, "--plain"], level=2, swaps=8),
         Program("gtk4", gtk, level=2, swaps=5),
