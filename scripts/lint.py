@@ -48,7 +48,8 @@ class Unit:
 
     def __init__(self, entry):
         self.source = Path(entry["file"]).resolve()
-        words = shlex.split(entry["command"])
+        # Clang refuses GCC's flags for scheduling.
+        words = [word for word in shlex.split(entry["command"]) if not word.startswith("-fsched")]
         self.flags = words[1 : words.index("-o")] + EXTRA_FLAGS
         folders = tuple(Path(flag[2:]) for flag in self.flags if flag.startswith("-I"))
         self.files = [self.source]
