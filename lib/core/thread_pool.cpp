@@ -124,9 +124,11 @@ struct ThreadPool::Shared {
     if (tasks < 2 || helpers_are_lost()) return false;
     try {
       while (helpers.size() < std::min(tasks - 1, most_helpers)) {
-        if (helpers.empty()) process = platform::process_id();
+        if (helpers.empty()) {
+          process = platform::process_id();
+          helpers.reserve(most_helpers);  // So that no running thread is dropped by a failed push.
+        }
         const int worker = static_cast<int>(helpers.size()) + 1;
-        helpers.reserve(most_helpers);
         helpers.push_back(platform::start_quiet_thread([this, worker] { serve(worker); }));
       }
     } catch (const std::system_error&) {

@@ -15,11 +15,10 @@ constexpr float greatest_point_size = 1024;
 // How many pixels a GPU's edge of a smooth line may be from ours. The area that a slanted edge
 // covers differs from our ramp by up to 0.043, and a width may be rounded to eighths.
 constexpr double line_edge_error = 0.1;
-// A joint that opens by no more pixels than this adds little to that.
-constexpr double slight_kink = 0.02;
-// The same as the first for a smooth point, which each driver filters in its own way, or not at
-// all.
+// The same for a smooth point, which each driver filters in its own way, or not at all.
 constexpr double point_edge_error = 0.8;
+// A joint that opens by no more pixels than this adds little to line_edge_error.
+constexpr double slight_kink = 0.02;
 
 // What is in doubt about a new corner, beyond what is about the vertex that it comes from.
 struct Doubt {

@@ -161,9 +161,9 @@ BoundProgram& BoundProgram::set(std::string_view name, std::span<const double> v
   const FloatEnvironment environment;
   const Program& owner = *given(values_ ? program() : nullptr);
   // In an array of arrays, "grid[1]" is itself the name of an array.
-  const bool is_whole = owner.interface.find_uniform(name) != nullptr;
-  const Element element = is_whole ? Element{name} : element_of(name);
-  const Uniform* uniform = owner.interface.find_uniform(element.array);
+  const Uniform* uniform = owner.interface.find_uniform(name);
+  const Element element = uniform != nullptr ? Element{name} : element_of(name);
+  if (uniform == nullptr) uniform = owner.interface.find_uniform(element.array);
   if (uniform == nullptr) {
     std::vector<std::string_view> known;
     for (const program::UniformBlock& block : owner.interface.blocks) {
