@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include <cmath>
+#include <utility>
 
 #include "support/pixels.hpp"
 #include "support/random_draws.hpp"
@@ -24,8 +25,9 @@ TEST(Image, CopiesAreDeepAndMovesLeaveItEmpty) {
   EXPECT_NE(copy, original);
   EXPECT_EQ(copy.pixels().back().a, 0);
   EXPECT_NE(Image({2, 3}, opaque_white), original);
-  const Image taken = std::exchange(original, {});
-  EXPECT_TRUE(original.empty());
+  const Image taken = std::move(original);
+  // NOLINTNEXTLINE(bugprone-use-after-move)
+  EXPECT_TRUE(original.empty() && original.pixels().empty());
   EXPECT_EQ(taken.size(), (Size{3, 2}));
 }
 

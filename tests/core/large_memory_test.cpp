@@ -20,8 +20,10 @@ TEST(LargeMemory, BlocksThatAreUsedAgainNeverOverlapLiveOnes) {
   std::vector<Block> blocks(6);
   for (int turn = 1; turn < 60; ++turn) {
     Block& block = blocks[random() % blocks.size()];
+    // A smaller block could lie between its ends.
     const std::span<const std::uint8_t> old(block.memory.get(), block.size);
-    ASSERT_TRUE(old.empty() || (old.front() == block.mark && old.back() == block.mark));
+    for (std::size_t at = 0; at < old.size(); at += 4096) ASSERT_EQ(old[at], block.mark) << turn;
+    ASSERT_TRUE(old.empty() || old.back() == block.mark) << turn;
     block.memory.reset();
     block.size = (1 + random() % 6) * (std::size_t{1} << 20) + random() % 3;
     block.memory = make_large_array<std::uint8_t>(block.size);
