@@ -327,7 +327,7 @@ TEST(ClampedDepth, LeavesOutTheNearAndFarPlanes) {
   EXPECT_EQ(built(draw, ClipSpace{.clamp_depth = true}).vertices[0].z, -1);
 }
 
-TEST(VertexStage, NotesHowFarAGpuMayBeUnlessTheFrameIsOnlyDrawn) {
+TEST_F(Programs, NoteHowFarAGpuMayBeUnlessTheFrameIsOnlyDrawn) {
   const ProgramDraw draw{
       .vertex = vertex("layout(location = 0) out vec3 v;",
                        "v = vec3(position.x / 2, sin(position.x), sqrt(position.x - 2));"
