@@ -51,8 +51,7 @@ void report(const std::string& file) {
 }  // namespace touchstone::program
 
 int main() {
-  for (const char* file : {"text.frag", "shadow.frag", "normal_map.frag", "lighting.frag",
-                           "waves.frag", "skinning.vert"}) {
+  for (const char* file : touchstone::program::shader_files) {
     touchstone::program::report(file);
   }
 }

@@ -1,4 +1,4 @@
-// Written shaders, against values worked out by hand.
+// Written shaders, against worked values.
 #include <gmock/gmock.h>
 
 #include "program/evaluator.hpp"
@@ -232,8 +232,7 @@ TEST(Shaders, LookUpsReachTheSamplerWithTheirArguments) {
 }
 
 TEST(Shaders, TheBenchmarksShadersGiveTheSameBitsEveryWay) {
-  for (const char* file : {"text.frag", "shadow.frag", "normal_map.frag", "lighting.frag",
-                           "waves.frag", "skinning.vert"}) {
+  for (const char* file : shader_files) {
     Word seed = 1;
     const auto number = [&](auto...) {
       return bits(static_cast<float>((seed *= 69069) >> 22) / 300);

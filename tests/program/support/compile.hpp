@@ -1,6 +1,7 @@
 // Makes SPIR-V for tests. Each function throws std::invalid_argument if its tool refuses.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -14,7 +15,11 @@ using Spirv = std::vector<std::uint8_t>;
 /// GLSL 450 without its #version, with line numbers.
 Spirv compile(const std::string& source, ShaderStage stage = ShaderStage::fragment);
 
-/// A file of tests/program/shaders. Its ending gives the stage.
+/// Those in tests/program/shaders.
+inline constexpr std::array shader_files{"text.frag",     "shadow.frag", "normal_map.frag",
+                                         "lighting.frag", "waves.frag",  "skinning.vert"};
+
+/// One of those files. Its ending gives the stage.
 Spirv compile_file(const std::string& name);
 ShaderStage stage_of(const std::string& name);
 
