@@ -1,4 +1,4 @@
-// Fragment programs, other formats and samples, against values that are worked out by hand.
+// Fragment programs, other formats and samples, against worked values.
 #include <gmock/gmock.h>
 
 #include "software/drawing.hpp"
