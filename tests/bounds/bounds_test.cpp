@@ -1,7 +1,7 @@
 // What the bounds allow, and what they do not.
 #include <array>
 
-#include "bounds/plan.hpp"
+#include "bounds/same_bounds.hpp"
 #include "bounds/shots.hpp"
 #include "touchstone/compressed.hpp"
 
@@ -93,6 +93,20 @@ TEST(Bounds, ALinesColorMayComeFromAPixelAway) {
   EXPECT_EQ(reds({line(18)}, 5, 7, snapped_profile()), Reds(49, 51));
   EXPECT_EQ(reds({line(18)}, 5, 7), Reds(39, 61));
   EXPECT_EQ(reds({line(0.25F)}, 2, 7), Reds(0, 255));
+}
+
+// The first pixel has the color of an end whose rhw is far less than the error of the other's.
+TEST(Bounds, HoldALineWhoseFirstEndIsLostInRhw) {
+  for (const float length : {0.75F, 18.0F}) {
+    const Draw line{.primitive = Primitive::lines,
+                    .vertices = {{.x = 2, .y = 7, .rhw = 1e-13F, .color = red},
+                                 {.x = 2 + length, .y = 7, .rhw = 1e13F, .color = dark}}};
+    const Frame frame = frame_of(size, {line});
+    const Image own = rendered(frame).image;
+    EXPECT_EQ(own.at(2, 7), from_argb(red));
+    EXPECT_TRUE(within_bounds(frame, own, snapped_profile())) << length;
+    EXPECT_TRUE(within_bounds(frame, own, {.subpixel_bits = 4})) << length;
+  }
 }
 
 // Half a pixel before its start, the line's color is 9/8 of white.
@@ -214,20 +228,9 @@ TEST(Bounds, ABlockDecoderMayStrayByAShareOfTheBlocksRange) {
 
 TEST(Bounds, AreTheSameOnEverySimdTargetAndThreadCount) {
   for (int seed = 0; seed < 40; ++seed) {
-    const Frame frame = RandomDraws(seed, {64, 50}).frame(8);
+    const Frame frame = RandomDraws(seed, {100, 50}).frame(8);
     const Bounds expected = compute_bounds(frame, {.fill_rule = FillRule::top_left}, 3);
-    for (const SimdTarget target : supported_simd_targets()) {
-      ThreadPool pool(1);
-      const bounds::Plan plan(frame, {}, pool, {.simd = target});
-      const auto tile = std::make_unique<bounds::Tile>();
-      tile->place(plan.tile_box(0));
-      plan.work_out(*tile, FillRule::top_left);
-      for (int i = 0; i < 64 * 50; ++i) {
-        ASSERT_EQ(plan.reported(tile->hull(bounds::slot_of(i % 64, i / 64))),
-                  (PixelBounds{expected.low.pixels()[i], expected.high.pixels()[i]}))
-            << "seed " << seed << ", " << name(target) << ", pixel " << i;
-      }
-    }
+    ASSERT_TRUE(same_bounds_on_one_thread(expected, frame)) << "seed " << seed;
   }
 }
 

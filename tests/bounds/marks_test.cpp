@@ -1,4 +1,4 @@
-// The marks that say where a driver has a choice, each against values worked out by hand.
+// The marks that say where a driver has a choice, each against worked values.
 #include <gmock/gmock.h>
 
 #include "bounds/shaded.hpp"

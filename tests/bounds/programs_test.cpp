@@ -4,6 +4,7 @@
 #include <set>
 
 #include "bounds/plan.hpp"
+#include "bounds/same_bounds.hpp"
 #include "bounds/shaded.hpp"
 #include "support/random_program_frames.hpp"
 #include "touchstone/explain.hpp"
@@ -92,25 +93,13 @@ TEST_F(BoundsOfPrograms, HoldTheReferencesOwnPicture) {
 
 TEST_F(BoundsOfPrograms, AreTheSameOnEverySimdTargetAndThreadCountAndInAnExplanation) {
   for (int seed = 0; seed < 24; ++seed) {
-    const Frame frame = random_program_frame(seed, size);
+    const Frame frame = random_program_frame(seed, {80, 24});
     const Profile profile{.fill_rule = FillRule::top_left};
     const Bounds expected = compute_bounds(frame, profile, 3);
-    const auto at = [&](int i) {
-      return PixelBounds{expected.low.pixels()[i], expected.high.pixels()[i]};
-    };
-    EXPECT_EQ(explain(frame, seed, 9, profile).bounds, at(9 * size.width + seed))
+    EXPECT_EQ(explain(frame, seed, 9, profile).bounds,
+              (PixelBounds{expected.low.at(seed, 9), expected.high.at(seed, 9)}))
         << "seed " << seed;
-    for (const SimdTarget target : supported_simd_targets()) {
-      ThreadPool pool(1);
-      const bounds::Plan plan(frame, profile, pool, {.simd = target});
-      const auto tile = std::make_unique<bounds::Tile>();
-      tile->place(plan.tile_box(0));
-      plan.work_out(*tile, FillRule::top_left);
-      for (int i = 0; i < size.width * size.height; ++i) {
-        ASSERT_EQ(plan.reported(tile->hull(bounds::slot_of(i % size.width, i / size.width))), at(i))
-            << "seed " << seed << ", " << name(target) << ", pixel " << i;
-      }
-    }
+    ASSERT_TRUE(same_bounds_on_one_thread(expected, frame)) << "seed " << seed;
   }
 }
 

@@ -28,6 +28,8 @@ void result_file(Bytes bytes);
 /// As a vertex or a fragment shader.
 void spirv_file(Bytes bytes);
 /// A size, then states and raw vertices. It also checks the promises that hold for any frame.
+/// Bytes mean another frame once the table of state changes, so keep a finding as a test that
+/// builds its frame, and not in inputs/.
 void device(Bytes bytes);
 
 struct Target {
