@@ -225,7 +225,7 @@ class Sweep:
         source_picture().save(self.source)
         self.counts = collections.Counter()
 
-    def case(self, words, extension, write, read):
+    def case(self, words, extension, write, read, unusable="not written, or not read back"):
         name = re.sub(r"[^\w=]+", "-", " ".join(words))[:200]
         if not re.search(self.pattern, name):
             return
@@ -234,7 +234,7 @@ class Sweep:
             usable = write(file) and read(file, png)
         except (OSError, ValueError, KeyError, SystemError, RuntimeError):
             usable = False
-        verdict = self.judge(file, png) if usable else "not written, or not read back"
+        verdict = self.judge(file, png) if usable else unusable
         for fault, cases in WRITERS_FAULTS.items():
             if verdict == "MISREAD" and re.match(cases, name):
                 verdict = f"differs: {fault}"
@@ -281,7 +281,8 @@ class Sweep:
             assert result.returncode == 0, result.stderr
             return True
 
-        self.case(["saved", extension, background, read.__name__], extension, write, read)
+        words = ["saved", extension, background, read.__name__]
+        self.case(words, extension, write, read, unusable="UNREADABLE")
 
 
 def main():
@@ -292,8 +293,10 @@ def main():
     for case in pillow_cases():
         sweep.pillow(*case)
     extensions = ["bmp", "tga", "tif", "exr", "jpg", "webp"]
-    for case in itertools.product(extensions, ["black", "40608080"], [magick_reads, pillow_reads]):
-        sweep.saved(*case)
+    for extension, background in itertools.product(extensions, ["black", "40608080"]):
+        sweep.saved(extension, background, magick_reads)
+        if extension != "exr":  # Pillow has no reader for it.
+            sweep.saved(extension, background, pillow_reads)
     for verdict, count in sweep.counts.most_common():
         print(f"{count:6} {verdict}")
     return not sweep.counts["the same"] or any(verdict.isupper() for verdict in sweep.counts)
