@@ -13,6 +13,8 @@
 #include "support/random_draws.hpp"
 #include "touchstone/golden.hpp"
 #include "touchstone/image_io.hpp"
+#include "touchstone/names.hpp"
+#include "touchstone/program_draw.hpp"
 
 namespace touchstone::drawing_test {
 
@@ -48,6 +50,10 @@ TEST(CHeader, ConstantsCountAsTheEnumeratorsDo) {
   expect_constants<Cull>(header, "TOUCHSTONE_CULL_");
   expect_constants<Combine>(header, "TOUCHSTONE_COMBINE_");
   expect_constants<DeviceKind>(header, "TOUCHSTONE_DEVICE_");
+  expect_constants<TexelFormat>(header, "TOUCHSTONE_TEXELS_");
+  expect_constants<TextureShape>(header, "TOUCHSTONE_SHAPE_");
+  expect_constants<ShaderStage>(header, "TOUCHSTONE_STAGE_");
+  expect_constants<AttributeType>(header, "TOUCHSTONE_ATTRIBUTE_");
 }
 
 TEST_F(CInterface, NarrowIndicesReachIntoALargeBuffer) {
