@@ -5,7 +5,7 @@
 
 namespace touchstone::looks_test {
 
-TEST_F(CInterface, DrawsJudgesAndExplainsEveryLook) {
+TEST_F(CInterface, DrawsJudgesAndExplainsASceneInAnotherLook) {
   Owned<TouchstoneFrame> frame;
   ASSERT_OK(touchstone_frame_load("scenes/looks/bloom.scene.json", 0, 0, &frame.handle));
   const Image golden = load_image("golden/looks/bloom.png");

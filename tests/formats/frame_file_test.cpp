@@ -63,7 +63,7 @@ class FrameFile : public testing::Test {
   std::filesystem::path file = folder / "a.frame.json";
 };
 
-TEST_F(FrameFile, EveryStateIsRead) {
+TEST_F(FrameFile, TheCommonStatesAreRead) {
   save_png(folder / "t.png", Image({2, 2}, opaque_white));
   const Frame frame = load(R"({
     "name": "all", "primitive": "points", "texture": "t", "filter": "trilinear",
@@ -273,12 +273,10 @@ TEST_F(FrameFile, AFileIsReadOnceHoweverItsNameIsSpelled) {
   EXPECT_EQ(draw_at(frame, 0).vertices.data(), draw_at(frame, 1).vertices.data());
 }
 
-TEST_F(FrameFile, TexturesAreLoadedOnTheThreadsAskedFor) {
-  save_png(folder / "t.png", Image({4, 4}));
-  for (const char* entry : {R"("t": {"file": "t.png"})", R"("t": {"levels": ["t.png"]})"}) {
-    load("", entry);
-    EXPECT_THAT(error_of([&] { load_input(file, {.threads = 100'000}); }), HasSubstr("threads"));
-  }
+TEST_F(FrameFile, TooManyThreadsAreRefused) {
+  load("");
+  EXPECT_THAT(error_of([&] { load_input(file, {.threads = 100'000}); }),
+              HasSubstr("threads: expected 0 to 1024"));
 }
 
 // Holds a loaded frame's commands against the saved one's, pairing their textures as it meets them.

@@ -125,6 +125,10 @@ TEST(Faces, LightMapsNeedTheirPartsFlagAndTheOptionGatesHighlightsToo) {
   EXPECT_TRUE(highlight.lit);
   EXPECT_EQ(highlight.blend, blend::add);
 
+  const MeshRef unflagged = build(level);
+  EXPECT_FALSE(unflagged->groups()[0].material.second);
+  EXPECT_TRUE(unflagged->groups()[1].material.second);
+
   const MeshRef neither = build(level, {.light_maps = false, .light_mapped = true});
   for (const Group& group : neither->groups()) EXPECT_FALSE(group.material.second);
 }

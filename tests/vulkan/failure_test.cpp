@@ -121,7 +121,9 @@ TEST_F(VulkanFailure, AFrameThatFailsLeavesHeldTargetsAsTheyWere) {
   int failures = 0;
   for (;; ++failures) {
     driver().allocations_left = failures;
-    if (error_of([&] { gpu->go_on(frame); }) == "(no error)") break;
+    const std::string error = error_of([&] { gpu->go_on(frame); });
+    if (error == "(no error)") break;
+    ASSERT_THAT(error, HasSubstr("the GPU ran out of memory"));
   }
   EXPECT_GE(failures, 3);
   driver().allocations_left = -1;
