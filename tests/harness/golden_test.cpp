@@ -58,6 +58,21 @@ TEST(Diff, NoToleranceExcusesAnotherSize) {
   EXPECT_FALSE(diff(Image({2, 3}), Image({3, 2}), {255, 100}).passed());
 }
 
+TEST(Diff, IgnoredPixelsAreNeitherCountedNorTheWorst) {
+  const Image expected({3, 1});
+  Image actual = expected;
+  actual.at(0, 0).r = 200;
+  actual.at(2, 0).r = 5;
+  const Difference difference = diff(expected, actual, {}, {.rects = {{0, 0, 1, 1}}});
+  EXPECT_EQ(difference.differing, 1);
+  EXPECT_EQ(difference.ignored, 1);
+  EXPECT_EQ(difference.largest, 5);
+  EXPECT_THAT(error_of([&] {
+                diff(expected, actual, {}, {.rects = {{0, 0, 3, 1}}});
+              }),
+              HasSubstr("nothing to compare"));
+}
+
 class Golden : public testing::Test {
  protected:
   [[nodiscard]] CaseResult check(const Image& actual) const {

@@ -169,19 +169,4 @@ TEST(DiffFiles, ThePictureShowsTheWorstPartAndTheIgnoredPixels) {
   EXPECT_EQ(load_image(folder / "d.png").at(1, 0), (Rgba8{255, 0, 0, 255}));
 }
 
-TEST(Diff, IgnoredPixelsAreNeitherCountedNorTheWorst) {
-  const Image expected({3, 1});
-  Image actual = expected;
-  actual.at(0, 0).r = 200;
-  actual.at(2, 0).r = 5;
-  const Difference difference = diff(expected, actual, {}, {.rects = {{0, 0, 1, 1}}});
-  EXPECT_EQ(difference.differing, 1);
-  EXPECT_EQ(difference.ignored, 1);
-  EXPECT_EQ(difference.largest, 5);
-  EXPECT_THAT(error_of([&] {
-                diff(expected, actual, {}, {.rects = {{0, 0, 3, 1}}});
-              }),
-              testing::Ne("(no error)"));
-}
-
 }  // namespace touchstone::diff_files_test
