@@ -5,6 +5,7 @@
 #include "support/files.hpp"
 #include "support/random_draws.hpp"
 #include "touchstone/gtest.hpp"
+#include "touchstone/image_io.hpp"
 #include "touchstone/software_device.hpp"
 
 namespace touchstone::matchers_test {
@@ -52,6 +53,24 @@ TEST_F(Matchers, WithItsFrameAFailureNamesADrawAndRegionsMayBeIgnored) {
   EXPECT_THAT(image, MatchesGolden("hud", frame, {}, ignore));
   EXPECT_THAT(blank, IsWithinBounds(frame, {.ignore = ignore}));
   EXPECT_NONFATAL_FAILURE(EXPECT_THAT(image, MatchesGolden("hud", {}, {{{2, 2, 2, 1}}})), "(2, 3)");
+}
+
+// With a mask picture, as docs/guides/ignoring-regions.md shows it.
+TEST_F(Matchers, LeaveOutJustTheirRegions) {
+  const Frame frame = FrameBuilder({8, 8}).finish();
+  Image shot({8, 8}, opaque_black);
+  save_png(folder_ / "golden/hud.png", shot);
+  shot.at(5, 6) = opaque_white;
+  save_png(folder_ / "video.png", shot);
+  shot.at(1, 0) = opaque_white;
+
+  const IgnoredRegions clock{.rects = {{0, 0, 120, 1}},
+                             .masks = {load_ignore_mask(folder_ / "video.png")}};
+  EXPECT_THAT(shot, MatchesGolden("hud", {}, clock));
+  EXPECT_THAT(shot, IsWithinBounds(frame, {.ignore = clock}));
+  shot.at(4, 6) = opaque_white;
+  EXPECT_NONFATAL_FAILURE(EXPECT_THAT(shot, MatchesGolden("hud", {}, clock)), "(4, 6)");
+  EXPECT_NONFATAL_FAILURE(EXPECT_THAT(shot, IsWithinBounds(frame, {.ignore = clock})), "(4, 6)");
 }
 
 TEST_F(Matchers, EachShotOfATestHasItsOwnResult) {

@@ -1,15 +1,19 @@
-// Writes DDS and KTX2 files, whose fields a test may then overwrite.
+// Writes DDS and KTX2 files, whose fields a test may then overwrite, and loads them.
 #pragma once
 
 #include <zstd.h>
 
 #include <array>
 #include <cstring>
+#include <string>
 #include <string_view>
 #include <vector>
 
 #include "image/bytes.hpp"
+#include "support/pixels.hpp"
 #include "touchstone/geometry.hpp"
+#include "touchstone/image_io.hpp"
+#include "touchstone/texture_io.hpp"
 
 namespace touchstone {
 
@@ -61,6 +65,20 @@ inline Bytes ktx2_file(int format, Size size, const std::vector<Bytes>& levels, 
     file = joined(with(file, 80 + 24 * i, entry), stored);
   }
   return file;
+}
+
+inline Image decoded(const Bytes& file) { return to_8_bits(decode_picture(file, "a")); }
+
+inline std::string refusal(const Bytes& file) {
+  return error_of([&] { decoded(file); });
+}
+
+inline TextureSet load_set(const TextureFiles& files, const TextureOptions& options = {}) {
+  return load_textures({&files, 1}, options).front();
+}
+
+inline TextureRef texture_of(const Bytes& file) {
+  return load_set({.color = PictureFile{"a", file}}).color;
 }
 
 }  // namespace touchstone

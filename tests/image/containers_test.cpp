@@ -27,14 +27,6 @@ constexpr unsigned bumps = 0x80000;
 constexpr unsigned has_pitch = 0x8;
 constexpr unsigned has_level_size = 0x80000;
 
-Image decoded(const Bytes& file) { return to_8_bits(decode_picture(file, "a")); }
-std::string refusal(const Bytes& file) {
-  return error_of([&] { decoded(file); });
-}
-
-TextureSet set_of(const TextureFiles& files) { return load_textures({&files, 1}).front(); }
-TextureRef texture_of(const Bytes& file) { return set_of({.color = PictureFile{"a", file}}).color; }
-
 Bytes masked_file(unsigned flags, unsigned bits, Masks masks, const Bytes& content,
                   Size size = {1, 1}, int levels = 1) {
   const Bytes file = with(dds_file("none", size, levels, content), 92, masks);
@@ -51,6 +43,19 @@ TEST(Dds, TheSharedCasesEqualTheirPngs) {
     const std::string stem = shared_path("cases/pictures") / name;
     EXPECT_TRUE(same_pixels(load_image(stem + ".png"), load_image(stem + ".dds"), levels));
   }
+}
+
+TEST(Dds, MaskedTexelsAreWidened) {
+  EXPECT_EQ(texel(rgb, 16, {0xF800, 0x7E0, 0x1F, 0}, {0x03, 0xFC}), (Rgba8{255, 130, 25, 255}));
+  EXPECT_EQ(texel(rgb | alpha, 16, {0x7C00, 0x3E0, 0x1F, 0x8000}, {0x1F, 0x40}),
+            (Rgba8{132, 0, 255, 0}));
+  EXPECT_EQ(texel(rgb | alpha, 16, {0xF00, 0xF0, 0xF, 0xF000}, {0x21, 0x43}),
+            (Rgba8{51, 34, 17, 68}));
+  EXPECT_EQ(texel(rgb, 24, {0xFF0000, 0xFF00, 0xFF, 0}, {1, 2, 3}), (Rgba8{3, 2, 1, 255}));
+  EXPECT_EQ(texel(rgb, 32, {0xFF, 0xFF00, 0xFF0000, 0xFF000000}, {1, 2, 3, 4}),
+            (Rgba8{1, 2, 3, 255}));
+  EXPECT_EQ(texel(luminance, 8, {0xFF, 0, 0, 0}, {7}), (Rgba8{7, 7, 7, 255}));
+  EXPECT_EQ(texel(luminance | alpha, 16, {0xFF, 0, 0, 0xFF00}, {7, 9}), (Rgba8{7, 7, 7, 9}));
 }
 
 TEST(Dds, GrayIsGrayHoweverItIsDescribed) {
@@ -249,8 +254,8 @@ TEST(Containers, Bc4AndSignedBlocksAreWithinALevelOfTheirDefinition) {
 
 TEST(Containers, SignedBc5ServesAsNormalsAndBc4AsRoughness) {
   const TextureSet set =
-      set_of({.normal = PictureFile{"n", dds_file("BC5S", {4, 4}, 1, Bytes(16))},
-              .roughness = PictureFile{"r", dds_file("ATI1", {4, 4}, 1, with(Bytes(8), 0, 77))}});
+      load_set({.normal = PictureFile{"n", dds_file("BC5S", {4, 4}, 1, Bytes(16))},
+                .roughness = PictureFile{"r", dds_file("ATI1", {4, 4}, 1, with(Bytes(8), 0, 77))}});
   EXPECT_THAT(set.warnings, testing::IsEmpty());
   EXPECT_EQ(set.material->levels()[0].at(1, 1).g, 77);
   const BlockChain& for_gpu = *set.normal->blocks();

@@ -16,16 +16,7 @@ using namespace std::string_view_literals;
 using testing::HasSubstr;
 using testing::StartsWith;
 
-Image decoded(const Bytes& file) { return to_8_bits(decode_picture(file, "a")); }
-std::string refusal(const Bytes& file) {
-  return error_of([&] { decoded(file); });
-}
 Image shared_image(const std::string& name) { return load_image(shared_path("data/" + name)); }
-
-TextureRef texture_of(const Bytes& file) {
-  const TextureFiles files{.color = PictureFile{"a", file}};
-  return load_textures({&files, 1}).front().color;
-}
 
 TEST(Containers, PublishedFilesEqualTheirPngs) {
   SKIP_WITHOUT_SHARED_DATA();
@@ -82,24 +73,6 @@ TEST(Containers, EveryFormatCodeNamesItsBlocks) {
   }
 }
 
-TEST(Containers, MaskedTexelsAreWidened) {
-  const auto texel = [](unsigned flags, unsigned bits, std::array<unsigned, 4> masks,
-                        const Bytes& bytes) {
-    const Bytes file = with(dds_file("none", {1, 1}, 1, bytes), 92, masks);
-    return decoded(with(file, 80, std::array{flags, 0U, bits})).at(0, 0);
-  };
-  EXPECT_EQ(texel(0x40, 16, {0xF800, 0x7E0, 0x1F, 0}, {0x03, 0xFC}), (Rgba8{255, 130, 25, 255}));
-  EXPECT_EQ(texel(0x41, 16, {0x7C00, 0x3E0, 0x1F, 0x8000}, {0x1F, 0x40}), (Rgba8{132, 0, 255, 0}));
-  EXPECT_EQ(texel(0x41, 16, {0xF00, 0xF0, 0xF, 0xF000}, {0x21, 0x43}), (Rgba8{51, 34, 17, 68}));
-  EXPECT_EQ(texel(0x40, 24, {0xFF0000, 0xFF00, 0xFF, 0}, {1, 2, 3}), (Rgba8{3, 2, 1, 255}));
-  EXPECT_EQ(texel(0x40, 32, {0xFF, 0xFF00, 0xFF0000, 0xFF000000}, {1, 2, 3, 4}),
-            (Rgba8{1, 2, 3, 255}));
-  EXPECT_EQ(texel(0x20000, 8, {0xFF, 0, 0, 0}, {7}), (Rgba8{7, 7, 7, 255}));
-  EXPECT_EQ(texel(0x20001, 16, {0xFF, 0, 0, 0xFF00}, {7, 9}), (Rgba8{7, 7, 7, 9}));
-  EXPECT_EQ(decoded(dxgi_file(29, {1, 1}, 1, {1, 2, 3, 4})).at(0, 0), (Rgba8{1, 2, 3, 4}));
-  EXPECT_EQ(decoded(dxgi_file(87, {1, 1}, 1, {1, 2, 3, 4})).at(0, 0), (Rgba8{3, 2, 1, 4}));
-}
-
 TEST(Containers, EachUncompressedFormatCodeNamesItsChannels) {
   const Bytes bytes{0x21, 0x43, 0x65, 0x87};
   for (const auto& [code, texel] : {std::pair{27, Rgba8{0x21, 0x43, 0x65, 0x87}},
@@ -111,6 +84,8 @@ TEST(Containers, EachUncompressedFormatCodeNamesItsChannels) {
                                     {115, {0x33, 0x22, 0x11, 0x44}}}) {
     EXPECT_EQ(decoded(dxgi_file(code, {1, 1}, 1, bytes)).at(0, 0), texel) << code;
   }
+  EXPECT_EQ(decoded(dxgi_file(29, {1, 1}, 1, {1, 2, 3, 4})).at(0, 0), (Rgba8{1, 2, 3, 4}));
+  EXPECT_EQ(decoded(dxgi_file(87, {1, 1}, 1, {1, 2, 3, 4})).at(0, 0), (Rgba8{3, 2, 1, 4}));
   EXPECT_EQ(decoded(ktx2_file(15, {1, 1}, {{1}})).at(0, 0), (Rgba8{1, 0, 0, 255}));
   EXPECT_EQ(decoded(ktx2_file(16, {1, 1}, {{1, 2}})).at(0, 0), (Rgba8{1, 2, 0, 255}));
   EXPECT_EQ(decoded(ktx2_file(29, {1, 1}, {{1, 2, 3}})).at(0, 0), (Rgba8{1, 2, 3, 255}));

@@ -23,10 +23,6 @@ using testing::HasSubstr;
 
 PictureFile png(const Image& image) { return {"a.png", encode_png(image)}; }
 
-TextureSet load(const TextureFiles& files, const TextureOptions& options = {}) {
-  return load_textures({&files, 1}, options).front();
-}
-
 Rgba8 last_texel(const TextureRef& texture) { return texture->levels().back().at(0, 0); }
 
 TEST(Mips, WorkedValues) {
@@ -35,7 +31,8 @@ TEST(Mips, WorkedValues) {
   };
   const Image black_and_white = row_of({opaque_black, opaque_white});
   EXPECT_EQ(color(black_and_white), (Rgba8{188, 188, 188, 255}));
-  EXPECT_EQ(last_texel(load({.orm = png(black_and_white)}).material), (Rgba8{128, 128, 128, 255}));
+  EXPECT_EQ(last_texel(load_set({.orm = png(black_and_white)}).material),
+            (Rgba8{128, 128, 128, 255}));
   EXPECT_EQ(color(row_of<Rgba8>({{200, 100, 50, 255}, {0, 255, 0, 51}})),
             (Rgba8{184, 143, 45, 153}));
   EXPECT_EQ(color(row_of<Rgba8>({{0, 0, 0, 0}, {255, 0, 0, 0}})), (Rgba8{188, 0, 0, 0}));
@@ -56,7 +53,7 @@ TEST(Mips, SixteenBitNormalsKeepTheirBits) {
                    0xB0, 0x00, 0x00, 0x00, 0x00, 0x49, 0x45, 0x4E, 0x44, 0xAE, 0x42, 0x60, 0x82};
   EXPECT_EQ(std::get<std::vector<Image16>>(normal_chain({"a", file, {}}, {})).back().at(0, 0),
             (Rgba16{43130, 32768, 63853, 62172}));
-  const TextureRef normal = load({.normal = PictureFile{"a", file}}).normal;
+  const TextureRef normal = load_set({.normal = PictureFile{"a", file}}).normal;
   EXPECT_EQ(normal->blocks()->format, BlockFormat::rg16);
   EXPECT_EQ(number_at<std::uint32_t>(normal->blocks()->levels[1].span(), 0), 43130 | 32768U << 16);
 }
@@ -100,11 +97,13 @@ TEST(Maps, AreFoundByNameInTheOrderOfFormats) {
 
 TEST(Maps, ChannelsArePackedAndStretched) {
   const auto flat = [](Rgba8 color) { return png(Image({1, 1}, color)); };
-  EXPECT_EQ(last_texel(load({.roughness = flat({7, 8, 9, 10})}).material), (Rgba8{255, 7, 0, 255}));
-  EXPECT_EQ(last_texel(load({.orm = flat({1, 2, 3, 4}), .metallic = flat({})}).material),
+  EXPECT_EQ(last_texel(load_set({.roughness = flat({7, 8, 9, 10})}).material),
+            (Rgba8{255, 7, 0, 255}));
+  EXPECT_EQ(last_texel(load_set({.orm = flat({1, 2, 3, 4}), .metallic = flat({})}).material),
             (Rgba8{1, 2, 3, 255}));
-  const TextureSet set = load({.metal_roughness = png(Image({4, 1}, {1, 2, 3, 4})),
-                               .occlusion = png(row_of<Rgba8>({{0, 9, 9, 9}, {200, 9, 9, 9}}))});
+  const TextureSet set =
+      load_set({.metal_roughness = png(Image({4, 1}, {1, 2, 3, 4})),
+                .occlusion = png(row_of<Rgba8>({{0, 9, 9, 9}, {200, 9, 9, 9}}))});
   EXPECT_TRUE(same_pixels(
       row_of<Rgba8>({{0, 2, 3, 255}, {50, 2, 3, 255}, {150, 2, 3, 255}, {200, 2, 3, 255}}),
       set.material->levels()[0]));
@@ -112,7 +111,7 @@ TEST(Maps, ChannelsArePackedAndStretched) {
 
 TEST(Maps, TheMaterialHoldsTheMeanNormalsLength) {
   const PictureFile normal = png(row_of<Rgba8>({{204, 128, 230, 255}, {51, 128, 230, 255}}));
-  const TextureSet set = load({.normal = normal, .orm = png(Image({2, 1}))});
+  const TextureSet set = load_set({.normal = normal, .orm = png(Image({2, 1}))});
   EXPECT_EQ(set.material->levels()[0].at(1, 0).a, 255);
   EXPECT_EQ(last_texel(set.material).a, 204);
 }
@@ -123,13 +122,13 @@ TEST(Maps, AMisfitIsDroppedWithAWarning) {
                      .emissive = PictureFile{"e", dds_file("DXT5", {4, 4}, 2, Bytes(32))},
                      .orm = png(noise({2, 2})),
                      .maps_must_fit = true};
-  const TextureSet set = load(files);
+  const TextureSet set = load_set(files);
   EXPECT_TRUE(set.color && !set.normal && !set.emissive && !set.material);
   EXPECT_THAT(set.warnings, ElementsAre(HasSubstr("a.png: expected the picture's 4x4, found 2x2"),
                                         HasSubstr("n: expected BC5"),
                                         HasSubstr("e: expected the picture's 3 levels, found 2")));
   files.maps_must_fit = false;
-  EXPECT_THAT(load(files).warnings, ElementsAre(HasSubstr("n: expected BC5")));
+  EXPECT_THAT(load_set(files).warnings, ElementsAre(HasSubstr("n: expected BC5")));
 }
 
 TEST(Textures, TheSizeLimitDropsTheFinestLevels) {
@@ -137,15 +136,16 @@ TEST(Textures, TheSizeLimitDropsTheFinestLevels) {
   const TextureOptions limit{.size_limit = 7};
   const TextureRef whole = Texture::create(picture);
   const TextureSet set =
-      load({.color = png(picture), .normal = png(picture), .orm = png(picture)}, limit);
+      load_set({.color = png(picture), .normal = png(picture), .orm = png(picture)}, limit);
   EXPECT_TRUE(std::ranges::equal(set.color->levels(), whole->levels().subspan(2)));
   EXPECT_EQ(set.normal->size(), (Size{4, 1}));
   EXPECT_EQ(set.material->size(), (Size{4, 1}));
-  EXPECT_THAT(load({.color = png(picture), .mips = Mips::none}, limit).color->levels().size(), 1);
+  EXPECT_THAT(load_set({.color = png(picture), .mips = Mips::none}, limit).color->levels().size(),
+              1);
 
   const auto blocks = [&](int levels) {
     const PictureFile file{"a", dds_file("ATI2", {8, 8}, levels, random_bytes(80))};
-    return load({.color = file, .normal = file}, limit);
+    return load_set({.color = file, .normal = file}, limit);
   };
   EXPECT_EQ(blocks(2).color->blocks()->size, (Size{4, 4}));
   EXPECT_EQ(blocks(1).color->size(), (Size{4, 4}));
@@ -168,7 +168,7 @@ TEST(Textures, ThreadCountNeverChangesATexel) {
   const PictureFile file = png(noise({700, 500}));
   for (const TextureFiles& files : {TextureFiles{.emissive = file}, TextureFiles{.normal = file}}) {
     const auto levels = [&](int threads) {
-      const TextureSet set = load(files, {.threads = threads});
+      const TextureSet set = load_set(files, {.threads = threads});
       const auto chain = (set.normal ? set.normal : set.emissive)->levels();
       return std::vector(chain.begin(), chain.end());
     };
@@ -179,7 +179,7 @@ TEST(Textures, ThreadCountNeverChangesATexel) {
 class TextureCache : public testing::Test {
  protected:
   [[nodiscard]] std::vector<Image> levels(const TextureOptions& given) const {
-    const TextureSet set = load(files, given);
+    const TextureSet set = load_set(files, given);
     std::vector<Image> all;
     for (const TextureRef& texture : {set.color, set.normal, set.material, set.emissive}) {
       all.insert(all.end(), texture->levels().begin(), texture->levels().end());
@@ -200,7 +200,7 @@ class TextureCache : public testing::Test {
 };
 
 TEST_F(TextureCache, TheSecondLoadReadsWhatTheFirstStored) {
-  const TextureSet set = load(files, options);
+  const TextureSet set = load_set(files, options);
   EXPECT_EQ(set.color->blocks()->format, BlockFormat::bc7);
   EXPECT_EQ(set.normal->blocks()->format, BlockFormat::bc5);
   const std::string text = contents_of(entry());
@@ -210,7 +210,7 @@ TEST_F(TextureCache, TheSecondLoadReadsWhatTheFirstStored) {
 
   file.at(40 + 4 + 12) = 0;  // The first block's mode, of which there is none.
   write_file(entry(), with(file, 24, XXH3_64bits(&file[40], file.size() - 40)));
-  EXPECT_EQ(load(files, options).color->levels()[0].at(0, 0), Rgba8{});
+  EXPECT_EQ(load_set(files, options).color->levels()[0].at(0, 0), Rgba8{});
   EXPECT_EQ(XXH3_64bits("abcd", 4), 0x6497a96f53a89890);
 }
 
@@ -230,7 +230,7 @@ TEST_F(TextureCache, ADamagedFileIsReplaced) {
 }
 
 TEST_F(TextureCache, APayloadThatMakesNoSenseIsAMiss) {
-  const Bytes good = write_chains({*load(files, options).color->blocks()});
+  const Bytes good = write_chains({*load_set(files, options).color->blocks()});
   EXPECT_TRUE(read_chains(good));
   for (const Bytes& bad : {with(good, 0, ~0U), with(good, 4, -1), with(good, 8, 9),
                            with(good, 12, 99), joined(good, {0})}) {
@@ -250,9 +250,9 @@ TEST_F(TextureCache, AStaleFileIsNotUsed) {
 }
 
 TEST_F(TextureCache, APictureKeepsAFileForEachOfItsChains) {
-  load(files, options);
+  load_set(files, options);
   files.mips = Mips::none;
-  load(files, options);
+  load_set(files, options);
   EXPECT_EQ(std::distance(fs::directory_iterator(folder.path()), {}), 2);
 }
 
@@ -260,7 +260,7 @@ TEST_F(TextureCache, AnUnwritableFolderOnlyWarns) {
   write_file(folder / "file", "");
   options.cache_folder = folder / "file/cache";
   EXPECT_EQ(levels(options), uncached());
-  EXPECT_THAT(load(files, options).warnings, ElementsAre(HasSubstr("cache was not updated")));
+  EXPECT_THAT(load_set(files, options).warnings, ElementsAre(HasSubstr("cache was not updated")));
 }
 
 TEST_F(TextureCache, TwoProcessesMayFillItAtOnce) {

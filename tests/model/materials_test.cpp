@@ -259,22 +259,4 @@ TEST_F(Materials, APictureOfAnUnsupportedKindIsMarkedTooButADamagedOneIsNot) {
   EXPECT_THAT(error_of(marked), HasSubstr("truncated"));
 }
 
-TEST_F(Materials, AnOpacityMapGivesItsAlphaOrElseItsBrightnessAndNeverErasesAll) {
-  write_picture("leaf.png", {0, 200, 0, 255});
-  const auto with_mask = [&](std::string_view name) {
-    write("a.mtl", fmt::format("newmtl m\nmap_Kd leaf.png\nmap_d {}\n", name));
-    return import_model(write(
-        "a.obj", "mtllib a.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n"));
-  };
-  const auto alpha_from = [&](Rgba8 mask) {
-    write_picture("mask.png", mask);
-    return first_texel(material_of(with_mask("mask.png")).first.texture).a;
-  };
-  EXPECT_EQ(alpha_from({0, 0, 0, 70}), 70);
-  EXPECT_EQ(alpha_from({0, 90, 0, 255}), 90);
-  EXPECT_EQ(alpha_from(opaque_black), 255);
-  EXPECT_THAT(with_mask("mask.png").warnings, ElementsAre(HasSubstr("would erase")));
-  EXPECT_EQ(first_texel(material_of(with_mask("./leaf.png")).first.texture).a, 255);
-}
-
 }  // namespace touchstone::materials_test

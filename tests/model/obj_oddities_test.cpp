@@ -93,18 +93,21 @@ TEST_F(Obj, ALibraryThatWasRenamedWithItsModelIsFound) {
   EXPECT_THAT(error_of([&] { import("mtllib model.mtl\n" + tetrahedron); }), HasSubstr("LFS"));
 }
 
-TEST_F(Obj, AnOpacityMapNeverErasesAModel) {
+TEST_F(Obj, AnOpacityMapGivesItsAlphaOrElseItsBrightnessAndNeverErasesAModel) {
   write_picture("leaf.png", {0, 200, 0, 99});
-  write_picture("copy.png", {0, 200, 0, 99});
-  write_picture("green.png", {0, 255, 0, 255});
+  write_picture("veil.png", {0, 0, 0, 70});
+  write_picture("green.png", {0, 90, 0, 255});
   write_picture("black.png", opaque_black);
   const auto alpha_with = [&](const std::string& statements) {
     return first_texel(material_of(with_material(statements)).first.texture).a;
   };
   EXPECT_EQ(alpha_with("map_Kd leaf.png\nmap_d ./leaf.png"), 99);
-  EXPECT_EQ(alpha_with("map_Kd green.png\nmap_d copy.png"), 99);
-  EXPECT_EQ(alpha_with("map_Kd black.png\nmap_d green.png"), 255);
+  EXPECT_EQ(alpha_with("map_Kd green.png\nmap_d veil.png"), 70);
+  EXPECT_EQ(alpha_with("map_Kd black.png\nmap_d green.png"), 90);
+  EXPECT_EQ(alpha_with("map_Kd green.png\nmap_d ./green.png"), 255);
   EXPECT_EQ(alpha_with("map_Kd green.png\nmap_d black.png"), 255);
+  EXPECT_THAT(with_material("map_Kd green.png\nmap_d black.png").warnings,
+              ElementsAre(HasSubstr("would erase")));
   const ImportedModel unmapped = import("mtllib model.mtl\nusemtl paint\n" + tetrahedron);
   EXPECT_EQ(material_of(unmapped).first.blend, blend::off);
   EXPECT_THAT(unmapped.warnings, ElementsAre(HasSubstr("no texture coordinates")));
