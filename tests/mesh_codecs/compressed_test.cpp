@@ -131,15 +131,6 @@ class Compressed : public GltfDocument {
   void SetUp() override {
     add("nodes", R"({"mesh": 0})");
     add("buffers", R"({"byteLength": 1000000})");
-    // As a list of triangles.
-    std::vector<std::uint32_t> triangles;
-    for (const Polygon& polygon : sphere_.polygons) {
-      const std::uint32_t* corners = &sphere_.indices[polygon.first];
-      for (std::size_t i = 2; i < polygon.count; ++i) {
-        triangles.insert(triangles.end(), {corners[0], corners[i - 1], corners[i]});
-      }
-    }
-    if (!triangles.empty()) sphere_.indices = triangles;
   }
 
   MeshData sphere_ = shapes::sphere(1, {10, 7});

@@ -1,1 +1,1 @@
-touchstone_add_unit_tests(shaders touchstone::vulkan)
+touchstone_add_unit_tests(shaders)

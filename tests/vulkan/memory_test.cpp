@@ -16,7 +16,7 @@ double resident_mib() {
   return pages * static_cast<double>(sysconf(_SC_PAGESIZE)) / (1 << 20);
 }
 
-// Lavapipe used to lose 0.4 MB at each of this frame's 16 changes of state, and for the effect.
+// Lavapipe can leak 0.4 MB at each of this frame's 16 changes of state, and for the effect.
 TEST_F(OnGpu, MemoryStaysFlatAsStatesChange) {
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
   GTEST_SKIP() << "the sanitizer holds on to freed memory";

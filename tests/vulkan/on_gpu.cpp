@@ -1,8 +1,5 @@
 #include "on_gpu.hpp"
 
-#include <cmath>
-#include <utility>
-
 #include "touchstone/shader_compiler.hpp"
 
 namespace touchstone {
@@ -22,13 +19,11 @@ void OnGpu::SetUp() {
   }
 }
 
-Image OnGpu::draw(Size size, const std::vector<Command>& commands, FrameEnhancements look) {
-  return gpu->render(with_enhancements(frame_of(size, commands), std::move(look))).image;
+Image OnGpu::draw(Size size, const std::vector<Command>& commands) {
+  return gpu->render(frame_of(size, commands)).image;
 }
 
-Rgba8 OnGpu::pixel(const std::vector<Command>& commands, FrameEnhancements look) {
-  return draw({4, 4}, commands, std::move(look)).at(1, 1);
-}
+Rgba8 OnGpu::pixel(const std::vector<Command>& commands) { return draw({4, 4}, commands).at(1, 1); }
 
 Frame OnGpu::drawable(const Frame& frame) {
   const Draw inverting = whole({4, 4}, opaque_white, {.logic_op = LogicOp::invert});

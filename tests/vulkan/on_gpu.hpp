@@ -3,7 +3,6 @@
 
 #include <gtest/gtest.h>
 
-#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -24,9 +23,9 @@ class OnGpu : public testing::Test {
  protected:
   void SetUp() override;
 
-  Image draw(Size size, const std::vector<Command>& commands, FrameEnhancements look = {});
+  Image draw(Size size, const std::vector<Command>& commands);
   /// A 4x4 frame's pixel (1, 1).
-  Rgba8 pixel(const std::vector<Command>& commands, FrameEnhancements look = {});
+  Rgba8 pixel(const std::vector<Command>& commands);
   /// The frame, less its logic operations if the GPU has none.
   Frame drawable(const Frame& frame);
 
