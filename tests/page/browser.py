@@ -1,7 +1,6 @@
 """What a test does in a browser, with real key, mouse and touch events."""
 
 import abc
-import base64
 import json
 import tempfile
 
@@ -130,7 +129,3 @@ class Browser(abc.ABC):
             return [...new Set(new Uint32Array(data.buffer))]
               .map((word) => [word & 255, word >> 8 & 255, word >> 16 & 255]);
             }})()""")
-
-    def screenshot(self, path):
-        self.settle()
-        path.write_bytes(base64.b64decode(self.capture()))

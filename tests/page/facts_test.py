@@ -119,7 +119,7 @@ class Facts(Report):
 
     def test_the_gpu_and_its_driver_are_named(self):
         self.add_case("a")
-        if "vulkan" not in self.touchstone("devices").stdout.lower():
+        if not self.json("devices")["vulkan"]:
             self.skipTest("there is no Vulkan device")
         self.open_report("--device", "vulkan", status=0)
         self.assertRegex(self.text("#gpus"), r"\d")
