@@ -24,4 +24,5 @@ add_test(NAME model.golden COMMAND touchstone::cli
 add_test(NAME jpeg.write COMMAND touchstone::cli
   render ${CHECKOUT}/docs/examples/golden-tests/scenes/arrow.frame.json -o arrow.jpg)
 add_test(NAME jpeg.read COMMAND draw_triangle textured.png arrow.jpg)
-set_tests_properties(jpeg.read PROPERTIES DEPENDS jpeg.write)
+set_tests_properties(jpeg.write PROPERTIES FIXTURES_SETUP jpeg)
+set_tests_properties(jpeg.read PROPERTIES FIXTURES_REQUIRED jpeg)
