@@ -68,6 +68,18 @@ def run(
             return Outcome(None, process.communicate()[0].decode(errors="replace"))
 
 
+def check(
+    command: Sequence[str | Path],
+    variables: Mapping[str, str] | None = None,
+    statuses: Sequence[int] = (0,),
+) -> Outcome:
+    """Runs a command, and raises RuntimeError if it ends with any other status."""
+    outcome = run(command, variables)
+    if outcome.status not in statuses:
+        raise RuntimeError(outcome.last_words() or f"{command[0]} failed, or ran out of time")
+    return outcome
+
+
 @contextmanager
 def x_server() -> Iterator[Variables]:
     """Gives the variables that lead to a new server, and to nothing else of the user's."""

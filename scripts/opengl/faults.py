@@ -96,8 +96,8 @@ class Subject:
         if not picture.exists():
             self.replay(picture, {"FAULT": kind, "FAULT_CALL": str(call)})
         limits = [f"--threshold={LEVELS}", f"--max-pixels={PIXELS - 1}"]
-        moved = drivers.run([PROGRAM, "diff", self.golden, picture, *limits]).status == 1
-        return picture if moved else None
+        compared = drivers.check([PROGRAM, "diff", self.golden, picture, *limits], statuses=(0, 1))
+        return picture if compared.status == 1 else None
 
     def faulty_shots(self, seed: int) -> list[Path]:
         """At most one of each kind, in a call that is chosen at random."""

@@ -21,7 +21,7 @@ def main() -> int:
                 print(f"{hack.name}: {fault}", flush=True)
                 failed += 1
     print(f"{len(hacks) - failed} of {len(hacks)} hacks drew {catalog.Program.swaps} frames")
-    return 1 if failed else 0
+    return 1 if failed or not hacks else 0
 
 
 if __name__ == "__main__":

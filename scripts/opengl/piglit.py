@@ -137,7 +137,7 @@ def report(level: int, tests: list[Test], ours: Results, theirs: Results) -> int
         ["Level", "All tests", "API tests", "Crashes", "Hangs", "Seconds", "llvmpipe's"],
         [[level, share(counted), api, verdicts["crash"], verdicts["hang"], *seconds]],
     )
-    return 1 if unknown or verdicts["crash"] or verdicts["hang"] else 0
+    return 1 if not tests or unknown or verdicts["crash"] or verdicts["hang"] else 0
 
 
 def main() -> int:

@@ -15,6 +15,8 @@ from drivers import PROGRAM, WORK, Variables
 PICTURES = WORK / "pictures"
 THRESHOLD = 24
 MOST_DIFFERING = 0.01
+# In these, llvmpipe approximates mip levels or blurs text with its anisotropic filter.
+ALLOWANCES = {"glmark2-terrain": 0.04, "neverball": 0.03}
 
 
 def run_live(program: Program, server: Variables, picture: Path) -> str:
@@ -27,9 +29,7 @@ def run_live(program: Program, server: Variables, picture: Path) -> str:
 
 
 def render(source: Path, picture: Path, *options: str) -> bytes:
-    outcome = drivers.run([PROGRAM, "render", source, "-o", picture, *options])
-    if outcome.status != 0:
-        raise RuntimeError(outcome.last_words())
+    drivers.check([PROGRAM, "render", source, "-o", picture, *options])
     return picture.read_bytes()
 
 
@@ -52,7 +52,7 @@ def keeps_its_bytes(trace: Path, picture: bytes) -> bool:
     targets = json.loads(drivers.run([PROGRAM, "devices", "--json"]).output)["simd"]
     ways = [f"--simd={target}" for target in targets[1:]] + ["--threads=1", "--threads=7"]
     frame = scratch / f"{trace.stem}.frame.json"
-    drivers.run([PROGRAM, "capture", trace, "-o", frame])
+    drivers.check([PROGRAM, "capture", trace, "-o", frame])
     others = [render(trace, scratch / "again.png", way) for way in ways]
     return all(other == picture for other in [*others, render(frame, scratch / "again.png")])
 
@@ -71,7 +71,8 @@ def try_program(program: Program, server: Variables, thorough: bool) -> tuple[li
     except RuntimeError as error:
         return [*row, str(error), ""], False
     row += [f"{share:.2%}", "" if not thorough else "Yes" if same else "No"]
-    return row, not fault and same and share < MOST_DIFFERING
+    is_close = share < ALLOWANCES.get(program.name, MOST_DIFFERING)
+    return row, not fault and (repeats or not thorough) and same and is_close
 
 
 def main() -> int:
@@ -85,7 +86,7 @@ def main() -> int:
         tried = [try_program(program, server, not options.quick) for program in chosen]
     heading = ["Program", "Live", "Repeats", f"Pixels off by over {THRESHOLD}", "Same bytes"]
     drivers.print_table(heading, [row for row, _ in tried])
-    return 0 if all(passed for _, passed in tried) else 1
+    return 0 if tried and all(passed for _, passed in tried) else 1
 
 
 if __name__ == "__main__":

@@ -19,9 +19,7 @@ LOOP_SECONDS = 0.4
 
 def seconds(command: Sequence[str | Path], driver: Variables) -> float:
     start = time.perf_counter()
-    outcome = drivers.run(command, driver)
-    if outcome.status != 0:
-        raise RuntimeError(outcome.last_words())
+    drivers.check(command, driver)
     return time.perf_counter() - start
 
 

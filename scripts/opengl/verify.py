@@ -95,18 +95,11 @@ def judge(subject: Subject, frame: int) -> dict[str, Verdict]:
     with TemporaryDirectory() as folder:
         captured = Path(folder) / "captured.frame.json"
         options = ["--frame", str(frame)] if frame else []
-        outcome = drivers.run([PROGRAM, "capture", subject.trace, *options, "-o", captured])
-        if outcome.status != 0:
-            raise RuntimeError(outcome.last_words())
+        drivers.check([PROGRAM, "capture", subject.trace, *options, "-o", captured])
         for driver in sorted(each.name for each in SHOTS.iterdir()):
-            if not subject.shot(driver, frame).exists():
-                continue
-            outcome = drivers.run(
-                [PROGRAM, "verify", captured, subject.shot(driver, frame), "--json"]
-            )
-            if outcome.status not in (0, 1):
-                raise RuntimeError(outcome.last_words())
-            verdicts[driver] = json.loads(outcome.output)
+            if (shot := subject.shot(driver, frame)).exists():
+                command: list[str | Path] = [PROGRAM, "verify", captured, shot, "--json"]
+                verdicts[driver] = json.loads(drivers.check(command, statuses=(0, 1)).output)
     return verdicts
 
 
@@ -145,10 +138,13 @@ def main() -> int:
                 if not verdict["passed"]:
                     found = f"{verdict['outside']} outside, {verdict['unproven']:.1%} unproven"
                     print(f"{each.shot(driver, frame)}: {found}", flush=True)
-    if by_driver:
-        heading = ["Driver", "Frames", "Passed", "With a pixel outside", "Pixels outside"]
-        rows = [summary(*each) for each in by_driver.items()]
-        drivers.print_table([*heading, "Median unproven"], rows)
+    if options.shots_only:
+        return 0
+    if not by_driver:
+        sys.exit("no picture was judged")
+    heading = ["Driver", "Frames", "Passed", "With a pixel outside", "Pixels outside"]
+    rows = [summary(*each) for each in by_driver.items()]
+    drivers.print_table([*heading, "Median unproven"], rows)
     return int(any(verdict["outside"] for each in by_driver.values() for verdict in each))
 
 
