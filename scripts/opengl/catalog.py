@@ -12,6 +12,7 @@ from drivers import WORK, Variables
 
 INPUTS = Path(__file__).with_name("inputs")
 HACKS = Path("/usr/libexec/xscreensaver")
+HACK_PAGES = Path("/usr/share/xscreensaver/config")
 IMGUI = Path("/usr/share/doc/libimgui-dev/examples")
 MODERN_IMGUI = (IMGUI / "example_sdl_opengl3/main.cpp", IMGUI / "backends/imgui_impl_opengl3.cpp")
 
@@ -37,8 +38,9 @@ class Program:
 
 
 def hack(name: str, size: str = "800x600") -> Program:
-    # At its usual speed, glmatrix is still black at the frame that is compared.
-    options = ["-speed", "8"] if name == "glmatrix" else []
+    # At its usual speed, glmatrix is still black at the frame that is compared. Left to itself,
+    # sonar pings the local network.
+    options = {"glmatrix": ["-speed", "8"], "sonar": ["-ping", "simulation"]}.get(name, [])
     return Program(name, [str(HACKS / name), "-window", "-geometry", size, *options], "egl")
 
 
@@ -46,7 +48,7 @@ def all_hacks() -> list[Program]:
     """All but mapscroller, which downloads its pictures."""
 
     def uses_opengl(name: str) -> bool:
-        pages = Path("/usr/share/xscreensaver/config") / f"{name}.xml"
+        pages = HACK_PAGES / f"{name}.xml"
         return pages.exists() and 'gl="yes"' in pages.read_text(errors="replace")
 
     names = sorted(file.name for file in HACKS.iterdir() if file.name != "mapscroller")

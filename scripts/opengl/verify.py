@@ -18,11 +18,10 @@ from typing import Any
 
 import catalog
 import drivers
-from catalog import Program
+from catalog import HACK_PAGES, Program
 from drivers import PROGRAM, WORK
 
 SHOTS = WORK / "shots"
-HACK_PAGES = Path("/usr/share/xscreensaver/config")
 SIZE = "800x600"
 HACK_SIZE = "400x300"
 HACKS_IN_A_SET = 30
@@ -61,7 +60,8 @@ def subjects(name: str) -> list[Subject]:
         return [Subject(each, SIZE) for each in catalog.second_level(SIZE)]
     turn = SETS.index(name)
     programs = catalog.first_level(SIZE)
-    left_out = {"sonar", *(each.name for each in programs)}  # That one pings the network.
+    # The published sets were dealt without sonar.
+    left_out = {"sonar", *(each.name for each in programs)}
     hacks = [each.name for each in catalog.all_hacks() if each.name not in left_out]
     turns = [[each for each in hacks[first::3] if can_be_recorded(each)] for first in range(3)]
     left_over = sorted(each for some in turns for each in some[HACKS_IN_A_SET:])
