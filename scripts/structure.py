@@ -27,7 +27,7 @@ MAY_INCLUDE: dict[str, tuple[str, ...]] = {
     "vulkan": ("program/", "image/", "geometry/polygon_clipper.hpp"),
     "launch": (),
     "scene": ("geometry/", "looks/user/surface_functions.hpp"),
-    "model": ("geometry/", "scene/"),
+    "model": ("scene/",),
     "formats": ("image/", "program/", "model/asset/", "model/script/", "scene/checks.hpp")
     + ("looks/user/surface_functions.hpp",),
     "harness": ("image/pictures/", "image/picture_parts.hpp", "formats/json/")
