@@ -1,6 +1,6 @@
 // Times OpenGL's small draws, textures and pixels, on whichever driver EGL finds. Run it as it is
-// for llvmpipe, and under `touchstone run`. With an argument, it times only the names that contain
-// it.
+// for llvmpipe, and under `touchstone run`. Each time is the processor time of all threads. With an
+// argument, it times only the names that contain it.
 #define GL_GLEXT_PROTOTYPES
 #include <fmt/core.h>
 

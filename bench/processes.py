@@ -115,6 +115,7 @@ def diff(options):
     frame.write_text(json.dumps(changed))
     run(TOUCHSTONE, "render", frame, "-o", "b.png")
     commands = {"touchstone": [TOUCHSTONE, "diff", "a.png", "b.png"]}
+    run(*commands["touchstone"], statuses=(1,))  # The race takes 2, which is idiff's verdict.
     for peer, flags in {"odiff": ["--threshold=0"], "idiff": []}.items():
         if shutil.which(peer):
             commands[peer] = [peer, *flags, "a.png", "b.png"]
