@@ -266,15 +266,13 @@ ShadedPrimitives shade_primitives(const ProgramDraw& draw, std::uint64_t most_tr
   return kept ? std::move(kept.mapped()) : part_of(all, {});
 }
 
-std::map<std::uint32_t, ShadedPrimitives> by_layer(const ShadedPrimitives& all, Shading shading) {
-  const Output layers = find_output(*all.program, BuiltIn::layer, 0, 0);
-  const std::size_t provoking = shading == Shading::flat_last ? all.corners - 1 : 0;
+std::map<std::uint32_t, ShadedPrimitives> sorted_by(const ShadedPrimitives& all,
+                                                    std::span<const std::uint32_t> keys) {
   std::map<std::uint32_t, Selection> selections;
   // The selection that each vertex was last added to, and its place there.
   std::vector<std::pair<const Selection*, std::uint32_t>> places(all.vertex_count);
   for (std::size_t first = 0; first < all.indices.size(); first += all.corners) {
-    Selection& chosen =
-        selections[layers ? all.outputs[*layers][all.indices[first + provoking]] : 0];
+    Selection& chosen = selections[keys[first / all.corners]];
     for (const std::uint32_t vertex : std::span(all.indices).subspan(first, all.corners)) {
       if (places[vertex].first != &chosen) {
         places[vertex] = {&chosen, static_cast<std::uint32_t>(chosen.vertices.size())};
@@ -284,8 +282,18 @@ std::map<std::uint32_t, ShadedPrimitives> by_layer(const ShadedPrimitives& all, 
     }
   }
   std::map<std::uint32_t, ShadedPrimitives> parts;
-  for (auto& [layer, selection] : selections) parts[layer] = part_of(all, std::move(selection));
+  for (auto& [key, selection] : selections) parts[key] = part_of(all, std::move(selection));
   return parts;
+}
+
+std::map<std::uint32_t, ShadedPrimitives> by_layer(const ShadedPrimitives& all, Shading shading) {
+  const Output output = find_output(*all.program, BuiltIn::layer, 0, 0);
+  const std::size_t provoking = shading == Shading::flat_last ? all.corners - 1 : 0;
+  std::vector<std::uint32_t> layers(all.indices.size() / all.corners);
+  for (std::size_t i = 0; output && i < layers.size(); ++i) {
+    layers[i] = all.outputs[*output][all.indices[i * all.corners + provoking]];
+  }
+  return sorted_by(all, layers);
 }
 
 }  // namespace touchstone::geometry

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <map>
+#include <span>
 #include <vector>
 
 #include "program/program.hpp"
@@ -28,7 +29,10 @@ struct ShadedPrimitives {
 ShadedPrimitives shade_primitives(const ProgramDraw& draw, std::uint64_t most_triangles,
                                   bool with_ranges = false);
 
-/// Sorts them by their gl_Layer. Each part has only the vertices that it uses.
+/// Sorts them by `keys`, which has one for each. Each part has only the vertices that it uses.
+std::map<std::uint32_t, ShadedPrimitives> sorted_by(const ShadedPrimitives& all,
+                                                    std::span<const std::uint32_t> keys);
+/// The same by their gl_Layer.
 std::map<std::uint32_t, ShadedPrimitives> by_layer(const ShadedPrimitives& all, Shading shading);
 
 constexpr Primitive list_of(std::uint32_t corners) {

@@ -191,6 +191,7 @@ Draw VertexStage::run(const ProgramDraw& draw, ShadedPrimitives shaded, const Vi
   const std::optional<Buffer<std::uint32_t>> indices = std::move(shaded.indices);
   GivenDraw given = room.as_given(indices, any_outside);
   given.joined_lines = true;
+  if (!draw.geometry) given.primitive_ids = draw.primitive_ids.span();
   if (destination.makes_marks) {
     (errors_ ? *errors_ : errors_.emplace()).take(shaded, *outputs_);
     give_errors(*errors_, given);

@@ -21,7 +21,7 @@ class VertexStage {
   /// The draw's state and programs have been checked, and the caller holds a FloatEnvironment.
   /// Throws Error if its attributes or programs do not fit each other, or a loop does not end.
   Draw run(const ProgramDraw& draw, const ViewVolume& volume, const Destination& destination);
-  /// The same, for primitives that the draw's geometry program has given already.
+  /// The same, for primitives that the draw's programs have given already.
   Draw run(const ProgramDraw& draw, ShadedPrimitives shaded, const ViewVolume& volume,
            const Destination& destination);
 

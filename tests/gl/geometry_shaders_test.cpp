@@ -63,6 +63,43 @@ TEST(GlGeometryShader, EachPrimitiveGoesToItsLayerOrNowhere) {
   EXPECT_THAT(layers, ElementsAre(2, 0, 0, 4));
 }
 
+// A corner of triangle n. The even ones face the front, and fill the row from pixel n on. The odd
+// ones face away, and have corners on pixels n and n + 1.
+const std::string mixed_faces = R"(vec4 corner(int n, int i) {
+      vec2 front = vec2[](vec2(n, -9), vec2(99, 0.5), vec2(n, 9))[i];
+      vec2 back = vec2[](vec2(n + 0.5, 0.5), vec2(n, 9), vec2(n + 1.5, 0.5))[i];
+      return vec4((n % 2 == 0 ? front : back) / vec2(3, 0.5) - 1, 0, 1);
+    })";
+
+TEST(GlGeometryShader, FacesWithDifferentModesKeepTheOrderInWhichTheyAreEmitted) {
+  const GlContext context({.width = 6, .height = 1});
+  use_stages("void main() {}", mixed_faces + R"(
+      layout(points) in; layout(triangle_strip, max_vertices = 15) out;
+      void main() {
+        for (int i = 0; i < 15; ++i) {
+          gl_Position = corner(i / 3, i % 3);
+          gl_PrimitiveID = i / 3;
+          EmitVertex();
+          if (i % 3 == 2) EndPrimitive();
+        }
+      })",
+             shows_id);
+  glPolygonMode(GL_BACK, GL_POINT);
+  glDrawArrays(GL_POINTS, 0, 1);
+  EXPECT_THAT(reds_in_row(6), ElementsAre(1, 2, 3, 4, 5, 5));
+}
+
+TEST(GlPrimitiveId, FacesWithDifferentModesKeepItAndTheirOrderThroughInstances) {
+  const GlContext context({.width = 6, .height = 1});
+  use_stages(mixed_faces + R"(void main() {
+        gl_Position = corner(gl_InstanceID * 3 + gl_VertexID / 3, gl_VertexID % 3);
+      })",
+             "", shows_id);
+  glPolygonMode(GL_BACK, GL_POINT);
+  glDrawArraysInstanced(GL_TRIANGLES, 0, 9, 2);
+  EXPECT_THAT(reds_in_row(6), ElementsAre(1, 2, 3, 1, 2, 3));
+}
+
 TEST(GlPrimitiveId, ItCountsWholePolygonsFromEachBeginEvenIfTheyAreClipped) {
   const GlContext context({.width = 4, .height = 1});
   use_pixel_coordinates();

@@ -10,9 +10,9 @@
 #include "gl/draw/feedback.hpp"
 #include "gl/draw/fragment_state.hpp"
 #include "gl/draw/frame_state.hpp"
-#include "gl/draw/layers.hpp"
 #include "gl/draw/other_ways.hpp"
 #include "gl/draw/queries.hpp"
+#include "gl/draw/shaded_draws.hpp"
 #include "gl/draw/stream.hpp"
 #include "gl/draw/transform_feedback.hpp"
 #include "gl/draw/vertex_feed.hpp"
@@ -140,11 +140,13 @@ struct Batch {
   [[nodiscard]] int corners() const {
     return geometry ? geometry->output_corners : primitives.corners;
   }
+  [[nodiscard]] DrawKey key(const Faces& faces) const {
+    return {ShadingPurpose::draw, source.varying, source.homogeneous, corners(), faces.culled};
+  }
 };
 
 void rasterize_faces(Context& c, const Batch& batch, const Faces& faces) {
-  const DrawKey key{ShadingPurpose::draw, batch.source.varying, batch.source.homogeneous,
-                    batch.corners(), faces.culled};
+  const DrawKey key = batch.key(faces);
   DrawCache& cache = prepare(c, key, faces, batch.instances);
   ProgramDraw& draw = cache.draw;
   const VertexFeed feed(c, batch.source, batch.primitives, cache.inputs, draw);
@@ -154,7 +156,32 @@ void rasterize_faces(Context& c, const Batch& batch, const Faces& faces) {
     return add_draw(cache.surface.pass, draw, cache.space,
                     other_way(c, request_for(cache, key, faces), batch.primitives, draw));
   }
-  draw_to_layers(c, cache.surface, draw, cache.space);
+  draw_shaded(c, cache.surface, draw, shade_for_drawing(draw), cache.space);
+}
+
+// An instance, or what a geometry shader emits, cannot be drawn in part. So all of it is shaded for
+// each side first, and then cut.
+void rasterize_shaded_runs(Context& c, const Batch& batch, const std::array<Faces, 2>& sides) {
+  std::array<ProgramDraw, 2> draws;
+  std::array<std::map<std::uint32_t, geometry::ShadedPrimitives>, 2> parts;
+  std::vector<std::uint32_t> runs;
+  for (std::size_t side = 0; side < 2; ++side) {
+    DrawCache& cache = prepare(c, batch.key(sides[side]), sides[side], batch.instances);
+    const VertexFeed feed(c, batch.source, batch.primitives, cache.inputs, cache.draw);
+    const geometry::ShadedPrimitives all = shade_for_drawing(draws[side] = cache.draw);
+    if (side == 0) runs = face_runs(all);
+    parts[side] = geometry::sorted_by(all, runs);
+  }
+  const DrawCache& cache = c.state<DrawCache>();
+  const auto lists = batch.geometry ? std::vector<PrimitiveList>(parts[1].size())
+                                    : cut_into_runs(batch.primitives, runs);
+  for (std::uint32_t run = 0; run < lists.size(); ++run) {
+    for (std::size_t side = 0; side < 2; ++side) {
+      draws[side].edge_flags = {nullptr, lists[run].edge_flags};
+      draws[side].primitive_ids = {nullptr, lists[run].ids};
+      draw_shaded(c, cache.surface, draws[side], std::move(parts[side][run]), cache.space);
+    }
+  }
 }
 
 void draw_batch(Context& c, const Batch& batch) {
@@ -169,14 +196,14 @@ void draw_batch(Context& c, const Batch& batch) {
   const auto [front, back] = polygon.modes;
   const GLenum culled = polygon.cull ? polygon.cull_face : GL_NONE;
   if (culled == GL_NONE && front == back) return rasterize_faces(c, batch, {front});
-  const auto rasterize = [&](const Batch& part) {
-    if (is_one_of(culled, GL_NONE, GL_FRONT))
-      rasterize_faces(c, part, {polygon.modes[1], GL_FRONT});
-    if (is_one_of(culled, GL_NONE, GL_BACK)) rasterize_faces(c, part, {polygon.modes[0], GL_BACK});
-  };
-  if (culled != GL_NONE || batch.geometry || batch.instances > 1) return rasterize(batch);
-  for (const PrimitiveList& run : face_runs(c, batch.source, batch.primitives)) {
-    rasterize({batch.source, run, 1, std::nullopt});
+  if (culled == GL_FRONT_AND_BACK) return;
+  const std::array sides{Faces{back, GL_FRONT}, Faces{front, GL_BACK}};
+  if (culled != GL_NONE) return rasterize_faces(c, batch, sides[culled == GL_FRONT ? 0 : 1]);
+  if (batch.geometry || batch.instances > 1) return rasterize_shaded_runs(c, batch, sides);
+  const auto shaded = shade_alone(c, ShadingPurpose::feedback, batch.source, batch.primitives);
+  for (const PrimitiveList& run : cut_into_runs(batch.primitives, face_runs(shaded))) {
+    for (const Faces& faces : sides)
+      rasterize_faces(c, {batch.source, run, 1, std::nullopt}, faces);
   }
 }
 

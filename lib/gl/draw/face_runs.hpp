@@ -2,14 +2,19 @@
 // the order of the triangles.
 #pragma once
 
+#include <span>
 #include <vector>
 
+#include "geometry/shaded_primitives.hpp"
 #include "gl/draw/primitives.hpp"
 
 namespace touchstone::gl {
 
-/// `triangles`, cut wherever one is wound the other way from the one before it.
-std::vector<PrimitiveList> face_runs(Context& c, const VertexSource& source,
-                                     const PrimitiveList& triangles);
+/// For each triangle, the number of its run. A new one starts wherever the winding changes.
+std::vector<std::uint32_t> face_runs(const geometry::ShadedPrimitives& triangles);
+
+/// A list for each of those runs, which may go through `triangles` once for each instance.
+std::vector<PrimitiveList> cut_into_runs(const PrimitiveList& triangles,
+                                         std::span<const std::uint32_t> runs);
 
 }  // namespace touchstone::gl

@@ -2,7 +2,6 @@
 
 #include <bit>
 
-#include "geometry/triangle_plane.hpp"
 #include "geometry/vertex_outputs.hpp"
 #include "gl/context/context.hpp"
 #include "gl/context/numbers.hpp"
@@ -85,14 +84,6 @@ Vec4 WindowPrimitives::to_window(const Position& position) const {
   return {place(0, box[0], box[2]), place(1, box[1], box[3]),
           place(2, depth_range[0], depth_range[1] - depth_range[0]),
           static_cast<float>(position[3])};
-}
-
-std::optional<Winding> WindowPrimitives::winding(std::size_t place) const {
-  std::array<geometry::Homogeneous, 3> corners{};
-  for (std::size_t i = 0; i < 3; ++i) {
-    std::ranges::copy(read(place + i, BuiltIn::position, 0, {}), corners[i].begin());
-  }
-  return geometry::TrianglePlane(corners, {1, 1, 1}).winding();
 }
 
 std::vector<WindowVertex> WindowPrimitives::clip(std::span<const std::size_t> places,

@@ -20,9 +20,6 @@ class WindowPrimitives {
     return place > 0 && shaded_.indices[place - 1] == shaded_.indices[place];
   }
 
-  /// Of the triangle that starts at `place`, with y running down. None if it has no area.
-  [[nodiscard]] std::optional<Winding> winding(std::size_t place) const;
-
   /// What is in view of the one to three corners at `places` in the list. With flat shading, all of
   /// it has the colors of the corner at `provoking`.
   std::vector<WindowVertex> clip(std::span<const std::size_t> places, std::size_t provoking);
