@@ -26,7 +26,7 @@ struct GlWindow {
 /// The driver's surfaceless EGL display, initialized.
 void* egl_display();
 
-/// Current while it lives, on a pbuffer with alpha, depth and stencil. It fails the test if a GL
+/// Current from its start, on a pbuffer with alpha, depth and stencil. It fails the test if a GL
 /// error is left when it ends.
 class GlContext {
  public:
@@ -53,6 +53,7 @@ inline constexpr Bytes4 red{255, 0, 0, 255};
 inline constexpr Bytes4 green{0, 255, 0, 255};
 inline constexpr Bytes4 blue{0, 0, 255, 255};
 inline constexpr Bytes4 white{255, 255, 255, 255};
+inline constexpr std::array four_colors{red, green, blue, white};
 }  // namespace gl_colors
 
 /// From the read buffer, in window coordinates.
@@ -80,5 +81,6 @@ void draw_with_program();
 
 }  // namespace touchstone::test
 
-/// Runs `call`, which must raise `error`.
-#define EXPECT_GL_ERROR(error, call) EXPECT_EQ(((call), glGetError()), GLenum{error})
+/// Runs `call`, which must be the first to raise an error, and must raise `error`.
+#define EXPECT_GL_ERROR(error, call) \
+  EXPECT_EQ(glGetError() != GL_NO_ERROR ? GL_NONE : ((call), glGetError()), GLenum{error})

@@ -158,6 +158,7 @@ TEST(Processes, AChildGoesOnDrawing) {
   glFinish();
   const pid_t child = ::fork();
   if (child == 0) {
+    ::alarm(300);  // If it waits for its parent's threads, it fails in the end.
     glColor3f(0, 1, 0);
     glRecti(-1, -1, 1, 1);
     ::_exit(pixel_at(300, 300) == green ? 0 : 1);

@@ -6,7 +6,6 @@ namespace touchstone::test::framebuffers_test {
 using testing::Each;
 using testing::ElementsAre;
 using namespace gl_colors;
-constexpr std::array four_colors{red, green, blue, white};
 
 GLuint new_framebuffer() {
   GLuint framebuffer = 0;

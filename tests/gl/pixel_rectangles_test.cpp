@@ -6,7 +6,6 @@ namespace touchstone::test::pixel_rectangles_test {
 using testing::Each;
 using testing::ElementsAre;
 using namespace gl_colors;
-constexpr std::array four_colors{red, green, blue, white};
 
 template <typename Value>
 Bytes4 drawn(GLenum format, GLenum type, Value value) {

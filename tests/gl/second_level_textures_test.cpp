@@ -9,7 +9,6 @@ using testing::Each;
 using testing::ElementsAre;
 using testing::FloatNear;
 using namespace gl_colors;
-constexpr std::array four_colors{red, green, blue, white};
 
 // The window's pixels after a draw whose color is `color`, which may use `s` and the pixel `p`.
 std::vector<Bytes4> shaded(const std::string& sampler, const std::string& color, bool es = false) {
@@ -233,7 +232,6 @@ TEST(GlBufferTexture, ItFollowsAPersistentMappingInAnOldFormat) {
   bytes[1] = 9;
   EXPECT_THAT(shaded("samplerBuffer", "texelFetch(s, 1)"), Each(Bytes4{0, 0, 0, 9}));
   glRecti(-1, -1, 1, 1);
-  glGetError();
   bytes[1] = 80;
   glRecti(-1, -1, 1, 1);
   EXPECT_EQ(pixel_at(0, 0)[3], 80);

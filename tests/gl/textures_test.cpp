@@ -1,12 +1,11 @@
 // The first level's textures.
-#include "gl/context.hpp"
+#include "gl/shaders.hpp"
 
 namespace touchstone::test::textures_test {
 
 using testing::Each;
 using testing::ElementsAre;
 using namespace gl_colors;
-constexpr std::array four_colors{red, green, blue, white};
 
 void define(GLenum format, int width, int height, const Bytes4* texels, int level = 0) {
   glTexImage2D(GL_TEXTURE_2D, level, format, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, texels);
@@ -196,6 +195,43 @@ TEST(GlTexture, ClampMixesHalfOfTheBorderColorInAtTheEdge) {
   EXPECT_THAT(sampled(2, 2), Each(Bytes4{128, 128, 0, 255}));
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_BORDER);
   EXPECT_THAT(sampled(2, 2), Each(green));
+}
+
+// A red texture with a green border, under GL_CLAMP.
+void define_clamped(GLenum minify, GLenum magnify) {
+  new_texture();
+  glTexParameteri(GL_TEXTURE_2D, GL_GENERATE_MIPMAP, GL_TRUE);
+  define(GL_RGBA8, 1023, 64, std::vector(std::size_t{1023} * 64, red).data());
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, static_cast<GLint>(minify));
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, static_cast<GLint>(magnify));
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP);
+  constexpr std::array border{0.0F, 1.0F, 0.0F, 1.0F};
+  glTexParameterfv(GL_TEXTURE_2D, GL_TEXTURE_BORDER_COLOR, border.data());
+}
+
+TEST(GlTexture, ClampReachesTheBorderOnlyThroughTheLinearOneOfTwoFilters) {
+  const GlContext context;
+  constexpr Bytes4 half_border{128, 128, 0, 255};
+  // Each has the level of detail `detail`.
+  for (const std::string look_up :
+       {"texture(t, vec2(5, gl_FragCoord.y * exp2(detail) / 64))",
+        "texture(t, vec2(5, gl_FragCoord.y / 64), detail)", "textureLod(t, vec2(5, 0), detail)",
+        "textureGrad(t, vec2(5, 0), vec2(0), vec2(0, exp2(detail) / 64))"}) {
+    const GLuint program = use_stages(
+        "void main() { gl_Position = gl_Vertex; }", "",
+        "uniform sampler2D t; uniform float detail; void main() { gl_FragColor = " + look_up +
+            "; }");
+    for (const GLenum minify : {GL_NEAREST, GL_NEAREST_MIPMAP_NEAREST, GL_NEAREST_MIPMAP_LINEAR,
+                                GL_LINEAR_MIPMAP_LINEAR}) {
+      const bool magnifies_linearly = minify != GL_LINEAR_MIPMAP_LINEAR;
+      define_clamped(minify, magnifies_linearly ? GL_LINEAR : GL_NEAREST);
+      for (const float detail : {-2.0F, 0.7F, 3.1F, 8.6F, 14.0F}) {
+        glUniform1f(glGetUniformLocation(program, "detail"), detail);
+        EXPECT_THAT(sampled(2, 2), Each((detail < 0) == magnifies_linearly ? half_border : red))
+            << look_up << ", " << minify << ", " << detail;
+      }
+    }
+  }
 }
 
 TEST(GlTexture, CompressedBlocksComeBackAsTheyWereGiven) {

@@ -56,7 +56,7 @@ GLenum target_of(const glsl::SamplerKind& kind) {
 }  // namespace
 
 void Samplers::add(UnitTexture texture) {
-  glsl::SamplerRules& rule = rules.emplace_back(glsl::SamplerRules{texture.clamps});
+  glsl::SamplerRules& rule = rules.emplace_back(glsl::SamplerRules{texture.clamp});
   if (texture.compares) rule.comparison = texture.sampled.sampling.swizzle;
   rule.padding = texture.padding;
   textures.push_back(std::move(texture.sampled));

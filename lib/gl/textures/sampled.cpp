@@ -142,11 +142,12 @@ Filter filter_of(const SamplerParameters& parameters, float unit_bias) {
   return filter;
 }
 
-void set_addresses(const TextureTarget& target, const SamplerParameters& parameters,
+// `last_level` counts from the base level.
+void set_addresses(const TextureTarget& target, const SamplerParameters& parameters, int last_level,
                    UnitTexture& unit) {
   Sampling& sampling = unit.sampled.sampling;
-  const bool mixes = sampling.filter.minify == TexelFilter::linear ||
-                     sampling.filter.magnify == TexelFilter::linear;
+  const Filter& filter = sampling.filter;
+  const bool mixes = filter.minify == TexelFilter::linear || filter.magnify == TexelFilter::linear;
   const std::array axes{&sampling.address.u, &sampling.address.v, &sampling.address_w};
   for (int i = 0; i < target.axes(); ++i) {
     const GLenum wrap = parameters.wraps[i];
@@ -154,7 +155,13 @@ void set_addresses(const TextureTarget& target, const SamplerParameters& paramet
     *axes[i] = wrap == GL_CLAMP_TO_BORDER || half_border ? Address::border : Address::clamp;
     if (wrap == GL_REPEAT) *axes[i] = Address::wrap;
     if (wrap == GL_MIRRORED_REPEAT) *axes[i] = Address::mirror;
-    unit.clamps[i] = half_border && target.shape != TextureShape::cube;
+    unit.clamp.axes[i] = half_border && target.shape != TextureShape::cube;
+  }
+  if (unit.clamp == glsl::ClampRules{}) return;
+  if (filter.magnify == TexelFilter::nearest) unit.clamp.nearest = glsl::NearestFilter::magnify;
+  if (filter.minify == TexelFilter::nearest) {
+    unit.clamp.nearest = glsl::NearestFilter::minify;
+    if (filter.mip != MipFilter::none) unit.clamp.last_level = last_level;
   }
 }
 
@@ -190,7 +197,7 @@ bool fits_fixed_stages(const UnitTexture& unit, const TextureObject& texture,
                        const TextureImage& base) {
   const Texture& sampled = *unit.sampled.texture;
   return sampled.kind() != TextureKind::stack && sampled.format() == TexelFormat::rgba8 &&
-         base.layers[0].is_as_stored() && unit.clamps == std::array<bool, 3>{} &&
+         base.layers[0].is_as_stored() && unit.clamp == glsl::ClampRules{} &&
          unit.sampled.sampling.anisotropy == 1 && chosen_swizzles(texture.parameters) == unswizzled;
 }
 
@@ -273,8 +280,8 @@ UnitTexture unit_texture(Context& c, const TextureRequest& request, const Render
       .complete = true,
       .base_format = format.name,
       .compares = holds_depths && sampler.compare_mode != GL_NONE};
-  set_addresses(target, sampler, unit);
-  if (holds_depths) unit.clamps[2] = base->format.precision.type != GL_FLOAT;
+  set_addresses(target, sampler, last - first, unit);
+  if (holds_depths) unit.clamp.axes[2] = base->format.precision.type != GL_FLOAT;
   // One level may be the first of a longer picture.
   if (first == last) unit.sampled.sampling.filter.mip = MipFilter::none;
   if (fits_fixed_stages(unit, texture, *base)) {

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "gl/context/types.hpp"
+#include "glsl/spirv/clamp_rules.hpp"
 #include "touchstone/frame.hpp"
 
 namespace touchstone::gl {
@@ -22,9 +23,7 @@ struct UnitTexture {
   GLenum base_format = GL_RGBA;
   /// Whether it holds depths and its mode is to compare. The result is still to be swizzled.
   bool compares = false;
-  /// The axes whose coordinate is to be kept from 0 to 1 before the look-up, for GL_CLAMP.
-  /// For depths, the third is the reference.
-  std::array<bool, 3> clamps{};
+  glsl::ClampRules clamp{};
   /// Set if the fixed stages can sample it, to their border color. Their texel is not swizzled, and
   /// is what GL_MODULATE multiplies by: 1 in each channel that the format lacks.
   std::optional<Rgba8> fixed_stage_border{};

@@ -46,6 +46,13 @@ class Emitter {
     Id continue_to;
   };
 
+  /// What chooses a look-up's level.
+  struct LevelArguments {
+    bool is_implicit;
+    Result number;                       ///< The bias of an implicit level, or else the level.
+    std::array<Results, 2> gradients{};  ///< By x and by y, if they are given.
+  };
+
   // values.cpp
   Result value(const Expression& expression);
   Results values(std::span<const Expression> expressions);
@@ -96,6 +103,11 @@ class Emitter {
   Result sample(int sampler, const Expression& expression, const Results& arguments);
   Result planar(Results coordinates, const SamplerKind& kind, const Result& row);
   Id image(int sampler);
+
+  // gl_clamp.cpp
+  Results apply_gl_clamp(int sampler, Results position, const LevelArguments& level);
+  Result detail_of(int sampler, const Results& position, const LevelArguments& level);
+  Result real_function(Word name, Results operands);
 
   // ports.cpp
   void declare_uniforms();

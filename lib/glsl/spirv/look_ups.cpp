@@ -1,6 +1,8 @@
 // Texture functions. The library has no 1D, rectangle or buffer textures, so they become planes.
 #include <spirv/unified1/GLSL.std.450.h>
 
+#include <algorithm>
+
 #include "glsl/spirv/emitter.hpp"
 
 namespace touchstone::glsl {
@@ -148,9 +150,6 @@ Result Emitter::sample(int sampler, const Expression& expression, const Results&
   const SamplerVariable& variable = samplers_[sampler];
   const Result zero = code_.real(0);
   const Result one = code_.real(1);
-  const auto clamped = [&](const Result& x) {
-    return code_.add_extended(GLSLstd450FClamp, float_type, {x.id, zero.id, one.id});
-  };
   const auto divided = [&](Results all, std::span<const Result> divisors) {
     for (std::size_t i = 0; i < divisors.size(); ++i) {
       all[i] = code_.add(spv::OpFDiv, float_type, {all[i].id, divisors[i].id});
@@ -168,26 +167,34 @@ Result Emitter::sample(int sampler, const Expression& expression, const Results&
     position = divided(position, Results(kind.shadow ? reference + 1 : count, position.back()));
   }
   position = divided(position, sides);
-  for (int i = 0; i < kind.coordinates() && kind.dimension != Dimension::cube; ++i) {
-    if (variable.rules.clamps[i]) position[i] = clamped(position[i]);
+
+  LevelArguments level{stage_.stage == ShaderStage::fragment && what.level <= Level::biased, zero};
+  if (what.level == Level::biased) level.number = arguments.back();
+  if (what.level == Level::given) level.number = arguments[2];
+  if (what.level == Level::gradients) {
+    level.gradients = {divided(scalars(arguments[2]), sides),
+                       divided(scalars(arguments[3]), sides)};
+  }
+  if (kind.dimension != Dimension::cube) {
+    const Results within(position.begin(), position.begin() + kind.coordinates());
+    std::ranges::copy(apply_gl_clamp(sampler, within, level), position.begin());
   }
   Words operands{code_.add(spv::OpLoad, variable.sampled_type, {variable.variable}),
                  planar({position.begin(), position.begin() + count}, kind, code_.real(0.5F)).id};
   if (kind.shadow) {
-    const Result given = position[reference];
-    operands.push_back((variable.rules.clamps[2] ? clamped(given) : given).id);
+    Result given = position[reference];
+    if (variable.rules.clamp.axes[2]) given = real_function(GLSLstd450FClamp, {given, zero, one});
+    operands.push_back(given.id);
   }
 
-  const bool implicit = stage_.stage == ShaderStage::fragment && what.level <= Level::biased;
   Words options{0};
   if (what.level == Level::biased) {
-    options = {spv::ImageOperandsBiasMask, arguments.back().id};
+    options = {spv::ImageOperandsBiasMask, level.number.id};
   } else if (what.level == Level::gradients) {
-    options = {spv::ImageOperandsGradMask,
-               planar(divided(scalars(arguments[2]), sides), kind, zero).id,
-               planar(divided(scalars(arguments[3]), sides), kind, zero).id};
-  } else if (!implicit) {
-    options = {spv::ImageOperandsLodMask, what.level == Level::given ? arguments[2].id : zero.id};
+    options = {spv::ImageOperandsGradMask, planar(level.gradients[0], kind, zero).id,
+               planar(level.gradients[1], kind, zero).id};
+  } else if (!level.is_implicit) {
+    options = {spv::ImageOperandsLodMask, level.number.id};
   }
   if (what.offset) {
     // Only a bias comes after it.
@@ -197,7 +204,7 @@ Result Emitter::sample(int sampler, const Expression& expression, const Results&
     options.push_back(code_.constant({Base::integer, static_cast<int>(offset.size())}, offset).id);
   }
   if (options[0] != 0) operands.insert(operands.end(), options.begin(), options.end());
-  const Result result = code_.add(sampling_opcode(kind.shadow, implicit),
+  const Result result = code_.add(sampling_opcode(kind.shadow, level.is_implicit),
                                   kind.shadow ? float_type : expression.type, std::move(operands));
   if (result.type == expression.type) return result;
   Results channels;

@@ -3,6 +3,7 @@
 
 #include <array>
 
+#include "glsl/spirv/clamp_rules.hpp"
 #include "glsl/wires.hpp"
 #include "touchstone/program.hpp"
 
@@ -10,7 +11,7 @@ namespace touchstone::glsl {
 
 /// The state of a GL texture that the library's samplers lack.
 struct SamplerRules {
-  std::array<bool, 3> clamps{};  ///< The coordinates that are kept from 0 to 1, for GL_CLAMP.
+  ClampRules clamp{};
   /// How a comparison, as red, becomes the vec4 of shadow2D and its like.
   std::array<Swizzle, 4> comparison{Swizzle::r, Swizzle::r, Swizzle::r, Swizzle::one};
 

@@ -59,6 +59,7 @@ GlContext::GlContext(const GlWindow& window) : display_(egl_display()) {
 }
 
 GlContext::~GlContext() {
+  if (eglGetCurrentContext() != context_) eglMakeCurrent(display_, surface_, surface_, context_);
   EXPECT_EQ(glGetError(), GLenum{GL_NO_ERROR});
   eglMakeCurrent(display_, nullptr, nullptr, nullptr);
   eglDestroyContext(display_, context_);
