@@ -1,7 +1,7 @@
 // An OpenGL program for the tests to run. Frame N is red by 10 * N, with a green triangle in its
 // top left corner.
 // usage: painter FRAMES
-// [name|read|aside|lack|fail|clock|spin|sleep|wait|large|state|thread|quit]...
+// [name|read|aside|lack|fail|clock|spin|sleep|wait|future|lock|large|state|thread|quit]...
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 #define GL_GLEXT_PROTOTYPES
@@ -13,7 +13,10 @@
 #include <chrono>
 #include <condition_variable>
 #include <cstdio>
+#include <cstdlib>
+#include <future>
 #include <set>
+#include <shared_mutex>
 #include <string>
 #include <thread>
 
@@ -70,6 +73,18 @@ void paint(int frame, bool with_state) {
   if (with_state) glPopDebugGroup();
 }
 
+// Waits in vain for 10 ms, four times.
+void wait_for_locks() {
+  std::timed_mutex plain;
+  std::shared_timed_mutex shared;
+  std::thread([&] { std::lock(plain, shared); }).join();
+  const auto soon = [] { return std::chrono::system_clock::now() + 10ms; };
+  if (plain.try_lock_for(10ms) || plain.try_lock_until(soon()) || shared.try_lock_for(10ms) ||
+      shared.try_lock_shared_until(soon())) {
+    std::abort();
+  }
+}
+
 void pass_time(const std::set<std::string>& words) {
   const auto start = steady_clock::now();
   while (words.contains("spin") && steady_clock::now() < start + 50ms) {
@@ -80,6 +95,13 @@ void pass_time(const std::set<std::string>& words) {
     std::unique_lock lock(mutex);
     std::condition_variable().wait_for(lock, 20ms, [] { return false; });
   }
+  if (words.contains("future")) {
+    std::promise<void> promise;
+    const std::future<void> future = promise.get_future();
+    future.wait_for(10ms);
+    future.wait_until(std::chrono::system_clock::now() + 20ms);
+  }
+  if (words.contains("lock")) wait_for_locks();
 }
 
 void paint_frames(int frames, const std::set<std::string>& words) {

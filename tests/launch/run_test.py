@@ -67,6 +67,14 @@ class Run(Painted):
         self.touchstone("run", "--test", "a/b", "--", PAINTER, "3", status=1)
         self.touchstone("run", "--test", "a/b", "--", PAINTER, "2", "fail", status=7)
 
+    def test_ignores_regions_only_in_a_comparison(self):
+        self.touchstone("run", "--test", "a", "--", PAINTER, "2", status=1)
+        self.touchstone("approve", "a")
+        words = ["--ignore", "0,0,32,31", "--", PAINTER, "3"]
+        printed = self.touchstone("run", "--json", "--test", "a", *words, status=1).stdout
+        self.assertEqual(json.loads(printed)["case"]["difference"]["differing"], 32)
+        self.assertIn("--test", self.touchstone("run", "-o", "a.png", *words, status=2).stderr)
+
     def test_leaves_no_scratch_files(self):
         (self.root / "tmp").mkdir()
         environment = {**os.environ, "TMPDIR": str(self.root / "tmp")}
@@ -94,6 +102,10 @@ class PinnedClock(Painted):
         self.assertEqual(self.microseconds("wait"), [0, 20000, 40000, 60000])
         self.assertEqual(self.microseconds("wait", "thread"), [0, 20000, 40000, 60000])
         self.assertEqual(self.microseconds("spin"), [0, 50000, 100000, 150000])
+
+    def test_holds_the_deadlines_of_futures_and_locks(self):
+        self.assertEqual(self.microseconds("future"), [0, 30000, 60000, 90000])
+        self.assertEqual(self.microseconds("lock"), [0, 40000, 80000, 120000])
 
     def test_stands_still_while_the_driver_draws(self):
         words = ["--frame", "1", "--threads", "7", "--", PAINTER, "40", "clock", "large", "read"]

@@ -27,7 +27,7 @@ class Traces(Painted):
         self.record("a.trace", "2")
         listed = self.execute(["apitrace", "dump", "--color=never", "--grep=glBegin", "a.trace"])
         call = listed.stdout.splitlines()[-1].split()[0]
-        self.assertRegex(self.touchstone("explain", "a.trace", "2", "2").stdout, rf"\b{call}\b")
+        self.assertRegex(self.touchstone("explain", "a.trace", "2", "2").stdout, rf"call {call}: glBegin")
 
     def test_are_scenes_like_any_other(self):
         self.record("scenes/a.trace", "2")

@@ -62,6 +62,12 @@ Nanoseconds origin_of(clockid_t clock) {
                                                                                : time_since_boot;
 }
 
+// A pinned date is far larger than any pinned time since boot, which tells the two clocks apart.
+Nanoseconds time_until(const timespec& deadline) {
+  const Nanoseconds given = to_nanoseconds(deadline);
+  return given - (given > new_year_2020 / 2 ? new_year_2020 : time_since_boot) - peek_time();
+}
+
 void* next_function(const char* name) { return ::dlsym(RTLD_NEXT, name); }
 
 }  // namespace touchstone::pinned

@@ -25,6 +25,9 @@ bool is_pacing();
 /// What a clock shows at the start.
 Nanoseconds origin_of(clockid_t clock);
 
+/// Up to a deadline on any of the pinned clocks.
+Nanoseconds time_until(const timespec& deadline);
+
 /// The next definition of a function of the C library.
 void* next_function(const char* name);
 

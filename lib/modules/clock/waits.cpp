@@ -1,10 +1,7 @@
-// Sleeps and time-outs move the pinned time on, and deadlines in it become real ones.
+// Sleeps and time-outs move the pinned time on.
 #include <poll.h>
-#include <pthread.h>
-#include <semaphore.h>
 #include <sys/epoll.h>
 #include <sys/select.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -30,22 +27,6 @@ int sleep_for(Nanoseconds length) {
 int after_polling(int ready, Nanoseconds timeout) {
   if (ready == 0 && timeout > 0) note_waited(timeout);
   return ready;
-}
-
-// A pinned date is far larger than any pinned time since boot, which tells the two clocks apart.
-Nanoseconds time_until(const timespec& deadline) {
-  const Nanoseconds given = to_nanoseconds(deadline);
-  const bool is_date = given > origin_of(CLOCK_REALTIME) / 2;
-  return given - origin_of(is_date ? CLOCK_REALTIME : CLOCK_MONOTONIC) - peek_time();
-}
-
-// `wait` takes a deadline on the real monotonic clock, and returns whether that has passed.
-template <typename Wait>
-void wait_until(const timespec& deadline, const Wait& wait) {
-  const Nanoseconds length = std::max<Nanoseconds>(time_until(deadline), 0);
-  timespec now{};
-  ::syscall(SYS_clock_gettime, CLOCK_MONOTONIC, &now);
-  if (wait(to_timespec(to_nanoseconds(now) + length))) note_waited(length);
 }
 
 }  // namespace
@@ -106,37 +87,6 @@ TOUCHSTONE_REPLACES int select(int count, fd_set* reading, fd_set* writing, fd_s
     return nanosleep(&time, nullptr);
   }
   return after_polling(next(count, reading, writing, failing, timeout), length);
-}
-
-TOUCHSTONE_REPLACES int pthread_cond_clockwait(pthread_cond_t* condition, pthread_mutex_t* mutex,
-                                               clockid_t /*clock*/, const timespec* deadline) {
-  static const auto next = TOUCHSTONE_NEXT(pthread_cond_clockwait);
-  int result = 0;
-  wait_until(*deadline, [&](const timespec& real) {
-    result = next(condition, mutex, CLOCK_MONOTONIC, &real);
-    return result == ETIMEDOUT;
-  });
-  return result;
-}
-
-TOUCHSTONE_REPLACES int pthread_cond_timedwait(pthread_cond_t* condition, pthread_mutex_t* mutex,
-                                               const timespec* deadline) {
-  return pthread_cond_clockwait(condition, mutex, CLOCK_REALTIME, deadline);
-}
-
-TOUCHSTONE_REPLACES int sem_clockwait(sem_t* semaphore, clockid_t /*clock*/,
-                                      const timespec* deadline) {
-  static const auto next = TOUCHSTONE_NEXT(sem_clockwait);
-  int result = 0;
-  wait_until(*deadline, [&](const timespec& real) {
-    result = next(semaphore, CLOCK_MONOTONIC, &real);
-    return result != 0 && errno == ETIMEDOUT;
-  });
-  return result;
-}
-
-TOUCHSTONE_REPLACES int sem_timedwait(sem_t* semaphore, const timespec* deadline) {
-  return sem_clockwait(semaphore, CLOCK_REALTIME, deadline);
 }
 
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)
