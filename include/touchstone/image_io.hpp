@@ -61,7 +61,8 @@ enum class PngEffort : std::uint8_t {
 
 struct PngOptions {
   PngEffort effort = PngEffort::fast;
-  PngText text{};  ///< Keywords are 1 to 79 bytes long.
+  PngText text{};   ///< Keywords are 1 to 79 bytes long.
+  int threads = 0;  ///< 0 means all cores. It never changes the file.
 };
 
 /// An opaque image is stored without its alpha channel.
@@ -71,8 +72,9 @@ TOUCHSTONE_API std::vector<std::uint8_t> encode_png(const Image& image,
 /// The functions that save replace the file whole or not at all, and make any missing folders.
 TOUCHSTONE_API void save_png(const std::filesystem::path& path, const Image& image,
                              const PngOptions& options = {});
-/// In the format that the extension names; without one, as PNG.
-TOUCHSTONE_API void save_image(const std::filesystem::path& path, const Image& image);
+/// In the format that the extension names; without one, as PNG, on that many threads.
+TOUCHSTONE_API void save_image(const std::filesystem::path& path, const Image& image,
+                               int threads = 0);
 /// As one channel, Z, of 32-bit floats; the extension must be `.exr`.
 TOUCHSTONE_API void save_depth(const std::filesystem::path& path, const DepthImage& depth);
 

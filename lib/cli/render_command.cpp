@@ -52,7 +52,7 @@ A model is framed and lit for you. The software device gives the same bytes on e
     const Rendering rendering = render(*device, input);
     console.warn(rendering.warnings);
     if (!depth_.path.empty()) save_depth(depth_.path, rendering.depth);
-    save_image(output_.path, rendering.image);
+    save_image(output_.path, rendering.image, device_.software.threads);
 
     const Size size = rendering.image.size();
     std::string line = fmt::format("{}: {}x{}", output_.path.string(), size.width, size.height);

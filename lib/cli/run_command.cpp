@@ -40,6 +40,9 @@ is pinned, at 1/60 s a swap. A program that needs an X server can run under
 
   Exit run(const Console& console) override {
     const bool records = options_.frame || test_ || !output_.path.empty() || !capture_.path.empty();
+    if (!test_ && !(ignore_.rects.empty() && ignore_.masks.empty())) {
+      throw Error("--ignore and --ignore-mask: expected --test, since nothing else compares");
+    }
     if (env_) {
       if (records || !command_.empty()) throw Error("--env: expected no command, and no picture");
       return print_environment(console);
@@ -88,7 +91,8 @@ is pinned, at 1/60 s a swap. A program that needs an X server can run under
     const Recording recording = record_program(command_, options_);
     Json object = Json::object({{"status", recording.status}});
     if (!recording.picture.empty()) {
-      if (!output_.path.empty()) save_image(output_.path, recording.picture);
+      if (!output_.path.empty())
+        save_image(output_.path, recording.picture, options_.software.threads);
       if (recording.frame) capture({.frame = *recording.frame, .from_opengl = true}, capture_.path);
       object.add("size", recording.picture.size()).add("swaps", recording.moment.swaps);
     }

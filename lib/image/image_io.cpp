@@ -51,11 +51,12 @@ void save_png(const std::filesystem::path& path, const Image& image, const PngOp
   write_file(path, naming_file(path, [&] { return encode_png(image, options); }));
 }
 
-void save_image(const std::filesystem::path& path, const Image& image) {
+void save_image(const std::filesystem::path& path, const Image& image, int threads) {
   const FloatEnvironment environment;
   const std::string extension = lowercase_extension(path);
   write_file(path, naming_file(path, [&] {
-               if (extension.empty() || extension == ".png") return encode_png(image);
+               if (extension.empty() || extension == ".png")
+                 return encode_png(image, {.threads = threads});
                check_size("image size", image.size());
                const PictureFormat* format = format_of_extension(extension);
                if (format == nullptr) {

@@ -70,7 +70,9 @@ void bind_arrays(py::module_& module) {
       });
   module.def(
       "load_image", [](const fs::path& file) { return load_image(file); }, Unlocked());
-  module.def("save_image", save_image, Unlocked());
+  module.def(
+      "save_image", [](const fs::path& file, const Image& image) { save_image(file, image); },
+      Unlocked());
 }
 
 void bind_drawing(py::module_& module) {

@@ -77,7 +77,7 @@ void save_latest() {
   }
   for (Rgba8& pixel : image.pixels()) pixel.a = 255;
   try {
-    if (!s.picture_file.empty()) save_image(s.picture_file, image);
+    if (!s.picture_file.empty()) save_image(s.picture_file, image, device_options().threads);
     if (is_capturing()) {
       save_frame(frame_of(s.latest->passes, s.latest->target, s.latest->top_first), s.capture_file);
     }

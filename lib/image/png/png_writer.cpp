@@ -141,13 +141,13 @@ void append_small_data(Bytes& file, const Rows& rows) {
 }
 
 // A chunk for each band of rows. Bands fit a core's cache, whatever the number of threads.
-void append_fast_data(Bytes& file, const Rows& rows) {
+void append_fast_data(Bytes& file, const Rows& rows, int threads) {
   const int height = rows.image.height();
   const int band_rows = std::min(height, static_cast<int>(1 + (192 << 10) / rows.pitch()));
   const std::size_t band_bytes = band_rows * rows.pitch();
   const std::size_t bands = (height + band_rows - 1) / band_rows;
   const std::size_t bound = huffman_deflate_bound(band_bytes);
-  ThreadPool pool(bands < 4 ? 1 : 0);
+  ThreadPool pool(bands < 4 ? 1 : threads);
   const WritableBytes rooms(pool.threads() * (band_bytes + bound));
   std::vector<Bytes> streams(bands);
   std::vector<uLong> sums(bands);
@@ -194,7 +194,11 @@ Bytes encode_png(const Image& image, const PngOptions& options) {
   append_chunk(file, "IHDR", header);
   for (const auto& [keyword, text] : options.text) append_text(file, keyword, text);
   const Rows rows{image, opaque ? 3U : 4U};
-  (options.effort == PngEffort::fast ? append_fast_data : append_small_data)(file, rows);
+  if (options.effort == PngEffort::fast) {
+    append_fast_data(file, rows, options.threads);
+  } else {
+    append_small_data(file, rows);
+  }
   append_chunk(file, "IEND", {});
   return file;
 }
