@@ -35,14 +35,7 @@ MAY_INCLUDE: dict[str, tuple[str, ...]] = {
     "modules": ("image/pictures/codec.hpp", "formats/gltf/mesh_codecs.hpp")
     + ("compiler/compiler_module.hpp",),
     "glsl": ("program/",),
-    "gl": (
-        "geometry/",
-        "software/device_threads",
-        "glsl/",
-        "program/",
-        "image/blocks/",
-        "compiler/",
-    ),
+    "gl": ("geometry/", "software/device_threads", "glsl/", "program/", "image/blocks/"),
     "c": (),
     "jobs": (),
     "python": ("jobs/", "formats/json/", "harness/comparison.hpp"),

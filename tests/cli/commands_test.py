@@ -13,7 +13,7 @@ class Usage(Workspace):
     def test_every_command_has_help(self):
         self.assertRegex(self.touchstone("--version").stdout, r"^touchstone \d+\.\d+\.\d+")
         overview = self.touchstone("--help").stdout
-        for command in "render test report approve diff verify explain capture bench devices shader".split():
+        for command in "render run test report approve diff verify explain capture bench devices shader".split():
             self.assertIn(command, overview)
             self.assertIn("--json", self.touchstone(command, "--help").stdout)
 

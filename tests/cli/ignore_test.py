@@ -91,7 +91,7 @@ class IgnoredRegions(Workspace):
             "verify scenes/a.frame.json shots/a.png --ignore-mask mask.png --report mask.png",
             "render masked.frame.json -o mask.png",
         ]:
-            self.touchstone(*command.split(), status=2)
+            self.assertIn("mask.png", self.touchstone(*command.split(), status=2).stderr)
         self.assertEqual((self.root / "mask.png").read_bytes(), mask)
 
 
