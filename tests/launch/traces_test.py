@@ -27,7 +27,8 @@ class Traces(Painted):
         self.record("a.trace", "2")
         listed = self.execute(["apitrace", "dump", "--color=never", "--grep=glBegin", "a.trace"])
         call = listed.stdout.splitlines()[-1].split()[0]
-        self.assertRegex(self.touchstone("explain", "a.trace", "2", "2").stdout, rf"call {call}: glBegin")
+        explained = self.touchstone("explain", "a.trace", "2", "2").stdout
+        self.assertIn(f"call {call}: glBegin", explained)
 
     def test_are_scenes_like_any_other(self):
         self.record("scenes/a.trace", "2")
