@@ -215,6 +215,7 @@ TEST(GlTexture, ClampReachesTheBorderOnlyThroughTheLinearOneOfTwoFilters) {
   // Each has the level of detail `detail`.
   for (const std::string look_up :
        {"texture(t, vec2(5, gl_FragCoord.y * exp2(detail) / 64))",
+        "texture(t, vec2(5 + gl_FragCoord.x * exp2(detail) / 1023, 0))",
         "texture(t, vec2(5, gl_FragCoord.y / 64), detail)", "textureLod(t, vec2(5, 0), detail)",
         "textureGrad(t, vec2(5, 0), vec2(0), vec2(0, exp2(detail) / 64))"}) {
     const GLuint program = use_stages(
@@ -232,6 +233,16 @@ TEST(GlTexture, ClampReachesTheBorderOnlyThroughTheLinearOneOfTwoFilters) {
       }
     }
   }
+}
+
+TEST(GlTexture, ClampLeavesTheLevelToTheCoordinatesAsGiven) {
+  const GlContext context;
+  define_clamped(GL_LINEAR_MIPMAP_NEAREST, GL_LINEAR);
+  define(GL_RGBA8, 1, 1, &blue, 9);
+  glMatrixMode(GL_TEXTURE);
+  glTranslatef(5, 0, 0);
+  glScalef(2, 0, 1);
+  EXPECT_THAT(sampled(2, 2), Each(Bytes4{0, 128, 128, 255}));
 }
 
 TEST(GlTexture, CompressedBlocksComeBackAsTheyWereGiven) {

@@ -157,12 +157,14 @@ void set_addresses(const TextureTarget& target, const SamplerParameters& paramet
     if (wrap == GL_MIRRORED_REPEAT) *axes[i] = Address::mirror;
     unit.clamp.axes[i] = half_border && target.shape != TextureShape::cube;
   }
-  if (unit.clamp == glsl::ClampRules{}) return;
-  if (filter.magnify == TexelFilter::nearest) unit.clamp.nearest = glsl::NearestFilter::magnify;
-  if (filter.minify == TexelFilter::nearest) {
-    unit.clamp.nearest = glsl::NearestFilter::minify;
-    if (filter.mip != MipFilter::none) unit.clamp.last_level = last_level;
-  }
+  if (unit.clamp == glsl::ClampRules{} || filter.minify == filter.magnify) return;
+  unit.clamp = {unit.clamp.axes,
+                filter.minify == TexelFilter::nearest ? glsl::NearestFilter::minify
+                                                      : glsl::NearestFilter::magnify,
+                filter.level_bias,
+                filter.min_level,
+                filter.max_level,
+                filter.mip == MipFilter::none ? 0 : last_level};
 }
 
 // An image's own border is sampled as one color: that of its first texel beside the image.

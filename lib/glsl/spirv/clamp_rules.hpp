@@ -12,8 +12,12 @@ enum class NearestFilter : std::uint8_t { none, minify, magnify };
 struct ClampRules {
   /// The coordinates that are kept from 0 to 1. For depths, the third is the reference.
   std::array<bool, 3> axes{};
-  NearestFilter nearest = NearestFilter::none;  ///< If the other filter is linear.
-  int last_level = 0;                           ///< That this filter may read.
+  /// If only one filter is linear, the other one. The rest is set only then, as in the sampler.
+  NearestFilter nearest = NearestFilter::none;
+  float bias = 0;
+  float least_detail = 0;
+  float most_detail = 0;
+  int last_level = 0;  ///< That a look-up may read.
 
   auto operator<=>(const ClampRules&) const = default;
 };

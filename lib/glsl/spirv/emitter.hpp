@@ -105,8 +105,10 @@ class Emitter {
   Id image(int sampler);
 
   // gl_clamp.cpp
-  Results apply_gl_clamp(int sampler, Results position, const LevelArguments& level);
-  Result detail_of(int sampler, const Results& position, const LevelArguments& level);
+  void apply_gl_clamp(int sampler, std::span<Result> position, LevelArguments& level);
+  LevelArguments as_gradients(const Results& position, const Result& bias);
+  Result detail_of(const LevelArguments& level, const Results& sides);
+  Result margin(const ClampRules& rules, const Result& given_detail);
   Result real_function(Word name, Results operands);
 
   // ports.cpp

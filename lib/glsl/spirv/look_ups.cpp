@@ -1,8 +1,6 @@
 // Texture functions. The library has no 1D, rectangle or buffer textures, so they become planes.
 #include <spirv/unified1/GLSL.std.450.h>
 
-#include <algorithm>
-
 #include "glsl/spirv/emitter.hpp"
 
 namespace touchstone::glsl {
@@ -176,8 +174,7 @@ Result Emitter::sample(int sampler, const Expression& expression, const Results&
                        divided(scalars(arguments[3]), sides)};
   }
   if (kind.dimension != Dimension::cube) {
-    const Results within(position.begin(), position.begin() + kind.coordinates());
-    std::ranges::copy(apply_gl_clamp(sampler, within, level), position.begin());
+    apply_gl_clamp(sampler, std::span(position).first(kind.coordinates()), level);
   }
   Words operands{code_.add(spv::OpLoad, variable.sampled_type, {variable.variable}),
                  planar({position.begin(), position.begin() + count}, kind, code_.real(0.5F)).id};
@@ -188,13 +185,13 @@ Result Emitter::sample(int sampler, const Expression& expression, const Results&
   }
 
   Words options{0};
-  if (what.level == Level::biased) {
-    options = {spv::ImageOperandsBiasMask, level.number.id};
-  } else if (what.level == Level::gradients) {
+  if (!level.gradients[0].empty()) {
     options = {spv::ImageOperandsGradMask, planar(level.gradients[0], kind, zero).id,
                planar(level.gradients[1], kind, zero).id};
   } else if (!level.is_implicit) {
     options = {spv::ImageOperandsLodMask, level.number.id};
+  } else if (what.level == Level::biased) {
+    options = {spv::ImageOperandsBiasMask, level.number.id};
   }
   if (what.offset) {
     // Only a bias comes after it.
