@@ -43,6 +43,26 @@ install_from_conda_forge() {
   command -v "$1" >/dev/null || { echo "$1 is missing: install it, or micromamba" && return 1; }
 } >&2
 
+sources=$root/build/sources
+
+# unpack_source PACKAGE: puts that Debian source package in $sources/PACKAGE. With a private apt
+# state, the machine needs no deb-src lines.
+unpack_source() {
+  local state=$sources/apt
+  [[ -d $sources/$1 ]] && return
+  local apt=(apt-get -qq -o Dir::Etc::SourceList="$state/sources.list" -o Dir::Etc::SourceParts=-
+    -o Dir::State::Lists="$state/lists" -o Dir::Cache="$state" -o APT::Sandbox::User="$(id -un)")
+  if [[ ! -f $state/srcpkgcache.bin ]]; then
+    mkdir -p "$state/lists/partial"
+    # shellcheck disable=SC2016 # These are apt's own variables.
+    apt-get indextargets --format 'deb-src $(REPO_URI) $(RELEASE) main' 'Origin: Debian' |
+      sort -u >"$state/sources.list"
+    "${apt[@]}" update
+  fi
+  (cd "$state" && "${apt[@]}" source --download-only "$1")
+  dpkg-source -q --no-copy -x "$state/$1"_*.dsc "$sources/$1"
+} >&2
+
 # configure PRESET: makes build/PRESET, unless it is there.
 configure() {
   [[ -f $root/build/$1/build.ninja ]] || cmake -S "$root" --preset "$1" --log-level=WARNING

@@ -11,6 +11,12 @@ install(TARGETS touchstone_python DESTINATION touchstone)
 install(TARGETS touchstone_cli DESTINATION touchstone/bin)
 install(TARGETS ${modules} DESTINATION touchstone/lib)
 
+# The Debian packages whose code scripts/wheel puts into it.
+foreach(package IN LISTS TOUCHSTONE_LICENSED_PACKAGES)
+  file(REAL_PATH /usr/share/doc/${package}/copyright license)
+  install(FILES ${license} DESTINATION touchstone/licenses RENAME ${package}.txt)
+endforeach()
+
 if(TOUCHSTONE_OPENGL)
   set(vendor_folder touchstone/lib/touchstone-gl)
   set_target_properties(touchstone_gl PROPERTIES INSTALL_RPATH $ORIGIN/.. BUILD_WITH_INSTALL_RPATH ON)

@@ -6,7 +6,7 @@
 work=${root:?}/build/windows
 libraries=$work/libraries/Library
 cross=(-G Ninja --toolchain "$root/scripts/mingw/toolchain.cmake" --log-level=WARNING -Wno-dev
-  --no-warn-unused-cli  -DCMAKE_BUILD_TYPE=Release -DCMAKE_C_COMPILER_LAUNCHER=ccache -DCMAKE_CXX_COMPILER_LAUNCHER=ccache)
+  --no-warn-unused-cli -DCMAKE_BUILD_TYPE=Release -DCMAKE_{C,CXX}_COMPILER_LAUNCHER=ccache)
 
 get_ready_made() {
   [[ -d $libraries/include/CLI ]] && return
@@ -19,32 +19,14 @@ get_ready_made() {
   cp -r /usr/include/{hwy,nlohmann,spirv,vk_video,vulkan,CLI} "$libraries/include"
 }
 
-# unpack PACKAGE: puts its source in $work/sources/PACKAGE. With a private apt state, the machine
-# needs no deb-src lines.
-unpack() {
-  local state=$work/apt
-  [[ -d $work/sources/$1 ]] && return
-  local apt=(apt-get -qq -o Dir::Etc::SourceList="$state/sources.list" -o Dir::Etc::SourceParts=-
-    -o Dir::State::Lists="$state/lists" -o Dir::Cache="$state" -o APT::Sandbox::User="$(id -un)")
-  if [[ ! -f $state/srcpkgcache.bin ]]; then
-    mkdir -p "$state/lists/partial" "$work/sources"
-    # shellcheck disable=SC2016 # These are apt's own variables.
-    apt-get indextargets --format 'deb-src $(REPO_URI) $(RELEASE) main' 'Origin: Debian' |
-      sort -u >"$state/sources.list"
-    "${apt[@]}" update
-  fi
-  (cd "$state" && "${apt[@]}" source --download-only "$1")
-  dpkg-source -q -x "$state/$1"_*.dsc "$work/sources/$1"
-}
-
 # build_library PACKAGE[/FOLDER] OPTION...: builds and installs the CMake project there.
 build_library() {
   local package=${1%%/*}
   local folder=$work/built/$package
   [[ -f $folder/.done ]] && return
   echo "Building $package"
-  unpack "$package"
-  cmake -S "$work/sources/$1" -B "$folder" "${cross[@]}" -DCMAKE_INSTALL_PREFIX="$libraries" \
+  unpack_source "$package"
+  cmake -S "${sources:?}/$1" -B "$folder" "${cross[@]}" -DCMAKE_INSTALL_PREFIX="$libraries" \
     -DCMAKE_{C,CXX}_FLAGS_RELEASE="${LIBRARY_FLAGS:--O2} -DNDEBUG -w -Wa,-mbig-obj" \
     -DBUILD_SHARED_LIBS=OFF -DBUILD_TESTING=OFF "${@:2}" >/dev/null
   ninja -C "$folder" -j "$(nproc)" -k 0 install >"$folder/log" || { cat "$folder/log" && return 1; }
@@ -59,13 +41,16 @@ get_libraries() {
 
   build_library glslang -DENABLE_{HLSL,OPT,SPVREMAPPER,CTEST,PCH}=OFF
   build_library spirv-cross -DSPIRV_CROSS_{CLI,ENABLE_{TESTS,HLSL,CPP,REFLECT,C_API,UTIL}}=OFF
-  unpack spirv-tools
+  unpack_source spirv-tools
   # No switch leaves out the optimizer, which is most of it. Two files clash in a unity build.
   local apart='operand.cpp spirv_reducer_options.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON'
   sed -i "s/^add_subdirectory.*/set_source_files_properties($apart)/" \
-    "$work/sources/spirv-tools/source/CMakeLists.txt"
+    "$sources/spirv-tools/source/CMakeLists.txt"
   build_library spirv-tools -DSPIRV-Headers_SOURCE_DIR="$libraries" -DSPIRV_WERROR=OFF \
     -DSPIRV_SKIP_EXECUTABLES=ON -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=16
+
+  build_library meshoptimizer
+  build_library draco
 
   build_library imath -DIMATH_INSTALL_PKG_CONFIG=ON
   build_library openexr -DOPENEXR_{BUILD_TOOLS,INSTALL_EXAMPLES}=OFF -DOPENEXR_INSTALL_PKG_CONFIG=ON
