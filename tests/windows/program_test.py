@@ -27,6 +27,18 @@ class Windows(Workspace):
                 ).stdout
                 self.assertIn(f"{goldens} passed", printed)
 
+    def test_every_scene_is_within_its_bounds_on_vulkan(self):
+        folders = (SOURCE / "scenes", "--golden", SOURCE / "golden")
+        cases = self.json("test", *folders, "--no-report", "--device", "vulkan")["cases"]
+        self.assertEqual(
+            {(case["device"], case["status"]) for case in cases}, {("vulkan", "passed")}
+        )
+
+    def test_compressed_meshes_have_the_same_bytes(self):
+        folder = SOURCE / "tests/mesh_codecs"
+        words = (folder / "packed", "--golden", folder / "golden", "--size", "128x96")
+        self.assertIn("3 passed", self.touchstone("test", *words).stdout)
+
     def test_a_suite_with_names_outside_ascii_is_approved_and_reported(self):
         self.write(f"{NAME}/sub/{NAME}.frame.json", frame())
         folders = ("--golden", f"g {NAME}", "--out", f"o {NAME}")
