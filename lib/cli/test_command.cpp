@@ -1,4 +1,6 @@
 // `touchstone test`.
+#include <fmt/format.h>
+
 #include <map>
 #include <tuple>
 
@@ -180,10 +182,12 @@ review the failures, then fix them or run `touchstone approve`.)"};
   }
 
   [[nodiscard]] Exit no_match(const Console& console) const {
-    const std::string_view wanted = options_.system_opengl
-                                        ? "--device opengl takes only those named *.trace"
-                                        : "scenes are named *.frame.json, *.scene.json or *.trace, "
-                                          "and models *.gltf, *.glb or *.obj";
+    std::string wanted =
+        "scenes are named *.frame.json, *.scene.json or *.trace, and models *.gltf, *.glb or *.obj";
+    if (const auto& filters = options_.selection.filters; !filters.empty()) {
+      wanted = fmt::format("expected a name or path like `{}`", fmt::join(filters, "` or `"));
+    }
+    if (options_.system_opengl) wanted += "; --device opengl takes only traces";
     console.error(
         fmt::format("{}: no scene matched; {}", options_.selection.folder.string(), wanted));
     return Exit::failed;

@@ -1,9 +1,24 @@
 #include "jobs/verify_job.hpp"
 
+#include "core/opaque.hpp"
+#include "core/triangles.hpp"
 #include "touchstone/image_io.hpp"
 #include "touchstone/report.hpp"
+#include "touchstone/software_device.hpp"
 
 namespace touchstone {
+namespace {
+
+// A newcomer's first shot is often our own picture, whose corners are coarser than a GPU's.
+bool fails_as_our_own(const Frame& frame, const Image& shot, const VerifyOptions& options,
+                      const Verdict& verdict) {
+  if (verdict.outside == 0 || options.profile.subpixel_bits == reference_subpixel_bits)
+    return false;
+  Image own = make_software_device({.threads = options.threads})->render(frame).image;
+  return diff(made_opaque(std::move(own)), made_opaque(shot)).differing == 0;
+}
+
+}  // namespace
 
 void VerifyJob::declare(Arguments& arguments) {
   input.declare(arguments);
@@ -48,6 +63,12 @@ VerifyJob::Result VerifyJob::run(const Warn& warn) {
   result.verdict = report.path.empty() ? verify(loaded.frame, picture, options)
                                        : write_bounds_report(report.path, name, picture,
                                                              loaded.frame, options, origin);
+  if (fails_as_our_own(loaded.frame, picture, options, result.verdict)) {
+    warn(std::array{fmt::format(
+        "{}: this is Touchstone's own picture, whose corners have {} sub-pixel bits, and not the "
+        "profile's {}; to judge it, add --subpixel-bits {}",
+        source, reference_subpixel_bits, options.profile.subpixel_bits, reference_subpixel_bits)});
+  }
   return result;
 }
 

@@ -17,6 +17,10 @@ class Usage(Workspace):
             self.assertIn(command, overview)
             self.assertIn("--json", self.touchstone(command, "--help").stdout)
 
+    def test_a_filter_that_matches_nothing_is_named(self):
+        self.write("scenes/a.frame.json", frame())
+        self.assertIn("`hud/*`", self.touchstone("test", "--filter", "hud/*", status=1).stderr)
+
     def test_bad_usage_exits_2_and_names_the_cause(self):
         self.write("a.frame.json", frame())
         self.write("scenes/a.frame.json", frame())

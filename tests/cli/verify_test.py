@@ -30,6 +30,18 @@ class Verify(Workspace):
         self.touchstone("verify", "scenes/a.frame.json", "shots/a.png")
         self.touchstone("test", "--shots", "shots")
 
+    def test_our_own_picture_is_named_where_its_coarser_corners_fail_it(self):
+        drawn = frame()
+        for corner in drawn["draws"][0]["vertices"]:
+            corner[0] += 0.52  # Just past a pixel's center, and onto it once it is snapped.
+        self.write("a.frame.json", drawn)
+        self.touchstone("render", "a.frame.json", "-o", "own.png")
+        printed = self.touchstone("verify", "a.frame.json", "own.png", status=1).stderr
+        self.assertIn("--subpixel-bits 4", printed)
+        self.touchstone("verify", "a.frame.json", "own.png", "--subpixel-bits", "4")
+        self.write("other.png", png(frame_pixels((9, 9, 9, 255))))
+        self.assertEqual(self.touchstone("verify", "a.frame.json", "other.png", status=1).stderr, "")
+
     def test_regions_of_the_file_and_the_command_line_are_both_ignored(self):
         pixels = frame_pixels()
         pixels[2][2] = pixels[5][6] = (0, 255, 0, 255)
