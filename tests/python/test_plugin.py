@@ -75,3 +75,13 @@ def test_a_run_with_no_golden_is_left_alone():
     write("test_c.py", "import sys\ndef test_c(): assert 'touchstone._native' not in sys.modules")
     assert "touchstone" not in pytest_run()
     assert not Path("touchstone-out").exists()
+
+
+def test_a_name_may_be_a_path_under_xdist():
+    write(
+        "test_d.py",
+        "import numpy as np, pathlib\ndef test_d(golden):\n"
+        "    for name in pathlib.Path('a/b'), np.str_('a/b'): golden(np.uint8([[1]]), name)",
+    )
+    touchstone.save_image("golden/a/b.png", np.uint8([[1]]))
+    assert "1 passed" in pytest_run("-n", "1")

@@ -15,7 +15,7 @@ import pytest
 if TYPE_CHECKING:  # A run that asks for no golden imports neither numpy nor the library.
     from _pytest.terminal import TerminalReporter
 
-    from ._arrays import Picture
+    from ._arrays import FileName, Picture
     from ._options import ToleranceOptions
     from ._rendering import Source
 
@@ -55,7 +55,7 @@ class Golden:
     def __call__(
         self,
         picture: Picture | Source,
-        name: str | None = None,
+        name: FileName | None = None,
         **options: Unpack[ToleranceOptions],
     ) -> None:
         """Fails the test unless `picture` equals golden/NAME.png.
@@ -72,17 +72,18 @@ class Golden:
         if not isinstance(picture, np.ndarray):
             source = _rendering.load(picture)
             picture, loaded = _rendering.render(source), source._loaded
-        name = self._next_name() if name is None else name
+        case = _arrays.file_name("name", self._next_name() if name is None else name)
         config = self._test.config
         folders = {key: _folder(config, f"touchstone_{key}") for key in ("golden", "out")}
         answer = _native.check_golden(
-            _arrays.file_name("name", name),
+            case,
             _arrays.to_image("picture", picture),
             loaded,
             self._scripts(),
             *_options.masks_and_keywords({**options, **folders}),
         )
-        self._test.user_properties.append((_PROPERTY, name))
+        # xdist can send a plain str, and neither a path nor numpy's str.
+        self._test.user_properties.append((_PROPERTY, case.decode(errors="replace")))
         if json.loads(answer.json)["status"] != "passed":
             raise AssertionError(answer.text)
 
