@@ -26,6 +26,7 @@ def test_frame(golden):
     triangle = [[-1, -1], [20, -1], [-1, 20]]
     golden(touchstone.Frame((4, 4)).draw(triangle, colors=(SHADE, 0, 0), name="sail"), "hud/sail")
 """
+ONE_PIXEL = "import numpy as np\ndef test_it(golden): golden(np.uint8([[1]]))\n"
 
 
 def write(name, text):
@@ -85,3 +86,13 @@ def test_a_name_may_be_a_path_under_xdist():
     )
     touchstone.save_image("golden/a/b.png", np.uint8([[1]]))
     assert "1 passed" in pytest_run("-n", "1")
+
+
+def test_files_of_one_name_outside_the_root_keep_their_packages():
+    write("ci/pytest.ini", "[pytest]")
+    for package in "a", "b":
+        write(f"{package}/__init__.py", "")
+        write(f"{package}/test_e.py", ONE_PIXEL)
+    pytest_run("-c", "ci/pytest.ini", "a", "b", status=1)
+    program("approve", "--all", "--golden", "ci/golden", "--out", "ci/touchstone-out")
+    assert {file.parts[2] for file in Path("ci").glob("golden/*/test_e/test_it.png")} == {"a", "b"}

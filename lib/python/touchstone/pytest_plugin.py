@@ -89,7 +89,9 @@ class Golden:
 
     def _next_name(self) -> str:
         file, root = self._test.path, self._test.config.rootpath
-        module = file.relative_to(root if file.is_relative_to(root) else file.parent)
+        if not file.is_relative_to(root):  # As under `-c ci/pytest.ini`: start above its package.
+            root = next(each for each in file.parents if not (each / "__init__.py").exists())
+        module = file.relative_to(root)
         classes = [node.name for node in self._test.listchain() if isinstance(node, pytest.Class)]
         parts = [*module.with_suffix("").parts, *classes, _file_part(self._test.name)]
         self._unnamed += 1
