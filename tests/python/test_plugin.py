@@ -96,3 +96,14 @@ def test_files_of_one_name_outside_the_root_keep_their_packages():
     pytest_run("-c", "ci/pytest.ini", "a", "b", status=1)
     program("approve", "--all", "--golden", "ci/golden", "--out", "ci/touchstone-out")
     assert {file.parts[2] for file in Path("ci").glob("golden/*/test_e/test_it.png")} == {"a", "b"}
+
+
+def test_a_result_depends_on_the_files_of_tests_that_it_imports():
+    write("test_base.py", "SHADE = 1\n" + ONE_PIXEL)
+    write("test_middle.py", "from test_base import SHADE\n" + ONE_PIXEL)
+    write("test_top.py", "import test_middle\n" + ONE_PIXEL)
+    write("test_apart.py", ONE_PIXEL)
+    pytest_run(status=1)
+    write("test_base.py", "SHADE = 2\n" + ONE_PIXEL)
+    assert "test_base.py has changed" in program("approve", "test_top/test_it", status=2)
+    program("approve", "test_apart/test_it")

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import ast
+import functools
 import hashlib
 import json
 import os
@@ -43,6 +45,27 @@ def _file_part(name: str) -> str:
     if safe == name and parameters == parameters.lower():
         return name
     return f"{safe}-{hashlib.sha256(name.encode(errors='replace')).hexdigest()[:8]}"
+
+
+@functools.cache
+def _imported_names(file: str) -> set[str]:
+    """Each part of each name in the file's import statements."""
+    try:
+        nodes = list(ast.walk(ast.parse(Path(file).read_bytes())))
+    except (OSError, SyntaxError, ValueError):  # A test's file need not be Python.
+        return set()
+    names = [node.name for node in nodes if isinstance(node, ast.alias)]
+    names += [node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)]
+    return {part for name in names for part in name.split(".")}
+
+
+def _with_imported_tests(file: str, tests: set[str]) -> list[str]:
+    """`file`, and those of the `tests` that it imports, directly or through one another."""
+    found = [file]
+    for each in found:
+        names = _imported_names(each)
+        found += [test for test in tests.difference(found) if Path(test).stem in names]
+    return found
 
 
 class Golden:
@@ -98,24 +121,29 @@ class Golden:
         return "/".join(parts) + (f"-{self._unnamed}" if self._unnamed > 1 else "")
 
     def _scripts(self) -> list[bytes]:
-        """The test's file and the project's own modules. A result is stale once one changes."""
-        config = self._test.config
-        count, scripts = config.stash.get(_SCRIPTS, (0, []))
-        if count != len(sys.modules):
+        """The test's file and the project's own modules. A result is stale once one changes.
+
+        pytest imports every file of tests, so those count only where this one imports them.
+        """
+        config, own = self._test.config, str(self._test.path)
+        state, scripts = config.stash.get(_SCRIPTS, (None, []))
+        if state != (own, len(sys.modules)):
             tests = {str(test.path) for test in self._test.session.items}
             modules = [getattr(module, "__dict__", {}) for module in list(sys.modules.values())]
             files = {str(module.get("__file__")) for module in modules} - tests
             root, installed = os.path.join(config.rootpath, ""), ("site-packages", "dist-packages")
-            scripts = [
-                os.fsencode(file)
+            project = [
+                file
                 for file in files
                 if file.startswith(root) and not any(folder in file for folder in installed)
             ]
-            config.stash[_SCRIPTS] = len(sys.modules), scripts
-        return [os.fsencode(self._test.path), *scripts]
+            scripts = [os.fsencode(file) for file in _with_imported_tests(own, tests) + project]
+            config.stash[_SCRIPTS] = (own, len(sys.modules)), scripts
+        return scripts
 
 
-_SCRIPTS = pytest.StashKey[tuple[int, list[bytes]]]()  # And how many modules there were.
+# After the file of tests that they are for, and how many modules there were.
+_SCRIPTS = pytest.StashKey[tuple[tuple[str, int], list[bytes]]]()
 
 
 @pytest.fixture
