@@ -107,3 +107,16 @@ def test_a_result_depends_on_the_files_of_tests_that_it_imports():
     write("test_base.py", "SHADE = 2\n" + ONE_PIXEL)
     assert "test_base.py has changed" in program("approve", "test_top/test_it", status=2)
     program("approve", "test_apart/test_it")
+
+
+@pytest.mark.parametrize(
+    "picture, options, message",
+    [
+        (None, {}, "picture: expected a numpy array of uint8, or"),
+        ("ship.glb", {"size": (8, 8)}, "size: give this to touchstone.load"),
+        (np.uint8([[1]]), {"out": "results"}, 'unknown option "out": valid are ignore, '),
+    ],
+)
+def test_mistakes_are_named(golden, picture, options, message):
+    with pytest.raises(touchstone.Error, match=message):
+        golden(picture, **options)

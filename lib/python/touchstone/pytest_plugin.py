@@ -9,6 +9,7 @@ import json
 import os
 import re
 import sys
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
@@ -68,6 +69,19 @@ def _with_imported_tests(file: str, tests: set[str]) -> list[str]:
     return found
 
 
+def _check_options(names: Iterable[str]) -> None:
+    """The library would offer `golden` and `out` too, which only the configuration sets."""
+    from ._errors import Error
+    from ._options import InputOptions, ToleranceOptions
+
+    for name in names:
+        if name in InputOptions.__annotations__:
+            raise Error(f"{name}: give this to touchstone.load, and what that returns to golden")
+        if name not in ToleranceOptions.__annotations__:
+            valid = ", ".join(ToleranceOptions.__annotations__)
+            raise Error(f'unknown option "{name}": valid are {valid}')
+
+
 class Golden:
     """Compares pictures with their goldens, and leaves results for the program to approve."""
 
@@ -90,9 +104,14 @@ class Golden:
         import numpy as np
 
         from . import _arrays, _native, _options, _rendering
+        from ._frames import Frame
 
+        _check_options(options)
         loaded = None
         if not isinstance(picture, np.ndarray):
+            if not isinstance(picture, str | os.PathLike | Mapping | Frame | _rendering.Input):
+                expected = "a numpy array of uint8, or what touchstone.render takes"
+                raise _arrays.refusal("picture", expected, picture)
             source = _rendering.load(picture)
             picture, loaded = _rendering.render(source), source._loaded
         case = _arrays.file_name("name", self._next_name() if name is None else name)
