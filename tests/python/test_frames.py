@@ -1,5 +1,7 @@
 """Arrays become the draws that they stand for."""
 
+import copy
+import pickle
 import re
 
 import numpy as np
@@ -159,3 +161,22 @@ def test_an_empty_draw_draws_nothing():
 def test_bad_arrays_are_named(keywords, message):
     with pytest.raises(touchstone.Error, match=re.escape(message)):
         render(Frame((16, 16)).draw(**{"positions": TRIANGLE, **keywords}))
+
+
+@pytest.mark.parametrize(
+    "duplicate", [copy.copy, copy.deepcopy, lambda frame: pickle.loads(pickle.dumps(frame))]
+)
+def test_a_copy_of_a_frame_goes_its_own_way(duplicate):
+    texels = noise(2, 2, 4)
+    frame = covering((2, 2), texture=texels, filter="point")
+    other = duplicate(frame)
+    assert np.array_equal(render(other), texels)
+    assert np.array_equal(render(other.copy(~texels)), ~texels)
+    assert np.array_equal(render(frame), texels)
+
+
+@pytest.mark.parametrize("protocol", [0, pickle.HIGHEST_PROTOCOL])
+def test_what_cannot_be_pickled_says_so(protocol):
+    for each in touchstone.load(Frame((1, 1))), touchstone.Device(threads=1):
+        with pytest.raises(TypeError, match="in each process"):
+            pickle.dumps(each, protocol)

@@ -1,5 +1,6 @@
 """Checks numpy arrays, and moves them to and from the library's memory."""
 
+import copyreg
 import math
 import os
 import re
@@ -89,6 +90,10 @@ def stored(array: Array, dtype: DTypeLike) -> _native.Bytes:
     memory, copy = allocate(array.shape, dtype)
     copy[...] = array
     return memory
+
+
+# So that textures and frames can be deep-copied, and sent to other processes.
+copyreg.pickle(_native.Bytes, lambda memory: (stored, (view(memory), np.uint8)))
 
 
 def pixels(name: str, array: Array) -> Array:

@@ -1,5 +1,6 @@
 """Builds a frame from arrays, as a frame file in memory. The library's reader checks the rest."""
 
+import copy
 from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
@@ -92,6 +93,13 @@ class Frame:
         self._document = Document()
         self._size = self._document.encode("size", size)
         self._commands: list[str] = []
+
+    def __copy__(self) -> Self:
+        """Later commands go to one of the two alone."""
+        other = object.__new__(type(self))
+        vars(other).update(vars(self))
+        other._document, other._commands = copy.copy(self._document), self._commands.copy()
+        return other
 
     def clear(
         self,

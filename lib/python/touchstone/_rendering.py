@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping
-from typing import Any, Unpack
+from typing import Any, NoReturn, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +20,9 @@ class Input:
 
     def __init__(self, loaded: _native.Source) -> None:
         self._loaded = loaded
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("an Input cannot be pickled or copied; load its source in each process")
 
 
 Source = FileName | Mapping[str, Any] | Frame | Input
@@ -83,6 +86,9 @@ class Device:
 
     def __init__(self, **options: Unpack[DeviceOptions]) -> None:
         self._device = _native.Device(keywords(options), False)
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a Device cannot be pickled or copied; make one in each process")
 
     def render(self, source: Source, **options: Unpack[InputOptions]) -> Picture:
         """As `touchstone.render`."""

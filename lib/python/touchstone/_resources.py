@@ -126,6 +126,12 @@ class Document:
         self._copies: dict[int, Texture] = {}  # The latest of each array, by its id.
         self._encoder = json.JSONEncoder(allow_nan=False, default=self._plain)
 
+    def __copy__(self) -> "Document":
+        other = Document()
+        other._files, other._textures = self._files.copy(), self._textures.copy()
+        other._names, other._copies = self._names.copy(), self._copies.copy()
+        return other
+
     def encode(self, name: str, value: object) -> str:
         try:
             return self._encoder.encode(value)
