@@ -180,3 +180,12 @@ def test_what_cannot_be_pickled_says_so(protocol):
     for each in touchstone.load(Frame((1, 1))), touchstone.Device(threads=1):
         with pytest.raises(TypeError, match="in each process"):
             pickle.dumps(each, protocol)
+
+
+def test_bad_programs_are_named():
+    with pytest.raises(touchstone.Error, match="glsl: expected the shader's text"):
+        Program(glsl=b"void main() {}")
+    with pytest.raises(touchstone.Error, match="spirv: expected the module's bytes"):
+        Program(spirv=np.zeros(8, np.uint32))
+    with pytest.raises(touchstone.Error, match="attributes: expected a dict"):
+        Frame((1, 1)).draw_program(Program("a.vert"), [SQUARE])

@@ -159,6 +159,8 @@ class Frame:
         An attribute may be a dict of "values", "normalized" and "divisor". Without `indices` or a
         `vertex_count`, it draws as many vertices as the longest without a divisor has.
         """
+        if not isinstance(attributes, Mapping):
+            raise refusal("attributes", "a dict of arrays by location", attributes)
         entries = [_attribute(location, given) for location, given in attributes.items()]
         if indices is None and vertex_count is None:
             own = (each for each in entries if not each.get("divisor"))

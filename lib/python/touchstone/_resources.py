@@ -104,8 +104,12 @@ class Program:
         A uniform is a number, or a list or array of them; a matrix is a list of columns. A texture
         is a Texture, an array, or a dict with one as "texture" beside how it is sampled.
         """
-        if [file, glsl, spirv].count(None) != 2:
+        if sum(each is not None for each in (file, glsl, spirv)) != 1:
             raise Error("Program: expected one of file, glsl and spirv")
+        if not isinstance(glsl, str | None):
+            raise refusal("glsl", "the shader's text", glsl)
+        if not isinstance(spirv, bytes | None):
+            raise refusal("spirv", "the module's bytes", spirv)
         self.uniforms = dict(uniforms or {})
         self.textures = dict(textures or {})
         code = spirv if glsl is None else glsl.encode()
