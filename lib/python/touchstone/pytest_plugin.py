@@ -60,7 +60,8 @@ def _imported_names(file: str) -> set[str]:
     return {part for name in names for part in name.split(".")}
 
 
-def _with_imported_tests(file: str, tests: set[str]) -> list[str]:
+@functools.cache
+def _with_imported_tests(file: str, tests: frozenset[str]) -> list[str]:
     """`file`, and those of the `tests` that it imports, directly or through one another."""
     found = [file]
     for each in found:
@@ -144,25 +145,24 @@ class Golden:
 
         pytest imports every file of tests, so those count only where this one imports them.
         """
-        config, own = self._test.config, str(self._test.path)
-        state, scripts = config.stash.get(_SCRIPTS, (None, []))
-        if state != (own, len(sys.modules)):
-            tests = {str(test.path) for test in self._test.session.items}
+        config = self._test.config
+        if _SCRIPTS not in config.stash or config.stash[_SCRIPTS][0] != len(sys.modules):
+            tests = frozenset(str(test.path) for test in self._test.session.items)
             modules = [getattr(module, "__dict__", {}) for module in list(sys.modules.values())]
             files = {str(module.get("__file__")) for module in modules} - tests
             root, installed = os.path.join(config.rootpath, ""), ("site-packages", "dist-packages")
-            project = [
-                file
+            scripts = [
+                os.fsencode(file)
                 for file in files
                 if file.startswith(root) and not any(folder in file for folder in installed)
             ]
-            scripts = [os.fsencode(file) for file in _with_imported_tests(own, tests) + project]
-            config.stash[_SCRIPTS] = (own, len(sys.modules)), scripts
-        return scripts
+            config.stash[_SCRIPTS] = len(sys.modules), tests, scripts
+        _, tests, scripts = config.stash[_SCRIPTS]
+        return [*map(os.fsencode, _with_imported_tests(str(self._test.path), tests)), *scripts]
 
 
-# After the file of tests that they are for, and how many modules there were.
-_SCRIPTS = pytest.StashKey[tuple[tuple[str, int], list[bytes]]]()
+# How many modules there were, the files of tests, and the project's other modules.
+_SCRIPTS = pytest.StashKey[tuple[int, frozenset[str], list[bytes]]]()
 
 
 @pytest.fixture
