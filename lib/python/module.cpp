@@ -3,6 +3,7 @@
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 #include <pybind11/stl/filesystem.h>
+#include <unistd.h>
 
 #include "core/large_memory.hpp"
 #include "formats/json/json.hpp"
@@ -15,7 +16,27 @@ namespace {
 namespace fs = std::filesystem;
 namespace py = pybind11;
 
-using Unlocked = py::call_guard<py::gil_scoped_release>;
+// Releases the interpreter's lock while it lives.
+class LockRelease {
+ public:
+  LockRelease() = default;
+  LockRelease(const LockRelease&) = delete;
+  LockRelease& operator=(const LockRelease&) = delete;
+  ~LockRelease() {
+    try {
+      PyEval_RestoreThread(state_);
+    } catch (...) {
+      // An interpreter that is exiting ends a daemon thread by unwinding it. Our callers cannot be
+      // unwound without the lock, so this thread waits for the process to end.
+      while (true) ::pause();
+    }
+  }
+
+ private:
+  PyThreadState* state_ = PyEval_SaveThread();
+};
+
+using Unlocked = py::call_guard<LockRelease>;
 
 // Memory that Python fills, and frames then share.
 struct Bytes {
@@ -95,7 +116,7 @@ void bind_drawing(py::module_& module) {
           Unlocked());
   py::class_<SharedDevice>(module, "Device")
       .def(py::init([](const Keywords& keywords, bool keep_depth) {
-        const py::gil_scoped_release unlocked;
+        const LockRelease unlocked;
         return std::make_unique<SharedDevice>(keywords, keep_depth);
       }))
       .def(

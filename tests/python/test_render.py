@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -94,6 +95,27 @@ def test_depth_is_that_of_the_draws():
     _, depth = touchstone.render_with_depth(frame)
     assert depth.dtype == np.float32
     assert depth.tolist() == [[0.25] * 4, [0.25] * 3 + [0.5]]
+
+
+def test_the_interpreter_may_exit_while_a_daemon_thread_renders():
+    script = """if True:
+        import threading, touchstone
+        frame, started = touchstone.Frame((256, 256)), threading.Event()
+        def draw():
+            while True:
+                touchstone.render(frame)
+                started.set()
+        threading.Thread(target=draw, daemon=True).start()
+        started.wait()
+    """
+    for _ in range(3):
+        subprocess.run([sys.executable, "-B", "-c", script], check=True)
+
+
+def test_a_picture_is_not_taken_for_an_input():
+    touchstone.save_image("shot.png", noise(4, 4))
+    with pytest.raises(touchstone.Error, match="shot.png: expected a frame.*found a picture"):
+        touchstone.render("shot.png")
 
 
 def test_other_threads_run_during_a_render():
