@@ -11,6 +11,7 @@
 #include "core/naming_file.hpp"
 #include "core/size_check.hpp"
 #include "formats/loaders.hpp"
+#include "image/pictures/formats.hpp"
 #include "model/script/model_script.hpp"
 #include "touchstone/document.hpp"
 #include "touchstone/enhancements.hpp"
@@ -100,6 +101,10 @@ Input read_input(const Document* held, const std::filesystem::path& file,
     return read_json_input(JsonDocument::parse(*held, file, options.limits).root(), options);
   }
   if (is_model_file(file)) return load_model_input(file, options);
+  if (const std::string extension = lowercase_extension(file);
+      extension == ".png" || format_of_extension(extension) != nullptr) {
+    throw Error(file.string() + ": expected a frame, scene, model or trace, found a picture");
+  }
   return read_json_input(JsonDocument::load(file, options.limits).root(), options);
 }
 

@@ -150,7 +150,7 @@ TEST_F(Golden, APictureIsNotApprovedOnceItsProgramHasChanged) {
 }
 
 TEST_F(Golden, ANameCannotLeaveItsFolder) {
-  for (const char* name : {"", "../a", "a/../../b", "/a", "a/"}) {
+  for (const char* name : {"", "../a", "a/../../b", "/a", "a/", "a//b"}) {
     golden_case.name = name;
     EXPECT_THAT(error_of([&] { (void)check(image); }), HasSubstr("relative path")) << name;
   }

@@ -32,9 +32,11 @@ void check_relative(std::string_view what, const std::string& text) {
   const fs::path path(text);
   const bool strays = std::ranges::any_of(
       path, [](const fs::path& part) { return part.empty() || part == "." || part == ".."; });
-  if (text.empty() || path.has_root_path() || strays || text.find('\0') != std::string::npos) {
-    throw Error(fmt::format(R"(expected {} to be a relative path without "." or "..", found "{}")",
-                            what, text));
+  if (text.empty() || path.has_root_path() || strays || text.find('\0') != std::string::npos ||
+      path.lexically_normal().generic_string() != text) {
+    throw Error(fmt::format(
+        R"(expected {} to be a relative path with single slashes and no "." or "..", found "{}")",
+        what, text));
   }
 }
 
