@@ -11,6 +11,6 @@ if(NOT CMAKE_CROSSCOMPILING)
     add_test(NAME cli.${name} COMMAND Python3::Interpreter -B ${script} --verbose)
     set_property(TEST cli.${name} PROPERTY SKIP_RETURN_CODE 77)
     set_property(TEST cli.${name} PROPERTY ENVIRONMENT TOUCHSTONE=$<TARGET_FILE:touchstone::cli>
-      CMAKE=${CMAKE_COMMAND} CTEST=${CMAKE_CTEST_COMMAND})
+      CMAKE=${CMAKE_COMMAND} CTEST=${CMAKE_CTEST_COMMAND} SANITIZED=${TOUCHSTONE_SANITIZED})
   endforeach()
 endif()

@@ -194,6 +194,7 @@ class Models(Suite):
         self.assertIn("absent.png", self.touchstone("test", "parts", status=2).stderr)
 
 
+@unittest.skipIf(os.environ.get("SANITIZED"), "a sanitizer has memory of its own for each thread")
 class Memory(Workspace):
     def peak(self, threads, *words, memory=64):
         command = [

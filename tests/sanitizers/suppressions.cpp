@@ -21,6 +21,7 @@ TOUCHSTONE_API const char* __lsan_default_options() { return "print_suppressions
 TOUCHSTONE_API const char* __tsan_default_suppressions() {
   return "called_from_lib:libvulkan_lvp.so\n"
          "called_from_lib:swrast_dri.so\n"
+         "called_from_lib:libvk_swiftshader.so\n"
          "called_from_lib:libLLVM\n"
          "mutex:libgcc_s.so\n"
          "deadlock:libVkLayer_khronos_validation.so\n";
