@@ -40,7 +40,8 @@ class Verify(Workspace):
         self.assertIn("--subpixel-bits 4", printed)
         self.touchstone("verify", "a.frame.json", "own.png", "--subpixel-bits", "4")
         self.write("other.png", png(frame_pixels((9, 9, 9, 255))))
-        self.assertEqual(self.touchstone("verify", "a.frame.json", "other.png", status=1).stderr, "")
+        printed = self.touchstone("verify", "a.frame.json", "other.png", status=1).stderr
+        self.assertEqual(printed, "")
 
     def test_regions_of_the_file_and_the_command_line_are_both_ignored(self):
         pixels = frame_pixels()
