@@ -67,9 +67,10 @@ void add_mips(std::vector<Image>& levels, int count, int sign, bool is_box) {
   }
 }
 
-// The system provides each page when it is first touched.
-LargeArray<Word> make_zeros(std::size_t count) {
-  LargeArray<Word> words(static_cast<Word*>(std::calloc(count, sizeof(Word))));
+// The system provides each page when it is first touched. This is no LargeArray, whose blocks are
+// aligned, and are kept for use again.
+std::shared_ptr<Word[]> make_zeros(std::size_t count) {
+  std::shared_ptr<Word[]> words(static_cast<Word*>(std::calloc(count, sizeof(Word))), std::free);
   if (!words) throw std::bad_alloc();
   return words;
 }
@@ -123,7 +124,8 @@ TexelRanges::TexelRanges(const StoredTiles<TexelPlanes>& tiles, const Texture& t
       ends_[end] = reinterpret_cast<Word*>(image.pixels().data());
     } else {
       const std::size_t count = sample_words * target.samples();
-      other_ends_[end] = is_sparse ? make_zeros(count) : make_large_array<Word>(count);
+      other_ends_[end] =
+          is_sparse ? make_zeros(count) : std::shared_ptr<Word[]>(make_large_array<Word>(count));
       ends_[end] = other_ends_[end].get();
     }
   }

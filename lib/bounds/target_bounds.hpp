@@ -51,7 +51,7 @@ class TexelRanges {
   const Texture& target_;
   std::vector<Image> low_;
   std::vector<Image> high_;
-  std::array<LargeArray<Word>, 2> other_ends_;
+  std::array<std::shared_ptr<Word[]>, 2> other_ends_;
   std::uint64_t bytes_ = 0;
   std::array<Word*, 2> ends_{};  ///< Of level 0, in either of those.
 };
